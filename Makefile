@@ -1,0 +1,59 @@
+# Everything is written under $(BUILD), which is laid out like an installation.
+BUILD ?= build
+CFLAGS ?= -O2
+STRICT := -std=c99 -pedantic -Wall -Wextra -ffp-contract=off
+INCLUDES := -D_XOPEN_SOURCE=700 -Isrc -I. -Iinclude
+LIBS := -lm -lpthread -ldl
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+sources_in = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
+
+MAINS := $(wildcard src/*/main.c)
+PRODUCT_OBJECTS := $(call objects,$(filter-out $(MAINS),$(call sources_in,src)))
+# Programs and tests take what they need from this archive.
+INTERNAL := $(BUILD)/obj/internal.a
+HEADERS := $(patsubst %,$(BUILD)/%,$(shell find include -type f 2>/dev/null))
+
+.PHONY: all test test-programs clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(INTERNAL) $(HEADERS) $(if $(wildcard src/driver/main.c),$(BUILD)/bin/barracuda)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(STRICT) $(INCLUDES) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(INTERNAL): $(PRODUCT_OBJECTS)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/include/%: include/%
+	@mkdir -p $(@D)
+	@cp $< $@
+
+$(BUILD)/bin/barracuda: $(call objects,src/driver/main.c) $(INTERNAL)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+# Each tests/AREA/test_*.c is a program; any other C file under tests/support is shared by them.
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+TEST_SUPPORT := $(BUILD)/obj/test-support.a
+
+$(TEST_SUPPORT): $(call objects,$(call sources_in,tests/support))
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(INTERNAL)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+test-programs: all $(TEST_PROGRAMS)
+
+test: test-programs
+	@BUILD=$(BUILD) CC='$(CC)' sh tests/run.sh $(ONLY)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,27 @@
+/* arena.h - zeroed memory that is freed all at once. A zeroed Arena is ready to use.
+ *
+ * Allocation cannot fail: the process ends when memory runs out. So the runtime library, which must never end its
+ * host, uses malloc instead. */
+#ifndef BARRACUDA_BASE_ARENA_H
+#define BARRACUDA_BASE_ARENA_H
+#include "base/base.h"
+
+typedef struct ArenaChunk ArenaChunk;
+typedef struct {
+    ArenaChunk *chunk;
+    char *next;
+    size_t left;
+} Arena;
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (size_t)(count)))
+
+void *arena_alloc(Arena *arena, size_t size);
+void *arena_copy(Arena *arena, const void *data, size_t size);
+/* A terminated copy of `length` characters. */
+char *arena_text(Arena *arena, const char *text, size_t length);
+char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Forgets every allocation, but keeps the newest chunk for the next ones. */
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);
+#endif

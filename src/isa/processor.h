@@ -1,0 +1,36 @@
+/* processor.h - the processors of isa/processors.def, and what fits on them. */
+#ifndef BARRACUDA_ISA_PROCESSOR_H
+#define BARRACUDA_ISA_PROCESSOR_H
+#include "base/base.h"
+
+typedef enum { GFX11, GFX12, GENERATION_COUNT } Generation;
+
+enum {
+    FEATURE_SALU_FLOAT = 1 << 0,
+    FEATURE_GENERIC = 1 << 1,     /* stands for every processor of its generation */
+    ERRATUM_INIT16 = 1 << 2,      /* a kernel must have 16 SGPRs preloaded */
+    ERRATUM_TRANS_USE = 1 << 3,   /* a transcendental's result has no interlock */
+    ERRATUM_MAD_FORWARD = 1 << 4, /* a 64-bit multiply-add must not overwrite a source */
+    ERRATUM_TRAP2 = 1 << 5,       /* s_trap 2 may do nothing */
+    ERRATA_GFX110X = ERRATUM_TRANS_USE | ERRATUM_MAD_FORWARD | ERRATUM_TRAP2
+};
+
+enum { WAVE_LANES = 32, MAX_VGPRS = 256, MAX_WAVES_PER_SIMD = 16, MAX_BLOCK_THREADS = 1024, MAX_LDS_BYTES = 65536 };
+
+typedef struct {
+    const char *name;
+    Generation generation;
+    uint32_t elf_flags;
+    uint32_t vgprs_per_simd, vgpr_granule;
+    uint32_t traits;
+} Processor;
+
+/* These return NULL where there is no such processor. */
+const Processor *processor_at(size_t index);
+const Processor *processor_named(const char *name);
+const Processor *processor_with_elf_flags(uint32_t flags);
+
+/* Waves per SIMD when each takes this many VGPRs, and the reverse. */
+uint32_t processor_waves_for_vgprs(const Processor *processor, uint32_t vgprs);
+uint32_t processor_vgprs_for_waves(const Processor *processor, uint32_t waves);
+#endif
