@@ -1,0 +1,60 @@
+/* sim.h - a simulated GPU that runs wave32 machine code from a kernel descriptor, as an HSA dispatch would.
+ *
+ * A device address is a host address. A kernel reaches only the regions that were mapped when its dispatch began;
+ * whatever else its bytes do ends in a status, never in a crash or an exit. Every function may be called from any
+ * thread, and dispatches may overlap. */
+#ifndef BARRACUDA_SIM_SIM_H
+#define BARRACUDA_SIM_SIM_H
+#include "isa/processor.h"
+
+typedef struct Sim Sim;
+
+typedef enum {
+    SIM_OK,
+    SIM_OUT_OF_MEMORY,       /* on the host */
+    SIM_BAD_DISPATCH,        /* sizes that no GPU takes */
+    SIM_BAD_DESCRIPTOR,      /* unmapped, or with fields that hardware would misread */
+    SIM_BAD_ADDRESS,         /* outside every region, the workgroup's LDS or the code */
+    SIM_MISALIGNED,          /* an atomic without natural alignment */
+    SIM_STACK_OVERFLOW,      /* outside the work-item's scratch */
+    SIM_ILLEGAL_INSTRUCTION, /* undecodable, or naming a VGPR that the descriptor does not grant */
+    SIM_TRAP,
+    SIM_CANCELLED
+} SimStatus;
+
+enum { SIM_READ = 1, SIM_WRITE = 2, SIM_EXECUTE = 4 };
+enum { SIM_MAX_SCRATCH_BYTES = 256 << 10 };
+
+/* The fields of an HSA kernel dispatch packet. */
+typedef struct {
+    uint64_t descriptor, kernarg; /* both in mapped memory */
+    uint32_t grid[3];             /* in work-items; 1 for an unused dimension */
+    uint32_t block[3];
+    uint32_t lds_bytes;     /* static plus dynamic */
+    uint32_t scratch_bytes; /* per work-item */
+} SimDispatch;
+
+typedef struct {
+    uint64_t pc; /* of the instruction, or 0 if none ran */
+    uint32_t block[3], thread[3];
+    char text[256]; /* one line that says what happened, and in which block and thread */
+} SimFault;
+
+/* A dispatch uses at most `threads` host threads, the caller's included; 0 means one per core. NULL without memory. */
+Sim *sim_create(const Processor *processor, unsigned threads);
+/* No dispatch may be running. */
+void sim_destroy(Sim *sim);
+
+/* Lets kernels reach the caller's memory, exactly to the byte: so map the padding that a merged scalar load may read
+ * after the last kernel argument. Executable bytes are decoded once, and must not change while mapped.
+ * Fails if the range is empty, overlaps a region, or memory runs out. */
+bool sim_map(Sim *sim, void *base, size_t size, unsigned access);
+/* Waits for the dispatches that can reach the region, so that the caller may then free it. Fails if none starts here.
+ */
+bool sim_unmap(Sim *sim, void *base);
+
+/* Runs the dispatch to its end or its first fault, which `fault` then describes. */
+SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, SimFault *fault);
+/* Makes the dispatches that are running now end soon, with SIM_CANCELLED. */
+void sim_cancel(Sim *sim);
+#endif
