@@ -6,7 +6,10 @@
  *   scalar load            dst[0]; src[0] base, src[1] SGPR offset or none; imm
  *   global, flat, scratch  dst[0] or none; src[0] VGPR address or none, src[1] data, src[2] SGPR address or none; imm
  *   LDS                    dst[0] or none; src[0] address, src[1] and src[2] data; imm (offset1 << 8 | offset0 if two)
- *   SOPP, SOPK             imm
+ *   SOPP, SOPK             imm; the register of a SOPK is dst[0] if written, src[0] if read
+ *
+ * A d16 load has its old destination in src[3]. Other 16-bit results keep the other half without naming it as a source.
+ * v_swap_b32 a, b is dst = {a, b}, src = {b, a}. The message of s_sendmsg_rtn is in imm.
  *
  * Registers that an encoding implies are spelled out all the same: VCC in the short forms of compares, v_cndmask and
  * carries, src[3] of v_div_fmas, and an accumulator or other old destination as the last source. SCC and the EXEC that
@@ -32,7 +35,40 @@ enum {
     SGPR_SCC = 253
 };
 
-enum { MODIFIER_NEG = 1, MODIFIER_ABS = 2, MODIFIER_HIGH_HALF = 4 };
+enum {
+    MODIFIER_NEG = 1, /* of packed math, the low result's input; of an iu8 or iu4 source, "signed" */
+    MODIFIER_ABS = 2,
+    MODIFIER_HIGH_HALF = 4,      /* a 16-bit operand, or the low result's input, is the high half */
+    MODIFIER_NEG_HIGH = 8,       /* packed math: negate the high result's input */
+    MODIFIER_HIGH_FROM_LOW = 16, /* packed math: the high result's input is the low half */
+    MODIFIER_F16 = 32            /* v_fma_mix: this source is an f16 */
+};
+
+/* Bits of IsaInst.cache. */
+enum { CACHE_GLC = 1, CACHE_SLC = 2, CACHE_DLC = 4 };                            /* GFX11 */
+enum { CACHE_NON_TEMPORAL = 1, CACHE_HINT_MASK = 7, CACHE_SCOPE_SHIFT = 3 };     /* GFX12 */
+enum { CACHE_SCOPE_CU, CACHE_SCOPE_SE, CACHE_SCOPE_DEVICE, CACHE_SCOPE_SYSTEM }; /* GFX12 */
+
+typedef enum { DPP_NONE, DPP_16, DPP_8 } DppKind;
+
+/* Dpp.control of DPP_16. Below 0x100 it permutes each four lanes; the others but the mirrors take a count added. */
+enum {
+    DPP_ROW_SHL = 0x100,
+    DPP_ROW_SHR = 0x110,
+    DPP_ROW_ROR = 0x120,
+    DPP_ROW_MIRROR = 0x140,
+    DPP_ROW_HALF_MIRROR = 0x141,
+    DPP_ROW_SHARE = 0x150,
+    DPP_ROW_XMASK = 0x160
+};
+
+/* Which lane src[0] comes from. v_permlane uses the two flags alone. */
+typedef struct {
+    unsigned kind : 2;     /* DppKind */
+    unsigned control : 24; /* of DPP_8, three bits per lane */
+    unsigned bound_control : 1, fetch_inactive : 1;
+    uint8_t row_mask, bank_mask; /* of DPP_16; 15 writes every lane */
+} Dpp;
 
 typedef struct {
     uint8_t kind;  /* OperandKind */
@@ -50,6 +86,7 @@ typedef struct {
     uint8_t omod;
     uint8_t cache; /* the generation's own cache-policy bits; whether an atomic returns follows from dst[0] */
     int32_t imm;
+    Dpp dpp;
     Operand dst[2], src[4];
 } IsaInst;
 
@@ -71,5 +108,10 @@ static inline Operand operand_constant(uint64_t bits, unsigned width)
 static inline bool operand_is_register(Operand operand)
 {
     return operand.kind == OPERAND_SGPR || operand.kind == OPERAND_VGPR;
+}
+
+static inline bool operands_overlap(Operand a, Operand b)
+{
+    return a.kind == b.kind && operand_is_register(a) && a.reg < b.reg + b.width && b.reg < a.reg + a.width;
 }
 #endif
