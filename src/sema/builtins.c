@@ -1,0 +1,13 @@
+#include "sema/builtins.h"
+
+const BuiltinInfo builtins[BUILTIN_COUNT] = {
+#define BUILTIN(name, signature, ...) [BUILTIN_##name] = {"__builtin_" #name, signature},
+#include "sema/builtins.def"
+#undef BUILTIN
+};
+
+void builtins_register(Names *names)
+{
+    for (unsigned id = BUILTIN_NONE + 1; id < BUILTIN_COUNT; id++)
+        names_get(names, builtins[id].name)->builtin = (uint16_t)id;
+}
