@@ -20,6 +20,7 @@ typedef struct {
     uint32_t size;
     SourceLoc start;
     bool is_library;      /* one of the compiler's own headers */
+    uint32_t lines_before; /* where `text` is an excerpt of `path` */
     IndexVec line_starts; /* filled on first use */
     VEC(LineMark) marks;
 } SourceFile;
@@ -48,6 +49,8 @@ typedef struct {
 SourceFile *sources_add(Sources *sources, const char *path, const char *text, uint32_t size);
 /* A token from a macro's body is placed at the outermost use of a macro. */
 SourcePosition sources_position(Sources *sources, SourceLoc loc);
+/* NULL for nowhere. */
+const SourceFile *sources_file(const Sources *sources, SourceLoc loc);
 /* Whether the position of `loc` lies in one of the compiler's own headers. */
 bool sources_in_library(const Sources *sources, SourceLoc loc);
 /* Renumbers the lines after the one that holds `loc`. Calls for one file come in order. */

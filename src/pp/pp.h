@@ -2,17 +2,19 @@
 #ifndef BARRACUDA_PP_PP_H
 #define BARRACUDA_PP_PP_H
 #include "base/diag.h"
+#include "pp/library.h"
 #include "pp/token.h"
 
 typedef VEC(const char *) TextVec;
 
 /* A zeroed one gives a bare preprocessor, with no headers and only __FILE__, __LINE__ and their like. */
 typedef struct {
-    const char *library_folder; /* the compiler's own include folder */
+    const Library *library; /* searched between the two lists of folders */
     TextVec include_folders;    /* -I */
     TextVec system_folders;     /* -isystem, and then the platform's */
     const char *definitions;    /* directives that come before the file: -D and -U */
     TextVec forced_includes;    /* -include */
+    bool keeps_every_pragma;    /* as TOKEN_PRAGMA_OTHER */
 } PpOptions;
 
 typedef struct {
@@ -24,11 +26,13 @@ typedef struct {
 /* Errors go to `diags`; the result always ends with TOKEN_END. Everything is kept in the arena of `names`. */
 Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, const SourceFile *file);
 
-/* The tokens of `file`, with no directive obeyed and no macro expanded. */
+/* The tokens of `file`, with no directive obeyed and no macro expanded. `>>` stays one token. */
 TokenVec pp_tokenize(Names *names, Diags *diags, const SourceFile *file);
 
 /* As source text that reads back as the same tokens. */
 void pp_print_source(Buffer *out, const Token *tokens);
+/* Adds one token, after a space if it had one or needs one. `previous` may be NULL. */
+void pp_print_spaced(Buffer *out, const Token *previous, const Token *token);
 /* One token on each line, with its position and kind. */
 void pp_print_tokens(Buffer *out, Sources *sources, const Token *tokens);
 #endif

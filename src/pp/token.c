@@ -11,6 +11,7 @@ const char *token_kind_text(TokenKind kind)
         [TOKEN_STRAY] = "stray character",
         [TOKEN_PRAGMA_UNROLL] = "#pragma unroll",
         [TOKEN_PRAGMA_PACK] = "#pragma pack",
+        [TOKEN_PRAGMA_OTHER] = "#pragma",
         [TOKEN_PRAGMA_END] = "end of pragma",
 #define PUNCTUATOR(kind, spelling) [TOKEN_##kind] = (spelling),
 #define KEYWORD(kind, spelling) [TOKEN_KW_##kind] = (spelling),

@@ -20,6 +20,7 @@ typedef enum {
     TOKEN_STRAY, /* a character that starts no token, or an unclosed quote */
     TOKEN_PRAGMA_UNROLL,
     TOKEN_PRAGMA_PACK,
+    TOKEN_PRAGMA_OTHER, /* only on request */
     TOKEN_PRAGMA_END,
 #define PUNCTUATOR(kind, spelling) TOKEN_##kind,
 #define KEYWORD(kind, spelling) TOKEN_KW_##kind,
