@@ -1,0 +1,198 @@
+/* The interpreter's arithmetic. */
+#include "tests/support/check.h"
+#include "tests/support/interpreter.h"
+
+#include <float.h>
+#include <math.h>
+
+static uint64_t unsigned_high_product(uint64_t x, uint64_t y, unsigned bits)
+{
+    if (bits < 64)
+        return x * y >> bits;
+    uint64_t x0 = (uint32_t)x, x1 = x >> 32, y0 = (uint32_t)y, y1 = y >> 32;
+    uint64_t middle = x1 * y0 + (x0 * y0 >> 32);
+    return x1 * y1 + (middle >> 32) + ((x0 * y1 + (uint32_t)middle) >> 32);
+}
+
+static uint64_t reverse_bits(uint64_t x)
+{
+    uint64_t reversed = 0;
+    for (unsigned i = 0; i < 32; i++)
+        reversed |= (x >> i & 1) << (31 - i);
+    return reversed;
+}
+
+static uint64_t permute(uint64_t bytes, uint64_t selectors)
+{
+    uint64_t result = 0;
+    for (unsigned i = 0; i < 32; i += 8)
+        result |= (bytes >> (selectors >> i & 7) * 8 & 0xff) << i;
+    return result;
+}
+
+static uint64_t evaluate_integer(IrOp op, unsigned bits, uint64_t x, uint64_t y, uint64_t z)
+{
+    int64_t sx = sign_extend(x, bits), sy = sign_extend(y, bits);
+    switch (op) {
+    case IR_ADD: return x + y;
+    case IR_SUB: return x - y;
+    case IR_MUL: return x * y;
+    case IR_UMULHI: return unsigned_high_product(x, y, bits);
+    case IR_SMULHI: return unsigned_high_product(x, y, bits) - (sx < 0 ? y : 0) - (sy < 0 ? x : 0);
+    case IR_SDIV: return sy == -1 ? -x : sy ? (uint64_t)(sx / sy) : 0;
+    case IR_SREM: return sy == -1 || !sy ? 0 : (uint64_t)(sx % sy);
+    case IR_UDIV: return y ? x / y : 0;
+    case IR_UREM: return y ? x % y : 0;
+    case IR_AND: return x & y;
+    case IR_OR: return x | y;
+    case IR_XOR: return x ^ y;
+    case IR_SHL: return x << y % bits;
+    case IR_LSHR: return x >> y % bits;
+    case IR_ASHR: return sx < 0 ? ~(~(uint64_t)sx >> y % bits) : x >> y % bits;
+    case IR_SMIN: return sx < sy ? x : y;
+    case IR_SMAX: return sx > sy ? x : y;
+    case IR_UMIN: return MIN(x, y);
+    case IR_UMAX: return MAX(x, y);
+    case IR_POPCOUNT: return count_ones(x);
+    case IR_CLZ: return 32 - bit_length(x);
+    case IR_CTZ: return x ? trailing_zeros(x) : 32;
+    case IR_BITREVERSE: return reverse_bits(x);
+    case IR_FUNNEL: return (x << 32 | y) >> z % 32;
+    case IR_PERMUTE: return permute(x << 32 | y, z);
+    default: internal_error("the interpreter lacks %s", ir_ops[op].name);
+    }
+}
+
+static double to_double(IrType type, uint64_t bits)
+{
+    return type == IR_F32 ? float_from_bits((uint32_t)bits) : double_from_bits(bits);
+}
+
+/* For the basic operations, rounding a double result again to float is as good as rounding once. */
+static uint64_t from_double(IrType type, double value)
+{
+    return type == IR_F32 ? float_to_bits((float)value) : double_to_bits(value);
+}
+
+static double flush(IrType type, double value)
+{
+    return type == IR_F32 && fabs(value) < FLT_MIN ? copysign(0, value) : value;
+}
+
+/* Either neighbour of the exact f32 result, or an f64 with 23 good bits. */
+static uint64_t approximate(IrType type, double exact, uint64_t *noise)
+{
+    if (type == IR_F64)
+        return double_to_bits(exact * (1 + ldexp((double)random_below(noise, 2001) / 1000 - 1, -23)));
+    float nearest = (float)exact;
+    if (isfinite(nearest) && nearest != exact && random_below(noise, 2))
+        nearest = nextafterf(nearest, nearest < exact ? INFINITY : -INFINITY);
+    return from_double(type, flush(type, nearest));
+}
+
+static uint64_t evaluate_float(IrOp op, IrType type, const uint64_t *args, uint64_t *noise)
+{
+    double x = to_double(type, args[0]), y = to_double(type, args[1]), z = to_double(type, args[2]);
+    uint64_t sign = type == IR_F32 ? (uint64_t)1 << 31 : (uint64_t)1 << 63;
+    switch (op) {
+    case IR_FADD: return from_double(type, x + y);
+    case IR_FSUB: return from_double(type, x - y);
+    case IR_FMUL: return from_double(type, x * y);
+    case IR_FDIV: return from_double(type, x / y);
+    case IR_FMA: return from_double(type, type == IR_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z));
+    case IR_FSQRT: return from_double(type, sqrt(x));
+    case IR_FNEG: return args[0] ^ sign;
+    case IR_FABS: return args[0] & ~sign;
+    case IR_COPYSIGN: return (args[0] & ~sign) | (args[1] & sign);
+    case IR_FMIN: return x == y ? args[0] | args[1] : args[isnan(x) || y < x];
+    case IR_FMAX: return x == y ? args[0] & args[1] : args[isnan(x) || y > x];
+    case IR_FLOOR: return from_double(type, floor(x));
+    case IR_CEIL: return from_double(type, ceil(x));
+    case IR_FTRUNC: return from_double(type, trunc(x));
+    case IR_RINT: return from_double(type, rint(x));
+    case IR_LDEXP: return from_double(type, ldexp(x, (int)sign_extend(args[1], 32)));
+    case IR_APPROX_RCP: return approximate(type, 1 / flush(type, x), noise);
+    case IR_APPROX_RSQRT: return approximate(type, 1 / sqrt(flush(type, x)), noise);
+    case IR_APPROX_SQRT: return approximate(type, sqrt(flush(type, x)), noise);
+    default: internal_error("the interpreter lacks %s", ir_ops[op].name);
+    }
+}
+
+static bool compare(uint32_t predicate, IrType type, uint64_t x, uint64_t y)
+{
+    if (ir_is_float(type)) {
+        double a = to_double(type, x), b = to_double(type, y);
+        return predicate & (a < b ? IR_LESS : a > b ? IR_GREATER : a == b ? IR_EQUAL : IR_UNORDERED);
+    }
+    unsigned bits = ir_type_bits(type);
+    bool is_less = predicate & IR_SIGNED ? sign_extend(x, bits) < sign_extend(y, bits) : x < y;
+    return predicate & (x == y ? IR_EQUAL : is_less ? IR_LESS : IR_GREATER);
+}
+
+/* The bits run from minus infinity to plus infinity, after a signalling and a quiet NaN. */
+static unsigned class_bit(IrType type, uint64_t bits)
+{
+    double value = to_double(type, bits), size = fabs(value);
+    if (isnan(value))
+        return bits >> (type == IR_F32 ? 22 : 51) & 1;
+    unsigned rank = isinf(value) ? 3 : size >= (type == IR_F32 ? FLT_MIN : DBL_MIN) ? 2 : size > 0;
+    return signbit(value) ? 5 - rank : 6 + rank;
+}
+
+static uint64_t saturate(double value, unsigned bits, bool is_signed)
+{
+    double limit = ldexp(1, (int)bits - is_signed);
+    if (isnan(value) || (!is_signed && value < 0))
+        return 0;
+    if (value >= limit)
+        return low_mask(bits - is_signed);
+    return is_signed ? (uint64_t)(int64_t)fmax(value, -limit) : (uint64_t)value;
+}
+
+static uint64_t evaluate(const IrInst *inst, const uint64_t *args, uint64_t *noise)
+{
+    IrType type = inst->type, from = ir_arg(inst, 0)->type;
+    uint64_t x = args[0];
+    int64_t signed_x = sign_extend(x, ir_type_bits(from));
+    switch (inst->op) {
+    case IR_SELECT: return x ? args[1] : args[2];
+    case IR_ICMP:
+    case IR_FCMP: return compare(inst->as.predicate, from, x, args[1]);
+    case IR_FCLASS: return args[1] >> class_bit(from, x);
+    case IR_ZEXT:
+    case IR_TRUNC:
+    case IR_BITCAST: return x;
+    case IR_SEXT: return (uint64_t)signed_x;
+    case IR_FCONVERT: return from_double(type, to_double(from, x));
+    case IR_FTOS:
+    case IR_FTOU: return saturate(to_double(from, x), ir_type_bits(type), inst->op == IR_FTOS);
+    case IR_STOF: return type == IR_F32 ? float_to_bits((float)signed_x) : double_to_bits((double)signed_x);
+    case IR_UTOF: return type == IR_F32 ? float_to_bits((float)x) : double_to_bits((double)x);
+    case IR_PACK: return x | args[1] << 32;
+    case IR_EXTRACT: return x >> 32 * inst->as.index;
+    case IR_PTRADD: return x + args[1];
+    default:
+        return ir_is_float(type) ? evaluate_float(inst->op, type, args, noise)
+                                 : evaluate_integer(inst->op, ir_type_bits(type), x, args[1], args[2]);
+    }
+}
+
+uint64_t interpreter_evaluate(const IrInst *inst, const uint64_t *arguments, uint64_t *noise)
+{
+    uint64_t args[3] = {0};
+    memcpy(args, arguments, inst->arg_count * sizeof *args);
+    return evaluate(inst, args, noise) & low_mask(ir_type_bits(inst->type));
+}
+
+uint64_t interpreter_atomic(const IrInst *inst, uint64_t old, uint64_t operand, uint64_t comparand)
+{
+    static const IrOp ops[] = {IR_ADD, IR_SUB, IR_SMIN, IR_SMAX, IR_UMIN, IR_UMAX, IR_AND, IR_OR, IR_XOR};
+    switch (inst->as.memory.atomic) {
+    case IR_ATOMIC_INC: return old >= operand ? 0 : old + 1;
+    case IR_ATOMIC_DEC: return !old || old > operand ? operand : old - 1;
+    case IR_ATOMIC_SWAP: return operand;
+    case IR_ATOMIC_CAS: return old == comparand ? operand : old;
+    case IR_ATOMIC_FADD: return from_double(inst->type, to_double(inst->type, old) + to_double(inst->type, operand));
+    default: return evaluate_integer(ops[inst->as.memory.atomic], ir_type_bits(inst->type), old, operand, 0);
+    }
+}
