@@ -22,7 +22,7 @@ typedef enum {
     EMIT_TRAP,    /* aborts the launch, whatever EXEC holds */
     EMIT_FENCE,   /* of `scope` and `order` */
     EMIT_BARRIER, /* __syncthreads: the block meets, and its earlier accesses are ordered before its later ones */
-    EMIT_DRAIN    /* made by the passes: a wait for the outstanding accesses that isa.imm names */
+    EMIT_DRAIN    /* made by the passes: a wait for shared memory accesses, on the counters whose bits are in isa.imm */
 } EmitKind;
 
 typedef enum {
@@ -37,7 +37,7 @@ typedef enum { EMIT_SCOPE_WAVE, EMIT_SCOPE_BLOCK, EMIT_SCOPE_DEVICE, EMIT_SCOPE_
 typedef enum { EMIT_ACQUIRE_RELEASE, EMIT_ACQUIRE, EMIT_RELEASE } EmitOrder;
 
 /* Made by the passes: src[1] is a half of the distance from the end of the last s_getpc_b64 to the symbol or label. */
-typedef enum { FIXUP_NONE, FIXUP_SYMBOL_LOW, FIXUP_SYMBOL_HIGH, FIXUP_LABEL_LOW, FIXUP_LABEL_HIGH } EmitFixup;
+typedef enum { FIXUP_NONE, FIXUP_SYMBOL_LOW, FIXUP_SYMBOL_HIGH, FIXUP_LABEL_LOW } EmitFixup;
 
 typedef struct {
     IsaInst isa;

@@ -1,0 +1,42 @@
+/* emit.c - the order of the passes. */
+#include "emit/pass.h"
+
+static const struct {
+    const char *name;
+    void (*run)(Emitter *emitter);
+    bool is_optional;
+} passes[] = {
+    {"expand", emit_expand, false},   {"shrink", emit_shrink, false},
+    {"pair", emit_pair, true},        {"waits", emit_waits, false}, /* from here on nothing moves */
+    {"hazards", emit_hazards, false}, {"clauses", emit_clauses, true},
+    {"delays", emit_delays, true},    {"far-branches", emit_far_branches, false},
+};
+
+static void run_passes(EmitModule *module, EmitFunction *function, Arena *scratch)
+{
+    Emitter emitter = {.processor = module->object.processor, .scratch = scratch, .function = function};
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        if (passes[i].is_optional && !module->optimize)
+            continue;
+        internal_error_context(passes[i].name, function->name);
+        passes[i].run(&emitter);
+    }
+    EmitCode *code = &function->code;
+    code->items = arena_copy(module->arena, code->items, code->count * sizeof *code->items);
+    code->capacity = code->count;
+}
+
+void emit_encode(EmitModule *module)
+{
+    Arena scratch = {0};
+    module->object.text.arena = module->arena;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        EmitFunction *function = &module->functions.items[i];
+        run_passes(module, function, &scratch);
+        internal_error_context("assemble", function->name);
+        emit_assemble(module, function, &scratch);
+        arena_reset(&scratch);
+    }
+    internal_error_context(NULL, NULL);
+    arena_free(&scratch);
+}
