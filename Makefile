@@ -24,7 +24,20 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(STRICT) $(INCLUDES) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(INTERNAL): $(PRODUCT_OBJECTS)
+# The headers that device code sees are indexed, and the index is compiled in.
+DEVICE_HEADERS := $(filter-out include/barracuda.h %.txt, \
+    $(sort $(wildcard include/*.h) $(shell find include/barracuda/standard -type f)))
+
+$(BUILD)/obj/index-library: $(call objects,$(call sources_in,src/library src/pp src/base))
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+$(BUILD)/obj/device_library.c: $(BUILD)/obj/index-library $(shell find include -type f)
+	@$< $@ $(DEVICE_HEADERS)
+
+$(BUILD)/obj/device_library.o: $(BUILD)/obj/device_library.c
+	$(CC) $(STRICT) $(INCLUDES) $(CFLAGS) -c $< -o $@
+
+$(INTERNAL): $(PRODUCT_OBJECTS) $(BUILD)/obj/device_library.o
 	@rm -f $@
 	@$(AR) rcs $@ $^
 

@@ -93,6 +93,8 @@ void pp_add_library(Preprocessor *pp, TokenVec *out, const TokenVec *program)
 {
     const Library *library = pp->options->library;
     Selection selection = {.pp = pp, .library = library, .is_chosen = bitset_new(&pp->scratch, library->piece_count)};
+    names_get(pp->names, LIBRARY_PRAGMA_UNROLL)->keyword = TOKEN_PRAGMA_UNROLL;
+    names_get(pp->names, LIBRARY_PRAGMA_END)->keyword = TOKEN_PRAGMA_END;
     for (uint32_t i = 0; i < program->count; i++)
         mention(&selection, &program->items[i]);
     for (uint32_t i = 0; i < selection.pieces.count; i++)

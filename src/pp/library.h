@@ -28,8 +28,16 @@ typedef struct {
     uint32_t header_count, piece_count, key_count;
 } Library;
 
-/* Every program starts with this header. */
-#define LIBRARY_PRELUDE "prelude.h"
+/* Every program starts with the first of these, the command line's macros, and the second. */
+#define LIBRARY_PLATFORM "barracuda/device/platform.h"
+#define LIBRARY_PRELUDE "barracuda/device/prelude.h"
+
+/* How a piece, which holds no directives, spells TOKEN_PRAGMA_UNROLL and TOKEN_PRAGMA_END. */
+#define LIBRARY_PRAGMA_UNROLL "__pragma_unroll__"
+#define LIBRARY_PRAGMA_END "__pragma_end__"
+
+/* NULL if there is none. */
+const LibraryHeader *library_find_header(const Library *library, const char *name);
 
 /* Generated from include/ by src/library. */
 extern const Library device_library;

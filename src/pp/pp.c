@@ -11,9 +11,11 @@ void pp_emit(Preprocessor *pp, TokenVec *out, Token token)
     VEC_PUSH(pp->arena, out, token);
 }
 
-static void enter_text(Preprocessor *pp, const char *path, const char *text)
+static SourceFile *enter_text(Preprocessor *pp, const char *path, const char *text)
 {
-    pp_enter(pp, sources_add(pp->diags->sources, path, text, (uint32_t)strlen(text)), NULL, 0);
+    SourceFile *file = sources_add(pp->diags->sources, path, text, (uint32_t)strlen(text));
+    pp_enter(pp, file, NULL, 0);
+    return file;
 }
 
 /* Files form a stack, so the one to be read first is entered last. */
@@ -29,11 +31,12 @@ static void enter_inputs(Preprocessor *pp)
         enter_text(pp, "<command line>", arena_printf(pp->arena, "#include \"%s\"", options->forced_includes.items[i]));
     if (options->library) {
         pp->library = ARENA_ARRAY(pp->arena, Header, options->library->header_count);
-        enter_text(pp, "<prelude>", "#include <" LIBRARY_PRELUDE ">");
-        VEC_LAST(&pp->diags->sources->files)->is_library = true;
+        enter_text(pp, "<built in>", "#include <" LIBRARY_PRELUDE ">")->is_library = true;
     }
     if (options->definitions)
         enter_text(pp, "<command line>", options->definitions);
+    if (options->library)
+        enter_text(pp, "<built in>", "#include <" LIBRARY_PLATFORM ">")->is_library = true;
 }
 
 /* The tokens end with TOKEN_END. */

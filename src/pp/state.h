@@ -142,7 +142,6 @@ bool pp_has_include(Preprocessor *pp, const char *name, bool is_next);
 const char *pp_header_name(Preprocessor *pp, SourceLoc loc, TokenVec tokens);
 
 /* library.c */
-const LibraryHeader *library_find_header(const Library *library, const char *name);
 /* Adds to `out` the declarations that `program` needs. */
 void pp_add_library(Preprocessor *pp, TokenVec *out, const TokenVec *program);
 

@@ -1,0 +1,2 @@
+/* empty.h - stands for the headers that hold nothing for device code. */
+#pragma once

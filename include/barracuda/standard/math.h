@@ -1,0 +1,114 @@
+/* math.h - <math.h> and <cmath>: the constants, the C++ overloads, and the names in std. */
+#pragma once
+#include <limits.h>
+
+#define _MATH_H 1
+#define HUGE_VAL __builtin_huge_val()
+#define HUGE_VALF __builtin_huge_valf()
+#define INFINITY __builtin_inff()
+#define NAN __builtin_nanf("")
+#define MAXFLOAT __FLT_MAX__
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
+#define FP_ILOGB0 (-2147483647 - 1)
+#define FP_ILOGBNAN (-2147483647 - 1)
+#define M_E 2.718281828459045
+#define M_LOG2E 1.4426950408889634
+#define M_LOG10E 0.4342944819032518
+#define M_LN2 0.6931471805599453
+#define M_LN10 2.302585092994046
+#define M_PI 3.141592653589793
+#define M_PI_2 1.5707963267948966
+#define M_PI_4 0.7853981633974483
+#define M_1_PI 0.3183098861837907
+#define M_2_PI 0.6366197723675814
+#define M_2_SQRTPI 1.1283791670955126
+#define M_SQRT2 1.4142135623730951
+#define M_SQRT1_2 0.7071067811865476
+#define M_Ef 2.718281828459045f
+#define M_LOG2Ef 1.4426950408889634f
+#define M_LOG10Ef 0.4342944819032518f
+#define M_LN2f 0.6931471805599453f
+#define M_LN10f 2.302585092994046f
+#define M_PIf 3.141592653589793f
+#define M_PI_2f 1.5707963267948966f
+#define M_PI_4f 0.7853981633974483f
+#define M_1_PIf 0.3183098861837907f
+#define M_2_PIf 0.6366197723675814f
+#define M_2_SQRTPIf 1.1283791670955126f
+#define M_SQRT2f 1.4142135623730951f
+#define M_SQRT1_2f 0.7071067811865476f
+
+typedef float float_t;
+typedef double double_t;
+
+#include <barracuda/device/exact_math.h>
+#include <barracuda/min_max.h>
+
+/* An integer argument, or a mix of types, makes a call one to the double function. */
+template <class _Result, bool _HasClass> struct __unless_class {};
+template <class _Result> struct __unless_class<_Result, false> { typedef _Result type; };
+#define __BC_IS_CLASS(T) __is_class(T) || __is_union(T)
+#define __BC_PROMOTING_1(Result, name) \
+    template <class _A> __BC_BOTH typename __unless_class<Result, __BC_IS_CLASS(_A)>::type name(_A x) \
+    { return name((double)x); }
+#define __BC_PROMOTING_2(Result, name) \
+    template <class _A, class _B> \
+    __BC_BOTH typename __unless_class<Result, __BC_IS_CLASS(_A) || __BC_IS_CLASS(_B)>::type name(_A x, _B y) \
+    { return name((double)x, (double)y); }
+
+#define __BC_IN_STD(name) namespace std { using ::name; using ::name##f; }
+#define __BC_OVERLOAD(Result, name, parameters, arguments) \
+    __BC_BOTH Result name parameters { return name##f arguments; }
+#define __BC_OVERLOADS_1(name) \
+    __BC_OVERLOAD(float, name, (float x), (x)) __BC_PROMOTING_1(double, name) __BC_IN_STD(name)
+#define __BC_OVERLOADS_2(name) \
+    __BC_OVERLOAD(float, name, (float x, float y), (x, y)) __BC_PROMOTING_2(double, name) __BC_IN_STD(name)
+#define __BC_OVERLOADS_TO(Integer, name) \
+    __BC_OVERLOAD(Integer, name, (float x), (x)) __BC_PROMOTING_1(Integer, name) __BC_IN_STD(name)
+#define __BC_OVERLOADS_WITH(Second, name) \
+    __BC_OVERLOAD(float, name, (float x, Second y), (x, y)) \
+    template <class _A> __BC_BOTH typename __unless_class<double, __BC_IS_CLASS(_A)>::type name(_A x, Second y) \
+    { return name((double)x, y); } \
+    __BC_IN_STD(name)
+
+__BC_OVERLOADS_1(fabs) __BC_OVERLOADS_1(sqrt) __BC_OVERLOADS_1(logb)
+__BC_OVERLOADS_1(floor) __BC_OVERLOADS_1(ceil) __BC_OVERLOADS_1(trunc)
+__BC_OVERLOADS_1(rint) __BC_OVERLOADS_1(nearbyint) __BC_OVERLOADS_1(round)
+__BC_OVERLOADS_2(fmin) __BC_OVERLOADS_2(fmax) __BC_OVERLOADS_2(fdim) __BC_OVERLOADS_2(copysign)
+__BC_OVERLOADS_2(fmod) __BC_OVERLOADS_2(remainder) __BC_OVERLOADS_2(nextafter)
+__BC_OVERLOADS_TO(long, lround) __BC_OVERLOADS_TO(long long, llround)
+__BC_OVERLOADS_TO(long, lrint) __BC_OVERLOADS_TO(long long, llrint) __BC_OVERLOADS_TO(int, ilogb)
+__BC_OVERLOADS_WITH(int, ldexp) __BC_OVERLOADS_WITH(int, scalbn) __BC_OVERLOADS_WITH(long, scalbln)
+__BC_OVERLOADS_WITH(int *, frexp)
+__BC_OVERLOAD(float, modf, (float x, float *whole), (x, whole)) __BC_IN_STD(modf)
+__BC_OVERLOAD(float, remquo, (float x, float y, int *quotient), (x, y, quotient)) __BC_IN_STD(remquo)
+__BC_OVERLOAD(float, rsqrt, (float x), (x))
+__BC_OVERLOAD(float, fma, (float x, float y, float z), (x, y, z))
+template <class _A, class _B, class _C>
+__BC_BOTH typename __unless_class<double, __BC_IS_CLASS(_A) || __BC_IS_CLASS(_B) || __BC_IS_CLASS(_C)>::type
+fma(_A x, _B y, _C z) { return fma((double)x, (double)y, (double)z); }
+__BC_IN_STD(fma) __BC_IN_STD(nan)
+
+#define __BC_CLASSIFIER(Result, name) __BC_PROMOTING_1(Result, name) namespace std { using ::name; }
+__BC_CLASSIFIER(bool, isnan) __BC_CLASSIFIER(bool, isinf) __BC_CLASSIFIER(bool, isfinite)
+__BC_CLASSIFIER(bool, isnormal) __BC_CLASSIFIER(bool, signbit) __BC_CLASSIFIER(int, fpclassify)
+
+#define __BC_COMPARISON(name, condition) \
+    template <class _A, class _B> __BC_BOTH bool name(_A x, _B y) { return condition; } \
+    namespace std { using ::name; }
+__BC_COMPARISON(isgreater, x > y) __BC_COMPARISON(isgreaterequal, x >= y)
+__BC_COMPARISON(isless, x < y) __BC_COMPARISON(islessequal, x <= y)
+__BC_COMPARISON(islessgreater, x < y || x > y) __BC_COMPARISON(isunordered, x != x || y != y)
+
+/* The most negative integer is its own magnitude, as on the hardware. */
+#define __BC_ABS(T, name) __BC_BOTH T name(T x) { return __builtin_max(x, (T)(0 - (unsigned T)x)); }
+__BC_ABS(int, abs) __BC_ABS(long, abs) __BC_ABS(long long, abs) __BC_ABS(long, labs) __BC_ABS(long long, llabs)
+__BC_BOTH float abs(float x) { return __builtin_fabsf(x); }
+__BC_BOTH double abs(double x) { return __builtin_fabs(x); }
+namespace std { using ::abs; using ::labs; using ::llabs; using ::float_t; using ::double_t; }
+
+#include <barracuda/device/missing_math.h>

@@ -1,0 +1,3 @@
+/* math_functions.h - kept for programs that include it. A CUDA file has its contents without any include. */
+#pragma once
+#include "vector_types.h"
