@@ -1,0 +1,137 @@
+#include "sim/address.h"
+#include <inttypes.h>
+
+/* One instruction's access, and the part of a region where the last lane's could have started. */
+typedef struct {
+    Wave *wave;
+    const Step *step;
+    unsigned bytes;
+    uint8_t *base;
+    uint64_t starts;
+} Search;
+
+static const char *verb_of(const Search *search)
+{
+    IsaOp op = search->step->inst->op;
+    return isa_has(op, ISA_ATOMIC) ? "atomic update" : isa_has(op, ISA_STORES) ? "write" : "read";
+}
+
+static uint8_t *fail_outside(const Search *search, unsigned lane, SimStatus status, uint32_t offset, uint32_t size)
+{
+    wave_fault(search->wave, search->step->pc, lane, status,
+               "%s of %u bytes at offset %" PRId32 ", outside the %" PRIu32 " bytes of %s", verb_of(search),
+               search->bytes, (int32_t)offset, size,
+               status == SIM_STACK_OVERFLOW ? "the thread's stack" : "the block's shared memory");
+    return NULL;
+}
+
+static inline uint8_t *in_lds(const Search *search, unsigned lane, uint32_t offset)
+{
+    uint32_t size = search->wave->launch->lds_bytes;
+    if ((uint64_t)offset + search->bytes > size)
+        return fail_outside(search, lane, SIM_BAD_ADDRESS, offset, size);
+    return search->wave->group->lds + offset;
+}
+
+static inline uint8_t *in_scratch(const Search *search, unsigned lane, uint32_t offset)
+{
+    uint32_t size = search->wave->launch->scratch_bytes;
+    if ((uint64_t)offset + search->bytes > size)
+        return fail_outside(search, lane, SIM_STACK_OVERFLOW, offset, size);
+    return search->wave->scratch + (size_t)lane * size + offset;
+}
+
+static uint8_t *find_region(Search *search, unsigned lane, uint64_t address)
+{
+    Launch *launch = search->wave->launch;
+    const Region visible = {(uint8_t *)&launch->visible, sizeof launch->visible, SIM_READ, NULL};
+    const Region *region =
+        address - region_start(&visible) < visible.size ? &visible : regions_find(launch->regions, address);
+    unsigned access = isa_has(search->step->inst->op, ISA_LOADS) ? SIM_READ : SIM_WRITE;
+    const char *flaw = "is in no allocation";
+    if (region) {
+        uint64_t offset = address - region_start(region);
+        if (region->access & access && search->bytes <= region->size - offset) {
+            search->base = region->base;
+            search->starts = region->size - search->bytes + 1;
+            return region->base + offset;
+        }
+        flaw = region->access & access ? "runs past the end of its allocation" : "is in protected memory";
+    }
+    wave_fault(search->wave, search->step->pc, lane, SIM_BAD_ADDRESS, "%s of %u bytes at 0x%" PRIx64 " %s",
+               verb_of(search), search->bytes, address, flaw);
+    return NULL;
+}
+
+static inline uint8_t *in_global(Search *search, unsigned lane, uint64_t address)
+{
+    uint64_t offset = address - (uintptr_t)search->base;
+    return offset < search->starts ? search->base + offset : find_region(search, lane, host_address(address));
+}
+
+/* The aperture is chosen before the offset is added. */
+static inline uint8_t *in_flat(Search *search, unsigned lane, uint64_t address, uint64_t offset)
+{
+    if (address >> 32 == SHARED_APERTURE)
+        return in_lds(search, lane, (uint32_t)(address + offset));
+    if (address >> 32 == PRIVATE_APERTURE)
+        return in_scratch(search, lane, (uint32_t)(address + offset));
+    return in_global(search, lane, address + offset);
+}
+
+/* The usual case, with no branch for each lane: all lanes lie in the `starts` bytes from `base`. */
+static bool locate_all(uint8_t *base, uint32_t starts, const Row *offsets, uint32_t added, Places *places)
+{
+    uint32_t outside = 0;
+    EACH_LANE(i)
+        outside |= offsets->lane[i] + added >= starts;
+    if (outside)
+        return false;
+    EACH_LANE(i)
+        places->lane[i] = base + (offsets->lane[i] + added);
+    return true;
+}
+
+bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes, Places *places)
+{
+    static const Row zeros;
+    const IsaInst *inst = step->inst;
+    const Operand *vector = &inst->src[0];
+    const Row *low = vector->kind == OPERAND_VGPR ? &wave->vgpr[vector->reg] : &zeros;
+    const Row *high = vector->width == 2 ? low + 1 : &zeros;
+    IsaFormat format = isa_info(inst->op)->format;
+    uint64_t added = (uint64_t)(int64_t)offset + (format == FORMAT_DS ? 0 : wave_read(wave, &inst->src[2]));
+    uint32_t exec = wave_exec(wave), lds_bytes = wave->launch->lds_bytes;
+    if (format == FORMAT_DS && exec == UINT32_MAX && lds_bytes &&
+        locate_all(wave->group->lds, lds_bytes - bytes + 1, low, (uint32_t)added, places))
+        return true;
+
+    Search search = {.wave = wave, .step = step, .bytes = bytes};
+    EACH_LANE(i) {
+        uint64_t address = (uint64_t)high->lane[i] << 32 | low->lane[i];
+        uint8_t *place = NULL;
+        if (exec >> i & 1) {
+            if (format == FORMAT_GLOBAL)
+                place = in_global(&search, i, address + added);
+            else if (format == FORMAT_DS)
+                place = in_lds(&search, i, (uint32_t)(address + added));
+            else if (format == FORMAT_SCRATCH)
+                place = in_scratch(&search, i, (uint32_t)(address + added));
+            else
+                place = in_flat(&search, i, address, added);
+            if (!place)
+                return false;
+        }
+        places->lane[i] = place;
+    }
+    return true;
+}
+
+const uint8_t *address_locate_scalar(Wave *wave, const Step *step, unsigned bytes)
+{
+    const IsaInst *inst = step->inst;
+    uint64_t address = wave_read(wave, &inst->src[0]) + wave_read(wave, &inst->src[1]) + (uint64_t)(int64_t)inst->imm;
+    Search search = {.wave = wave, .step = step, .bytes = bytes};
+    unsigned lane = wave_exec(wave) ? trailing_zeros(wave_exec(wave)) : 0;
+    return in_global(&search, lane, address & ~(uint64_t)(MIN(bytes, 4) - 1)); /* the hardware ignores these bits */
+}

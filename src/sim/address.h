@@ -1,0 +1,17 @@
+/* address.h - from the addresses that an instruction forms to checked places in the host's memory.
+ *
+ * Every access to LDS, scratch or global memory passes through here, before any of its bytes move. */
+#ifndef BARRACUDA_SIM_ADDRESS_H
+#define BARRACUDA_SIM_ADDRESS_H
+#include "sim/wave.h"
+
+/* Where each lane's bytes are; NULL for an inactive lane. */
+typedef struct {
+    uint8_t *lane[WAVE_LANES];
+} Places;
+
+/* For a vector instruction whose immediate offset comes to `offset` bytes. Returns false after a fault. */
+bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes, Places *places);
+/* For a scalar load. Returns NULL after a fault. */
+const uint8_t *address_locate_scalar(Wave *wave, const Step *step, unsigned bytes);
+#endif

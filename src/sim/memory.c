@@ -1,0 +1,153 @@
+/* memory.c - loads, stores and atomics: moves the bytes that memory.def describes. The host is little-endian. */
+#include "sim/address.h"
+#include "sim/atomic.h"
+#include "sim/integer.h"
+
+enum { WHOLE_REGISTER, LOW_HALF, HIGH_HALF };
+
+typedef struct {
+    uint8_t bytes;
+    uint8_t half;
+    bool is_signed;
+    uint8_t update;       /* Update */
+    uint16_t offset_unit; /* in bytes, if it has two offsets */
+} Access;
+
+static const Access accesses[ISA_OP_COUNT] = {
+#define ACCESS(name, ...) [ISA_##name] = {.bytes = __VA_ARGS__},
+#include "sim/memory.def"
+};
+
+static inline uint32_t read_narrow(const uint8_t *place, Access access)
+{
+    uint16_t value = *place;
+    if (access.bytes == 2)
+        memcpy(&value, place, sizeof value);
+    return access.is_signed ? (uint32_t)sign_extend(value, 8U * access.bytes) : value;
+}
+
+static void load_narrow(Row *row, const Places *places, Access access)
+{
+    EACH_LANE(i) {
+        if (!places->lane[i])
+            continue;
+        uint32_t value = read_narrow(places->lane[i], access), old = row->lane[i];
+        row->lane[i] = access.half == LOW_HALF    ? pack_halves(value, old >> 16)
+                       : access.half == HIGH_HALF ? pack_halves(old, value)
+                                                  : value;
+    }
+}
+
+/* Eight bytes move at once, so that another thread never sees half of a 64-bit value. */
+static void load(Row *restrict rows, const Places *restrict places, Access access)
+{
+    unsigned done = 0;
+    for (; done + 8 <= access.bytes; done += 8, rows += 2)
+        EACH_LANE(i) {
+            uint64_t pair;
+            if (!places->lane[i])
+                continue;
+            memcpy(&pair, places->lane[i] + done, sizeof pair);
+            rows[0].lane[i] = (uint32_t)pair;
+            rows[1].lane[i] = (uint32_t)(pair >> 32);
+        }
+    if (access.bytes < 4)
+        load_narrow(rows, places, access);
+    else if (done < access.bytes)
+        EACH_LANE(i)
+            if (places->lane[i])
+                memcpy(&rows->lane[i], places->lane[i] + done, 4);
+}
+
+static uint64_t lane_value(const Row *rows, unsigned lane, unsigned bytes)
+{
+    return bytes == 8 ? (uint64_t)rows[1].lane[lane] << 32 | rows[0].lane[lane] : rows[0].lane[lane];
+}
+
+/* Lane by lane, so that of several that write one place the highest wins as a whole. */
+static void store(const Row *rows, const Places *places, Access access)
+{
+    EACH_LANE(i) {
+        uint8_t *place = places->lane[i];
+        if (!place)
+            continue;
+        unsigned done = 0;
+        for (; done + 8 <= access.bytes; done += 8) {
+            uint64_t pair = lane_value(rows + done / 4, i, 8);
+            memcpy(place + done, &pair, sizeof pair);
+        }
+        if (done == access.bytes)
+            continue;
+        uint32_t rest = rows[done / 4].lane[i] >> (access.half == HIGH_HALF ? 16 : 0);
+        if (access.bytes >= 4)
+            memcpy(place + done, &rest, 4);
+        else if (access.bytes == 2)
+            memcpy(place, &rest, 2);
+        else
+            *place = (uint8_t)rest;
+    }
+}
+
+static Flow run_transfer(Wave *wave, const Step *step)
+{
+    const IsaInst *inst = step->inst;
+    Access access = accesses[inst->op];
+    unsigned count = access.offset_unit ? 2 : 1;
+    Places places[2];
+    for (unsigned part = 0; part < count; part++) {
+        int32_t offset = access.offset_unit ? (inst->imm >> 8 * part & 0xff) * access.offset_unit : inst->imm;
+        if (!address_locate(wave, step, offset, access.bytes, &places[part]))
+            return FLOW_FAULT;
+    }
+    for (unsigned part = 0; part < count; part++) {
+        if (isa_has(inst->op, ISA_LOADS))
+            load(&wave->vgpr[inst->dst[0].reg + part * access.bytes / 4], &places[part], access);
+        else
+            store(&wave->vgpr[inst->src[1 + part].reg], &places[part], access);
+    }
+    return FLOW_NEXT;
+}
+
+static Flow run_atomic(Wave *wave, const Step *step)
+{
+    const IsaInst *inst = step->inst;
+    Access access = accesses[inst->op];
+    Places places;
+    if (!address_locate(wave, step, inst->imm, access.bytes, &places))
+        return FLOW_FAULT;
+    const Row *data = &wave->vgpr[inst->src[1].reg], *comparand = data;
+    if (access.update == UPDATE_IF_EQUAL)
+        comparand = isa_info(inst->op)->format == FORMAT_DS ? &wave->vgpr[inst->src[2].reg] : data + access.bytes / 4;
+    EACH_LANE(i) {
+        if (!places.lane[i])
+            continue;
+        if ((uintptr_t)places.lane[i] & (access.bytes - 1U))
+            return wave_fault(wave, step->pc, i, SIM_MISALIGNED, "misaligned atomic update of %u bytes", access.bytes);
+        uint64_t old = atomic_update(places.lane[i], access.bytes, access.update, lane_value(data, i, access.bytes),
+                                     lane_value(comparand, i, access.bytes));
+        for (unsigned word = 0; inst->dst[0].kind == OPERAND_VGPR && word < access.bytes / 4U; word++)
+            wave->vgpr[inst->dst[0].reg + word].lane[i] = (uint32_t)(old >> 32 * word);
+    }
+    return FLOW_NEXT;
+}
+
+static Flow run_scalar_load(Wave *wave, const Step *step)
+{
+    Access access = accesses[step->inst->op];
+    const uint8_t *place = address_locate_scalar(wave, step, access.bytes);
+    uint32_t *result = &wave->sgpr[step->inst->dst[0].reg];
+    if (!place)
+        return FLOW_FAULT;
+    if (access.bytes < 4)
+        *result = read_narrow(place, access);
+    else
+        memcpy(result, place, access.bytes);
+    return FLOW_NEXT;
+}
+
+bool memory_prepare(Step *step)
+{
+    IsaOp op = step->inst->op;
+    step->run = isa_info(op)->unit == UNIT_SMEM ? run_scalar_load : isa_has(op, ISA_ATOMIC) ? run_atomic : run_transfer;
+    return accesses[op].bytes != 0;
+}

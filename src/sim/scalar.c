@@ -1,0 +1,69 @@
+/* scalar.c - scalar integer arithmetic: a handler for each row of scalar.def. */
+#include "sim/integer.h"
+#include "sim/wave.h"
+#include <stdlib.h>
+
+static inline int64_t signed_32(uint64_t value)
+{
+    return (int32_t)(uint32_t)value;
+}
+
+static uint64_t replicate_bits(uint64_t value)
+{
+    uint64_t doubled = 0;
+    for (unsigned bit = 0; bit < 32; bit++)
+        doubled |= (value >> bit & 1) * 3 << 2 * bit;
+    return doubled;
+}
+
+static inline uint64_t cut_to_destination(const IsaInst *inst, uint64_t value)
+{
+    return inst->dst[0].width == 2 ? value : (uint32_t)value;
+}
+
+static inline Flow finish(Wave *wave, const IsaInst *inst, uint64_t result, bool scc)
+{
+    wave_write(wave, &inst->dst[0], result);
+    if (isa_has(inst->op, ISA_WRITES_SCC))
+        wave->sgpr[SGPR_SCC] = scc;
+    return FLOW_NEXT;
+}
+
+/* clang-format off */
+#define FLAGGED(name, value, flag)                                                                     \
+    static Flow run_##name(Wave *wave, const Step *step)                                               \
+    {                                                                                                  \
+        const IsaInst *inst = step->inst;                                                              \
+        const uint64_t a = wave_read(wave, &inst->src[0]), b = wave_read(wave, &inst->src[1]);         \
+        const uint64_t scc = wave->sgpr[SGPR_SCC], exec = wave_exec(wave);                             \
+        const uint64_t result = cut_to_destination(inst, (uint64_t)(value));                           \
+        (void)b, (void)scc, (void)exec;                                                                \
+        return finish(wave, inst, result, (flag) != 0);                                                \
+    }
+#define SCALAR(name, value) FLAGGED(name, value, result)
+#define SAVE_EXEC(name, value) FLAGGED(name, exec, wave->sgpr[SGPR_EXEC] = (uint32_t)(value))
+#define WRITE_EXEC(name, value) FLAGGED(name, value, wave->sgpr[SGPR_EXEC] = (uint32_t)result)
+#define SAME(name, other)
+#include "sim/scalar.def"
+#undef FLAGGED
+#undef SAME
+
+static Handler *const handlers[ISA_OP_COUNT] = {
+#define FLAGGED(name, value, flag) [ISA_##name] = run_##name,
+#define SAME(name, other) [ISA_##name] = run_##other,
+#include "sim/scalar.def"
+};
+/* clang-format on */
+
+bool scalar_prepare(Step *step)
+{
+    IsaInst *inst = step->inst;
+    step->run = handlers[inst->op];
+    if (step->run && isa_info(inst->op)->format == FORMAT_SOPK) {
+        uint32_t immediate = (uint16_t)inst->imm;
+        if (isa_has(inst->op, ISA_SIGNED_IMMEDIATE))
+            immediate = (uint32_t)sign_extend(immediate, 16);
+        inst->src[isa_info(inst->op)->src_count] = operand_constant(immediate, 1);
+    }
+    return step->run != NULL;
+}

@@ -1,0 +1,52 @@
+/* step.h - an instruction made ready to run, and the families that give instructions their meaning. */
+#ifndef BARRACUDA_SIM_STEP_H
+#define BARRACUDA_SIM_STEP_H
+#include "isa/codec.h"
+#include "sim/regions.h"
+
+typedef struct Wave Wave;
+typedef struct Step Step;
+typedef struct Formula Formula;
+
+/* What a wave does after an instruction. */
+typedef enum {
+    FLOW_NEXT,
+    FLOW_BRANCH, /* by the instruction's distance */
+    FLOW_JUMP,   /* to Wave.jump_address */
+    FLOW_YIELD,  /* go on after other waves have run, and once any barrier that it awaits has opened */
+    FLOW_END,
+    FLOW_FAULT
+} Flow;
+
+typedef Flow Handler(Wave *wave, const Step *step);
+
+/* Only `next` and `target` change once a step is shared, from NULL to their final value. */
+struct Step {
+    Handler *run;
+    Step *next, *target;
+    uint32_t vgpr_end;         /* one past the highest VGPR that it names */
+    uint32_t size;             /* in bytes */
+    const Formula *formula[2]; /* of vector arithmetic */
+    IsaInst inst[2];           /* the second is the Y half of a dual issue */
+    uint64_t pc;
+    Code *code;
+    Step *older; /* decoded just before this one */
+};
+
+/* Each sets `run`, and returns true, if the instruction is of its family. */
+bool scalar_prepare(Step *step);
+bool control_prepare(Step *step);
+bool vector_prepare(Step *step);
+bool lanes_prepare(Step *step);
+bool matrix_prepare(Step *step);
+bool memory_prepare(Step *step);
+
+/* Completes a step whose `inst` is decoded. False if the simulator gives it no meaning. */
+bool step_prepare(Step *step);
+
+/* The steps of one executable region, decoded when first reached and shared by all threads. */
+Code *code_create(const IsaDecoder *decoder, const uint8_t *bytes, size_t size);
+void code_destroy(Code *code);
+/* NULL, after a fault of the wave, if the region has no instruction at `pc`. */
+Step *code_step_at(Code *code, Wave *wave, uint64_t pc);
+#endif

@@ -1,0 +1,81 @@
+/* wave.c - the loop that runs one wave. */
+#include "sim/wave.h"
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Only taken branches are counted, since nothing else can keep a wave running for ever. */
+enum { BRANCHES_PER_TURN = 64 };
+
+#define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
+const uint32_t lane_bits[WAVE_LANES] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
+                                        FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+
+Flow wave_fault(Wave *wave, uint64_t pc, unsigned lane, SimStatus status, const char *format, ...)
+{
+    char text[160];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    const uint32_t *id = wave->group->id, *size = wave->group->size;
+    uint32_t item = wave->index * WAVE_LANES + lane;
+    uint32_t thread[3] = {item % size[0], item / size[0] % size[1], item / size[0] / size[1]};
+    if (launch_fail(wave->launch, status,
+                    "%s, in block (%" PRIu32 ",%" PRIu32 ",%" PRIu32 "), thread (%" PRIu32 ",%" PRIu32 ",%" PRIu32 ")",
+                    text, id[0], id[1], id[2], thread[0], thread[1], thread[2])) {
+        SimFault *fault = wave->launch->fault;
+        fault->pc = pc;
+        memcpy(fault->block, id, sizeof fault->block);
+        memcpy(fault->thread, thread, sizeof fault->thread);
+    }
+    return FLOW_FAULT;
+}
+
+static Step *step_anywhere(Wave *wave, uint64_t address)
+{
+    uint64_t pc = host_address(address);
+    const Region *region = regions_find(wave->launch->regions, pc);
+    return code_step_at(region ? region->code : NULL, wave, pc);
+}
+
+/* Links stay inside one region, so that none outlives the code that it leads to. */
+static inline Step *follow(Wave *wave, const Step *from, Step **link, int64_t dwords)
+{
+    Step *step = __atomic_load_n(link, __ATOMIC_ACQUIRE);
+    if (!step) {
+        step = code_step_at(from->code, wave, from->pc + from->size + (uint64_t)(4 * dwords));
+        if (step)
+            __atomic_store_n(link, step, __ATOMIC_RELEASE);
+    }
+    return step;
+}
+
+Flow wave_advance(Wave *wave)
+{
+    const uint32_t vgprs = wave->launch->vgprs;
+    Step *step = wave->step ? wave->step : step_anywhere(wave, wave->jump_address);
+    for (unsigned branches = 0; step;) {
+        if (step->vgpr_end > vgprs)
+            return wave_fault(wave, step->pc, 0, SIM_ILLEGAL_INSTRUCTION,
+                              "v%" PRIu32 " is used, but the descriptor grants %" PRIu32 " VGPRs", step->vgpr_end - 1,
+                              vgprs);
+        Flow flow = step->run(wave, step);
+        if (flow == FLOW_NEXT) {
+            step = follow(wave, step, &step->next, 0);
+            continue;
+        }
+        if (flow == FLOW_BRANCH)
+            step = follow(wave, step, &step->target, sign_extend((uint32_t)step->inst->imm, 16));
+        else if (flow == FLOW_JUMP)
+            step = step_anywhere(wave, wave->jump_address);
+        else if (flow == FLOW_YIELD)
+            step = follow(wave, step, &step->next, 0);
+        if (step && ((flow != FLOW_BRANCH && flow != FLOW_JUMP) || ++branches == BRANCHES_PER_TURN)) {
+            wave->step = step;
+            return flow;
+        }
+    }
+    return FLOW_FAULT;
+}

@@ -1,0 +1,208 @@
+/* workgroup.c - a workgroup's memory, the state that its waves start in, their turns and their barrier. */
+#include "sim/wave.h"
+#include <stdlib.h>
+
+enum { ROUNDS_PER_ADVANCE = 64 };
+
+Workgroup *workgroup_create(Launch *launch)
+{
+    size_t waves = launch->waves_per_group;
+    Workgroup *group = calloc(1, sizeof *group + waves * sizeof(Wave));
+    if (!group)
+        return NULL;
+    void *vgprs = NULL;
+    group->launch = launch;
+    group->vgprs = posix_memalign(&vgprs, sizeof(Row), waves * launch->vgprs * sizeof(Row)) ? NULL : vgprs;
+    group->lds = malloc((size_t)launch->lds_bytes + 1);
+    group->scratch = malloc(waves * WAVE_LANES * launch->scratch_bytes + 1);
+    if (group->vgprs && group->lds && group->scratch)
+        return group;
+    workgroup_destroy(group);
+    return NULL;
+}
+
+void workgroup_destroy(Workgroup *group)
+{
+    if (!group)
+        return;
+    free(group->vgprs);
+    free(group->lds);
+    free(group->scratch);
+    free(group);
+}
+
+/* The same garbage on every run: no dword is small, and neighbours differ. */
+static void fill_with_garbage(void *memory, size_t size)
+{
+    enum { PERIOD = 61 };
+    uint32_t pattern[PERIOD];
+    for (uint32_t i = 0; i < PERIOD; i++)
+        pattern[i] = 0xdeadbeef + i * 0x00193571;
+    size_t filled = MIN(size, sizeof pattern);
+    memcpy(memory, pattern, filled);
+    for (; filled < size; filled *= 2)
+        memcpy((uint8_t *)memory + filled, memory, MIN(filled, size - filled));
+}
+
+static uint32_t *preload_pair(uint32_t *next, bool is_enabled, uint64_t value)
+{
+    if (is_enabled) {
+        *next++ = (uint32_t)value;
+        *next++ = (uint32_t)(value >> 32);
+    }
+    return next;
+}
+
+static void preload_user_sgprs(Wave *wave)
+{
+    const Launch *launch = wave->launch;
+    unsigned properties = launch->descriptor.properties;
+    uint32_t *next = preload_pair(wave->sgpr, properties & KD_DISPATCH_POINTER, (uintptr_t)&launch->visible.packet);
+    next = preload_pair(next, properties & KD_QUEUE_POINTER, (uintptr_t)launch->visible.queue);
+    next = preload_pair(next, properties & KD_KERNARG_POINTER, launch->dispatch.kernarg);
+    next = preload_pair(next, properties & KD_DISPATCH_ID, 0);
+    if (properties & KD_SCRATCH_SIZE)
+        *next = launch->dispatch.scratch_bytes;
+}
+
+static void preload_workgroup_ids(Wave *wave)
+{
+    uint32_t rsrc2 = wave->launch->descriptor.rsrc2, enabled = rsrc2 >> RSRC2_WORKGROUP_ID_SHIFT;
+    const uint32_t *id = wave->group->id;
+    if (wave->launch->processor->generation == GFX12) {
+        uint32_t *ttmp = &wave->sgpr[SGPR_TTMP0];
+        ttmp[9] = id[0];
+        if (enabled & 6)
+            ttmp[7] = id[1] | (enabled & 4 ? id[2] << 16 : 0);
+        ttmp[8] = (ttmp[8] & ~(31U << 25)) | wave->index << 25;
+        return;
+    }
+    uint32_t *next = &wave->sgpr[rsrc2 >> RSRC2_USER_SGPR_SHIFT & 31];
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (enabled >> axis & 1)
+            *next++ = id[axis];
+    if (rsrc2 & RSRC2_WORKGROUP_INFO)
+        *next = (uint32_t)(wave->index == 0) << 31 | wave->index << 20 | wave->group->wave_count;
+}
+
+static void preload_work_item_ids(Wave *wave)
+{
+    const uint32_t *size = wave->group->size;
+    uint32_t axes = (wave->launch->descriptor.rsrc2 >> RSRC2_WORKITEM_ID_SHIFT & 3) + 1;
+    uint32_t first = wave->index * WAVE_LANES, lanes = MIN(WAVE_LANES, size[0] * size[1] * size[2] - first);
+    uint32_t x = first % size[0], y = first / size[0] % size[1], z = first / size[0] / size[1];
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        wave->vgpr[0].lane[lane] = (x | y << 10 | z << 20) & (uint32_t)low_mask(10 * axes);
+        if (++x < size[0])
+            continue;
+        x = 0;
+        y = y + 1 < size[1] ? y + 1 : 0;
+        z += y == 0;
+    }
+    wave->sgpr[SGPR_EXEC] = (uint32_t)low_mask(lanes);
+}
+
+static uint32_t initial_mode(const Launch *launch)
+{
+    uint32_t rsrc1 = launch->descriptor.rsrc1, mode = rsrc1 >> RSRC1_MODE_SHIFT & MODE_FLOAT_MASK;
+    if (launch->processor->generation == GFX12)
+        return mode;
+    return mode | (rsrc1 & RSRC1_GFX11_DX10_CLAMP ? MODE_DX10_CLAMP : 0) |
+           (rsrc1 & RSRC1_GFX11_IEEE_MODE ? MODE_IEEE : 0);
+}
+
+static void start_wave(Workgroup *group, uint32_t index)
+{
+    Launch *launch = group->launch;
+    Wave *wave = &group->waves[index];
+    *wave = (Wave){.vgpr = group->vgprs + (size_t)index * launch->vgprs,
+                   .launch = launch,
+                   .group = group,
+                   .scratch = group->scratch + (size_t)index * WAVE_LANES * launch->scratch_bytes,
+                   .jump_address = launch->dispatch.descriptor + (uint64_t)launch->descriptor.entry_distance,
+                   .index = index,
+                   .mode = initial_mode(launch)};
+    fill_with_garbage(wave->sgpr, SGPR_EXEC * sizeof(uint32_t));
+    wave->sgpr[SGPR_SCC] = ~index & 1;
+    wave->sgpr[SGPR_SHARED_BASE + 1] = SHARED_APERTURE;
+    wave->sgpr[SGPR_PRIVATE_BASE + 1] = PRIVATE_APERTURE;
+    preload_user_sgprs(wave);
+    preload_workgroup_ids(wave);
+    preload_work_item_ids(wave);
+}
+
+void workgroup_start(Workgroup *group, uint64_t number)
+{
+    const Launch *launch = group->launch;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t full = launch->dispatch.block[axis];
+        group->id[axis] = (uint32_t)(number % launch->group_counts[axis]);
+        group->size[axis] = MIN(full, launch->dispatch.grid[axis] - group->id[axis] * full);
+        number /= launch->group_counts[axis];
+    }
+    uint32_t waves = (group->size[0] * group->size[1] * group->size[2] + WAVE_LANES - 1) / WAVE_LANES;
+    group->wave_count = group->live_waves = waves;
+    group->arrived_waves = 0;
+    group->opened_barriers = 0;
+    fill_with_garbage(group->lds, launch->lds_bytes);
+    fill_with_garbage(group->scratch, (size_t)waves * WAVE_LANES * launch->scratch_bytes);
+    fill_with_garbage(group->vgprs, (size_t)waves * launch->vgprs * sizeof(Row));
+    for (uint32_t index = 0; index < waves; index++)
+        start_wave(group, index);
+}
+
+static void open_barrier_if_full(Workgroup *group)
+{
+    if (group->arrived_waves && group->arrived_waves >= group->live_waves) {
+        group->arrived_waves = 0;
+        group->opened_barriers++;
+    }
+}
+
+void workgroup_signal_barrier(Wave *wave)
+{
+    wave->signalled_barrier = wave->group->opened_barriers + 1;
+    wave->group->arrived_waves++;
+    open_barrier_if_full(wave->group);
+}
+
+static void end_wave(Workgroup *group, Wave *wave)
+{
+    wave->has_ended = true;
+    group->live_waves--;
+    group->arrived_waves -= wave->signalled_barrier > group->opened_barriers;
+    open_barrier_if_full(group);
+}
+
+/* Gives a turn to each wave that can take one. Returns false after a fault. */
+static bool run_round(Workgroup *group)
+{
+    Wave *blocked = NULL;
+    bool has_run = false;
+    for (Wave *wave = group->waves; wave < group->waves + group->wave_count; wave++) {
+        if (wave->has_ended)
+            continue;
+        if (wave->awaited_barrier > group->opened_barriers) {
+            blocked = wave;
+            continue;
+        }
+        Flow flow = wave_advance(wave);
+        if (flow == FLOW_FAULT)
+            return false;
+        if (flow == FLOW_END)
+            end_wave(group, wave);
+        has_run = true;
+    }
+    if (!has_run && blocked)
+        wave_fault(blocked, blocked->step->pc, 0, SIM_ILLEGAL_INSTRUCTION,
+                   "every wave waits at an unsignalled barrier");
+    return has_run;
+}
+
+bool workgroup_advance(Workgroup *group)
+{
+    for (unsigned round = 0; round < ROUNDS_PER_ADVANCE && group->live_waves; round++)
+        if (!run_round(group))
+            break;
+    return !group->live_waves;
+}
