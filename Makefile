@@ -66,6 +66,8 @@ test-programs: all $(TEST_PROGRAMS)
 test: test-programs
 	@BUILD=$(BUILD) CC='$(CC)' sh tests/run.sh $(ONLY)
 
+include src/runtime/rules.mk
+
 clean:
 	rm -rf $(BUILD)
 

@@ -164,13 +164,12 @@ static void read_symbol(Cursor *cursor, const Hsaco *object, HsacoKernel *kernel
         return;
     }
     const HsacoDefinition *descriptor = hsaco_find_object(object, kernel->name);
-    char *suffix = strrchr(kernel->name, '.');
-    if (!descriptor || descriptor->size != sizeof(KernelDescriptor) || !suffix || strcmp(suffix, ".kd") != 0) {
+    if (!descriptor || descriptor->size != sizeof(KernelDescriptor) || !hsaco_is_descriptor(descriptor)) {
         refuse(cursor, "a kernel of the metadata has no descriptor in the symbol table");
         return;
     }
     kernel->descriptor_address = descriptor->address;
-    *suffix = '\0';
+    kernel->name[strlen(kernel->name) - strlen(".kd")] = '\0';
 }
 
 static void read_kernel(Cursor *cursor, const Hsaco *object, HsacoKernel *kernel)

@@ -326,6 +326,12 @@ const HsacoDefinition *hsaco_find_object(const Hsaco *object, const char *name)
     return bsearch(&key, object->definitions, object->definition_count, sizeof key, compare_definitions);
 }
 
+bool hsaco_is_descriptor(const HsacoDefinition *definition)
+{
+    const char *suffix = strrchr(definition->name, '.');
+    return suffix && !strcmp(suffix, ".kd");
+}
+
 void hsaco_load_image(const Hsaco *object, uint8_t *image, uint64_t base)
 {
     for (uint32_t i = 0; i < object->segment_count; i++) {
