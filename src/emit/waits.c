@@ -146,7 +146,8 @@ static void require_order(const Waits *waits, CounterWait *wait, const EmitInst 
     /* A store could overtake a scalar load of the same address. */
     require_all(waits, wait, shared_access, 1U << COUNTER_SCALAR);
     /* An erratum of GFX12's stores of system scope. */
-    if (waits->generation == GFX12 && inst->access == EMIT_VOLATILE)
+    if (waits->generation == GFX12 && emit_has(inst, ISA_STORES) &&
+        inst->isa.cache >> CACHE_SCOPE_SHIFT == CACHE_SCOPE_SYSTEM)
         require_all(waits, wait, any_operation, ~(1U << COUNTER_LDS));
 }
 

@@ -68,11 +68,20 @@ bool isa_is_inline(IsaOp op, unsigned index, uint64_t bits)
     return constant_code(isa_info(op)->src[index], bits) != SOURCE_LITERAL;
 }
 
-bool isa_fits_literal(IsaOp op, unsigned index, uint64_t bits)
+bool takes_literal(IsaOp op, unsigned index, IsaType type)
 {
     const IsaInfo *info = isa_info(op);
-    IsaType type = info->src[index];
-    if (!isa_type(type)->bits || info->cost == COST_MATRIX || (info->unit != UNIT_SALU && info->unit != UNIT_VALU))
+    bool is_lane_number = index == 1 && (op == ISA_v_readlane_b32 || op == ISA_v_writelane_b32);
+    /* The assembler has no way to write an f32 literal in a v_fma_mix. */
+    bool is_wide_mix = info->src[index] == ISA_MIX && type != ISA_F16;
+    return isa_type(type)->bits && (info->unit == UNIT_SALU || info->unit == UNIT_VALU) && info->cost != COST_MATRIX &&
+           op != ISA_s_barrier_signal && !is_lane_number && !is_wide_mix;
+}
+
+bool isa_fits_literal(IsaOp op, unsigned index, uint64_t bits)
+{
+    IsaType type = isa_info(op)->src[index];
+    if (!takes_literal(op, index, type))
         return false;
     if (type == ISA_F64)
         return (uint32_t)bits == 0;

@@ -24,6 +24,8 @@ IsaType isa_source_type(const IsaInst *inst, unsigned index);
 unsigned constant_code(IsaType type, uint64_t bits);
 /* False if the code is not that of an inline constant. */
 bool constant_from_code(IsaType type, unsigned code, uint64_t *bits);
+/* `type` is that of the source, from isa_source_type. */
+bool takes_literal(IsaOp op, unsigned index, IsaType type);
 uint32_t constant_to_literal(IsaType type, uint64_t bits);
 uint64_t constant_from_literal(IsaType type, uint32_t literal);
 #endif

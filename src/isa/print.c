@@ -79,7 +79,10 @@ static void print_operand(Printer *printer, Operand operand, IsaType type, bool 
     bool has_neg = shows_sign && operand.modifiers & MODIFIER_NEG, has_abs = operand.modifiers & MODIFIER_ABS;
     begin_operand(printer);
     say(printer, "%s%s", !has_neg ? "" : is_constant ? "neg(" : "-", has_abs ? "|" : "");
-    if (is_constant)
+    /* Under a modifier, the assembler takes an f64 literal only if it is written as a float. */
+    if (is_constant && type == ISA_F64 && operand.modifiers && constant_code(type, operand.bits) == SOURCE_LITERAL)
+        say(printer, "%a", double_from_bits(operand.bits));
+    else if (is_constant)
         print_constant(printer, operand.bits, type);
     else if (operand.kind == OPERAND_NONE)
         say(printer, "off");

@@ -108,14 +108,15 @@ static void check_constant(Judge *judge, const IsaInst *inst, unsigned index)
     uint32_t literal = constant_to_literal(type, bits);
     require(judge, constant_from_literal(type, literal) == bits, "a constant does not fit a literal");
     require(judge, !judge->has_literal || judge->literal == literal, "there are two literals");
-    require(judge, inst->dpp.kind == DPP_NONE && isa_info(inst->op)->cost != COST_MATRIX, "a literal is not allowed");
+    require(judge, inst->dpp.kind == DPP_NONE && takes_literal(inst->op, index, type), "a literal is not allowed");
     judge->has_literal = true;
     judge->literal = literal;
 }
 
-static void put_on_bus(Judge *judge, Operand operand)
+/* An implied VCC counts apart from a named one. */
+static void put_on_bus(Judge *judge, Operand operand, bool is_implied)
 {
-    uint32_t key = operand.reg | (uint32_t)operand.width << 8;
+    uint32_t key = operand.reg | (is_implied ? 0U : operand.width) << 8;
     for (unsigned i = 0; i < judge->sgpr_count; i++)
         if (judge->sgprs[i] == key)
             return;
@@ -144,14 +145,16 @@ static void check_source(Judge *judge, const IsaInst *inst, unsigned index)
         require(judge, operand.kind != OPERAND_VGPR, "a source must be scalar");
     else if (place == PLACE_VECTOR || (is_short && index) || (inst->dpp.kind != DPP_NONE && !index))
         require(judge, operand.kind == OPERAND_VGPR, "a source must be a VGPR");
-    if (type == ISA_MASK && (is_short || index == 3))
+    bool is_implied = type == ISA_MASK && (is_short || index == 3);
+    if (is_implied)
         require(judge, is_vcc(operand), "the mask must be in VCC");
     if (operand.kind == OPERAND_CONSTANT)
         check_constant(judge, inst, index);
     else
         check_register(judge, operand, width_of(judge, type), true);
+    require(judge, operand.kind != OPERAND_SGPR || info->cost != COST_MATRIX, "a matrix cannot be in SGPRs");
     if (operand.kind == OPERAND_SGPR)
-        put_on_bus(judge, operand);
+        put_on_bus(judge, operand, is_implied);
     check_reach(judge, operand, type);
 }
 
@@ -177,13 +180,20 @@ static bool is_dpp16_control(unsigned control)
     return control < DPP_ROW_ROR + 16 ? control % 16 != 0 : control >= DPP_ROW_SHARE && control < DPP_ROW_XMASK + 16;
 }
 
-static void check_dpp(Judge *judge, const IsaInst *inst)
+static void check_dpp(Judge *judge, const Processor *processor, const IsaInst *inst)
 {
     const IsaInfo *info = isa_info(inst->op);
     bool is_narrow = inst->dst[0].width <= 1 && inst->src[0].width == 1 && inst->src[1].width <= 1;
+    bool is_packed = judge->format == FORMAT_VOP3P && info->src[0] != ISA_MIX;
     require(judge,
-            info->unit == UNIT_VALU && judge->format != FORMAT_VOPD && is_narrow && !isa_has(inst->op, ISA_CROSS_LANE),
+            (info->cost == COST_VALU || info->cost == COST_TRANS) && judge->format != FORMAT_VOPD && is_narrow &&
+                !is_packed && !isa_has(inst->op, ISA_CROSS_LANE),
             "DPP is not allowed");
+    /* The processors with scalar floats are also those that lift this limit. */
+    require(judge,
+            info->src_count < 2 || inst->src[1].kind == OPERAND_VGPR ||
+                (processor->traits & FEATURE_SALU_FLOAT && judge->format == FORMAT_VOP3),
+            "with DPP the second source must be a VGPR");
     require(judge, inst->dpp.kind == DPP_8 || is_dpp16_control(inst->dpp.control), "no such DPP control");
 }
 
@@ -219,7 +229,7 @@ static void check_instruction(Judge *judge, const Processor *processor, const Is
     else
         check_memory(judge, inst);
     if (inst->dpp.kind != DPP_NONE)
-        check_dpp(judge, inst);
+        check_dpp(judge, processor, inst);
     if (info->properties & ISA_TIED) {
         Operand old = inst->src[info->src_count - 1];
         require(judge,

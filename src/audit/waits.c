@@ -1,0 +1,99 @@
+/* waits.c - follows each memory operation, on each counter that it raises, until a wait proves it finished.
+ * The state is the number of later operations on that counter. */
+#include "audit/paths.h"
+#include "isa/counters.h"
+
+static bool raises(const Node *node, Counter counter)
+{
+    const IsaInfo *info = node->info;
+    bool has_result = node->inst->dst[0].kind != OPERAND_NONE;
+    bool is_vector = info->unit == UNIT_VMEM && node_has(node, ISA_ACCESSES_MEMORY);
+    switch (counter) {
+    case COUNTER_LOAD: return (is_vector && has_result) || node_is(node, ISA_global_inv);
+    case COUNTER_STORE: return (is_vector && !has_result) || node_is(node, ISA_global_wb);
+    case COUNTER_LDS: return info->unit == UNIT_LDS || info->format == FORMAT_FLAT;
+    default: return info->cost == COST_SCALAR_LOAD && has_result;
+    }
+}
+
+/* Whether the two write their results in the order of issue. */
+static bool keeps_order(const Audit *audit, const Node *first, const Node *second, Counter counter)
+{
+    if (first->info->format == FORMAT_FLAT || second->info->format == FORMAT_FLAT || !raises(second, counter))
+        return false;
+    return counter == COUNTER_LDS || (counter == COUNTER_LOAD && audit->input.processor->generation == GFX11);
+}
+
+static bool needs_result(const Audit *audit, const Node *origin, const Node *node, Counter counter)
+{
+    RegisterRange result = registers_of(origin->inst->dst[0]);
+    if (node->leaves && result.count && !audit->input.is_from_llvm)
+        return true;
+    if (register_set_meets(&node->writes, result) && !keeps_order(audit, origin, node, counter))
+        return true;
+    /* A d16 load merges with its old destination only when it writes. */
+    if (node_has(node, ISA_LOADS) && node_has(node, ISA_TIED))
+        return ranges_overlap(registers_of(node->inst->src[0]), result) ||
+               ranges_overlap(registers_of(node->inst->src[2]), result);
+    return register_set_meets(&node->reads, result);
+}
+
+/* Other waves must see a store once they have passed a barrier or a fence. */
+static bool needs_store(const Audit *audit, const Node *origin, const Node *node)
+{
+    if (!node_has(origin, ISA_STORES | ISA_ATOMIC) || origin->info->format == FORMAT_SCRATCH)
+        return false;
+    bool invalidates = node_is(node, ISA_buffer_gl0_inv) || node_is(node, ISA_global_inv);
+    return node_is(node, ISA_s_barrier) || node_is(node, ISA_s_barrier_signal) ||
+           (invalidates && !audit->input.is_from_llvm);
+}
+
+/* On GFX12 nothing but LDS accesses may be outstanding at a store of system scope. */
+static bool needs_quiet(const Audit *audit, const Node *origin, const Node *node, Counter counter)
+{
+    return audit->input.processor->generation == GFX12 && counter != COUNTER_LDS &&
+           node_has(origin, ISA_ACCESSES_MEMORY) && node_has(node, ISA_STORES) &&
+           node->inst->cache >> CACHE_SCOPE_SHIFT == CACHE_SCOPE_SYSTEM;
+}
+
+static int step(const Audit *audit, const Node *origin, const Node *node, int later, Counter counter)
+{
+    if (counter_wait_of(node->inst).limit[counter] <= later)
+        return WALK_SAFE;
+    if (needs_result(audit, origin, node, counter) || needs_store(audit, origin, node) ||
+        needs_quiet(audit, origin, node, counter))
+        return WALK_FAULT;
+    if (node->leaves && audit->input.is_from_llvm)
+        return WALK_SAFE;
+    /* Scalar loads finish in any order, so only a wait for zero will do. Issue stalls while a counter is full. */
+    later += counter != COUNTER_SCALAR && raises(node, counter);
+    return later < COUNTER_MAX ? later : WALK_SAFE;
+}
+
+static int step_load(const Audit *audit, const Node *origin, const Node *node, int later)
+{
+    return step(audit, origin, node, later, COUNTER_LOAD);
+}
+
+static int step_store(const Audit *audit, const Node *origin, const Node *node, int later)
+{
+    return step(audit, origin, node, later, COUNTER_STORE);
+}
+
+static int step_lds(const Audit *audit, const Node *origin, const Node *node, int later)
+{
+    return step(audit, origin, node, later, COUNTER_LDS);
+}
+
+static int step_scalar(const Audit *audit, const Node *origin, const Node *node, int later)
+{
+    return step(audit, origin, node, later, COUNTER_SCALAR);
+}
+
+void audit_waits(Audit *audit, const Node *node)
+{
+    static WalkStep *const steps[COUNTER_COUNT] = {step_load, step_store, step_lds, step_scalar};
+    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
+        if (raises(node, counter))
+            audit_walk(audit, node, steps[counter], "does not wait for");
+}
