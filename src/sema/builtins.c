@@ -1,7 +1,9 @@
 #include "sema/builtins.h"
 
+#include "ir/ir.h"
+
 const BuiltinInfo builtins[BUILTIN_COUNT] = {
-#define BUILTIN(name, signature, ...) [BUILTIN_##name] = {"__builtin_" #name, signature},
+#define BUILTIN(name, signature, form, detail) [BUILTIN_##name] = {"__builtin_" #name, signature, FORM_##form, detail},
 #include "sema/builtins.def"
 #undef BUILTIN
 };

@@ -11,8 +11,29 @@ typedef enum {
     BUILTIN_COUNT
 } Builtin;
 
+/* How a call becomes IR. */
+typedef enum {
+    FORM_OP,      /* one instruction, with the call's arguments */
+    FORM_BY_SIGN, /* likewise, but its unsigned twin for an unsigned type */
+    FORM_AXIS,    /* a launch id */
+    FORM_FENCE,
+    FORM_LANES, /* a move between lanes, a word at a time */
+    FORM_ATOMIC,
+    FORM_MEMCPY,
+    FORM_MEMSET,
+    FORM_INVARIANT,
+    FORM_COUNT_WIDE, /* a count of bits in two words */
+    FORM_CLASSIFY,   /* the detail is a set of float classes */
+    FORM_CONSTANT,   /* the detail is the result's bits */
+    FORM_STOP,       /* a terminator */
+    FORM_FIRST,      /* the first argument */
+    FORM_VARIADIC    /* the address of the arguments that matched `...` */
+} BuiltinForm;
+
 typedef struct {
     const char *name, *signature;
+    BuiltinForm form;
+    uint64_t detail;
 } BuiltinInfo;
 extern const BuiltinInfo builtins[BUILTIN_COUNT];
 

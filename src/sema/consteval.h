@@ -1,7 +1,12 @@
-/* consteval.h - evaluates checked expressions at compile time. It reports nothing itself. */
+/* consteval.h - evaluates checked expressions at compile time. It reports nothing itself.
+ *
+ * Objects are bytes in their real layout, with a side table for the addresses among them. So the value of a variable
+ * is also its image in device memory. */
 #ifndef BARRACUDA_SEMA_CONSTEVAL_H
 #define BARRACUDA_SEMA_CONSTEVAL_H
 #include "sema/unit.h"
+
+enum { CONSTEVAL_STEP_LIMIT = 1 << 25, CONSTEVAL_DEPTH_LIMIT = 512, CONSTEVAL_MEGABYTE_LIMIT = 512 };
 
 /* Why something is not a constant. */
 typedef struct {
@@ -9,9 +14,35 @@ typedef struct {
     const char *reason;
 } NotConstant;
 
+typedef enum {
+    OBJECT_VARIABLE,  /* entity is the Variable */
+    OBJECT_TEMPORARY, /* entity is NULL */
+    OBJECT_STRING,    /* entity is the EXPR_STRING */
+    OBJECT_FUNCTION,  /* entity is the Function */
+    OBJECT_MEMBER,    /* what a pointer to a member names: entity is the Field or Function */
+    OBJECT_VTABLE     /* entity is the Class of a whole object; the bytes of a pointer to it give the base's offset */
+} ObjectKind;
+
+typedef struct ConstObject ConstObject;
+struct ConstObject {
+    ObjectKind kind;
+    const void *entity;
+    const Type *type;
+    uint64_t size;
+    uint8_t *bytes;        /* NULL while all are zero */
+    ConstObject **targets; /* NULL, or for each byte the object that a pointer starting there is an offset into */
+
+    /* The evaluator's own. */
+    uint8_t *is_set;   /* for each byte; NULL if all are */
+    const void *owner; /* the evaluation that may change it */
+    bool is_lasting, is_dead, has_escaped;
+    Progress progress;
+    NotConstant why;
+};
+
 /* The value of a scalar prvalue, as a literal of its type: EXPR_INTEGER, EXPR_FLOAT, EXPR_MEMBER_POINTER, EXPR_ZERO for
  * a null pointer, or EXPR_ADDRESS of an EXPR_FUNCTION or a static EXPR_VARIABLE. Otherwise NULL, with `why` filled. */
 Expr *consteval_scalar(Unit *unit, const Expr *expr, NotConstant *why);
-/* Whether a variable's initialiser is a constant expression. */
+/* Whether a variable's initialiser is a constant expression. If so, variable->constant is its ConstObject. */
 bool consteval_variable(Unit *unit, Variable *variable, NotConstant *why);
 #endif
