@@ -1,0 +1,119 @@
+#include "driver/front.h"
+#include "base/file.h"
+
+#include <limits.h>
+
+TextVec front_macro_flags(Driver *driver)
+{
+    const Options *options = &driver->options;
+    const struct {
+        bool applies;
+        const char *flag;
+    } implied[] = {{true, arena_printf(driver->arena, "-D__CUDA_ARCH_LIST__=%u0", options->compute_capability)},
+                   {options->is_relocatable, "-D__CUDACC_RDC__"},
+                   {options->device_debug, "-D__CUDACC_DEBUG__"},
+                   {options->extended_lambda, "-D__CUDACC_EXTENDED_LAMBDA__"},
+                   {options->relaxed_constexpr, "-D__CUDACC_RELAXED_CONSTEXPR__"},
+                   {options->per_thread_stream, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM"}};
+    TextVec flags = {0};
+    for (size_t i = 0; i < COUNT_OF(implied); i++)
+        if (implied[i].applies)
+            VEC_PUSH(driver->arena, &flags, implied[i].flag);
+    for (uint32_t i = 0; i < options->macros.count; i++)
+        VEC_PUSH(driver->arena, &flags, options->macros.items[i]);
+    return flags;
+}
+
+static void add_definition(Buffer *text, const char *flag)
+{
+    const char *name = flag + 2, *equals = name + strcspn(name, "=");
+    if (flag[1] == 'U')
+        buffer_printf(text, "#undef %s\n", name);
+    else
+        buffer_printf(text, "#define %.*s %.*s\n", (int)(equals - name), name,
+                      (int)strcspn(*equals ? equals + 1 : "1", "\n"), *equals ? equals + 1 : "1");
+}
+
+/* nvcc preprocesses device code with the host's flags, so a macro that they define must reach it here too. */
+static void add_host_definitions(Buffer *text, const TextVec *flags)
+{
+    static const char *const implied[][2] = {{"-fopenmp", "-D_OPENMP=201511"},
+                                             {"-pthread", "-D_REENTRANT"},
+                                             {"-ffast-math", "-D__FAST_MATH__"},
+                                             {"-fno-exceptions", "-U__EXCEPTIONS"},
+                                             {"-fno-exceptions", "-U__cpp_exceptions"},
+                                             {"-fno-rtti", "-U__GXX_RTTI"},
+                                             {"-fno-rtti", "-U__cpp_rtti"},
+                                             {"-funsigned-char", "-D__CHAR_UNSIGNED__"},
+                                             {"-fsigned-char", "-U__CHAR_UNSIGNED__"}};
+    for (uint32_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        if (flag[0] == '-' && (flag[1] == 'D' || flag[1] == 'U') && (flag[2] || i + 1 < flags->count))
+            add_definition(text, flag[2] ? flag : arena_printf(text->arena, "%s%s", flag, flags->items[++i]));
+        for (size_t j = 0; j < COUNT_OF(implied); j++)
+            if (!strcmp(flag, implied[j][0]))
+                add_definition(text, implied[j][1]);
+    }
+}
+
+static const char *definitions(Driver *driver)
+{
+    static const uint32_t standard_dates[] = {[11] = 201103, [14] = 201402, [17] = 201703, [20] = 202002};
+    const Options *options = &driver->options;
+    Buffer text = {.arena = driver->arena};
+    buffer_printf(&text, "#define __CUDA_ARCH__ %u0\n", options->compute_capability);
+    if (options->standard)
+        buffer_printf(&text, "#define __cplusplus %uL\n#define __STRICT_ANSI__ 1\n#undef linux\n#undef unix\n",
+                      standard_dates[options->standard]);
+    add_host_definitions(&text, &options->host_flags);
+    TextVec flags = front_macro_flags(driver);
+    for (uint32_t i = 0; i < flags.count; i++)
+        add_definition(&text, flags.items[i]);
+    return buffer_text(&text);
+}
+
+bool front_is_toolkit_folder(Arena *arena, const char *folder)
+{
+    return file_exists(path_join(arena, folder, "cuda_runtime_api.h")) &&
+           file_exists(path_join(arena, folder, "vector_types.h"));
+}
+
+static void add_folder(Driver *driver, TextVec *folders, const char *folder)
+{
+    if (strcmp(folder, "/usr/include") != 0 && !front_is_toolkit_folder(driver->arena, folder))
+        VEC_PUSH(driver->arena, folders, folder);
+}
+
+static void add_folders(Driver *driver, PpOptions *pp)
+{
+    static const char *const platform_folders[] = {"/usr/local/include",
+#ifdef __aarch64__
+                                                   "/usr/include/aarch64-linux-gnu",
+#else
+                                                   "/usr/include/x86_64-linux-gnu",
+#endif
+                                                   "/usr/include"};
+    const Options *options = &driver->options;
+    for (uint32_t i = 0; i < options->include_folders.count; i++)
+        add_folder(driver, &pp->include_folders, options->include_folders.items[i]);
+    for (uint32_t i = 0; i < options->host_flags.count; i++)
+        if (!strncmp(options->host_flags.items[i], "-I", 2) && options->host_flags.items[i][2])
+            add_folder(driver, &pp->include_folders, options->host_flags.items[i] + 2);
+    for (uint32_t i = 0; i < options->system_folders.count; i++)
+        add_folder(driver, &pp->system_folders, options->system_folders.items[i]);
+    for (size_t i = 0; i < COUNT_OF(platform_folders); i++)
+        VEC_PUSH(driver->arena, &pp->system_folders, platform_folders[i]);
+}
+
+bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file)
+{
+    PpOptions options = {.library = &device_library,
+                         .definitions = definitions(driver),
+                         .forced_includes = driver->options.forced_includes,
+                         .keeps_every_pragma = driver->options.action == ACTION_PP};
+    add_folders(driver, &options);
+    *front = (FrontEnd){.names.arena = driver->arena};
+    front->text = preprocess(&front->names, driver->diags, &options, file);
+    driver_end_stage(driver, "preprocess");
+    return !driver->diags->error_count;
+}

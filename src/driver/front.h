@@ -1,0 +1,24 @@
+/* front.h - from a CUDA file to its IR. A function that returns false has reported why. */
+#ifndef BARRACUDA_DRIVER_FRONT_H
+#define BARRACUDA_DRIVER_FRONT_H
+#include "driver/driver.h"
+#include "ir/ir.h"
+#include "parse/parse.h"
+
+typedef struct {
+    Names names;
+    Preprocessed text;
+    InstanceRequest *requests; /* those given to front_check, then those of --instantiate */
+    Unit *unit;
+} FrontEnd;
+
+/* The macros that the options imply for host and device code alike, then the user's, as -D and -U flags. */
+TextVec front_macro_flags(Driver *driver);
+/* Whether this is the include folder of a CUDA toolkit, ours or NVIDIA's. Our headers stand in for all it holds. */
+bool front_is_toolkit_folder(Arena *arena, const char *folder);
+
+bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file);
+/* Also finds or instantiates each of `kernels`, which are C++ expressions. */
+bool front_check(Driver *driver, FrontEnd *front, TextVec kernels);
+bool front_lower(Driver *driver, const FrontEnd *front, IrModule *module);
+#endif

@@ -1,0 +1,101 @@
+/* main.c - the barracuda command. */
+#include "base/file.h"
+#include "driver/device.h"
+#include "driver/machine.h"
+#include "driver/passes.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { SHOWN_ERRORS = 30 };
+/* The compiler recurses as deeply as its limits allow programs to nest. Only the pages that it touches cost anything.
+ */
+#define STACK_BYTES ((size_t)512 << 20)
+
+typedef struct {
+    char **arguments;
+    int status;
+} Invocation;
+
+static void print_version(Buffer *out)
+{
+    buffer_printf(out,
+                  "barracuda " BARRACUDA_VERSION ", a CUDA compiler for AMD GPUs\n"
+                  "Not NVIDIA's compiler. Build tools look for these words, so for compatibility: "
+                  "nvcc: NVIDIA (R) Cuda compiler driver\n"
+                  "Cuda compilation tools, release %d.%d, V%d.%d.0\n",
+                  CUDA_VERSION_MAJOR, CUDA_VERSION_MINOR, CUDA_VERSION_MAJOR, CUDA_VERSION_MINOR);
+}
+
+static bool check_files(Driver *driver)
+{
+    const Options *options = &driver->options;
+    if (!options->inputs.count)
+        diag_error(driver->diags, 0, "no input files; --help shows the usage");
+    bool makes_one_for_each = options->action <= ACTION_OBJECT && options->action != ACTION_LINK;
+    if (options->output && options->inputs.count > 1 && makes_one_for_each)
+        diag_error(driver->diags, 0, "-o cannot name the output of %u inputs", options->inputs.count);
+    uint64_t output = options->output ? file_identity(options->output) : 0;
+    for (uint32_t i = 0; output && i < options->inputs.count; i++)
+        if (file_identity(options->inputs.items[i]) == output && strncmp(options->output, "/dev/", 5) != 0)
+            diag_error(driver->diags, 0, "the output would overwrite the input '%s'", options->inputs.items[i]);
+    return !driver->diags->error_count;
+}
+
+static void run_action(Driver *driver)
+{
+    const Options *options = &driver->options;
+    if (options->action == ACTION_HELP || options->action == ACTION_VERSION) {
+        Buffer text = {.arena = driver->arena};
+        (options->action == ACTION_HELP ? options_print_help : print_version)(&text);
+        driver_write(driver, "-", &text);
+        return;
+    }
+    if (!check_files(driver) || !passes_check_options(driver))
+        return;
+    if (options->action >= ACTION_LEX && options->action <= ACTION_CODE_OBJECT)
+        for (uint32_t i = 0; i < options->inputs.count && !driver->diags->error_count; i++)
+            device_run_action(driver, options->inputs.items[i]);
+    else
+        diag_error(driver->diags, 0, "this build makes only device code");
+}
+
+static bool wants_colour(void)
+{
+    const char *terminal = getenv("TERM"), *refusal = getenv("NO_COLOR");
+    return terminal && strcmp(terminal, "dumb") != 0 && !(refusal && *refusal) && isatty(STDERR_FILENO);
+}
+
+static void *run(void *argument)
+{
+    Invocation *invocation = argument;
+    Arena arena = {0};
+    Sources sources = {.arena = &arena};
+    Diags diags = {.sources = &sources, .use_colour = wants_colour(), .error_limit = SHOWN_ERRORS};
+    Driver driver = {.arena = &arena, .diags = &diags, .program = invocation->arguments[0]};
+    if (options_parse(&driver.options, &arena, &diags, invocation->arguments + 1)) {
+        diags.warnings = driver.options.warnings;
+        driver.stage_start = machine_seconds();
+        run_action(&driver);
+        driver_print_times(&driver);
+    }
+    invocation->status = diags.error_count ? EXIT_FAILURE : EXIT_SUCCESS;
+    arena_free(&arena);
+    return NULL;
+}
+
+int main(int argc, char **argv)
+{
+    Invocation invocation = {argv, EXIT_FAILURE};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    if (argc < 1 || pthread_attr_init(&attributes))
+        return EXIT_FAILURE;
+    if (!pthread_attr_setstacksize(&attributes, STACK_BYTES) && !pthread_create(&thread, &attributes, run, &invocation))
+        pthread_join(thread, NULL);
+    else
+        run(&invocation);
+    pthread_attr_destroy(&attributes);
+    return invocation.status;
+}

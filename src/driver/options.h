@@ -1,0 +1,63 @@
+/* options.h - the command line: our own flags, and nvcc's in their short, long and `=` spellings. */
+#ifndef BARRACUDA_DRIVER_OPTIONS_H
+#define BARRACUDA_DRIVER_OPTIONS_H
+#include "isa/processor.h"
+#include "pp/pp.h"
+
+#define BARRACUDA_VERSION "0.1.0"
+enum { CUDA_VERSION_MAJOR = 12, CUDA_VERSION_MINOR = 4, DEFAULT_COMPUTE_CAPABILITY = 80 };
+
+typedef enum {
+    ACTION_LINK,
+    ACTION_HELP,
+    ACTION_VERSION,
+    ACTION_DOCTOR,
+    /* These stop after a stage of the device compiler, and need no host compiler. */
+    ACTION_LEX,
+    ACTION_PP,
+    ACTION_PARSE,
+    ACTION_SEMA,
+    ACTION_IR,
+    ACTION_ASSEMBLY,
+    ACTION_CODE_OBJECT,
+    /* These are nvcc's phases. */
+    ACTION_PREPROCESS,
+    ACTION_DEPENDENCIES,
+    ACTION_OBJECT,
+    ACTION_DEVICE_LINK,
+    ACTION_ARCHIVE
+} Action;
+
+typedef struct {
+    Action action;
+    const char *output, *language; /* NULL unless given */
+    TextVec inputs;
+
+    VEC(const Processor *) processors; /* never empty */
+    uint32_t compute_capability;       /* 80 for sm_80 */
+    uint32_t standard;                 /* 17 for C++17; 0 unless given */
+    uint32_t max_vgprs;                /* 0 for no cap */
+    bool optimise, contract, flush_denormals, is_relocatable, device_debug;
+    bool fast_math, extended_lambda, relaxed_constexpr, per_thread_stream;
+    TextVec instances;
+
+    TextVec include_folders, system_folders, forced_includes;
+    TextVec macros; /* as -DNAME=VALUE and -UNAME, in order */
+
+    WarningPolicy warnings;
+    bool verify, time_passes, print_resources;
+    TextVec disabled_passes, dumped_passes;
+
+    const char *host_compiler, *host_optimisation;
+    TextVec host_flags;       /* for every run of the host compiler */
+    TextVec dependency_flags; /* -MD and its kin */
+    TextVec link_flags, library_folders, libraries;
+    const char *runtime; /* "static", "shared" or "none" */
+    bool shared, run, verbose, keep, forwards_unknown;
+    const char *keep_folder;
+} Options;
+
+/* Reports what is wrong, if anything, and then returns false. */
+bool options_parse(Options *options, Arena *arena, Diags *diags, char *const *arguments);
+void options_print_help(Buffer *out);
+#endif
