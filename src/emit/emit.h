@@ -5,6 +5,7 @@
  *
  *   - each instruction is legal in its long form, which for a few is the only one (is_vop3 and is_dual are ignored);
  *   - s[104:105] is free, and SCC is dead on both ways out of a branch: far branches use both;
+ *   - no register is indexed through M0;
  *   - a call is s_swappc_b64 and a return is s_setpc_b64. No result is outstanding and no hazard open at either;
  *   - the errata that constrain registers and addresses are respected: 64-bit multiply-add, scratch addressing. */
 #ifndef BARRACUDA_EMIT_EMIT_H

@@ -34,7 +34,8 @@ typedef struct {
 /* Returns whether the list changed. */
 static bool add_pending(Arena *arena, PendingList *list, Pending added)
 {
-    for (Pending *old = list->items; old && old < list->items + list->count; old++) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        Pending *old = &list->items[i];
         if (old->target.first != added.target.first || old->target.count != added.target.count ||
             old->counter != added.counter || old->is_ordered != added.is_ordered)
             continue;
