@@ -1,0 +1,27 @@
+/* opt.h - the optimiser's passes, a file each. docs/optimiser.md says what they do and why they run in their order.
+ *
+ * Every pass keeps which lanes reach a convergent operation together, and the results of float operations, but for
+ * contraction where the source allows it. None makes a reducible graph irreducible. */
+#ifndef BARRACUDA_OPT_OPT_H
+#define BARRACUDA_OPT_OPT_H
+#include "ir/pass.h"
+
+ModulePass opt_inline;
+ModulePass opt_remove_unused;
+
+/* Lifts local variables and simplifies, in turn, until no more can be lifted. */
+FunctionPass opt_tidy;
+FunctionPass opt_split_locals;
+FunctionPass opt_promote_locals;
+FunctionPass opt_simplify;
+FunctionPass opt_simplify_cfg;
+FunctionPass opt_remove_dead_code;
+FunctionPass opt_remove_dead_stores;
+FunctionPass opt_infer_spaces;
+FunctionPass opt_number_values;
+FunctionPass opt_convert_ifs;
+FunctionPass opt_divide_by_constants;
+FunctionPass opt_contract;
+FunctionPass opt_mark_invariant_loads;
+FunctionPass opt_sink;
+#endif

@@ -1,0 +1,47 @@
+/* Moves a computation down into the branch that alone uses it, but never into a loop. Loads stay: early is better. */
+#include "ir/loops.h"
+#include "opt/opt.h"
+
+typedef struct {
+    IrDominators dominators, post_dominators;
+    IrLoops loops;
+} Shape;
+
+static IrBlock *lowest_place(const Shape *shape, const IrInst *inst)
+{
+    IrBlock *place = NULL;
+    for (const IrUse *use = inst->uses; use && place != inst->block; use = use->next)
+        place = place ? ir_common_dominator(&shape->dominators, place, ir_use_block(use)) : ir_use_block(use);
+    if (!place)
+        return inst->block;
+    for (const IrLoop *loop = ir_loop_of(&shape->loops, place);
+         loop && !ir_loop_contains(&shape->loops, loop, inst->block); loop = ir_loop_of(&shape->loops, place))
+        place = ir_immediate_dominator(&shape->dominators, loop->header);
+    return place;
+}
+
+/* What leaves a loop this way would have its operands carried out instead. */
+static bool is_worth_moving(const Shape *shape, const IrInst *inst, const IrBlock *place)
+{
+    return ir_loop_of(&shape->loops, place) == ir_loop_of(&shape->loops, inst->block) &&
+           !ir_dominates(&shape->post_dominators, place, inst->block);
+}
+
+bool opt_sink(IrFunc *fn, const PassContext *context)
+{
+    bool changed = ir_remove_unreachable_blocks(fn, context->scratch);
+    Shape shape = {ir_dominators(fn, context->scratch), .post_dominators = ir_post_dominators(fn, context->scratch)};
+    shape.loops = ir_find_loops(&shape.dominators, context->scratch);
+    for (uint32_t i = shape.loops.is_irreducible ? 0 : shape.dominators.order.count; i--;) {
+        const IrBlock *block = shape.dominators.order.items[i];
+        for (IrInst *inst = block->last, *previous; inst; inst = previous) {
+            previous = inst->prev;
+            IrBlock *place = ir_op_is(inst, OP_PURE) ? lowest_place(&shape, inst) : inst->block;
+            if (place != block && is_worth_moving(&shape, inst, place)) {
+                ir_place(inst, place, ir_first_after_phis(place));
+                changed = true;
+            }
+        }
+    }
+    return changed;
+}
