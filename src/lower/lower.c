@@ -1,5 +1,6 @@
 /* The worklist of functions, and their signatures. */
 #include "lower/emitter.h"
+#include "lower/lockstep.h"
 #include "sema/mangle.h"
 
 const char *unique_symbol(Lowering *l, const char *name)
@@ -79,6 +80,11 @@ IrFunc *function_symbol(Lowering *l, Function *function)
     return fn;
 }
 
+static bool is_the_users(const Unit *unit, const Decl *decl)
+{
+    return !sources_in_library(unit->diags->sources, decl->loc);
+}
+
 static void define_function(Lowering *l, Arena *scratch, Function *function)
 {
     IrFunc *fn = function_symbol(l, function);
@@ -97,15 +103,12 @@ static void define_function(Lowering *l, Arena *scratch, Function *function)
                                                : IR_INLINE_AUTO;
     fn->max_threads = function->max_threads;
     fn->min_blocks = function->min_blocks;
+    if (is_the_users(l->unit, &function->decl))
+        warn_of_lane_independence(l->unit, body);
     internal_error_context("lower", fn->source_name);
     lower_body(l, scratch, function, body, fn);
     internal_error_context(NULL, NULL);
     arena_reset(scratch);
-}
-
-static bool is_the_users(const Unit *unit, const Decl *decl)
-{
-    return !sources_in_library(unit->diags->sources, decl->loc);
 }
 
 static void add_roots(Lowering *l)
