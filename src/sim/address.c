@@ -79,17 +79,12 @@ static inline uint8_t *in_flat(Search *search, unsigned lane, uint64_t address, 
     return in_global(search, lane, address + offset);
 }
 
-/* The usual case, with no branch for each lane: all lanes lie in the `starts` bytes from `base`. */
-static bool locate_all(uint8_t *base, uint32_t starts, const Row *offsets, uint32_t added, Places *places)
+bool address_all_in_lds(const Wave *wave, const Row *addresses, uint32_t reach)
 {
-    uint32_t outside = 0;
+    uint32_t size = wave->launch->lds_bytes, outside = reach > size;
     EACH_LANE(i)
-        outside |= offsets->lane[i] + added >= starts;
-    if (outside)
-        return false;
-    EACH_LANE(i)
-        places->lane[i] = base + (offsets->lane[i] + added);
-    return true;
+        outside |= addresses->lane[i] > size - reach;
+    return !outside;
 }
 
 bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes, Places *places)
@@ -101,11 +96,7 @@ bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes
     const Row *high = vector->width == 2 ? low + 1 : &zeros;
     IsaFormat format = isa_info(inst->op)->format;
     uint64_t added = (uint64_t)(int64_t)offset + (format == FORMAT_DS ? 0 : wave_read(wave, &inst->src[2]));
-    uint32_t exec = wave_exec(wave), lds_bytes = wave->launch->lds_bytes;
-    if (format == FORMAT_DS && exec == UINT32_MAX && lds_bytes &&
-        locate_all(wave->group->lds, lds_bytes - bytes + 1, low, (uint32_t)added, places))
-        return true;
-
+    uint32_t exec = wave_exec(wave);
     Search search = {.wave = wave, .step = step, .bytes = bytes};
     EACH_LANE(i) {
         uint64_t address = (uint64_t)high->lane[i] << 32 | low->lane[i];

@@ -12,6 +12,8 @@ typedef struct {
 
 /* For a vector instruction whose immediate offset comes to `offset` bytes. Returns false after a fault. */
 bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes, Places *places);
+/* Whether `reach` bytes from the address of every lane, active or not, lie in LDS. */
+bool address_all_in_lds(const Wave *wave, const Row *addresses, uint32_t reach);
 /* For a scalar load. Returns NULL after a fault. */
 const uint8_t *address_locate_scalar(Wave *wave, const Step *step, unsigned bytes);
 #endif

@@ -88,23 +88,54 @@ static void store(const Row *rows, const Places *places, Access access)
     }
 }
 
+static int32_t offset_of(const IsaInst *inst, Access access, unsigned part)
+{
+    return access.offset_unit ? (inst->imm >> 8 * part & 0xff) * access.offset_unit : inst->imm;
+}
+
 static Flow run_transfer(Wave *wave, const Step *step)
 {
     const IsaInst *inst = step->inst;
     Access access = accesses[inst->op];
     unsigned count = access.offset_unit ? 2 : 1;
     Places places[2];
-    for (unsigned part = 0; part < count; part++) {
-        int32_t offset = access.offset_unit ? (inst->imm >> 8 * part & 0xff) * access.offset_unit : inst->imm;
-        if (!address_locate(wave, step, offset, access.bytes, &places[part]))
+    for (unsigned part = 0; part < count; part++)
+        if (!address_locate(wave, step, offset_of(inst, access, part), access.bytes, &places[part]))
             return FLOW_FAULT;
-    }
     for (unsigned part = 0; part < count; part++) {
         if (isa_has(inst->op, ISA_LOADS))
             load(&wave->vgpr[inst->dst[0].reg + part * access.bytes / 4], &places[part], access);
         else
             store(&wave->vgpr[inst->src[1 + part].reg], &places[part], access);
     }
+    return FLOW_NEXT;
+}
+
+static void gather_dwords(Row *restrict row, const uint8_t *restrict base, const Row *restrict offsets)
+{
+    for (unsigned i = 0; i < WAVE_LANES; i += 4) {
+        uint32_t four[4];
+        memcpy(&four[0], base + offsets->lane[i], 4);
+        memcpy(&four[1], base + offsets->lane[i + 1], 4);
+        memcpy(&four[2], base + offsets->lane[i + 2], 4);
+        memcpy(&four[3], base + offsets->lane[i + 3], 4);
+        memcpy(&row->lane[i], four, sizeof four);
+    }
+}
+
+/* Tiled kernels spend most of their time loading dwords from LDS in every lane, so that has a path with one check. */
+static Flow run_lds_load(Wave *wave, const Step *step)
+{
+    const IsaInst *inst = step->inst;
+    Access access = accesses[inst->op];
+    Row addresses = wave->vgpr[inst->src[0].reg], *result = &wave->vgpr[inst->dst[0].reg];
+    int32_t offsets[] = {offset_of(inst, access, 0), offset_of(inst, access, 1)};
+    if (wave_exec(wave) != UINT32_MAX ||
+        !address_all_in_lds(wave, &addresses, (uint32_t)MAX(offsets[0], offsets[1]) + access.bytes))
+        return run_transfer(wave, step);
+    for (unsigned part = 0; part < (access.offset_unit ? 2U : 1U); part++)
+        for (unsigned done = 0; done < access.bytes; done += 4)
+            gather_dwords(result++, wave->group->lds + offsets[part] + done, &addresses);
     return FLOW_NEXT;
 }
 
@@ -148,6 +179,14 @@ static Flow run_scalar_load(Wave *wave, const Step *step)
 bool memory_prepare(Step *step)
 {
     IsaOp op = step->inst->op;
-    step->run = isa_info(op)->unit == UNIT_SMEM ? run_scalar_load : isa_has(op, ISA_ATOMIC) ? run_atomic : run_transfer;
+    IsaUnit unit = isa_info(op)->unit;
+    if (unit == UNIT_SMEM)
+        step->run = run_scalar_load;
+    else if (isa_has(op, ISA_ATOMIC))
+        step->run = run_atomic;
+    else if (unit == UNIT_LDS && isa_has(op, ISA_LOADS) && accesses[op].bytes >= 4)
+        step->run = run_lds_load;
+    else
+        step->run = run_transfer;
     return accesses[op].bytes != 0;
 }
