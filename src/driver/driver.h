@@ -15,6 +15,9 @@ typedef struct {
     const char *program; /* argv[0] */
     VEC(StageTime) times;
     double stage_start;
+    const char *temporary_folder;
+    TextVec temporaries;
+    int run_status; /* of the program that --run ran */
 } Driver;
 
 /* For --time-passes: charges the time since the last call to this stage. */

@@ -290,6 +290,8 @@ static void promote_warnings(Reader *reader, const Option *option, const char *v
         VEC_PUSH(reader->arena, &options->host_flags, "-Werror=reorder");
     if (value && strstr(value, "deprecated-declarations"))
         VEC_PUSH(reader->arena, &options->host_flags, "-Werror=deprecated-declarations");
+    if (!value)
+        VEC_PUSH(reader->arena, &options->host_flags, "-Werror");
     if ((!value || strstr(value, "all-warnings")) && options->warnings != WARNINGS_HIDDEN)
         options->warnings = WARNINGS_ARE_ERRORS;
 }

@@ -13,31 +13,9 @@ typedef struct {
     PieceVec pieces;
 } Splitter;
 
-static bool opens(const Token *token)
-{
-    return token->kind == TOKEN_LPAREN || token->kind == TOKEN_LBRACKET || token->kind == TOKEN_LBRACE;
-}
-
-static bool closes(const Token *token)
-{
-    return token->kind == TOKEN_RPAREN || token->kind == TOKEN_RBRACKET || token->kind == TOKEN_RBRACE;
-}
-
-/* Past one token, or one whole bracket. */
-static const Token *skip(const Token *token)
-{
-    for (int depth = 0; token->kind != TOKEN_END;) {
-        depth += opens(token) - closes(token);
-        token++;
-        if (depth <= 0)
-            break;
-    }
-    return token;
-}
-
 static const Token *skip_template_arguments(const Token *token)
 {
-    for (int depth = 0; token->kind != TOKEN_END && (depth || token->kind == TOKEN_LESS); token = skip(token))
+    for (int depth = 0; token->kind != TOKEN_END && (depth || token->kind == TOKEN_LESS); token = token_skip(token))
         depth += (token->kind == TOKEN_LESS) - (token->kind == TOKEN_GREATER);
     return token;
 }
@@ -55,7 +33,8 @@ static void declare(Splitter *s, Name *name)
 
 static void declare_enumerators(Splitter *s, const Token *brace)
 {
-    for (const Token *token = brace + 1; token->kind != TOKEN_RBRACE && token->kind != TOKEN_END; token = skip(token))
+    for (const Token *token = brace + 1; token->kind != TOKEN_RBRACE && token->kind != TOKEN_END;
+         token = token_skip(token))
         if (token[-1].kind == TOKEN_LBRACE || token[-1].kind == TOKEN_COMMA)
             declare(s, token->name);
 }
@@ -75,8 +54,8 @@ static void add_operator_key(Splitter *s, const Token *token)
 static const Token *end_of_function(const Token *token)
 {
     while (token->kind != TOKEN_SEMICOLON && token->kind != TOKEN_LBRACE && token->kind != TOKEN_END)
-        token = skip(token);
-    return skip(token);
+        token = token_skip(token);
+    return token_skip(token);
 }
 
 static bool ends_declarator(const Token *token)
@@ -99,7 +78,7 @@ static const Token *scan_declaration(Splitter *s, const Token *token)
 {
     bool has_enumerators = false, is_past_names = false;
     while (token->kind != TOKEN_SEMICOLON && token->kind != TOKEN_END) {
-        const Token *after = skip(token);
+        const Token *after = token_skip(token);
         if (token->kind == TOKEN_LBRACE && has_enumerators)
             declare_enumerators(s, token);
         if (token->kind == TOKEN_ASSIGN || token->kind == TOKEN_COLON || token->kind == TOKEN_LBRACE)
@@ -124,7 +103,7 @@ static const Token *scan_declaration(Splitter *s, const Token *token)
         }
         token = after;
     }
-    return skip(token);
+    return token_skip(token);
 }
 
 static void print_tokens(Splitter *s, Buffer *text, const Token *start, const Token *end)

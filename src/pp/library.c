@@ -32,7 +32,7 @@ const LibraryHeader *library_find_header(const Library *library, const char *nam
     return NULL;
 }
 
-static uint32_t first_key_from(const Library *library, const char *name)
+const LibraryKey *library_first_key(const Library *library, const char *name)
 {
     uint32_t low = 0;
     for (uint32_t high = library->key_count; low < high;) {
@@ -42,7 +42,13 @@ static uint32_t first_key_from(const Library *library, const char *name)
         else
             high = middle;
     }
-    return low;
+    bool is_found = low < library->key_count && !strcmp(library->text + library->keys[low].name, name);
+    return is_found ? &library->keys[low] : NULL;
+}
+
+const LibraryKey *library_next_key(const Library *library, const LibraryKey *key)
+{
+    return key + 1 < library->keys + library->key_count && key[1].name == key->name ? key + 1 : NULL;
 }
 
 static void mention(Selection *selection, const Token *token)
@@ -56,9 +62,9 @@ static void mention(Selection *selection, const Token *token)
     selection->was_mentioned.items[token->name->id] = true;
 
     const Library *library = selection->library;
-    for (uint32_t key = first_key_from(library, token->name->text);
-         key < library->key_count && name_is(token->name, library->text + library->keys[key].name); key++) {
-        uint32_t index = library->keys[key].piece;
+    for (const LibraryKey *key = library_first_key(library, token->name->text); key;
+         key = library_next_key(library, key)) {
+        uint32_t index = key->piece;
         if (pp->library[library->pieces[index].header].text && bitset_insert(&selection->is_chosen, index))
             VEC_PUSH(&pp->scratch, &selection->pieces, (ChosenPiece){.index = index});
     }

@@ -38,6 +38,9 @@ typedef struct {
 
 /* NULL if there is none. */
 const LibraryHeader *library_find_header(const Library *library, const char *name);
+/* The keys of one name, in turn; NULL when there are no more. */
+const LibraryKey *library_first_key(const Library *library, const char *name);
+const LibraryKey *library_next_key(const Library *library, const LibraryKey *key);
 
 /* Generated from include/ by src/library. */
 extern const Library device_library;

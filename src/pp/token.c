@@ -20,3 +20,18 @@ const char *token_kind_text(TokenKind kind)
     };
     return texts[kind];
 }
+
+int token_bracket_change(const Token *token)
+{
+    if (token->kind == TOKEN_LPAREN || token->kind == TOKEN_LBRACKET || token->kind == TOKEN_LBRACE)
+        return 1;
+    return -(token->kind == TOKEN_RPAREN || token->kind == TOKEN_RBRACKET || token->kind == TOKEN_RBRACE);
+}
+
+const Token *token_skip(const Token *token)
+{
+    for (int depth = 0; token->kind != TOKEN_END;)
+        if ((depth += token_bracket_change(token++)) <= 0)
+            break;
+    return token;
+}

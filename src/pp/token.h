@@ -51,6 +51,11 @@ typedef VEC(Token) TokenVec;
 /* The spelling of a punctuator or keyword; a description, such as "identifier", of any other kind. */
 const char *token_kind_text(TokenKind kind);
 
+/* 1 for `(`, `[` and `{`, -1 for their closers, and 0 for the rest. */
+int token_bracket_change(const Token *token);
+/* Past one token, or one whole bracket; never past TOKEN_END. */
+const Token *token_skip(const Token *token);
+
 static inline bool token_is_keyword(const Token *token)
 {
     return token->kind >= TOKEN_FIRST_KEYWORD;
