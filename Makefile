@@ -6,7 +6,7 @@ INCLUDES := -D_XOPEN_SOURCE=700 -Isrc -I. -Iinclude
 LIBS := -lm -lpthread -ldl
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-sources_in = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
+sources_in = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c $(folder)/*/*/*.c)))
 
 MAINS := $(wildcard src/*/main.c)
 PRODUCT_OBJECTS := $(call objects,$(filter-out $(MAINS),$(call sources_in,src)))

@@ -1,9 +1,12 @@
 #include "driver/device.h"
+#include "amdgpu/amdgpu.h"
 #include "base/file.h"
 #include "driver/front.h"
 #include "driver/passes.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+
+#include <stdio.h>
 
 static bool read_ir(Driver *driver, const SourceFile *file, IrModule *module)
 {
@@ -16,6 +19,27 @@ static bool read_ir(Driver *driver, const SourceFile *file, IrModule *module)
     return !fault;
 }
 
+static bool run_back_end(Driver *driver, const IrModule *module, const Processor *processor, Buffer *out)
+{
+    const Options *options = &driver->options;
+    Buffer trace = {.arena = driver->arena};
+    AmdgpuOptions back_end = {.processor = processor,
+                              .optimise = options->optimise,
+                              .verify = options->verify,
+                              .flush_denormals = options->flush_denormals,
+                              .max_vgprs = options->max_vgprs,
+                              .trace = options->dump_machine_ir ? &trace : NULL};
+    EmitModule code;
+    bool is_compiled = amdgpu_compile(module, &back_end, driver->diags, &code);
+    fputs(buffer_text(&trace), stderr);
+    driver_end_stage(driver, "back end");
+    if (is_compiled && options->action == ACTION_ASSEMBLY)
+        emit_print(&code, out);
+    else if (is_compiled)
+        *out = hsaco_write(driver->arena, &code.object);
+    return is_compiled;
+}
+
 static bool run_middle_and_back(Driver *driver, IrModule *module, Buffer *out)
 {
     if (!passes_run(driver, PHASE_OPTIMISE, module, driver->options.processors.items[0]))
@@ -24,9 +48,8 @@ static bool run_middle_and_back(Driver *driver, IrModule *module, Buffer *out)
         ir_print_module(out, module, NULL);
         return true;
     }
-    if (passes_run(driver, PHASE_LEGALIZE, module, driver->options.processors.items[0]))
-        diag_error(driver->diags, 0, "this build has no back end");
-    return false;
+    return passes_run(driver, PHASE_LEGALIZE, module, driver->options.processors.items[0]) &&
+           run_back_end(driver, module, driver->options.processors.items[0], out);
 }
 
 static bool compile_cuda(Driver *driver, const SourceFile *file, Buffer *out)

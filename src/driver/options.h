@@ -45,7 +45,7 @@ typedef struct {
     TextVec macros; /* as -DNAME=VALUE and -UNAME, in order */
 
     WarningPolicy warnings;
-    bool verify, time_passes, print_resources;
+    bool verify, dump_machine_ir, time_passes, print_resources;
     TextVec disabled_passes, dumped_passes;
 
     const char *host_compiler, *host_optimisation;

@@ -1,0 +1,202 @@
+/* Colours the bundles of one bank. Each point of the function has the set of registers that are taken there.
+ *
+ * Taking bundles in the order that they start is optimal for SSA values of one width, and close to it here. If that
+ * runs out of registers, the bundles that matter most go first instead, those left over are spilled, and all is
+ * done again. */
+#include "amdgpu/bundle.h"
+#include "amdgpu/passes.h"
+
+#include <stdlib.h>
+
+/* A mask that lived longer in VCC would keep more short forms out of it than it gains. */
+enum { LONGEST_LIFE_IN_VCC = 24, WIDEST_BUNDLE = 16 };
+
+typedef struct {
+    uint64_t bits[MAX_VGPRS / 64];
+} RegisterSet;
+
+typedef struct {
+    const MirFunc *fn;
+    OperandKind bank;
+    Bundles bundles;
+    RegisterSet reserved;
+    RegisterSet *taken; /* by point */
+} Allocator;
+
+static void set_add(RegisterSet *set, uint32_t reg)
+{
+    set->bits[reg / 64] |= (uint64_t)1 << reg % 64;
+}
+
+static bool set_has(const RegisterSet *set, uint32_t reg)
+{
+    return reg >= MAX_VGPRS || set->bits[reg / 64] >> reg % 64 & 1;
+}
+
+static RegisterSet reserved_registers(const MirFunc *fn, OperandKind bank)
+{
+    RegisterSet set = {{0}};
+    for (uint32_t reg = bank == OPERAND_VGPR ? fn->vgpr_limit : SGPR_SPARE; reg < MAX_VGPRS; reg++)
+        if (bank == OPERAND_VGPR || reg != SGPR_VCC)
+            set_add(&set, reg);
+    if (bank == OPERAND_SGPR && (fn->has_calls || !fn->source->is_kernel))
+        set_add(&set, CALL_STACK_POINTER);
+    return set;
+}
+
+static void take(const Allocator *a, const LiveRange *range, uint32_t reg)
+{
+    for (uint32_t i = 0; i < range->count; i++)
+        for (uint32_t point = range->items[i].start; point <= range->items[i].end; point++)
+            set_add(&a->taken[point], reg);
+}
+
+static RegisterSet taken_during(const Allocator *a, const LiveRange *range)
+{
+    RegisterSet set = a->reserved;
+    for (uint32_t i = 0; i < range->count; i++)
+        for (uint32_t point = range->items[i].start; point <= range->items[i].end; point++)
+            for (size_t word = 0; word < COUNT_OF(set.bits); word++)
+                set.bits[word] |= a->taken[point].bits[word];
+    return set;
+}
+
+/* Physical registers keep their places, and a call takes everything. */
+static void take_fixed(const Allocator *a)
+{
+    memset(a->taken, 0, a->bundles.liveness.point_count * sizeof *a->taken);
+    for (uint32_t reg = 0; reg < FIRST_VIRTUAL; reg++)
+        take(a, &a->bundles.liveness.ranges[reg], reg);
+    for (uint32_t b = 0, point = 0; a->fn->has_calls && b < a->fn->blocks.count; b++) {
+        const MirInstVec *insts = &a->fn->blocks.items[b]->insts;
+        for (uint32_t i = 0; i < insts->count; i++, point += 2)
+            if (insts->items[i]->kind == MIR_CALL)
+                memset(&a->taken[point + 1], 0xff, sizeof *a->taken);
+    }
+}
+
+static bool fits(const Bundle *bundle, const RegisterSet *taken, uint32_t first)
+{
+    if ((first - bundle->residue) & (bundle->alignment - 1))
+        return false;
+    for (uint32_t word = 0; word < bundle->width; word++)
+        if (set_has(&taken[word], first + word))
+            return false;
+    return true;
+}
+
+static int32_t choose_register(const Allocator *a, const Bundle *bundle)
+{
+    RegisterSet taken[WIDEST_BUNDLE];
+    ASSERT(bundle->width <= WIDEST_BUNDLE);
+    for (uint32_t word = 0; word < bundle->width; word++)
+        taken[word] = taken_during(a, &bundle->words[word]);
+    if (bundle->hint != NO_REGISTER && fits(bundle, taken, (uint32_t)bundle->hint))
+        return bundle->hint;
+    if (bundle->is_lane_mask && bundle->end - bundle->start <= LONGEST_LIFE_IN_VCC && fits(bundle, taken, SGPR_VCC))
+        return SGPR_VCC;
+    for (uint32_t first = 0; first < MAX_VGPRS; first++)
+        if (fits(bundle, taken, first))
+            return (int32_t)first;
+    return NO_REGISTER;
+}
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* The last resort makes the order total, so that it does not depend on qsort. */
+static int by_shape_then_start(const void *left, const void *right)
+{
+    const Bundle *a = *(Bundle *const *)left, *b = *(Bundle *const *)right;
+    int order = COMPARE(b->hint != NO_REGISTER, a->hint != NO_REGISTER);
+    order = order ? order : COMPARE(b->width, a->width);
+    order = order ? order : COMPARE(a->start, b->start);
+    return order ? order : COMPARE(a->words, b->words);
+}
+
+static float density(const Bundle *bundle)
+{
+    return bundle->weight / (float)(bundle->end - bundle->start + 1);
+}
+
+static int by_importance(const void *left, const void *right)
+{
+    const Bundle *a = *(Bundle *const *)left, *b = *(Bundle *const *)right;
+    int order = COMPARE(b->is_temporary, a->is_temporary);
+    if (!order && !a->is_temporary)
+        order = COMPARE(density(b), density(a));
+    return order ? order : by_shape_then_start(left, right);
+}
+
+/* Returns whether every bundle got a register. */
+static bool colour(const Allocator *a, int (*order)(const void *, const void *))
+{
+    bool is_complete = true;
+    take_fixed(a);
+    if (a->bundles.list.count)
+        qsort(a->bundles.list.items, a->bundles.list.count, sizeof(Bundle *), order);
+    for (uint32_t i = 0; i < a->bundles.list.count; i++) {
+        Bundle *bundle = a->bundles.list.items[i];
+        bundle->assigned = choose_register(a, bundle);
+        is_complete &= bundle->assigned != NO_REGISTER;
+        for (uint32_t word = 0; bundle->assigned != NO_REGISTER && word < bundle->width; word++)
+            take(a, &bundle->words[word], (uint32_t)bundle->assigned + word);
+    }
+    return is_complete;
+}
+
+static void assign(const Allocator *a, Operand *operand, uint32_t *used)
+{
+    if (operand->kind != a->bank)
+        return;
+    if (mir_is_virtual(*operand)) {
+        BundlePlace place = bundle_place(&a->bundles, operand->reg);
+        operand->reg = (uint32_t)place.bundle->assigned + place.offset;
+    }
+    if (a->bank == OPERAND_VGPR || operand->reg < SGPR_COUNT)
+        *used = MAX(*used, operand->reg + operand->width);
+}
+
+/* Returns how many registers the function uses. */
+static uint32_t rewrite(const Allocator *a)
+{
+    uint32_t used = 1;
+    for (uint32_t b = 0; b < a->fn->blocks.count; b++) {
+        MirInstVec *insts = &a->fn->blocks.items[b]->insts;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < insts->count; i++) {
+            MirInst *inst = insts->items[i];
+            MIR_EACH_DST(dst, inst)
+                assign(a, dst, &used);
+            MIR_EACH_SRC(src, inst)
+                assign(a, src, &used);
+            bool does_nothing = inst->kind == MIR_UNDEF ||
+                                (inst->kind == MIR_COPY && operands_equal(inst->isa.dst[0], inst->isa.src[0]));
+            if (!does_nothing || inst->isa.dst[0].kind != a->bank)
+                insts->items[kept++] = inst;
+        }
+        insts->count = kept;
+    }
+    return used;
+}
+
+static uint32_t allocate(MirFunc *fn, OperandKind bank, Arena *scratch)
+{
+    Allocator a = {.fn = fn, .bank = bank, .reserved = reserved_registers(fn, bank)};
+    for (uint32_t first_temporary = mir_register_count(fn, bank);; arena_reset(scratch)) {
+        a.bundles = mir_coalesce(fn, bank, first_temporary, scratch);
+        a.taken = ARENA_ARRAY(scratch, RegisterSet, a.bundles.liveness.point_count);
+        if (colour(&a, by_shape_then_start) || colour(&a, by_importance))
+            return rewrite(&a);
+        mir_spill(fn, &a.bundles, scratch);
+    }
+}
+
+void mir_allocate_vgprs(MirFunc *fn, Arena *scratch)
+{
+    fn->vgprs = allocate(fn, OPERAND_VGPR, scratch);
+}
+
+void mir_allocate_sgprs(MirFunc *fn, Arena *scratch)
+{
+    fn->sgprs = allocate(fn, OPERAND_SGPR, scratch);
+}
