@@ -2,11 +2,13 @@
 #include "ir/pass.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "legalize/legalize.h"
+#include "opt/opt.h"
 
 #include <stdio.h>
 
 typedef enum { ROW_PHASE, ROW_MODULE, ROW_FUNCTION, ROW_REPEAT, ROW_END, ROW_LAST } RowKind;
-enum { ALWAYS, OPTIMISING };
+enum { ALWAYS, VERIFYING, OPTIMISING, CLEANING_UP };
 
 typedef struct {
     RowKind kind;
@@ -29,6 +31,7 @@ typedef struct {
     Driver *driver;
     IrModule *module;
     PassContext context;
+    bool has_changed; /* the current function, in this run of function passes */
 } Runner;
 
 static bool is_listed(const TextVec *names, const char *name)
@@ -48,7 +51,7 @@ static void check_names(Driver *driver, const TextVec *names, bool must_be_optio
     if (!must_be_optional)
         VEC_PUSH(driver->arena, &choices, "all");
     for (const Row *row = rows; row->kind != ROW_LAST; row++)
-        if (row->name && (!must_be_optional || row->detail == OPTIMISING) && !is_listed(&choices, row->name))
+        if (row->name && (!must_be_optional || row->detail >= OPTIMISING) && !is_listed(&choices, row->name))
             VEC_PUSH(driver->arena, &choices, row->name);
     for (uint32_t i = 0; i < choices.count; i++)
         buffer_printf(&text, "%s%s", i ? ", " : "", choices.items[i]);
@@ -89,16 +92,25 @@ static void verify(Runner *runner, IrFunc *fn)
     driver_end_stage(runner->driver, "verify");
 }
 
+static bool is_wanted(const Runner *runner, const Row *row)
+{
+    const Options *options = &runner->driver->options;
+    if (row->detail < OPTIMISING)
+        return row->detail == ALWAYS || options->verify;
+    return options->optimise && !is_listed(&options->disabled_passes, row->name) &&
+           (row->detail == OPTIMISING || runner->has_changed);
+}
+
 static bool run_pass(Runner *runner, const Row *row, IrFunc *fn)
 {
     Driver *driver = runner->driver;
-    if (row->detail == OPTIMISING &&
-        (!driver->options.optimise || is_listed(&driver->options.disabled_passes, row->name)))
+    if (!is_wanted(runner, row))
         return false;
     internal_error_context(row->name, fn ? fn->name : NULL);
     uint32_t errors_before = driver->diags->error_count;
     bool changed = fn ? row->on_function(fn, &runner->context) : row->on_module(runner->module, &runner->context);
     driver_end_stage(driver, row->name);
+    runner->has_changed |= changed;
     if (changed)
         dump(runner, row->name, fn);
     if (driver->options.verify && driver->diags->error_count == errors_before)
@@ -136,9 +148,11 @@ static const Row *run_row(Runner *runner, const Row *row)
         return row + 1;
     }
     bool changed = false;
-    for (uint32_t i = 0; i < runner->module->funcs.count; i++)
+    for (uint32_t i = 0; i < runner->module->funcs.count; i++) {
+        runner->has_changed = false;
         if (runner->module->funcs.items[i]->first)
             run_function_passes(runner, row, runner->module->funcs.items[i], &changed);
+    }
     return run_function_passes(runner, row, NULL, &changed);
 }
 
@@ -147,7 +161,7 @@ bool passes_run(Driver *driver, Phase phase, IrModule *module, const Processor *
     Arena scratch = {0};
     PassContext context = {
         .scratch = &scratch, .diags = driver->diags, .processor = processor, .optimise = driver->options.optimise};
-    Runner runner = {driver, module, context};
+    Runner runner = {driver, module, context, false};
     if (phase == PHASE_OPTIMISE) {
         internal_error_context("lower", NULL);
         dump(&runner, "lowering", NULL);

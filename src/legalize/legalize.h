@@ -46,6 +46,8 @@ FunctionPass legalize_divergence;
 
 /* NULL if a function that passes ir_verify_func is in the form above, or else a description of the first fault. */
 const char *legalize_verify(IrFunc *fn, const PassContext *context);
+/* The same as a pass, for which a fault is an internal error. */
+FunctionPass legalize_check;
 
 static inline bool legal_is_unchanging(const IrInst *load)
 {

@@ -139,3 +139,11 @@ const char *legalize_verify(IrFunc *fn, const PassContext *context)
                 return ir_describe_fault(context->scratch, inst, fault);
     return NULL;
 }
+
+bool legalize_check(IrFunc *fn, const PassContext *context)
+{
+    const char *fault = legalize_verify(fn, context);
+    if (fault)
+        internal_error("%s", fault);
+    return false;
+}
