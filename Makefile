@@ -67,6 +67,7 @@ test: test-programs
 	@BUILD=$(BUILD) CC='$(CC)' sh tests/run.sh $(ONLY)
 
 include src/runtime/rules.mk
+include tests/random/rules.mk
 
 clean:
 	rm -rf $(BUILD)

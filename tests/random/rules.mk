@@ -1,0 +1,12 @@
+# The random kernel generator. Included by the top Makefile.
+HOST_THREADS := $(call objects,tests/random/host/main.c)
+test-programs: $(BUILD)/tests/random/hunt
+
+$(BUILD)/tests/random/hunt: $(call objects,$(wildcard tests/random/*.c)) $(TEST_SUPPORT) $(INTERNAL) | $(HOST_THREADS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+# It is linked with each kernel, so it takes none of $(CFLAGS), which may name a sanitizer.
+$(HOST_THREADS): tests/random/host/main.c tests/random/host/cuda.h
+	@mkdir -p $(@D)
+	$(CC) $(STRICT) $(INCLUDES) -O2 -c $< -o $@
