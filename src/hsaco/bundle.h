@@ -30,6 +30,8 @@ Buffer bundle_write(Arena *arena, const BundleMember *objects, uint32_t count);
 
 /* The length of the bundle or single code object at `bytes`, by its own headers, which are trusted; else 0. */
 size_t bundle_size(const void *bytes);
+/* What its first object was built for; NULL if that cannot be told. */
+const Processor *bundle_first_processor(BundleMember bundle);
 bool runs_on(const Processor *built_for, const Processor *device);
 /* Finds the object that suits `device` best, or else the first: so the caller still asks runs_on. Bytes that are no
  * bundle stand for themselves. Returns NULL, or why the bundle is refused. */

@@ -17,14 +17,19 @@ bool runs_on(const Processor *built_for, const Processor *device)
     return built_for == device || (built_for->traits & FEATURE_GENERIC && built_for->generation == device->generation);
 }
 
-static int suitability(BundleMember object, const Processor *device)
+static const Processor *processor_of(BundleMember object)
 {
     ElfHeader header;
-    if (!device || object.size < sizeof header)
-        return 0;
+    if (object.size < sizeof header)
+        return NULL;
     memcpy(&header, object.bytes, sizeof header);
-    const Processor *built_for = processor_with_elf_flags(header.flags);
-    return built_for == device ? 2 : built_for && runs_on(built_for, device);
+    return processor_with_elf_flags(header.flags);
+}
+
+static int suitability(BundleMember object, const Processor *device)
+{
+    const Processor *built_for = processor_of(object);
+    return !built_for || !device ? 0 : built_for == device ? 2 : runs_on(built_for, device);
 }
 
 const char *bundle_choose(BundleMember bundle, const Processor *device, BundleMember *chosen)
@@ -49,4 +54,10 @@ const char *bundle_choose(BundleMember bundle, const Processor *device, BundleMe
             *chosen = object;
     }
     return NULL;
+}
+
+const Processor *bundle_first_processor(BundleMember bundle)
+{
+    BundleMember first;
+    return bundle_choose(bundle, NULL, &first) ? NULL : processor_of(first);
 }

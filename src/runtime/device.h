@@ -4,6 +4,7 @@
 #include "runtime/stream.h"
 
 enum { DEFAULT_STACK_BYTES = 4096, MAX_SCRATCH_BYTES = 8387584 / WAVE_LANES, MAX_GRID_YZ = 65535 };
+enum { SIMDS_PER_WGP = 4, LDS_BYTES_PER_WGP = 128 << 10 };
 
 struct BarracudaDevice {
     Backend *backend;

@@ -1,7 +1,7 @@
 /* What a kernel needs, and launching it. Neither ROCr nor the hardware checks a launch, so all checks are here. */
 #include "runtime/device.h"
 
-enum { SIMDS_PER_WGP = 4, LDS_BYTES_PER_WGP = 131072, LDS_GRANULE = 1024, BARRIERS_PER_WGP = 32 };
+enum { LDS_GRANULE = 1024, BARRIERS_PER_WGP = 32 };
 
 static uint32_t waves_per_wgp(const BarracudaKernel *kernel)
 {
@@ -111,7 +111,7 @@ static void translate_pointer(Memory *memory, uint8_t *slot)
     memcpy(&pointer, slot, sizeof pointer);
     if (!memory_find(memory, pointer, 1, &region))
         return;
-    pointer = region.block.device_address + ((uintptr_t)pointer - region.start);
+    pointer = region_device_address(&region, pointer);
     memcpy(slot, &pointer, sizeof pointer);
 }
 

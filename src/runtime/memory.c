@@ -136,12 +136,6 @@ BarracudaStatus memory_remove(Memory *memory, const void *address, unsigned kind
     return BARRACUDA_OK;
 }
 
-/* `a * b + c`, or SIZE_MAX if that is more. */
-static size_t saturating_add_product(size_t a, size_t b, size_t c)
-{
-    return b && a > (SIZE_MAX - c) / b ? SIZE_MAX : a * b + c;
-}
-
 /* Checks one side, and changes its address to the host's if it has one. */
 static BarracudaStatus resolve(const Memory *memory, const Transfer *transfer, TransferSide *side, bool *is_host)
 {

@@ -11,6 +11,12 @@ typedef struct {
     unsigned flags;  /* the caller's */
 } Region;
 
+/* Where the device sees an address of the region. */
+static inline char *region_device_address(const Region *region, const void *address)
+{
+    return region->block.device_address + ((uintptr_t)address - region->start);
+}
+
 typedef struct {
     Backend *backend;
     pthread_rwlock_t lock; /* a transfer holds it for reading, so that its memory cannot go away */
@@ -42,6 +48,12 @@ typedef struct {
     size_t width, height, depth;
     uint32_t pattern, pattern_bytes;
 } Transfer;
+
+/* `a * b + c`, or SIZE_MAX if that is more. */
+static inline size_t saturating_add_product(size_t a, size_t b, size_t c)
+{
+    return b && a > (SIZE_MAX - c) / b ? SIZE_MAX : a * b + c;
+}
 
 static inline Transfer linear_transfer(void *to, const void *from, size_t size)
 {

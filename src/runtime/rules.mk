@@ -2,10 +2,12 @@
 OBJCOPY ?= objcopy
 LOADER_FOLDERS := src/base src/hsaco src/isa src/runtime src/sim
 LOADER_OBJECTS := $(call objects,$(call sources_in,src/runtime))
-LIBRARIES := $(addprefix $(BUILD)/lib/,libbarracuda.a libbarracuda.so)
+CUDART_OBJECTS := $(call objects,$(call sources_in,src/cudart))
+LIBRARIES := $(addprefix $(BUILD)/lib/,libbarracuda.a libbarracuda.so libcudart_static.a libcudart.a libcudart.so \
+                                       libcuda.a libcuda.so libcudadevrt.a)
 
-all: $(if $(wildcard src/sim/sim.c),$(LIBRARIES) $(BUILD)/bin/barracuda-run)
-test-programs: $(if $(wildcard src/sim/sim.c),$(BUILD)/tests/cases/run_case)
+all: $(LIBRARIES) $(BUILD)/bin/barracuda-run
+test-programs: $(BUILD)/tests/cases/run_case
 
 # Only what the public headers declare is visible.
 LIBRARY_OBJECTS := $(call objects,$(call sources_in,$(LOADER_FOLDERS) src/cudart))
@@ -21,18 +23,33 @@ $(BUILD)/obj/libbarracuda.o: $(LOADER_OBJECTS) $(BUILD)/obj/loader-parts.a
 	$(LD) -r $^ -o $@
 	$(OBJCOPY) --localize-hidden $@
 
+$(BUILD)/obj/libcudart_static.o: $(CUDART_OBJECTS) $(BUILD)/obj/loader-parts.a
+	$(LD) -r $^ -o $@
+	$(OBJCOPY) --localize-hidden --wildcard --localize-symbol='barracuda_*' $@
+
 $(BUILD)/lib/%.a: $(BUILD)/obj/%.o
 	@mkdir -p $(@D)
 	@rm -f $@
 	$(AR) rcs $@ $<
 
 # Worker threads and ROCr's callbacks may outlive a dlclose, so the code must stay.
-$(BUILD)/lib/%.so.0: $(BUILD)/obj/%.o
+$(BUILD)/lib/libbarracuda.so.0: $(BUILD)/obj/libbarracuda.o
+$(BUILD)/lib/libcudart_barracuda.so.0: $(BUILD)/obj/libcudart_static.o
+$(BUILD)/lib/libbarracuda.so.0 $(BUILD)/lib/libcudart_barracuda.so.0:
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) -Wl,-z,nodelete $< $(LIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) -Wl,-z,nodelete $^ $(LIBS) -o $@
 
+# One library holds both of CUDA's APIs. Its own name differs from NVIDIA's, so a program cannot load theirs instead.
 $(BUILD)/lib/libbarracuda.so: $(BUILD)/lib/libbarracuda.so.0
-	ln -sf $(<F) $@
+$(BUILD)/lib/libcudart.so $(BUILD)/lib/libcuda.so: $(BUILD)/lib/libcudart_barracuda.so.0
+$(BUILD)/lib/libcudart.a $(BUILD)/lib/libcuda.a: $(BUILD)/lib/libcudart_static.a
+$(addprefix $(BUILD)/lib/,libbarracuda.so libcudart.so libcuda.so libcudart.a libcuda.a):
+	ln -sf $(^F) $@
+
+# Build systems link this by habit. Nothing here needs it.
+$(BUILD)/lib/libcudadevrt.a:
+	@mkdir -p $(@D)
+	printf '!<arch>\n' >$@
 
 $(BUILD)/bin/barracuda-run: $(call objects,$(call sources_in,src/run)) $(BUILD)/obj/loader-parts.a
 	@mkdir -p $(@D)

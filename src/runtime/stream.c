@@ -170,7 +170,7 @@ static BarracudaStatus run_launches(Scheduler *scheduler, const Dispatch *first)
 
 static BarracudaStatus run_on_host(Scheduler *scheduler, Task *task)
 {
-    BarracudaStatus failure = scheduler->failure, status = BARRACUDA_OK;
+    BarracudaStatus failure = failure_of(scheduler), status = BARRACUDA_OK;
     pthread_mutex_unlock(&scheduler->lock);
     if (task->kind == TASK_CALL) {
         output_flush(scheduler->output);
@@ -372,6 +372,11 @@ Stream *stream_create(Scheduler *scheduler, bool is_blocking)
     if (stream)
         *stream = (Stream){.scheduler = scheduler, .is_blocking = is_blocking};
     return stream;
+}
+
+bool stream_is_independent(const Stream *stream)
+{
+    return !stream->is_blocking && stream != &stream->scheduler->default_stream;
 }
 
 void stream_destroy(Stream *stream)

@@ -41,6 +41,8 @@ Stream *scheduler_default_stream(Scheduler *scheduler);
 bool scheduler_is_calling(void);
 
 Stream *stream_create(Scheduler *scheduler, bool is_blocking);
+/* Whether it is neither the default stream nor a blocking one. */
+bool stream_is_independent(const Stream *stream);
 /* The stream's work still runs. */
 void stream_destroy(Stream *stream);
 /* A zeroed task with `data_bytes` after it, or NULL. */
