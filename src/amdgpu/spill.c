@@ -146,7 +146,10 @@ static void rewrite_inst(Spiller *s, MirInst *inst)
         if (!is_spilled(s, *dst))
             continue;
         uint32_t slot = slot_of(s, *dst);
-        *dst = mir_new_register(s->out.fn, dst->kind, dst->width);
+        if (isa_has(inst->isa.op, ISA_TIED))
+            *dst = inst->isa.src[isa_info(inst->isa.op)->src_count - 1];
+        else
+            *dst = mir_new_register(s->out.fn, dst->kind, dst->width);
         store(s, *dst, slot);
     }
 }
