@@ -80,16 +80,6 @@ static IrInst *lower_atomic(Emitter *e, const Expr *call, IrInst **arguments)
     return emit_convert(e, IR_BITCAST, type, inst);
 }
 
-static IrInst *count_wide(Emitter *e, IrOp op, IrInst *value)
-{
-    IrInst *first = ir_unary(&e->b, op, ir_extract(&e->b, IR_I32, value, op == IR_CLZ));
-    IrInst *second = ir_unary(&e->b, op, ir_extract(&e->b, IR_I32, value, op != IR_CLZ));
-    IrInst *sum = ir_binary(&e->b, IR_ADD, first, second);
-    if (op == IR_POPCOUNT)
-        return sum;
-    return ir_select(&e->b, ir_compare(&e->b, IR_EQUAL, first, emit_const(e, IR_I32, 32)), sum, first);
-}
-
 /* A class is read in the widest aligned pieces, which later passes merge. */
 static IrInst *load_invariant(Emitter *e, const Expr *call, const Place *into)
 {
@@ -165,7 +155,7 @@ static IrInst *lower_with_arguments(Emitter *e, const Expr *call, IrInst **argum
         return ir_build(&e->b, IR_FCLASS, IR_I1, 2, (IrInst *[]){arguments[0], emit_const(e, IR_I32, info->detail)});
     case FORM_LANES: return move_between_lanes(e, (IrOp)info->detail, arguments[0], arguments[1]);
     case FORM_ATOMIC: return lower_atomic(e, call, arguments);
-    case FORM_COUNT_WIDE: return count_wide(e, (IrOp)info->detail, arguments[0]);
+    case FORM_COUNT_WIDE: return emit_bit_count(e, (IrOp)info->detail, arguments[0]);
     case FORM_STOP: emit_stop(e, (IrOp)info->detail, NULL); return NULL;
     case FORM_FIRST: return arguments[0];
     case FORM_VARIADIC: return e->variadic_arguments ? e->variadic_arguments : refuse(e, call, "a variadic function");

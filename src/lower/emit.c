@@ -97,6 +97,18 @@ IrInst *emit_is_nonzero(Emitter *e, IrInst *x)
     return emit_folded(ir_compare(&e->b, predicate, x, emit_const(e, x->type, 0)));
 }
 
+IrInst *emit_bit_count(Emitter *e, IrOp op, IrInst *value)
+{
+    if (value->type == IR_I32)
+        return ir_unary(&e->b, op, value);
+    IrInst *first = ir_unary(&e->b, op, ir_extract(&e->b, IR_I32, value, op == IR_CLZ));
+    IrInst *second = ir_unary(&e->b, op, ir_extract(&e->b, IR_I32, value, op != IR_CLZ));
+    IrInst *sum = ir_binary(&e->b, IR_ADD, first, second);
+    if (op == IR_POPCOUNT)
+        return sum;
+    return ir_select(&e->b, ir_compare(&e->b, IR_EQUAL, first, emit_const(e, IR_I32, 32)), sum, first);
+}
+
 IrInst *emit_generic(Emitter *e, IrInst *address)
 {
     if (address->type == IR_PTR)

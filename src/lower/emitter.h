@@ -54,6 +54,8 @@ typedef struct {
     const Cleanup *cleanups;
 } PendingGoto;
 
+typedef struct PtxRegister PtxRegister;
+
 /* The state for one function. */
 typedef struct {
     Lowering *lowering;
@@ -66,6 +68,7 @@ typedef struct {
     const Cleanup *cleanups;
     VEC(Cleanup) extended; /* for the temporaries that outlive the current initialiser */
     VEC(PendingGoto) gotos;
+    PtxRegister *ptx_registers, *ptx_carry;
     uint32_t conditional_depth, loop_depth, inline_depth;
     bool may_skip_declarations; /* a switch or a goto has been seen */
     bool has_refused_type;
@@ -124,6 +127,8 @@ IrInst *emit_binary_const(Emitter *e, IrOp op, IrInst *x, uint64_t bits);
 IrInst *emit_convert(Emitter *e, IrOp op, IrType type, IrInst *x);
 IrInst *emit_resize(Emitter *e, IrInst *x, IrType type, bool is_signed);
 IrInst *emit_is_nonzero(Emitter *e, IrInst *x);
+/* IR_POPCOUNT, IR_CLZ or IR_CTZ, of 32 or 64 bits. */
+IrInst *emit_bit_count(Emitter *e, IrOp op, IrInst *value);
 IrInst *emit_generic(Emitter *e, IrInst *address);
 /* Moves a pointer that may be null. */
 IrInst *emit_offset_unless_null(IrBuilder *b, IrInst *pointer, int64_t offset);
@@ -189,6 +194,11 @@ IrInst *lower_call(Emitter *e, const Expr *call, const Place *into);
 
 /* builtin.c */
 IrInst *lower_builtin(Emitter *e, const Expr *call, const Place *into);
+
+/* ptx.c */
+void lower_assembly(Emitter *e, const Assembly *assembly);
+/* Checks what the function's asm statements have left open. */
+void finish_assembly(Emitter *e);
 
 /* cleanup.c */
 void push_cleanup(Emitter *e, Cleanup cleanup);

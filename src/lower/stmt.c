@@ -268,14 +268,6 @@ static void set_vtable_pointer(void *context, const Type *type, uint64_t offset)
     ir_store(&e->b, pointer.address, emit_generic(e, ir_global_address(e->b.fn, table)), pointer.align);
 }
 
-static void lower_assembly(Emitter *e, const Assembly *assembly)
-{
-    if (assembly->text[strspn(assembly->text, " \t\n;")] || assembly->operands.count)
-        lower_error(e, "inline PTX is not supported");
-    else if (assembly->clobbers_memory)
-        ir_build(&e->b, IR_WARP_SYNC, IR_VOID, 0, NULL);
-}
-
 static void lower_statement(Emitter *e, const Stmt *stmt)
 {
     const Cleanup *outer = e->cleanups;
@@ -353,5 +345,6 @@ void lower_body(Lowering *l, Arena *scratch, const Function *function, const Stm
     lower_statement(&e, body);
     lower_return(&e, NULL);
     finish_gotos(&e);
+    finish_assembly(&e);
     ir_remove_unreachable_blocks(fn, scratch);
 }
