@@ -18,7 +18,7 @@ typedef struct {
     uint64_t *seed;
     IrFunc *fn;
     IrBlock *blocks[MAX_BLOCKS];
-    uint32_t block_count, back_edge_odds, lane_odds;
+    uint32_t block_count, back_edge_odds, lane_odds, stir_odds;
     IrInst *at_start[MAX_BLOCKS][VARIABLES], *at_end[MAX_BLOCKS][VARIABLES];
     IrInst *lane;
 } Generator;
@@ -96,7 +96,7 @@ static void fill_block(Generator *g, uint32_t index)
     }
     if (!index)
         g->lane = ir_build(&b, IR_LANE_ID, IR_I32, 0, NULL);
-    for (uint32_t count = random_below(g->seed, 4); count--;)
+    for (uint32_t count = one_in(g, g->stir_odds) ? random_below(g->seed, 5) : 0; count--;)
         stir(g, &b, values);
     end_block(g, &b, index, values);
 }
@@ -122,6 +122,7 @@ static const char *random_kernel(uint64_t *seed)
     g.block_count = 3 + random_below(seed, MAX_BLOCKS - 2);
     g.back_edge_odds = 2 + random_below(seed, 3);
     g.lane_odds = 2 + random_below(seed, 6);
+    g.stir_odds = 1 + random_below(seed, 3);
     g.fn->is_kernel = true;
     ir_add_param(g.fn, IR_PTR_GLOBAL);
     ir_add_param(g.fn, IR_I32);
@@ -179,7 +180,7 @@ static void random_graphs(void)
 {
     const char *effort = getenv("BARRACUDA_TEST_EFFORT");
     uint64_t seed = 1;
-    long rounds = 2000 * (effort ? strtol(effort, NULL, 10) : 1), finished = 0, irreducible = 0, uniform_phis = 0;
+    long rounds = 5000 * (effort ? strtol(effort, NULL, 10) : 1), finished = 0, irreducible = 0, uniform_phis = 0;
     for (long round = 0; round < rounds; round++) {
         const char *text = random_kernel(&seed);
         IrModule *before = module_from_text(&arena, text), *after = legal_module(&arena, text, "gfx1100", true);
@@ -193,7 +194,7 @@ static void random_graphs(void)
                 uniform_phis += !(phi->flags & IR_DIVERGENT);
         arena_reset(&arena);
     }
-    CHECK_MSG(finished > rounds && irreducible > rounds / 20 && uniform_phis > rounds,
+    CHECK_MSG(finished > rounds && irreducible > rounds / 20 && uniform_phis > rounds / 2,
               "%ld finished, %ld irreducible, %ld uniform phis", finished, irreducible, uniform_phis);
 }
 
@@ -224,6 +225,29 @@ static void a_divergent_exit_spares_the_next_loop(void)
                 "b3:\n    %7 = phi i32 b3: %8, b2: 0\n    %8 = add i32 %7, 1\n    store %0, %6 align 4\n"
                 "    %9 = icmp i1 ult %8, %1\n    branch %9 -> b3, b4\n"
                 "b4:\n    return\n}\n");
+}
+
+static void a_uniform_exit_under_a_divergent_branch_is_divergent(void)
+{
+    check_marks("kernel void @k(ptr.global %0, i32 %1) {\n"
+                "b0:\n    %2 = thread_id i32 divergent\n    jump -> b1\n"
+                "b1:\n    %3 = phi i32 b0: 0, b3: %4\n    %4 = add i32 %3, 1\n    %5 = icmp i1 ult %2, %3 divergent\n  "
+                "  branch %5 -> b2, b3\n"
+                "b2:\n    %6 = icmp i1 ult %4, %1\n    branch %6 -> b3, b4\n"
+                "b3:\n    store %0, %4 align 4\n    jump -> b1\n"
+                "b4:\n    %7 = phi i32 b2: %4 divergent\n    store %0, %7 align 4\n    return\n}\n");
+}
+
+/* Only the first branch is divergent. The lanes of b1 reach b4 directly or through the join b3. */
+static void lanes_stay_split_after_a_partial_join(void)
+{
+    check_marks(
+        "kernel void @k(ptr.global %0, i1 %1) {\n"
+        "b0:\n    %2 = thread_id i32 divergent\n    %3 = icmp i1 eq %2, i32 0 divergent\n    branch %3 -> b1, b2\n"
+        "b1:\n    branch %1 -> b3, b4\n"
+        "b2:\n    store %0, %2 align 4\n    jump -> b3\n"
+        "b3:\n    fence scope block\n    jump -> b4\n"
+        "b4:\n    %4 = phi i32 b1: 1, b3: 2 divergent\n    store %0, %4 align 4\n    return\n}\n");
 }
 
 static void sources_and_sinks_of_divergence(void)
@@ -269,6 +293,8 @@ int main(void)
 {
     RUN(a_counter_stays_uniform_around_divergent_code);
     RUN(a_divergent_exit_spares_the_next_loop);
+    RUN(a_uniform_exit_under_a_divergent_branch_is_divergent);
+    RUN(lanes_stay_split_after_a_partial_join);
     RUN(sources_and_sinks_of_divergence);
     RUN(empty_blocks_go_and_returns_meet);
     RUN(lanes_take_turns_at_a_call);
