@@ -24,4 +24,13 @@ FunctionPass opt_divide_by_constants;
 FunctionPass opt_contract;
 FunctionPass opt_mark_invariant_loads;
 FunctionPass opt_sink;
+FunctionPass opt_thread_jumps;
+FunctionPass opt_shape_addresses;
+
+FunctionPass opt_rotate_loops;
+FunctionPass opt_hoist;
+FunctionPass opt_carry_in_registers;
+FunctionPass opt_remove_dead_loops;
+FunctionPass opt_unroll;
+FunctionPass opt_unroll_partly;
 #endif
