@@ -27,4 +27,12 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
     hash = (hash ^ value) * 0x9e3779b97f4a7c15;
     return hash ^ hash >> 32;
 }
+
+static inline uint64_t hash_text(uint64_t hash, const char *text)
+{
+    do
+        hash = hash_mix(hash, (unsigned char)*text + 1u);
+    while (*text++);
+    return hash;
+}
 #endif

@@ -1,7 +1,6 @@
 #include "driver/front.h"
 #include "base/file.h"
-
-#include <limits.h>
+#include "lower/lower.h"
 
 TextVec front_macro_flags(Driver *driver)
 {
@@ -116,4 +115,41 @@ bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file)
     front->text = preprocess(&front->names, driver->diags, &options, file);
     driver_end_stage(driver, "preprocess");
     return !driver->diags->error_count;
+}
+
+static bool char_is_unsigned(const FrontEnd *front)
+{
+    const Name *name = names_find(&front->names, "__CHAR_UNSIGNED__", strlen("__CHAR_UNSIGNED__"));
+    return name && name->macro;
+}
+
+bool front_check(Driver *driver, FrontEnd *front, TextVec kernels)
+{
+    const TextVec *named = &driver->options.instances;
+    ParseOptions options = {.char_is_unsigned = char_is_unsigned(front),
+                            .is_relocatable = driver->options.is_relocatable,
+                            .request_count = kernels.count + named->count};
+    front->requests = options.requests = ARENA_ARRAY(driver->arena, InstanceRequest, options.request_count);
+    for (uint32_t i = 0; i < options.request_count; i++) {
+        const char *text = i < kernels.count ? kernels.items[i] : named->items[i - kernels.count];
+        const SourceFile *file =
+            sources_add(driver->diags->sources, i < kernels.count ? "<used by host code>" : "<--instantiate>", text,
+                        (uint32_t)strlen(text));
+        options.requests[i].tokens = pp_tokenize_for_parser(&front->names, driver->diags, file).items;
+    }
+    internal_error_context("front end", NULL);
+    front->unit = parse_unit(&front->names, driver->diags, front->text.tokens, &options);
+    driver_end_stage(driver, "parse and check");
+    return !driver->diags->error_count;
+}
+
+bool front_lower(Driver *driver, const FrontEnd *front, IrModule *module)
+{
+    LowerOptions options = {.never_contracts = !driver->options.contract,
+                            .is_relocatable = driver->options.is_relocatable};
+    internal_error_context("lower", NULL);
+    *module = (IrModule){.arena = driver->arena};
+    bool succeeded = lower_unit(front->unit, options, module);
+    driver_end_stage(driver, "lower");
+    return succeeded && !driver->diags->error_count;
 }

@@ -1,8 +1,10 @@
 /* main.c - the barracuda command. */
 #include "base/file.h"
+#include "driver/command.h"
 #include "driver/device.h"
 #include "driver/machine.h"
 #include "driver/passes.h"
+#include "driver/program.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -52,13 +54,16 @@ static void run_action(Driver *driver)
         driver_write(driver, "-", &text);
         return;
     }
+    if (options->verbose)
+        program_print_settings(driver);
     if (!check_files(driver) || !passes_check_options(driver))
         return;
     if (options->action >= ACTION_LEX && options->action <= ACTION_CODE_OBJECT)
         for (uint32_t i = 0; i < options->inputs.count && !driver->diags->error_count; i++)
             device_run_action(driver, options->inputs.items[i]);
     else
-        diag_error(driver->diags, 0, "this build makes only device code");
+        program_run_action(driver);
+    command_clean_up(driver);
 }
 
 static bool wants_colour(void)
@@ -80,7 +85,7 @@ static void *run(void *argument)
         run_action(&driver);
         driver_print_times(&driver);
     }
-    invocation->status = diags.error_count ? EXIT_FAILURE : EXIT_SUCCESS;
+    invocation->status = diags.error_count ? EXIT_FAILURE : driver.run_status;
     arena_free(&arena);
     return NULL;
 }

@@ -1,4 +1,5 @@
 #include "driver/options.h"
+#include "amdgpu/amdgpu.h"
 #include "base/file.h"
 #include "driver/machine.h"
 
@@ -6,7 +7,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { DEEPEST_OPTIONS_FILE = 16, FEWEST_VGPRS = 16 };
+enum { DEEPEST_OPTIONS_FILE = 16 };
 
 typedef struct {
     Options *options;
@@ -205,8 +206,8 @@ static void set_max_vgprs(Reader *reader, const Option *option, const char *valu
     (void)option;
     char *end;
     unsigned long count = strtoul(value, &end, 10);
-    if (!isdigit((unsigned char)*value) || *end || (count && count < FEWEST_VGPRS) || count > MAX_VGPRS)
-        reject(reader, value, arena_printf(reader->arena, "a number from %d to %d", FEWEST_VGPRS, MAX_VGPRS));
+    if (!isdigit((unsigned char)*value) || *end || (count && count < AMDGPU_LEAST_VGPRS) || count > MAX_VGPRS)
+        reject(reader, value, arena_printf(reader->arena, "a number from %d to %d", AMDGPU_LEAST_VGPRS, MAX_VGPRS));
     reader->options->max_vgprs = (uint32_t)count;
 }
 

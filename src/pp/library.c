@@ -111,5 +111,5 @@ void pp_add_library(Preprocessor *pp, TokenVec *out, const TokenVec *program)
     VEC_RESERVE(pp->arena, out, selection.tokens.count + selection.tokens.count / 16 + program->count);
     for (uint32_t i = 0; i < selection.pieces.count; i++)
         for (uint32_t j = selection.pieces.items[i].start; j < selection.pieces.items[i].end; j++)
-            pp_emit(pp, out, selection.tokens.items[j]);
+            pp_emit(pp->names, out, selection.tokens.items[j]);
 }

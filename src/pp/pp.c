@@ -1,14 +1,14 @@
 #include "base/file.h"
 #include "pp/state.h"
 
-void pp_emit(Preprocessor *pp, TokenVec *out, Token token)
+void pp_emit(Names *names, TokenVec *out, Token token)
 {
     if (token.kind == TOKEN_SHR) {
-        Token first = {pp->vocabulary.punctuators[TOKEN_GREATER], token.loc, TOKEN_GREATER, token.flags | TOKEN_GLUED};
-        VEC_PUSH(pp->arena, out, first);
+        Token first = {names_get(names, ">"), token.loc, TOKEN_GREATER, token.flags | TOKEN_GLUED};
+        VEC_PUSH(names->arena, out, first);
         token = (Token){first.name, token.loc, TOKEN_GREATER, token.flags & (TOKEN_IN_MAIN_FILE | TOKEN_IN_LIBRARY)};
     }
-    VEC_PUSH(pp->arena, out, token);
+    VEC_PUSH(names->arena, out, token);
 }
 
 static SourceFile *enter_text(Preprocessor *pp, const char *path, const char *text)
@@ -73,7 +73,7 @@ Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, co
         pp_add_library(&pp, &result.tokens, &program);
     result.first_user_token = result.tokens.count;
     for (uint32_t i = 0; i < program.count; i++)
-        pp_emit(&pp, &result.tokens, program.items[i]);
+        pp_emit(names, &result.tokens, program.items[i]);
     arena_free(&program_arena);
     arena_free(&pp.scratch);
     return result;
@@ -89,5 +89,13 @@ TokenVec pp_tokenize(Names *names, Diags *diags, const SourceFile *file)
     do
         VEC_PUSH(names->arena, &tokens, lexer_next(&lexer));
     while (VEC_LAST(&tokens).kind != TOKEN_END);
+    return tokens;
+}
+
+TokenVec pp_tokenize_for_parser(Names *names, Diags *diags, const SourceFile *file)
+{
+    TokenVec written = pp_tokenize(names, diags, file), tokens = {0};
+    for (uint32_t i = 0; i < written.count; i++)
+        pp_emit(names, &tokens, written.items[i]);
     return tokens;
 }

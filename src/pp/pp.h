@@ -9,12 +9,12 @@ typedef VEC(const char *) TextVec;
 
 /* A zeroed one gives a bare preprocessor, with no headers and only __FILE__, __LINE__ and their like. */
 typedef struct {
-    const Library *library; /* searched between the two lists of folders */
-    TextVec include_folders;    /* -I */
-    TextVec system_folders;     /* -isystem, and then the platform's */
-    const char *definitions;    /* directives that come before the file: -D and -U */
-    TextVec forced_includes;    /* -include */
-    bool keeps_every_pragma;    /* as TOKEN_PRAGMA_OTHER */
+    const Library *library;  /* searched between the two lists of folders */
+    TextVec include_folders; /* -I */
+    TextVec system_folders;  /* -isystem, and then the platform's */
+    const char *definitions; /* directives that come before the file: -D and -U */
+    TextVec forced_includes; /* -include */
+    bool keeps_every_pragma; /* as TOKEN_PRAGMA_OTHER */
 } PpOptions;
 
 typedef struct {
@@ -28,6 +28,8 @@ Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, co
 
 /* The tokens of `file`, with no directive obeyed and no macro expanded. `>>` stays one token. */
 TokenVec pp_tokenize(Names *names, Diags *diags, const SourceFile *file);
+/* The same, in the form that token.h promises. */
+TokenVec pp_tokenize_for_parser(Names *names, Diags *diags, const SourceFile *file);
 
 /* As source text that reads back as the same tokens. */
 void pp_print_source(Buffer *out, const Token *tokens);

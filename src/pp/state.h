@@ -85,9 +85,9 @@ typedef struct {
 
     VEC(OpenFile) files;
     VEC(Condition) conditions;
-    Map headers;      /* by file identity */
-    Map found;        /* the outcome of earlier searches */
-    Header *library;  /* one for each header of the library; `text` is set once it is included */
+    Map headers;     /* by file identity */
+    Map found;       /* the outcome of earlier searches */
+    Header *library; /* one for each header of the library; `text` is set once it is included */
     TextVec dependencies;
 
     VEC(Expansion) expansions;
@@ -147,5 +147,5 @@ void pp_add_library(Preprocessor *pp, TokenVec *out, const TokenVec *program);
 
 /* pp.c */
 /* Adds a token in the form that token.h promises. */
-void pp_emit(Preprocessor *pp, TokenVec *out, Token token);
+void pp_emit(Names *names, TokenVec *out, Token token);
 #endif

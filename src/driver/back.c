@@ -1,0 +1,105 @@
+#include "driver/back.h"
+#include "amdgpu/amdgpu.h"
+#include "driver/passes.h"
+#include "hsaco/bundle.h"
+#include "ir/text.h"
+#include "ir/verify.h"
+
+#include <stdio.h>
+
+bool back_read_ir(Driver *driver, const SourceFile *file, IrModule *module)
+{
+    if (!ir_parse(module, file, driver->diags))
+        return false;
+    const char *fault = ir_verify_module(module, driver->arena);
+    if (fault)
+        diag_error(driver->diags, 0, "%s: %s", file->path, fault);
+    driver_end_stage(driver, "read IR");
+    return !fault;
+}
+
+bool back_print_ir(Driver *driver, IrModule *module, Buffer *out)
+{
+    if (!passes_run(driver, PHASE_OPTIMISE, module, driver->options.processors.items[0]))
+        return false;
+    ir_print_module(out, module, NULL);
+    return true;
+}
+
+static void print_resources(const HsacoInput *object)
+{
+    for (uint32_t i = 0; i < object->kernels.count; i++) {
+        const HsacoKernelInput *kernel = &object->kernels.items[i];
+        fprintf(stderr,
+                "barracuda: %s on %s: %u VGPRs, %u SGPRs, %u bytes of LDS, %u%s bytes of scratch for each thread, "
+                "%u VGPRs spilled, occupancy %u of %d waves\n",
+                object->functions.items[kernel->function].name, object->processor->name, kernel->vgprs, kernel->sgprs,
+                kernel->lds_bytes, kernel->scratch_bytes, kernel->has_dynamic_stack ? " or more" : "",
+                kernel->spilled_vgprs, processor_waves_for_vgprs(object->processor, kernel->vgprs), MAX_WAVES_PER_SIMD);
+    }
+}
+
+static bool generate(Driver *driver, IrModule *module, const Processor *processor, EmitModule *code)
+{
+    if (!passes_run(driver, PHASE_OPTIMISE, module, processor) ||
+        !passes_run(driver, PHASE_LEGALIZE, module, processor))
+        return false;
+    const Options *given = &driver->options;
+    Buffer trace = {.arena = driver->arena};
+    AmdgpuOptions options = {.processor = processor,
+                             .optimise = given->optimise,
+                             .verify = given->verify,
+                             .flush_denormals = given->flush_denormals,
+                             .max_vgprs = given->max_vgprs,
+                             .trace = given->dump_machine_ir ? &trace : NULL};
+    *code = (EmitModule){.arena = driver->arena};
+    bool succeeded = amdgpu_compile(module, &options, driver->diags, code) && !driver->diags->error_count;
+    driver_end_stage(driver, "back end");
+    fputs(buffer_text(&trace), stderr);
+    if (succeeded && given->print_resources)
+        print_resources(&code->object);
+    return succeeded;
+}
+
+bool back_print_assembly(Driver *driver, IrModule *module, Buffer *out)
+{
+    EmitModule code;
+    if (!generate(driver, module, driver->options.processors.items[0], &code))
+        return false;
+    emit_print(&code, out);
+    return true;
+}
+
+static bool make_object(Driver *driver, IrModule *module, const Processor *processor, Buffer *object)
+{
+    EmitModule code;
+    if (!generate(driver, module, processor, &code))
+        return false;
+    *object = hsaco_write(driver->arena, &code.object);
+    driver_end_stage(driver, "code object");
+    return true;
+}
+
+bool back_make_image(Driver *driver, IrModule *module, Buffer *image)
+{
+    uint32_t count = driver->options.processors.count;
+    if (count == 1)
+        return make_object(driver, module, driver->options.processors.items[0], image);
+
+    /* Each processor gets its own copy, by way of the text. */
+    Buffer text = {.arena = driver->arena};
+    ir_print_module(&text, module, driver->diags->sources);
+    const char *terminated = buffer_text(&text);
+    const SourceFile *file = sources_add(driver->diags->sources, "<IR>", terminated, (uint32_t)text.size);
+    BundleMember *members = ARENA_ARRAY(driver->arena, BundleMember, count);
+    for (uint32_t i = 0; i < count; i++) {
+        IrModule copy = {.arena = driver->arena};
+        if (i && !back_read_ir(driver, file, &copy))
+            return false;
+        if (!make_object(driver, i ? &copy : module, driver->options.processors.items[i], image))
+            return false;
+        members[i] = (BundleMember){image->data, image->size};
+    }
+    *image = bundle_write(driver->arena, members, count);
+    return true;
+}

@@ -1,0 +1,131 @@
+#include "driver/host.h"
+#include "base/file.h"
+#include "driver/machine.h"
+#include "sema/layout.h"
+#include "sema/mangle.h"
+
+static void add_folders(Command *command, const char *flag, TextVec folders)
+{
+    for (uint32_t i = 0; i < folders.count; i++)
+        if (!front_is_toolkit_folder(command->arena, folders.items[i]))
+            command_add(command, flag, folders.items[i], NULL);
+}
+
+static Command start_with_code_flags(Driver *driver, const char *language)
+{
+    const Options *options = &driver->options;
+    Command command = command_start(driver, command_host_compiler(driver));
+    if (options->standard && strcmp(language, "c") != 0)
+        command_add(&command, arena_printf(driver->arena, "-std=c++%u", options->standard), NULL);
+    else if (!strcmp(language, "cu"))
+        command_add(&command, "-std=gnu++17", NULL);
+    command_add(&command, options->host_optimisation, NULL);
+    if (options->warnings == WARNINGS_HIDDEN)
+        command_add(&command, "-w", NULL);
+    if (options->shared)
+        command_add(&command, "-fPIC", NULL);
+    command_add_all(&command, options->host_flags);
+    return command;
+}
+
+Command host_command(Driver *driver, const char *language)
+{
+    const Options *options = &driver->options;
+    const char *headers = path_join(driver->arena, machine_root(driver->arena, driver->program), "include");
+    bool is_cuda = !strcmp(language, "cu");
+    Command command = start_with_code_flags(driver, language);
+    command_add(&command, "-D__BARRACUDA__", "-D__NVCC__", "-D__CUDACC_VER_BUILD__=0",
+                arena_printf(driver->arena, "-D__CUDACC_VER_MAJOR__=%d", CUDA_VERSION_MAJOR),
+                arena_printf(driver->arena, "-D__CUDACC_VER_MINOR__=%d", CUDA_VERSION_MINOR),
+                arena_printf(driver->arena, "-D__CUDA_API_VER_MAJOR__=%d", CUDA_VERSION_MAJOR),
+                arena_printf(driver->arena, "-D__CUDA_API_VER_MINOR__=%d", CUDA_VERSION_MINOR), NULL);
+    command_add_all(&command, front_macro_flags(driver));
+    add_folders(&command, "-I", options->include_folders);
+    command_add(&command, "-isystem", headers, NULL);
+    add_folders(&command, "-isystem", options->system_folders);
+    if (is_cuda)
+        command_add(&command, "-D__CUDACC__", "-include", "barracuda/host.h", NULL);
+    for (uint32_t i = 0; i < options->forced_includes.count; i++)
+        command_add(&command, "-include", options->forced_includes.items[i], NULL);
+    command_add(&command, "-x", is_cuda ? "c++" : language, NULL);
+    return command;
+}
+
+const char *host_preprocess(Driver *driver, const char *input, TextVec extra_flags)
+{
+    const char *output = command_temporary(driver, input, ".cuda.ii");
+    Command command = host_command(driver, "cu");
+    command_add_all(&command, extra_flags);
+    command_add(&command, "-E", input, "-o", output, NULL);
+    return output && command_run(driver, &command) ? output : NULL;
+}
+
+bool host_compile(Driver *driver, const char *input, TextVec extra_flags, HostCode *code)
+{
+    const char *preprocessed = host_preprocess(driver, input, extra_flags);
+    const SourceFile *file = preprocessed ? driver_read_source(driver, preprocessed) : NULL;
+    if (!file)
+        return false;
+    HostHalf half = host_rewrite(driver->arena, driver->diags, &device_library, file);
+    const char *plain = command_temporary(driver, input, ".host.ii"),
+               *assembly = command_temporary(driver, input, ".host.s");
+    if (driver->diags->error_count || !driver_write(driver, plain, &half.text))
+        return false;
+    driver_end_stage(driver, "rewrite host code");
+
+    /* What only device code uses now looks unused, and its pragmas are strange to the host. */
+    Command command = start_with_code_flags(driver, "cu");
+    command_add(&command, "-Wno-unused-parameter", "-Wno-unused-function", "-Wno-unused-variable",
+                "-Wno-unknown-pragmas", "-fno-lto", "-S", plain, "-o", assembly, NULL);
+    file = command_run(driver, &command) ? driver_read_source(driver, assembly) : NULL;
+    if (!file)
+        return false;
+    *code = (HostCode){file->text, assembly_find_instances(driver->arena, driver->diags, file->text, half.kernels)};
+    return !driver->diags->error_count;
+}
+
+static void check_parameters(Driver *driver, const HostInstance *instance, const Function *kernel)
+{
+    const TypeVec *types = &kernel->type->parameters;
+    const char *name = decl_text(driver->arena, &kernel->decl);
+    if (types->count != instance->parameter_sizes.count) {
+        diag_error(driver->diags, kernel->decl.loc, "'%s' has %u parameters in host code, but %u in device code", name,
+                   instance->parameter_sizes.count, types->count);
+        return;
+    }
+    for (uint32_t i = 0; i < types->count; i++)
+        if (layout_size(types->items[i]) != instance->parameter_sizes.items[i])
+            diag_error(driver->diags, kernel->decl.loc,
+                       "parameter %u of '%s', a '%s', has %u bytes in host code, but %llu in device code", i + 1, name,
+                       type_text(driver->arena, types->items[i]), instance->parameter_sizes.items[i],
+                       (unsigned long long)layout_size(types->items[i]));
+}
+
+bool host_check_device_half(Driver *driver, const SourceFile *file, HostCode *code, FrontEnd *front)
+{
+    TextVec expressions = {0};
+    for (uint32_t i = 0; i < code->instances.count; i++)
+        VEC_PUSH(driver->arena, &expressions, code->instances.items[i].expression);
+    if (!front_preprocess(driver, front, file) || !front_check(driver, front, expressions))
+        return false;
+    for (uint32_t i = 0; i < code->instances.count; i++) {
+        ASSERT(front->requests[i].kernel);
+        check_parameters(driver, &code->instances.items[i], front->requests[i].kernel);
+        code->instances.items[i].device_name = mangle_function(front->unit, front->requests[i].kernel);
+    }
+    return !driver->diags->error_count;
+}
+
+const char *host_assemble(Driver *driver, const char *input, const Buffer *assembly)
+{
+    const char *text = command_temporary(driver, input, ".s"), *object = command_temporary(driver, input, ".tmp.o");
+    Command command = command_start(driver, command_host_compiler(driver));
+    /* The assembler must know the instruction set that the compiler wrote for. */
+    for (uint32_t i = 0; i < driver->options.host_flags.count; i++) {
+        const char *flag = driver->options.host_flags.items[i];
+        if (!strncmp(flag, "-march=", 7) || !strncmp(flag, "-mcpu=", 6) || !strncmp(flag, "-Wa,", 4))
+            command_add(&command, flag, NULL);
+    }
+    command_add(&command, "-c", text, "-o", object, NULL);
+    return text && driver_write(driver, text, assembly) && command_run(driver, &command) ? object : NULL;
+}
