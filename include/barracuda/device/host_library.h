@@ -2,3 +2,6 @@
 #pragma once
 #include <errno.h>
 #include <stdint.h>
+
+#include <barracuda/device/function_objects.h>
+#include <barracuda/device/range_access.h>

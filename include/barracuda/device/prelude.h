@@ -9,6 +9,7 @@
 #include <assert.h>
 #include <ctype.h>
 #include <endian.h>
+#include <limits>
 #include <limits.h>
 #include <math.h>
 #include <new>
@@ -19,9 +20,11 @@
 #include <string.h>
 #include <sys/types.h>
 #include <time.h>
+#include <utility>
 #include <vector_types.h>
 
 #include <barracuda/device/atomics.h>
+#include <barracuda/device/basic_algorithms.h>
 #include <barracuda/device/integers.h>
 #include <barracuda/device/memory.h>
 #include <barracuda/device/rounding.h>
