@@ -3,15 +3,11 @@
 #include "driver/back.h"
 #include "driver/depend.h"
 #include "driver/host.h"
-#include "ir/text.h"
+#include "driver/relocatable.h"
 #include "sema/layout.h"
 #include "sema/mangle.h"
 
 #define IMAGE_SYMBOL "__barracuda_image"
-/* Each is followed by an image's symbol and a newline; the first then by IR text and a zero byte. Searching for them
- * needs no knowledge of the formats of objects and archives. */
-#define IR_MARKER "\177barracuda IR for "
-#define LINKED_MARKER "\177barracuda linked "
 
 /* The host marks the name of a static variable with an L, and nvcc's device code does not. */
 static const char *internal_symbol(Arena *arena, const char *mangled, const Name *name)
@@ -39,54 +35,41 @@ static void list_variables(Driver *driver, Unit *unit, HostTable *table)
     }
 }
 
-static const char *renamed(const Names *renames, const char *name)
+static void link_name(Names *names, const RelocatableUnit *unit, const char *name, IrLinkage linkage)
 {
-    const Name *entry = names_find(renames, name, strlen(name));
-    return entry ? entry->binding : name;
+    names_get(names, name)->binding = names_get(names, relocatable_name(names->arena, unit, name, linkage));
 }
 
-static void rename_with(Names *renames, const char **name, const char *suffix)
+static const char *linked_name(Names *names, const char *name)
 {
-    *name = names_get(renames, *name)->binding = arena_printf(renames->arena, "%s.%s", *name, suffix);
+    const Name *linked = names_get(names, name)->binding;
+    return linked ? linked->text : name;
 }
 
-/* The host finds kernels and variables by name, so a file's own must not share a name with another file's. */
-static void make_internal_names_unique(Arena *arena, IrModule *module, HostTable *table, const char *suffix)
+static void add_relocatable(Driver *driver, Buffer *assembly, const IrModule *module, HostTable *table,
+                            const char *input)
 {
-    Names renames = {.arena = arena};
+    RelocatableUnit unit = relocatable_export(driver, module, input);
+    Names names = {.arena = driver->arena};
     for (uint32_t i = 0; i < module->funcs.count; i++)
-        if (module->funcs.items[i]->linkage == IR_LINK_INTERNAL && module->funcs.items[i]->is_kernel)
-            rename_with(&renames, &module->funcs.items[i]->name, suffix);
+        link_name(&names, &unit, module->funcs.items[i]->name, module->funcs.items[i]->linkage);
     for (uint32_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->linkage == IR_LINK_INTERNAL && module->globals.items[i]->is_host_visible)
-            rename_with(&renames, &module->globals.items[i]->name, suffix);
+        link_name(&names, &unit, module->globals.items[i]->name, module->globals.items[i]->linkage);
     for (uint32_t i = 0; i < table->instances.count; i++)
-        table->instances.items[i].device_name = renamed(&renames, table->instances.items[i].device_name);
+        table->instances.items[i].device_name = linked_name(&names, table->instances.items[i].device_name);
     for (uint32_t i = 0; i < table->variables.count; i++)
-        table->variables.items[i].device_name = renamed(&renames, table->variables.items[i].device_name);
+        table->variables.items[i].device_name = linked_name(&names, table->variables.items[i].device_name);
+    table->image_symbol = unit.image_symbol;
+    relocatable_embed(assembly, &unit);
 }
 
-static Buffer relocatable_contents(Driver *driver, IrModule *module, const char *assembly, HostTable *table)
+static bool add_image(Driver *driver, Buffer *assembly, IrModule *module, const char *input)
 {
-    Buffer contents = {.arena = driver->arena};
-    ir_print_module(&contents, module, driver->diags->sources);
-    uint64_t hash = hash_text(hash_text(0, buffer_text(&contents)), assembly);
-    const char *suffix = arena_printf(driver->arena, "%016llx", (unsigned long long)hash);
-    make_internal_names_unique(driver->arena, module, table, suffix);
-    table->image_symbol = arena_printf(driver->arena, IMAGE_SYMBOL "_%s", suffix);
-
-    contents.size = 0;
-    buffer_printf(&contents, IR_MARKER "%s\n", table->image_symbol);
-    ir_print_module(&contents, module, driver->diags->sources);
-    buffer_putc(&contents, '\0');
-    return contents;
-}
-
-static bool embed(Driver *driver, Buffer *assembly, const char *input, const char *suffix, const Buffer *contents)
-{
-    const char *path = command_temporary(driver, input, suffix);
-    if (!path || !driver_write(driver, path, contents))
+    Buffer image;
+    const char *path = command_temporary(driver, input, ".hsaco");
+    if (!path || !back_make_image(driver, module, &image) || !driver_write(driver, path, &image))
         return false;
+    assembly_add_label(assembly, IMAGE_SYMBOL, false);
     assembly_add_file(assembly, path);
     return true;
 }
@@ -104,19 +87,16 @@ static const char *object_from_cuda(Driver *driver, const char *input, TextVec d
 
     HostTable table = {.instances = host.instances};
     list_variables(driver, front.unit, &table);
-    Buffer contents = {0}, assembly = {.arena = driver->arena};
-    bool is_relocatable = driver->options.is_relocatable;
-    if (is_relocatable && (module.funcs.count || module.globals.count)) {
-        contents = relocatable_contents(driver, &module, host.assembly, &table);
+    Buffer device_code = {.arena = driver->arena}, assembly = {.arena = driver->arena};
+    if (driver->options.is_relocatable && (module.funcs.count || module.globals.count)) {
+        add_relocatable(driver, &device_code, &module, &table, input);
     } else if (table.instances.count || table.variables.count) {
-        if (!back_make_image(driver, &module, &contents))
+        if (!add_image(driver, &device_code, &module, input))
             return NULL;
         table.image_symbol = IMAGE_SYMBOL;
     }
     assembly_add_with_table(&assembly, host.assembly, &table);
-    assembly_add_label(&assembly, is_relocatable ? "__barracuda_ir" : IMAGE_SYMBOL, false);
-    if (contents.size && !embed(driver, &assembly, input, is_relocatable ? ".device.ir" : ".hsaco", &contents))
-        return NULL;
+    buffer_append(&assembly, device_code.data, device_code.size);
     return host_assemble(driver, input, &assembly);
 }
 
@@ -133,71 +113,20 @@ const char *object_from_source(Driver *driver, const char *input, const char *ta
     return object && command_run(driver, &command) ? object : NULL;
 }
 
-typedef struct {
-    Name *symbol;
-    const char *path, *text;
-} EmbeddedIr;
-
-typedef struct {
-    Names symbols; /* a Name's binding is set once a device link covers it */
-    VEC(EmbeddedIr) modules;
-} DeviceInputs;
-
-static void find_device_code(Driver *driver, DeviceInputs *inputs, const char *path)
-{
-    size_t size = 0;
-    const char *bytes = file_read(driver->arena, path, &size);
-    for (const char *c = bytes; c && (c = memchr(c, IR_MARKER[0], size - (size_t)(c - bytes))); c++) {
-        bool is_ir = !strncmp(c, IR_MARKER, strlen(IR_MARKER));
-        if (!is_ir && strncmp(c, LINKED_MARKER, strlen(LINKED_MARKER)) != 0)
-            continue;
-        const char *symbol = c + strlen(is_ir ? IR_MARKER : LINKED_MARKER);
-        size_t length = strcspn(symbol, "\n");
-        EmbeddedIr found = {names_intern(&inputs->symbols, symbol, length), path, symbol + length};
-        if (is_ir)
-            VEC_PUSH(driver->arena, &inputs->modules, found);
-        else
-            found.symbol->binding = inputs;
-    }
-}
-
-static bool link_module(Driver *driver, IrModule *program, const EmbeddedIr *embedded)
-{
-    IrModule module = {.arena = driver->arena};
-    const char *text = embedded->text + (embedded->text[0] == '\n');
-    const SourceFile *file = sources_add(driver->diags->sources, embedded->path, text, (uint32_t)strlen(text));
-    if (program->funcs.count || program->globals.count) {
-        diag_error(driver->diags, 0, "this build cannot link the device code of several files");
-        return false;
-    }
-    (void)module;
-    return back_read_ir(driver, file, program);
-}
-
 const char *object_from_device_link(Driver *driver, TextVec paths, bool is_required)
 {
-    DeviceInputs inputs = {.symbols.arena = driver->arena};
+    RelocatableUnits units = {0};
     for (uint32_t i = 0; i < paths.count; i++)
-        find_device_code(driver, &inputs, paths.items[i]);
-
-    IrModule program = {.arena = driver->arena};
-    Buffer assembly = {.arena = driver->arena}, covered = {.arena = driver->arena}, image;
-    for (uint32_t i = 0; i < inputs.modules.count; i++) {
-        Name *symbol = inputs.modules.items[i].symbol;
-        if (symbol->binding)
-            continue;
-        symbol->binding = &inputs;
-        if (!link_module(driver, &program, &inputs.modules.items[i]))
+        if (!relocatable_collect(driver, paths.items[i], &units))
             return NULL;
-        assembly_add_label(&assembly, symbol->text, true);
-        buffer_printf(&covered, LINKED_MARKER "%s\n", symbol->text);
-    }
-    if (!covered.size && !is_required)
+    if (!units.count && !is_required)
         return "";
-    assembly_add_label(&assembly, IMAGE_SYMBOL, false);
-    if (covered.size &&
-        !(back_make_image(driver, &program, &image) && embed(driver, &assembly, "dlink", ".hsaco", &image) &&
-          embed(driver, &assembly, "dlink", ".covered", &covered)))
+    Buffer assembly = {.arena = driver->arena};
+    buffer_puts(&assembly, "\t.section .note.GNU-stack,\"\",%progbits\n");
+    for (uint32_t i = 0; i < units.count; i++)
+        assembly_add_label(&assembly, units.items[i].image_symbol, true);
+    IrModule module = {.arena = driver->arena};
+    if (units.count && !(relocatable_link(driver, units, &module) && add_image(driver, &assembly, &module, "dlink")))
         return NULL;
     return host_assemble(driver, "dlink", &assembly);
 }

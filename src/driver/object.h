@@ -9,7 +9,7 @@
 
 /* `target` is what a dependency file should say that `input` goes into. */
 const char *object_from_source(Driver *driver, const char *input, const char *target);
-/* Links the relocatable device code in these objects and archives that no earlier device link among them covers.
+/* Links the relocatable device code in these objects and archives.
  * If there is none, the object is empty or, unless `is_required`, the path is "". */
 const char *object_from_device_link(Driver *driver, TextVec paths, bool is_required);
 #endif

@@ -16,13 +16,6 @@
 #define SYMBOL_PREFIX "__barracuda_device_link_"
 enum { MAGIC_LENGTH = sizeof MAGIC - 1, HASH_DIGITS = 16, HEADER_LENGTH = MAGIC_LENGTH + 2 * (HASH_DIGITS + 1) };
 
-static uint64_t hash_text(uint64_t hash, const char *text)
-{
-    for (; *text; text++)
-        hash = hash_mix(hash, (unsigned char)*text);
-    return hash;
-}
-
 static const char *tag_of(const RelocatableUnit *unit)
 {
     return unit->image_symbol + strlen(SYMBOL_PREFIX);

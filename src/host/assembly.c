@@ -189,7 +189,7 @@ void assembly_add_with_table(Buffer *out, const char *text, const HostTable *tab
 
 void assembly_add_label(Buffer *out, const char *symbol, bool is_shared)
 {
-    buffer_puts(out, "\t.section .note.GNU-stack,\"\",%progbits\n\t.section .rodata\n\t.balign 16\n");
+    buffer_puts(out, "\t.section .rodata\n\t.balign 16\n");
     if (is_shared)
         buffer_printf(out, "\t.weak %s\n", symbol);
     buffer_printf(out, "%s:\n", symbol);

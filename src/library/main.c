@@ -83,6 +83,17 @@ static bool is_kept_directive(const Token *hash)
            strncmp(hash[2].name->text, PRIVATE_PREFIX, strlen(PRIVATE_PREFIX)) != 0;
 }
 
+/* The index has no folders, so a quoted name is resolved here. */
+static const char *quoted_header(Indexer *indexer, const char *includer, const Name *quoted)
+{
+    const char *name = arena_text(indexer->arena, quoted->text + 1, quoted->length - 2);
+    const char *folder = path_folder(indexer->arena, includer), *rest = name;
+    for (; !strncmp(rest, "../", 3); rest += 3)
+        folder = path_folder(indexer->arena, folder);
+    const char *beside = path_join(indexer->arena, folder, rest);
+    return file_exists(beside) ? header_name(beside) : name;
+}
+
 static void read_directives(Indexer *indexer, const char *path)
 {
     const SourceFile *file = add_source(indexer, path, file_read_text(indexer->arena, path, NULL));
@@ -95,6 +106,10 @@ static void read_directives(Indexer *indexer, const char *path)
             token++;
         if (!is_kept_directive(start))
             continue;
+        if (name_is(start[1].name, "include") && start[2].kind == TOKEN_STRING) {
+            buffer_printf(&text, "#include <%s>\n", quoted_header(indexer, path, start[2].name));
+            continue;
+        }
         for (const Token *word = start; word < token; word++)
             pp_print_spaced(&text, word > start ? word - 1 : NULL, word);
         buffer_putc(&text, '\n');

@@ -31,6 +31,4 @@
 #include <barracuda/device/threads.h>
 #include <barracuda/device/warp.h>
 
-#if __has_include(<cuda_runtime.h>)
 #include <cuda_runtime.h>
-#endif

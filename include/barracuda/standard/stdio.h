@@ -1,5 +1,6 @@
-/* stdio.h - <stdio.h> and <cstdio>. Only printf is for device code; the rest is declared for the sake of messages. */
+/* stdio.h - <stdio.h> and <cstdio>. Apart from printf, the functions are declared for the sake of messages. */
 #pragma once
+#include <barracuda/device_output.h>
 #include <stddef.h>
 
 #define _STDIO_H 1
@@ -15,7 +16,6 @@
 
 typedef struct _IO_FILE FILE;
 extern FILE *stdin, *stdout, *stderr;
-__BC_MISSING int printf(const char *, ...);
 int fprintf(FILE *, const char *, ...);
 int sprintf(char *, const char *, ...);
 int snprintf(char *, size_t, const char *, ...);
