@@ -136,10 +136,20 @@ static void end_life(Analysis *a, uint32_t reg, uint32_t start, uint32_t value)
         VEC_PUSH(a->arena, range, segment);
 }
 
-static bool writes_before_reading(const MirFunc *fn, const MirInst *inst)
+/* How many of its first sources must not share registers with its result. */
+static unsigned sources_kept_apart(const MirFunc *fn, const MirInst *inst)
 {
-    return fn->processor->traits & ERRATUM_MAD_FORWARD &&
-           (inst->isa.op == ISA_v_mad_u64_u32 || inst->isa.op == ISA_v_mad_i64_i32);
+    bool is_wide_multiply = inst->isa.op == ISA_v_mad_u64_u32 || inst->isa.op == ISA_v_mad_i64_i32;
+    if (is_wide_multiply && fn->processor->traits & ERRATUM_MAD_FORWARD)
+        return 3;
+    return isa_info(inst->isa.op)->cost == COST_MATRIX ? 2 : 0;
+}
+
+static void read_sources(Analysis *a, const MirInst *inst, unsigned count, uint32_t point)
+{
+    for (const Operand *src = inst->isa.src; src < inst->isa.src + count; src++)
+        for (unsigned word = 0; word < tracked_words(a, *src); word++)
+            make_live(a, src->reg + word, point);
 }
 
 /* Takes the point after the block's last, and returns its first. */
@@ -151,16 +161,14 @@ static uint32_t walk_block(Analysis *a, const MirBlock *block, uint32_t point)
     for (uint32_t i = block->insts.count; i-- > 0;) {
         MirInst *inst = block->insts.items[i];
         point -= 2;
-        uint32_t write_point = writes_before_reading(a->fn, inst) ? point : point + 1;
+        read_sources(a, inst, sources_kept_apart(a->fn, inst), point + 1);
         MIR_EACH_DST(dst, inst) {
             for (uint32_t reg = dst->reg; reg < dst->reg + tracked_words(a, *dst); reg++) {
                 make_live(a, reg, point + 1);
-                end_life(a, reg, write_point, value_written(a, inst, reg));
+                end_life(a, reg, point + 1, value_written(a, inst, reg));
             }
         }
-        MIR_EACH_SRC(src, inst)
-            for (unsigned word = 0; word < tracked_words(a, *src); word++)
-                make_live(a, src->reg + word, point);
+        read_sources(a, inst, COUNT_OF(inst->isa.src), point);
     }
     for (uint32_t i = 0; i < a->live.count; i++) {
         uint32_t reg = a->live.items[i];

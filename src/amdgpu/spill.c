@@ -140,16 +140,15 @@ static void rewrite_inst(Spiller *s, MirInst *inst)
         return;
     if (inst->kind == MIR_COPY && rewrite_copy(s, inst->isa.dst[0], inst->isa.src[0]))
         return;
+    bool accumulates = operands_equal(inst->isa.dst[0], inst->isa.src[2]);
     reload_sources(s, inst);
     VEC_PUSH(s->out.fn->arena, s->out.insts, inst);
     MIR_EACH_DST(dst, inst) {
         if (!is_spilled(s, *dst))
             continue;
         uint32_t slot = slot_of(s, *dst);
-        if (isa_has(inst->isa.op, ISA_TIED))
-            *dst = inst->isa.src[isa_info(inst->isa.op)->src_count - 1];
-        else
-            *dst = mir_new_register(s->out.fn, dst->kind, dst->width);
+        *dst =
+            accumulates && dst == inst->isa.dst ? inst->isa.src[2] : mir_new_register(s->out.fn, dst->kind, dst->width);
         store(s, *dst, slot);
     }
 }

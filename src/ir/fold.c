@@ -1,4 +1,5 @@
 #include "ir/fold.h"
+#include "base/half.h"
 
 #include <float.h>
 #include <math.h>
@@ -116,6 +117,8 @@ static double evaluate_float(IrOp op, IrType type, const uint64_t *args)
     case IR_APPROX_RCP: return flush_denormal(type, 1 / flush_denormal(type, x));
     case IR_APPROX_RSQRT: return 1 / sqrt(flush_denormal(type, x));
     case IR_APPROX_SQRT: return sqrt(flush_denormal(type, x));
+    case IR_APPROX_EXP2: return flush_denormal(type, exp2(x));
+    case IR_APPROX_LOG2: return log2(flush_denormal(type, x));
     default: internal_error("%s is not a float operation", ir_ops[op].name);
     }
 }
@@ -179,6 +182,17 @@ static bool evaluate(const IrInst *inst, const uint64_t *args, uint64_t *result)
     case IR_PACK: *result = x | y << 32; break;
     case IR_EXTRACT: *result = inst->as.index ? x >> 32 : x; break;
     case IR_PTRADD: *result = x + y; break;
+    case IR_TO_HALF: *result = half_from_double(ir_float_value(from, x)); break;
+    case IR_FROM_HALF: *result = float_bits(type, half_to_double((uint32_t)x)); break;
+    case IR_APPROX_SIN:
+    case IR_APPROX_COS:
+    case IR_HALF2_ADD:
+    case IR_HALF2_MUL:
+    case IR_HALF2_FMA:
+    case IR_HALF2_MIN:
+    case IR_HALF2_MAX:
+    case IR_SDOT4:
+    case IR_UDOT4: return false;
     default:
         *result = ir_is_float(type) ? float_bits(type, evaluate_float(inst->op, type, args))
                                     : evaluate_integer(inst->op, bits, x, y, args[2]);

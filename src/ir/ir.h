@@ -22,7 +22,7 @@ typedef enum {
     IR_PTR_CONSTANT, /* global memory that nothing writes during a launch */
     IR_PTR_SHARED,
     IR_PTR_PRIVATE,
-    /* Runs of 32-bit words, which only merged loads and stores, pack and extract have. */
+    /* Runs of 32-bit words, which only merged loads and stores, matrix products, pack and extract have. */
     IR_WORDS3,
     IR_WORDS4,
     IR_WORDS8,
@@ -102,6 +102,10 @@ typedef enum {
     IR_ATOMIC_FADD,
     IR_ATOMIC_COUNT
 } IrAtomic;
+
+/* What a matrix product's factors hold. Those of 16 bits are 8 words and give f32; those of 8 are 4 words and give i32.
+ * GFX12 reads only the first half of the words. */
+typedef enum { IR_MATRIX_HALF, IR_MATRIX_BFLOAT, IR_MATRIX_SIGNED, IR_MATRIX_UNSIGNED, IR_MATRIX_COUNT } IrMatrix;
 
 typedef enum { IR_SCOPE_BLOCK, IR_SCOPE_DEVICE, IR_SCOPE_SYSTEM } IrScope;
 

@@ -443,6 +443,7 @@ static IrKnown work_out(IrFacts *facts, const IrInst *value)
     case IR_BLOCK_DIM: limit_unsigned(&known, 1, threads); break;
     case IR_BLOCK_ID: known.max = (value->as.index ? MAX_GRID_HEIGHT : INT32_MAX) - 1; break;
     case IR_GRID_DIM: limit_unsigned(&known, 1, value->as.index ? MAX_GRID_HEIGHT : INT32_MAX); break;
+    case IR_TO_HALF: known.max = UINT16_MAX; break;
     case IR_LANE_ID: known.max = WARP_SIZE - 1; break;
     default:
         if (value->arg_count == 2 && ir_op_is(value, OP_PURE))

@@ -189,7 +189,23 @@ static const char *check_special(const IrInst *inst)
     case IR_BLOCK_ID:
     case IR_BLOCK_DIM:
     case IR_GRID_DIM:
+    case IR_GENERATION:
     case IR_LANE_ID: RULE(inst->type == IR_I32 && inst->as.index < 3, "this is an i32, on axis 0, 1 or 2"); break;
+    case IR_CLOCK: RULE(inst->type == IR_I64, "the clock is an i64"); break;
+    case IR_TO_HALF:
+        RULE(inst->type == IR_I32 && arg_type(inst, 0) == IR_F32, "to_half takes an f32 and gives an i32");
+        break;
+    case IR_FROM_HALF:
+        RULE(inst->type == IR_F32 && arg_type(inst, 0) == IR_I32, "from_half takes an i32 and gives an f32");
+        break;
+    case IR_MATRIX:
+        RULE(inst->as.index < IR_MATRIX_COUNT && inst->type == IR_WORDS8 && arg_type(inst, 2) == IR_WORDS8,
+             "a matrix product adds to 8 words");
+        RULE(arg_type(inst, 0) == (inst->as.index < IR_MATRIX_SIGNED ? IR_WORDS8 : IR_WORDS4) &&
+                 arg_type(inst, 1) == arg_type(inst, 0),
+             "the factors have the wrong size");
+        break;
+    case IR_SLEEP:
     case IR_FENCE:
     case IR_BARRIER:
     case IR_WARP_SYNC: RULE(inst->type == IR_VOID, "the operation has no result"); break;
@@ -219,11 +235,15 @@ const char *ir_verify_types(const IrInst *inst)
     case IR_UREM: case IR_AND: case IR_OR: case IR_XOR: case IR_SMIN: case IR_SMAX: case IR_UMIN: case IR_UMAX:
         return check_same_type(inst, ir_is_int(type));
     case IR_POPCOUNT: case IR_CLZ: case IR_CTZ: case IR_BITREVERSE: case IR_FUNNEL: case IR_PERMUTE:
+    case IR_HALF2_ADD: case IR_HALF2_MUL: case IR_HALF2_FMA: case IR_HALF2_MIN: case IR_HALF2_MAX:
+    case IR_SDOT4: case IR_UDOT4:
         return check_same_type(inst, type == IR_I32);
     case IR_FADD: case IR_FSUB: case IR_FMUL: case IR_FDIV: case IR_FMA: case IR_FSQRT: case IR_FNEG: case IR_FABS:
     case IR_COPYSIGN: case IR_FMIN: case IR_FMAX: case IR_FLOOR: case IR_CEIL: case IR_FTRUNC: case IR_RINT:
     case IR_APPROX_RCP: case IR_APPROX_RSQRT: case IR_APPROX_SQRT:
         return check_same_type(inst, ir_is_float(type));
+    case IR_APPROX_EXP2: case IR_APPROX_LOG2: case IR_APPROX_SIN: case IR_APPROX_COS:
+        return check_same_type(inst, type == IR_F32);
     case IR_SHL: case IR_LSHR: case IR_ASHR:
         return check_counted(inst, ir_is_int(type));
     case IR_LDEXP:

@@ -25,6 +25,12 @@ typedef struct {
     uint32_t traits;
 } Processor;
 
+/* 11 or 12, as in the processor's name. */
+static inline uint32_t processor_major(const Processor *processor)
+{
+    return processor->generation == GFX11 ? 11 : 12;
+}
+
 /* These return NULL where there is no such processor. */
 const Processor *processor_at(size_t index);
 const Processor *processor_named(const char *name);

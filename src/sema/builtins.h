@@ -19,6 +19,7 @@ typedef enum {
     FORM_FENCE,
     FORM_LANES, /* a move between lanes, a word at a time */
     FORM_ATOMIC,
+    FORM_MATRIX,
     FORM_MEMCPY,
     FORM_MEMSET,
     FORM_INVARIANT,

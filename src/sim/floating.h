@@ -4,14 +4,10 @@
  * Rounding follows the host's current mode. */
 #ifndef BARRACUDA_SIM_FLOATING_H
 #define BARRACUDA_SIM_FLOATING_H
-#include "base/base.h"
+#include "base/half.h"
 #include <float.h>
 #include <math.h>
 
-/* A signalling NaN stays one. */
-double half_to_double(uint32_t bits);
-uint32_t half_from_double(double value);
-uint32_t half_toward_zero(double value);
 uint32_t bfloat_from_float(float value);
 
 static inline float bfloat_to_float(uint32_t bits)

@@ -104,14 +104,6 @@ void select_load(Selector *s, const IrInst *inst)
     sel_define_words(s, inst, words);
 }
 
-static Operand vgpr_words(Selector *s, const IrInst *value, unsigned first, unsigned count)
-{
-    Operand words[WIDEST_VECTOR_ACCESS] = {{0}};
-    for (unsigned i = 0; i < count; i++)
-        words[i] = sel_word(s, value, first + i);
-    return sel_gather(s, words, count, OPERAND_VGPR);
-}
-
 void select_store(Selector *s, const IrInst *inst)
 {
     const IrInst *value = ir_arg(inst, 1);
@@ -119,8 +111,8 @@ void select_store(Selector *s, const IrInst *inst)
         unsigned count = MIN(word_count(value->type) - done, WIDEST_VECTOR_ACCESS);
         IsaOp op = store_op(inst, count);
         unsigned first_part = isa_has(op, ISA_TWO_OFFSETS) ? count / 2 : count;
-        Operand data = vgpr_words(s, value, done, first_part);
-        Operand more = first_part < count ? vgpr_words(s, value, done + first_part, first_part) : NO_OPERAND;
+        Operand data = sel_vgpr_words(s, value, done, first_part);
+        Operand more = first_part < count ? sel_vgpr_words(s, value, done + first_part, first_part) : NO_OPERAND;
         emit_access(s, op, inst, done, false, data, more);
     }
 }

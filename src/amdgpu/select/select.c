@@ -42,6 +42,18 @@ static void select_alloca(Selector *s, const IrInst *inst)
         sel_define(s, inst, sel_alu2(s, ISA_s_add_i32, operand_sgpr(CALL_STACK_POINTER, 1), operand_word(offset)));
 }
 
+static void select_time(Selector *s, const IrInst *inst)
+{
+    enum { MESSAGE_GET_REALTIME = 131, SHORTEST_SLEEP = 1 };
+    bool is_clock = inst->op == IR_CLOCK;
+    Operand time = is_clock ? mir_new_register(s->fn, OPERAND_SGPR, 2) : NO_OPERAND;
+    mir_pseudo(&s->out, MIR_ORDER);
+    mir_emit(&s->out, is_clock ? ISA_s_sendmsg_rtn_b64 : ISA_s_sleep, time, NO_OPERAND, NO_OPERAND)->isa.imm =
+        is_clock ? MESSAGE_GET_REALTIME : SHORTEST_SLEEP;
+    if (is_clock)
+        sel_define(s, inst, time);
+}
+
 static void select_inst(Selector *s, const IrInst *inst)
 {
     switch (inst->op) {
@@ -52,7 +64,22 @@ static void select_inst(Selector *s, const IrInst *inst)
     case IR_FCLASS: select_compare(s, inst); break;
     case IR_ZEXT:
     case IR_SEXT: select_extension(s, inst); break;
+    case IR_TO_HALF:
+    case IR_FROM_HALF:
+    case IR_HALF2_ADD:
+    case IR_HALF2_MUL:
+    case IR_HALF2_FMA:
+    case IR_HALF2_MIN:
+    case IR_HALF2_MAX:
+    case IR_SDOT4:
+    case IR_UDOT4: select_packed(s, inst); break;
+    case IR_MATRIX: select_matrix(s, inst); break;
+    case IR_GENERATION: sel_define(s, inst, operand_word(processor_major(s->fn->processor))); break;
+    case IR_CLOCK:
+    case IR_SLEEP: select_time(s, inst); break;
     case IR_TRUNC:
+        sel_define(s, inst, inst->type == IR_I32 ? sel_word(s, ir_arg(inst, 0), 0) : sel_low_half(s, ir_arg(inst, 0)));
+        break;
     case IR_BITCAST:
     case IR_PACK:
     case IR_EXTRACT: select_words(s, inst); break;

@@ -51,10 +51,10 @@ static inline bool is_uniform(const IrInst *value)
 
 /* values.c: operands for IR values. Fetching one may clobber SCC. */
 Operand sel_word(Selector *s, const IrInst *value, unsigned index);
-/* All of it as one operand: wherever is cheapest, in VGPRs, or (if it is uniform) in SGPRs. */
+/* All of it as one operand: wherever is cheapest, or (if it is uniform) in SGPRs. */
 Operand sel_whole(Selector *s, const IrInst *value);
-Operand sel_vgprs(Selector *s, const IrInst *value);
 Operand sel_sgprs(Selector *s, const IrInst *value);
+Operand sel_vgpr_words(Selector *s, const IrInst *value, unsigned first, unsigned count);
 /* Copies the words unless they are such a run already. For OPERAND_NONE, any bank or a constant will do. */
 Operand sel_gather(Selector *s, const Operand *words, unsigned count, OperandKind bank);
 Operand sel_in_bank(Selector *s, Operand operand, OperandKind bank);
@@ -95,6 +95,12 @@ void select_float(Selector *s, const IrInst *inst);
 bool sel_has_scalar_float_form(const Selector *s, const IrInst *inst);
 /* With its fneg and fabs as modifiers. */
 Operand sel_float_source(Selector *s, const IrInst *value);
+
+/* packed.c */
+void select_packed(Selector *s, const IrInst *inst);
+void select_matrix(Selector *s, const IrInst *inst);
+/* A word with the value's low 16 bits, and anything above them. */
+Operand sel_low_half(Selector *s, const IrInst *value);
 
 /* condition.c */
 void select_compare(Selector *s, const IrInst *inst);

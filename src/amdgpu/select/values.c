@@ -114,28 +114,28 @@ Operand sel_gather(Selector *s, const Operand *words, unsigned count, OperandKin
     return copy_to_run(s, words, count, bank ? bank : OPERAND_SGPR);
 }
 
-static Operand gather_value(Selector *s, const IrInst *value, OperandKind bank)
+static Operand gather_words(Selector *s, const IrInst *value, unsigned first, unsigned count, OperandKind bank)
 {
     Operand words[MOST_WORDS] = {{0}};
-    for (unsigned i = 0; i < word_count(value->type); i++)
-        words[i] = sel_word(s, value, i);
-    return sel_gather(s, words, word_count(value->type), bank);
+    for (unsigned i = 0; i < count; i++)
+        words[i] = sel_word(s, value, first + i);
+    return sel_gather(s, words, count, bank);
 }
 
 Operand sel_whole(Selector *s, const IrInst *value)
 {
-    return gather_value(s, value, OPERAND_NONE);
-}
-
-Operand sel_vgprs(Selector *s, const IrInst *value)
-{
-    return gather_value(s, value, OPERAND_VGPR);
+    return gather_words(s, value, 0, word_count(value->type), OPERAND_NONE);
 }
 
 Operand sel_sgprs(Selector *s, const IrInst *value)
 {
     ASSERT(is_uniform(value) || value->type == IR_I1);
-    return gather_value(s, value, OPERAND_SGPR);
+    return gather_words(s, value, 0, word_count(value->type), OPERAND_SGPR);
+}
+
+Operand sel_vgpr_words(Selector *s, const IrInst *value, unsigned first, unsigned count)
+{
+    return gather_words(s, value, first, count, OPERAND_VGPR);
 }
 
 void sel_define_words(Selector *s, const IrInst *value, const Operand *words)

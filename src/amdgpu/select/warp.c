@@ -23,7 +23,7 @@ static Operand shuffle(Selector *s, const IrInst *inst)
     const IrInst *lane = ir_arg(inst, 1);
     if (sel_is_in_sgprs(s, ir_arg(inst, 0)))
         return sel_word(s, ir_arg(inst, 0), 0);
-    Operand value = sel_vgprs(s, ir_arg(inst, 0));
+    Operand value = sel_vgpr_words(s, ir_arg(inst, 0), 0, 1);
     if (is_uniform(lane)) {
         Operand index = lane->op == IR_CONST ? operand_word(lane->as.bits % WAVE_LANES) : sel_sgprs(s, lane);
         return sel_alu2(s, ISA_v_readlane_b32, value, index);

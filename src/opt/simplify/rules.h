@@ -7,9 +7,11 @@
 #define BARRACUDA_OPT_SIMPLIFY_RULES_H
 #include "ir/build.h"
 #include "ir/known.h"
+#include "isa/processor.h"
 
 typedef struct {
     IrFunc *fn;
+    const Processor *processor;
     IrFacts facts;
     IrBuilder *b; /* just before the instruction */
 } Simplifier;

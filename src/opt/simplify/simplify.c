@@ -22,6 +22,7 @@ static IrInst *apply_rules(Simplifier *s, IrInst *inst)
 {
     switch (inst->op) {
     case IR_PHI: return simplify_phi(s, inst);
+    case IR_GENERATION: return constant_like(s, inst, processor_major(s->processor));
     case IR_SELECT: return simplify_select(s, inst);
     case IR_ADD:
     case IR_SUB:
@@ -122,7 +123,7 @@ static bool uninvert_branch(IrBlock *block)
 bool opt_simplify(IrFunc *fn, const PassContext *context)
 {
     IrBuilder builder;
-    Simplifier s = {fn, {.fn = fn, .scratch = context->scratch}, &builder};
+    Simplifier s = {fn, context->processor, {.fn = fn, .scratch = context->scratch}, &builder};
     bool changed = ir_remove_unreachable_blocks(fn, context->scratch), lost_edges = false;
     IrBlockVec order = ir_block_order(fn, context->scratch);
     bool *is_reached = ARENA_ARRAY(context->scratch, bool, fn->block_ids);
