@@ -13,6 +13,7 @@ ModulePass opt_remove_unused;
 FunctionPass opt_tidy;
 FunctionPass opt_split_locals;
 FunctionPass opt_promote_locals;
+FunctionPass opt_expose_locals;
 FunctionPass opt_simplify;
 FunctionPass opt_simplify_cfg;
 FunctionPass opt_remove_dead_code;
