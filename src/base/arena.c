@@ -4,6 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Under AddressSanitizer a gap follows each allocation, and whatever is not allocated cannot be touched. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GAP_BYTES = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { GAP_BYTES = 0 };
+#endif
+
 enum { ALIGNMENT = 8, FIRST_CHUNK_BYTES = 16 << 10, LARGEST_CHUNK_BYTES = 4 << 20 };
 
 struct ArenaChunk {
@@ -16,6 +26,7 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk)
     arena->chunk = chunk;
     arena->next = (char *)(chunk + 1);
     arena->left = chunk->size;
+    ASAN_POISON_MEMORY_REGION(arena->next, arena->left);
 }
 
 static void grow(Arena *arena, size_t needed)
@@ -33,12 +44,13 @@ void *arena_alloc(Arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         out_of_memory();
-    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (size >= arena->left)
-        grow(arena, size);
+    size_t taken = (size + GAP_BYTES + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (taken >= arena->left)
+        grow(arena, taken);
     void *memory = arena->next;
-    arena->next += size;
-    arena->left -= size;
+    arena->next += taken;
+    arena->left -= taken;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memset(memory, 0, size);
 }
 
