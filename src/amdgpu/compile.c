@@ -1,5 +1,6 @@
 /* Runs the back end's passes on each function, and works out what each kernel needs together with its callees. */
 #include "amdgpu/amdgpu.h"
+#include "amdgpu/check_allocation.h"
 #include "amdgpu/passes.h"
 #include "amdgpu/select/select.h"
 
@@ -14,15 +15,16 @@ static const struct {
     const char *name;
     void (*run)(MirFunc *fn, Arena *scratch);
     bool only_optimises;
+    OperandKind allocates;
 } passes[] = {
-    {"remove-dead", mir_remove_dead, false},
-    {"pair-shared", mir_pair_shared, true},
-    {"hoist", mir_hoist, true},
-    {"schedule", mir_schedule, true},
-    {"allocate-vgprs", mir_allocate_vgprs, false},
-    {"linearize", mir_linearize, false},
-    {"allocate-sgprs", mir_allocate_sgprs, false},
-    {"finish-frame", mir_finish_frame, false},
+    {"remove-dead", mir_remove_dead, false, OPERAND_NONE},
+    {"pair-shared", mir_pair_shared, true, OPERAND_NONE},
+    {"hoist", mir_hoist, true, OPERAND_NONE},
+    {"schedule", mir_schedule, true, OPERAND_NONE},
+    {"allocate-vgprs", mir_allocate_vgprs, false, OPERAND_VGPR},
+    {"linearize", mir_linearize, false, OPERAND_NONE},
+    {"allocate-sgprs", mir_allocate_sgprs, false, OPERAND_SGPR},
+    {"finish-frame", mir_finish_frame, false, OPERAND_NONE},
 };
 
 typedef enum { STACK_UNVISITED, STACK_VISITING, STACK_KNOWN } StackState;
@@ -93,7 +95,12 @@ static MirFunc run_passes(Backend *b, const IrFunc *source, uint32_t vgpr_limit,
         if (passes[i].only_optimises && !b->options->optimise)
             continue;
         internal_error_context(passes[i].name, source->name);
+        const AllocationRecord *record =
+            b->options->verify && passes[i].allocates ? mir_record_operands(&fn, fn.arena) : NULL;
         passes[i].run(&fn, &b->scratch);
+        const char *fault = record ? mir_check_allocation(&fn, passes[i].allocates, record, &b->scratch) : NULL;
+        if (fault)
+            internal_error("%s", fault);
         finish_pass(b, &fn, passes[i].name);
     }
     internal_error_context(NULL, NULL);

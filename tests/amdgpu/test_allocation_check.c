@@ -1,0 +1,79 @@
+/* The checker of register allocation must accept the allocator's work, and reject it once damaged. */
+#include "amdgpu/check_allocation.h"
+#include "amdgpu/passes.h"
+#include "amdgpu/select/select.h"
+#include "tests/support/check.h"
+#include "tests/support/legal.h"
+#include "tests/support/random_program.h"
+
+static Arena arena, scratch;
+
+typedef enum { WRONG_SOURCE, WRONG_RESULT, WRONG_SLOT, DAMAGE_COUNT } Damage;
+
+static MirFunc selected_kernel(uint64_t seed)
+{
+    const IrModule *module = legal_module(&arena, random_program(&arena, &seed), "gfx1100", true);
+    Sources sources = {.arena = &arena};
+    Diags diags = {.sources = &sources};
+    Layout layout;
+    MirFunc fn = {
+        .arena = &arena, .processor = processor_named("gfx1100"), .source = VEC_LAST(&module->funcs), .vgpr_limit = 16};
+    CHECK(layout_module(&layout, module, &(HsacoInput){0}, &diags) && layout_shared(&layout, fn.source, &diags));
+    mir_select(&fn, &layout, &(HsacoKernelInput){0}, &scratch);
+    mir_remove_dead(&fn, &scratch);
+    return fn;
+}
+
+/* Only spill code and stack arguments reach the frame with no origin in the IR. */
+static bool apply(Damage damage, MirInstVec *insts, uint32_t index)
+{
+    MirInst *inst = insts->items[index];
+    bool is_reload =
+        inst->isa.op == ISA_scratch_load_b32 && !inst->origin && insts->items[index + 1]->kind == MIR_MACHINE;
+    if (damage == WRONG_SOURCE && inst->isa.op == ISA_global_store_b32)
+        inst->isa.src[1].reg += 100;
+    else if (damage == WRONG_RESULT && inst->isa.op == ISA_v_mul_lo_u32)
+        inst->isa.dst[0].reg += 100;
+    else if (damage == WRONG_SLOT && is_reload && operands_equal(inst->isa.dst[0], insts->items[index + 1]->isa.src[1]))
+        inst->isa.imm += 1 << 20;
+    else
+        return false;
+    return true;
+}
+
+static bool apply_once(Damage damage, const MirFunc *fn)
+{
+    for (uint32_t b = 0; b < fn->blocks.count; b++)
+        for (uint32_t i = 0; i + 1 < fn->blocks.items[b]->insts.count; i++)
+            if (apply(damage, &fn->blocks.items[b]->insts, i))
+                return true;
+    return false;
+}
+
+static void damage_is_found(void)
+{
+    uint32_t applied[DAMAGE_COUNT] = {0}, found[DAMAGE_COUNT] = {0};
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        Damage damage = (Damage)(seed % DAMAGE_COUNT);
+        MirFunc fn = selected_kernel(seed);
+        const AllocationRecord *record = mir_record_operands(&fn, &arena);
+        mir_allocate_vgprs(&fn, &scratch);
+        CHECK(!mir_check_allocation(&fn, OPERAND_VGPR, record, &arena));
+        if (apply_once(damage, &fn)) {
+            applied[damage]++;
+            found[damage] += mir_check_allocation(&fn, OPERAND_VGPR, record, &arena) != NULL;
+        }
+        arena_reset(&arena);
+    }
+    for (Damage damage = 0; damage < DAMAGE_COUNT; damage++)
+        CHECK_MSG(applied[damage] >= 5 && found[damage] == applied[damage], "damage %d: %u of %u found", damage,
+                  found[damage], applied[damage]);
+}
+
+int main(void)
+{
+    RUN(damage_is_found);
+    arena_free(&arena);
+    arena_free(&scratch);
+    return check_status();
+}
