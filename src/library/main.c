@@ -158,6 +158,8 @@ static Preprocessed read_headers(Indexer *indexer, char **paths)
     Buffer all = {.arena = indexer->arena};
     for (; *paths; paths++)
         buffer_printf(&all, "#include <%s>\n", header_name(*paths));
+    for (uint32_t i = 0; i < indexer->headers.count; i++)
+        buffer_puts(&all, indexer->headers.items[i].directives);
     lay_out_headers(indexer);
     return preprocess(&indexer->names, &indexer->diags, &options, add_source(indexer, "<all>", buffer_text(&all)));
 }
