@@ -1,4 +1,4 @@
-/* Rules for comparisons of integers and pointers. Those that ranges decide are constants before they get here. */
+/* Rules for comparisons of integers and pointers. */
 #include "opt/simplify/rules.h"
 
 enum { ANY_ORDER = IR_LESS | IR_EQUAL | IR_GREATER };
@@ -113,6 +113,9 @@ IrInst *simplify_comparison(Simplifier *s, IrInst *inst)
         return constant_like(s, inst, (predicate & IR_EQUAL) != 0);
     if (ir_is_pointer(x->type))
         return compare_pointers(s, predicate, x, y);
+    uint32_t orders = ir_possible_orders(ir_known(&s->facts, x), ir_known(&s->facts, y), predicate & IR_SIGNED);
+    if (!(orders & predicate) || !(orders & ~predicate))
+        return constant_like(s, inst, (orders & predicate) != 0);
     if ((value = compare_narrower(s, predicate, x, y)))
         return value;
     if (is_constant(y))
