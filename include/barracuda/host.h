@@ -16,6 +16,7 @@
 #include <cuda_runtime.h>
 
 #include <barracuda/min_max.h>
+#include <barracuda/extremes.h>
 #include <barracuda/registration.h>
 
 #if !__GLIBC_PREREQ(2, 42)

@@ -50,6 +50,7 @@ static bool is_identity(IrOp op, const IrInst *y)
     case IR_ADD:
     case IR_SUB:
     case IR_OR:
+    case IR_XOR:
     case IR_SHL:
     case IR_LSHR:
     case IR_ASHR:

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-enum { REGISTER_ARRAY_LIMIT = 4096 };
+enum { REGISTER_ARRAY_LIMIT = 4096, NANOSECONDS_PER_TICK = 10 };
 
 void ptx_fail(Ptx *p, const char *format, ...)
 {
@@ -155,6 +155,10 @@ static IrInst *special_register(Ptx *p, const char *name)
         return emit_const(e, IR_I32, 32);
     if (!strcmp(name, "%laneid"))
         return launch_value(e, IR_LANE_ID, 0);
+    int clock = position_among(name, "%clock %clock64 %globaltimer %globaltimer_lo");
+    if (clock >= 0)
+        return emit_binary_const(e, IR_MUL, ir_build(&e->b, IR_CLOCK, IR_I64, 0, NULL),
+                                 clock < 2 ? 1 : NANOSECONDS_PER_TICK);
     if (!strcmp(name, "%warpid")) {
         IrInst *thread = launch_value(e, IR_THREAD_ID, 2);
         for (uint32_t axis = 2; axis-- > 0;) {
@@ -392,7 +396,8 @@ static void declare_registers(Ptx *p, const char *directive)
     split_opcode(p, directive);
     if (!ptx_has(p, "reg"))
         ptx_fail(p, "this directive is not supported");
-    IrType type = ptx_type(p).ir;
+    int halves = ptx_choose(p, "f16 f16x2");
+    IrType type = halves < 0 ? ptx_type(p).ir : halves ? IR_I32 : IR_I16;
     require_all_used(p);
     do {
         const char *name = read_word(p);
@@ -420,7 +425,7 @@ static void translate_instruction(Ptx *p, const char *opcode)
     if (peek(p))
         expect(p, ';');
     p->flushes = ptx_has(p, "ftz");
-    if (!ptx_arithmetic(p, name) && !ptx_memory_or_control(p, name))
+    if (!ptx_half(p, name) && !ptx_arithmetic(p, name) && !ptx_memory_or_control(p, name))
         ptx_fail(p, "this instruction is not supported");
     require_all_used(p);
 }

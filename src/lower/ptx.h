@@ -70,8 +70,12 @@ PtxOperand ptx_carry(Ptx *p);
 IrBlock *ptx_label(Ptx *p, const char *name);
 
 /* These translate the current instruction, if they know `name`. */
+bool ptx_half(Ptx *p, const char *name);
 bool ptx_arithmetic(Ptx *p, const char *name);
 bool ptx_memory_or_control(Ptx *p, const char *name);
+
+/* ex2, lg2, sin, cos or tanh of a float, within the bounds of .approx. */
+IrInst *ptx_approximate(Ptx *p, const char *name, IrInst *x);
 
 typedef struct {
     const char *name;

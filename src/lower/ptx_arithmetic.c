@@ -1,6 +1,8 @@
 /* PTX instructions that compute a value from registers. */
 #include "lower/ptx.h"
 
+#include <math.h>
+
 enum { WITH_CARRY = 1, SUBTRACTS = 2, ADDS = 4, USES_24_BITS = 8 };
 
 static IrInst *binary(Ptx *p, IrOp op, IrInst *x, IrInst *y)
@@ -157,6 +159,10 @@ static void translate_byte_sum(Ptx *p, uint32_t is_distance)
         ptx_fail(p, "only the form with .add is supported");
     bool x_is_signed = integer_type(p).is_signed, y_is_signed = integer_type(p).is_signed;
     IrInst *x = ptx_read(p, 1, IR_I32), *y = ptx_read(p, 2, IR_I32), *sum = ptx_read(p, 3, IR_I32);
+    if (!is_distance && x_is_signed == y_is_signed) {
+        ptx_write(p, ir_ternary(&p->e->b, x_is_signed ? IR_SDOT4 : IR_UDOT4, x, y, sum));
+        return;
+    }
     for (unsigned i = 0; i < 4; i++) {
         IrInst *a = byte_of(p, x, i, x_is_signed), *b = byte_of(p, y, i, y_is_signed);
         sum = binary(p, IR_ADD, is_distance ? absolute_difference(p, a, b, true) : binary(p, IR_MUL, a, b), sum);
@@ -220,6 +226,55 @@ static void translate_root(Ptx *p, uint32_t approximation)
     }
     x = approximation == IR_APPROX_RCP ? x : ir_unary(&p->e->b, IR_FSQRT, x);
     ptx_write(p, approximation == IR_APPROX_SQRT ? x : binary(p, IR_FDIV, ir_float(p->e->b.fn, type, 1), x));
+}
+
+static IrInst *with_float(Ptx *p, IrOp op, IrInst *x, double constant)
+{
+    return binary(p, op, x, ir_float(p->e->b.fn, IR_F32, constant));
+}
+
+/* Without .ftz, scaling keeps a denormal argument or result away from the hardware. */
+static IrInst *exponential_or_logarithm(Ptx *p, IrOp op, IrInst *x)
+{
+    IrBuilder *b = &p->e->b;
+    if (p->flushes)
+        return ir_unary(b, op, x);
+    bool is_exponential = op == IR_APPROX_EXP2;
+    IrInst *is_tiny = ir_compare(b, IR_LESS, x, ir_float(b->fn, IR_F32, is_exponential ? -126 : 0x1p-126));
+    IrInst *scaled = is_exponential ? with_float(p, IR_FADD, x, 64) : with_float(p, IR_FMUL, x, 0x1p64);
+    IrInst *y = ir_unary(b, op, ir_select(b, is_tiny, scaled, x));
+    return ir_select(b, is_tiny, is_exponential ? with_float(p, IR_FMUL, y, 0x1p-64) : with_float(p, IR_FADD, y, -64),
+                     y);
+}
+
+/* Below 1/64, x itself is within 2^-13 of the tangent; above, (1 - e) / (1 + e) for e = exp(-2|x|) is. */
+static IrInst *hyperbolic_tangent(Ptx *p, IrInst *x)
+{
+    IrBuilder *b = &p->e->b;
+    IrInst *size = ir_unary(b, IR_FABS, x);
+    IrInst *power = ir_unary(b, IR_APPROX_EXP2, with_float(p, IR_FMUL, size, -2 * M_LOG2E));
+    IrInst *ratio = binary(p, IR_FMUL, with_float(p, IR_FSUB, power, 1),
+                           ir_unary(b, IR_APPROX_RCP, with_float(p, IR_FADD, power, 1)));
+    IrInst *is_small = ir_compare(b, IR_LESS, size, ir_float(b->fn, IR_F32, 0x1p-6));
+    return ir_select(b, is_small, x, binary(p, IR_COPYSIGN, ratio, x));
+}
+
+IrInst *ptx_approximate(Ptx *p, const char *name, IrInst *x)
+{
+    if (!strcmp(name, "sin") || !strcmp(name, "cos"))
+        return ir_unary(&p->e->b, name[0] == 's' ? IR_APPROX_SIN : IR_APPROX_COS,
+                        with_float(p, IR_FMUL, x, M_1_PI / 2));
+    return !strcmp(name, "tanh") ? hyperbolic_tangent(p, x)
+                                 : exponential_or_logarithm(p, name[0] == 'e' ? IR_APPROX_EXP2 : IR_APPROX_LOG2, x);
+}
+
+static void translate_approximation(Ptx *p, uint32_t name_length)
+{
+    if (float_type(p) != IR_F32 || !ptx_has(p, "approx"))
+        ptx_fail(p, "it needs .approx and .f32");
+    IrInst *x = ptx_read_operand(p, ptx_operand(p, 1), IR_F32);
+    ptx_write_operand(p, ptx_operand(p, 0), ptx_approximate(p, arena_text(p->e->arena, p->opcode, name_length), x),
+                      false);
 }
 
 /* Bits. */
@@ -489,10 +544,13 @@ bool ptx_arithmetic(Ptx *p, const char *name)
         {"clz", translate_count, IR_CLZ},
         {"cnot", translate_not, true},
         {"copysign", translate_copysign, IR_COPYSIGN},
+        {"cos", translate_approximation, 3},
         {"cvt", translate_cvt, 0},
         {"div", translate_by_type, IR_SDIV},
         {"dp4a", translate_byte_sum, false},
+        {"ex2", translate_approximation, 3},
         {"fma", translate_fma, 0},
+        {"lg2", translate_approximation, 3},
         {"lop3", translate_lop3, 8},
         {"mad", translate_multiply, ADDS},
         {"mad24", translate_multiply, ADDS | USES_24_BITS},
@@ -517,10 +575,12 @@ bool ptx_arithmetic(Ptx *p, const char *name)
         {"shf", translate_funnel, 32},
         {"shl", translate_shift, IR_SHL},
         {"shr", translate_shift, IR_LSHR},
+        {"sin", translate_approximation, 3},
         {"slct", translate_select, true},
         {"sqrt", translate_root, IR_APPROX_SQRT},
         {"sub", translate_add, SUBTRACTS},
         {"subc", translate_add, SUBTRACTS | WITH_CARRY},
+        {"tanh", translate_approximation, 4},
         {"vabsdiff4", translate_byte_sum, true},
         {"xor", translate_logic, IR_XOR},
     };

@@ -178,11 +178,11 @@ static void translate_copy(Ptx *p, uint32_t detail)
     enter_block(e, done);
 }
 
-/* A prefetch may do nothing, and a sleep may last no time. */
-static void translate_hint(Ptx *p, uint32_t has_type)
+/* A prefetch may do nothing, and a sleep may be as short as it likes. */
+static void translate_hint(Ptx *p, uint32_t sleeps)
 {
-    if (has_type)
-        ptx_type(p);
+    if (sleeps && ptx_has(p, "u32"))
+        ir_build(&p->e->b, IR_SLEEP, IR_VOID, 0, NULL);
     take_space(p);
     take_cache_hints(p);
     ptx_operand(p, 0);

@@ -15,11 +15,7 @@ cat - "$source" >"$folder/main.cpp" <<END
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#define __host__
-#define __device__
-#define __global__
-#define __constant__
-#define __shared__ static
+#include <host_defines.h>
 static struct { unsigned x; } threadIdx;
 static long long results[$count];
 void run(long long *out);
@@ -33,5 +29,5 @@ int main()
     printf("\n");
 }
 END
-${CXX:-c++} -std=c++17 -w "$@" "$folder/main.cpp" -o "$folder/main"
+${CXX:-c++} -std=c++17 -w "$@" -Iinclude "$folder/main.cpp" -o "$folder/main"
 "$folder/main"

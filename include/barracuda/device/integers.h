@@ -65,12 +65,8 @@ __BC_DEVICE unsigned __sad(int x, int y, unsigned z)
 __BC_DEVICE unsigned __usad(unsigned x, unsigned y, unsigned z) { return __builtin_max(x, y) - __builtin_min(x, y) + z; }
 
 #define __BC_PRODUCT(A, a, a_shift, B, b, b_shift) (unsigned)((A)(a >> a_shift) * (B)(b >> b_shift))
-#define __BC_DOT_PRODUCTS(T, Half, Byte, Half2, Byte4) \
-    __BC_DEVICE T __dp4a(T a, T b, T c) \
-    { \
-        return (T)((unsigned)c + __BC_PRODUCT(Byte, a, 0, Byte, b, 0) + __BC_PRODUCT(Byte, a, 8, Byte, b, 8) + \
-                   __BC_PRODUCT(Byte, a, 16, Byte, b, 16) + __BC_PRODUCT(Byte, a, 24, Byte, b, 24)); \
-    } \
+#define __BC_DOT_PRODUCTS(T, Half, Byte, Half2, Byte4, dot4) \
+    __BC_DEVICE T __dp4a(T a, T b, T c) { return __builtin_##dot4(a, b, c); } \
     __BC_DEVICE T __dp2a_lo(T a, T b, T c) \
     { return (T)((unsigned)c + __BC_PRODUCT(Half, a, 0, Byte, b, 0) + __BC_PRODUCT(Half, a, 16, Byte, b, 8)); } \
     __BC_DEVICE T __dp2a_hi(T a, T b, T c) { return __dp2a_lo(a, b >> 16, c); } \
@@ -78,8 +74,8 @@ __BC_DEVICE unsigned __usad(unsigned x, unsigned y, unsigned z) { return __built
     { return (T)((unsigned)c + (unsigned)(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w)); } \
     __BC_DEVICE T __dp2a_lo(Half2 a, Byte4 b, T c) { return (T)((unsigned)c + (unsigned)(a.x * b.x + a.y * b.y)); } \
     __BC_DEVICE T __dp2a_hi(Half2 a, Byte4 b, T c) { return (T)((unsigned)c + (unsigned)(a.x * b.z + a.y * b.w)); }
-__BC_DOT_PRODUCTS(int, short, signed char, short2, char4)
-__BC_DOT_PRODUCTS(unsigned, unsigned short, unsigned char, ushort2, uchar4)
+__BC_DOT_PRODUCTS(int, short, signed char, short2, char4, sdot4)
+__BC_DOT_PRODUCTS(unsigned, unsigned short, unsigned char, ushort2, uchar4, udot4)
 
 __BC_DEVICE int __float_as_int(float x) { return (int)__builtin_float_as_uint(x); }
 __BC_DEVICE unsigned __float_as_uint(float x) { return __builtin_float_as_uint(x); }

@@ -28,7 +28,9 @@
 #include <barracuda/device/integers.h>
 #include <barracuda/device/memory.h>
 #include <barracuda/device/rounding.h>
+#include <barracuda/device/simd.h>
 #include <barracuda/device/threads.h>
 #include <barracuda/device/warp.h>
+#include <barracuda/extremes.h>
 
 #include <cuda_runtime.h>

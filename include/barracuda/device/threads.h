@@ -32,5 +32,5 @@ __BC_DEVICE void __threadfence_system() { __builtin_fence(2); }
 
 __BC_DEVICE void __trap() { __builtin_trap(); }
 /* CUDA allows any delay from none to twice what is asked. */
-__BC_DEVICE void __nanosleep(unsigned) {}
-__BC_MISSING long long clock64();
+__BC_DEVICE void __nanosleep(unsigned) { __builtin_sleep(); }
+__BC_DEVICE long long clock64() { return (long long)__builtin_clock(); }

@@ -9,6 +9,6 @@
 #define CLOCK_THREAD_CPUTIME_ID 3
 #define CLOCK_MONOTONIC_RAW 4
 
-__BC_MISSING clock_t clock();
+__BC_BOTH clock_t clock() { return (clock_t)__builtin_clock(); }
 time_t time(time_t *);
 namespace std { using ::clock_t; using ::time_t; using ::clock; using ::time; }
