@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* A mask that lived longer in VCC would keep more short forms out of it than it gains. */
-enum { LONGEST_LIFE_IN_VCC = 24, WIDEST_BUNDLE = 16 };
+enum { LONGEST_LIFE_IN_VCC = 24, WIDEST_BUNDLE = 16, VGPR_BANKS = 4, VGPR_COUNT_UNIT = 8 };
 
 typedef struct {
     uint64_t bits[MAX_VGPRS / 64];
@@ -20,7 +20,8 @@ typedef struct {
     OperandKind bank;
     Bundles bundles;
     RegisterSet reserved;
-    RegisterSet *taken; /* by point */
+    RegisterSet *taken;  /* by point */
+    uint32_t affordable; /* registers below this cost nothing, since as many are needed somewhere anyway */
 } Allocator;
 
 static void set_add(RegisterSet *set, uint32_t reg)
@@ -85,6 +86,35 @@ static bool fits(const Bundle *bundle, const RegisterSet *taken, uint32_t first)
     return true;
 }
 
+static float lost_pairs(const Allocator *a, const Bundle *bundle, uint32_t first)
+{
+    float weight = 0;
+    for (uint32_t i = 0; i < bundle->rivals.count; i++) {
+        const Rival *rival = &bundle->rivals.items[i];
+        BundlePlace other = bundle_place(&a->bundles, rival->other);
+        uint32_t difference = ((uint32_t)other.bundle->assigned + other.offset) ^ (first + rival->offset);
+        if (other.bundle->assigned != NO_REGISTER && !(difference & rival->bank_mask))
+            weight += rival->weight;
+    }
+    return weight;
+}
+
+/* `lowest` fits. Only the bank matters to pairs, so the lowest register of each is tried. */
+static uint32_t best_for_pairs(const Allocator *a, const Bundle *bundle, const RegisterSet *taken, uint32_t lowest)
+{
+    uint32_t best = lowest, tried_banks = 1U << lowest % VGPR_BANKS;
+    float least = lost_pairs(a, bundle, lowest);
+    for (uint32_t first = lowest + 1; least > 0 && first + bundle->width <= a->affordable; first++) {
+        if (tried_banks >> first % VGPR_BANKS & 1 || !fits(bundle, taken, first))
+            continue;
+        tried_banks |= 1U << first % VGPR_BANKS;
+        float lost = lost_pairs(a, bundle, first);
+        best = lost < least ? first : best;
+        least = MIN(lost, least);
+    }
+    return best;
+}
+
 static int32_t choose_register(const Allocator *a, const Bundle *bundle)
 {
     RegisterSet taken[WIDEST_BUNDLE];
@@ -97,7 +127,7 @@ static int32_t choose_register(const Allocator *a, const Bundle *bundle)
         return SGPR_VCC;
     for (uint32_t first = 0; first < MAX_VGPRS; first++)
         if (fits(bundle, taken, first))
-            return (int32_t)first;
+            return (int32_t)best_for_pairs(a, bundle, taken, first);
     return NO_REGISTER;
 }
 
@@ -132,6 +162,8 @@ static bool colour(const Allocator *a, int (*order)(const void *, const void *))
 {
     bool is_complete = true;
     take_fixed(a);
+    for (uint32_t i = 0; i < a->bundles.list.count; i++)
+        a->bundles.list.items[i]->assigned = NO_REGISTER;
     if (a->bundles.list.count)
         qsort(a->bundles.list.items, a->bundles.list.count, sizeof(Bundle *), order);
     for (uint32_t i = 0; i < a->bundles.list.count; i++) {
@@ -179,13 +211,35 @@ static uint32_t rewrite(const Allocator *a)
     return used;
 }
 
+static uint32_t highest_pressure(const Bundles *bundles, Arena *scratch)
+{
+    int32_t *change = ARENA_ARRAY(scratch, int32_t, bundles->liveness.point_count + 1), live = 0, highest = 0;
+    for (uint32_t i = 0; i < bundles->list.count; i++) {
+        const Bundle *bundle = bundles->list.items[i];
+        for (const LiveRange *range = bundle->words; range < bundle->words + bundle->width; range++) {
+            for (uint32_t n = 0; n < range->count; n++) {
+                change[range->items[n].start]++;
+                change[range->items[n].end + 1]--;
+            }
+        }
+    }
+    for (uint32_t point = 0; point < bundles->liveness.point_count; point++) {
+        live += change[point];
+        highest = MAX(highest, live);
+    }
+    return (uint32_t)highest;
+}
+
 static uint32_t allocate(MirFunc *fn, OperandKind bank, Arena *scratch)
 {
     Allocator a = {.fn = fn, .bank = bank, .reserved = reserved_registers(fn, bank)};
     for (uint32_t first_temporary = mir_register_count(fn, bank);; arena_reset(scratch)) {
         a.bundles = mir_coalesce(fn, bank, first_temporary, scratch);
         a.taken = ARENA_ARRAY(scratch, RegisterSet, a.bundles.liveness.point_count);
-        if (colour(&a, by_shape_then_start) || colour(&a, by_importance))
+        uint32_t pressure = highest_pressure(&a.bundles, scratch);
+        a.affordable = (uint32_t)align_up(pressure, VGPR_COUNT_UNIT);
+        bool may_fit = pressure <= (bank == OPERAND_VGPR ? fn->vgpr_limit : SGPR_SPARE);
+        if ((may_fit && colour(&a, by_shape_then_start)) || colour(&a, by_importance))
             return rewrite(&a);
         mir_spill(fn, &a.bundles, scratch);
     }

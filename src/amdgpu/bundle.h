@@ -8,6 +8,12 @@
 
 enum { NO_REGISTER = -1 };
 
+/* A dual issue is lost if one of a bundle's registers and `other` agree in the bits of `bank_mask`. */
+typedef struct {
+    uint32_t offset, other, bank_mask;
+    float weight;
+} Rival;
+
 typedef struct Bundle Bundle;
 struct Bundle {
     Bundle *parent;         /* what it was merged into, */
@@ -20,7 +26,8 @@ struct Bundle {
     bool is_temporary;           /* made by spilling, so spilling it again would gain nothing */
     bool is_lane_mask;           /* written by a vector instruction, whose short form wants VCC */
     int32_t hint, assigned;      /* its first register, or NO_REGISTER */
-    uint32_t slot;               /* where it lives if it is spilled, in dwords */
+    VEC(Rival) rivals;
+    uint32_t slot; /* where it lives if it is spilled, in dwords */
 };
 
 typedef struct {

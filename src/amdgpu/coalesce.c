@@ -77,13 +77,18 @@ static void make_bundles(Coalescer *c, uint32_t first_temporary)
     }
 }
 
+static float weight_at(uint32_t depth)
+{
+    return (float)(1U << LOOP_WEIGHT_LOG2 * MIN(depth, DEEPEST_WEIGHED_LOOP));
+}
+
 static void note_operand(const Coalescer *c, Operand operand, uint32_t depth)
 {
     if (!is_allocated(c, operand))
         return;
     Bundle *bundle = c->result.places[operand.reg].bundle;
     bundle->alignment = MAX(bundle->alignment, mir_alignment(operand));
-    bundle->weight += (float)(1U << LOOP_WEIGHT_LOG2 * depth);
+    bundle->weight += weight_at(depth);
 }
 
 static void note_hint(const Coalescer *c, Operand own, Operand physical)
@@ -159,6 +164,41 @@ static void merge_each(const Coalescer *c, const AffinityVec *affinities)
     }
 }
 
+static void note_rivals(const Coalescer *c, Operand a, Operand b, uint32_t bank_mask, uint32_t depth)
+{
+    for (int side = 0; side < 2 && is_allocated(c, a) && is_allocated(c, b); side++) {
+        BundlePlace own = bundle_place(&c->result, a.reg);
+        VEC_PUSH(c->arena, &own.bundle->rivals, ((Rival){own.offset, b.reg, bank_mask, weight_at(depth)}));
+        SWAP(Operand, a, b);
+    }
+}
+
+/* The results must differ in parity, and the sources in each place in bank. Emission may swap one half's sources. */
+static void note_pair(const Coalescer *c, const IsaInst *x, const IsaInst *y, uint32_t depth)
+{
+    unsigned x_swaps = x->src[1].kind != OPERAND_VGPR && x->src[1].kind;
+    unsigned y_swaps = y->src[1].kind != OPERAND_VGPR && y->src[1].kind;
+    for (unsigned i = 0; i < 2; i++) {
+        if (x->src[i ^ x_swaps].kind == OPERAND_VGPR && operands_equal(x->src[i ^ x_swaps], y->src[i ^ y_swaps])) {
+            y_swaps = !y_swaps;
+            break;
+        }
+    }
+    note_rivals(c, x->dst[0], y->dst[0], 1, depth);
+    for (unsigned i = 0; i < 2; i++)
+        note_rivals(c, x->src[i ^ x_swaps], y->src[i ^ y_swaps], 3, depth);
+}
+
+static void note_pairs(const Coalescer *c)
+{
+    for (uint32_t b = 0; c->bank == OPERAND_VGPR && b < c->fn->blocks.count; b++) {
+        const MirBlock *block = c->fn->blocks.items[b];
+        for (uint32_t i = 0; i + 1 < block->insts.count; i++)
+            if (block->insts.items[i]->starts_pair)
+                note_pair(c, &block->insts.items[i]->isa, &block->insts.items[i + 1]->isa, block->loop_depth);
+    }
+}
+
 Bundles mir_coalesce(const MirFunc *fn, OperandKind bank, uint32_t first_temporary, Arena *arena)
 {
     Coalescer c = {.fn = fn, .arena = arena, .bank = bank, .result.liveness = mir_liveness(fn, bank, arena)};
@@ -172,6 +212,7 @@ Bundles mir_coalesce(const MirFunc *fn, OperandKind bank, uint32_t first_tempora
     for (uint32_t depth = DEEPEST_WEIGHED_LOOP + 1; depth-- > 0;)
         merge_each(&c, &c.copies[depth]);
     merge_each(&c, &c.accumulators);
+    note_pairs(&c);
 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < c.result.list.count; i++)

@@ -21,6 +21,7 @@ static const struct {
     {"pair-shared", mir_pair_shared, true, OPERAND_NONE},
     {"hoist", mir_hoist, true, OPERAND_NONE},
     {"schedule", mir_schedule, true, OPERAND_NONE},
+    {"pair-vector", mir_pair_vector, true, OPERAND_NONE},
     {"allocate-vgprs", mir_allocate_vgprs, false, OPERAND_VGPR},
     {"linearize", mir_linearize, false, OPERAND_NONE},
     {"allocate-sgprs", mir_allocate_sgprs, false, OPERAND_SGPR},

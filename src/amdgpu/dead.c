@@ -2,11 +2,11 @@
  * operands of dead phis, which the optimiser has removed already. */
 #include "amdgpu/passes.h"
 
-static void count_uses(uint32_t *uses, MirInst *inst, int change)
+static void drop_uses(uint32_t *uses, MirInst *inst)
 {
     MIR_EACH_SRC(src, inst)
         for (unsigned word = 0; mir_is_virtual(*src) && word < src->width; word++)
-            uses[mir_slot(*src, word)] += (uint32_t)change;
+            uses[mir_slot(*src, word)]--;
 }
 
 static bool is_result_used(const uint32_t *uses, MirInst *inst)
@@ -28,7 +28,7 @@ static void sweep_block(uint32_t *uses, MirInstVec *insts)
             is_scc_used = mir_reads_scc(inst) || (is_scc_used && !mir_writes_scc(inst));
             insts->items[--first_kept] = inst;
         } else {
-            count_uses(uses, inst, -1);
+            drop_uses(uses, inst);
         }
     }
     insts->items += first_kept;
@@ -38,12 +38,7 @@ static void sweep_block(uint32_t *uses, MirInstVec *insts)
 
 void mir_remove_dead(MirFunc *fn, Arena *scratch)
 {
-    uint32_t *uses = ARENA_ARRAY(scratch, uint32_t, mir_slot_count(fn));
-    for (uint32_t b = 0; b < fn->blocks.count; b++) {
-        const MirInstVec *insts = &fn->blocks.items[b]->insts;
-        for (uint32_t i = 0; i < insts->count; i++)
-            count_uses(uses, insts->items[i], 1);
-    }
+    uint32_t *uses = mir_count_reads(fn, scratch);
     for (uint32_t b = fn->blocks.count; b-- > 0;)
         sweep_block(uses, &fn->blocks.items[b]->insts);
 }

@@ -30,6 +30,7 @@ typedef struct {
     Arena *scratch;
     Node *nodes;
     uint32_t count;
+    const uint32_t *reads; /* by mir_slot */
     bool has_changed;
     MirBlock *current;
     MirBuilder out;
@@ -281,6 +282,28 @@ static bool is_cheaper_than_skipping(const Linearizer *l, const Node *node, cons
     return true;
 }
 
+static bool only_sets_sgpr(const MirInst *inst)
+{
+    return (inst->kind == MIR_COPY || inst->kind == MIR_UNDEF) && inst->isa.dst[0].kind == OPERAND_SGPR;
+}
+
+/* If the branch alone reads its mask, and the comparison came last, the comparison can write EXEC itself. */
+static bool compare_into_exec(const Linearizer *l, const Node *node)
+{
+    Operand mask = node->exit->isa.src[0];
+    const MirInstVec *insts = &node->body->insts;
+    uint32_t at = insts->count;
+    while (at && only_sets_sgpr(insts->items[at - 1]))
+        at--;
+    IsaInst *compare = at ? &insts->items[at - 1]->isa : NULL;
+    if (!compare || !operands_equal(compare->dst[0], mask) || l->reads[mir_slot(mask, 0)] != 1 ||
+        !isa_writing_exec(compare->op))
+        return false;
+    compare->op = (uint16_t)isa_writing_exec(compare->op);
+    compare->dst[0] = NO_OPERAND;
+    return true;
+}
+
 static void emit_divergent_branch(Linearizer *l, const Node *node)
 {
     unsigned side = earlier_side(node);
@@ -297,7 +320,7 @@ static void emit_divergent_branch(Linearizer *l, const Node *node)
     if (node->saved_exec.kind)
         mir_emit(&l->out, side ? ISA_s_and_not0_saveexec_b32 : ISA_s_and_saveexec_b32, node->saved_exec,
                  node->exit->isa.src[0], NO_OPERAND);
-    else
+    else if (side || !compare_into_exec(l, node))
         select_side(l, operand_exec(), operand_exec(), node, side);
     if (earlier->index <= node->body->index) {
         branch(l, ISA_s_cbranch_execnz, earlier);
@@ -332,7 +355,12 @@ static void emit_body(Linearizer *l, const Node *node)
 
 void mir_linearize(MirFunc *fn, Arena *scratch)
 {
-    Linearizer l = {fn, scratch, ARENA_ARRAY(scratch, Node, fn->blocks.count), fn->blocks.count, .out.fn = fn};
+    Linearizer l = {fn,
+                    scratch,
+                    ARENA_ARRAY(scratch, Node, fn->blocks.count),
+                    fn->blocks.count,
+                    mir_count_reads(fn, scratch),
+                    .out.fn = fn};
     for (uint32_t i = 0; i < l.count; i++) {
         MirBlock *body = fn->blocks.items[i];
         l.nodes[i] = (Node){.body = body, .exit = VEC_LAST(&body->insts)};

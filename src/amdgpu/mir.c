@@ -154,17 +154,30 @@ bool mir_has_side_effect(const MirInst *inst)
     return isa_has(inst->isa.op, ISA_STORES | ISA_ATOMIC | ISA_WRITES_EXEC | ISA_BRANCHES | ISA_SIDE_EFFECT);
 }
 
-uint32_t *mir_count_writes(const MirFunc *fn, Arena *arena)
+static uint32_t *count_accesses(const MirFunc *fn, Arena *arena, bool counts_writes)
 {
-    uint32_t *writes = ARENA_ARRAY(arena, uint32_t, mir_slot_count(fn));
+    uint32_t *counts = ARENA_ARRAY(arena, uint32_t, mir_slot_count(fn));
     for (uint32_t b = 0; b < fn->blocks.count; b++) {
         const MirInstVec *insts = &fn->blocks.items[b]->insts;
-        for (uint32_t i = 0; i < insts->count; i++)
-            MIR_EACH_DST(dst, insts->items[i])
-                for (unsigned word = 0; mir_is_virtual(*dst) && word < dst->width; word++)
-                    writes[mir_slot(*dst, word)]++;
+        for (uint32_t i = 0; i < insts->count; i++) {
+            const IsaInst *inst = &insts->items[i]->isa;
+            const Operand *operand = counts_writes ? inst->dst : inst->src;
+            for (size_t left = counts_writes ? COUNT_OF(inst->dst) : COUNT_OF(inst->src); left--; operand++)
+                for (unsigned word = 0; mir_is_virtual(*operand) && word < operand->width; word++)
+                    counts[mir_slot(*operand, word)]++;
+        }
     }
-    return writes;
+    return counts;
+}
+
+uint32_t *mir_count_reads(const MirFunc *fn, Arena *arena)
+{
+    return count_accesses(fn, arena, false);
+}
+
+uint32_t *mir_count_writes(const MirFunc *fn, Arena *arena)
+{
+    return count_accesses(fn, arena, true);
 }
 
 uint32_t mir_total_vgprs(const MirFunc *fn)

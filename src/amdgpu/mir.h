@@ -52,6 +52,7 @@ typedef struct {
     IsaInst isa; /* op is ISA_NONE unless the kind is MIR_MACHINE */
     MirKind kind;
     bool is_outgoing; /* a scratch store whose offset counts from the frame's end */
+    bool starts_pair; /* it could issue together with the next */
     SourceLoc loc;
     const IrInst
         *origin; /* of a memory access or fence: its address, scope and flags; NULL if it has several or none */
@@ -118,7 +119,8 @@ bool mir_reads_scc(const MirInst *inst);
 bool mir_writes_scc(const MirInst *inst);
 /* Whether it does anything beside setting virtual registers and SCC. */
 bool mir_has_side_effect(const MirInst *inst);
-/* How often each register is written, by mir_slot. */
+/* How often each register is read, and written, by mir_slot. */
+uint32_t *mir_count_reads(const MirFunc *fn, Arena *arena);
 uint32_t *mir_count_writes(const MirFunc *fn, Arena *arena);
 /* The VGPRs that it needs in all, once both banks are allocated. */
 uint32_t mir_total_vgprs(const MirFunc *fn);

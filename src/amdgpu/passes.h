@@ -12,6 +12,8 @@ void mir_pair_shared(MirFunc *fn, Arena *scratch);
 void mir_hoist(MirFunc *fn, Arena *scratch);
 /* Moves loads up, within blocks and within the registers that occupancy allows. */
 void mir_schedule(MirFunc *fn, Arena *scratch);
+/* Brings together vector instructions that could issue as one. */
+void mir_pair_vector(MirFunc *fn, Arena *scratch);
 /* A lane's VGPRs matter only where that lane goes, so they are allocated on the graph that lanes follow. */
 void mir_allocate_vgprs(MirFunc *fn, Arena *scratch);
 /* Turns divergent branches into changes of EXEC, and the graph into the one that the wave follows. */

@@ -65,6 +65,16 @@ bool isa_exists(IsaOp op, const Processor *processor)
            (!isa_has(op, ISA_SALU_FLOAT) || processor->traits & FEATURE_SALU_FLOAT);
 }
 
+IsaOp isa_writing_exec(IsaOp op)
+{
+    enum { CMPX_OPCODE_DISTANCE = 0x80 };
+    for (IsaOp other = op; isa_info(op)->format == FORMAT_VOPC && other < ISA_OP_COUNT; other++)
+        if (isa_info(other)->format == FORMAT_VOPC &&
+            isa_info(other)->opcode[GFX11] == isa_info(op)->opcode[GFX11] + CMPX_OPCODE_DISTANCE)
+            return other;
+    return ISA_NONE;
+}
+
 bool isa_has_short_form(IsaOp op, Generation generation)
 {
     const IsaInfo *info = isa_info(op);

@@ -106,6 +106,8 @@ static inline IsaOp isa_swapped(IsaOp op)
 
 const char *isa_name(IsaOp op, Generation generation);
 bool isa_exists(IsaOp op, const Processor *processor);
+/* The v_cmpx that does what this v_cmp does; ISA_NONE for anything else. */
+IsaOp isa_writing_exec(IsaOp op);
 bool isa_has_short_form(IsaOp op, Generation generation);
 /* The format that it is encoded in, which for a vector ALU instruction depends on is_vop3 and is_dual. */
 IsaFormat isa_encoded_format(const IsaInst *inst, Generation generation);
