@@ -14,7 +14,7 @@ PRODUCT_OBJECTS := $(call objects,$(filter-out $(MAINS),$(call sources_in,src)))
 INTERNAL := $(BUILD)/obj/internal.a
 HEADERS := $(patsubst %,$(BUILD)/%,$(shell find include -type f 2>/dev/null))
 
-.PHONY: all test test-programs clean
+.PHONY: all bench test test-programs clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -65,6 +65,10 @@ test-programs: all $(TEST_PROGRAMS)
 
 test: test-programs
 	@BUILD=$(BUILD) CC='$(CC)' sh tests/run.sh $(ONLY)
+
+# PEER is another compiler's command, with {src} and {out} in place of the files.
+bench: all
+	@BUILD=$(BUILD) PEER='$(PEER)' sh tests/bench.sh $(or $(FILES),tests/cases/kernel-*.cu)
 
 include src/runtime/rules.mk
 include tests/random/rules.mk

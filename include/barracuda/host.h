@@ -47,6 +47,33 @@ extern "C" __attribute__((visibility("hidden"))) const __barracuda_table __barra
 struct __barracuda_mark;
 template <unsigned Kernel, class Arguments, class, class Function, class, size_t... Sizes> struct __barracuda_description;
 
+/* A kernel's parameter, as its function type has it and as a launch copies it. */
+template <class T> struct __barracuda_parameter {
+    typedef T type;
+    static const size_t size = sizeof(T);
+    const volatile void *address;
+    __barracuda_parameter(const volatile T &value) : address(__builtin_addressof(value)) {}
+};
+template <class T> struct __barracuda_parameter<T &> {
+    typedef T &type;
+    static const size_t size = sizeof(T *);
+    T *pointer;
+    const void *address;
+    __barracuda_parameter(T &value) : pointer(__builtin_addressof(value)), address(&pointer) {}
+};
+#define __BC_WITHOUT_RESTRICT(qualifier) \
+    template <class T> struct __barracuda_parameter<T *qualifier __restrict__> : __barracuda_parameter<T *> { \
+        __barracuda_parameter(T *const __restrict__ &value) : __barracuda_parameter<T *>((T *const &)value) {} \
+    };
+__BC_WITHOUT_RESTRICT()
+__BC_WITHOUT_RESTRICT(const)
+
+template <class... Parameters> inline void __barracuda_launch(const void *stub, const Parameters &...parameters)
+{
+    void *addresses[] = {(void *)parameters.address..., nullptr};
+    __barracudaLaunch(stub, addresses);
+}
+
 namespace {
 template <class Description> const char *__barracuda_describe() { return __PRETTY_FUNCTION__; }
 

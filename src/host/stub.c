@@ -1,5 +1,7 @@
 #include "host/stub.h"
 
+#define PARAMETER "__barracuda_parameter<decltype(@)>"
+
 /* A function parameter or a template parameter. */
 typedef struct {
     const Token *start, *end; /* without its default */
@@ -100,13 +102,19 @@ static void name_parameters(Editor *editor, ParameterVec parameters, const char 
     }
 }
 
-/* Each name between `before` and `after`, with commas between and packs expanded. */
-static const char *list(Editor *editor, ParameterVec parameters, const char *before, const char *after)
+/* `pattern` for each parameter, with its name in place of every `@`, commas between, and packs expanded. */
+static const char *list(Editor *editor, ParameterVec parameters, const char *pattern)
 {
     Buffer text = {.arena = editor->arena};
-    for (uint32_t i = 0; i < parameters.count; i++)
-        buffer_printf(&text, "%s%s%s%s%s", i ? ", " : "", before, parameters.items[i].spelling, after,
-                      parameters.items[i].is_pack ? "..." : "");
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        buffer_puts(&text, i ? ", " : "");
+        for (const char *c = pattern; *c; c++)
+            if (*c == '@')
+                buffer_puts(&text, parameters.items[i].spelling);
+            else
+                buffer_putc(&text, *c);
+        buffer_puts(&text, parameters.items[i].is_pack ? "..." : "");
+    }
     return buffer_text(&text);
 }
 
@@ -136,7 +144,7 @@ static const char *expose_template_arguments(Editor *editor, const Token *start,
         return "";
     name_parameters(editor, parameters, "__barracuda_T");
     declare_argument_holder(editor, start, parameters, holder);
-    return arena_printf(editor->arena, "<%s>", list(editor, parameters, "", ""));
+    return arena_printf(editor->arena, "<%s>", list(editor, parameters, "@"));
 }
 
 static HostKernel read_name(Editor *editor, const Token *parameters, const char *scope)
@@ -164,15 +172,13 @@ HostKernel stub_write(Editor *editor, const FunctionDefinition *kernel, const ch
     const char *self = arena_printf(editor->arena, "&%s%s%s", result.name, result.arguments, arguments);
     const char *comma = parameters.count ? ", " : "";
     Buffer body = {.arena = editor->arena};
-    buffer_printf(&body, "typedef void (*__barracuda_F)(%s); ", list(editor, parameters, "decltype(", ")"));
+    buffer_printf(&body, "typedef void (*__barracuda_F)(%s); ", list(editor, parameters, "typename " PARAMETER "::type"));
     buffer_printf(&body,
-                  "void (*__barracuda_record)() = &__barracuda_enrol< ::__barracuda_description<%u, %s%s, "
-                  "__barracuda_mark, __barracuda_F, __barracuda_mark%s%s>, __barracuda_F, %s >; ",
-                  number, *arguments ? holder : "void", arguments, comma, list(editor, parameters, "sizeof(", ")"),
-                  self);
-    buffer_printf(&body, "void *__barracuda_values[] = {%s%snullptr}; (void)__barracuda_record; ",
-                  list(editor, parameters, "(void *)__builtin_addressof(", ")"), comma);
-    buffer_printf(&body, "__barracudaLaunch((const void *)static_cast<__barracuda_F>(%s), __barracuda_values);", self);
+                  "void (*__barracuda_record)() = &__barracuda_enrol<__barracuda_description<%u, %s%s, "
+                  "__barracuda_mark, __barracuda_F, __barracuda_mark%s%s>, __barracuda_F, %s >; (void)__barracuda_record; ",
+                  number, *arguments ? holder : "void", arguments, comma, list(editor, parameters, PARAMETER "::size"), self);
+    buffer_printf(&body, "__barracuda_launch((const void *)static_cast<__barracuda_F>(%s)%s%s);", self, comma,
+                  list(editor, parameters, PARAMETER "(@)"));
     editor_erase(editor, kernel->body + 1, token_skip(kernel->body) - 1);
     editor_insert_after(editor, kernel->body, buffer_text(&body));
     return result;
