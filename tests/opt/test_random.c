@@ -1,4 +1,6 @@
 /* Random kernels must compute the same after each pass of the optimiser as before the first. */
+#include "ir/build.h"
+#include "ir/loops.h"
 #include "ir/verify.h"
 #include "legalize/legalize.h"
 #include "opt/opt.h"
@@ -68,9 +70,29 @@ static uint64_t launch_source(Interpreter *interpreter, const IrFunc *kernel, ui
     return hash;
 }
 
+static void remove_votes(const IrFunc *fn)
+{
+    IR_EACH_BLOCK(block, fn) {
+        IR_EACH_INST(inst, block) {
+            IrBuilder b = ir_builder_before(inst);
+            if (inst->op == IR_BALLOT || inst->op == IR_FIRST_LANE)
+                ir_replace(inst, ir_convert(&b, IR_ZEXT, inst->type, ir_arg(inst, 0)));
+        }
+    }
+}
+
+/* Nothing says where lanes meet in a cycle with several entries, so a program that has one may not ask. */
 static IrModule *random_graph(Arena *arena, uint64_t seed)
 {
-    return module_from_text(arena, random_program(arena, &seed));
+    IrModule *module = module_from_text(arena, random_program(arena, &seed));
+    bool is_irreducible = false;
+    for (uint32_t i = 0; i < module->funcs.count; i++) {
+        IrDominators dominators = ir_dominators(module->funcs.items[i], arena);
+        is_irreducible |= ir_find_loops(&dominators, arena).is_irreducible;
+    }
+    for (uint32_t i = 0; is_irreducible && i < module->funcs.count; i++)
+        remove_votes(module->funcs.items[i]);
+    return module;
 }
 
 static uint64_t launch_graph(Interpreter *interpreter, const IrFunc *kernel, uint64_t seed)
