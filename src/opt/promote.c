@@ -16,7 +16,13 @@ typedef struct {
 } Hidden;
 
 typedef struct {
+    const IrBlock *to;
+    uint32_t pred_index;
+} Edge;
+
+typedef struct {
     IrBlockVec frontier;
+    VEC(Edge) edges; /* to blocks that have several predecessors */
     const Local *has_phi, *is_queued;
 } BlockState;
 
@@ -62,7 +68,8 @@ static void find_frontiers(Promoter *p)
 {
     IR_EACH_BLOCK(block, p->fn) {
         const IrBlock *dominator = ir_immediate_dominator(&p->dominators, block);
-        for (uint32_t i = 0; i < block->preds.count; i++) {
+        for (uint32_t i = 0; i < block->preds.count && block->preds.count > 1; i++) {
+            VEC_PUSH(p->scratch, &p->blocks[block->preds.items[i]->id].edges, ((Edge){block, i}));
             for (IrBlock *at = block->preds.items[i]; at != dominator;
                  at = ir_immediate_dominator(&p->dominators, at)) {
                 IrBlockVec *frontier = &p->blocks[at->id].frontier;
@@ -132,13 +139,11 @@ static void define(Promoter *p, Local *local, const IrBlock *block, IrInst *valu
     local->value = value;
 }
 
-static void fill_phis(const Promoter *p, const IrBlock *from, const IrBlock *to)
+static void fill_phis(const Promoter *p, Edge edge)
 {
-    for (uint32_t i = 0; i < to->preds.count && to->first->op == IR_PHI; i++)
-        if (to->preds.items[i] == from)
-            IR_EACH_PHI(phi, to)
-                if (local_of(p, phi))
-                    ir_set_arg(phi, i, value_of(p, local_of(p, phi)));
+    IR_EACH_PHI(phi, edge.to)
+        if (local_of(p, phi))
+            ir_set_arg(phi, edge.pred_index, value_of(p, local_of(p, phi)));
 }
 
 static void rename_block(Promoter *p, const IrBlock *block)
@@ -159,8 +164,8 @@ static void rename_block(Promoter *p, const IrBlock *block)
             define(p, local, block, inst);
         }
     }
-    for (uint32_t i = 0; i < block->succs.count; i++)
-        fill_phis(p, block, block->succs.items[i]);
+    for (uint32_t i = 0; i < p->blocks[block->id].edges.count; i++)
+        fill_phis(p, p->blocks[block->id].edges.items[i]);
 }
 
 bool opt_promote_locals(IrFunc *fn, const PassContext *context)
