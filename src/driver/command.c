@@ -55,6 +55,7 @@ static void print_command(const Command *command)
 
 int command_status(Driver *driver, Command *command)
 {
+    ASSERT(command->words.items);
     if (driver->options.verbose)
         print_command(command);
     const char *program = command->words.items[0];

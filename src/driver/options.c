@@ -455,8 +455,9 @@ static void choose_defaults(Reader *reader)
         else
             diag_error(reader->diags, 0, "unknown option '%s'; --help lists them", argument);
     }
-    if (!options->processors.count && getenv("BARRACUDA_ARCH"))
-        add_processors(reader, NULL, getenv("BARRACUDA_ARCH"));
+    const char *preferred = getenv("BARRACUDA_ARCH");
+    if (!options->processors.count && preferred)
+        add_processors(reader, NULL, preferred);
     if (!options->processors.count) {
         const Processor *installed = machine_processor(reader->arena, MACHINE_TOPOLOGY);
         add_processor(reader, installed ? installed->name : "gfx1100");

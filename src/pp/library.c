@@ -57,6 +57,7 @@ static void mention(Selection *selection, const Token *token)
         return;
     Preprocessor *pp = selection->pp;
     VEC_RESERVE(&pp->scratch, &selection->was_mentioned, pp->names->count);
+    ASSERT(selection->was_mentioned.items);
     if (selection->was_mentioned.items[token->name->id])
         return;
     selection->was_mentioned.items[token->name->id] = true;
