@@ -15,15 +15,10 @@
 
 #include <cuda_runtime.h>
 
+#include <barracuda/host_math.h>
 #include <barracuda/min_max.h>
 #include <barracuda/extremes.h>
 #include <barracuda/registration.h>
-
-#if !__GLIBC_PREREQ(2, 42)
-inline float rsqrtf(float x) { return (float)(1 / sqrt((double)x)); }
-inline double rsqrt(double x) { return (double)(1 / sqrtl(x)); }
-#endif
-inline float rsqrt(float x) { return rsqrtf(x); }
 
 /* A few bodies of device functions are kept, and may name these. barracuda declares the functions that they call here. */
 static const uint3 threadIdx = {0, 0, 0}, blockIdx = {0, 0, 0};

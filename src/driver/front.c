@@ -10,6 +10,7 @@ TextVec front_macro_flags(Driver *driver)
         const char *flag;
     } implied[] = {{true, arena_printf(driver->arena, "-D__CUDA_ARCH_LIST__=%u0", options->compute_capability)},
                    {options->is_relocatable, "-D__CUDACC_RDC__"},
+                   {options->fast_math, "-D__BARRACUDA_FAST_MATH__"},
                    {options->device_debug, "-D__CUDACC_DEBUG__"},
                    {options->extended_lambda, "-D__CUDACC_EXTENDED_LAMBDA__"},
                    {options->relaxed_constexpr, "-D__CUDACC_RELAXED_CONSTEXPR__"},
@@ -146,6 +147,7 @@ bool front_check(Driver *driver, FrontEnd *front, TextVec kernels)
 bool front_lower(Driver *driver, const FrontEnd *front, IrModule *module)
 {
     LowerOptions options = {.never_contracts = !driver->options.contract,
+                            .divides_roughly = driver->options.fast_math,
                             .is_relocatable = driver->options.is_relocatable};
     internal_error_context("lower", NULL);
     *module = (IrModule){.arena = driver->arena};

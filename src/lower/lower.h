@@ -10,6 +10,7 @@
 
 typedef struct {
     bool never_contracts; /* --fmad=false */
+    bool divides_roughly; /* --use_fast_math: the program's own float divisions multiply by a reciprocal */
     bool is_relocatable;  /* also keep the device functions that other files can call */
 } LowerOptions;
 

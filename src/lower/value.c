@@ -108,6 +108,9 @@ static IrInst *lower_binary(Emitter *e, const Expr *expr)
                                       : operations[expr->op].for_unsigned;
     if (expr->op == OPERATOR_SHIFT_LEFT || expr->op == OPERATOR_SHIFT_RIGHT)
         y = emit_resize(e, y, IR_I32, false);
+    if (op == IR_FDIV && x->type == IR_F32 && e->lowering->options.divides_roughly &&
+        !sources_in_library(e->lowering->unit->diags->sources, expr->loc))
+        return emit_binary(e, IR_FMUL, x, ir_unary(&e->b, IR_APPROX_RCP, y), arithmetic_flags(e, expr->type));
     return emit_binary(e, op, x, y, expr->op <= OPERATOR_STAR ? arithmetic_flags(e, expr->type) : 0);
 }
 

@@ -68,6 +68,8 @@ __host__ __device__ void compute(Case in, Results &out)
     IN_EACH_MODE(__fdiv, (a, b), a / b);
     IN_EACH_MODE(__fsqrt, (a), sqrtf(a));
     IN_EACH_MODE(__fmaf, (a, b, c), fmaf(a, b, c));
+    volatile double z = in.z & 1 ? -x * y : in.z & 2 ? ldexp(x * y, (int)(in.z >> 56) - 128) : y;
+    IN_EACH_MODE(__fma, (x, y, z), fma(x, y, z));
     IN_EACH_MODE(__dadd, (x, y), x + y);
     IN_EACH_MODE(__dmul, (x, y), x * y);
     IN_EACH_MODE(__ddiv, (x, y), x / y);

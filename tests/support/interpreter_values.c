@@ -113,6 +113,8 @@ static uint64_t evaluate_float(IrOp op, IrType type, const uint64_t *args, uint6
     case IR_LDEXP: return from_double(type, ldexp(x, (int)sign_extend(args[1], 32)));
     case IR_APPROX_RCP: return approximate(type, 1 / flush(type, x), noise);
     case IR_APPROX_RSQRT: return approximate(type, 1 / sqrt(flush(type, x)), noise);
+    case IR_APPROX_EXP2: return approximate(type, exp2(x), noise);
+    case IR_APPROX_LOG2: return approximate(type, log2(flush(type, x)), noise);
     case IR_APPROX_SQRT: return approximate(type, sqrt(flush(type, x)), noise);
     default: internal_error("the interpreter lacks %s", ir_ops[op].name);
     }
@@ -177,11 +179,34 @@ static uint64_t evaluate(const IrInst *inst, const uint64_t *args, uint64_t *noi
     }
 }
 
+static bool wraps(IrOp op, unsigned bits, uint64_t x, uint64_t y, bool is_signed)
+{
+    uint64_t mask = low_mask(bits), sign = mask / 2 + 1, result = evaluate_integer(op, bits, x, y, 0) & mask;
+    switch (op) {
+    case IR_ADD: return is_signed ? (x ^ result) & (y ^ result) & sign : result < x;
+    case IR_SUB: return is_signed ? (x ^ y) & (x ^ result) & sign : x < y;
+    case IR_MUL:
+        return (evaluate_integer(is_signed ? IR_SMULHI : IR_UMULHI, bits, x, y, 0) & mask) !=
+               (is_signed && result & sign ? mask : 0);
+    case IR_SHL: return (evaluate_integer(is_signed ? IR_ASHR : IR_LSHR, bits, result, y, 0) & mask) != x;
+    default: return false;
+    }
+}
+
+static bool breaks_promise(const IrInst *inst, const uint64_t *args)
+{
+    unsigned bits = ir_type_bits(inst->type);
+    return ir_is_int(inst->type) && inst->arg_count == 2 &&
+           ((inst->flags & IR_NO_SIGNED_WRAP && wraps(inst->op, bits, args[0], args[1], true)) ||
+            (inst->flags & IR_NO_UNSIGNED_WRAP && wraps(inst->op, bits, args[0], args[1], false)));
+}
+
 uint64_t interpreter_evaluate(const IrInst *inst, const uint64_t *arguments, uint64_t *noise)
 {
     uint64_t args[3] = {0};
     memcpy(args, arguments, inst->arg_count * sizeof *args);
-    return evaluate(inst, args, noise) & low_mask(ir_type_bits(inst->type));
+    return (breaks_promise(inst, args) ? random_next(noise) : evaluate(inst, args, noise)) &
+           low_mask(ir_type_bits(inst->type));
 }
 
 uint64_t interpreter_atomic(const IrInst *inst, uint64_t old, uint64_t operand, uint64_t comparand)

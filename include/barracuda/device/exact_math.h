@@ -11,7 +11,7 @@ __BC_DEVICE double __from_bits(unsigned long long bits) { return __builtin_ulong
 #define __BC_BINARY(T, name) __BC_BOTH T name(T x, T y) { return __builtin_##name(x, y); }
 
 #define __BC_DIRECT_FUNCTIONS(T, f) \
-    __BC_UNARY(T, fabs##f) __BC_UNARY(T, sqrt##f) \
+    __BC_UNARY(T, fabs##f) \
     __BC_UNARY(T, floor##f) __BC_UNARY(T, ceil##f) __BC_UNARY(T, trunc##f) __BC_UNARY(T, rint##f) \
     __BC_BINARY(T, fmin##f) __BC_BINARY(T, fmax##f) __BC_BINARY(T, copysign##f) \
     __BC_BOTH T fma##f(T x, T y, T z) { return __builtin_fma##f(x, y, z); } \
@@ -73,8 +73,8 @@ __BC_DEVICE double __from_bits(unsigned long long bits) { return __builtin_ulong
         return __from_bits((x < y) == (x > 0) ? __bits_of(x) + 1 : __bits_of(x) - 1); \
     }
 
-/* Long division of magnitudes. Each step takes away at least half of what is left, so it is exact. */
-#define __BC_REMAINDER_FUNCTIONS(T, f) \
+/* Long division of magnitudes. A digit is a whole number that T holds, at most one too large, so each step is exact. */
+#define __BC_REMAINDER_FUNCTIONS(T, f, digit_bits) \
     __BC_DEVICE T __divide_exactly(T x, T y, unsigned *quotient) \
     { \
         T __left = fabs##f(x), __divisor = fabs##f(y); \
@@ -82,10 +82,11 @@ __BC_DEVICE double __from_bits(unsigned long long bits) { return __builtin_ulong
         if (!isfinite(x) || !(__divisor > 0)) \
             return __builtin_nan##f(""); \
         while (__left >= __divisor) { \
-            int __shift = __exponent_of(__left) - __exponent_of(__divisor); \
-            __shift -= ldexp##f(__divisor, __shift) > __left; \
-            __left -= ldexp##f(__divisor, __shift); \
-            *quotient += __shift < 32 ? 1u << __shift : 0; \
+            int __shift = __builtin_max(__exponent_of(__left) - __exponent_of(__divisor) - (digit_bits), 0); \
+            T __unit = ldexp##f(__divisor, __shift), __digit = trunc##f(__left / __unit); \
+            __left = fma##f(-__digit, __unit, __left); \
+            *quotient += __shift < 32 ? ((unsigned)(unsigned long long)__digit - (__left < 0)) << __shift : 0; \
+            __left += __left < 0 ? __unit : 0; \
         } \
         return __left; \
     } \
@@ -115,10 +116,15 @@ __BC_DEVICE double __from_bits(unsigned long long bits) { return __builtin_ulong
     __BC_DIRECT_FUNCTIONS(T, f) \
     __BC_ROUNDING_FUNCTIONS(T, f) \
     __BC_EXPONENT_FUNCTIONS(T, f, fraction_bits, bias) \
-    __BC_REMAINDER_FUNCTIONS(T, f)
+    __BC_REMAINDER_FUNCTIONS(T, f, fraction_bits - 1)
 
 __BC_EXACT_FUNCTIONS(float, f, 23, 127)
 __BC_EXACT_FUNCTIONS(double, , 52, 1023)
+
+/* --use_fast_math chooses how the first two are defined. */
+__BC_BOTH float sqrtf(float x);
+__BC_DEVICE float fdividef(float x, float y);
+__BC_UNARY(double, sqrt)
 
 /* The hardware's estimate is within 1 ulp, but takes a denormal for zero. */
 __BC_BOTH float rsqrtf(float x)
@@ -135,7 +141,6 @@ __BC_BOTH double rsqrt(double x)
     return isnormal(__y) ? fma(__y * __error, fma(__error, 0.375, 0.5), __y) : __y;
 }
 
-__BC_DEVICE float fdividef(float x, float y) { return x / y; }
 __BC_DEVICE double fdivide(double x, double y) { return x / y; }
 __BC_DEVICE float __saturatef(float x) { return fminf(fmaxf(x, 0.0f), 1.0f); }
 /* Within 2 ulp where the divisor's magnitude is from 2^-126 to 2^126, as in CUDA. */

@@ -93,6 +93,23 @@ __BC_DEVICE double __root_excess(double x, double root)
     return -__product_excess(root, root, x);
 }
 
+/* The scaled terms add up exactly in parts that do not overlap (Shewchuk, 1997), so the first part gives the sign. */
+__BC_DEVICE double __fma_excess(double x, double y, double z, double result)
+{
+    if (x == 0 || y == 0 || !isfinite(x) || !isfinite(y) || !isfinite(z))
+        return 0;
+    int __x_exponent, __y_exponent;
+    double __x = frexp(x, &__x_exponent), __y = frexp(y, &__y_exponent);
+    double __z = ldexp(z, -__x_exponent - __y_exponent), __result = ldexp(result, -__x_exponent - __y_exponent);
+    if (isinf(result) || fabs(__z) > 0x1p120)
+        return isinf(result) ? -result : __x * __y;
+    __pair<double> __product = __exact_product(__x, __y);
+    __pair<double> __a = __exact_sum(z != 0 && fabs(__z) < 0x1p-120 ? copysign(0x1p-120, z) : __z, __product.low);
+    __pair<double> __b = __exact_sum(__a.high, __product.high), __c = __exact_sum(-__result, __a.low);
+    __pair<double> __d = __exact_sum(__c.high, __b.low), __e = __exact_sum(__d.high, __b.high);
+    return __e.high != 0 ? __e.high : __d.low != 0 ? __d.low : __c.low;
+}
+
 /* A double holds the product of two floats exactly, and is never a float by accident when it is their quotient. */
 #define __BC_ARITHMETIC_IN(mode, ...) \
     __BC_DEVICE float __double2float_##mode(double x) \
@@ -118,6 +135,11 @@ __BC_DEVICE double __root_excess(double x, double root)
     __BC_DEVICE double __drcp_##mode(double x) { return __ddiv_##mode(1, x); } \
     __BC_DEVICE double __dsqrt_##mode(double x) \
     { return __redirect(__builtin_sqrt(x), __root_excess(x, __builtin_sqrt(x)), __round_##mode); } \
-    __BC_MISSING double __fma_##mode(double, double, double);
+    __BC_DEVICE double __fma_##mode(double x, double y, double z) \
+    { \
+        double __nearest = __round_##mode == __round_rd ? -fma(-x, y, -z) : fma(x, y, z); \
+        return __redirect(__nearest, __fma_excess(x, y, z, __nearest), __round_##mode); \
+    }
 __BC_DIRECTED(__BC_ARITHMETIC_IN)
-__BC_MISSING float __frsqrt_rn(float);
+/* No float's reciprocal root is so near a tie that two roundings of doubles could cross it. */
+__BC_DEVICE float __frsqrt_rn(float x) { return (float)(1 / __builtin_sqrt(x)); }

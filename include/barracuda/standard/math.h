@@ -111,4 +111,23 @@ __BC_BOTH float abs(float x) { return __builtin_fabsf(x); }
 __BC_BOTH double abs(double x) { return __builtin_fabs(x); }
 namespace std { using ::abs; using ::labs; using ::llabs; using ::float_t; using ::double_t; }
 
-#include <barracuda/device/missing_math.h>
+#include <barracuda/math/functions.h>
+
+__BC_OVERLOADS_1(exp) __BC_OVERLOADS_1(exp2) __BC_OVERLOADS_1(expm1) __BC_OVERLOADS_1(cbrt)
+__BC_OVERLOADS_1(log) __BC_OVERLOADS_1(log2) __BC_OVERLOADS_1(log10) __BC_OVERLOADS_1(log1p)
+__BC_OVERLOADS_1(sin) __BC_OVERLOADS_1(cos) __BC_OVERLOADS_1(tan)
+__BC_OVERLOADS_1(asin) __BC_OVERLOADS_1(acos) __BC_OVERLOADS_1(atan)
+__BC_OVERLOADS_1(sinh) __BC_OVERLOADS_1(cosh) __BC_OVERLOADS_1(tanh)
+__BC_OVERLOADS_1(asinh) __BC_OVERLOADS_1(acosh) __BC_OVERLOADS_1(atanh)
+__BC_OVERLOADS_1(erf) __BC_OVERLOADS_1(erfc) __BC_OVERLOADS_1(tgamma) __BC_OVERLOADS_1(lgamma)
+__BC_OVERLOADS_2(pow) __BC_OVERLOADS_2(atan2) __BC_OVERLOADS_2(hypot)
+
+/* CUDA's own functions are not in std. */
+#define __BC_EXTRA(name) __BC_OVERLOAD(float, name, (float x), (x)) __BC_PROMOTING_1(double, name)
+__BC_EXTRA(exp10) __BC_EXTRA(rcbrt) __BC_EXTRA(sinpi) __BC_EXTRA(cospi)
+__BC_EXTRA(erfinv) __BC_EXTRA(erfcinv) __BC_EXTRA(erfcx) __BC_EXTRA(normcdf) __BC_EXTRA(normcdfinv)
+__BC_EXTRA(j0) __BC_EXTRA(j1) __BC_EXTRA(y0) __BC_EXTRA(y1) __BC_EXTRA(cyl_bessel_i0) __BC_EXTRA(cyl_bessel_i1)
+__BC_OVERLOAD(float, jn, (int order, float x), (order, x))
+__BC_OVERLOAD(float, yn, (int order, float x), (order, x))
+__BC_OVERLOAD(void, sincos, (float x, float *sine, float *cosine), (x, sine, cosine))
+__BC_OVERLOAD(void, sincospi, (float x, float *sine, float *cosine), (x, sine, cosine))
