@@ -93,7 +93,7 @@ static void add_pointer(Lowering *l, IrGlobal *global, uint8_t *bytes, uint64_t 
     case OBJECT_MEMBER: pointer.func = callee_symbol(l, global, (Function *)target->entity); break;
     case OBJECT_VTABLE:
         pointer.global = vtable_symbol(l, target->entity, (uint64_t)pointer.addend);
-        pointer.addend = 0;
+        pointer.addend = VTABLE_HEADER;
         break;
     }
     VEC_PUSH(l->module->arena, &global->pointers, pointer);

@@ -109,6 +109,7 @@ IrGlobal *initial_value_symbol(Lowering *l, Variable *variable);
 IrGlobal *new_constant_data(Lowering *l, const char *name, uint64_t size, uint32_t align);
 
 /* vtable.c */
+enum { VTABLE_HEADER = 2 * POINTER_BYTES };
 IrGlobal *vtable_symbol(Lowering *l, const Class *whole, uint64_t base_offset);
 IrInst *load_virtual(Lowering *l, IrBuilder *b, IrInst *self, const Function *function);
 /* What a pointer to this member function holds. */

@@ -265,7 +265,8 @@ static void set_vtable_pointer(void *context, const Type *type, uint64_t offset)
     IrGlobal *table = vtable_symbol(e->lowering, decl_class(&e->function->decl), offset);
     Place pointer = place_offset(e, e->self, (int64_t)offset);
     (void)type;
-    ir_store(&e->b, pointer.address, emit_generic(e, ir_global_address(e->b.fn, table)), pointer.align);
+    ir_store(&e->b, pointer.address, emit_generic(e, place_offset(e, place_of_global(e, table), VTABLE_HEADER).address),
+             pointer.align);
 }
 
 static void lower_statement(Emitter *e, const Stmt *stmt)

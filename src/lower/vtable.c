@@ -1,5 +1,5 @@
-/* Tables of virtual functions. The host never calls through them, so their form is our own: a plain array of
- * functions, which starts with the slots of the primary base. */
+/* Tables of virtual functions. As in the Itanium ABI, an object points just past a header whose first word leads back
+ * to the whole object. The host never calls through them, so a destructor has only one slot. */
 #include "lower/emitter.h"
 
 typedef struct {
@@ -134,12 +134,14 @@ IrGlobal *vtable_symbol(Lowering *l, const Class *whole, uint64_t base_offset)
     Subobject base = {base_offset, whole};
     layout_each_vtable_pointer(whole, 0, match_subobject, &base);
     FunctionVec slots = tables_of(l, base.class)->slots;
-    table = new_constant_data(l, ".vtable", (uint64_t)slots.count * POINTER_BYTES, POINTER_BYTES);
+    table = new_constant_data(l, ".vtable", VTABLE_HEADER + (uint64_t)slots.count * POINTER_BYTES, POINTER_BYTES);
+    uint64_t to_whole = 0 - base_offset;
+    table->bytes = memcpy(arena_alloc(l->module->arena, table->size), &to_whole, sizeof to_whole);
     table->source_name = arena_printf(l->module->arena, "vtable for %s", decl_text(l->arena, &whole->decl));
     table->loc = whole->decl.loc;
     *map_slot(l->arena, tables, base_offset) = table;
     for (uint32_t i = 0; i < slots.count; i++) {
-        IrPointerInit slot = {.offset = (uint64_t)i * POINTER_BYTES};
+        IrPointerInit slot = {.offset = VTABLE_HEADER + (uint64_t)i * POINTER_BYTES};
         slot.func = slot_function(l, whole, (Overrider){slots.items[i], base_offset});
         if (slot.func)
             VEC_PUSH(l->module->arena, &table->pointers, slot);
