@@ -133,7 +133,7 @@ static IrGlobal *new_variable(Lowering *l, const Variable *variable, const char 
     return global;
 }
 
-static IrLinkage linkage_of(const Variable *variable)
+static IrLinkage linkage_of(const Lowering *l, const Variable *variable)
 {
     bool is_repeatable = variable->is_inline;
     if (variable->is_internal || variable->storage == STORAGE_HOST || variable->storage == STORAGE_AUTOMATIC)
@@ -144,6 +144,8 @@ static IrLinkage linkage_of(const Variable *variable)
             return IR_LINK_INTERNAL;
         is_repeatable |= decl->template || decl->kind == DECL_FUNCTION;
     }
+    if (l->options.is_relocatable && mangle_is_file_local(l->unit, &variable->decl))
+        return IR_LINK_INTERNAL;
     return is_repeatable ? IR_LINK_INLINE : IR_LINK_EXTERNAL;
 }
 
@@ -153,7 +155,7 @@ static IrGlobal *managed_symbol(Lowering *l, Variable *variable, const char *nam
 {
     IrGlobal *pointer = remember(l, variable, new_variable(l, variable, name, IR_PTR_GLOBAL));
     pointer->size = pointer->align = POINTER_BYTES;
-    pointer->linkage = linkage_of(variable);
+    pointer->linkage = linkage_of(l, variable);
     pointer->is_declaration = variable->is_extern;
     pointer->is_host_visible = !variable->is_extern;
     if (variable->is_extern)
@@ -182,7 +184,7 @@ IrGlobal *variable_symbol(Lowering *l, Variable *variable)
                    : is_fixed || variable->storage == STORAGE_CONSTANT ? IR_PTR_CONSTANT
                                                                        : IR_PTR_GLOBAL;
     global = remember(l, variable, new_variable(l, variable, name, space));
-    global->linkage = is_shared && !variable->is_extern ? IR_LINK_INTERNAL : linkage_of(variable);
+    global->linkage = is_shared && !variable->is_extern ? IR_LINK_INTERNAL : linkage_of(l, variable);
     global->is_declaration = variable->is_extern;
     if (is_shared || variable->is_extern) {
         global->size = is_shared && variable->is_extern ? 0 : global->size;

@@ -64,7 +64,8 @@ IrFunc *declare_like(Lowering *l, const Function *function, const char *variant)
     fn->source_name = decl_text(l->module->arena, &function->decl);
     fn->loc = function->decl.loc;
     fn->is_kernel = function->targets & TARGET_KERNEL;
-    fn->linkage = linkage_of(function);
+    bool is_file_local = l->options.is_relocatable && mangle_is_file_local(l->unit, &function->decl);
+    fn->linkage = is_file_local ? IR_LINK_INTERNAL : linkage_of(function);
     add_parameters(fn, function);
     return fn;
 }

@@ -7,6 +7,7 @@ typedef struct {
     Buffer out;
     VEC(const void *) seen;  /* what a substitution can name: types, and declarations for classes and enumerations */
     bool in_parameter_types; /* which puts the parameters that an expression names one level out */
+    bool is_file_local;
 } Mangler;
 
 static void mangle_type(Mangler *m, const Type *type);
@@ -139,8 +140,18 @@ static const Name *name_for_linkage(const Decl *decl)
                                      : NULL;
 }
 
+static bool belongs_to_one_file(const Decl *decl)
+{
+    if (decl->kind == DECL_FUNCTION)
+        return ((const Function *)decl)->is_internal;
+    if (decl->kind == DECL_VARIABLE)
+        return ((const Variable *)decl)->is_internal;
+    return !name_for_linkage(decl) && decl->parent && decl->parent->kind == DECL_NAMESPACE;
+}
+
 static void mangle_unqualified(Mangler *m, const Decl *decl)
 {
+    m->is_file_local |= belongs_to_one_file(decl);
     const Class *class = decl->kind == DECL_CLASS ? (const Class *)decl : NULL;
     if (decl->kind == DECL_FUNCTION) {
         mangle_function_name(m, (const Function *)decl);
@@ -626,4 +637,14 @@ const char *mangle_variable(Unit *unit, const Variable *variable)
     put(&m, "_Z");
     mangle_name(&m, decl);
     return buffer_text(&m.out);
+}
+
+bool mangle_is_file_local(Unit *unit, const Decl *decl)
+{
+    Mangler m = {.out = {.arena = unit->arena}};
+    if (decl->kind == DECL_FUNCTION && !has_plain_name((const Function *)decl))
+        mangle_encoding(&m, (const Function *)decl);
+    else if (decl->kind == DECL_VARIABLE && decl->name)
+        mangle_name(&m, decl);
+    return m.is_file_local;
 }
