@@ -6,7 +6,7 @@
 #include "opt/opt.h"
 
 /* In units of opt_cost. */
-enum { SIDES_BUDGET = 14, CONDITION_BUDGET = 8, TOO_COSTLY = 1000 };
+enum { SIDES_BUDGET = 14, CONDITION_BUDGET = 8, LONE_SIDE_BUDGET = 3, TOO_COSTLY = 1000 };
 
 static bool is_safe_anywhere(IrAliases *aliases, const IrInst *inst)
 {
@@ -127,13 +127,28 @@ static bool merge_conditions(IrAliases *aliases, IrBlock *head, uint32_t side)
     return true;
 }
 
+/* With one side run regardless, the wave need not switch masks between the two. */
+static bool drop_side(IrAliases *aliases, IrBlock *head, uint32_t index)
+{
+    IrBlock *side = head->succs.items[index], *join = side->succs.items[0];
+    if (speculation_cost(aliases, side, side->last) > LONE_SIDE_BUDGET)
+        return false;
+    hoist_body(side, head);
+    IR_EACH_PHI(phi, join)
+        ir_add_arg(head->func, phi, opt_incoming(phi, side));
+    ir_redirect_edge(head, index, join);
+    ir_remove_block(side);
+    return true;
+}
+
 static bool convert(IrAliases *aliases, IrBlock *head)
 {
     if (head->last->op != IR_BRANCH || head->succs.items[0] == head->succs.items[1])
         return false;
     IrBlock *a = head->succs.items[0], *b = head->succs.items[1];
     if (jump_target(a) && jump_target(a) == jump_target(b))
-        return merge_stores(a, b, jump_target(a)) || convert_sides(aliases, head, a, b, jump_target(a));
+        return merge_stores(a, b, jump_target(a)) || convert_sides(aliases, head, a, b, jump_target(a)) ||
+               drop_side(aliases, head, 0) || drop_side(aliases, head, 1);
     if (jump_target(a) == b)
         return convert_sides(aliases, head, a, head, b);
     if (jump_target(b) == a)

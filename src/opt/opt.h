@@ -25,6 +25,7 @@ FunctionPass opt_divide_by_constants;
 FunctionPass opt_contract;
 FunctionPass opt_mark_invariant_loads;
 FunctionPass opt_sink;
+FunctionPass opt_overlap_loads;
 FunctionPass opt_thread_jumps;
 FunctionPass opt_shape_addresses;
 

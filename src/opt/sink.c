@@ -1,4 +1,5 @@
-/* Moves a computation down into the branch that alone uses it, but never into a loop. Loads stay: early is better. */
+/* Moves a computation down into the branch that alone uses it, or out of a loop, but never into one. Loads stay: early
+ * is better. */
 #include "ir/loops.h"
 #include "opt/opt.h"
 
@@ -20,11 +21,18 @@ static IrBlock *lowest_place(const Shape *shape, const IrInst *inst)
     return place;
 }
 
-/* What leaves a loop this way would have its operands carried out instead. */
+/* Out of a loop, its operands are carried to the exit in its stead; that is dearest for an i1. */
 static bool is_worth_moving(const Shape *shape, const IrInst *inst, const IrBlock *place)
 {
-    return ir_loop_of(&shape->loops, place) == ir_loop_of(&shape->loops, inst->block) &&
-           !ir_dominates(&shape->post_dominators, place, inst->block);
+    if (ir_loop_of(&shape->loops, place) == ir_loop_of(&shape->loops, inst->block))
+        return !ir_dominates(&shape->post_dominators, place, inst->block);
+    uint32_t carried = 0;
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        const IrInst *arg = ir_arg(inst, i);
+        if (ir_loop_contains(&shape->loops, ir_loop_of(&shape->loops, inst->block), arg->block))
+            carried += arg->type == IR_I1 ? 2 : 1;
+    }
+    return carried <= (inst->type == IR_I1 ? 2 : 1);
 }
 
 bool opt_sink(IrFunc *fn, const PassContext *context)

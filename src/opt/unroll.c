@@ -24,16 +24,24 @@ typedef struct {
     uint32_t cost, budget; /* of one iteration; of all */
 } Estimate;
 
+static bool steps_from_constant(const IrInst *phi, uint32_t back)
+{
+    const IrInst *next = ir_arg(phi, back);
+    return ir_arg(phi, !back)->op == IR_CONST && ir_op_is(next, OP_PURE) && next->arg_count == 2 &&
+           ir_arg(next, 0) == phi && ir_arg(next, 1)->op == IR_CONST;
+}
+
+static bool is_known_in_copies(const Unroller *u, const IrLoop *loop, const IrInst *value)
+{
+    return value->op == IR_CONST || (!loop_is_invariant(&u->nest.loops, loop, value) && u->folds[value->id]);
+}
+
 static bool will_fold(const Unroller *u, const IrLoop *loop, const IrInst *inst)
 {
-    if (inst->op == IR_PHI) {
-        Counter counter;
-        return loop_find_counter(&u->nest.loops, loop, inst, &counter) && counter.start->op == IR_CONST &&
-               counter.step->op == IR_CONST;
-    }
+    if (inst->op == IR_PHI)
+        return inst->block == loop->header && (steps_from_constant(inst, 0) || steps_from_constant(inst, 1));
     for (uint32_t i = inst->op == IR_PTRADD; i < inst->arg_count; i++) {
-        const IrInst *arg = ir_arg(inst, i);
-        if (arg->op != IR_CONST && (loop_is_invariant(&u->nest.loops, loop, arg) || !u->folds[arg->id]))
+        if (!is_known_in_copies(u, loop, ir_arg(inst, i)))
             return false;
     }
     return ir_op_is(inst, OP_PURE | OP_TERMINATES);
@@ -49,6 +57,20 @@ static uint32_t budget_for(Unroller *u, const IrLoop *loop, const IrInst *access
     return location.space == IR_PTR_SHARED && !loop->has_inner_loop ? SHARED_BUDGET : 0;
 }
 
+/* Whether the phi counts an inner loop whose start and limit the outer loop's counter decides. */
+static bool becomes_countable(const Unroller *u, const IrLoop *outer, const IrInst *phi)
+{
+    const IrLoop *inner = ir_loop_of(&u->nest.loops, phi->block);
+    if (inner == outer || inner->header != phi->block)
+        return false;
+    const IrBlock *latch = ir_loop_latch(&u->nest.loops, inner);
+    const IrInst *start = opt_incoming(phi, ir_loop_preheader(&u->nest.loops, inner)), *next = opt_incoming(phi, latch);
+    const IrInst *test = latch->last->op == IR_BRANCH ? ir_arg(latch->last, 0) : NULL;
+    return test && test->op == IR_ICMP && (ir_arg(test, 0) == phi || ir_arg(test, 0) == next) &&
+           is_known_in_copies(u, outer, start) && is_known_in_copies(u, outer, ir_arg(test, 1)) &&
+           (start->op != IR_CONST || ir_arg(test, 1)->op != IR_CONST);
+}
+
 static Estimate estimate(Unroller *u, const IrLoop *loop)
 {
     Estimate estimate = {1, loop->has_inner_loop ? 0 : PLAIN_BUDGET};
@@ -58,6 +80,8 @@ static Estimate estimate(Unroller *u, const IrLoop *loop)
             u->folds[inst->id] = folds && inst->op != IR_PTRADD;
             estimate.cost += folds ? 0 : opt_cost(inst);
             uint32_t budget = inst->op == IR_LOAD || inst->op == IR_STORE ? budget_for(u, loop, inst) : 0;
+            if (inst->op == IR_PHI && becomes_countable(u, loop, inst))
+                budget = PLAIN_BUDGET;
             estimate.budget = MAX(estimate.budget, budget);
         }
     }

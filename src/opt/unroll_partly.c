@@ -6,12 +6,13 @@
 #include "ir/alias.h"
 #include "opt/clone.h"
 #include "opt/edit.h"
+#include "opt/guard.h"
 #include "opt/opt.h"
 #include "opt/trips.h"
 
 /* Costs are in units of opt_cost, and loads in words, both for the unrolled body. */
 enum { AUTO_FACTOR = 4, AUTO_COST = 160, AUTO_LOADED_WORDS = 16, MAX_FACTOR = 64, PRAGMA_COST = 20000, MAX_WRITES = 8 };
-enum { MOST_COUNTED_TRIPS = 4096 };
+enum { MOST_COUNTED_TRIPS = 4096, SEARCH_DEPTH = 10 };
 
 typedef struct {
     IrFunc *fn;
@@ -31,38 +32,54 @@ typedef struct {
     CounterTest test;
 } Plan;
 
-static bool address_needs_load(const IrBlock *body, const IrInst *value, unsigned depth)
+/* Whether a value may depend on what an earlier iteration loaded. */
+static bool follows_loads(const Unroller *u, const IrLoop *loop, const IrInst *value, unsigned depth)
 {
-    if (value->block != body || !depth)
-        return value->block == body;
-    if (value->op == IR_PHI) {
-        const IrInst *next = opt_incoming(value, body);
-        return next->op != IR_ADD && next->op != IR_SUB && next->op != IR_PTRADD;
+    if (loop_is_invariant(&u->nest.loops, loop, value))
+        return false;
+    if (value->op == IR_PHI && value->block == loop->header) {
+        const IrInst *next = opt_incoming(value, ir_loop_latch(&u->nest.loops, loop));
+        bool steps = next->op == IR_ADD || next->op == IR_SUB || next->op == IR_PTRADD;
+        return !steps || !loop_is_invariant(&u->nest.loops, loop, ir_arg(next, ir_arg(next, 0) == value));
     }
     for (uint32_t i = 0; i < value->arg_count; i++)
-        if (address_needs_load(body, ir_arg(value, i), depth - 1))
+        if (!depth || follows_loads(u, loop, ir_arg(value, i), depth - 1))
             return true;
     return false;
 }
 
-/* The words loaded in each iteration, or 0 unless the next iteration's loads could be issued with them. */
-static uint32_t independent_words(Unroller *u, const IrBlock *body)
+/* Whether the body is one block, or blocks with only bounds checks between them. */
+static bool is_straight(const Unroller *u, const IrLoop *loop)
 {
-    IrInstVec writes = {0};
+    IrBlock *block = loop->header;
+    uint32_t count = 1;
+    for (Guard guard; count < loop->blocks.count && guard_find(block, &guard); block = guard.join, count += 2)
+        if (follows_loads(u, loop, ir_arg(block->last, 0), SEARCH_DEPTH))
+            return false;
+    return count == loop->blocks.count;
+}
+
+/* The words loaded in each iteration, or 0 unless the next iteration's loads could be issued with them. */
+static uint32_t independent_words(Unroller *u, const IrLoop *loop)
+{
+    IrInstVec loads = {0}, writes = {0};
     uint32_t words = 0;
-    IR_EACH_INST(inst, body)
-        if (ir_op_is(inst, OP_WRITES))
-            VEC_PUSH(u->scratch, &writes, inst);
-    IR_EACH_INST(inst, body) {
-        if (inst->op != IR_LOAD)
-            continue;
-        IrLocation location = ir_anywhere_near(ir_accessed_location(&u->aliases, inst));
-        if (writes.count > MAX_WRITES || address_needs_load(body, ir_arg(inst, 0), 10))
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        IR_EACH_INST(inst, loop->blocks.items[i]) {
+            IrInstVec *list = inst->op == IR_LOAD ? &loads : &writes;
+            if (ir_op_is(inst, OP_READS | OP_WRITES))
+                VEC_PUSH(u->scratch, list, inst);
+        }
+    }
+    for (uint32_t at = 0; at < loads.count; at++) {
+        const IrInst *load = loads.items[at];
+        IrLocation location = ir_anywhere_near(ir_accessed_location(&u->aliases, load));
+        if (writes.count > MAX_WRITES || follows_loads(u, loop, ir_arg(load, 0), SEARCH_DEPTH))
             return 0;
         for (uint32_t i = 0; i < writes.count; i++)
             if (ir_may_write(&u->aliases, writes.items[i], &location))
                 return 0;
-        words += (ir_type_bytes(inst->type) + 3) / 4;
+        words += (ir_type_bytes(load->type) + 3) / 4;
     }
     return words;
 }
@@ -70,7 +87,7 @@ static uint32_t independent_words(Unroller *u, const IrBlock *body)
 static uint32_t automatic_factor(Unroller *u, const IrLoop *loop)
 {
     uint32_t cost = loop_cost(loop), factor = AUTO_FACTOR;
-    uint32_t words = loop->blocks.count == 1 && 2 * cost <= AUTO_COST ? independent_words(u, loop->header) : 0;
+    uint32_t words = 2 * cost <= AUTO_COST && is_straight(u, loop) ? independent_words(u, loop) : 0;
     while (factor * cost > AUTO_COST || factor * words > AUTO_LOADED_WORDS)
         factor /= 2;
     return words ? factor : 1;

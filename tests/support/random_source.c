@@ -364,6 +364,27 @@ static void call(Writer *w)
     store(w, w->variables[below(w, 4)], result);
 }
 
+static void guarded_loads(Writer *w)
+{
+    IrInst *test = expression(w, IR_I1, 1);
+    for (uint32_t count = 1 + below(w, 3); count; count--) {
+        IrBlock *side = new_block(w), *join = new_block(w);
+        IrInst *variable = w->variables[below(w, 4)];
+        test = below(w, 2) ? test : expression(w, IR_I1, 1);
+        ir_branch(&w->b, test, side, join);
+        enter(w, side);
+        IrType type = below(w, 4) ? IR_I32 : IR_I8;
+        IrInst *value = resized(w, IR_I32, ir_load(&w->b, type, address(w, 4, 4, false), ir_type_bytes(type)));
+        if (!below(w, 3))
+            value = ir_binary(&w->b, IR_SUB, value, ir_load(&w->b, IR_I32, address(w, 4, 4, false), 4));
+        store(w, variable, below(w, 2) ? value : ir_binary(&w->b, IR_XOR, value, expression(w, IR_I32, 1)));
+        ir_jump(&w->b, join);
+        enter(w, join);
+        IrInst *to = below(w, 2) ? address(w, 4, 4, true) : variable;
+        store(w, to, ir_load(&w->b, IR_I32, variable, 4));
+    }
+}
+
 static void statement(Writer *w)
 {
     uint32_t kind = below(w, w->nesting < MAX_NESTING ? 20 : 13), variable = below(w, VARIABLES);
@@ -375,6 +396,8 @@ static void statement(Writer *w)
         if_statement(w);
     } else if (kind == 12 && w->helper_count && w->nesting < 2) {
         call(w);
+    } else if (kind == 5) {
+        guarded_loads(w);
     } else if (kind == 11) {
         copy_or_fill(w);
     } else if (kind >= 8) {

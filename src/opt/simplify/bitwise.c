@@ -32,6 +32,10 @@ static IrInst *with_constant(Simplifier *s, IrInst *inst)
         return ir_binary(s->b, inst->op, left(x), ir_binary(s->b, inst->op, right(x), y));
     if (inst->op == IR_AND && (source = masked_source(s, x, y->as.bits)))
         return ir_binary(s->b, IR_AND, source, y);
+    /* Rounding down commutes with adding what is round already. Outermost, a constant can fold into an address. */
+    uint64_t unit = -y->as.bits & low_mask(width(y));
+    if (inst->op == IR_AND && has_constant(x, IR_ADD) && is_power_of_two(unit) && constant_of(x) % unit == 0)
+        return ir_binary(s->b, IR_ADD, ir_binary(s->b, IR_AND, left(x), y), right(x));
     return is_not(inst) ? invert(s, x) : NULL;
 }
 
@@ -133,6 +137,11 @@ static IrInst *shift_by_constant(Simplifier *s, IrInst *inst)
         return shift_of_shift(s, inst, x);
     if (inst->op == IR_SHL && has_constant(x, IR_MUL) && ir_has_one_use(x) && count + 1 < width(x))
         return with_flags(ir_binary_const(s->b, IR_MUL, x, (uint64_t)1 << count), inst->flags);
+    uint32_t exact = inst->op == IR_LSHR ? IR_NO_UNSIGNED_WRAP : IR_NO_SIGNED_WRAP;
+    if (inst->op != IR_SHL && has_constant(x, IR_ADD) && x->flags & exact && trailing_zeros(constant_of(x)) >= count) {
+        IrInst *shifted = ir_binary(s->b, inst->op, left(x), right(inst));
+        return with_flags(ir_binary(s->b, IR_ADD, shifted, ir_binary(s->b, inst->op, right(x), right(inst))), exact);
+    }
     /* A field that goes back to where it came from. */
     if (inst->op == IR_SHL && has_constant(x, IR_AND) && has_constant(left(x), IR_LSHR) &&
         constant_of(left(x)) == count)

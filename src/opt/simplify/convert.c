@@ -76,6 +76,8 @@ static IrInst *bitcast(Simplifier *s, IrInst *inst)
         return NULL;
     bool has_integer_end = ir_is_int(inst->type) || ir_is_int(left(x)->type);
     bool is_direct = has_integer_end || left(x)->type == inst->type;
+    if (inst->type == IR_PTR && (left(x)->type == IR_PTR_GLOBAL || left(x)->type == IR_PTR_CONSTANT))
+        return ir_convert(s->b, IR_SPACECAST, IR_PTR, left(x));
     return is_direct ? ir_convert(s->b, IR_BITCAST, inst->type, left(x)) : NULL;
 }
 
