@@ -1,6 +1,8 @@
 # Everything is written under $(BUILD), which is laid out like an installation.
 BUILD ?= build
 CFLAGS ?= -O2
+# In a cross build, the command that runs the programs that it makes.
+EMULATOR ?=
 STRICT := -std=c99 -pedantic -Wall -Wextra -ffp-contract=off
 INCLUDES := -D_XOPEN_SOURCE=700 -Isrc -I. -Iinclude
 LIBS := -lm -lpthread -ldl
@@ -32,7 +34,7 @@ $(BUILD)/obj/index-library: $(call objects,$(call sources_in,src/library src/pp 
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(BUILD)/obj/device_library.c: $(BUILD)/obj/index-library $(shell find include -type f)
-	@$< $@ $(DEVICE_HEADERS)
+	@$(EMULATOR) $< $@ $(DEVICE_HEADERS)
 
 $(BUILD)/obj/device_library.o: $(BUILD)/obj/device_library.c
 	$(CC) $(STRICT) $(INCLUDES) $(CFLAGS) -c $< -o $@
@@ -66,11 +68,15 @@ test-programs: all $(TEST_PROGRAMS)
 test: test-programs
 	@BUILD=$(BUILD) CC='$(CC)' sh tests/run.sh $(ONLY)
 
+test-gpu: all $(BUILD)/tests/cases/run_case
+	@BUILD=$(BUILD) sh tests/gpu.sh
+
 # PEER is another compiler's command, with {src} and {out} in place of the files.
 bench: all
 	@BUILD=$(BUILD) PEER='$(PEER)' sh tests/bench.sh $(or $(FILES),tests/cases/kernel-*.cu)
 
 include src/runtime/rules.mk
+include src/driver/install.mk
 include tests/random/rules.mk
 
 clean:

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "driver/command.h"
 #include "driver/device.h"
+#include "driver/doctor.h"
 #include "driver/machine.h"
 #include "driver/passes.h"
 #include "driver/program.h"
@@ -52,6 +53,11 @@ static void run_action(Driver *driver)
         Buffer text = {.arena = driver->arena};
         (options->action == ACTION_HELP ? options_print_help : print_version)(&text);
         driver_write(driver, "-", &text);
+        return;
+    }
+    if (options->action == ACTION_DOCTOR) {
+        doctor_run(driver);
+        command_clean_up(driver);
         return;
     }
     if (options->verbose)
