@@ -64,7 +64,7 @@ static void guess_divergence(Shaper *s)
     }
 }
 
-static void add_to_group(Shaper *s, IrUse *address)
+static void add_to_group(Shaper *s, IrUse *address, bool is_accessed)
 {
     IrBlock *block = address->user->block;
     LinearOptions options = {.facts = &s->facts, .nest = &s->nest};
@@ -75,12 +75,23 @@ static void add_to_group(Shaper *s, IrUse *address)
     void **slot = map_slot(s->scratch, &s->group_index, hash_mix(linear_hash(&form), loop ? loop->index + 1 : 0));
     Group *group = *slot;
     if (!group || group->loop != loop || !linear_same_terms(&group->form, &form)) {
+        if (!is_accessed)
+            return;
         group = *slot = arena_copy(s->scratch, &(Group){form, loop, .place = block}, sizeof *group);
         VEC_PUSH(s->scratch, &s->groups, group);
     }
     group->place = ir_common_dominator(&s->nest.dominators, group->place, block);
     group->form.is_in_bounds &= form.is_in_bounds && (int64_t)form.offset >= 0;
     VEC_PUSH(s->scratch, &group->members, ((Member){address, (int64_t)(form.offset - group->form.offset)}));
+}
+
+/* A select may share the base of accesses before it, as when a search notes the best element so far. */
+static void add_addresses(Shaper *s, IrInst *inst)
+{
+    if (inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC)
+        add_to_group(s, inst->args, true);
+    for (uint32_t i = 1; inst->op == IR_SELECT && ir_is_pointer(inst->type) && i < 3; i++)
+        add_to_group(s, &inst->args[i], false);
 }
 
 static uint32_t count_terms(const Linear *form, TermKind kind)
@@ -348,8 +359,7 @@ bool opt_shape_addresses(IrFunc *fn, const PassContext *context)
     guess_divergence(&s);
     for (uint32_t i = 0; i < s.nest.dominators.preorder.count; i++)
         IR_EACH_INST(inst, s.nest.dominators.preorder.items[i])
-            if (inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC)
-                add_to_group(&s, inst->args);
+            add_addresses(&s, inst);
     for (uint32_t i = 0; i < s.groups.count; i++)
         plan(&s, s.groups.items[i]);
     for (uint32_t i = 0; i < s.groups.count; i++)

@@ -9,7 +9,7 @@
 ModulePass opt_inline;
 ModulePass opt_remove_unused;
 
-/* Lifts local variables and simplifies, in turn, until no more can be lifted. */
+/* Lifts local variables and simplifies, in turn, until no more can be lifted. It empties the scratch arena. */
 FunctionPass opt_tidy;
 FunctionPass opt_split_locals;
 FunctionPass opt_promote_locals;

@@ -172,14 +172,15 @@ bool opt_promote_locals(IrFunc *fn, const PassContext *context)
 {
     Promoter p = {.fn = fn, .scratch = context->scratch};
     VEC(Local) locals = {0};
-    bool changed = ir_remove_unreachable_blocks(fn, p.scratch);
+
     IR_EACH_INST(inst, fn->first) {
         IrType type = inst->op == IR_ALLOCA ? promoted_type(inst) : IR_VOID;
         if (type != IR_VOID)
             VEC_PUSH(p.scratch, &locals, ((Local){inst, NULL, type}));
     }
     if (!locals.count)
-        return changed;
+        return false;
+    ir_remove_unreachable_blocks(fn, p.scratch);
     ir_renumber(fn);
     p.dominators = ir_dominators(fn, p.scratch);
     p.blocks = ARENA_ARRAY(p.scratch, BlockState, fn->block_ids);

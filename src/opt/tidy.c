@@ -2,11 +2,18 @@
  * names, and folding an index can expose an array, so the steps repeat. */
 #include "opt/opt.h"
 
+/* Each step reuses the memory of the one before, while it is still in the cache. */
+static bool step(FunctionPass *pass, IrFunc *fn, const PassContext *context)
+{
+    arena_reset(context->scratch);
+    return pass(fn, context);
+}
+
 static bool lift_locals(IrFunc *fn, const PassContext *context)
 {
-    bool changed = opt_promote_locals(fn, context);
-    while (opt_split_locals(fn, context)) {
-        opt_promote_locals(fn, context);
+    bool changed = step(opt_promote_locals, fn, context);
+    while (step(opt_split_locals, fn, context)) {
+        step(opt_promote_locals, fn, context);
         changed = true;
     }
     return changed;
@@ -16,10 +23,10 @@ bool opt_tidy(IrFunc *fn, const PassContext *context)
 {
     bool changed = lift_locals(fn, context);
     do
-        changed |= opt_simplify(fn, context);
+        changed |= step(opt_simplify, fn, context);
     while (lift_locals(fn, context));
-    changed |= opt_remove_dead_code(fn, context);
-    changed |= opt_simplify_cfg(fn, context);
+    changed |= step(opt_remove_dead_code, fn, context);
+    changed |= step(opt_simplify_cfg, fn, context);
     ir_renumber(fn);
     return changed;
 }

@@ -12,7 +12,7 @@
 
 /* Costs are in units of opt_cost, and loads in words, both for the unrolled body. */
 enum { AUTO_FACTOR = 4, AUTO_COST = 160, AUTO_LOADED_WORDS = 16, MAX_FACTOR = 64, PRAGMA_COST = 20000, MAX_WRITES = 8 };
-enum { MOST_COUNTED_TRIPS = 4096, SEARCH_DEPTH = 10 };
+enum { MOST_COUNTED_TRIPS = 4096, SEARCH_DEPTH = 10, SHORT_RANGE = 1024 };
 
 typedef struct {
     IrFunc *fn;
@@ -111,6 +111,12 @@ static bool find_test(Unroller *u, Plan *plan)
     return ir_type_bits(plan->test.phi->type) >= 32 && order & (falls(&plan->test) ? IR_GREATER : IR_LESS);
 }
 
+/* As when a block's threads share out a small array between them. */
+static bool is_probably_short(Unroller *u, const CounterTest *test)
+{
+    return test->counter.step->op == IR_BLOCK_DIM && ir_known(&u->facts, test->limit).max <= SHORT_RANGE;
+}
+
 static uint64_t largest_step(const Plan *plan)
 {
     return low_mask(ir_type_bits(plan->test.phi->type) - 1) / plan->factor;
@@ -125,7 +131,7 @@ static Plan make_plan(Unroller *u, const IrLoop *loop)
     plan.is_counted = !loop_has(loop, opt_synchronises) && find_test(u, &plan);
     if (hint != IR_UNROLL_AUTO && hint != IR_UNROLL_FULL)
         plan.factor = MIN(MIN(hint, MAX_FACTOR), PRAGMA_COST / (loop_cost(loop) + 1));
-    else if (plan.is_counted)
+    else if (plan.is_counted && !is_probably_short(u, &plan.test))
         plan.factor = automatic_factor(u, loop);
     if (plan.factor < 2)
         return plan;
