@@ -77,6 +77,7 @@ bench: all
 
 include src/runtime/rules.mk
 include src/driver/install.mk
+include tests/runtime/rules.mk
 include tests/random/rules.mk
 
 clean:

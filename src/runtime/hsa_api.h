@@ -45,5 +45,5 @@ BarracudaStatus hsa_api_start(HsaApi *api);
 /* Turns the result of `call` into ours. */
 BarracudaStatus hsa_api_check(const HsaApi *api, HsaStatus status, const char *call);
 
-#define HSA_CALL(api, name, ...) hsa_api_check((api), (api)->name(__VA_ARGS__), "hsa_" #name)
+#define ROCR_CALL(api, name, ...) hsa_api_check((api), (api)->name(__VA_ARGS__), "hsa_" #name)
 #endif

@@ -11,10 +11,10 @@ typedef struct {
 BarracudaStatus gpu_allocate_host(Gpu *gpu, HsaHandle pool, size_t size, char **address)
 {
     void *memory;
-    BarracudaStatus status = HSA_CALL(&gpu->api, amd_memory_pool_allocate, pool, size, 0, &memory);
+    BarracudaStatus status = ROCR_CALL(&gpu->api, amd_memory_pool_allocate, pool, size, 0, &memory);
     if (status)
         return status;
-    status = HSA_CALL(&gpu->api, amd_agents_allow_access, 1, &gpu->agent, NULL, memory);
+    status = ROCR_CALL(&gpu->api, amd_agents_allow_access, 1, &gpu->agent, NULL, memory);
     if (status)
         gpu->api.amd_memory_pool_free(memory);
     else
@@ -28,9 +28,9 @@ static BarracudaStatus allocate(Backend *backend, Block *block)
     void *address = NULL;
     BarracudaStatus status;
     if (block->kind == MEMORY_DEVICE) {
-        status = HSA_CALL(&gpu->api, amd_memory_pool_allocate, gpu->device_pool, block->size, 0, &address);
+        status = ROCR_CALL(&gpu->api, amd_memory_pool_allocate, gpu->device_pool, block->size, 0, &address);
     } else if (block->kind == MEMORY_REGISTERED) {
-        status = HSA_CALL(&gpu->api, amd_memory_lock, block->host_address, block->size, &gpu->agent, 1, &address);
+        status = ROCR_CALL(&gpu->api, amd_memory_lock, block->host_address, block->size, &gpu->agent, 1, &address);
     } else {
         status = gpu_allocate_host(gpu, gpu->host_pool, block->size, &block->host_address);
         address = block->host_address;
@@ -50,12 +50,12 @@ static void release(Backend *backend, const Block *block)
 
 static BarracudaStatus copy(Backend *backend, void *to, const void *from, size_t size)
 {
-    return HSA_CALL(&((Gpu *)backend)->api, memory_copy, to, from, size);
+    return ROCR_CALL(&((Gpu *)backend)->api, memory_copy, to, from, size);
 }
 
 static BarracudaStatus fill(Backend *backend, uint32_t *to, uint32_t word, size_t count)
 {
-    return HSA_CALL(&((Gpu *)backend)->api, amd_memory_fill, to, word, count);
+    return ROCR_CALL(&((Gpu *)backend)->api, amd_memory_fill, to, word, count);
 }
 
 static void unload(Backend *backend, void *handle)
@@ -73,14 +73,14 @@ static BarracudaStatus fill_image(Gpu *gpu, const Hsaco *object, Image *image)
 {
     const HsaApi *api = &gpu->api;
     BarracudaStatus status =
-        HSA_CALL(api, code_object_reader_create_from_memory, object->file, object->file_size, &image->reader);
+        ROCR_CALL(api, code_object_reader_create_from_memory, object->file, object->file_size, &image->reader);
     if (!status)
-        status = HSA_CALL(api, executable_create_alt, gpu->profile, ROCR_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, NULL,
+        status = ROCR_CALL(api, executable_create_alt, gpu->profile, ROCR_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, NULL,
                           &image->executable);
     if (!status)
         status =
-            HSA_CALL(api, executable_load_agent_code_object, image->executable, gpu->agent, image->reader, NULL, NULL);
-    return status ? status : HSA_CALL(api, executable_freeze, image->executable, NULL);
+            ROCR_CALL(api, executable_load_agent_code_object, image->executable, gpu->agent, image->reader, NULL, NULL);
+    return status ? status : ROCR_CALL(api, executable_freeze, image->executable, NULL);
 }
 
 static BarracudaStatus load(Backend *backend, const Hsaco *object, void **handle)
@@ -106,9 +106,9 @@ static BarracudaStatus locate(Backend *backend, void *image, const HsacoDefiniti
     HsaHandle symbol;
     uint32_t attribute = hsaco_is_descriptor(definition) ? ROCR_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT
                                                          : ROCR_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS;
-    BarracudaStatus status = HSA_CALL(&gpu->api, executable_get_symbol_by_name, ((Image *)image)->executable,
+    BarracudaStatus status = ROCR_CALL(&gpu->api, executable_get_symbol_by_name, ((Image *)image)->executable,
                                       definition->name, &gpu->agent, &symbol);
-    return status ? status : HSA_CALL(&gpu->api, executable_symbol_get_info, symbol, attribute, address);
+    return status ? status : ROCR_CALL(&gpu->api, executable_symbol_get_info, symbol, attribute, address);
 }
 
 static void describe(Backend *backend, BarracudaDeviceInfo *info)
@@ -188,7 +188,7 @@ static HsaStatus visit_pool(HsaHandle pool, void *data)
 static BarracudaStatus find_pool(const HsaApi *api, HsaHandle agent, uint32_t flag, HsaHandle *pool)
 {
     PoolSearch search = {api, flag, {0}};
-    BarracudaStatus status = HSA_CALL(api, amd_agent_iterate_memory_pools, agent, visit_pool, &search);
+    BarracudaStatus status = ROCR_CALL(api, amd_agent_iterate_memory_pools, agent, visit_pool, &search);
     *pool = search.pool;
     return status || pool->handle ? status
                                   : FAIL(BARRACUDA_DRIVER_ERROR, "ROCr lacks a memory pool with flag %u", flag);
@@ -197,7 +197,7 @@ static BarracudaStatus find_pool(const HsaApi *api, HsaHandle agent, uint32_t fl
 static BarracudaStatus find_gpu(Gpu *gpu, unsigned index)
 {
     AgentSearch search = {.gpu = gpu, .gpus_to_skip = index};
-    BarracudaStatus status = HSA_CALL(&gpu->api, iterate_agents, visit_agent, &search);
+    BarracudaStatus status = ROCR_CALL(&gpu->api, iterate_agents, visit_agent, &search);
     if (status)
         return status;
     if (!gpu->processor && !index && search.unsupported[0])
@@ -226,15 +226,15 @@ static BarracudaStatus read_properties(Gpu *gpu)
                    {ROCR_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY, &megahertz},
                    {ROCR_AMD_AGENT_INFO_PRODUCT_NAME, product}};
     BarracudaStatus status =
-        HSA_CALL(api, amd_memory_pool_get_info, gpu->device_pool, ROCR_AMD_MEMORY_POOL_INFO_SIZE, &info->memory_bytes);
+        ROCR_CALL(api, amd_memory_pool_get_info, gpu->device_pool, ROCR_AMD_MEMORY_POOL_INFO_SIZE, &info->memory_bytes);
     for (size_t i = 0; i < COUNT_OF(queries) && !status; i++)
-        status = HSA_CALL(api, agent_get_info, gpu->agent, queries[i].attribute, queries[i].value);
+        status = ROCR_CALL(api, agent_get_info, gpu->agent, queries[i].attribute, queries[i].value);
     info->kind = BARRACUDA_DEVICE_HSA;
     info->processor = gpu->processor->name;
     info->clock_khz = megahertz * 1000;
     snprintf(info->name, sizeof info->name, "%.63s", product[0] ? product : info->processor);
     return status ? status
-                  : HSA_CALL(api, system_get_info, ROCR_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &gpu->ticks_per_second);
+                  : ROCR_CALL(api, system_get_info, ROCR_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &gpu->ticks_per_second);
 }
 
 BarracudaStatus hsa_backend_open(unsigned index, Backend **backend)

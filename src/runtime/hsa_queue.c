@@ -78,9 +78,9 @@ void gpu_close_queues(Gpu *gpu)
 static BarracudaStatus create_queue(Gpu *gpu, GpuQueue *queue)
 {
     BarracudaStatus status = gpu_allocate_host(gpu, gpu->kernarg_pool, KERNARG_POOL_BYTES, &queue->kernargs);
-    if (status || (status = HSA_CALL(&gpu->api, signal_create, 0, 0, NULL, &queue->unfinished)))
+    if (status || (status = ROCR_CALL(&gpu->api, signal_create, 0, 0, NULL, &queue->unfinished)))
         return status;
-    return HSA_CALL(&gpu->api, queue_create, gpu->agent, QUEUE_PACKETS, ROCR_QUEUE_TYPE_MULTI, note_queue_error, gpu,
+    return ROCR_CALL(&gpu->api, queue_create, gpu->agent, QUEUE_PACKETS, ROCR_QUEUE_TYPE_MULTI, note_queue_error, gpu,
                     UINT32_MAX, UINT32_MAX, &queue->queue);
 }
 

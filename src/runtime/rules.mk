@@ -7,7 +7,6 @@ LIBRARIES := $(addprefix $(BUILD)/lib/,libbarracuda.a libbarracuda.so libcudart_
                                        libcuda.a libcuda.so libcudadevrt.a)
 
 all: $(LIBRARIES) $(BUILD)/bin/barracuda-run
-test-programs: $(BUILD)/tests/cases/run_case
 
 # Only what the public headers declare is visible.
 LIBRARY_OBJECTS := $(call objects,$(call sources_in,$(LOADER_FOLDERS) src/cudart))

@@ -1,0 +1,23 @@
+# What the runtime's tests need. Included by the top Makefile.
+RUNTIME_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/runtime/test_cuda_*.c) tests/runtime/test_loader.c)
+RUNTIME_KERNELS := $(foreach processor,gfx1100 gfx1200,$(BUILD)/tests/runtime/kernels-$(processor).hsaco)
+HSA_DOUBLE_OBJECTS := $(call objects,$(wildcard tests/runtime/hsa_double/*.c))
+HSA_DOUBLE := $(BUILD)/tests/runtime/hsa_double/libhsa-runtime64.so.1
+HSA_HEADER := $(firstword $(wildcard /usr/include/hsa/hsa.h /usr/local/include/hsa/hsa.h /opt/rocm/include/hsa/hsa.h))
+
+test-programs: $(BUILD)/tests/cases/run_case $(RUNTIME_KERNELS) $(if $(HSA_HEADER),$(HSA_DOUBLE))
+
+$(RUNTIME_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(call objects,tests/runtime/fixture.c tests/runtime/registered.c) \
+                              $(TEST_SUPPORT) $(INTERNAL)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+$(BUILD)/tests/runtime/kernels-%.hsaco: tests/runtime/kernels.cu $(BUILD)/bin/barracuda $(HEADERS)
+	@mkdir -p $(@D)
+	$(BUILD)/bin/barracuda --amdgpu-bin --verify --offload-arch=$* $< -o $@
+
+$(HSA_DOUBLE_OBJECTS): STRICT += -fPIC -fvisibility=hidden -idirafter $(HSA_HEADER:/hsa/hsa.h=)
+
+$(HSA_DOUBLE): $(HSA_DOUBLE_OBJECTS) $(BUILD)/obj/loader-parts.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ $(LIBS) -o $@
