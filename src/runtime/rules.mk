@@ -53,3 +53,7 @@ $(BUILD)/lib/libcudadevrt.a:
 $(BUILD)/bin/barracuda-run: $(call objects,$(call sources_in,src/run)) $(BUILD)/obj/loader-parts.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+.PHONY: run
+run: all
+	@$(MAKE) --no-print-directory -C examples run PREFIX='$(abspath $(BUILD))'

@@ -7,8 +7,8 @@ HSA_HEADER := $(firstword $(wildcard /usr/include/hsa/hsa.h /usr/local/include/h
 
 test-programs: $(BUILD)/tests/cases/run_case $(RUNTIME_KERNELS) $(if $(HSA_HEADER),$(HSA_DOUBLE))
 
-$(RUNTIME_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(call objects,tests/runtime/fixture.c tests/runtime/registered.c) \
-                              $(TEST_SUPPORT) $(INTERNAL)
+$(RUNTIME_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(call objects,tests/runtime/fixture.c tests/runtime/registered.c tests/support/check.c) \
+                              $(CUDART_OBJECTS) $(BUILD)/obj/loader-parts.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
@@ -21,3 +21,14 @@ $(HSA_DOUBLE_OBJECTS): STRICT += -fPIC -fvisibility=hidden -idirafter $(HSA_HEAD
 $(HSA_DOUBLE): $(HSA_DOUBLE_OBJECTS) $(BUILD)/obj/loader-parts.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ $(LIBS) -o $@
+
+# The same tests under ThreadSanitizer, in a build of their own that borrows this one's compiler and kernels.
+THREADS_BUILD := $(BUILD)/threads
+.PHONY: test-threads thread-programs
+thread-programs: $(RUNTIME_TESTS) $(if $(HSA_HEADER),$(HSA_DOUBLE))
+
+test-threads: $(RUNTIME_KERNELS)
+	@$(MAKE) --no-print-directory thread-programs BUILD=$(THREADS_BUILD) CFLAGS='-O1 -g -fsanitize=thread'
+	@cp $(RUNTIME_KERNELS) $(THREADS_BUILD)/tests/runtime
+	@BUILD=$(THREADS_BUILD) TSAN_OPTIONS='suppressions=tests/runtime/thread-suppressions.txt' \
+	    sh tests/run.sh test_loader test_cuda_ test_through_hsa

@@ -34,11 +34,6 @@ if [ ! -f "$double/libhsa-runtime64.so.1" ]; then
     skip "the HSA device" "$remedy"
     exit
 fi
-for test in loader cuda_memory cuda_streams cuda_launch cuda_driver; do
-    LD_LIBRARY_PATH=$double BARRACUDA_DEVICE=hsa "$BUILD/tests/runtime/test_$test" >"$work/log" 2>&1 ||
-        echo "FAIL test_$test" >>"$work/log"
-    sed -E 's/^(ok|FAIL) .*/& through HSA/' "$work/log"
-done
 LD_LIBRARY_PATH=$double BARRACUDA_DEVICE=hsa sh tests/cases/run.sh -a gfx1100 'basic-*' flow-function-pointers \
     flow-recursion 'memory-*-variables' memory-shared-layout | sed -E 's/^(ok|FAIL) .*/& through HSA/'
 check "a GPU is preferred to the simulator" a_gpu_is_preferred
