@@ -146,7 +146,7 @@ struct cudaDeviceProp {
     int cooperativeLaunch, cooperativeMultiDeviceLaunch, clusterLaunch;
 
     size_t textureAlignment, texturePitchAlignment, surfaceAlignment;
-    int maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2], maxTexture2DLayered[3];
+    int maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2], maxTexture2DLayered[3];
 };
 
 struct cudaFuncAttributes {

@@ -1,6 +1,7 @@
 #include "cudart/context.h"
 
 #include "cudart/handles.h"
+#include "cudart/references.h"
 #include "cudart/registry.h"
 
 #include <stdlib.h>
@@ -139,6 +140,7 @@ cudaError_t context_reset(void)
     BarracudaDevice *device = current_device();
     if (device) {
         error_from(barracuda_wait(device));
+        references_forget_device();
         handles_destroy_all();
         registry_forget_device();
         barracuda_close(device);

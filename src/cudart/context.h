@@ -8,6 +8,9 @@
 
 enum { COMPUTE_MAJOR = 8, COMPUTE_MINOR = 0, DEFAULT_SHARED_BYTES = 48 << 10, MAX_BLOCK_DEPTH = 64 };
 
+/* What a region's flags say, beside those of cudaHostAlloc and cudaHostRegister. */
+enum { REGION_MANAGED_VARIABLE = 1 << 28, REGION_TEXTURE = 1 << 29, REGION_SURFACE = 1 << 30 };
+
 /* A WGP, which is two compute units, plays the part of a multiprocessor. */
 static inline int multiprocessor_count(const BarracudaDeviceInfo *info)
 {

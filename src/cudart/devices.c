@@ -1,6 +1,6 @@
 /* The runtime API's calls on the device as a whole. A process has one device, whose ordinal is 0. */
 #include "cuda_profiler_api.h"
-#include "cudart/context.h"
+#include "cudart/arrays.h"
 
 enum { CONSTANT_BYTES = 64 << 10, REGISTERS_PER_BLOCK = 64 << 10, ALLOCATION_ALIGNMENT = 256 };
 
@@ -40,6 +40,13 @@ static void fill_properties(struct cudaDeviceProp *properties, const BarracudaDe
                                           .deviceOverlap = 1,
                                           .asyncEngineCount = 2,
                                           .concurrentKernels = 1,
+.cooperativeLaunch = 1,
+.maxTexture1D = MAX_ARRAY_SIDE,
+.maxTexture1DLinear = INT32_MAX,
+.maxTexture2D = {MAX_ARRAY_SIDE, MAX_ARRAY_SIDE},
+.maxTexture3D = {MAX_ARRAY_SIDE, MAX_ARRAY_SIDE, MAX_ARRAY_SIDE},
+.maxTexture1DLayered = {MAX_ARRAY_SIDE, MAX_ARRAY_SIDE},
+.maxTexture2DLayered = {MAX_ARRAY_SIDE, MAX_ARRAY_SIDE, MAX_ARRAY_SIDE},
                                           .textureAlignment = ALLOCATION_ALIGNMENT,
                                           .texturePitchAlignment = ALLOCATION_ALIGNMENT,
                                           .surfaceAlignment = ALLOCATION_ALIGNMENT};
@@ -58,7 +65,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
 {
-    struct cudaDeviceProp properties;
+    struct cudaDeviceProp properties = {.major = 0};
     cudaError_t error = cudaGetDeviceProperties(value ? &properties : NULL, device);
     if (error || !value)
         return error;
@@ -194,10 +201,12 @@ cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
     cudaError_t error = value ? context_enter(&device) : cudaErrorInvalidValue;
     if (error)
         return finish(error);
-    if (limit != cudaLimitStackSize && limit != cudaLimitPrintfFifoSize)
-        return refuse_limit(limit);
-    *value = limit == cudaLimitStackSize ? device_stack_bytes(device) : output_capacity(&device->output);
-    return cudaSuccess;
+    switch (limit) {
+    case cudaLimitStackSize: *value = device_stack_bytes(device); return cudaSuccess;
+    case cudaLimitPrintfFifoSize: *value = output_capacity(&device->output); return cudaSuccess;
+    case cudaLimitMallocHeapSize: *value = device_heap_bytes(device); return cudaSuccess;
+    default: return refuse_limit(limit);
+    }
 }
 
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
@@ -206,10 +215,12 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
     cudaError_t error = context_enter(&device);
     if (error)
         return finish(error);
-    if (limit != cudaLimitStackSize && limit != cudaLimitPrintfFifoSize)
-        return refuse_limit(limit);
-    return finish(error_from(limit == cudaLimitStackSize ? device_set_stack_bytes(device, value)
-                                                         : output_set_capacity(&device->output, value)));
+    switch (limit) {
+    case cudaLimitStackSize: return finish(error_from(device_set_stack_bytes(device, value)));
+    case cudaLimitPrintfFifoSize: return finish(error_from(output_set_capacity(&device->output, value)));
+    case cudaLimitMallocHeapSize: return finish(error_from(device_set_heap_bytes(device, value)));
+    default: return refuse_limit(limit);
+    }
 }
 
 cudaError_t cudaDeviceSynchronize(void)

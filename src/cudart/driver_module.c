@@ -194,19 +194,19 @@ CUresult cuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, CUfu
 }
 
 /* `extra` is a list of keys, each followed by its value. */
-static cudaError_t read_extra(void **extra, KernelArguments *arguments)
+static cudaError_t read_extra(void **extra, KernelCall *call)
 {
     for (; extra && *extra != CU_LAUNCH_PARAM_END; extra += 2) {
-        if (arguments->each || !extra[1])
+        if (call->each || !extra[1])
             return cudaErrorInvalidValue;
         if (*extra == CU_LAUNCH_PARAM_BUFFER_POINTER)
-            arguments->packed = extra[1];
+            call->packed = extra[1];
         else if (*extra == CU_LAUNCH_PARAM_BUFFER_SIZE)
-            arguments->size = *(const size_t *)extra[1];
+            call->size = *(const size_t *)extra[1];
         else
             return cudaErrorInvalidValue;
     }
-    return arguments->size && !arguments->packed ? cudaErrorInvalidValue : cudaSuccess;
+    return call->size && !call->packed ? cudaErrorInvalidValue : cudaSuccess;
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
@@ -214,10 +214,21 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridDimX, unsigned gridDim
                         CUstream stream, void **kernelParams, void **extra)
 {
     BarracudaLaunch launch = {{gridDimX, gridDimY, gridDimZ}, {blockDimX, blockDimY, blockDimZ}, sharedMemBytes};
-    KernelArguments arguments = {.each = kernelParams};
+    KernelCall call = {.each = kernelParams};
     Function *found;
     cudaError_t error = begin_with(function, &found);
-    if (!error && !(error = read_extra(extra, &arguments)))
-        error = function_launch(found, &launch, stream, arguments);
+    if (!error && !(error = read_extra(extra, &call)))
+        error = function_launch(found, &launch, stream, call);
     return driver_end(error);
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
+                                   unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ, unsigned sharedMemBytes,
+                                   CUstream stream, void **kernelParams)
+{
+    BarracudaLaunch launch = {{gridDimX, gridDimY, gridDimZ}, {blockDimX, blockDimY, blockDimZ}, sharedMemBytes};
+    KernelCall call = {.each = kernelParams, .is_cooperative = true};
+    Function *found;
+    cudaError_t error = begin_with(function, &found);
+    return driver_end(error ? error : function_launch(found, &launch, stream, call));
 }

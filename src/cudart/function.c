@@ -22,8 +22,30 @@ Function function_for(const BarracudaKernel *kernel)
     return (Function){kernel, shared_bytes_left(kernel, DEFAULT_SHARED_BYTES), cudaSharedmemCarveoutDefault};
 }
 
+static int resident_blocks(const Function *function, int block_threads, size_t shared_bytes)
+{
+    if (shared_bytes > (size_t)snapshot(function).max_dynamic_shared_bytes)
+        return 0;
+    return (int)kernel_resident_blocks(function->kernel, (uint32_t)block_threads, shared_bytes);
+}
+
+static int multiprocessors_of(const Function *function)
+{
+    BarracudaDeviceInfo info = {.compute_units = 0};
+    barracuda_describe(function->kernel->module->device, &info);
+    return multiprocessor_count(&info);
+}
+
+/* A block that cannot be launched at all is left for the other checks to explain. */
+static bool is_resident_at_once(const Function *function, const BarracudaLaunch *launch)
+{
+    int threads = (int)(launch->block[0] * launch->block[1] * launch->block[2] & INT32_MAX);
+    int room = resident_blocks(function, threads, launch->shared_bytes) * multiprocessors_of(function);
+    return !room || saturating_add_product((size_t)launch->grid[0] * launch->grid[1], launch->grid[2], 0) <= (size_t)room;
+}
+
 cudaError_t function_launch(const Function *function, const BarracudaLaunch *launch, cudaStream_t stream,
-                            KernelArguments arguments)
+                            KernelCall call)
 {
     Stream *queue;
     cudaError_t error = stream_for(function->kernel->module->device, stream, &queue);
@@ -33,7 +55,9 @@ cudaError_t function_launch(const Function *function, const BarracudaLaunch *lau
         return cudaErrorInvalidConfiguration;
     if (launch->shared_bytes > (size_t)snapshot(function).max_dynamic_shared_bytes)
         return cudaErrorInvalidValue;
-    return error_from(kernel_launch(function->kernel, queue, launch, arguments));
+    if (call.is_cooperative && !is_resident_at_once(function, launch))
+        return cudaErrorCooperativeLaunchTooLarge;
+    return error_from(kernel_launch(function->kernel, queue, launch, call));
 }
 
 struct cudaFuncAttributes function_attributes(const Function *function)
@@ -63,13 +87,6 @@ cudaError_t function_set_attribute(Function *function, int attribute, int value)
     return cudaSuccess;
 }
 
-static int resident_blocks(const Function *function, int block_threads, size_t shared_bytes)
-{
-    if (shared_bytes > (size_t)snapshot(function).max_dynamic_shared_bytes)
-        return 0;
-    return (int)kernel_resident_blocks(function->kernel, (uint32_t)block_threads, shared_bytes);
-}
-
 cudaError_t function_occupancy(const Function *function, int block_threads, size_t shared_bytes, int *blocks)
 {
     if (!blocks || block_threads <= 0)
@@ -80,7 +97,6 @@ cudaError_t function_occupancy(const Function *function, int block_threads, size
 
 cudaError_t function_best_block(const Function *function, SharedNeed need, int limit, int *grid, int *block)
 {
-    BarracudaDeviceInfo info;
     if (!grid || !block || limit < 0)
         return cudaErrorInvalidValue;
     int most = (int)kernel_max_block_threads(function->kernel), best_threads = 0, best_blocks = 0;
@@ -93,8 +109,7 @@ cudaError_t function_best_block(const Function *function, SharedNeed need, int l
             best_threads = threads;
         }
     }
-    cudaError_t error = error_from(barracuda_describe(function->kernel->module->device, &info));
-    *grid = best_blocks * multiprocessor_count(&info);
+    *grid = best_blocks * multiprocessors_of(function);
     *block = best_threads;
-    return error;
+    return cudaSuccess;
 }

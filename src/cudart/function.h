@@ -16,7 +16,7 @@ typedef struct {
 
 Function function_for(const BarracudaKernel *kernel);
 cudaError_t function_launch(const Function *function, const BarracudaLaunch *launch, cudaStream_t stream,
-                            KernelArguments arguments);
+                            KernelCall call);
 struct cudaFuncAttributes function_attributes(const Function *function);
 cudaError_t function_set_attribute(Function *function, int attribute, int value);
 cudaError_t function_occupancy(const Function *function, int block_threads, size_t shared_bytes, int *blocks);

@@ -1,5 +1,6 @@
 /* The runtime API's calls on kernels, and the launch syntax. */
 #include "barracuda/registration.h"
+#include "cudart/references.h"
 #include "cudart/registry.h"
 
 #include <stdlib.h>
@@ -20,13 +21,27 @@ static cudaError_t find_function(const void *stub, Function **function)
     return error ? error : registry_function(device, stub, function);
 }
 
+static cudaError_t start(const void *stub, Configuration shape, KernelCall call)
+{
+    BarracudaLaunch launch = {{shape.grid.x, shape.grid.y, shape.grid.z}, {shape.block.x, shape.block.y, shape.block.z}, shape.shared_bytes};
+    Function *function;
+    cudaError_t error = find_function(stub, &function);
+    if (error || (error = references_refresh()))
+        return error;
+    return function_launch(function, &launch, shape.stream, call);
+}
+
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem,
                              cudaStream_t stream)
 {
-    BarracudaLaunch launch = {{gridDim.x, gridDim.y, gridDim.z}, {blockDim.x, blockDim.y, blockDim.z}, sharedMem};
-    Function *function;
-    cudaError_t error = find_function(func, &function);
-    return finish(error ? error : function_launch(function, &launch, stream, (KernelArguments){.each = args}));
+    return finish(start(func, (Configuration){NULL, gridDim, blockDim, sharedMem, stream}, (KernelCall){.each = args}));
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem,
+                                        cudaStream_t stream)
+{
+    KernelCall call = {.each = args, .is_cooperative = true};
+    return finish(start(func, (Configuration){NULL, gridDim, blockDim, sharedMem, stream}, call));
 }
 
 int __barracudaPushLaunch(dim3 grid, dim3 block, size_t shared, cudaStream_t stream)
@@ -47,7 +62,7 @@ void __barracudaLaunch(const void *stub, void **arguments)
         return;
     }
     pending = launch->outer;
-    cudaLaunchKernel(stub, launch->grid, launch->block, arguments, launch->shared_bytes, launch->stream);
+    finish(start(stub, *launch, (KernelCall){.each = arguments}));
     free(launch);
 }
 

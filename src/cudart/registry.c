@@ -135,6 +135,14 @@ static Entry *find(const void *key)
     return low < registry.count && registry.entries[low]->key == key ? registry.entries[low] : NULL;
 }
 
+bool registry_has(const void *stub_or_shadow)
+{
+    pthread_mutex_lock(&registry.lock);
+    bool is_there = find(stub_or_shadow) != NULL;
+    pthread_mutex_unlock(&registry.lock);
+    return is_there;
+}
+
 static char *managed_address(BarracudaDevice *device, const Entry *entry)
 {
     Region region;

@@ -3,9 +3,7 @@
 #define BARRACUDA_CUDART_REGISTRY_H
 #include "cudart/function.h"
 
-/* In a region's flags: registered memory that is a __managed__ variable. */
-enum { REGION_MANAGED_VARIABLE = 1 << 30 };
-
+bool registry_has(const void *stub_or_shadow);
 cudaError_t registry_function(BarracudaDevice *device, const void *stub, Function **function);
 cudaError_t registry_variable(BarracudaDevice *device, const void *shadow, char **address, size_t *size);
 

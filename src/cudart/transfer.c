@@ -1,5 +1,6 @@
 #include "cudart/transfer.h"
 
+#include "cudart/arrays.h"
 #include "cudart/registry.h"
 #include "cudart/streams.h"
 
@@ -62,11 +63,6 @@ cudaError_t transfer_fill(Transfer transfer, uint32_t pattern, uint32_t pattern_
     return has_room_for_rows(&transfer, &transfer.to) ? start(&transfer, when) : cudaErrorInvalidValue;
 }
 
-static Transfer rectangle(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height)
-{
-    return (Transfer){{to, to_pitch, 0, false}, {(char *)from, from_pitch, 0, false}, width, height, 1, 0, 0};
-}
-
 /* Fails if the box would leave the rows or the slices of the array. */
 static bool side_of_box(struct cudaPitchedPtr array, struct cudaPos at, struct cudaExtent extent, TransferSide *side)
 {
@@ -79,15 +75,40 @@ static bool side_of_box(struct cudaPitchedPtr array, struct cudaPos at, struct c
            (!has_slices || saturating_add_product(1, at.y, extent.height) <= array.ysize);
 }
 
-static cudaError_t copy_box(const struct cudaMemcpy3DParms *box, When when)
+/* Describes an array, if there is one, as pitched memory. Its positions count texels, not bytes. */
+static cudaError_t open_array(cudaArray_const_t handle, struct cudaPitchedPtr *memory, struct cudaPos *at,
+                              struct cudaExtent extent, size_t *texel_bytes)
 {
-    if (!box || box->srcArray || box->dstArray)
+    Array array;
+    if (!handle)
+        return cudaSuccess;
+    cudaError_t error = memory->ptr ? cudaErrorInvalidValue : array_find(handle, &array);
+    if (error)
+        return error;
+    if ((*texel_bytes && *texel_bytes != array.texel_bytes) ||
+        saturating_add_product(1, at->y, extent.height) > array.memory.ysize)
         return cudaErrorInvalidValue;
-    Transfer transfer = {.width = box->extent.width, .height = box->extent.height, .depth = box->extent.depth};
-    if (!side_of_box(box->dstPtr, box->dstPos, box->extent, &transfer.to) ||
-        !side_of_box(box->srcPtr, box->srcPos, box->extent, &transfer.from))
+    *texel_bytes = array.texel_bytes;
+    *memory = array.memory;
+    at->x = saturating_add_product(at->x, array.texel_bytes, 0);
+    return cudaSuccess;
+}
+
+static cudaError_t copy_box(const struct cudaMemcpy3DParms *parameters, When when)
+{
+    if (!parameters)
         return cudaErrorInvalidValue;
-    return transfer_copy(transfer, box->kind, when);
+    struct cudaMemcpy3DParms box = *parameters;
+    size_t texel_bytes = 0;
+    cudaError_t error = open_array(box.dstArray, &box.dstPtr, &box.dstPos, box.extent, &texel_bytes);
+    if (error || (error = open_array(box.srcArray, &box.srcPtr, &box.srcPos, box.extent, &texel_bytes)))
+        return error;
+    box.extent.width = saturating_add_product(box.extent.width, MAX(texel_bytes, 1), 0);
+    Transfer transfer = {.width = box.extent.width, .height = box.extent.height, .depth = box.extent.depth};
+    if (!side_of_box(box.dstPtr, box.dstPos, box.extent, &transfer.to) ||
+        !side_of_box(box.srcPtr, box.srcPos, box.extent, &transfer.from))
+        return cudaErrorInvalidValue;
+    return transfer_copy(transfer, box.kind, when);
 }
 
 static cudaError_t fill_box(struct cudaPitchedPtr array, int value, struct cudaExtent extent, When when)
@@ -140,13 +161,13 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
 cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height,
                          enum cudaMemcpyKind kind)
 {
-    return finish(transfer_copy(rectangle(dst, dpitch, src, spitch, width, height), kind, NOW));
+    return finish(transfer_copy(rectangle_transfer(dst, dpitch, src, spitch, width, height), kind, NOW));
 }
 
 cudaError_t cudaMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height,
                               enum cudaMemcpyKind kind, cudaStream_t stream)
 {
-    return finish(transfer_copy(rectangle(dst, dpitch, src, spitch, width, height), kind, IN_STREAM(stream)));
+    return finish(transfer_copy(rectangle_transfer(dst, dpitch, src, spitch, width, height), kind, IN_STREAM(stream)));
 }
 
 cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *p)
@@ -182,12 +203,12 @@ cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t 
 
 cudaError_t cudaMemset2D(void *devPtr, size_t pitch, int value, size_t width, size_t height)
 {
-    return finish(transfer_fill(rectangle(devPtr, pitch, NULL, 0, width, height), (uint8_t)value, 1, NOW));
+    return finish(transfer_fill(rectangle_transfer(devPtr, pitch, NULL, 0, width, height), (uint8_t)value, 1, NOW));
 }
 
 cudaError_t cudaMemset2DAsync(void *devPtr, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream)
 {
-    Transfer transfer = rectangle(devPtr, pitch, NULL, 0, width, height);
+    Transfer transfer = rectangle_transfer(devPtr, pitch, NULL, 0, width, height);
     return finish(transfer_fill(transfer, (uint8_t)value, 1, IN_STREAM(stream)));
 }
 

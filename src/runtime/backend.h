@@ -34,6 +34,7 @@ typedef struct Dispatch {
     uint32_t dimensions;
     uint32_t lds_bytes, scratch_bytes, kernarg_bytes;
     const uint8_t *kernarg;
+    bool is_cooperative; /* its blocks wait for each other, so no other such dispatch runs beside it */
 } Dispatch;
 
 typedef struct Backend Backend;

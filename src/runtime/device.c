@@ -57,6 +57,7 @@ BarracudaStatus barracuda_open(const BarracudaOptions *options, BarracudaDevice 
         return status;
     }
     opened->stack_bytes = DEFAULT_STACK_BYTES;
+    opened->heap_bytes = DEFAULT_HEAP_BYTES;
     pthread_mutex_init(&opened->lock, NULL);
     memory_open(&opened->memory, opened->backend);
     output_open(&opened->output, opened->backend);

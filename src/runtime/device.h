@@ -4,6 +4,7 @@
 #include "runtime/stream.h"
 
 enum { DEFAULT_STACK_BYTES = 4096, MAX_SCRATCH_BYTES = 8387584 / WAVE_LANES, MAX_GRID_YZ = 65535 };
+enum { DEFAULT_HEAP_BYTES = 8 << 20 };
 enum { SIMDS_PER_WGP = 4, LDS_BYTES_PER_WGP = 128 << 10 };
 
 struct BarracudaDevice {
@@ -14,6 +15,8 @@ struct BarracudaDevice {
     pthread_mutex_t lock; /* guards what follows */
     BarracudaModule *modules;
     uint32_t stack_bytes; /* added for a kernel whose calls have no known depth */
+    size_t heap_bytes;
+    char *heap; /* of device malloc; made when a module first needs it */
 };
 
 struct BarracudaKernel {
@@ -34,6 +37,10 @@ struct BarracudaModule {
 const Processor *device_processor(BarracudaDevice *device);
 uint32_t device_stack_bytes(BarracudaDevice *device);
 BarracudaStatus device_set_stack_bytes(BarracudaDevice *device, size_t bytes);
+size_t device_heap_bytes(BarracudaDevice *device);
+/* Fails once the heap exists. */
+BarracudaStatus device_set_heap_bytes(BarracudaDevice *device, size_t bytes);
+BarracudaStatus device_heap(BarracudaDevice *device, char **address);
 
 /* Frees a module that no kernel is using and that is in no list. */
 void module_destroy(BarracudaModule *module);
@@ -45,10 +52,11 @@ typedef struct {
     void *const *each;
     const void *packed;
     size_t size;
-} KernelArguments;
+    bool is_cooperative;
+} KernelCall;
 
 BarracudaStatus kernel_launch(const BarracudaKernel *kernel, Stream *stream, const BarracudaLaunch *launch,
-                              KernelArguments arguments);
+                              KernelCall call);
 /* The largest block that the kernel allows and whose registers fit on the device. */
 uint32_t kernel_max_block_threads(const BarracudaKernel *kernel);
 /* How many blocks a WGP holds at once. */

@@ -77,11 +77,11 @@ static BarracudaStatus check_resources(const BarracudaKernel *kernel, const Barr
     return BARRACUDA_OK;
 }
 
-static BarracudaStatus check_arguments(const HsacoKernel *code, KernelArguments arguments)
+static BarracudaStatus check_arguments(const HsacoKernel *code, KernelCall call)
 {
     for (uint32_t i = 0; i < code->explicit_count; i++) {
         const HsacoArgument *argument = &code->arguments[i];
-        if (arguments.each ? !arguments.each[i] : argument->offset + argument->size > arguments.size)
+        if (call.each ? !call.each[i] : argument->offset + argument->size > call.size)
             return FAIL(BARRACUDA_INVALID_ARGUMENT, "argument %u of kernel %s is missing", i + 1, code->name);
     }
     return BARRACUDA_OK;
@@ -116,12 +116,12 @@ static void translate_pointer(Memory *memory, uint8_t *slot)
 }
 
 static void fill_kernarg(uint8_t *kernarg, const BarracudaKernel *kernel, const BarracudaLaunch *launch,
-                         KernelArguments arguments)
+                         KernelCall call)
 {
     const HsacoKernel *code = kernel->code;
     for (uint32_t i = 0; i < code->explicit_count; i++) {
         const HsacoArgument *argument = &code->arguments[i];
-        const void *value = arguments.each ? arguments.each[i] : (const char *)arguments.packed + argument->offset;
+        const void *value = call.each ? call.each[i] : (const char *)call.packed + argument->offset;
         memcpy(kernarg + argument->offset, value, argument->size);
         if (argument->kind == ARGUMENT_GLOBAL_BUFFER && argument->size == sizeof(void *))
             translate_pointer(&kernel->module->device->memory, kernarg + argument->offset);
@@ -133,11 +133,11 @@ static void fill_kernarg(uint8_t *kernarg, const BarracudaKernel *kernel, const 
 }
 
 BarracudaStatus kernel_launch(const BarracudaKernel *kernel, Stream *stream, const BarracudaLaunch *launch,
-                              KernelArguments arguments)
+                              KernelCall call)
 {
     const HsacoKernel *code = kernel->code;
     BarracudaStatus status = check_shape(launch);
-    if (status || (status = check_resources(kernel, launch)) || (status = check_arguments(code, arguments)))
+    if (status || (status = check_resources(kernel, launch)) || (status = check_arguments(code, call)))
         return status;
     Task *task = task_create(TASK_LAUNCH, code->descriptor.kernarg_bytes);
     if (!task)
@@ -149,12 +149,12 @@ BarracudaStatus kernel_launch(const BarracudaKernel *kernel, Stream *stream, con
                            .lds_bytes = code->descriptor.lds_bytes + (uint32_t)launch->shared_bytes,
                            .scratch_bytes = (uint32_t)scratch_bytes(kernel),
                            .kernarg_bytes = code->descriptor.kernarg_bytes,
-                           .kernarg = (uint8_t *)(task + 1)};
+                           .kernarg = (uint8_t *)(task + 1), .is_cooperative = call.is_cooperative};
     for (int axis = 0; axis < 3; axis++) {
         dispatch->block[axis] = launch->block[axis];
         dispatch->grid[axis] = launch->grid[axis] * launch->block[axis];
     }
-    fill_kernarg((uint8_t *)(task + 1), kernel, launch, arguments);
+    fill_kernarg((uint8_t *)(task + 1), kernel, launch, call);
     return stream_submit(stream, task);
 }
 
@@ -163,7 +163,7 @@ BarracudaStatus barracuda_launch(BarracudaKernel *kernel, const BarracudaLaunch 
     if (!kernel || !launch)
         return FAIL_NULL();
     Stream *stream = scheduler_default_stream(kernel->module->device->scheduler);
-    return kernel_launch(kernel, stream, launch, (KernelArguments){.each = arguments});
+    return kernel_launch(kernel, stream, launch, (KernelCall){.each = arguments});
 }
 
 BarracudaStatus barracuda_describe_kernel(const BarracudaKernel *kernel, BarracudaKernelInfo *info)

@@ -52,7 +52,7 @@ typedef struct {
 /* `a * b + c`, or SIZE_MAX if that is more. */
 static inline size_t saturating_add_product(size_t a, size_t b, size_t c)
 {
-    return b && a > (SIZE_MAX - c) / b ? SIZE_MAX : a * b + c;
+    return a > (SIZE_MAX - c) / MAX(b, 1) && b ? SIZE_MAX : a * b + c;
 }
 
 static inline Transfer linear_transfer(void *to, const void *from, size_t size)

@@ -14,6 +14,21 @@ BarracudaStatus backend_check_processor(const Hsaco *object, const Processor *de
                 object->processor->name, device->name, device->name);
 }
 
+/* The device library finds its printf buffer and its heap through variables of these names. */
+static BarracudaStatus connect_library(BarracudaDevice *device, const char *name, char *variable)
+{
+    char *address;
+    BarracudaStatus status;
+    if (!strcmp(name, "__barracuda_output"))
+        status = output_address(&device->output, &address);
+    else if (!strcmp(name, "__barracuda_heap"))
+        status = device_heap(device, &address);
+    else
+        return BARRACUDA_OK;
+    Transfer transfer = linear_transfer(variable, (const void *)&address, sizeof address);
+    return status ? status : memory_transfer(&device->memory, &transfer);
+}
+
 static BarracudaStatus add_variable(BarracudaModule *module, uint32_t index)
 {
     BarracudaDevice *device = module->device;
@@ -27,12 +42,7 @@ static BarracudaStatus add_variable(BarracudaModule *module, uint32_t index)
     if (block.size && !memory_find(&device->memory, block.device_address, block.size, &alias))
         status = memory_add(&device->memory, &block, 0);
     module->addresses[index] = address;
-    if (status || strcmp(definition->name, OUTPUT_VARIABLE) != 0)
-        return status;
-    char *buffer;
-    Transfer transfer = linear_transfer(block.device_address, &buffer, sizeof buffer);
-    status = output_address(&device->output, &buffer);
-    return status ? status : memory_transfer(&device->memory, &transfer);
+    return status ? status : connect_library(device, definition->name, block.device_address);
 }
 
 static BarracudaStatus add_kernel(BarracudaModule *module, uint32_t index)

@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#define OUTPUT_VARIABLE "__barracuda_output"
 enum { DEFAULT_OUTPUT_BYTES = 8 << 20 };
 
 typedef struct {

@@ -4,7 +4,7 @@ LOADER_FOLDERS := src/base src/hsaco src/isa src/runtime src/sim
 LOADER_OBJECTS := $(call objects,$(call sources_in,src/runtime))
 CUDART_OBJECTS := $(call objects,$(call sources_in,src/cudart))
 LIBRARIES := $(addprefix $(BUILD)/lib/,libbarracuda.a libbarracuda.so libcudart_static.a libcudart.a libcudart.so \
-                                       libcuda.a libcuda.so libcudadevrt.a)
+                                       libcuda.a libcuda.so libcudadevrt.a libnvToolsExt.a)
 
 all: $(LIBRARIES) $(BUILD)/bin/barracuda-run
 
@@ -45,8 +45,8 @@ $(BUILD)/lib/libcudart.a $(BUILD)/lib/libcuda.a: $(BUILD)/lib/libcudart_static.a
 $(addprefix $(BUILD)/lib/,libbarracuda.so libcudart.so libcuda.so libcudart.a libcuda.a):
 	ln -sf $(^F) $@
 
-# Build systems link this by habit. Nothing here needs it.
-$(BUILD)/lib/libcudadevrt.a:
+# Build systems link these by habit. Nothing here needs them.
+$(BUILD)/lib/libcudadevrt.a $(BUILD)/lib/libnvToolsExt.a:
 	@mkdir -p $(@D)
 	printf '!<arch>\n' >$@
 

@@ -33,7 +33,7 @@ struct Scheduler {
     Stream *busy; /* the streams that hold tasks */
     pthread_t workers[MAX_WORKERS];
     unsigned worker_count, running_count, batch_count; /* a batch is a run of launches */
-    bool is_closing;
+    bool is_closing, is_cooperating;
     BarracudaStatus failure;
     char failure_text[STATUS_TEXT_BYTES];
 };
@@ -102,9 +102,15 @@ static bool pass_fences(Stream *stream)
     return has_signalled;
 }
 
+static bool is_cooperative(const Task *task)
+{
+    return task->kind == TASK_LAUNCH && task->as.dispatch.is_cooperative;
+}
+
 static bool is_ready(const Stream *stream)
 {
-    return !stream->is_running && !is_fence_task(stream->first);
+    return !stream->is_running && !is_fence_task(stream->first) &&
+           !(is_cooperative(stream->first) && stream->scheduler->is_cooperating);
 }
 
 /* Workers take no signals, so that the program's handlers run on its own threads. */
@@ -151,8 +157,11 @@ static void advance(Scheduler *scheduler)
 static unsigned gather_launches(Task *task)
 {
     unsigned count = 1;
-    for (; count < MAX_BATCH && task->next && task->next->kind == TASK_LAUNCH; count++, task = task->next)
-        task->as.dispatch.next = &task->next->as.dispatch;
+    for (Task *next; count < MAX_BATCH && (next = task->next) && next->kind == TASK_LAUNCH; count++, task = next) {
+        if (is_cooperative(next) != is_cooperative(task))
+            break;
+        task->as.dispatch.next = &next->as.dispatch;
+    }
     return count;
 }
 
@@ -191,6 +200,7 @@ static void run_head(Scheduler *scheduler, Stream *stream)
     BarracudaStatus status = BARRACUDA_OK;
     stream->is_running = true;
     scheduler->running_count++;
+    scheduler->is_cooperating |= is_cooperative(task);
     advance(scheduler);
     if (task->kind != TASK_LAUNCH)
         status = run_on_host(scheduler, task);
@@ -198,6 +208,7 @@ static void run_head(Scheduler *scheduler, Stream *stream)
         status = run_launches(scheduler, &task->as.dispatch);
     if (status)
         abandon(scheduler, is_kernel_failure(status) ? status : BARRACUDA_LAUNCH_FAILED);
+    scheduler->is_cooperating &= !is_cooperative(task);
     while (count--)
         retire_first(stream);
     stream->is_running = false;

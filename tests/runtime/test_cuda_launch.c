@@ -19,7 +19,7 @@ static void describes_the_device(void)
     CHECK(properties.name[0] && properties.multiProcessorCount > 0 && properties.totalGlobalMem > 0);
     FAILS(cudaGetDeviceProperties(&properties, 1), cudaErrorInvalidDevice);
     FAILS(cudaDeviceGetAttribute(&value, cudaDevAttrMax, 0), cudaErrorInvalidValue);
-    FAILS(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 1), cudaErrorUnsupportedLimit);
+    FAILS(cudaDeviceSetLimit(cudaLimitDevRuntimeSyncDepth, 1), cudaErrorUnsupportedLimit);
     CHECK_TEXT(cudaGetErrorName(cudaErrorIllegalAddress), "cudaErrorIllegalAddress");
     CHECK_TEXT(cudaGetErrorString(cudaSuccess), "no error");
     OK(cudaDeviceReset());

@@ -1,0 +1,2 @@
+/* nvToolsExtCuda.h - part of nvToolsExt.h. */
+#include "nvToolsExt.h"

@@ -1,0 +1,2 @@
+/* nvToolsExtCudaRt.h - part of nvToolsExt.h. */
+#include "nvToolsExt.h"

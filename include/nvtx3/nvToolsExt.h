@@ -1,0 +1,2 @@
+/* nvToolsExt.h - where version 3 of NVTX keeps it. */
+#include "../nvToolsExt.h"

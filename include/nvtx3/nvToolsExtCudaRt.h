@@ -1,0 +1,2 @@
+/* nvToolsExtCudaRt.h - where version 3 of NVTX keeps it. */
+#include "../nvToolsExtCudaRt.h"

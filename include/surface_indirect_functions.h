@@ -1,0 +1,2 @@
+/* surface_indirect_functions.h - part of cuda_runtime.h. */
+#include "cuda_runtime.h"
