@@ -28,7 +28,7 @@ $(BUILD)/obj/%.o: %.c
 
 # The headers that device code sees are indexed, and the index is compiled in.
 DEVICE_HEADERS := $(filter-out include/barracuda.h %.txt, \
-    $(sort $(wildcard include/*.h) $(shell find include/barracuda/standard include/cooperative_groups include/cub include/barracuda/math include/cuda -type f)))
+    $(sort $(wildcard include/*.h include/nvtx3/*.h) $(shell find include/barracuda/standard include/cooperative_groups include/cub include/barracuda/math include/cuda -type f)))
 
 $(BUILD)/obj/index-library: $(call objects,$(call sources_in,src/library src/pp src/base))
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@

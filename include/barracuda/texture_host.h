@@ -57,7 +57,7 @@ __BC_HALVES(cudaCreateChannelDescHalf4, 4)
 /* The device's copy of a reference starts as zeros. */
 template <class T, int Type = cudaTextureType1D, cudaTextureReadMode Mode = cudaReadModeElementType>
 struct texture : textureReference {
-#ifndef __BARRACUDA_LIBRARY__
+#ifndef __CUDA_ARCH__
     texture(int isNormalized = 0, cudaTextureFilterMode filter = cudaFilterModePoint,
             cudaTextureAddressMode address = cudaAddressModeClamp, cudaChannelFormatDesc desc = cudaCreateChannelDesc<T>())
     {

@@ -48,16 +48,21 @@ static bool is_valid_shape(struct cudaExtent extent, unsigned flags)
     if (flags > all_flags || !extent.width || MAX(extent.width, MAX(extent.height, extent.depth)) > MAX_ARRAY_SIDE)
         return false;
     if (flags & cudaArrayCubemap)
-        return extent.width == extent.height && (flags & cudaArrayLayered ? extent.depth && extent.depth % 6 == 0 : extent.depth == 6);
+        return extent.width == extent.height &&
+               (flags & cudaArrayLayered ? extent.depth && extent.depth % 6 == 0 : extent.depth == 6);
     return flags & cudaArrayLayered ? extent.depth > 0 : extent.height || !extent.depth;
 }
 
-static cudaError_t create_array(cudaArray_t *handle, const struct cudaChannelFormatDesc *format, struct cudaExtent extent,
-                                unsigned flags, bool is_level)
+static cudaError_t create_array(cudaArray_t *handle, const struct cudaChannelFormatDesc *format,
+                                struct cudaExtent extent, unsigned flags, bool is_level)
 {
     if (!handle || !format || !is_valid_shape(extent, flags))
         return cudaErrorInvalidValue;
-    Array array = {.format = *format, .extent = extent, .texel_bytes = format_texel_bytes(*format), .flags = flags, .is_level = is_level};
+    Array array = {.format = *format,
+                   .extent = extent,
+                   .texel_bytes = format_texel_bytes(*format),
+                   .flags = flags,
+                   .is_level = is_level};
     if (!array.texel_bytes)
         return cudaErrorInvalidChannelDescriptor;
     array.memory = (struct cudaPitchedPtr){NULL, extent.width * array.texel_bytes, extent.width, MAX(extent.height, 1)};
@@ -144,7 +149,8 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray, const
     Mipmap mipmap = {.count = 0};
     cudaError_t error = cudaSuccess;
     for (unsigned i = 0; i < count && !error; i++) {
-        struct cudaExtent size = {shrunk(extent.width, i), shrunk(extent.height, i), shrunk(extent.depth, has_layers ? 0 : i)};
+        struct cudaExtent size = {shrunk(extent.width, i), shrunk(extent.height, i),
+                                  shrunk(extent.depth, has_layers ? 0 : i)};
         error = create_array(&mipmap.levels[i], desc, size, flags, true);
         mipmap.count += !error;
     }
@@ -154,7 +160,8 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray, const
     return finish(error ? error : cudaErrorMemoryAllocation);
 }
 
-cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray, cudaMipmappedArray_const_t mipmappedArray, unsigned level)
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray, cudaMipmappedArray_const_t mipmappedArray,
+                                       unsigned level)
 {
     Mipmap mipmap;
     cudaError_t error = mipmap_find(mipmappedArray, &mipmap);
@@ -217,7 +224,8 @@ cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, c
 cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count,
                                    enum cudaMemcpyKind kind, cudaStream_t stream)
 {
-    return copy(linear_transfer(NULL, src, count), (Corner){dst, wOffset, hOffset}, NO_ARRAY, true, kind, IN_STREAM(stream));
+    return copy(linear_transfer(NULL, src, count), (Corner){dst, wOffset, hOffset}, NO_ARRAY, true, kind,
+                IN_STREAM(stream));
 }
 
 cudaError_t cudaMemcpyFromArray(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count,
@@ -229,7 +237,8 @@ cudaError_t cudaMemcpyFromArray(void *dst, cudaArray_const_t src, size_t wOffset
 cudaError_t cudaMemcpyFromArrayAsync(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count,
                                      enum cudaMemcpyKind kind, cudaStream_t stream)
 {
-    return copy(linear_transfer(dst, NULL, count), NO_ARRAY, (Corner){src, wOffset, hOffset}, true, kind, IN_STREAM(stream));
+    return copy(linear_transfer(dst, NULL, count), NO_ARRAY, (Corner){src, wOffset, hOffset}, true, kind,
+                IN_STREAM(stream));
 }
 
 cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch,
@@ -265,5 +274,6 @@ cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t 
                                      enum cudaMemcpyKind kind)
 {
     Transfer transfer = rectangle_transfer(NULL, width, NULL, width, width, height);
-    return copy(transfer, (Corner){dst, wOffsetDst, hOffsetDst}, (Corner){src, wOffsetSrc, hOffsetSrc}, false, kind, NOW);
+    return copy(transfer, (Corner){dst, wOffsetDst, hOffsetDst}, (Corner){src, wOffsetSrc, hOffsetSrc}, false, kind,
+                NOW);
 }

@@ -41,7 +41,8 @@ static bool is_resident_at_once(const Function *function, const BarracudaLaunch 
 {
     int threads = (int)(launch->block[0] * launch->block[1] * launch->block[2] & INT32_MAX);
     int room = resident_blocks(function, threads, launch->shared_bytes) * multiprocessors_of(function);
-    return !room || saturating_add_product((size_t)launch->grid[0] * launch->grid[1], launch->grid[2], 0) <= (size_t)room;
+    return !room ||
+           saturating_add_product((size_t)launch->grid[0] * launch->grid[1], launch->grid[2], 0) <= (size_t)room;
 }
 
 cudaError_t function_launch(const Function *function, const BarracudaLaunch *launch, cudaStream_t stream,

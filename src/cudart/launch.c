@@ -23,7 +23,8 @@ static cudaError_t find_function(const void *stub, Function **function)
 
 static cudaError_t start(const void *stub, Configuration shape, KernelCall call)
 {
-    BarracudaLaunch launch = {{shape.grid.x, shape.grid.y, shape.grid.z}, {shape.block.x, shape.block.y, shape.block.z}, shape.shared_bytes};
+    BarracudaLaunch launch = {
+        {shape.grid.x, shape.grid.y, shape.grid.z}, {shape.block.x, shape.block.y, shape.block.z}, shape.shared_bytes};
     Function *function;
     cudaError_t error = find_function(stub, &function);
     if (error || (error = references_refresh()))

@@ -81,7 +81,9 @@ static cudaError_t bind(const void *reference, bool is_texture, struct cudaResou
     size_t size;
     cudaError_t error = cudaGetSymbolSize(&size, reference);
     if (error)
-        return finish(error != cudaErrorInvalidSymbol ? error : is_texture ? cudaErrorInvalidTexture : cudaErrorInvalidSurface);
+        return finish(error != cudaErrorInvalidSymbol ? error
+                      : is_texture                    ? cudaErrorInvalidTexture
+                                                      : cudaErrorInvalidSurface);
     pthread_mutex_lock(&bindings.lock);
     Binding **link = link_to(reference);
     if (!*link && (*link = malloc(sizeof **link)))
@@ -101,7 +103,8 @@ static cudaError_t bind_array(const void *reference, bool is_texture, cudaArray_
     cudaError_t error = cudaGetChannelDesc(&own, array);
     if (error || (format && memcmp(format, &own, sizeof own) != 0))
         return finish(error ? error : cudaErrorInvalidChannelDescriptor);
-    return bind(reference, is_texture, (struct cudaResourceDesc){cudaResourceTypeArray, {.array = {(cudaArray_t)array}}});
+    return bind(reference, is_texture,
+                (struct cudaResourceDesc){cudaResourceTypeArray, {.array = {(cudaArray_t)array}}});
 }
 
 /* A texture can start at any texel, so fetches never need an offset. */
@@ -117,7 +120,8 @@ cudaError_t cudaBindTexture(size_t *offset, const struct textureReference *texre
 {
     if (!desc)
         return finish(cudaErrorInvalidChannelDescriptor);
-    return bind_memory(offset, texref, (struct cudaResourceDesc){cudaResourceTypeLinear, {.linear = {(void *)devPtr, *desc, size}}});
+    return bind_memory(offset, texref,
+                       (struct cudaResourceDesc){cudaResourceTypeLinear, {.linear = {(void *)devPtr, *desc, size}}});
 }
 
 cudaError_t cudaBindTexture2D(size_t *offset, const struct textureReference *texref, const void *devPtr,
@@ -125,7 +129,8 @@ cudaError_t cudaBindTexture2D(size_t *offset, const struct textureReference *tex
 {
     if (!desc)
         return finish(cudaErrorInvalidChannelDescriptor);
-    struct cudaResourceDesc resource = {cudaResourceTypePitch2D, {.pitch2D = {(void *)devPtr, *desc, width, height, pitch}}};
+    struct cudaResourceDesc resource = {cudaResourceTypePitch2D,
+                                        {.pitch2D = {(void *)devPtr, *desc, width, height, pitch}}};
     return bind_memory(offset, texref, resource);
 }
 

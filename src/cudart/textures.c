@@ -15,7 +15,9 @@ static Image image_of(struct cudaPitchedPtr memory, size_t depth, struct cudaCha
                    .row_pitch = memory.pitch,
                    .slice_pitch = memory.pitch * memory.ysize,
                    .size = {(int)memory.xsize, (int)memory.ysize, (int)MAX(depth, 1)},
-                   .channel_count = format.w ? 4 : format.y ? 2 : 1,
+                   .channel_count = format.w   ? 4
+                                    : format.y ? 2
+                                               : 1,
                    .channel_bytes = format.x / 8,
                    .channel_kind = (int)format.f};
 }
@@ -45,7 +47,8 @@ static cudaError_t describe_memory(BarracudaDevice *device, const struct cudaRes
         size_t room = region.block.size - ((uintptr_t)memory.ptr - region.start);
         memory.xsize = MIN(resource->res.linear.sizeInBytes, room) / texel_bytes;
     } else {
-        memory = (struct cudaPitchedPtr){memory.ptr, resource->res.pitch2D.pitchInBytes, resource->res.pitch2D.width, resource->res.pitch2D.height};
+        memory = (struct cudaPitchedPtr){memory.ptr, resource->res.pitch2D.pitchInBytes, resource->res.pitch2D.width,
+                                         resource->res.pitch2D.height};
         if (memory.pitch % texel_bytes || memory.xsize > memory.pitch / texel_bytes)
             return cudaErrorInvalidValue;
     }
@@ -56,7 +59,8 @@ static cudaError_t describe_memory(BarracudaDevice *device, const struct cudaRes
     return cudaSuccess;
 }
 
-static cudaError_t describe(BarracudaDevice *device, const struct cudaResourceDesc *resource, Image *levels, unsigned *count)
+static cudaError_t describe(BarracudaDevice *device, const struct cudaResourceDesc *resource, Image *levels,
+                            unsigned *count)
 {
     Mipmap mipmap = {.count = 0};
     *count = 1;
@@ -77,7 +81,8 @@ static struct cudaTextureDesc sampling_in_force(const Origin *origin)
 {
     struct cudaTextureDesc sampling = origin->sampling;
     if (origin->resource.resType == cudaResourceTypeLinear)
-        return (struct cudaTextureDesc){.addressMode = {cudaAddressModeBorder}, .readMode = sampling.readMode, .sRGB = sampling.sRGB};
+        return (struct cudaTextureDesc){
+            .addressMode = {cudaAddressModeBorder}, .readMode = sampling.readMode, .sRGB = sampling.sRGB};
     if (origin->resource.resType != cudaResourceTypeMipmappedArray)
         sampling.mipmapFilterMode = cudaFilterModePoint;
     for (int axis = 0; axis < 3; axis++)
@@ -89,7 +94,8 @@ static struct cudaTextureDesc sampling_in_force(const Origin *origin)
 static cudaError_t set_sampling(Image *image, const struct cudaTextureDesc *sampling, unsigned level_count)
 {
     bool is_integer = image->channel_kind != cudaChannelFormatKindFloat;
-    image->reads_normalized = sampling->readMode == cudaReadModeNormalizedFloat && is_integer && image->channel_bytes < 4;
+    image->reads_normalized =
+        sampling->readMode == cudaReadModeNormalizedFloat && is_integer && image->channel_bytes < 4;
     image->has_normalized_coordinates = sampling->normalizedCoords != 0;
     image->is_filtered = sampling->filterMode == cudaFilterModeLinear;
     image->blends_levels = sampling->mipmapFilterMode == cudaFilterModeLinear;
@@ -144,7 +150,8 @@ static cudaError_t read_origin(unsigned long long object, unsigned kind, Origin 
         return error;
     if (!memory_find(&device->memory, pointer_to(object), 1, &region) || region.start != object || region.flags != kind)
         return cudaErrorInvalidValue;
-    Transfer transfer = linear_transfer(origin, pointer_to(object + region.block.size - sizeof *origin), sizeof *origin);
+    Transfer transfer =
+        linear_transfer(origin, pointer_to(object + region.block.size - sizeof *origin), sizeof *origin);
     return error_from(memory_transfer(&device->memory, &transfer));
 }
 

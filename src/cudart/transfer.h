@@ -11,7 +11,8 @@ typedef struct {
 #define NOW ((When){NULL, false})
 #define IN_STREAM(stream) ((When){(stream), true})
 
-static inline Transfer rectangle_transfer(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height)
+static inline Transfer rectangle_transfer(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                                          size_t height)
 {
     return (Transfer){{to, to_pitch, 0, false}, {(char *)from, from_pitch, 0, false}, width, height, 1, 0, 0};
 }

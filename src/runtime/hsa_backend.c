@@ -76,7 +76,7 @@ static BarracudaStatus fill_image(Gpu *gpu, const Hsaco *object, Image *image)
         ROCR_CALL(api, code_object_reader_create_from_memory, object->file, object->file_size, &image->reader);
     if (!status)
         status = ROCR_CALL(api, executable_create_alt, gpu->profile, ROCR_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, NULL,
-                          &image->executable);
+                           &image->executable);
     if (!status)
         status =
             ROCR_CALL(api, executable_load_agent_code_object, image->executable, gpu->agent, image->reader, NULL, NULL);
@@ -107,7 +107,7 @@ static BarracudaStatus locate(Backend *backend, void *image, const HsacoDefiniti
     uint32_t attribute = hsaco_is_descriptor(definition) ? ROCR_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT
                                                          : ROCR_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS;
     BarracudaStatus status = ROCR_CALL(&gpu->api, executable_get_symbol_by_name, ((Image *)image)->executable,
-                                      definition->name, &gpu->agent, &symbol);
+                                       definition->name, &gpu->agent, &symbol);
     return status ? status : ROCR_CALL(&gpu->api, executable_symbol_get_info, symbol, attribute, address);
 }
 

@@ -81,7 +81,7 @@ static BarracudaStatus create_queue(Gpu *gpu, GpuQueue *queue)
     if (status || (status = ROCR_CALL(&gpu->api, signal_create, 0, 0, NULL, &queue->unfinished)))
         return status;
     return ROCR_CALL(&gpu->api, queue_create, gpu->agent, QUEUE_PACKETS, ROCR_QUEUE_TYPE_MULTI, note_queue_error, gpu,
-                    UINT32_MAX, UINT32_MAX, &queue->queue);
+                     UINT32_MAX, UINT32_MAX, &queue->queue);
 }
 
 static GpuQueue *take_queue(Gpu *gpu)

@@ -149,7 +149,8 @@ BarracudaStatus kernel_launch(const BarracudaKernel *kernel, Stream *stream, con
                            .lds_bytes = code->descriptor.lds_bytes + (uint32_t)launch->shared_bytes,
                            .scratch_bytes = (uint32_t)scratch_bytes(kernel),
                            .kernarg_bytes = code->descriptor.kernarg_bytes,
-                           .kernarg = (uint8_t *)(task + 1), .is_cooperative = call.is_cooperative};
+                           .kernarg = (uint8_t *)(task + 1),
+                           .is_cooperative = call.is_cooperative};
     for (int axis = 0; axis < 3; axis++) {
         dispatch->block[axis] = launch->block[axis];
         dispatch->grid[axis] = launch->grid[axis] * launch->block[axis];

@@ -2,8 +2,9 @@
 
 int counter, table[4], shared_total = 100;
 
-static const char *const kernels[] = {"add",     "append", "spin",   "geometry",    "reverse",      "narrow",        "use_variables",
-                                      "recurse", "trap",   "insist", "print_forms", "print_thread", "add_to_managed", "absent"};
+static const char *const kernels[] = {"add",         "append",        "spin",           "geometry", "reverse",
+                                      "narrow",      "use_variables", "recurse",        "trap",     "insist",
+                                      "print_forms", "print_thread",  "add_to_managed", "absent"};
 
 void register_kernels(void)
 {

@@ -94,8 +94,15 @@ static void reaches_variables_with_every_fill(void)
     OK(cuMemsetD16(words + 6, 0xaabb, 4));
     OK(cuMemsetD8(words + 13, 0xcc, 1));
     FAILS(cuMemsetD16(words + 1, 0, 1), CUDA_ERROR_INVALID_VALUE);
-    OK(cuMemcpy2D(&(CUDA_MEMCPY2D){.srcMemoryType = CU_MEMORYTYPE_DEVICE, .srcDevice = words, .srcXInBytes = 4, .srcPitch = 8,
-                                   .dstMemoryType = CU_MEMORYTYPE_HOST, .dstHost = result, .dstPitch = 4, .WidthInBytes = 4, .Height = 2}));
+    OK(cuMemcpy2D(&(CUDA_MEMCPY2D){.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                                   .srcDevice = words,
+                                   .srcXInBytes = 4,
+                                   .srcPitch = 8,
+                                   .dstMemoryType = CU_MEMORYTYPE_HOST,
+                                   .dstHost = result,
+                                   .dstPitch = 4,
+                                   .WidthInBytes = 4,
+                                   .Height = 2}));
     CHECK(result[0] == 0xaabb3344 && result[1] == 0x1122ccbb);
     OK(cuCtxDestroy(context));
 }

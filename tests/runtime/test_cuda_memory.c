@@ -61,7 +61,8 @@ static size_t place(struct cudaPos corner, size_t x, size_t y, size_t z)
 /* Changes one random box of the device's array, in one of the forms, and the same box of the model. */
 static void change_box(uint64_t *seed, struct cudaPitchedPtr device, uint8_t *model, const uint8_t *source)
 {
-    struct cudaMemcpy3DParms box = {.srcPtr = {(void *)source, WIDTH, WIDTH, HEIGHT}, .dstPtr = device, .kind = cudaMemcpyHostToDevice};
+    struct cudaMemcpy3DParms box = {
+        .srcPtr = {(void *)source, WIDTH, WIDTH, HEIGHT}, .dstPtr = device, .kind = cudaMemcpyHostToDevice};
     unsigned form = random_below(seed, 6), value = random_below(seed, 1000);
     box.extent.width = pick(seed, WIDTH, &box.dstPos.x, &box.srcPos.x);
     box.extent.height = pick(seed, form >= 2 ? HEIGHT : 1, &box.dstPos.y, &box.srcPos.y);
@@ -72,7 +73,9 @@ static void change_box(uint64_t *seed, struct cudaPitchedPtr device, uint8_t *mo
     struct cudaPitchedPtr corner = {to, pitch, WIDTH, HEIGHT};
     bool is_now = random_below(seed, 2), is_fill = form % 2;
     switch (form) {
-    case 0: OK(is_now ? cudaMemcpy(to, from, width, box.kind) : cudaMemcpyAsync(to, from, width, box.kind, NULL)); break;
+    case 0:
+        OK(is_now ? cudaMemcpy(to, from, width, box.kind) : cudaMemcpyAsync(to, from, width, box.kind, NULL));
+        break;
     case 1: OK(is_now ? cudaMemset(to, (int)value, width) : cudaMemsetAsync(to, (int)value, width, NULL)); break;
     case 2:
         OK(is_now ? cudaMemcpy2D(to, pitch, from, WIDTH, width, height, box.kind)
@@ -83,7 +86,9 @@ static void change_box(uint64_t *seed, struct cudaPitchedPtr device, uint8_t *mo
                   : cudaMemset2DAsync(to, pitch, (int)value, width, height, NULL));
         break;
     case 4: OK(is_now ? cudaMemcpy3D(&box) : cudaMemcpy3DAsync(&box, NULL)); break;
-    default: OK(is_now ? cudaMemset3D(corner, (int)value, box.extent) : cudaMemset3DAsync(corner, (int)value, box.extent, NULL));
+    default:
+        OK(is_now ? cudaMemset3D(corner, (int)value, box.extent)
+                  : cudaMemset3DAsync(corner, (int)value, box.extent, NULL));
     }
     for (size_t z = 0; z < box.extent.depth; z++)
         for (size_t y = 0; y < height; y++)
@@ -103,10 +108,12 @@ static void every_form_agrees_with_a_model(void)
     OK(cudaMemset3D(device, 0, extent));
     for (int round = 0; round < 300; round++) {
         change_box(&seed, device, model, round % 2 ? pinned : pageable);
-        OK(cudaMemcpy2D(result, WIDTH, device.ptr, device.pitch, WIDTH, (size_t)HEIGHT * DEPTH, cudaMemcpyDeviceToHost));
+        OK(cudaMemcpy2D(result, WIDTH, device.ptr, device.pitch, WIDTH, (size_t)HEIGHT * DEPTH,
+                        cudaMemcpyDeviceToHost));
         CHECK_MSG(!memcmp(result, model, VOLUME), "round %d", round);
     }
-    struct cudaMemcpy3DParms too_tall = {.srcPtr = device, .dstPtr = device, .dstPos = {0, 1, 0}, .extent = {1, HEIGHT, 2}, .kind = cudaMemcpyDefault};
+    struct cudaMemcpy3DParms too_tall = {
+        .srcPtr = device, .dstPtr = device, .dstPos = {0, 1, 0}, .extent = {1, HEIGHT, 2}, .kind = cudaMemcpyDefault};
     FAILS(cudaMemcpy3D(&too_tall), cudaErrorInvalidValue);
     OK(cudaFree(device.ptr));
 }
@@ -135,7 +142,8 @@ static void kernels_reach_mapped_and_managed_memory(void)
     OK(launch_one("narrow", NULL, &mapped, NULL));
     OK(cudaDeviceSynchronize());
     CHECK(*(int *)managed == 64 && own[3] == 64);
-    CHECK(type_of(own + 63) == cudaMemoryTypeHost && type_of(managed) == cudaMemoryTypeManaged && type_of(block) == cudaMemoryTypeDevice);
+    CHECK(type_of(own + 63) == cudaMemoryTypeHost && type_of(managed) == cudaMemoryTypeManaged &&
+          type_of(block) == cudaMemoryTypeDevice);
     OK(cudaHostUnregister(own));
     FAILS(cudaHostUnregister(own), cudaErrorHostMemoryNotRegistered);
     OK(cudaFree(managed));

@@ -165,6 +165,25 @@ static void a_fault_ends_the_other_streams(void)
     FAILS(cudaStreamQuery(faulty), cudaErrorInvalidResourceHandle);
 }
 
+static void cooperative_launches_fit_and_take_turns(void)
+{
+    cudaStream_t first = new_stream(0), second = new_stream(0), ordinary = new_stream(0);
+    int *log = pinned_words(4), *flag = pinned_words(1), value = 2, blocks = 0, multiprocessors = 0;
+    OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, stub("spin"), 256, 0));
+    OK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+    unsigned most = (unsigned)(blocks * multiprocessors);
+    FAILS(cudaLaunchCooperativeKernel(stub("spin"), LINE(most + 1), LINE(256), (void *[]){&flag}, 0, first),
+          cudaErrorCooperativeLaunchTooLarge);
+    OK(cudaLaunchCooperativeKernel(stub("spin"), LINE(most), LINE(256), (void *[]){&flag}, 0, first));
+    OK(cudaLaunchCooperativeKernel(stub("append"), LINE(1), LINE(1), (void *[]){&log, &value}, 0, second));
+    append(ordinary, log, 1);
+    OK(cudaStreamSynchronize(ordinary));
+    FAILS(cudaStreamQuery(second), cudaErrorNotReady);
+    raise_flag(flag);
+    OK(cudaDeviceSynchronize());
+    check_counts_to(log, 2);
+}
+
 enum { THREAD_COUNT = 12, ROUNDS = 30 };
 
 static void *count_in_own_stream(void *log)
@@ -204,6 +223,7 @@ int main(void)
     RUN(events_order_and_time_work);
     RUN(copies_and_frees_wait_their_turn);
     RUN(host_functions_run_in_order);
+    RUN(cooperative_launches_fit_and_take_turns);
     RUN(a_fault_ends_the_other_streams);
     RUN(threads_have_their_own_streams_and_errors);
     cudaDeviceReset();

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdlib.h>
 
 #define OK(call) CHECK_MSG((call) == BARRACUDA_OK, "%s: %s", #call, barracuda_last_error())
 
@@ -17,7 +18,8 @@ static BarracudaModule *open_with_kernels(BarracudaDevice **device)
     return module;
 }
 
-static BarracudaStatus launch(BarracudaModule *module, const char *name, BarracudaLaunch shape, void *first, void *second)
+static BarracudaStatus launch(BarracudaModule *module, const char *name, BarracudaLaunch shape, void *first,
+                              void *second)
 {
     BarracudaKernel *kernel;
     BarracudaStatus status = barracuda_find_kernel(module, name, &kernel);
@@ -131,8 +133,8 @@ static void finds_kernels_and_variables_by_either_name(void)
 static void refuses_bad_launches_and_carries_on(void)
 {
     static const BarracudaLaunch impossible[] = {
-        {{0, 1, 1}, {1, 1, 1}, 0},     {{1, 1, 1}, {1, 0, 1}, 0},      {{1, 1, 1}, {1025, 1, 1}, 0},
-        {{1, 1, 1}, {32, 32, 2}, 0},   {{1, 65536, 1}, {1, 1, 1}, 0},  {{1U << 31, 1, 1}, {1, 1, 1}, 0},
+        {{0, 1, 1}, {1, 1, 1}, 0},       {{1, 1, 1}, {1, 0, 1}, 0},         {{1, 1, 1}, {1025, 1, 1}, 0},
+        {{1, 1, 1}, {32, 32, 2}, 0},     {{1, 65536, 1}, {1, 1, 1}, 0},     {{1U << 31, 1, 1}, {1, 1, 1}, 0},
         {{1 << 30, 1, 1}, {4, 1, 1}, 0}, {{1, 1, 1}, {65536, 65536, 1}, 0},
     };
     BarracudaDevice *device;
@@ -140,9 +142,12 @@ static void refuses_bad_launches_and_carries_on(void)
     int *out = zeroed_host_words(device, 1);
     for (size_t i = 0; i < COUNT_OF(impossible); i++)
         CHECK_EQ(launch(module, "geometry", impossible[i], &out, NULL), BARRACUDA_INVALID_LAUNCH);
-    CHECK_EQ(launch(module, "narrow", (BarracudaLaunch){{1, 1, 1}, {65, 1, 1}, 0}, &out, NULL), BARRACUDA_OUT_OF_RESOURCES);
-    CHECK_EQ(launch(module, "reverse", (BarracudaLaunch){{1, 1, 1}, {1, 1, 1}, 65536 - 1023}, &out, out), BARRACUDA_OUT_OF_RESOURCES);
-    CHECK_EQ(launch(module, "narrow", (BarracudaLaunch){{1, 1, 1}, {1, 1, 1}, SIZE_MAX}, &out, NULL), BARRACUDA_OUT_OF_RESOURCES);
+    CHECK_EQ(launch(module, "narrow", (BarracudaLaunch){{1, 1, 1}, {65, 1, 1}, 0}, &out, NULL),
+             BARRACUDA_OUT_OF_RESOURCES);
+    CHECK_EQ(launch(module, "reverse", (BarracudaLaunch){{1, 1, 1}, {1, 1, 1}, 65536 - 1023}, &out, out),
+             BARRACUDA_OUT_OF_RESOURCES);
+    CHECK_EQ(launch(module, "narrow", (BarracudaLaunch){{1, 1, 1}, {1, 1, 1}, SIZE_MAX}, &out, NULL),
+             BARRACUDA_OUT_OF_RESOURCES);
     CHECK_EQ(launch(module, "append", one_thread, &out, NULL), BARRACUDA_INVALID_ARGUMENT);
     CHECK_EQ(barracuda_launch(NULL, &one_thread, NULL), BARRACUDA_INVALID_ARGUMENT);
     OK(launch(module, "narrow", (BarracudaLaunch){{1, 1, 1}, {64, 1, 1}, 0}, &out, NULL));
@@ -243,6 +248,48 @@ static void closing_abandons_an_endless_kernel(void)
     barracuda_close(device);
 }
 
+/* Gives the first failure of a short life of the device. */
+static BarracudaStatus live_briefly(void)
+{
+    BarracudaDevice *device;
+    BarracudaModule *module;
+    void *log, *pinned;
+    int words[2] = {0, 0}, value = 7;
+    BarracudaStatus status = barracuda_open(NULL, &device);
+    if (!status && !(status = barracuda_load_file(device, kernels_path("gfx1100"), &module)) &&
+        !(status = barracuda_allocate_host(device, 1, &pinned)) &&
+        !(status = barracuda_allocate(device, sizeof words, &log)) &&
+        !(status = barracuda_copy(device, log, words, sizeof words)) &&
+        !(status = launch(module, "append", one_thread, &log, &value)))
+        status = barracuda_copy(device, words, log, sizeof words);
+    CHECK(status ? strstr(barracuda_last_error(), "hsa_") != NULL : words[1] == value);
+    barracuda_close(device);
+    return status;
+}
+
+static void any_hsa_call_may_fail(void)
+{
+    int call = 0;
+    do
+        setenv("HSA_DOUBLE_FAIL", arena_printf(fixture_arena(), "%d", ++call), 1);
+    while (live_briefly());
+    unsetenv("HSA_DOUBLE_FAIL");
+    CHECK(call > 60);
+}
+
+static void a_gpu_that_never_answers_can_be_closed(void)
+{
+    BarracudaDevice *device;
+    setenv("HSA_DOUBLE_STALL", "1", 1);
+    BarracudaModule *module = open_with_kernels(&device);
+    int *out = zeroed_host_words(device, 1);
+    for (int i = 0; i < 1000; i++)
+        OK(launch(module, "narrow", one_thread, &out, NULL));
+    CHECK_EQ(*out, 0);
+    barracuda_close(device);
+    unsetenv("HSA_DOUBLE_STALL");
+}
+
 typedef struct {
     BarracudaDevice *device;
     const char *path;
@@ -299,5 +346,9 @@ int main(void)
     RUN(a_failed_kernel_stops_the_device_but_not_the_host);
     RUN(closing_abandons_an_endless_kernel);
     RUN(threads_share_a_device);
+    if (is_through_hsa()) {
+        RUN(any_hsa_call_may_fail);
+        RUN(a_gpu_that_never_answers_can_be_closed);
+    }
     return fixture_close();
 }

@@ -33,4 +33,5 @@
 #include <barracuda/device/warp.h>
 #include <barracuda/extremes.h>
 
+#include <barracuda/device/textures.h>
 #include <cuda_runtime.h>

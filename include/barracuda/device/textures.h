@@ -2,6 +2,7 @@
 #pragma once
 #include <barracuda/texture_format.h>
 #include <cuda_runtime.h>
+#include <math.h>
 
 /* A texel as a fetch gives it: each channel widened to 32 bits, or converted to float. */
 template <int _N> struct __barracuda_sample { unsigned bits[_N]; };

@@ -1,5 +1,6 @@
 /* stdlib.h - <stdlib.h> and <cstdlib>. abs is with the math functions. */
 #pragma once
+#include <barracuda/device/heap.h>
 #include <stddef.h>
 
 #define _STDLIB_H 1
@@ -9,8 +10,6 @@
 
 typedef struct { int quot, rem; } div_t;
 typedef struct { long quot, rem; } ldiv_t;
-__BC_MISSING void *malloc(size_t);
-__BC_MISSING void free(void *);
 void *calloc(size_t, size_t);
 int rand();
 void exit(int);

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define SAME_FIELD(Ours, our_field, Theirs, their_field) REQUIRE(offsetof(Ours, our_field) == offsetof(Theirs, their_field))
+#define SAME_FIELD(Ours, our_field, Theirs, their_field) \
+    REQUIRE(offsetof(Ours, our_field) == offsetof(Theirs, their_field))
 
 Double state = {.lock = PTHREAD_MUTEX_INITIALIZER, .signal_changed = PTHREAD_COND_INITIALIZER};
 
@@ -21,6 +22,15 @@ void enter(void)
 {
     pthread_mutex_lock(&state.lock);
     REQUIRE(state.init_count);
+}
+
+bool enter_fallible(void)
+{
+    enter();
+    if (--state.calls_before_failure)
+        return true;
+    leave(HSA_STATUS_SUCCESS);
+    return false;
 }
 
 hsa_status_t leave(hsa_status_t status)
@@ -58,7 +68,8 @@ static void check_declarations(void)
     };
     for (size_t i = 0; i < COUNT_OF(differences); i++)
         REQUIRE(differences[i] == 0);
-    REQUIRE(sizeof(HsaStatus) == sizeof(hsa_status_t) && sizeof(DispatchPacket) == sizeof(hsa_kernel_dispatch_packet_t));
+    REQUIRE(sizeof(HsaStatus) == sizeof(hsa_status_t) &&
+            sizeof(DispatchPacket) == sizeof(hsa_kernel_dispatch_packet_t));
     SAME_FIELD(HsaQueue, ring, hsa_queue_t, base_address);
     SAME_FIELD(HsaQueue, doorbell, hsa_queue_t, doorbell_signal);
     SAME_FIELD(HsaQueue, size, hsa_queue_t, size);
@@ -71,8 +82,12 @@ hsa_status_t hsa_init(void)
     check_declarations();
     pthread_mutex_lock(&state.lock);
     const Processor *processor = processor_named(gpu_name());
-    if (!state.init_count++)
+    const char *failing_call = getenv("HSA_DOUBLE_FAIL");
+    if (!state.init_count++) {
         state.sim = sim_create(processor ? processor : processor_at(0), 0);
+        state.calls_before_failure = failing_call ? strtol(failing_call, NULL, 10) : 0;
+        state.is_stalled = getenv("HSA_DOUBLE_STALL") != NULL;
+    }
     REQUIRE(state.sim);
     return leave(HSA_STATUS_SUCCESS);
 }
@@ -96,7 +111,8 @@ hsa_status_t hsa_status_string(hsa_status_t status, const char **status_string)
 
 hsa_status_t hsa_system_get_info(hsa_system_info_t attribute, void *value)
 {
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(attribute == HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY);
     *(uint64_t *)value = 1000000000;
     return leave(HSA_STATUS_SUCCESS);
@@ -114,7 +130,8 @@ hsa_status_t hsa_amd_register_system_event_handler(hsa_amd_system_event_callback
 
 hsa_status_t hsa_iterate_agents(hsa_status_t (*callback)(hsa_agent_t agent, void *data), void *data)
 {
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     hsa_status_t status = leave(HSA_STATUS_SUCCESS);
     for (uint64_t agent = AGENT_CPU; agent <= AGENT_GPU && !status; agent++)
         status = callback((hsa_agent_t){agent}, data);
@@ -124,7 +141,8 @@ hsa_status_t hsa_iterate_agents(hsa_status_t (*callback)(hsa_agent_t agent, void
 hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, void *value)
 {
     const char *names[] = {[AGENT_CPU] = "a CPU", [AGENT_OLD_GPU] = "gfx90c", [AGENT_GPU] = gpu_name()};
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(agent.handle >= AGENT_CPU && agent.handle <= AGENT_GPU);
     switch ((int)attribute) {
     case HSA_AGENT_INFO_NAME: strncpy(value, names[agent.handle], 64); break;

@@ -1,7 +1,8 @@
 /* double.h - a stand-in for ROCr, compiled against AMD's own headers, that runs dispatches on the simulator.
  *
  * It is stricter than ROCr: a call out of order, a wrong packet field or a leak prints a FAIL line and ends the
- * process, and the host faults if it touches device memory. $HSA_DOUBLE_GPU names its GPU, gfx1100 by default. */
+ * process, and the host faults if it touches device memory. $HSA_DOUBLE_GPU names its GPU, gfx1100 by default.
+ * With $HSA_DOUBLE_FAIL=N the Nth call that can fail does, and with $HSA_DOUBLE_STALL no packet is ever taken. */
 #ifndef BARRACUDA_TESTS_HSA_DOUBLE_H
 #define BARRACUDA_TESTS_HSA_DOUBLE_H
 #include "hsaco/read.h"
@@ -32,6 +33,8 @@ typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t signal_changed;
     unsigned init_count, object_count, exposures;
+    long calls_before_failure;
+    bool is_stalled;
     Sim *sim;
     Span *spans;
     hsa_amd_system_event_callback_t event_handler;
@@ -43,6 +46,8 @@ extern Double state;
 NO_RETURN void violation(const char *function, const char *condition);
 /* Takes the lock, and requires that the runtime is started. */
 void enter(void);
+/* The same for a call that can fail. If it is to, this gives false without the lock. */
+bool enter_fallible(void);
 hsa_status_t leave(hsa_status_t status);
 const char *gpu_name(void);
 

@@ -25,7 +25,8 @@ typedef struct {
 hsa_status_t hsa_code_object_reader_create_from_memory(const void *code_object, size_t size,
                                                        hsa_code_object_reader_t *code_object_reader)
 {
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     Reader *reader = object_create(sizeof *reader);
     *reader = (Reader){code_object, size, 0};
     code_object_reader->handle = (uintptr_t)reader;
@@ -41,11 +42,14 @@ hsa_status_t hsa_code_object_reader_destroy(hsa_code_object_reader_t code_object
     return leave(HSA_STATUS_SUCCESS);
 }
 
-hsa_status_t hsa_executable_create_alt(hsa_profile_t profile, hsa_default_float_rounding_mode_t default_float_rounding_mode,
+hsa_status_t hsa_executable_create_alt(hsa_profile_t profile,
+                                       hsa_default_float_rounding_mode_t default_float_rounding_mode,
                                        const char *options, hsa_executable_t *executable)
 {
-    enter();
-    REQUIRE(profile == HSA_PROFILE_BASE && default_float_rounding_mode == HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT && !options);
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
+    REQUIRE(profile == HSA_PROFILE_BASE && default_float_rounding_mode == HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT &&
+            !options);
     executable->handle = (uintptr_t)object_create(sizeof(Executable));
     return leave(HSA_STATUS_SUCCESS);
 }
@@ -55,7 +59,8 @@ hsa_status_t hsa_executable_load_agent_code_object(hsa_executable_t executable, 
                                                    hsa_loaded_code_object_t *loaded_code_object)
 {
     Executable *self = object_of(executable.handle);
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(agent.handle == AGENT_GPU && !self->reader && !self->is_frozen && !options && !loaded_code_object);
     self->reader = object_of(code_object_reader.handle);
     self->reader->users++;
@@ -70,7 +75,8 @@ hsa_status_t hsa_executable_load_agent_code_object(hsa_executable_t executable, 
 hsa_status_t hsa_executable_freeze(hsa_executable_t executable, const char *options)
 {
     Executable *self = object_of(executable.handle);
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(self->image && !self->is_frozen && !options);
     char *base = self->image->base;
     expose_device_memory();
@@ -106,7 +112,8 @@ hsa_status_t hsa_executable_get_symbol_by_name(hsa_executable_t executable, cons
                                                const hsa_agent_t *agent, hsa_executable_symbol_t *symbol)
 {
     Executable *self = object_of(executable.handle);
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(self->is_frozen && agent && agent->handle == AGENT_GPU);
     const HsacoDefinition *definition = hsaco_find_object(&self->object, symbol_name);
     if (!definition)
@@ -121,8 +128,10 @@ hsa_status_t hsa_executable_symbol_get_info(hsa_executable_symbol_t executable_s
                                             hsa_executable_symbol_info_t attribute, void *value)
 {
     const Symbol *symbol = object_of(executable_symbol.handle);
-    enter();
-    REQUIRE(attribute == (symbol->is_kernel ? HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT : HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS));
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
+    REQUIRE(attribute == (symbol->is_kernel ? HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT
+                                            : HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS));
     *(uint64_t *)value = symbol->address;
     return leave(HSA_STATUS_SUCCESS);
 }

@@ -102,7 +102,8 @@ hsa_status_t hsa_amd_agent_iterate_memory_pools(hsa_agent_t agent,
                                                 hsa_status_t (*callback)(hsa_amd_memory_pool_t memory_pool, void *data),
                                                 void *data)
 {
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     hsa_status_t status = leave(HSA_STATUS_SUCCESS);
     for (size_t i = 0; i < COUNT_OF(pools) && !status; i++)
         if (pools[i].agent == agent.handle)
@@ -114,7 +115,8 @@ hsa_status_t hsa_amd_memory_pool_get_info(hsa_amd_memory_pool_t memory_pool, hsa
                                           void *value)
 {
     size_t index = memory_pool.handle - 1;
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(index < COUNT_OF(pools));
     switch (attribute) {
     case HSA_AMD_MEMORY_POOL_INFO_SEGMENT: *(hsa_amd_segment_t *)value = pools[index].segment; break;
@@ -130,7 +132,8 @@ hsa_status_t hsa_amd_memory_pool_get_info(hsa_amd_memory_pool_t memory_pool, hsa
 hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_pool, size_t size, uint32_t flags, void **ptr)
 {
     size_t index = memory_pool.handle - 1;
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(index < COUNT_OF(pools) && pools[index].is_usable && size && !flags);
     if (size >= POOL_BYTES)
         return leave(HSA_STATUS_ERROR_OUT_OF_RESOURCES);
@@ -160,7 +163,8 @@ hsa_status_t hsa_amd_memory_pool_free(void *ptr)
 hsa_status_t hsa_amd_agents_allow_access(uint32_t num_agents, const hsa_agent_t *agents, const uint32_t *flags,
                                          const void *ptr)
 {
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(num_agents == 1 && agents->handle == AGENT_GPU && !flags);
     span_give_to_gpu(span_starting_at(ptr));
     return leave(HSA_STATUS_SUCCESS);
@@ -168,7 +172,8 @@ hsa_status_t hsa_amd_agents_allow_access(uint32_t num_agents, const hsa_agent_t 
 
 hsa_status_t hsa_amd_memory_lock(void *host_ptr, size_t size, hsa_agent_t *agents, int num_agent, void **agent_ptr)
 {
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(host_ptr && size && num_agent == 1 && agents->handle == AGENT_GPU);
     span_give_to_gpu(span_create(SPAN_LOCKED, host_ptr, size));
     *agent_ptr = host_ptr;
@@ -186,7 +191,8 @@ hsa_status_t hsa_amd_memory_unlock(void *host_ptr)
 
 hsa_status_t hsa_memory_copy(void *dst, const void *src, size_t size)
 {
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(span_holding(dst, size) || span_holding(src, size));
     expose_device_memory();
     memmove(dst, src, size);
@@ -196,7 +202,8 @@ hsa_status_t hsa_memory_copy(void *dst, const void *src, size_t size)
 
 hsa_status_t hsa_amd_memory_fill(void *ptr, uint32_t value, size_t count)
 {
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE((uintptr_t)ptr % sizeof value == 0 && span_holding(ptr, count * sizeof value));
     expose_device_memory();
     for (size_t i = 0; i < count; i++)

@@ -27,7 +27,8 @@ static unsigned queue_count;
 hsa_status_t hsa_signal_create(hsa_signal_value_t initial_value, uint32_t num_consumers, const hsa_agent_t *consumers,
                                hsa_signal_t *signal)
 {
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(!num_consumers && !consumers);
     Signal *created = object_create(sizeof *created);
     created->value = initial_value;
@@ -58,7 +59,8 @@ hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t signal, hsa_signal_con
     const Signal *self = object_of(signal.handle);
     struct timespec end;
     enter();
-    REQUIRE(condition == HSA_SIGNAL_CONDITION_LT && wait_state_hint == HSA_WAIT_STATE_BLOCKED && timeout_hint < 1000000000);
+    REQUIRE(condition == HSA_SIGNAL_CONDITION_LT && wait_state_hint == HSA_WAIT_STATE_BLOCKED &&
+            timeout_hint < 1000000000);
     clock_gettime(CLOCK_REALTIME, &end);
     end.tv_nsec += (long)timeout_hint;
     end.tv_sec += end.tv_nsec / 1000000000;
@@ -77,7 +79,8 @@ static unsigned header_field(const hsa_kernel_dispatch_packet_t *packet, unsigne
 
 static void check_header(const hsa_kernel_dispatch_packet_t *packet)
 {
-    REQUIRE(header_field(packet, HSA_PACKET_HEADER_TYPE, HSA_PACKET_HEADER_WIDTH_TYPE) == HSA_PACKET_TYPE_KERNEL_DISPATCH);
+    REQUIRE(header_field(packet, HSA_PACKET_HEADER_TYPE, HSA_PACKET_HEADER_WIDTH_TYPE) ==
+            HSA_PACKET_TYPE_KERNEL_DISPATCH);
     REQUIRE(header_field(packet, HSA_PACKET_HEADER_BARRIER, 1));
     REQUIRE(header_field(packet, HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE, 2) == HSA_FENCE_SCOPE_SYSTEM);
     REQUIRE(header_field(packet, HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE, 5) == HSA_FENCE_SCOPE_SYSTEM);
@@ -112,7 +115,8 @@ static SimDispatch check_packet(const hsa_kernel_dispatch_packet_t *packet)
 static void report(Queue *queue, SimStatus status)
 {
     if (status == SIM_TRAP || status == SIM_ILLEGAL_INSTRUCTION) {
-        hsa_status_t code = status == SIM_TRAP ? HSA_STATUS_ERROR_EXCEPTION : (hsa_status_t)HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION;
+        hsa_status_t code =
+            status == SIM_TRAP ? HSA_STATUS_ERROR_EXCEPTION : (hsa_status_t)HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION;
         queue->callback(code, &queue->public_part, queue->data);
     } else if (status != SIM_CANCELLED) {
         /* ROCr aborts on a page fault that no handler takes. */
@@ -152,7 +156,7 @@ static void *process_packets(void *data)
     SimStatus status = SIM_OK;
     enter();
     while (!queue->is_closing && !status) {
-        if (queue->doorbell.value >= (int64_t)queue->read_index)
+        if (queue->doorbell.value >= (int64_t)queue->read_index && !state.is_stalled)
             status = run_packet(queue);
         else
             pthread_cond_wait(&state.signal_changed, &state.lock);
@@ -167,12 +171,14 @@ hsa_status_t hsa_queue_create(hsa_agent_t agent, uint32_t size, hsa_queue_type32
                               void (*callback)(hsa_status_t status, hsa_queue_t *source, void *data), void *data,
                               uint32_t private_segment_size, uint32_t group_segment_size, hsa_queue_t **queue)
 {
-    enter();
+    if (!enter_fallible())
+        return HSA_STATUS_ERROR;
     REQUIRE(agent.handle == AGENT_GPU && is_power_of_two(size) && size >= 64 && type == HSA_QUEUE_TYPE_MULTI);
     REQUIRE(callback && private_segment_size == UINT32_MAX && group_segment_size == UINT32_MAX);
     REQUIRE(queue_count++ < MAX_QUEUES);
     Queue *self = object_create(sizeof *self);
-    self->public_part = (hsa_queue_t){.base_address = self->ring, .doorbell_signal = {(uintptr_t)&self->doorbell}, .size = RING_PACKETS};
+    self->public_part = (hsa_queue_t){
+        .base_address = self->ring, .doorbell_signal = {(uintptr_t)&self->doorbell}, .size = RING_PACKETS};
     self->doorbell.value = -1;
     self->callback = callback;
     self->data = data;
