@@ -2,6 +2,7 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,6 +54,19 @@ static void print_command(const Command *command)
     fprintf(stderr, "#$%s\n", buffer_text(&line));
 }
 
+/* An interrupt from the terminal ends the child too, so it is enough to outlast it and then clean up as after any
+ * failure. Returns 0, or the reason that the child could not run. */
+static int spawn_and_wait(char **words, int *status)
+{
+    pid_t child;
+    int failure = posix_spawnp(&child, words[0], NULL, NULL, words, environ);
+    void (*on_interrupt)(int) = signal(SIGINT, SIG_IGN);
+    while (!failure && waitpid(child, status, 0) < 0)
+        failure = errno == EINTR ? 0 : errno;
+    signal(SIGINT, on_interrupt);
+    return failure;
+}
+
 int command_status(Driver *driver, Command *command)
 {
     ASSERT(command->words.items);
@@ -61,10 +75,7 @@ int command_status(Driver *driver, Command *command)
     const char *program = command->words.items[0];
     char **words = ARENA_ARRAY(driver->arena, char *, command->words.count + 1);
     memcpy(words, command->words.items, command->words.count * sizeof *words);
-    pid_t child;
-    int status = 0, failure = posix_spawnp(&child, program, NULL, NULL, words, environ);
-    while (!failure && waitpid(child, &status, 0) < 0)
-        failure = errno == EINTR ? 0 : errno;
+    int status = 0, failure = spawn_and_wait(words, &status);
     if (failure)
         diag_error(driver->diags, 0, "cannot run '%s': %s", program, strerror(failure));
     else if (WIFSIGNALED(status))
