@@ -57,6 +57,14 @@ static IrInst *select_of_select(Simplifier *s, IrInst *condition, IrInst *x, IrI
     return NULL;
 }
 
+/* The i1 that an integer is the extension of, or NULL. */
+static IrInst *as_flag(const Simplifier *s, const IrInst *value)
+{
+    if (is_constant(value) && ir_is_int(value->type) && value->as.bits <= 1)
+        return ir_const(s->fn, IR_I1, value->as.bits);
+    return value->op == IR_ZEXT && left(value)->type == IR_I1 && ir_has_one_use(value) ? left(value) : NULL;
+}
+
 IrInst *simplify_select(Simplifier *s, IrInst *inst)
 {
     IrInst *condition = left(inst), *x = ir_arg(inst, 1), *y = ir_arg(inst, 2), *value;
@@ -68,10 +76,8 @@ IrInst *simplify_select(Simplifier *s, IrInst *inst)
         return ir_select(s->b, left(condition), y, x);
     if (inst->type == IR_I1)
         return select_of_flags(s, condition, x, y);
-    if (ir_is_int(inst->type) && ir_is_const(x, 1) && ir_is_const(y, 0))
-        return ir_convert(s->b, IR_ZEXT, inst->type, condition);
-    if (ir_is_int(inst->type) && ir_is_const(x, 0) && ir_is_const(y, 1))
-        return ir_convert(s->b, IR_ZEXT, inst->type, build_not(s, condition));
+    if (as_flag(s, x) && as_flag(s, y))
+        return ir_convert(s->b, IR_ZEXT, inst->type, ir_select(s->b, condition, as_flag(s, x), as_flag(s, y)));
     if (ir_is_int(inst->type) && condition->op == IR_ICMP && (value = select_by_comparison(s, condition, x, y)))
         return value;
     return select_of_select(s, condition, x, y);
