@@ -205,4 +205,14 @@ CUresult cuEventSynchronize(CUevent event);
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
 
 __BC_API_END
+
+#ifdef __cplusplus
+/* CUDA 13's form. Its parameters choose features that are not provided, so the structure has no fields. */
+typedef struct CUctxCreateParams_st {} CUctxCreateParams;
+
+static inline CUresult cuCtxCreate(CUcontext *ctx, CUctxCreateParams *, unsigned flags, CUdevice dev)
+{
+    return cuCtxCreate(ctx, flags, dev);
+}
+#endif
 #endif

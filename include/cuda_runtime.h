@@ -17,6 +17,25 @@ static inline cudaError_t cudaMallocHost(void **ptr, size_t size, unsigned flags
     return cudaHostAlloc(ptr, size, flags);
 }
 
+static inline int __barracudaOrdinalOf(cudaMemLocation location)
+{
+    return location.type == cudaMemLocationTypeDevice ? location.id
+           : location.type == cudaMemLocationTypeHost ? cudaCpuDeviceId
+                                                      : cudaInvalidDeviceId;
+}
+
+/* No flag is defined, so one that is set makes the address invalid. */
+static inline cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, cudaMemLocation location, unsigned flags,
+                                               cudaStream_t stream = 0)
+{
+    return cudaMemPrefetchAsync(flags ? 0 : devPtr, count, __barracudaOrdinalOf(location), stream);
+}
+
+static inline cudaError_t cudaMemAdvise(const void *devPtr, size_t count, cudaMemoryAdvise advice, cudaMemLocation location)
+{
+    return cudaMemAdvise(devPtr, count, advice, __barracudaOrdinalOf(location));
+}
+
 /* Pointers of any type */
 
 template <class T> static inline cudaError_t cudaMalloc(T **devPtr, size_t size)

@@ -107,6 +107,44 @@ cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t stream)
     return finish(stream_call(queue, release_in_stream, &pending, sizeof pending));
 }
 
+/* The one pool keeps no freed memory, which is within any threshold and leaves nothing to trim. */
+static char default_pool;
+
+static cudaError_t check_pool(cudaMemPool_t pool)
+{
+    return pool == (cudaMemPool_t)(void *)&default_pool ? context_check() : cudaErrorInvalidValue;
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *memPool, int device)
+{
+    if (!memPool)
+        return finish(cudaErrorInvalidValue);
+    *memPool = (cudaMemPool_t)(void *)&default_pool;
+    return finish(context_check_ordinal(device));
+}
+
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
+{
+    cudaError_t error = value && attr == cudaMemPoolAttrReleaseThreshold ? check_pool(memPool) : cudaErrorInvalidValue;
+    if (!error)
+        *(uint64_t *)value = context_preference(PREFERENCE_RELEASE_THRESHOLD);
+    return finish(error);
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
+{
+    cudaError_t error = value && attr == cudaMemPoolAttrReleaseThreshold ? check_pool(memPool) : cudaErrorInvalidValue;
+    if (!error)
+        context_set_preference(PREFERENCE_RELEASE_THRESHOLD, *(const uint64_t *)value);
+    return finish(error);
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t minBytesToKeep)
+{
+    (void)minBytesToKeep;
+    return finish(check_pool(memPool));
+}
+
 cudaError_t cudaHostAlloc(void **ptr, size_t size, unsigned flags)
 {
     bool is_valid = flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined);

@@ -11,7 +11,7 @@ static struct {
     BarracudaDevice *device;
     cudaError_t sticky_error; /* a kernel's failure, once some call has reported it */
     bool is_used_by_runtime, has_explained;
-    unsigned preferences[PREFERENCE_COUNT];
+    uint64_t preferences[PREFERENCE_COUNT];
 } context = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static THREAD_LOCAL struct {
@@ -182,15 +182,15 @@ bool context_is_used_by_runtime(void)
     return is_used;
 }
 
-unsigned context_preference(Preference which)
+uint64_t context_preference(Preference which)
 {
     pthread_mutex_lock(&context.lock);
-    unsigned value = context.preferences[which];
+    uint64_t value = context.preferences[which];
     pthread_mutex_unlock(&context.lock);
     return value;
 }
 
-void context_set_preference(Preference which, unsigned value)
+void context_set_preference(Preference which, uint64_t value)
 {
     pthread_mutex_lock(&context.lock);
     context.preferences[which] = value;

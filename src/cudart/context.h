@@ -40,7 +40,7 @@ bool context_is_used_by_runtime(void);
 void context_unbind(void);
 
 /* Hints that change nothing here, but that a program may read back. */
-typedef enum { PREFERENCE_DEVICE_FLAGS, PREFERENCE_CACHE, PREFERENCE_COUNT } Preference;
-unsigned context_preference(Preference which);
-void context_set_preference(Preference which, unsigned value);
+typedef enum { PREFERENCE_DEVICE_FLAGS, PREFERENCE_CACHE, PREFERENCE_RELEASE_THRESHOLD, PREFERENCE_COUNT } Preference;
+uint64_t context_preference(Preference which);
+void context_set_preference(Preference which, uint64_t value);
 #endif

@@ -158,7 +158,7 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags)
 {
     if (!flags)
         return finish(cudaErrorInvalidValue);
-    *flags = context_preference(PREFERENCE_DEVICE_FLAGS) | cudaDeviceMapHost;
+    *flags = (unsigned)context_preference(PREFERENCE_DEVICE_FLAGS) | cudaDeviceMapHost;
     return finish(context_check());
 }
 

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { BLOCK_ALIGNMENT = 256, IMAGE_ALIGNMENT = 4096, NOMINAL_CLOCK_KHZ = 1000000 };
@@ -80,8 +81,17 @@ static void unmap(Simulator *simulator, Mapping *mapping)
     free(mapping);
 }
 
+/* A kernel's use of memory that the process does not have would crash it. */
+static bool is_host_memory(char *address, size_t size)
+{
+    size_t offset = (uintptr_t)address % (size_t)sysconf(_SC_PAGESIZE);
+    return !msync(address - offset, offset + size, MS_ASYNC);
+}
+
 static BarracudaStatus allocate(Backend *backend, Block *block)
 {
+    if (block->kind == MEMORY_REGISTERED && !is_host_memory(block->host_address, block->size))
+        return FAIL(BARRACUDA_INVALID_ARGUMENT, "%p is not the host's memory", (void *)block->host_address);
     Mapping *mapping = map((Simulator *)backend, block->host_address, block->size);
     if (!mapping)
         return FAIL_NO_MEMORY();

@@ -31,6 +31,24 @@ static void describes_the_device(void)
     OK(cudaDeviceReset());
 }
 
+static void hints_read_back(void)
+{
+    cudaMemPool_t pool = NULL;
+    enum cudaFuncCache cache = cudaFuncCachePreferNone;
+    uint64_t threshold = UINT64_MAX, same = 0;
+    unsigned flags = 0;
+    OK(cudaSetDeviceFlags(cudaDeviceScheduleYield));
+    FAILS(cudaSetDeviceFlags(cudaDeviceScheduleYield | cudaDeviceScheduleSpin), cudaErrorInvalidValue);
+    OK(cudaThreadSetCacheConfig(cudaFuncCachePreferL1));
+    OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+    OK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
+    OK(cudaGetDeviceFlags(&flags));
+    OK(cudaDeviceGetCacheConfig(&cache));
+    OK(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &same));
+    CHECK(flags == (cudaDeviceScheduleYield | cudaDeviceMapHost) && cache == cudaFuncCachePreferL1 &&
+          same == threshold);
+}
+
 static void bad_launches_set_an_error_that_clears(void)
 {
     int *out = pinned_words(6);
@@ -182,6 +200,7 @@ int main(void)
     fixture_open();
     register_kernels();
     RUN(describes_the_device);
+    RUN(hints_read_back);
     RUN(bad_launches_set_an_error_that_clears);
     RUN(launch_configurations_nest);
     RUN(large_shared_memory_is_opt_in);

@@ -144,6 +144,8 @@ static void kernels_reach_mapped_and_managed_memory(void)
     CHECK(*(int *)managed == 64 && own[3] == 64);
     CHECK(type_of(own + 63) == cudaMemoryTypeHost && type_of(managed) == cudaMemoryTypeManaged &&
           type_of(block) == cudaMemoryTypeDevice);
+    if (!is_through_hsa())
+        FAILS(cudaHostRegister((void *)64, 4, 0), cudaErrorInvalidValue);
     OK(cudaHostUnregister(own));
     FAILS(cudaHostUnregister(own), cudaErrorHostMemoryNotRegistered);
     OK(cudaFree(managed));
