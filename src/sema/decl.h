@@ -32,8 +32,8 @@ typedef enum {
     DECL_FUNCTION,
     DECL_TEMPLATE,
     DECL_ARGUMENT,  /* a template parameter, with what it stands for */
-    DECL_SHORTHAND, /* a name for an expression: a structured binding, a member of a local anonymous union */
-    DECL_PACK,      /* a function parameter pack */
+    DECL_SHORTHAND, /* a structured binding */
+    DECL_PACK,      /* a template or function parameter pack */
     DECL_UNREADABLE /* a declaration that was set aside */
 } DeclKind;
 
@@ -93,7 +93,6 @@ struct Field {
     uint32_t bit_width;
     bool is_bit_field, is_mutable, is_packed;
     Deferred default_source;
-    Expr *default_value;
 };
 
 typedef struct {
@@ -130,15 +129,18 @@ struct Class {
     bool has_specials;         /* its implicit members have been declared */
     uint8_t user_declared;     /* a bit for each Special */
     uint8_t nontrivial;        /* likewise */
-    bool has_user_constructor;
-    Closure *closure;        /* if it is a lambda's type */
-    Function *call_operator; /* likewise; of a generic lambda, the template's pattern */
+    bool has_user_constructor; /* declared, if only as defaulted */
+    Closure *closure;          /* if it is a lambda's type */
+    Function *call_operator;   /* likewise; of a generic lambda, the template's pattern */
+    Decl *holder;              /* the field or variable that an anonymous one is */
+    FunctionVec pure_virtuals; /* those not yet overridden, inherited ones included */
     DeclVec friends;
-    DeclVec conversions;
     VEC(Class *) inherited_constructors;
-    Deferred source;     /* of a member class that is defined on demand */
-    Template *chosen;    /* the template or partial specialisation that it was instantiated from */
-    ClassLayout *layout; /* kept by layout.c */
+    Deferred source;               /* of a member class that is defined on demand */
+    Template *chosen;              /* the template or partial specialisation that it was instantiated from */
+    TemplateArgs chosen_arguments; /* the values of that one's parameters */
+    bool is_specialization;        /* an explicit one */
+    ClassLayout *layout;           /* kept by layout.c */
 };
 
 typedef enum {
@@ -159,11 +161,15 @@ struct Variable {
     bool is_parameter, is_constexpr, is_extern_c, is_inline, is_used;
     bool is_extern;    /* declared, and not defined here */
     bool is_internal;  /* declared static at namespace scope, or const and not extern */
+    bool is_pack;      /* a parameter pack in a template's declaration */
+    bool is_capture;   /* declared by a lambda's capture list, so it exists only as a field */
     bool is_computed;  /* threadIdx and its kin, which no checked tree holds */
     Progress progress; /* of the initialiser */
     Deferred source;
     Expr *initializer; /* see unit_initializer */
-    void *constant;    /* kept by consteval.c */
+    bool has_tried_folding;
+    Expr *folded;   /* the literal that a const scalar holds, if that is known */
+    void *constant; /* kept by consteval.c */
 };
 
 typedef enum {
@@ -239,7 +245,8 @@ struct Template {
     VEC(TemplateSource) outer_members; /* definitions of members, outside the class template */
     DeclVec guides;
     Map instances;
-    Problem *unreadable_specialization;
+    Map replayed; /* which outer members have been read, and for which class */
+    Decl *unreadable_specialization;
 };
 
 /* The class that something is a member of, or NULL. */

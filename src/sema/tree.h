@@ -49,7 +49,7 @@ typedef enum {
     EXPR_CALL,          /* call; if the function has_this, the first operand is that pointer */
     EXPR_CALL_INDIRECT, /* a is a pointer to a function, and the arguments follow */
     EXPR_CALL_MEMBER,   /* a is a pointer to a member function, b is `this`, and the arguments follow */
-    EXPR_BUILTIN,       /* builtin is the row in builtins.def */
+    EXPR_BUILTIN,       /* builtin is a Builtin */
     EXPR_CONSTRUCT,     /* call: a constructor, whose `this` is the object being initialised */
 
     /* A class has an operand for each base, then for each field (NULL for padding bits). A union has one, for `field`,

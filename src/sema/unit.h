@@ -36,4 +36,7 @@ const Expr *unit_initializer(Unit *unit, Variable *variable);
 const char *type_text(Arena *arena, const Type *type);
 const char *decl_text(Arena *arena, const Decl *decl);
 const char *function_text(Arena *arena, const Function *function);
+/* A function template, and a type from its declaration. */
+const char *template_text(Arena *arena, const Template *template);
+const char *pattern_text(Arena *arena, const Type *type, const Template *template);
 #endif

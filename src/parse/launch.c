@@ -1,0 +1,281 @@
+/* Which instances of kernel templates host code uses.
+ *
+ * Every mention of a kernel template's name must be accounted for. In a host function that is no template, the local
+ * declarations are read as far as they can be, and a name that might be declared by one that cannot is made unusable;
+ * so a mention either resolves as the host compiler would resolve it, or is left as unresolved. */
+#include "parse/parser.h"
+
+#include "sema/overload.h"
+
+typedef struct {
+    IndexVec mentions;
+    uint32_t next; /* the first that is not behind the position */
+    Problem *unknown;
+} Scan;
+
+static bool names_kernel_template(const Sema *s, uint32_t position)
+{
+    const Token *token = &s->tokens[position];
+    return token->kind == TOKEN_IDENTIFIER && map_get(&s->parser->kernel_templates, token->name->id);
+}
+
+void settle_mention(Sema *s, uint32_t position)
+{
+    if (s->parser->kernel_templates.count && names_kernel_template(s, position))
+        *map_slot(s->arena, &s->parser->settled, position) = s;
+}
+
+static bool may_be_use(const Sema *s, uint32_t position)
+{
+    TokenKind before = kind_at(s, position - 1), after = kind_at(s, position + 1);
+    if (before == TOKEN_DOT || before == TOKEN_ARROW || before == TOKEN_KW_NAMESPACE ||
+        map_get(&s->parser->settled, position))
+        return false;
+    return after == TOKEN_LESS || (after == TOKEN_SHL && kind_at(s, position + 2) == TOKEN_LESS) ||
+           ((after == TOKEN_COMMA || after == TOKEN_RPAREN || after == TOKEN_SEMICOLON || after == TOKEN_RBRACE ||
+             after == TOKEN_COLON) &&
+            before != TOKEN_IDENTIFIER && before != TOKEN_STAR && !is_simple_type_keyword(before));
+}
+
+static IndexVec find_mentions(Sema *s, uint32_t end)
+{
+    IndexVec mentions = {0};
+    for (uint32_t i = 1; i < end; i++) {
+        if (s->tokens[i].flags & TOKEN_IN_LIBRARY)
+            continue;
+        if (s->tokens[i].kind == TOKEN_LBRACE && map_get(&s->parser->device_bodies, i))
+            i = step_over(s, i) - 1;
+        else if (names_kernel_template(s, i) && may_be_use(s, i))
+            PUSH(s, &mentions, i);
+    }
+    return mentions;
+}
+
+static bool has_mention_before(const Sema *s, Scan *scan, uint32_t end)
+{
+    while (scan->next < scan->mentions.count && scan->mentions.items[scan->next] < s->context.position)
+        scan->next++;
+    return scan->next < scan->mentions.count && scan->mentions.items[scan->next] < end;
+}
+
+static uint32_t after_configuration(const Sema *s, uint32_t position)
+{
+    for (position += 2; !ends_group(kind_at(s, position)); position = step_over(s, position))
+        if (kind_at(s, position) == TOKEN_GREATER && kind_at(s, position + 1) == TOKEN_GREATER &&
+            kind_at(s, position + 2) == TOKEN_GREATER && kind_at(s, position + 3) == TOKEN_LPAREN)
+            return position + 3;
+    return position;
+}
+
+typedef struct {
+    Id id;
+    Function *kernel;
+} Launch;
+
+static void resolve_by_arguments(Sema *s, void *data)
+{
+    Launch *launch = data;
+    s->context.position = after_configuration(s, s->context.position);
+    Call call = {.loc = launch->id.loc, .id = &launch->id};
+    s->context.is_unevaluated = true;
+    call.arguments = parse_arguments(s);
+    call_add(s, &call, launch->id.found);
+    launch->kernel = call_require(s, &call, launch->id.name->text).function;
+}
+
+static bool gives_every_argument(const Id *id)
+{
+    const Template *template = (Template *)id->decl;
+    return id->found.count == 1 && id->decl->kind == DECL_TEMPLATE &&
+           template->source.parameters.count == id->arguments.count && !VEC_LAST(&template->source.parameters).is_pack;
+}
+
+/* Only the host compiler knows the names of the types that a host function defines. */
+static bool has_local_type(TemplateArgs arguments)
+{
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const Type *type = arguments.items[i].type;
+        while (type && type->target)
+            type = type->target;
+        const Decl *decl = !type ? NULL : type->class ? &type->class->decl : (Decl *)type->enumeration;
+        if (has_local_type(arguments.items[i].pack) || (decl && has_local_type(decl->arguments)))
+            return true;
+        for (; decl; decl = decl->parent)
+            if (decl->kind == DECL_FUNCTION)
+                return true;
+    }
+    return false;
+}
+
+static void resolve_mention(Sema *s, void *data)
+{
+    uint32_t position = *(uint32_t *)data, start = position;
+    while (kind_at(s, start - 1) == TOKEN_SCOPE)
+        start -= kind_at(s, start - 2) == TOKEN_IDENTIFIER ? 2 : 1;
+    s->context.position = start;
+    Launch launch = {parse_id(s, ID_EXPRESSION), NULL};
+    const Id *id = &launch.id;
+    if (!id->decl || id->decl->kind == DECL_UNREADABLE)
+        return;
+    bool is_launch = at(s, TOKEN_SHL) && ahead(s, 1) == TOKEN_LESS;
+    if (decl_is_function(id->decl)) {
+        if (is_launch && !gives_every_argument(id))
+            resolve_by_arguments(s, &launch);
+        else if (id->has_arguments)
+            launch.kernel = select_overload(s, &(Overloads){.id = *id}, NULL);
+        if (!launch.kernel || has_local_type(launch.kernel->decl.arguments))
+            return;
+    }
+    settle_mention(s, position);
+    const Function *kernel = launch.kernel;
+    if (kernel && kernel->targets == TARGET_KERNEL && kernel->decl.template && kernel->decl.template->is_defined &&
+        !kernel->source->is_instantiated_elsewhere && !kernel->source->is_specialization)
+        add_root_function(s, launch.kernel, id->loc);
+}
+
+/* Makes unusable whatever the tokens up to `end` might declare, at any depth, and resolves the mentions among them. */
+static void scan_tokens(Sema *s, Scan *scan, uint32_t end)
+{
+    Context saved = s->context;
+    if (has_mention_before(s, scan, end)) {
+        scope_push(s, SCOPE_BLOCK);
+        uint32_t last = scan->next;
+        while (last + 1 < scan->mentions.count && scan->mentions.items[last + 1] < end)
+            last++;
+        for (uint32_t i = saved.position; i < scan->mentions.items[last]; i++) {
+            bool is_lambda = kind_at(s, i) == TOKEN_LPAREN && kind_at(s, i - 1) == TOKEN_RBRACKET;
+            if (kind_at(s, i) == TOKEN_LBRACE || is_lambda ||
+                (kind_at(s, i) == TOKEN_LPAREN && kind_at(s, i - 1) == TOKEN_KW_FOR))
+                set_aside_locals(s, i + 1, step_over(s, i) - 1, scan->unknown);
+        }
+        Context inner = s->context;
+        for (; scan->next <= last; scan->next++) {
+            sema_try(s, resolve_mention, &scan->mentions.items[scan->next]);
+            s->context = inner;
+        }
+    }
+    s->context = saved;
+    s->context.position = end;
+}
+
+static void read_declaration(Sema *s, void *data)
+{
+    StmtVec unused = {0};
+    (void)data;
+    if (starts_declaration(s))
+        parse_declaration(s, ACCESS_PUBLIC, &unused);
+}
+
+static bool has_lambda(const Sema *s, uint32_t end)
+{
+    for (uint32_t i = s->context.position; i < end; i++)
+        if (kind_at(s, i) == TOKEN_LBRACKET && (kind_at(s, i - 1) == TOKEN_ASSIGN ||
+                                                kind_at(s, i - 1) == TOKEN_LPAREN || kind_at(s, i - 1) == TOKEN_COMMA))
+            return true;
+    return false;
+}
+
+static void scan_simple(Sema *s, Scan *scan, uint32_t end)
+{
+    uint32_t start = s->context.position;
+    bool is_read = !has_mention_before(s, scan, end) && !has_lambda(s, end) && !sema_try(s, read_declaration, NULL);
+    bool was_declaration = s->context.position != start;
+    s->context.position = start;
+    scan_tokens(s, scan, end);
+    bool is_unknown_type = !was_declaration && kind_at(s, start) == TOKEN_IDENTIFIER;
+    if (!is_read || is_unknown_type)
+        set_aside_locals(s, start, end, scan->unknown);
+}
+
+static void scan_statement(Sema *s, Scan *scan);
+
+static void scan_head(Sema *s, Scan *scan)
+{
+    uint32_t end = step_over(s, s->context.position) - 1;
+    for (advance(s); s->context.position < end;)
+        scan_simple(s, scan, MAX(MIN(after_statement(s, s->context.position), end), s->context.position + 1));
+    s->context.position = end + 1;
+}
+
+static void scan_compound(Sema *s, Scan *scan, uint32_t end)
+{
+    scope_push(s, SCOPE_BLOCK);
+    enter_nested(s);
+    bool is_block = consume(s, TOKEN_LBRACE);
+    while (has_mention_before(s, scan, end)) {
+        TokenKind kind = ahead(s, 0);
+        if (!is_block &&
+            (is_statement_keyword(kind) || kind == TOKEN_KW_ELSE || kind == TOKEN_KW_CATCH ||
+             kind == TOKEN_KW_CONSTEXPR) &&
+            kind != TOKEN_KW_RETURN) {
+            advance(s);
+            if (kind != TOKEN_KW_ELSE && kind != TOKEN_KW_DO && at(s, TOKEN_LPAREN))
+                scan_head(s, scan);
+        } else {
+            scan_statement(s, scan);
+        }
+    }
+    leave_nested(s);
+    scope_pop(s);
+    s->context.position = end;
+}
+
+static void scan_statement(Sema *s, Scan *scan)
+{
+    uint32_t start = s->context.position;
+    TokenKind kind = ahead(s, 0);
+    if (kind == TOKEN_KW_CASE || kind == TOKEN_KW_DEFAULT || (kind == TOKEN_IDENTIFIER && ahead(s, 1) == TOKEN_COLON)) {
+        while (!ends_group(ahead(s, 0)) && advance(s)->kind != TOKEN_COLON)
+            continue;
+        return;
+    }
+    uint32_t end = kind == TOKEN_PRAGMA_UNROLL ? step_over(s, start) : MAX(after_statement(s, start), start + 1);
+    if (kind == TOKEN_KW_RETURN || kind == TOKEN_PRAGMA_UNROLL)
+        scan_tokens(s, scan, end);
+    else if (kind == TOKEN_LBRACE || is_statement_keyword(kind))
+        scan_compound(s, scan, end);
+    else
+        scan_simple(s, scan, end);
+}
+
+typedef struct {
+    Scan *scan;
+    Function *function;
+} HostBody;
+
+static void scan_function(Sema *s, void *data)
+{
+    const HostBody *body = data;
+    Function *function = body->function;
+    const FunctionSource *source = function->source;
+    Context saved = sema_enter(s, (Deferred){source->signature.scope, source->body_position});
+    s->context.scope = scope_new(s, SCOPE_BLOCK, &function->decl);
+    s->context.function = function;
+    s->context.is_host_code = true;
+    if (function->has_this)
+        s->context.this_type =
+            type_qualified(s->types, decl_class(&function->decl)->type, function->type->this_qualifiers);
+    for (uint32_t i = 0; i < source->signature.variables.count; i++)
+        source->signature.variables.items[i]->decl.parent = &function->decl;
+    body->scan->next = 0;
+    if (at(s, TOKEN_LBRACE))
+        scan_statement(s, body->scan);
+    s->context = saved;
+}
+
+void resolve_launches(Sema *s)
+{
+    Parser *parser = s->parser;
+    if (!parser->kernel_templates.count)
+        return;
+    Scan scan = {.mentions = find_mentions(s, s->context.position)};
+    scan.unknown = problem_new(s, current_loc(s), "this is known only to the host compiler");
+    for (uint32_t i = 0; i < parser->host_functions.count && scan.mentions.count; i++)
+        sema_try(s, scan_function, &(HostBody){&scan, parser->host_functions.items[i]});
+    for (uint32_t i = 0; i < scan.mentions.count; i++) {
+        const Token *token = &s->tokens[scan.mentions.items[i]];
+        Template *template = map_get(&parser->kernel_templates, token->name->id);
+        if (!map_get(&parser->settled, scan.mentions.items[i]) && template->is_defined)
+            PUSH(s, &s->unit->unresolved, ((UnresolvedUse){template, token->loc}));
+    }
+}

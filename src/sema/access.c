@@ -1,0 +1,73 @@
+/* Access to members and bases, [class.access]. Friend functions are known by their names alone. */
+#include "sema/class.h"
+
+static bool is_befriended(const Class *class, const Decl *decl)
+{
+    for (uint32_t i = 0; i < class->friends.count; i++) {
+        const Decl *friend = class->friends.items[i];
+        if (friend == decl || (decl->template && friend == &decl->template->decl) ||
+            (friend->kind == DECL_FUNCTION && decl->kind == DECL_FUNCTION && friend->name == decl->name))
+            return true;
+    }
+    return false;
+}
+
+static bool has_access_from(Sema *s, const Decl *user, const Class *class, Access access)
+{
+    for (; user; user = user->parent) {
+        if (user == &class->decl || is_befriended(class, user))
+            return true;
+        if (access == ACCESS_PROTECTED && user->kind == DECL_CLASS && class_distance(s, (Class *)user, class) > 0)
+            return true;
+    }
+    return false;
+}
+
+static bool has_access(Sema *s, const Class *class, Access access)
+{
+    if (access == ACCESS_PUBLIC || has_access_from(s, (Decl *)s->context.function, class, access))
+        return true;
+    /* A friend that is defined inside a class has that class's scope around it. */
+    for (const Scope *scope = s->context.scope; scope; scope = scope->parent)
+        if (scope->kind == SCOPE_CLASS && has_access_from(s, scope->owner, class, access))
+            return true;
+    return false;
+}
+
+static const char *access_text(Access access)
+{
+    return access == ACCESS_PRIVATE ? "private" : "protected";
+}
+
+void check_access(Sema *s, const Binding *binding, SourceLoc loc)
+{
+    if (binding->access == ACCESS_PUBLIC || binding->scope->kind != SCOPE_CLASS ||
+        has_access(s, (Class *)binding->scope->owner, binding->access))
+        return;
+    /* What a declaration outside any function may see depends on the name that it goes on to declare. */
+    if (!s->context.function && !s->context.is_substituting)
+        return;
+    Problem *problem =
+        problem_new(s, loc, "'%s' is %s", decl_text(s->arena, binding->decl), access_text(binding->access));
+    problem_note(s, problem, binding->decl->loc, "it is declared here");
+    problem_raise(s, problem);
+}
+
+IndexVec class_path(Sema *s, Class *derived, const Class *base, bool checks_access, SourceLoc loc)
+{
+    IndexVec path = {0};
+    for (Class *class = derived; class != base; class = class->bases.items[VEC_LAST(&path)].class) {
+        uint32_t before = path.count;
+        for (uint32_t i = 0; i < class->bases.count; i++)
+            if (class_distance(s, class->bases.items[i].class, base) >= 0)
+                PUSH(s, &path, i);
+        if (path.count != before + 1)
+            sema_fail(s, loc, "'%s' is %s of '%s'", DECL_TEXT(s, base),
+                      path.count == before ? "no base" : "an ambiguous base", DECL_TEXT(s, derived));
+        const Base *step = &class->bases.items[VEC_LAST(&path)];
+        if (checks_access && !has_access(s, class, step->access))
+            sema_fail(s, loc, "'%s' is a %s base of '%s'", DECL_TEXT(s, step->class), access_text(step->access),
+                      DECL_TEXT(s, class));
+    }
+    return path;
+}
