@@ -49,7 +49,7 @@ $(BUILD)/include/%: include/%
 
 $(BUILD)/bin/barracuda: $(call objects,src/driver/main.c) $(INTERNAL)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(if $(wildcard src/parse/*.c),,-no-pie -Xlinker --unresolved-symbols=ignore-all) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 # Each tests/AREA/test_*.c is a program; any other C file under tests/support is shared by them.
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
