@@ -140,15 +140,18 @@ static void rewrite_inst(Spiller *s, MirInst *inst)
         return;
     if (inst->kind == MIR_COPY && rewrite_copy(s, inst->isa.dst[0], inst->isa.src[0]))
         return;
-    bool accumulates = operands_equal(inst->isa.dst[0], inst->isa.src[2]);
+    /* An accumulator must stay in the result's registers. */
+    const Operand *accumulator = NULL;
+    MIR_EACH_SRC(src, inst)
+        if (operands_equal(*src, inst->isa.dst[0]))
+            accumulator = src;
     reload_sources(s, inst);
     VEC_PUSH(s->out.fn->arena, s->out.insts, inst);
     MIR_EACH_DST(dst, inst) {
         if (!is_spilled(s, *dst))
             continue;
         uint32_t slot = slot_of(s, *dst);
-        *dst =
-            accumulates && dst == inst->isa.dst ? inst->isa.src[2] : mir_new_register(s->out.fn, dst->kind, dst->width);
+        *dst = accumulator && dst == inst->isa.dst ? *accumulator : mir_new_register(s->out.fn, dst->kind, dst->width);
         store(s, *dst, slot);
     }
 }
