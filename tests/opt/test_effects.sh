@@ -1,0 +1,95 @@
+# Each optimisation happens on source that calls for it. That the results are right is for the cases to show.
+. tests/support/check.sh
+
+# counts PATTERN N SOURCE: the optimised IR has N lines that match.
+counts() {
+    printf '%s\n' "$3" >"$work/k.cu"
+    "$barracuda" --verify --ir "$work/k.cu" >"$work/k.ir" || return
+    found=$(grep -cE "$1" "$work/k.ir")
+    [ "$found" = "$2" ] || { echo "$found lines match '$1', not $2"; cat "$work/k.ir"; return 1; }
+}
+
+check "a call through a known pointer is inlined" counts ' call ' 0 '
+__device__ int twice(int x) { return 2 * x; }
+__device__ int apply(int (*f)(int), int x) { return f(x); }
+__global__ void k(int *p) { *p = apply(twice, *p); }'
+
+check "unions, copies and chosen references leave no local in memory" counts alloca 0 '
+struct Pair { float a[2]; char tag; };
+__device__ const float &larger(const float &x, const float &y) { return x < y ? y : x; }
+__global__ void k(Pair *p) {
+    union { float f; unsigned char bytes[4]; } u;
+    Pair q = p[0];
+    u.f = larger(q.a[0], q.a[1]);
+    q.tag = u.bytes[3];
+    p[1] = q;
+}'
+
+check "small arrays stay in registers, however they are indexed" counts alloca 0 '
+__global__ void k(int *p) {
+    int a[4] = {p[0], p[1], p[2], p[3]}, sum = 0;
+    a[p[4]] = 7;
+    for (int x : a) sum = 3 * sum + x;
+    p[0] = sum + a[p[5]];
+}'
+
+check "an argument's array is read where it is" counts 'alloca|memcpy' 0 '
+struct Table { int a[200]; };
+__device__ int look_up(Table t, int i) { return t.a[i]; }
+__global__ void k(Table t, int *p) { *p = look_up(t, threadIdx.x); }'
+
+check "swapped buffers keep their address space" counts '(phi|ptradd) ptr ' 0 '
+struct Job { float *out; };
+__global__ void k(Job job, int n) {
+    __shared__ float a[64], b[64];
+    float *from = a, *to = b;
+    for (int i = 0; i < n; i++) {
+        to[threadIdx.x] = from[threadIdx.x ^ 1] + i;
+        __syncthreads();
+        float *t = from; from = to; to = t;
+    }
+    job.out[threadIdx.x] = from[threadIdx.x];
+}'
+
+check "a stored value is not loaded again" counts ' load ' 1 '
+__global__ void k(int *p, int i) { p[i] = p[i + 1]; p[i + 2] = 5; p[i + 3] = p[i] + p[i + 1]; }'
+
+check "an overwritten store goes" counts ' store ' 1 '
+__global__ void k(int *p, int x) { *p = 0; *p += x; }'
+
+check "a chain of conditions is one branch" counts ' branch ' 1 '
+__global__ void k(int *p, int x, int w) { if (x > 2 && x < w && threadIdx.x != 3) *p = x > 9 ? w : 1; }'
+
+check "a halving loop is unrolled" counts ' shuffle ' 5 '
+__global__ void k(int *p) {
+    int x = p[threadIdx.x];
+    for (int d = 16; d > 0; d /= 2) x += __shfl_xor_sync(~0u, x, d);
+    p[threadIdx.x] = x;
+}'
+
+check "a pragma's factor is followed, with a remainder" counts ' fsqrt ' 4 '
+__global__ void k(float *p, int n) {
+#pragma unroll 3
+    for (int i = 0; i < n; i++) p[i] = sqrtf(p[i]);
+}'
+
+check "a loop that may not be unrolled is not" counts ' fsqrt ' 1 '
+__global__ void k(float *p) {
+#pragma unroll 1
+    for (int i = 0; i < 4; i++) p[i] = sqrtf(p[i]);
+}'
+
+check "a sum in restrict memory is stored once" counts ' store ' 1 '
+__global__ void k(float *__restrict__ sum, const float *__restrict__ x, int n) {
+    for (int i = 0; i < n; i++) *sum += x[i];
+}'
+
+check "division by a constant multiplies" counts ' [su](div|rem) ' 0 '
+__global__ void k(int *p, unsigned long long *q) { *p = *p / 7 + *p % 10; *q /= 1000; }'
+
+check "loads behind checks come before what uses them" counts 'phi f32.*undef' 3 '
+__global__ void k(const float *x, float *y, int n) {
+    float s = 0;
+    for (int d = -1; d <= 1; d++) if ((unsigned)(threadIdx.x + d) < n) s = s * 3 + x[threadIdx.x + d];
+    y[threadIdx.x] = s;
+}'
