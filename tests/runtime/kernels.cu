@@ -103,7 +103,6 @@ extern "C" __global__ void trap()
     __trap();
 }
 
-#ifndef WITHOUT_LIBRARY
 __managed__ int shared_total = 100;
 
 extern "C" __global__ void add_to_managed(int value)
@@ -131,4 +130,3 @@ extern "C" __global__ void print_thread()
 {
     printf("thread %4d\n", blockIdx.x * blockDim.x + threadIdx.x);
 }
-#endif

@@ -5,7 +5,7 @@ HSA_DOUBLE_OBJECTS := $(call objects,$(wildcard tests/runtime/hsa_double/*.c))
 HSA_DOUBLE := $(BUILD)/tests/runtime/hsa_double/libhsa-runtime64.so.1
 HSA_HEADER := $(firstword $(wildcard /usr/include/hsa/hsa.h /usr/local/include/hsa/hsa.h /opt/rocm/include/hsa/hsa.h))
 
-test-programs: $(BUILD)/tests/cases/run_case $(if $(wildcard src/parse/*.c),$(RUNTIME_KERNELS)) $(if $(HSA_HEADER),$(HSA_DOUBLE))
+test-programs: $(BUILD)/tests/cases/run_case $(RUNTIME_KERNELS) $(if $(HSA_HEADER),$(HSA_DOUBLE))
 
 $(RUNTIME_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(call objects,tests/runtime/fixture.c tests/runtime/registered.c tests/support/check.c) \
                               $(CUDART_OBJECTS) $(BUILD)/obj/loader-parts.a
