@@ -3,7 +3,7 @@
 #define __HOST_DEFINES_H__
 
 /* Where barracuda reads the result, each qualifier stands for itself. */
-#if defined __CUDACC__
+#if defined __CUDACC__ && !defined __global__
 #define __host__ __host__
 #define __device__ __device__
 #define __global__ __global__
@@ -13,7 +13,7 @@
 #define __grid_constant__ __grid_constant__
 #define __launch_bounds__ __launch_bounds__
 #define __forceinline__ __forceinline__
-#else
+#elif !defined __CUDACC__
 #define __host__
 #define __device__
 #define __global__

@@ -28,6 +28,16 @@ static Command start_with_code_flags(Driver *driver, const char *language)
     return command;
 }
 
+/* If a system header defined the qualifiers, the preprocessor would break a line at each, and shift its columns. */
+static void add_cuda_preamble(Command *command)
+{
+    for (int kind = TOKEN_KW_GLOBAL; kind < TOKEN_KIND_COUNT; kind++)
+        if (kind != TOKEN_KW_ALIGN && kind != TOKEN_KW_NOINLINE)
+            command_add(command, arena_printf(command->arena, "-D%s=%s", token_kind_text(kind), token_kind_text(kind)),
+                        NULL);
+    command_add(command, "-D__CUDACC__", "-include", "barracuda/host.h", NULL);
+}
+
 Command host_command(Driver *driver, const char *language)
 {
     const Options *options = &driver->options;
@@ -44,7 +54,7 @@ Command host_command(Driver *driver, const char *language)
     command_add(&command, "-isystem", headers, NULL);
     add_folders(&command, "-isystem", options->system_folders);
     if (is_cuda)
-        command_add(&command, "-D__CUDACC__", "-include", "barracuda/host.h", NULL);
+        add_cuda_preamble(&command);
     for (uint32_t i = 0; i < options->forced_includes.count; i++)
         command_add(&command, "-include", options->forced_includes.items[i], NULL);
     command_add(&command, "-x", is_cuda ? "c++" : language, NULL);
@@ -101,17 +111,38 @@ static void check_parameters(Driver *driver, const HostInstance *instance, const
                        (unsigned long long)layout_size(types->items[i]));
 }
 
+/* From the id of a name to the kernel of that name that is no template. */
+static Map index_kernels(Arena *arena, const Unit *unit)
+{
+    Map kernels = {0};
+    for (uint32_t i = 0; i < unit->kernels.count; i++)
+        if (!unit->kernels.items[i]->decl.template)
+            *map_slot(arena, &kernels, unit->kernels.items[i]->decl.name->id) = unit->kernels.items[i];
+    return kernels;
+}
+
 bool host_check_device_half(Driver *driver, const SourceFile *file, HostCode *code, FrontEnd *front)
 {
     TextVec expressions = {0};
     for (uint32_t i = 0; i < code->instances.count; i++)
-        VEC_PUSH(driver->arena, &expressions, code->instances.items[i].expression);
+        if (code->instances.items[i].expression)
+            VEC_PUSH(driver->arena, &expressions, code->instances.items[i].expression);
     if (!front_preprocess(driver, front, file) || !front_check(driver, front, expressions))
         return false;
+
+    Map by_name = index_kernels(driver->arena, front->unit);
+    const InstanceRequest *request = front->requests;
     for (uint32_t i = 0; i < code->instances.count; i++) {
-        ASSERT(front->requests[i].kernel);
-        check_parameters(driver, &code->instances.items[i], front->requests[i].kernel);
-        code->instances.items[i].device_name = mangle_function(front->unit, front->requests[i].kernel);
+        HostInstance *instance = &code->instances.items[i];
+        const Name *name = names_get(&front->names, strrchr(instance->kernel->name, ':') + 1);
+        const Function *kernel = instance->expression ? request++->kernel : map_get(&by_name, name->id);
+        if (!kernel) {
+            diag_error(driver->diags, instance->kernel->loc, "kernel '%s' is defined only when __CUDA_ARCH__ is not",
+                       name->text);
+            continue;
+        }
+        check_parameters(driver, instance, kernel);
+        instance->device_name = mangle_function(front->unit, kernel);
     }
     return !driver->diags->error_count;
 }

@@ -88,13 +88,10 @@ static bool read_description(Arena *arena, Diags *diags, HostKernelVec kernels, 
     const char *holder = strstr(start, HOLDER), *arguments = kernel->arguments;
     if (holder)
         arguments = without_unnamed_namespaces(arena, holder + strcspn(holder, "<"), first_mark);
-    if (!check_nameable(diags, kernel, arguments))
-        return true;
-    instance->expression = arena_printf(arena, "%s%s", kernel->name, arguments);
-    if (kernel->is_overloaded)
+    if (!kernel->is_known_by_name && check_nameable(diags, kernel, arguments))
         instance->expression = arena_printf(
-            arena, "static_cast<%s>(%s)",
-            without_unnamed_namespaces(arena, first_mark + strlen(MARK ", "), second_mark), instance->expression);
+            arena, "static_cast<%s>(%s%s)",
+            without_unnamed_namespaces(arena, first_mark + strlen(MARK ", "), second_mark), kernel->name, arguments);
     return true;
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
     const char *description; /* by which the stub finds its row of the table */
     const HostKernel *kernel;
-    const char *expression; /* C++ that names the instance; NULL after an error */
+    const char *expression; /* C++ that names the instance; NULL if the kernel is known by its name */
     IndexVec parameter_sizes;
     const char *device_name; /* for the caller to set */
 } HostInstance;

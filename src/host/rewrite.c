@@ -18,7 +18,7 @@ typedef struct {
     const Token *insertion;   /* where device functions can be declared */
     const Token *checked;     /* names before this have been looked for in the library */
     Map declared;
-    Map first_kernels; /* by qualified name: 1 + the index of the first */
+    Map first_kernels; /* by unqualified name: the index of the first */
     Names *names;
     HostKernelVec kernels;
 } Rewriter;
@@ -120,15 +120,12 @@ static void rewrite_kernel(Rewriter *r, const Token *qualifier)
     if (!function.body || !function.parameters || r->erased_body == function.body)
         return;
     HostKernel kernel = stub_write(&r->editor, &function, VEC_LAST(&r->braces).scope, r->kernels.count);
-    void **first = map_slot(r->editor.arena, &r->first_kernels, names_get(r->names, kernel.name)->id);
-    if (!*first)
-        *first = arena_copy(r->editor.arena, &r->kernels.count, sizeof r->kernels.count);
+    void **first = map_slot(r->editor.arena, &r->first_kernels, names_get(r->names, strrchr(kernel.name, ':'))->id);
+    kernel.is_known_by_name = !*first && function.start->kind != TOKEN_KW_TEMPLATE;
+    if (*first)
+        r->kernels.items[*(uint32_t *)*first].is_known_by_name = false;
     else
-        kernel.is_overloaded = true;
-    bool is_specialisation = function.start->kind == TOKEN_KW_TEMPLATE && function.start[2].kind == TOKEN_GREATER;
-    if (kernel.is_overloaded && !is_specialisation)
-        r->kernels.items[*(uint32_t *)*first].is_overloaded = true;
-    kernel.is_overloaded |= is_specialisation;
+        *first = arena_copy(r->editor.arena, &r->kernels.count, sizeof r->kernels.count);
     VEC_PUSH(r->editor.arena, &r->kernels, kernel);
     r->erased_body = function.body;
 }

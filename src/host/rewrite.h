@@ -12,7 +12,7 @@ typedef struct {
     const char *name;      /* qualified, from the global namespace */
     const char *arguments; /* of an explicit specialisation, as written; else "" */
     SourceLoc loc;
-    bool is_overloaded;
+    bool is_known_by_name; /* it is no template, and no other kernel in any namespace has its name */
 } HostKernel;
 
 typedef VEC(HostKernel) HostKernelVec;
