@@ -39,6 +39,8 @@ static uint64_t step(Writes *writes, const IrInst *inst, uint64_t written)
         return writes->before_barriers |= written;
     if (inst->op == IR_FENCE || inst->op == IR_CALL)
         return written | anything;
+    if (inst->op == IR_CLOCK || inst->op == IR_SLEEP)
+        return written;
     return ir_op_is(inst, OP_WRITES) ? written | class_of(writes, inst) : written;
 }
 
