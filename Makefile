@@ -76,6 +76,7 @@ bench: all
 	@BUILD=$(BUILD) PEER='$(PEER)' sh tests/bench.sh $(or $(FILES),tests/cases/kernel-*.cu)
 
 include src/runtime/rules.mk
+include src/cublas/rules.mk
 include src/driver/install.mk
 include tests/runtime/rules.mk
 include tests/random/rules.mk

@@ -69,6 +69,9 @@ static void preprocess_cuda(Driver *driver, const char *input)
         hash = hash_text(hash, driver->options.processors.items[i]->name);
     Buffer text = {.arena = driver->arena};
     buffer_printf(&text, "%s#pragma barracuda device_code %016llx\n", host->text, (unsigned long long)hash);
+    /* It also learns from line markers which files to watch, and only device code may include some. */
+    for (uint32_t i = 0; i < front.text.dependencies.count; i++)
+        buffer_printf(&text, "# 1 \"%s\"\n", front.text.dependencies.items[i]);
     driver_write(driver, output_or(driver, "-"), &text);
 }
 

@@ -8,7 +8,7 @@ has_same_code() {
     "$objcopy" -O binary -j .text "$work/ours.hsaco" "$work/ours.bin" &&
         "$objcopy" -O binary -j .text "$work/theirs.o" "$work/theirs.bin" &&
         [ -s "$work/theirs.bin" ] || return 1
-    "$llvm_objdump" -r -j .text "$work/theirs.o" >"$work/relocations"
+    "$llvm_objdump" -r "$work/theirs.o" >"$work/relocations"
     cmp -l "$work/ours.bin" "$work/theirs.bin" 2>/dev/null | awk '{ printf "%016x\n", int(($1 - 1) / 4) * 4 }' | uniq |
         while read -r offset; do
             grep -q "^$offset R_AMDGPU_REL32" "$work/relocations" || { echo "they differ at $offset" && exit 1; }
