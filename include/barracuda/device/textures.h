@@ -10,14 +10,26 @@ template <int _N> struct __barracuda_sample { unsigned bits[_N]; };
 /* Where to sample. The first _D coordinates are filtered; the slice picks a layer or a face. */
 template <int _D> struct __barracuda_place { float at[_D]; int slice; };
 
-__BC_DEVICE unsigned __barracuda_channel(const __barracuda_image &image, const char *texel, int index)
+/* The first _N channels of a texel, in one load, with zeros for those that it lacks. */
+template <int _N> __BC_DEVICE uint4 __barracuda_load_texel(const __barracuda_image &image, const char *texel)
 {
-    if (index >= image.channel_count)
-        return 0;
-    if (image.channel_bytes == 4)
-        return ((const unsigned *)texel)[index];
+    int bytes = min(image.channel_count, _N) * image.channel_bytes;
+    if (_N == 4 && bytes == 16)
+        return *(const uint4 *)texel;
+    if (_N >= 2 && bytes == 8) {
+        uint2 pair = *(const uint2 *)texel;
+        return {pair.x, pair.y, 0, 0};
+    }
+    if (bytes == 4)
+        return {*(const unsigned *)texel, 0, 0, 0};
+    return {bytes == 2 ? *(const unsigned short *)texel : (unsigned)*(const unsigned char *)texel, 0, 0, 0};
+}
+
+/* A channel of 8 or 16 bits. */
+__BC_DEVICE unsigned __barracuda_widen(const __barracuda_image &image, uint4 words, int index)
+{
     bool is_byte = image.channel_bytes == 1, is_signed = image.channel_kind == cudaChannelFormatKindSigned;
-    int value = is_byte ? ((const unsigned char *)texel)[index] : ((const unsigned short *)texel)[index];
+    int value = is_byte ? words.x >> 8 * index & 0xff : (index < 2 ? words.x : words.y) >> index % 2 * 16 & 0xffff;
     if (image.channel_kind == cudaChannelFormatKindFloat)
         return __float_as_uint(__builtin_from_half(value));
     if (is_signed)
@@ -47,12 +59,17 @@ __BC_DEVICE __barracuda_sample<_N> __barracuda_texel_at(const __barracuda_image 
     }
     const char *texel = __barracuda_row(image, inside[1], inside[2]) +
                         (unsigned long long)(unsigned)inside[0] * (unsigned)(image.channel_count * image.channel_bytes);
+    uint4 words = __barracuda_load_texel<_N>(image, texel);
+    unsigned channels[4] = {words.x, words.y, words.z, words.w};
+    if (image.channel_bytes < 4) {
+#pragma unroll
+        for (int i = 0; i < _N; i++)
+            channels[i] = __barracuda_widen(image, words, i);
+    }
     __barracuda_sample<_N> sample;
 #pragma unroll
-    for (int i = 0; i < _N; i++) {
-        unsigned value = __barracuda_channel(image, texel, i);
-        sample.bits[i] = is_border ? image.border[i] : value;
-    }
+    for (int i = 0; i < _N; i++)
+        sample.bits[i] = is_border ? image.border[i] : channels[i];
     return sample;
 }
 
@@ -116,9 +133,10 @@ template <class _T, int _N> __BC_DEVICE _T __barracuda_result(const __barracuda_
     return result;
 }
 
-__BC_DEVICE const __barracuda_image &__barracuda_image_of(unsigned long long object)
+/* No kernel writes an image, so the loads of one are shared between fetches and leave loops. */
+__BC_DEVICE __barracuda_image __barracuda_image_of(unsigned long long object, int level = 0)
 {
-    return *(const __barracuda_image *)object;
+    return __builtin_load_invariant((const __barracuda_image *)object + level);
 }
 
 template <class _T, int _D> __BC_DEVICE _T __barracuda_fetch(cudaTextureObject_t object, __barracuda_place<_D> place)
@@ -130,14 +148,14 @@ template <class _T, int _D>
 __BC_DEVICE _T __barracuda_fetch_level(cudaTextureObject_t object, __barracuda_place<_D> place, float level)
 {
     constexpr int count = __barracuda_texel<_T>::count;
-    const __barracuda_image *levels = &__barracuda_image_of(object);
-    level = fminf(fmaxf(level + levels->level_bias, levels->least_level), levels->greatest_level);
-    level = fminf(fmaxf(level, 0.0f), (float)levels->last_level);
-    int first = (int)(levels->blends_levels ? level : level + 0.5f);
-    float weight = levels->blends_levels ? rintf((level - first) * 256) * 0x1p-8f : 0.0f;
-    __barracuda_sample<count> sample = __barracuda_filter<count, _D>(levels[first], place);
+    const __barracuda_image &base = __barracuda_image_of(object);
+    level = fminf(fmaxf(level + base.level_bias, base.least_level), base.greatest_level);
+    level = fminf(fmaxf(level, 0.0f), (float)base.last_level);
+    int first = (int)(base.blends_levels ? level : level + 0.5f);
+    float weight = base.blends_levels ? rintf((level - first) * 256) * 0x1p-8f : 0.0f;
+    __barracuda_sample<count> sample = __barracuda_filter<count, _D>(__barracuda_image_of(object, first), place);
     if (weight != 0) {
-        __barracuda_sample<count> next = __barracuda_filter<count, _D>(levels[first + 1], place);
+        __barracuda_sample<count> next = __barracuda_filter<count, _D>(__barracuda_image_of(object, first + 1), place);
 #pragma unroll
         for (int i = 0; i < count; i++)
             sample.bits[i] = __float_as_uint((1 - weight) * __uint_as_float(sample.bits[i]) + weight * __uint_as_float(next.bits[i]));
@@ -148,7 +166,8 @@ __BC_DEVICE _T __barracuda_fetch_level(cudaTextureObject_t object, __barracuda_p
 /* The level at which the longer of two steps across the image is one texel. */
 __BC_DEVICE float __barracuda_level_for(cudaTextureObject_t object, float3 dx, float3 dy)
 {
-    const int *size = __barracuda_image_of(object).size;
+    const __barracuda_image &image = __barracuda_image_of(object);
+    const int *size = image.size;
     float3 x = {dx.x * size[0], dx.y * size[1], dx.z * size[2]}, y = {dy.x * size[0], dy.y * size[1], dy.z * size[2]};
     return 0.5f * __builtin_approx_log2(fmaxf(x.x * x.x + x.y * x.y + x.z * x.z, y.x * y.x + y.y * y.y + y.z * y.z));
 }
