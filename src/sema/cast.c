@@ -35,6 +35,19 @@ static Expr *to_derived(Sema *s, Expr *expr, Class *derived, Class *base, bool c
     return expr;
 }
 
+static Expr *member_pointer_to_base(Sema *s, Expr *value, Class *base, bool checks_access)
+{
+    Class *class = value->type->owner->class;
+    IndexVec path = class_path(s, class, base, checks_access, value->loc);
+    for (uint32_t i = 0; i < path.count; i++) {
+        class = class->bases.items[path.items[i]].class;
+        value =
+            node_cast(s, CAST_TO_BASE, checked_member_pointer(s, class->type, value->type->target, value->loc), value);
+        value->as.cast.base_index = path.items[i];
+    }
+    return value;
+}
+
 static bool drops_qualifiers(const Type *from, const Type *to)
 {
     return from->qualifiers & ~to->qualifiers & QUALIFIERS_CV;
@@ -88,6 +101,9 @@ static Expr *try_static(Sema *s, Type *type, Expr *a, bool is_c_style)
         if (moved)
             return retyped(s, type, moved);
     }
+    if (type->kind == TYPE_MEMBER_POINTER && from->kind == TYPE_MEMBER_POINTER && type->target == from->target &&
+        class_distance(s, from->owner->class, type->owner->class) > 0)
+        return member_pointer_to_base(s, to_prvalue(s, a), type->owner->class, !is_c_style);
     if ((type_is_arithmetic(type) || type->kind == TYPE_ENUM) && (type_is_arithmetic(from) || from->kind == TYPE_ENUM))
         return retyped(s, type, to_arithmetic(s, to_prvalue(s, a), type));
     if (type->kind == TYPE_CLASS || converts_directly(s, type, a))

@@ -185,7 +185,7 @@ static uint64_t first_free_offset(const Placement *p, const Type *type, uint32_t
 {
     uint64_t offset = align_up((p->next_bit + 7) / 8, alignment);
     while (conflicts(p, type, offset, is_empty_base))
-        offset += alignment;
+        offset = align_up(offset + layout_alignment(type), alignment);
     return offset;
 }
 
@@ -281,7 +281,7 @@ void layout_class(Unit *unit, Class *class)
     if (layout->primary_base != NO_PRIMARY_BASE)
         place_base(unit->arena, &p, (uint32_t)layout->primary_base);
     else if (class->is_polymorphic)
-        occupy(&p, 8 * (uint64_t)POINTER_BYTES, within_pack(&p, POINTER_BYTES));
+        occupy(&p, 8 * (uint64_t)POINTER_BYTES, class->is_packed ? 1 : within_pack(&p, POINTER_BYTES));
     for (uint32_t i = 0; i < class->bases.count; i++)
         if ((int32_t)i != layout->primary_base)
             place_base(unit->arena, &p, i);

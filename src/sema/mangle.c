@@ -5,7 +5,8 @@
 
 typedef struct {
     Buffer out;
-    VEC(const void *) seen;  /* what a substitution can name: types, and declarations for classes and enumerations */
+    VEC(const void *) seen; /* what a substitution can name: types, and declarations for classes and enumerations */
+    Map template_parameters;
     bool in_parameter_types; /* which puts the parameters that an expression names one level out */
     bool is_file_local;
 } Mangler;
@@ -261,8 +262,18 @@ static void mangle_encoding(Mangler *m, const Function *function)
 
 /* Types. */
 
+/* Each reading of a template template parameter makes a new Template, so the first stands for all with its index. */
+static const Template *canonical_template(Mangler *m, const Template *template)
+{
+    if (template->kind != TEMPLATE_PARAMETER)
+        return template;
+    void **first = map_slot(m->out.arena, &m->template_parameters, template->index);
+    return *first = *first ? *first : (void *)template;
+}
+
 static void mangle_template_path(Mangler *m, const Template *template)
 {
+    template = canonical_template(m, template);
     if (substitute(m, template))
         return;
     if (template->kind == TEMPLATE_PARAMETER)

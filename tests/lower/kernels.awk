@@ -48,19 +48,19 @@ function type(depth,    kind) {
     return kind == 12 ? "Member<" type(depth) ", " pick("A|n::B") ">" : "Box<" type(depth) " &>"
 }
 
-# A template is instantiated by taking its address, which needs no signature.
+# The host compiler instantiates a template to take its address, and the test passes the same name to --instantiate.
 function kernel(n,    scope, text) {
     in_template = chance(50)
     scope = pick("|||n|n::m")
-    text = "__global__ void k" n "(" arguments(3) ") {}"
-    if (in_template) {
+    text = arguments(3)
+    text = "__global__ void k" n "(" text (!in_template ? "" : text ? ", P *...p" : "P *...p") ") {}"
+    if (in_template)
         text = "template <class T, int N, class U, template <class> class W, class... P> " text
-        sub(/\) \{\}$/, text ~ /\(\) \{\}$/ ? "P *...) {}" : ", P *...) {}", text)
-    }
     print scope ? "namespace " scope " { " text " }" : text
     if (in_template) {
         in_template = 0
-        print "auto *use" n " = &" scope "::k" n "<" type(2) ", " 1 + below(9) ", " type(1) ", " pick("Box|n::One") (chance(60) ? ", " type(1) ", " type(1) : "") ">;"
+        text = type(2) ", " 1 + below(9) ", " type(1) ", " pick("Box|n::One") (chance(60) ? ", " type(1) ", " type(1) : "")
+        print "#ifndef __CUDACC__\nauto *use" n " = &" scope "::k" n "<" text ">;\n#endif"
     }
 }
 

@@ -1,0 +1,34 @@
+# Layout and kernel names, against the host's C++ compiler on generated declarations. SEEDS widens the search.
+. tests/support/check.sh
+cxx=${CXX:-c++}
+
+generate() {
+    awk -v seed="$2" -f tests/lower/random.awk -f "tests/lower/$1.awk" >"$work/$1.cu"
+}
+
+same_layout() {
+    generate classes "$1"
+    sh tests/lower/on_host.sh "$work/classes.cu" -fno-strict-aliasing >"$work/classes.expected" &&
+        sh tests/cases/run.sh -a gfx1100 "$work/classes.cu"
+}
+
+kernel_names() {
+    grep -o '_Z[A-Za-z0-9_]*k[0-9][A-Za-z0-9_]*' | sort -u
+}
+
+same_names() {
+    generate kernels "$1"
+    "$cxx" -std=c++17 -D__global__= -x c++ -S "$work/kernels.cu" -o - | kernel_names >"$work/theirs"
+    sed -n 's/^auto .* = &\(.*\);$/--instantiate\n\1/p' "$work/kernels.cu" | tr '\n' '\0' |
+        xargs -0 "$barracuda" --ir -O0 "$work/kernels.cu" | kernel_names >"$work/ours"
+    [ "$(wc -l <"$work/theirs")" -eq 100 ] && diff "$work/theirs" "$work/ours"
+}
+
+if ! command -v "$cxx" >/dev/null; then
+    skip "layout and names equal the host compiler's" "apt-get install g++"
+    exit
+fi
+for seed in ${SEEDS:-1 2 3}; do
+    check "layout equals the host compiler's, seed $seed" same_layout "$seed"
+    check "kernel names equal the host compiler's, seed $seed" same_names "$seed"
+done

@@ -1,0 +1,62 @@
+# What constant evaluation and lowering say about code that they cannot take, and the tree's dump.
+. tests/support/check.sh
+
+# says STATUS TEXT SOURCE
+says() {
+    printf '%s\n' "$3" >"$work/k.cu"
+    "$barracuda" --ir "$work/k.cu" >/dev/null 2>"$work/messages"
+    status=$?
+    cat "$work/messages"
+    [ $status -eq "$1" ] && if [ -n "$2" ]; then grep -qF "$2" "$work/messages"; else [ ! -s "$work/messages" ]; fi
+}
+
+# not_constant TEXT DECLARATIONS EXPRESSION
+not_constant() {
+    check "not constant: $1" says 1 "$1" "$2 __global__ void k(int *p, int n) { constexpr auto x = $3; }"
+}
+
+not_constant "it overflows 'int'" "" "2147483647 + 1"
+not_constant "it overflows 'long long'" "" "(1LL << 62) * 2"
+not_constant "it divides by zero" "" "1 / (2 - 2)"
+not_constant "it shifts a value of 32 bits by 32" "" "1 << 32"
+not_constant "1e+10 does not fit in 'int'" "" "(int)1e10"
+not_constant "it reads 'n', which is a parameter" "" "n + 1"
+not_constant "it reads 'g', which is not const" "__device__ int g;" "g"
+not_constant "it calls 'f', which is not constexpr" "__device__ int f() { return 1; }" "f()"
+not_constant "it goes past the end of 'a'" "constexpr int a[2] = {};" "a[2]"
+not_constant "takes it outside its array" "constexpr int a[2] = {};" "a[-1]"
+not_constant "it goes through a null pointer" "constexpr int *null = nullptr;" "*null"
+not_constant "known only when the kernel runs" "" "threadIdx.x"
+not_constant "the address of the local variable 'n'" "" "&n"
+not_constant "after the end of its lifetime" "constexpr int *f() { int x = 1; int *p = &x; return p; }" "*f()"
+not_constant "it uses the mutable member" "struct S { mutable int m; }; constexpr S s = {1};" "s.m"
+not_constant "deeper than the limit of 512" "constexpr int f(int n) { return f(n + 1); }" "f(0)"
+not_constant "more than the limit of 33554432 steps" "constexpr int f() { for (;;) {} return 0; }" "f()"
+check "a large zeroed variable is not evaluated byte by byte" says 0 "" \
+    "struct S { int x; __device__ S() {} }; __device__ S many[1 << 26]; __device__ int zeros[1 << 26] = {0};"
+
+# in_kernel NAME STATUS TEXT STATEMENTS
+in_kernel() {
+    check "$1" says "$2" "$3" "__global__ void k(int *p) { int t = threadIdx.x; $4 }"
+}
+
+in_kernel "__int128 is refused" 1 "'__int128' is not supported" "*p = (__int128)t * t >> 64;"
+in_kernel "an unknown PTX opcode is named" 1 "'wgmma.fence.sync.aligned': this instruction is not" 'asm("wgmma.fence.sync.aligned;");'
+in_kernel "a PTX modifier is never ignored" 1 "'.rz' is not supported" 'float x = t; asm("add.rz.f32 %0, %0, %0;" : "+f"(x));'
+in_kernel "a missing PTX operand" 1 "there is no operand %1" 'asm("mov.u32 %0, %1;" : "=r"(t));'
+in_kernel "a missing PTX label" 1 "the label 'out' is not defined" 'asm("bra out;");'
+in_kernel "an unknown PTX register" 1 "'%smid' is not" 'asm("mov.u32 %0, %%smid;" : "=r"(t));'
+in_kernel "a spin lock warns" 0 "warning: this loop never ends" "while (atomicCAS(p, 0, 1)) {} p[1]++; atomicExch(p, 0);"
+in_kernel "one thread's spin lock does not" 0 "" "if (t == 0) { while (atomicCAS(p, 0, 1)) {} p[1]++; atomicExch(p, 0); }"
+in_kernel "a lock-free update does not" 0 "" "int old = *p, was; do was = old, old = atomicCAS(p, was, was * 2); while (old != was);"
+in_kernel "shuffles that meet across branches warn" 0 "names lanes that take the other branch" \
+    "if (t % 2) *p = __shfl_sync(~0u, t, 0); else p[1] = __shfl_sync(0xffffffff, t, 1);"
+in_kernel "those that whole warps take do not" 0 "" \
+    "if (t < 32) *p = __shfl_sync(0xffffffff, t, 0); else p[1] = __shfl_sync(0xffffffff, t, 1);"
+
+prints() {
+    echo '__global__ void k(float *p) { for (int i = 0; i < 2; i++) p[i] = i; }' >"$work/k.cu"
+    "$barracuda" "$1" "$work/k.cu" | grep -x "$2"
+}
+check "--parse shows the statements" prints --parse " *compare <"
+check "--sema shows what checking added" prints --sema " *load : float \*"
