@@ -119,7 +119,7 @@ static void unroll(Unroller *u, const IrLoop *loop, Trips trips)
     }
     if (trips.count > 1)
         copy_mend_uses(copies, trips.count - 1, loop->blocks);
-    ir_set_arg(trips.exiting->last, 0, ir_const(u->fn, IR_I1, !exit));
+    opt_keep_only_edge(trips.exiting, exit);
     loop->header->unroll = IR_UNROLL_AUTO;
 }
 

@@ -238,7 +238,7 @@ bool opt_unroll_partly(IrFunc *fn, const PassContext *context)
     Arena *scratch = context->scratch;
     Unroller u = {
         fn, scratch, loop_prepare(fn, scratch), {.fn = fn, .scratch = scratch}, {.fn = fn, .scratch = scratch}};
-    bool changed = u.nest.changed;
+    bool changed = false;
     for (uint32_t i = 0; i < u.nest.loops.all.count; i++) {
         Plan plan = make_plan(&u, u.nest.loops.all.items[i]);
         if (plan.factor < 2)
@@ -250,5 +250,11 @@ bool opt_unroll_partly(IrFunc *fn, const PassContext *context)
         plan.loop->header->unroll = IR_UNROLL_NEVER;
         changed = true;
     }
-    return changed;
+    /* The copies' addresses now differ by constants. */
+    if (changed) {
+        opt_simplify(fn, context);
+        opt_shape_addresses(fn, context);
+        opt_hoist(fn, context);
+    }
+    return changed || u.nest.changed;
 }
