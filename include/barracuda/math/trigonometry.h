@@ -152,7 +152,9 @@ __BC_GENERIC T __atan_of(T x)
 __BC_GENERIC T __atan2_of(T y, T x)
 {
     bool is_steep = fabs(y) > fabs(x);
-    T ratio = fabs(is_steep ? x : y) / fabs(is_steep ? y : x);
+    T small = fabs(is_steep ? x : y), large = fabs(is_steep ? y : x);
+    T scale = large > T(0x1p64) ? T(0x1p-64) : large < 1 ? T(0x1p64) : 1;
+    T ratio = isinf(large) ? small * 0 : __quotient(small * scale, large * scale);
     T angle = __arctangent(fabs(y) == fabs(x) ? T(y != 0) : ratio, is_steep);
     return copysign(signbit(x) ? __BC_CONSTANT(PI).high - (angle - __BC_CONSTANT(PI).low) : angle, y);
 }
