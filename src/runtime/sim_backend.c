@@ -85,7 +85,7 @@ static void unmap(Simulator *simulator, Mapping *mapping)
 static bool is_host_memory(char *address, size_t size)
 {
     size_t offset = (uintptr_t)address % (size_t)sysconf(_SC_PAGESIZE);
-    return !msync(address - offset, offset + size, MS_ASYNC);
+    return !msync(pointer_to((uintptr_t)address - offset), offset + size, MS_ASYNC);
 }
 
 static BarracudaStatus allocate(Backend *backend, Block *block)
