@@ -223,6 +223,14 @@ static bool is_packed(const Placement *p, const Field *field)
     return field->is_packed || (p->class->is_packed && can_pack);
 }
 
+static bool packs_vtable_pointer(const Placement *p)
+{
+    for (uint32_t i = 0; i < p->class->fields.count; i++)
+        if (!is_packed(p, p->class->fields.items[i]))
+            return false;
+    return p->class->is_packed;
+}
+
 static uint64_t place_bit_field(Placement *p, const Field *field)
 {
     uint32_t natural = layout_alignment(field->type);
@@ -281,7 +289,7 @@ void layout_class(Unit *unit, Class *class)
     if (layout->primary_base != NO_PRIMARY_BASE)
         place_base(unit->arena, &p, (uint32_t)layout->primary_base);
     else if (class->is_polymorphic)
-        occupy(&p, 8 * (uint64_t)POINTER_BYTES, class->is_packed ? 1 : within_pack(&p, POINTER_BYTES));
+        occupy(&p, 8 * (uint64_t)POINTER_BYTES, packs_vtable_pointer(&p) ? 1 : within_pack(&p, POINTER_BYTES));
     for (uint32_t i = 0; i < class->bases.count; i++)
         if ((int32_t)i != layout->primary_base)
             place_base(unit->arena, &p, i);
