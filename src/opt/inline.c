@@ -109,6 +109,15 @@ static bool inline_calls(Inliner *inliner, IrFunc *fn)
     return calls.count;
 }
 
+static bool has_indirect_call(const IrFunc *fn)
+{
+    IR_EACH_BLOCK(block, fn)
+        IR_EACH_INST(inst, block)
+            if (inst->op == IR_CALL && !direct_callee(inst))
+                return true;
+    return false;
+}
+
 static void finish(Inliner *inliner, IrFunc *fn)
 {
     Callee *callee = &inliner->callees[fn->index];
@@ -119,6 +128,9 @@ static void finish(Inliner *inliner, IrFunc *fn)
     /* Tidying can turn an indirect call into a direct one. */
     for (uint32_t round = 1; context.optimise; round++) {
         opt_tidy(fn, &context);
+        /* An object that a virtual call lets escape stays in memory, so its table is found by forwarding the store. */
+        if (has_indirect_call(fn) && opt_number_values(fn, &context))
+            opt_tidy(fn, &context);
         if (round == MAX_ROUNDS || !inline_calls(inliner, fn))
             break;
     }

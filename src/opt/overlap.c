@@ -60,12 +60,6 @@ static void start_batch(Overlapper *o)
     forget_delays(o);
 }
 
-static uint32_t slow_words(const IrInst *inst)
-{
-    bool is_slow = inst->op == IR_LOAD && (ir_arg(inst, 0)->type == IR_PTR_GLOBAL || ir_arg(inst, 0)->type == IR_PTR);
-    return is_slow ? (ir_type_bytes(inst->type) + 3) / 4 : 0;
-}
-
 static bool must_wait(Overlapper *o, const IrInst *inst)
 {
     if (has_pending_arg(o, inst) || (ir_op_is(inst, OP_WRITES) && o->delays_access))
@@ -79,12 +73,9 @@ static bool must_wait(Overlapper *o, const IrInst *inst)
     return false;
 }
 
-/* A narrow load extends its value itself. */
 static bool is_part_of_load(const IrInst *inst)
 {
-    const IrInst *source = inst->op == IR_ZEXT || inst->op == IR_SEXT ? ir_arg(inst, 0) : inst;
-    return source != inst && inst->type == IR_I32 && slow_words(source) && source->block == inst->block &&
-           ir_has_one_use(source);
+    return guard_extends_load(inst) && ir_arg(inst, 0)->block == inst->block;
 }
 
 static void scan_head(Overlapper *o, const IrBlock *head)
@@ -101,9 +92,9 @@ static void scan_head(Overlapper *o, const IrBlock *head)
             if (ir_op_is(inst, OP_WRITES))
                 VEC_PUSH(o->scratch, &o->delayed_writes, inst);
             o->delays_access |= ir_op_is(inst, OP_READS | OP_WRITES);
-        } else if (slow_words(inst)) {
+        } else if (guard_slow_words(inst)) {
             set_pending(o, inst);
-            o->words += slow_words(inst);
+            o->words += guard_slow_words(inst);
         }
     }
 }
@@ -141,7 +132,7 @@ static uint32_t scan_side(Overlapper *o, const Guard *guard)
             cost += opt_cost(inst);
         } else if (is_load) {
             words += (ir_type_bytes(inst->type) + 3) / 4;
-            has_slow_load |= slow_words(inst) != 0;
+            has_slow_load |= guard_slow_words(inst) != 0;
         }
     }
     if (!has_slow_load || cost > LARGEST_TAIL || is_pending(o, ir_arg(guard->head->last, 0)))

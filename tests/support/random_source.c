@@ -193,6 +193,8 @@ static IrInst *integer_operation(Writer *w, IrType type, unsigned depth)
     IrInst *x = expression(w, type, depth), *y = operand(w, type, depth);
     if (kind == 6)
         return rotation(w, x);
+    if (kind == 19)
+        return ir_binary(&w->b, IR_MUL, resized(w, type, index_value(w)), below(w, 2) ? x : y);
     if (kind < 10) {
         IrInst *count = below(w, 4) ? word(w, (int64_t)PICK(w, 1, 2, 3, 8, 16, 31, 32)) : expression(w, IR_I32, depth);
         return ir_binary(&w->b, (IrOp)PICK(w, IR_SHL, IR_LSHR, IR_ASHR), x, count);
@@ -367,6 +369,7 @@ static void call(Writer *w)
 static void guarded_loads(Writer *w)
 {
     IrInst *test = expression(w, IR_I1, 1);
+    bool stores = below(w, 2);
     for (uint32_t count = 1 + below(w, 3); count; count--) {
         IrBlock *side = new_block(w), *join = new_block(w);
         IrInst *variable = w->variables[below(w, 4)];
@@ -378,6 +381,8 @@ static void guarded_loads(Writer *w)
         if (!below(w, 3))
             value = ir_binary(&w->b, IR_SUB, value, ir_load(&w->b, IR_I32, address(w, 4, 4, false), 4));
         store(w, variable, below(w, 2) ? value : ir_binary(&w->b, IR_XOR, value, expression(w, IR_I32, 1)));
+        if (stores)
+            store(w, address(w, 4, 4, true), value);
         ir_jump(&w->b, join);
         enter(w, join);
         IrInst *to = below(w, 2) ? address(w, 4, 4, true) : variable;
