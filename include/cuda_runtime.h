@@ -3,6 +3,7 @@
 #define __CUDA_RUNTIME_H__
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
+#include "library_types.h"
 
 #ifdef __cplusplus
 #include "barracuda/texture_host.h"

@@ -3,6 +3,7 @@
 #define BARRACUDA_AUDIT_PATHS_H
 #include "audit/audit.h"
 #include "base/vec.h"
+#include "isa/counters.h"
 #include "isa/registers.h"
 
 typedef struct Node Node;
@@ -11,6 +12,7 @@ struct Node {
     const IsaInfo *info; /* of inst[0] */
     uint32_t offset;
     RegisterSet reads, writes;
+    CounterWait wait;
     Node *next, *target;   /* either can be NULL */
     bool leaves;           /* a call or a return */
     uint64_t marked_pairs; /* the SGPR pairs that a VALU may have read, up to and including this one */
@@ -30,6 +32,7 @@ typedef struct {
     VEC(Node) nodes;
     VEC(Visit) pending;
     uint32_t walk;
+    bool has_fence, has_system_store; /* without these, no store needs a wait */
     const char *finding;
 } Audit;
 
@@ -43,6 +46,7 @@ void audit_walk(Audit *audit, const Node *origin, WalkStep *step, const char *co
 /* `other` may be NULL. Only the first report is kept. */
 void audit_report(Audit *audit, const Node *node, const char *complaint, const Node *other);
 
+void audit_find_fences(Audit *audit);
 void audit_waits(Audit *audit, const Node *node);
 void audit_mark_pairs(Audit *audit);
 void audit_hazards(Audit *audit, const Node *node);

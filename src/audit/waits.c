@@ -38,30 +38,40 @@ static bool needs_result(const Audit *audit, const Node *origin, const Node *nod
     return register_set_meets(&node->reads, result);
 }
 
-/* Other waves must see a store once they have passed a barrier or a fence. */
-static bool needs_store(const Audit *audit, const Node *origin, const Node *node)
+static bool is_shared_store(const Node *node)
 {
-    if (!node_has(origin, ISA_STORES | ISA_ATOMIC) || origin->info->format == FORMAT_SCRATCH)
-        return false;
+    return node_has(node, ISA_STORES | ISA_ATOMIC) && node->info->format != FORMAT_SCRATCH;
+}
+
+/* Other waves must see a shared store once they have passed one of these. */
+static bool is_fence(const Audit *audit, const Node *node)
+{
     bool invalidates = node_is(node, ISA_buffer_gl0_inv) || node_is(node, ISA_global_inv);
     return node_is(node, ISA_s_barrier) || node_is(node, ISA_s_barrier_signal) ||
            (invalidates && !audit->input.is_from_llvm);
 }
 
-/* On GFX12 nothing but LDS accesses may be outstanding at a store of system scope. */
-static bool needs_quiet(const Audit *audit, const Node *origin, const Node *node, Counter counter)
+/* On GFX12 nothing but LDS accesses may be outstanding at one of these. */
+static bool is_system_store(const Audit *audit, const Node *node)
 {
-    return audit->input.processor->generation == GFX12 && counter != COUNTER_LDS &&
-           node_has(origin, ISA_ACCESSES_MEMORY) && node_has(node, ISA_STORES) &&
+    return audit->input.processor->generation == GFX12 && node_has(node, ISA_STORES) &&
            node->inst->cache >> CACHE_SCOPE_SHIFT == CACHE_SCOPE_SYSTEM;
+}
+
+void audit_find_fences(Audit *audit)
+{
+    for (uint32_t i = 0; i < audit->nodes.count; i++) {
+        audit->has_fence |= is_fence(audit, &audit->nodes.items[i]);
+        audit->has_system_store |= is_system_store(audit, &audit->nodes.items[i]);
+    }
 }
 
 static int step(const Audit *audit, const Node *origin, const Node *node, int later, Counter counter)
 {
-    if (counter_wait_of(node->inst).limit[counter] <= later)
+    if (node->wait.limit[counter] <= later)
         return WALK_SAFE;
-    if (needs_result(audit, origin, node, counter) || needs_store(audit, origin, node) ||
-        needs_quiet(audit, origin, node, counter))
+    if (needs_result(audit, origin, node, counter) || (is_shared_store(origin) && is_fence(audit, node)) ||
+        (counter != COUNTER_LDS && node_has(origin, ISA_ACCESSES_MEMORY) && is_system_store(audit, node)))
         return WALK_FAULT;
     if (node->leaves && audit->input.is_from_llvm)
         return WALK_SAFE;
@@ -93,7 +103,9 @@ static int step_scalar(const Audit *audit, const Node *origin, const Node *node,
 void audit_waits(Audit *audit, const Node *node)
 {
     static WalkStep *const steps[COUNTER_COUNT] = {step_load, step_store, step_lds, step_scalar};
-    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
+    bool matters = node->inst->dst[0].kind != OPERAND_NONE || audit->has_system_store ||
+                   (audit->has_fence && is_shared_store(node));
+    for (unsigned counter = 0; matters && counter < COUNTER_COUNT; counter++)
         if (raises(node, counter))
             audit_walk(audit, node, steps[counter], "does not wait for");
 }

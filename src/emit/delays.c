@@ -54,6 +54,7 @@ static void hint_sources(Delays *delays, const EmitInst *inst, const Footprint *
                 if (result->ready_cycle > delays->cycle && result->number > newest[result->producer].number)
                     newest[result->producer] = *result;
     unsigned needed[PRODUCER_COUNT], count = 0;
+    /* The instruction stalls until each result is ready, which may make a hint for the next one needless. */
     for (unsigned producer = 0; producer < PRODUCER_COUNT; producer++) {
         const Result *result = &newest[producer];
         if (result->number <= delays->finished[producer] || result->ready_cycle <= delays->cycle)
@@ -62,6 +63,7 @@ static void hint_sources(Delays *delays, const EmitInst *inst, const Footprint *
                                                       : delays->issued[producer] - result->number + 1;
         if (distance > hints[producer].reach)
             continue;
+        delays->cycle = result->ready_cycle;
         needed[count++] = hints[producer].base + distance;
         delays->finished[producer] = result->number;
     }

@@ -1,6 +1,9 @@
 /* shrink.c - gives each instruction its shortest form. Only short forms can be paired, so this also saves time. */
 #include "emit/pass.h"
 #include "isa/codec.h"
+#include "isa/registers.h"
+
+enum { VCC_LOOKAHEAD = 24 };
 
 /* Takes `candidate` as it is or with its first sources swapped, if either is a legal short form. */
 static bool try_short(const Processor *processor, IsaInst *inst, IsaInst candidate)
@@ -64,6 +67,40 @@ static void shrink_vector(const Processor *processor, IsaInst *inst)
         try_short(processor, inst, without_negations(*inst));
 }
 
+static bool has_vcc(const RegisterRange *ranges, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (ranges_overlap(ranges[i], (RegisterRange){SGPR_VCC, 1}))
+            return true;
+    return false;
+}
+
+/* Whether the code from `next` on soon overwrites VCC, or ends, without reading it. */
+static bool is_vcc_dead(const EmitInst *next, const EmitInst *end)
+{
+    for (end = next + MIN(end - next, VCC_LOOKAHEAD); next < end; next++) {
+        Footprint footprint;
+        if (next->kind != EMIT_INST)
+            continue;
+        isa_footprint(&next->isa, &footprint);
+        if (has_vcc(footprint.reads, footprint.read_count) ||
+            emit_has(next, ISA_BRANCHES | ISA_CALLS | ISA_NO_FALL_THROUGH))
+            return next->isa.op == ISA_s_endpgm;
+        if (has_vcc(footprint.writes, footprint.write_count))
+            return true;
+    }
+    return false;
+}
+
+/* The short form of an addition with carry always writes VCC, so one that discards its carry needs VCC to be free. */
+static void shrink_discarded_carry(const Processor *processor, EmitInst *inst, const EmitInst *end)
+{
+    IsaInst candidate = inst->isa;
+    candidate.dst[1].reg = SGPR_VCC;
+    if (isa_has_short_form(candidate.op, processor->generation) && is_vcc_dead(inst + 1, end))
+        try_short(processor, &inst->isa, candidate);
+}
+
 static IsaOp immediate_form(IsaOp op)
 {
     switch (op) {
@@ -115,5 +152,7 @@ void emit_shrink(Emitter *emitter)
             shrink_vector(emitter->processor, &inst->isa);
         else
             shrink_scalar(emitter->processor, &inst->isa);
+        if (inst->isa.dst[1].kind == OPERAND_SGPR && inst->isa.dst[1].reg == SGPR_NULL)
+            shrink_discarded_carry(emitter->processor, inst, code->items + code->count);
     }
 }

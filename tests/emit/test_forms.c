@@ -34,6 +34,16 @@ static void instructions_take_their_short_forms(void)
                "v_add_f16_e64 v1.l, v2.l, v130.l; s_addk_i32 s4, -100; s_cmp_lt_u32 s4, 0xffffff9c");
 }
 
+static void a_discarded_carry_goes_to_vcc_only_if_that_is_free(void)
+{
+    EmitModule *m = code_begin(&arena, "gfx1100");
+    CODE(m, v_add_co_ci_u32, V(1), S(SGPR_NULL), V(2), S(3), VCC);
+    CODE(m, v_add_co_ci_u32, V(1), S(SGPR_NULL), V(2), S(3), VCC);
+    CODE(m, s_mov_b32, VCC, K(0));
+    CHECK_TEXT(code_finish(m), "v_add_co_ci_u32_e64 v1, null, v2, s3, vcc_lo; v_add_co_ci_u32_e32 v1, vcc_lo, s3, v2, "
+                               "vcc_lo; s_mov_b32 vcc_lo, 0");
+}
+
 static void optimised_code_has_pairs_clauses_and_hints(void)
 {
     EmitModule *m = code_begin(&arena, "gfx1100");
@@ -185,6 +195,7 @@ static void the_listing_assembles_to_the_same_bytes(void)
 int main(void)
 {
     RUN(instructions_take_their_short_forms);
+    RUN(a_discarded_carry_goes_to_vcc_only_if_that_is_free);
     RUN(optimised_code_has_pairs_clauses_and_hints);
     RUN(random_arithmetic_keeps_its_values);
     RUN(branches_calls_and_addresses_reach_at_any_distance);

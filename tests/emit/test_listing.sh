@@ -3,28 +3,28 @@
 . tests/support/check.sh
 . tests/support/llvm.sh
 
-# The assembler leaves zeros where the linker puts an address, so only the bytes of a relocation may differ.
-has_same_code() {
-    "$objcopy" -O binary -j .text "$work/ours.hsaco" "$work/ours.bin" &&
-        "$objcopy" -O binary -j .text "$work/theirs.o" "$work/theirs.bin" &&
-        [ -s "$work/theirs.bin" ] || return 1
-    "$llvm_objdump" -r "$work/theirs.o" >"$work/relocations"
-    cmp -l "$work/ours.bin" "$work/theirs.bin" 2>/dev/null | awk '{ printf "%016x\n", int(($1 - 1) / 4) * 4 }' | uniq |
-        while read -r offset; do
-            grep -q "^$offset R_AMDGPU_REL32" "$work/relocations" || { echo "they differ at $offset" && exit 1; }
-        done
+# The words of each instruction, less the padding and the two halves of each address, which the linker fills in.
+words_in() {
+    "$llvm_objdump" -d "$work/$1"/* | awk -F '// [0-9A-F]*: ' '
+        /file format/ { sub(/.*\//, ""); print }
+        NF < 2 || /s_code_end/ { next }
+        /s_getpc_b64/ { halves = 2 }
+        halves && /s_add/ { halves--; $2 = substr($2, 1, 8) }
+        { sub(/ *<.*/, "", $2); print $2 }' >"$work/$1.words"
 }
 
 reassembles() {
+    mkdir -p "$work/ours" "$work/theirs"
     for source in tests/cases/*.cu; do
         "$barracuda" --amdgpu "--$1" "$source" -o "$work/listing.s" &&
-            "$barracuda" --amdgpu-bin "--$1" "$source" -o "$work/ours.hsaco" &&
+            "$barracuda" --amdgpu-bin "--$1" "$source" -o "$work/ours/${source##*/}" &&
             "$llvm_mc" -triple=amdgcn-amd-amdhsa "-mcpu=$1" -mattr=+real-true16 -filetype=obj "$work/listing.s" \
-                -o "$work/theirs.o" && has_same_code || { echo "in $source" && return 1; }
+                -o "$work/theirs/${source##*/}" || return 1
     done
+    words_in ours && words_in theirs && grep -q BFB00000 "$work/ours.words" &&
+        diff -u -F 'file format' "$work/ours.words" "$work/theirs.words"
 }
 
-objcopy=llvm-objcopy${llvm_objdump#llvm-objdump}
 for processor in gfx1100 gfx1200; do
     if [ -n "$llvm_mc" ]; then
         check "listings reassemble on $processor" reassembles $processor
