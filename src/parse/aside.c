@@ -91,16 +91,27 @@ static Shape guess_shape(Sema *s, uint32_t start, uint32_t end)
     return shape;
 }
 
-/* A type that only a host header declares cannot be what device code passes. */
-static bool has_foreign_type(const Problem *problem, const Shape *shape)
+/* Whether the unknown name before `position` computes a type, as a trait does, rather than being one. */
+static bool is_trait(const Sema *s, uint32_t position)
 {
-    return problem->is_unknown_name && ((problem->is_in_parameter && !problem->argument_depth) ||
-                                        (shape->has_arguments && problem->argument_depth == 1));
+    while (kind_at(s, position) == TOKEN_IDENTIFIER || kind_at(s, position) == TOKEN_SCOPE)
+        position++;
+    uint32_t end = kind_at(s, position) == TOKEN_LESS ? after_angles(s, position) : 0;
+    const Name *name = token_at(s, position - 1)->name;
+    return end && (kind_at(s, end) == TOKEN_SCOPE || (name->length > 2 && name->text[name->length - 2] == '_'));
+}
+
+/* A type that only a host header declares cannot be what device code passes. */
+static bool has_foreign_type(const Sema *s, const Problem *problem, const Shape *shape)
+{
+    return problem->is_unknown_name && !is_trait(s, problem->position) &&
+           ((problem->is_in_parameter && !problem->argument_depth) ||
+            (shape->has_arguments && problem->argument_depth == 1));
 }
 
 static void set_aside_specialization(Sema *s, const Shape *shape, Problem *problem)
 {
-    if (has_foreign_type(problem, shape) || (shape->is_function && !shape->has_device && !shape->is_constexpr))
+    if (has_foreign_type(s, problem, shape) || (shape->is_function && !shape->has_device && !shape->is_constexpr))
         return;
     Found found = lookup_unqualified(s, shape->names.items[0], LOOKUP_ANY);
     for (uint32_t i = 0; i < found.count; i++)
@@ -129,7 +140,7 @@ static void set_aside_member(Sema *s, Class *class, Shape *shape, Problem *probl
 static void bind_names(Sema *s, const Shape *shape, Problem *problem, bool is_using)
 {
     bool may_be_device_overload =
-        (shape->has_device || shape->is_constexpr) && shape->is_function && !has_foreign_type(problem, shape);
+        (shape->has_device || shape->is_constexpr) && shape->is_function && !has_foreign_type(s, problem, shape);
     for (uint32_t i = 0; i < shape->names.count; i++) {
         const Name *name = shape->names.items[i];
         if (shape->is_qualified && !is_using)

@@ -26,7 +26,7 @@ static void parse_operands(Sema *s, Assembly *assembly, bool are_outputs)
         if (!are_outputs)
             operand.value = to_prvalue(s, operand.value);
         PUSH(s, &assembly->operands, operand);
-    } while (consume(s, TOKEN_COMMA));
+    } while (consume(s, TOKEN_COMMA) || at(s, TOKEN_STRING)); /* nvcc lets the comma be left out */
 }
 
 Stmt *parse_asm(Sema *s)

@@ -15,7 +15,7 @@ typedef struct {
     TemplateArg *values;   /* ARG_NONE until known. While a pack is being expanded, its current element */
     ParameterSet given;    /* explicitly, so not deduced */
     ParameterSet finished; /* packs that can grow no longer */
-    bool is_ordering;
+
     uint32_t conflict; /* 1 + the parameter that got two values */
     TemplateArg other; /* its second value */
 } Deduction;
@@ -203,7 +203,7 @@ static bool match_list(Deduction *d, TemplateArgs p, TemplateArgs a)
                 return false;
         return expanding_end(d, &e);
     }
-    return a.count == p.count || (d->is_ordering && a.count == p.count + 1 && VEC_LAST(&a).is_expansion && p.count);
+    return a.count == p.count;
 }
 
 static TemplateArgs parameters_as_arguments(Sema *s, const Type *function)
@@ -536,7 +536,7 @@ bool deduce_pattern(Sema *s, const TemplateSource *source, TemplateArgs argument
 static bool pattern_covers(Sema *s, const TemplateSource *general, const TemplateSource *special)
 {
     Deduction d = deduction_new(s, &general->parameters);
-    d.is_ordering = true;
+
     return match_list(&d, general->pattern, special->pattern);
 }
 
@@ -568,7 +568,7 @@ static TemplateArgs ordering_types(Sema *s, const Function *pattern, const Funct
 static bool template_covers(Sema *s, const Template *general, TemplateArgs p, TemplateArgs a)
 {
     Deduction d = deduction_new(s, &general->source.parameters);
-    d.is_ordering = true;
+
     TemplateArgs compared = {0};
     for (uint32_t i = 0; i < a.count; i++)
         PUSH(s, &compared,
@@ -603,5 +603,5 @@ bool template_is_more_specialized(Sema *s, Template *a, Template *b, uint32_t ar
             return false;
         wins |= order > 0;
     }
-    return wins || (b_types.count > a_types.count && VEC_LAST(&b_types).is_expansion);
+    return wins;
 }

@@ -51,6 +51,8 @@ bool any_is_dependent(ExprVec list);
 Type *expr_reference_type(Sema *s, const Expr *expr);
 Type *expr_decltype(Sema *s, Expr *expr);
 Field *expr_bit_field(const Expr *expr);
+/* The place that `place` is a field, base or element of, at any depth. */
+Expr *enclosing_object(const Expr *place);
 
 Stmt *stmt_new(Sema *s, StmtKind kind, SourceLoc loc);
 Stmt *stmt_with(Sema *s, StmtKind kind, Expr *expression);

@@ -259,15 +259,8 @@ Expr *default_member_value(Sema *s, Field *field)
 
 void extend_temporaries(Expr *initializer)
 {
-    Expr *expr = initializer;
-    while (expr->category != PRVALUE && ((expr->kind == EXPR_FIELD && !type_is_reference(expr->as.field->type)) ||
-                                         expr->kind == EXPR_CAST || expr->kind == EXPR_MEMBER_AT))
-        expr = expr->operands[0];
-    const Expr *array =
-        expr->kind == EXPR_DEREF && expr->operands[0]->kind == EXPR_POINTER_ADD ? expr->operands[0]->operands[0] : NULL;
-    if (array && array->kind == EXPR_CAST && array->as.cast.kind == CAST_DECAY) {
-        extend_temporaries(array->operands[0]);
-    } else if (expr->kind == EXPR_TEMPORARY) {
+    Expr *expr = enclosing_object(initializer);
+    if (expr->kind == EXPR_TEMPORARY) {
         expr->as.temporary.is_extended = true;
         extend_temporaries(expr->operands[0]);
     } else if (expr->kind == EXPR_COMMA || expr->kind == EXPR_CONDITIONAL) {

@@ -209,6 +209,22 @@ Field *expr_bit_field(const Expr *expr)
     }
 }
 
+Expr *enclosing_object(const Expr *place)
+{
+    while (place->category != PRVALUE && place->operand_count) {
+        const Expr *inner = place->operands[0];
+        const Expr *array = place->kind == EXPR_DEREF && inner->kind == EXPR_POINTER_ADD ? inner->operands[0] : NULL;
+        if (array && array->kind == EXPR_CAST && array->as.cast.kind == CAST_DECAY)
+            place = array->operands[0];
+        else if (place->kind == EXPR_FIELD ? !type_is_reference(place->as.field->type)
+                                           : place->kind == EXPR_CAST || place->kind == EXPR_MEMBER_AT)
+            place = inner;
+        else
+            break;
+    }
+    return (Expr *)place;
+}
+
 Stmt *stmt_new(Sema *s, StmtKind kind, SourceLoc loc)
 {
     Stmt *stmt = NEW(s, Stmt);

@@ -58,9 +58,7 @@ static void require_modifiable(Sema *s, const Expr *place, SourceLoc loc)
         sema_fail(s, loc, "this is a value, not a variable, so it cannot be changed");
     if (place->type->qualifiers & QUALIFIER_CONST)
         sema_fail(s, loc, "this has type '%s', so it cannot be changed", TYPE_TEXT(s, place->type));
-    const Expr *whole = place;
-    while (whole->kind == EXPR_FIELD && !type_is_reference(whole->as.field->type))
-        whole = whole->operands[0];
+    const Expr *whole = enclosing_object(place);
     if (whole->kind == EXPR_VARIABLE && whole->as.variable->storage == STORAGE_CONSTANT && !s->context.is_unevaluated)
         sema_fail(s, loc, "'%s' is __constant__, so device code cannot change it", DECL_TEXT(s, whole->as.variable));
 }
