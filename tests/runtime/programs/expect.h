@@ -3,7 +3,8 @@
 
 static int failures;
 
-#define EXPECT(condition) ((condition) ? (void)0 : (void)(failures++, std::printf("line %d: %s\n", __LINE__, #condition)))
+#define EXPECT(condition) \
+    ((condition) ? (void)0 : (void)(failures++, std::printf("line %d: %s\n", __LINE__, #condition)))
 #define OK(call) EXPECT((call) == cudaSuccess)
 
 template <class T> T *managed(size_t count)
