@@ -2,7 +2,8 @@
 HOST_THREADS := $(call objects,tests/random/host/main.c)
 test-programs: $(BUILD)/tests/random/hunt
 
-$(BUILD)/tests/random/hunt: $(call objects,$(wildcard tests/random/*.c)) $(TEST_SUPPORT) $(INTERNAL) | $(HOST_THREADS)
+GENERATOR := $(call objects,$(filter-out %/hunt.c %/test_shrink.c,$(wildcard tests/random/*.c)))
+$(BUILD)/tests/random/%: $(BUILD)/obj/tests/random/%.o $(GENERATOR) $(TEST_SUPPORT) $(INTERNAL) | $(HOST_THREADS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
