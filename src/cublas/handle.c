@@ -76,27 +76,26 @@ cublasStatus_t cublasGetVersion(cublasHandle_t handle, int *version)
     return CUBLAS_STATUS_SUCCESS;
 }
 
-#define SETTING(Name, Type, field, is_valid)                                             \
-    cublasStatus_t cublasSet##Name(cublasHandle_t handle, Type field)                    \
+#define SETTING(Name, Type, field, value, is_valid)                                      \
+    cublasStatus_t cublasSet##Name(cublasHandle_t handle, Type value)                    \
     {                                                                                    \
         if (!handle || !(is_valid))                                                      \
             return handle ? CUBLAS_STATUS_INVALID_VALUE : CUBLAS_STATUS_NOT_INITIALIZED; \
-        handle->field = field;                                                           \
+        handle->field = value;                                                           \
         return CUBLAS_STATUS_SUCCESS;                                                    \
     }                                                                                    \
-    cublasStatus_t cublasGet##Name(cublasHandle_t handle, Type result[])                 \
+    cublasStatus_t cublasGet##Name(cublasHandle_t handle, Type *value)                   \
     {                                                                                    \
-        if (!handle || !result)                                                          \
+        if (!handle || !value)                                                           \
             return handle ? CUBLAS_STATUS_INVALID_VALUE : CUBLAS_STATUS_NOT_INITIALIZED; \
-        *result = handle->field;                                                         \
+        *value = handle->field;                                                          \
         return CUBLAS_STATUS_SUCCESS;                                                    \
     }
 
-SETTING(Stream, cudaStream_t, stream, true)
-SETTING(PointerMode, cublasPointerMode_t, pointer_mode, (unsigned)pointer_mode <= CUBLAS_POINTER_MODE_DEVICE)
-SETTING(MathMode, cublasMath_t, math_mode,
-        ((unsigned)math_mode & ~(unsigned)CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) <=
-            CUBLAS_TF32_TENSOR_OP_MATH)
+SETTING(Stream, cudaStream_t, stream, stream, true)
+SETTING(PointerMode, cublasPointerMode_t, pointer_mode, mode, (unsigned)mode <= CUBLAS_POINTER_MODE_DEVICE)
+SETTING(MathMode, cublasMath_t, math_mode, mode,
+        ((unsigned)mode & ~(unsigned)CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) <= CUBLAS_TF32_TENSOR_OP_MATH)
 
 /* Without a stream it returns once the copy is done. */
 static cublasStatus_t copy_columns(int rows, int columns, int size, const void *from, int from_step, void *to,

@@ -163,7 +163,6 @@ static cublasStatus_t geam(cublasHandle_t handle, int64_t m, int64_t n, const vo
 
 /* The public functions differ only in how they give the same things. These use the names of their parameters. */
 /* clang-format off */
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define GIVEN(operation, base, type, leading, step) (Given){operation, (const void *)(base), type, leading, step}
 #define GEMM(count, has_tables, compute, Atype, Btype, Ctype, strideA, strideB, strideC)                               \
     gemm(handle, (Shape){m, n, k, count, has_tables}, compute, alpha, GIVEN(transa, A, Atype, lda, strideA),           \
@@ -200,7 +199,6 @@ static cublasStatus_t geam(cublasHandle_t handle, int64_t m, int64_t n, const vo
 
 FUNCTIONS(int, )
 FUNCTIONS(int64_t, _64)
-/* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
 cublasStatus_t cublasSgemmEx(__BC_BLAS_SHAPE(int), const float *alpha, const void *A, cudaDataType Atype, int lda,

@@ -111,7 +111,6 @@ cublasStatus_t cublasNrm2Ex(cublasHandle_t handle, int n, const void *x, cudaDat
 
 /* As in cublas_v2.h; `type` and `index_type` name T and I. */
 /* clang-format off */
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define X(type) (Vector){x, type, incx}
 #define Y(type) (Vector){y, type, incy}
 #define FUNCTIONS(P, p, T, type, I, index_type, W)                                                                     \
@@ -140,4 +139,3 @@ FUNCTIONS(S, s, float, CUDA_R_32F, int, CUDA_R_32I, )
 FUNCTIONS(D, d, double, CUDA_R_64F, int, CUDA_R_32I, )
 FUNCTIONS(S, s, float, CUDA_R_32F, int64_t, CUDA_R_64I, _64)
 FUNCTIONS(D, d, double, CUDA_R_64F, int64_t, CUDA_R_64I, _64)
-/* NOLINTEND(bugprone-macro-parentheses) */

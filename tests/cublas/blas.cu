@@ -257,14 +257,24 @@ static void bad_calls_give_a_status()
     REQUIRE(a.is_right());
 }
 
-/* The simulator takes on the processor that this kernel was built for. */
-__global__ void choose_processor() {}
+__global__ void negate(float *value) { *value = -*value; }
+
+/* The simulator must become the processor that this file was built for, even though the library launches first. */
+static void the_library_and_the_program_share_a_device()
+{
+    Array<float> x(1);
+    const float alpha = 2;
+    CALL(cublasSscal(handle, 1, &alpha, x.device, 1));
+    negate<<<1, 1>>>(x.device);
+    x[0] *= -2;
+    REQUIRE(cudaGetLastError() == cudaSuccess && x.is_right());
+}
 
 int main()
 {
-    choose_processor<<<1, 1>>>();
     if (cublasCreate(&handle))
         return 1;
+    RUN(the_library_and_the_program_share_a_device());
     RUN(updates(1, 1, 1), updates(1500, 3, -2), updates(70, -1, 2));
     RUN(reductions(0), reductions(1), reductions(5000));
     RUN(norms_do_not_overflow_or_vanish());

@@ -274,13 +274,13 @@ static void check_against_assembler(Sampler *sampler)
     for (uint32_t i = 0; i < sampler->samples.count; i++)
         buffer_printf(&text, "%s\n.balign 16\n", printed(sampler, sampler->samples.items[i].inst));
     Buffer theirs = assemble(&sampler->arena, sampler->processor, buffer_text(&text));
-    if (!CHECK_EQ(theirs.size, 16 * (size_t)sampler->samples.count))
+    if (!CHECK_EQ(theirs.size, 16 * (size_t)sampler->samples.count) || !theirs.data)
         return;
     for (size_t i = 0; i < sampler->samples.count; i++) {
         const IsaInst *inst = sampler->samples.items[i].inst;
         Buffer ours = encoded(&sampler->arena, sampler->processor, inst);
-        CHECK_MSG(!memcmp(ours.data, theirs.data + 16 * i, ours.size), "%s: llvm-mc encodes '%s' otherwise",
-                  sampler->processor->name, printed(sampler, inst));
+        CHECK_MSG(ours.data && !memcmp(ours.data, theirs.data + 16 * i, ours.size),
+                  "%s: llvm-mc encodes '%s' otherwise", sampler->processor->name, printed(sampler, inst));
     }
 }
 
