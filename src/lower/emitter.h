@@ -70,7 +70,7 @@ typedef struct {
     VEC(PendingGoto) gotos;
     PtxRegister *ptx_registers, *ptx_carry;
     uint32_t conditional_depth, loop_depth, inline_depth;
-    bool may_skip_declarations; /* a switch or a goto has been seen */
+    bool may_skip_declarations; /* it has a goto, or a switch has been seen */
     bool has_refused_type;
 } Emitter;
 

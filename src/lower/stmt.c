@@ -232,6 +232,15 @@ static void lower_goto(Emitter *e, const Stmt *stmt)
     start_block(e, new_block(e));
 }
 
+static bool has_goto(const Stmt *stmt)
+{
+    for (uint32_t i = 0; stmt->kind == STMT_BLOCK && i < stmt->statements.count; i++)
+        if (has_goto(stmt->statements.items[i]))
+            return true;
+    return stmt->kind == STMT_GOTO || (stmt->body && has_goto(stmt->body)) ||
+           (stmt->kind == STMT_IF && stmt->as.otherwise && has_goto(stmt->as.otherwise));
+}
+
 static void finish_gotos(Emitter *e)
 {
     for (uint32_t i = 0; i < e->gotos.count; i++) {
@@ -342,6 +351,7 @@ static void receive_parameters(Emitter *e)
 void lower_body(Lowering *l, Arena *scratch, const Function *function, const Stmt *body, IrFunc *fn)
 {
     Emitter e = {l, scratch, function, .b = ir_builder_at_end(ir_add_block(fn, NULL), fn->loc)};
+    e.may_skip_declarations = has_goto(body);
     receive_parameters(&e);
     lower_statement(&e, body);
     lower_return(&e, NULL);

@@ -1,9 +1,12 @@
 /* Section 5.1 of the Itanium C++ ABI. Like nvcc, this does not mark names of internal linkage. */
 #include "sema/mangle.h"
 
+#include "sema/consteval.h"
+
 #include <inttypes.h>
 
 typedef struct {
+    Unit *unit;
     Buffer out;
     VEC(const void *) seen; /* what a substitution can name: types, and declarations for classes and enumerations */
     Map template_parameters;
@@ -406,8 +409,16 @@ static void mangle_type(Mangler *m, const Type *type)
 
 /* Template arguments and expressions. */
 
+static bool is_variable_template(const Dependent *name)
+{
+    return name->form == DEPENDENT_NAME && !name->type && name->found && name->found->kind == DECL_TEMPLATE &&
+           ((const Template *)name->found)->kind == TEMPLATE_VARIABLE;
+}
+
 static bool is_literal(const Expr *expr)
 {
+    if (expr->kind == EXPR_DEPENDENT)
+        return is_variable_template(expr->as.dependent);
     return expr->kind == EXPR_INTEGER || expr->kind == EXPR_FLOAT || expr->kind == EXPR_ZERO ||
            expr->kind == EXPR_FUNCTION || (expr->kind == EXPR_VARIABLE && !expr->as.variable->is_parameter);
 }
@@ -416,15 +427,12 @@ static void mangle_argument(Mangler *m, const TemplateArg *argument)
 {
     switch (argument->kind) {
     case ARG_TYPE:
-        put(m, argument->is_expansion ? "Dp" : "");
-        mangle_type(m, argument->type);
-        if (argument->is_expansion)
-            remember(m, NULL);
+        mangle_type(m, argument->is_expansion ? type_intern(&m->unit->types, (Type){.kind = TYPE_EXPANSION, .target = argument->type}) : argument->type);
         break;
     case ARG_VALUE:
-        put(m, argument->is_expansion ? "Xsp" : is_literal(argument->value) ? "" : "X");
+        put(m, is_literal(argument->value) ? "" : "X");
         mangle_expression(m, argument->value);
-        put(m, !argument->is_expansion && is_literal(argument->value) ? "" : "E");
+        put(m, is_literal(argument->value) ? "" : "E");
         break;
     case ARG_TEMPLATE:
         if (substitute(m, argument->template))
@@ -517,13 +525,40 @@ static void mangle_type_levels(Mangler *m, const Type *type)
 
 static void mangle_unresolved_name(Mangler *m, const Dependent *name)
 {
-    if (name->type) {
+    if (is_variable_template(name)) {
+        /* nvcc leaves out the arguments. */
+        mangle_entity(m, name->found);
+        return;
+    }
+    if (!name->type && !is_global(name->qualifier)) {
+        put(m, "sr");
+        mangle_scope_levels(m, name->qualifier);
+        put(m, "E");
+    } else if (name->type) {
         bool has_levels = starts_with_name(name->type) || name->type->kind == TYPE_MEMBER_OF;
         put(m, has_levels && !starts_with_name(name->type) ? "srN" : "sr");
         mangle_type_levels(m, name->type);
         put(m, has_levels ? "E" : "");
     }
     mangle_simple_id(m, name->name, name->has_arguments, name->arguments);
+}
+
+/* Here nvcc writes a named constant as its value, and a negative number as a negation. */
+static void mangle_operand(Mangler *m, const Expr *operand)
+{
+    Variable *variable = operand->kind == EXPR_VARIABLE ? operand->as.variable : NULL;
+    if (variable && !variable->is_parameter && type_is_integer(variable->type) &&
+        variable->type->qualifiers & QUALIFIER_CONST && unit_initializer(m->unit, variable)) {
+        const Expr *value = consteval_scalar(m->unit, variable->initializer, NULL);
+        mangle_expression(m, value ? value : operand);
+    } else if (operand->kind == EXPR_INTEGER && operand->type->is_signed && (int64_t)operand->as.integer < 0) {
+        Expr size = *operand;
+        size.as.integer = 0 - size.as.integer;
+        put(m, "ng");
+        mangle_expression(m, &size);
+    } else {
+        mangle_expression(m, operand);
+    }
 }
 
 static void mangle_operands(Mangler *m, const char *code, const Type *type, const Expr *expr, const char *end)
@@ -534,7 +569,7 @@ static void mangle_operands(Mangler *m, const char *code, const Type *type, cons
     if (!strcmp(code, "cv") && *end)
         put(m, "_");
     for (uint32_t i = 0; i < expr->operand_count; i++)
-        mangle_expression(m, expr->operands[i]);
+        (expr->kind == EXPR_DEPENDENT && strcmp(code, "ad") != 0 ? mangle_operand : mangle_expression)(m, expr->operands[i]);
     put(m, end);
 }
 
@@ -545,8 +580,7 @@ static void mangle_dependent(Mangler *m, const Expr *expr)
     bool is_single = expr->operand_count == 1;
     switch (dependent->form) {
     case DEPENDENT_UNARY:
-        put(m, operator_code(expr->op, true));
-        mangle_operands(m, expr->op == OPERATOR_INCREMENT || expr->op == OPERATOR_DECREMENT ? "_" : "", NULL, expr, "");
+        mangle_operands(m, expr->op == OPERATOR_INCREMENT ? "pp_" : expr->op == OPERATOR_DECREMENT ? "mm_" : operator_code(expr->op, true), NULL, expr, "");
         break;
     case DEPENDENT_POSTFIX:
     case DEPENDENT_BINARY: mangle_operands(m, operator_code(expr->op, false), NULL, expr, ""); break;
@@ -633,7 +667,7 @@ const char *mangle_function(Unit *unit, const Function *function)
 {
     if (has_plain_name(function))
         return function->decl.name->text;
-    Mangler m = {.out = {.arena = unit->arena}};
+    Mangler m = {unit, .out = {.arena = unit->arena}};
     put(&m, "_Z");
     mangle_encoding(&m, function);
     return buffer_text(&m.out);
@@ -644,7 +678,7 @@ const char *mangle_variable(Unit *unit, const Variable *variable)
     const Decl *decl = &variable->decl;
     if (decl->name && !decl->template && (variable->is_extern_c || is_global(decl->parent)))
         return decl->name->text;
-    Mangler m = {.out = {.arena = unit->arena}};
+    Mangler m = {unit, .out = {.arena = unit->arena}};
     put(&m, "_Z");
     mangle_name(&m, decl);
     return buffer_text(&m.out);
@@ -652,7 +686,7 @@ const char *mangle_variable(Unit *unit, const Variable *variable)
 
 bool mangle_is_file_local(Unit *unit, const Decl *decl)
 {
-    Mangler m = {.out = {.arena = unit->arena}};
+    Mangler m = {unit, .out = {.arena = unit->arena}};
     if (decl->kind == DECL_FUNCTION && !has_plain_name((const Function *)decl))
         mangle_encoding(&m, (const Function *)decl);
     else if (decl->kind == DECL_VARIABLE && decl->name)

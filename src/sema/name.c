@@ -150,7 +150,7 @@ static Expr *literal_named(Sema *s, const Expr *value, SourceLoc loc)
 Expr *expr_named(Sema *s, const Id *id, bool is_called)
 {
     if ((id->is_qualified && !id->qualifier) || template_args_are_dependent(id->arguments)) {
-        Dependent name = {DEPENDENT_NAME, id->qualifier_type, id->name, id->has_arguments, id->arguments};
+        Dependent name = {DEPENDENT_NAME, id->qualifier_type, id->name, id->has_arguments, id->arguments, id->decl, id->qualifier ? id->qualifier->owner : NULL};
         return node_dependent(s, name, OPERATOR_NONE, (ExprVec){0}, id->loc);
     }
     Decl *decl = id->decl;
@@ -207,7 +207,7 @@ Expr *expr_member(Sema *s, Expr *object, const Id *id, bool is_called)
         fail_undeclared(s, &missing, "member");
     }
     if (template_args_are_dependent(id->arguments)) {
-        Dependent member = {DEPENDENT_DOT, NULL, id->name, true, id->arguments};
+        Dependent member = {DEPENDENT_DOT, NULL, id->name, true, id->arguments, NULL, NULL};
         return node_dependent(s, member, OPERATOR_NONE, expr_list(s, 1, object, NULL, NULL), id->loc);
     }
     if (id->qualifier_type && class_distance(s, object->type->class, id->qualifier_type->class) > 0)

@@ -170,7 +170,7 @@ Expr *node_dependent(Sema *s, Dependent dependent, Operator op, ExprVec operands
         if (operands.items[i]->kind != EXPR_OVERLOADS)
             continue;
         const Id *id = &operands.items[i]->as.overloads->id;
-        Dependent name = {DEPENDENT_NAME, id->qualifier_type, id->name, id->has_arguments, id->arguments};
+        Dependent name = {DEPENDENT_NAME, id->qualifier_type, id->name, id->has_arguments, id->arguments, id->decl, id->qualifier ? id->qualifier->owner : NULL};
         operands.items[i] = node_dependent(s, name, OPERATOR_NONE, (ExprVec){0}, id->loc);
     }
     Expr *expr = node_list(s, EXPR_DEPENDENT, basic_type(s, TYPE_UNKNOWN), operands, loc);

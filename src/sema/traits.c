@@ -308,7 +308,7 @@ static bool trait_holds(Sema *s, const Trait *trait, Query *query)
 Expr *expr_trait(Sema *s, const Name *name, TemplateArgs types, SourceLoc loc)
 {
     if (template_args_are_dependent(types))
-        return node_dependent(s, (Dependent){DEPENDENT_OTHER, NULL, name, true, types}, OPERATOR_NONE, (ExprVec){0},
+        return node_dependent(s, (Dependent){DEPENDENT_OTHER, NULL, name, true, types, NULL, NULL}, OPERATOR_NONE, (ExprVec){0},
                               loc);
     const Trait *trait = find_trait(name);
     bool are_types = trait->count ? types.count == trait->count : types.count > 0;

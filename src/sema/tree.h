@@ -110,6 +110,7 @@ typedef struct {
     const Name *name;
     bool has_arguments;
     TemplateArgs arguments;
+    const Decl *found, *qualifier; /* of a name: what lookup found first, and the namespace written before it */
 } Dependent;
 
 typedef struct Overloads Overloads;

@@ -24,6 +24,16 @@ same_names() {
     [ "$(wc -l <"$work/theirs")" -eq 100 ] && diff "$work/theirs" "$work/ours"
 }
 
+has_nvccs_name() {
+    "$barracuda" --ir -O0 --instantiate "$1" tests/lower/dependent_names.cu | grep '^kernel' >"$work/kernel"
+    cat "$work/kernel"
+    grep -qF "@$2(" "$work/kernel"
+}
+
+sed -n 's|^// \(.*\) is \(_Z.*\)|\2 \1|p' tests/lower/dependent_names.cu | while read -r name instance; do
+    check "$instance has nvcc's name" has_nvccs_name "$instance" "$name"
+done
+
 if ! command -v "$cxx" >/dev/null; then
     skip "layout and names equal the host compiler's" "apt-get install g++"
     exit
