@@ -12,7 +12,8 @@ IrType ir_type_of(const Type *type)
     case TYPE_DOUBLE:
     case TYPE_LONG_DOUBLE: return IR_F64;
     case TYPE_MEMBER_POINTER: return type_is_method_pointer(type) ? IR_PTR : IR_I64;
-    default: return type_is_integer(type) ? ir_int_type(8 * MIN(type_scalar_size(type->kind), 8)) : IR_PTR;
+    default:
+        return type_is_integer(type) && !type_is_int128(type) ? ir_int_type(8 * type_scalar_size(type->kind)) : IR_PTR;
     }
 }
 
@@ -23,8 +24,7 @@ IrType result_type_of(const Type *function)
 
 IrType value_type(Emitter *e, const Type *type)
 {
-    TypeKind kind = type_underlying(type)->kind;
-    if ((kind == TYPE_INT128 || kind == TYPE_UINT128 || kind == TYPE_HALF) && !e->has_refused_type) {
+    if (type->kind == TYPE_HALF && !e->has_refused_type) {
         lower_error(e, "'%s' is not supported in device code", type_text(e->arena, type->unqualified));
         e->has_refused_type = true;
     }

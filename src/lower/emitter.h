@@ -83,9 +83,14 @@ static inline void locate(Emitter *e, SourceLoc loc)
         e->b.loc = loc;
 }
 
+static inline bool type_is_int128(const Type *type)
+{
+    return type_underlying(type)->kind == TYPE_INT128 || type_underlying(type)->kind == TYPE_UINT128;
+}
+
 static inline bool lives_in_memory(const Type *type)
 {
-    return type->kind == TYPE_CLASS || type->kind == TYPE_ARRAY || type_is_method_pointer(type);
+    return type->kind == TYPE_CLASS || type->kind == TYPE_ARRAY || type_is_method_pointer(type) || type_is_int128(type);
 }
 
 static inline bool is_signed(const Type *type)
@@ -187,6 +192,12 @@ void lower_initializer(Emitter *e, Place place, const Type *type, const Expr *ex
 /* A place that holds the value of a prvalue, for reading at once. */
 Place lower_readable(Emitter *e, const Expr *expr);
 Place lower_to_new_place(Emitter *e, const Expr *expr);
+
+/* int128.c */
+/* Returns false if the expression is not arithmetic, and so is lowered as for any object in memory. */
+bool lower_int128_into(Emitter *e, Place place, const Expr *expr);
+IrInst *lower_int128_as(Emitter *e, const Expr *expr, IrType type);
+IrInst *lower_int128_compare(Emitter *e, const Expr *expr, uint32_t predicate);
 
 /* call.c */
 IrInst *lower_function_address(Emitter *e, Function *function);

@@ -109,6 +109,8 @@ static void cast_into(Emitter *e, Place place, const Expr *cast)
 static void lower_into(Emitter *e, Place place, const Expr *expr)
 {
     locate(e, expr->loc);
+    if (type_is_int128(expr->type) && lower_int128_into(e, place, expr))
+        return;
     switch (expr->kind) {
     case EXPR_UNINITIALIZED: break;
     case EXPR_ZERO: emit_zero(e, place, expr->type, 1); break;

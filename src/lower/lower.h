@@ -1,8 +1,8 @@
 /* lower.h - turns a checked translation unit into IR. Only what the kernels and exported variables reach is lowered.
  *
- * Locals live in allocas, and a C pointer is generic. A class, an array or a pointer to a member function lives in
- * memory. A device function takes, in order: the address for such a result, `this`, its parameters (those in memory
- * as the address of a copy), and the address of any variadic arguments. */
+ * Locals live in allocas, and a C pointer is generic. A class, an array, an __int128 or a pointer to a member
+ * function lives in memory. A device function takes, in order: the address for such a result, `this`, its parameters
+ * (those in memory as the address of a copy), and the address of any variadic arguments. */
 #ifndef BARRACUDA_LOWER_LOWER_H
 #define BARRACUDA_LOWER_LOWER_H
 #include "ir/ir.h"

@@ -49,6 +49,8 @@ Place place_index(Emitter *e, Place place, IrInst *index, bool index_is_signed, 
 
 Place place_of_field(Emitter *e, Place whole, const Field *field)
 {
+    if (field->is_bit_field && type_is_int128(field->type))
+        lower_error(e, "a bit-field of type '__int128' is not supported in device code");
     if (field->is_bit_field)
         return (Place){whole.address, whole.align, field};
     return place_offset(e, whole, (int64_t)layout_field_offset(field));

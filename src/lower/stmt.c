@@ -61,7 +61,7 @@ static bool has_destructor(const Type *type)
 
 static bool is_plain_table(const Type *type)
 {
-    return lives_in_memory(type) && layout_is_immutable(type) && !has_destructor(type);
+    return !type_is_scalar(type) && !type_is_reference(type) && layout_is_immutable(type) && !has_destructor(type);
 }
 
 static bool is_mostly_zero(const Expr *initializer)
@@ -191,6 +191,8 @@ static void lower_loop(Emitter *e, const Stmt *loop)
 
 static void lower_switch(Emitter *e, const Stmt *stmt)
 {
+    if (type_is_int128(stmt->expression->type))
+        lower_error(e, "a switch on '__int128' is not supported in device code");
     IrInst *value = lower_full_value(e, stmt->expression);
     value = emit_resize(e, value, MAX(value->type, IR_I32), is_signed(stmt->expression->type));
     JumpTarget *target = target_of(e, stmt);

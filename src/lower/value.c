@@ -53,6 +53,8 @@ static bool is_never_null(const Expr *pointer)
 static IrInst *lower_cast(Emitter *e, const Expr *expr)
 {
     const Expr *operand = expr->operands[0];
+    if (type_is_int128(operand->type) && expr->as.cast.kind != CAST_TO_VOID)
+        return lower_int128_as(e, operand, value_type(e, expr->type));
     switch (expr->as.cast.kind) {
     case CAST_NOOP: return lower_value(e, operand);
     case CAST_ARITHMETIC: return convert_arithmetic(e, lower_value(e, operand), operand->type, expr->type);
@@ -137,13 +139,15 @@ static IrInst *lower_compare(Emitter *e, const Expr *expr)
     const Type *type = expr->operands[0]->type;
     if (type_is_method_pointer(type))
         return compare_method_pointers(e, expr);
-    IrInst *x = lower_value(e, expr->operands[0]), *y = lower_value(e, expr->operands[1]);
-    locate(e, expr->loc);
     uint32_t predicate = predicates[expr->op];
     if (predicate == IR_NOT_EQUAL && type_is_floating(type))
         predicate |= IR_UNORDERED;
     else if (predicate != IR_NOT_EQUAL && predicate != IR_EQUAL && is_signed(type))
         predicate |= IR_SIGNED;
+    if (type_is_int128(type))
+        return lower_int128_compare(e, expr, predicate);
+    IrInst *x = lower_value(e, expr->operands[0]), *y = lower_value(e, expr->operands[1]);
+    locate(e, expr->loc);
     return emit_folded(ir_compare(&e->b, predicate, x, y));
 }
 
@@ -192,6 +196,9 @@ static void lower_initialize(Emitter *e, const Expr *expr)
 IrInst *lower_value(Emitter *e, const Expr *expr)
 {
     locate(e, expr->loc);
+    /* An index or a shift's count needs no more bits. */
+    if (type_is_int128(expr->type))
+        return lower_int128_as(e, expr, IR_I64);
     IrType type = value_type(e, expr->type);
     switch (expr->kind) {
     case EXPR_INTEGER: return emit_const(e, type, expr->as.integer);

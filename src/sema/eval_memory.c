@@ -188,6 +188,8 @@ ConstValue eval_load(Evaluator *e, ConstPlace place, const Type *type)
 {
     if (type->qualifiers & QUALIFIER_VOLATILE)
         eval_fail(e, "it reads a volatile object");
+    if (type->kind == TYPE_INT128 || type->kind == TYPE_UINT128)
+        eval_fail(e, "'__int128' is not supported in constants");
     BitRange range = bits_of(place, type);
     ConstValue start = first_byte(place, range);
     const ConstObject *object = readable(e, start, byte_count(place, type, range));

@@ -99,7 +99,10 @@ __global__ void run(long long *out)
                  : "memory");
     asm volatile("{ .reg .u32 r; ld.shared.u32 r, [%1+4]; add.u32 %0, %0, r; }" : "+r"(sum) : "r"(address) : "memory");
     *o++ = sum + staged[t].x;
+    const void *spaces[] = {cell, staged, &sum, __cvta_shared_to_generic(address)}, *p = spaces[t % 4];
+    *o++ = __isGlobal(p) + 2 * __isShared(p) + 4 * __isLocal(p) + 8 * (__cvta_generic_to_shared(staged + t) == address);
 #else
     *o++ = 2 * a + (t & 1 ? b : 0);
+    *o++ = t & 1 ? 10 : t & 2 ? 12 : 9;
 #endif
 }

@@ -40,7 +40,7 @@ in_kernel() {
     check "$1" says "$2" "$3" "__global__ void k(int *p) { int t = threadIdx.x; $4 }"
 }
 
-in_kernel "__int128 is refused" 1 "'__int128' is not supported" "*p = (__int128)t * t >> 64;"
+in_kernel "_Float16 is refused" 1 "'_Float16' is not supported" "_Float16 h = t; *p = h;"
 in_kernel "an unknown PTX opcode is named" 1 "'wgmma.fence.sync.aligned': this instruction is not" 'asm("wgmma.fence.sync.aligned;");'
 in_kernel "a PTX modifier is never ignored" 1 "'.rz' is not supported" 'float x = t; asm("add.rz.f32 %0, %0, %0;" : "+f"(x));'
 in_kernel "a missing PTX operand" 1 "there is no operand %1" 'asm("mov.u32 %0, %1;" : "=r"(t));'

@@ -39,3 +39,27 @@ template <class _T> __BC_DEVICE void __stcg(_T *address, typename __same_type<_T
 {
     __stwt(address, value);
 }
+
+/* Addresses as inline PTX takes them. */
+#define __BC_ADDRESS_SPACE(name, space) \
+    __BC_DEVICE size_t __cvta_generic_to_##name(const void *pointer) \
+    { \
+        size_t __address; \
+        asm("cvta.to." space ".u64 %0, %1;" : "=l"(__address) : "l"(pointer)); \
+        return __address; \
+    } \
+    __BC_DEVICE void *__cvta_##name##_to_generic(size_t address) \
+    { \
+        void *__pointer; \
+        asm("cvta." space ".u64 %0, %1;" : "=l"(__pointer) : "l"(address)); \
+        return __pointer; \
+    }
+__BC_ADDRESS_SPACE(global, "global")
+__BC_ADDRESS_SPACE(constant, "const")
+__BC_ADDRESS_SPACE(shared, "shared")
+__BC_ADDRESS_SPACE(local, "local")
+
+/* The high word of a generic pointer names its space. */
+__BC_DEVICE unsigned __isShared(const void *p) { return (size_t)p >> 32 == (size_t)__cvta_shared_to_generic(0) >> 32; }
+__BC_DEVICE unsigned __isLocal(const void *p) { return (size_t)p >> 32 == (size_t)__cvta_local_to_generic(0) >> 32; }
+__BC_DEVICE unsigned __isGlobal(const void *p) { return !__isShared(p) && !__isLocal(p); }
