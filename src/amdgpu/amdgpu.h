@@ -5,6 +5,8 @@
 #include "emit/emit.h"
 #include "ir/ir.h"
 
+#include <stdio.h>
+
 /* A call's arguments and one instruction's operands must fit. */
 enum { AMDGPU_LEAST_VGPRS = 16 };
 
@@ -13,7 +15,7 @@ typedef struct {
     bool optimise, verify;
     bool flush_denormals; /* of f32 */
     uint32_t max_vgprs;   /* at least AMDGPU_LEAST_VGPRS, or 0 for what each kernel's largest block allows */
-    Buffer *trace;        /* if set, gets each function's machine IR after each pass */
+    FILE *trace;          /* if set, gets each function's machine IR after each pass */
 } AmdgpuOptions;
 
 /* Fills in `out`, which is then ready for emit_print and hsaco_write. Returns false, with errors, if something that a

@@ -102,8 +102,9 @@ static bool rename_values(Checker *c, const Original *original)
     }
     if (original->inst->kind != MIR_UNDEF || !is_tracked(c, dst))
         return false;
-    forget(c, false, dst.reg, 1);
-    VEC_PUSH(c->arena, &c->facts, ((Fact){dst.reg, ANYWHERE}));
+    forget(c, false, dst.reg, dst.width);
+    for (unsigned word = 0; word < dst.width; word++)
+        VEC_PUSH(c->arena, &c->facts, ((Fact){dst.reg + word, ANYWHERE}));
     return true;
 }
 

@@ -74,11 +74,12 @@ static uint32_t callee_vgpr_limit(const Backend *b)
 
 static void finish_pass(Backend *b, const MirFunc *fn, const char *name)
 {
-    arena_reset(&b->scratch);
     if (b->options->trace) {
-        buffer_printf(b->options->trace, "; after %s\n", name);
-        mir_print(b->options->trace, fn);
+        Buffer text = {.arena = &b->scratch};
+        mir_print(&text, fn);
+        fprintf(b->options->trace, "; after %s\n%s", name, buffer_text(&text));
     }
+    arena_reset(&b->scratch);
 }
 
 static MirFunc run_passes(Backend *b, const IrFunc *source, uint32_t vgpr_limit, HsacoKernelInput *kernel)

@@ -353,6 +353,26 @@ static void emit_body(Linearizer *l, const Node *node)
         emit_jump(l, node, node->targets[0]);
 }
 
+/* The return comes last even if dead ends, such as traps, then lie between it and its dominators. In the graph the wave
+ * can skip those dominators and still get there, though it never does. So what the return reads needs a start. */
+static void start_what_the_return_reads(const Linearizer *l)
+{
+    const Node *last = &l->nodes[l->count - 1];
+    if (!last->entry || farthest_target(last - 1) == l->count - 1)
+        return;
+    MirInstVec starts = {0}, *entry = &l->nodes[0].body->insts;
+    MirBuilder out = {l->fn, &starts, 0};
+    const MirBlock *readers[] = {last->entry, last->body};
+    for (size_t b = 0; b < COUNT_OF(readers); b++)
+        for (uint32_t i = 0; i < readers[b]->insts.count; i++)
+            MIR_EACH_SRC(src, readers[b]->insts.items[i])
+                if (src->kind == OPERAND_SGPR && mir_is_virtual(*src))
+                    mir_pseudo(&out, MIR_UNDEF)->isa.dst[0] = operand_part(*src, 0, src->width);
+    for (uint32_t i = 0; i < entry->count; i++)
+        VEC_PUSH(l->fn->arena, &starts, entry->items[i]);
+    *entry = starts;
+}
+
 void mir_linearize(MirFunc *fn, Arena *scratch)
 {
     Linearizer l = {fn,
@@ -379,6 +399,7 @@ void mir_linearize(MirFunc *fn, Arena *scratch)
             emit_entry(&l, &l.nodes[i]);
         emit_body(&l, &l.nodes[i]);
     }
+    start_what_the_return_reads(&l);
     for (uint32_t i = 0; i < fn->blocks.count; i++)
         fn->blocks.items[i]->index = i;
 }

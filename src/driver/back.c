@@ -45,17 +45,17 @@ static bool generate(Driver *driver, IrModule *module, const Processor *processo
         !passes_run(driver, PHASE_LEGALIZE, module, processor))
         return false;
     const Options *given = &driver->options;
-    Buffer trace = {.arena = driver->arena};
+
     AmdgpuOptions options = {.processor = processor,
                              .optimise = given->optimise,
                              .verify = given->verify,
                              .flush_denormals = given->flush_denormals,
                              .max_vgprs = given->max_vgprs,
-                             .trace = given->dump_machine_ir ? &trace : NULL};
+                             .trace = given->dump_machine_ir ? stderr : NULL};
     *code = (EmitModule){.arena = driver->arena};
     bool succeeded = amdgpu_compile(module, &options, driver->diags, code) && !driver->diags->error_count;
     driver_end_stage(driver, "back end");
-    fputs(buffer_text(&trace), stderr);
+
     if (succeeded && given->print_resources)
         print_resources(&code->object);
     return succeeded;

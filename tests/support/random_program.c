@@ -16,7 +16,7 @@ typedef struct {
     IrFunc *fn, *callee;
     IrGlobal *shared;
     IrBuilder b;
-    IrBlock *blocks[MOST_BLOCKS];
+    IrBlock *blocks[MOST_BLOCKS], *trap;
     uint32_t block_count, variable_count, lane_odds;
     IrInst *at_start[MOST_BLOCKS][MOST_VARIABLES], *at_end[MOST_BLOCKS][MOST_VARIABLES], **values;
     IrInst *lane, *input, *array;
@@ -237,6 +237,17 @@ static IrBlock *later_block(const Generator *g, uint32_t from, uint32_t reach)
     return g->blocks[from + 1 + below(g, MIN(g->block_count - from - 1, reach))];
 }
 
+/* A dead end that several blocks share, and that no lane takes. */
+static void branch_past_trap(Generator *g, IrBlock *next)
+{
+    if (!g->trap) {
+        IrBuilder trap = ir_builder_at_end(g->trap = ir_add_block(g->fn, NULL), 0);
+        ir_build(&trap, IR_TRAP, IR_VOID, 0, NULL);
+    }
+    IrInst *spent = ir_binary(&g->b, IR_ADD, g->values[0], g->lane);
+    ir_branch(&g->b, ir_compare(&g->b, IR_EQUAL, spent, ir_const(g->fn, IR_I32, 12345)), g->trap, next);
+}
+
 static void end_block(Generator *g, uint32_t index)
 {
     uint32_t kind = below(g, 10);
@@ -244,6 +255,8 @@ static void end_block(Generator *g, uint32_t index)
         finish(g);
     } else if (kind < 2) {
         ir_jump(&g->b, later_block(g, index, 3));
+    } else if (kind == 9) {
+        branch_past_trap(g, later_block(g, index, 1));
     } else {
         IrInst *test = expression(g, IR_I1, 2);
         IrBlock *near = later_block(g, index, 1), *far = later_block(g, index, MOST_BLOCKS);
@@ -298,6 +311,7 @@ static void connect_phis(Generator *g)
 
 static void fill_function(Generator *g)
 {
+    g->trap = NULL;
     g->block_count = 1 + below(g, MOST_BLOCKS);
     g->variable_count = 1 + TYPE_COUNT + below(g, below(g, 6) ? TYPE_COUNT : MOST_VARIABLES - TYPE_COUNT);
     g->lane_odds = 2 + below(g, 12);
