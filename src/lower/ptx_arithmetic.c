@@ -253,8 +253,8 @@ static IrInst *hyperbolic_tangent(Ptx *p, IrInst *x)
     IrBuilder *b = &p->e->b;
     IrInst *size = ir_unary(b, IR_FABS, x);
     IrInst *power = ir_unary(b, IR_APPROX_EXP2, with_float(p, IR_FMUL, size, -2 * M_LOG2E));
-    IrInst *ratio = binary(p, IR_FMUL, with_float(p, IR_FSUB, power, 1),
-                           ir_unary(b, IR_APPROX_RCP, with_float(p, IR_FADD, power, 1)));
+    IrInst *inverse = ir_unary(b, IR_APPROX_RCP, with_float(p, IR_FADD, power, 1));
+    IrInst *ratio = binary(p, IR_FMUL, with_float(p, IR_FSUB, power, 1), inverse);
     IrInst *is_small = ir_compare(b, IR_LESS, size, ir_float(b->fn, IR_F32, 0x1p-6));
     return ir_select(b, is_small, x, binary(p, IR_COPYSIGN, ratio, x));
 }

@@ -193,7 +193,8 @@ static void write_pieces(Splitter *s, IrBuilder *b, uint64_t offset, IrInst *val
         if (length < ir_type_bytes(value->type))
             part = ir_convert(b, IR_TRUNC, ir_int_type(8 * length),
                               ir_binary_const(b, IR_LSHR, as_integer(b, value), 8 * (uint64_t)at));
-        ir_store(b, piece_slot(b, piece), reinterpret(b, piece->type, part), length);
+        part = reinterpret(b, piece->type, part);
+        ir_store(b, piece_slot(b, piece), part, length);
     }
 }
 

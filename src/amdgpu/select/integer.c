@@ -177,8 +177,10 @@ static Operand try_bit_choice(Selector *s, const IrInst *inst)
             x = other_arg(rest, mask);
             y = second;
         }
-        if (x)
-            return sel_alu3(s, ISA_v_bfi_b32, sel_word(s, mask, 0), sel_word(s, x, 0), sel_word(s, y, 0));
+        if (!x)
+            continue;
+        Operand chooser = sel_word(s, mask, 0), where_set = sel_word(s, x, 0);
+        return sel_alu3(s, ISA_v_bfi_b32, chooser, where_set, sel_word(s, y, 0));
     }
     return NO_OPERAND;
 }
@@ -259,7 +261,10 @@ static Operand integer_result(Selector *s, const IrInst *inst)
     case IR_CLZ: return count_zeros(s, inst, ISA_s_clz_i32_u32, ISA_v_clz_i32_u32);
     case IR_CTZ: return count_zeros(s, inst, ISA_s_ctz_i32_b32, ISA_v_ctz_i32_b32);
     case IR_FUNNEL: return funnel_shift(s, inst);
-    case IR_PERMUTE: return sel_alu3(s, ISA_v_perm_b32, x, arg_word(s, inst, 1), arg_word(s, inst, 2));
+    case IR_PERMUTE: {
+        Operand low = arg_word(s, inst, 1);
+        return sel_alu3(s, ISA_v_perm_b32, x, low, arg_word(s, inst, 2));
+    }
     default: return select_binary(s, inst);
     }
 }
