@@ -101,8 +101,8 @@ static void store(Spiller *s, Operand from, uint32_t slot)
 
 static bool is_plain_register(const Spiller *s, Operand operand)
 {
-    return operand.kind == s->bundles->liveness.bank && !is_spilled(s, operand) &&
-           !operands_equal(operand, operand_exec());
+    bool is_special = operand.kind == OPERAND_SGPR && operand.reg > SGPR_VCC && !mir_is_virtual(operand);
+    return operand.kind == s->bundles->liveness.bank && !is_spilled(s, operand) && !is_special;
 }
 
 /* A copy to or from memory needs no register of its own. Returns whether it was one. */
