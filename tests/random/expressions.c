@@ -284,8 +284,18 @@ static void emit_index(Generator *generator)
         emit(generator, I32, " %c t", "++-"[choose(generator, 3)]);
 }
 
+static void emit_strip_index(Generator *generator)
+{
+    const Place *counter = choose_place(generator, is_readable_counter);
+    if (counter && !one_in(generator, 4))
+        emit(generator, I32, one_in(generator, 4) ? "$4 + 20 - %s" : "%s + $4", counter->pattern);
+    else
+        emit(generator, I32, one_in(generator, 4) ? "($u & 15) + $9" : "$9 - 1");
+}
+
 static void expand(Generator *generator, Type type, char code, const char *variables[2])
 {
+    static const char *const strips[] = {"rows[t]", "lines[blockIdx.x * 64 + t]", "w", "strip"};
     static const char codes[] = "ucilfd";
     static const Type coded_types[] = {U32, BOOL, I32, U64, F32, F64};
     Buffer *text = &generator->program.text;
@@ -306,6 +316,11 @@ static void expand(Generator *generator, Type type, char code, const char *varia
     case 'x': emit_index(generator); break;
     case 'R':
         emit(generator, type, "%s", generator->records.items[choose(generator, generator->context.record_count)]);
+        break;
+    case 'y': emit_strip_index(generator); break;
+    case 'S':
+        buffer_puts(text, strips[generator->taste % 2 ? choose(generator, COUNT_OF(strips))
+                                                      : generator->taste / 2 % 3 + choose(generator, 2)]);
         break;
     case 'M': buffer_puts(text, generator->context.mask); break;
     case 'v':

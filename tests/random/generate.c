@@ -161,6 +161,8 @@ static void add_common_places(Generator *generator)
     static const char *const records[] = {"slots[t]", "cells[blockIdx.x * 64 + t]"};
     for (size_t index = 0; index < COUNT_OF(places); index++)
         add_place(generator, places[index]);
+    for (unsigned copies = likes(generator, "strips") ? 3 : 0; copies; copies--)
+        add_place(generator, (Place){"$S[$y]", generator->element, VARYING, .is_writable = true});
     add_record(generator, "(*p)");
     for (size_t index = 0; index < COUNT_OF(records); index++)
         if (likes(generator, records[index]))
@@ -176,6 +178,8 @@ static void begin_body(Generator *generator, Company company, uint32_t budget)
     generator->statement_budget = budget;
     generator->statements = generator->cost = 0;
     emit(generator, U32, "int t = threadIdx.x;\nu32 h = 0;\n");
+    emit_named(generator, "strip", "Element strip[40] = {1, 0, 1};\n");
+    emit_named(generator, "w", "Element *w = lines[blockIdx.x * 64 + t] + $8;\n");
 }
 
 static const char *emit_local_record(Generator *generator)
@@ -261,6 +265,8 @@ static void emit_kernel(Generator *generator)
     emit_named(generator, "q", "u32 *q = own + 2;\n");
     emit_named(generator, "slots", "memset(&slots[t], 0, sizeof(Record));\n");
     emit_named(generator, "columns", "for (int i = 0; i < 4; i++)\ncolumns[i][t] = in[i + t];\n");
+    if (likes(generator, "strips"))
+        emit_named(generator, "rows", "for (int i = 0; i < 40; i++)\nrows[t][i] = (Element)in[i + t];\n");
     emit_named(generator, "tallies", "if (t < 4)\ntallies[t] = 0;\n__syncthreads();\n");
     emit_named(generator, "p", arena_printf(generator->arena, "Record *p = &%s;\n", emit_local_record(generator)));
     emit_optional(generator, "fill(p, in[t]);\n");
@@ -276,6 +282,13 @@ static void emit_kernel(Generator *generator)
         emit_optional(generator,
                       arena_printf(generator->arena, "h = h * 33 + digest(&%s);\n", generator->records.items[index]));
     emit_optional(generator, "for (int i = 0; i < 4; i++)\nh = h * 33 + columns[i][t];\n");
+    for (unsigned count = likes(generator, "strips") ? 4 : 0; count; count--) {
+        uint32_t piece = program_open(&generator->program, PIECE_STATEMENT, "", NULL);
+        emit(generator, U32, "for (int i = 0; i < 32; i++) {\n");
+        emit_observation(generator, (Place){.pattern = "$S[i]", .type = generator->element});
+        emit(generator, U32, "}\n");
+        program_close(&generator->program, piece);
+    }
     emit(generator, U32, "own[0] = h;\n}\n");
 }
 
@@ -289,6 +302,10 @@ Program program_generate(Arena *arena, uint64_t seed)
     emit(&generator, U32, "%s", heading);
     for (size_t index = 0; index < COUNT_OF(library); index++)
         emit_named(&generator, library[index][0], library[index][1]);
+    generator.element = I8 + choose(&generator, F64);
+    emit_named(&generator, "Element", arena_printf(arena, "typedef %s Element;\n", type_names[generator.element]));
+    emit_named(&generator, "rows", "__shared__ Element rows[64][40];\n");
+    emit_named(&generator, "lines", "__device__ Element lines[128][40];\n");
     emit_record(&generator);
     add_common_places(&generator);
     for (uint32_t count = likes(&generator, "calls") ? choose(&generator, 5) : 0; count; count--)

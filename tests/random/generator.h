@@ -11,6 +11,7 @@
  *   $k  a constant        $n  one that is safe to divide by   $s  a shift count    $1 to $9  from 1 to that digit
  *   $v $w  two variables as T, each the same all through the pattern
  *   $x  an index from -200 to 200, linear in the loop counters and the thread's number
+ *   $y  an index from 0 to 31, a loop counter plus a constant     $S  a strip: at least 32 elements of one thread
  *   $R  a record          $M  the mask of the lanes that are here */
 #ifndef BARRACUDA_TESTS_RANDOM_GENERATOR_H
 #define BARRACUDA_TESTS_RANDOM_GENERATOR_H
@@ -66,6 +67,7 @@ typedef struct {
     uint64_t seed, taste; /* the taste decides which patterns this program never uses */
     uint32_t next_id, expression_depth;
     uint32_t statement_budget, statements, cost; /* of the current function */
+    Type element;                                /* of the strips */
     Context context;
     VEC(Place) places;
     VEC(const char *) records;

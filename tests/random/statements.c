@@ -115,6 +115,30 @@ static bool emit_memory_statement(Generator *generator)
     return true;
 }
 
+/* Neighbouring accesses in any order, which invite merging, forwarding and reordering. */
+static bool emit_burst(Generator *generator)
+{
+    static const char *const forms[] = {"a[%u] = $e;\n", "a[%u] = b[%u];\n", "b[%u] = a[%u];\n", "b[%u] = $k;\n"};
+    Type type = generator->element;
+    if (one_in(generator, 5)) {
+        emit(generator, type, "w = $c ? strip + $8 : rows[t] + $8;\n");
+        return true;
+    }
+    emit(generator, type, "{\n$T *a = &$S[($y) %s], *b = &$S[$8];\n", one_in(generator, 2) ? "& 12" : "/ 2");
+    for (uint32_t count = 2 + choose(generator, 8), form = choose(generator, 5), at = 0; count; count--) {
+        uint32_t piece = program_open(&generator->program, PIECE_STATEMENT, "", NULL);
+        form = one_in(generator, 4) ? choose(generator, 5) : form;
+        at = one_in(generator, 5) ? choose(generator, 6) : at + 1;
+        if (form < COUNT_OF(forms))
+            emit(generator, type, forms[form], at, at + one_in(generator, 4));
+        else
+            emit_observation(generator, (Place){.pattern = arena_printf(generator->arena, "a[%u]", at), .type = type});
+        program_close(&generator->program, piece);
+    }
+    emit(generator, type, "}\n");
+    return true;
+}
+
 static bool emit_pointer_choice(Generator *generator)
 {
     const char *first = choose_word(generator), *second = choose_word(generator);
@@ -233,10 +257,19 @@ void emit_simple_statement(Generator *generator)
     static const struct {
         bool (*emit)(Generator *generator);
         const char *feature;
-    } kinds[] = {{emit_assignment, NULL},  {emit_assignment, NULL},           {emit_assignment, NULL},
-                 {emit_assignment, NULL},  {emit_hash_update, NULL},          {emit_any_call, NULL},
-                 {emit_swap, "swap"},      {emit_memory_statement, "memory"}, {emit_pointer_choice, "pointers"},
-                 {emit_atomic, "atomics"}, {emit_barrier, "barriers"},        {emit_warp_operation, "warps"}};
+    } kinds[] = {{emit_assignment, NULL},
+                 {emit_assignment, NULL},
+                 {emit_assignment, NULL},
+                 {emit_assignment, NULL},
+                 {emit_hash_update, NULL},
+                 {emit_any_call, NULL},
+                 {emit_swap, "swap"},
+                 {emit_burst, "strips"},
+                 {emit_memory_statement, "memory"},
+                 {emit_pointer_choice, "pointers"},
+                 {emit_atomic, "atomics"},
+                 {emit_barrier, "barriers"},
+                 {emit_warp_operation, "warps"}};
     for (;;) {
         uint32_t kind = choose(generator, COUNT_OF(kinds));
         if ((!kinds[kind].feature || likes(generator, kinds[kind].feature)) && kinds[kind].emit(generator))
