@@ -6,7 +6,8 @@
 #include "opt/opt.h"
 
 /* In instructions. A function that calls the next one twice, many levels deep, must not double at each level. */
-enum { TINY_FUNCTION = 16, LARGE_FUNCTION = 4000, LARGEST_CALLER = 200000, MAX_ROUNDS = 8 };
+enum { TINY_FUNCTION = 16, SMALL_FUNCTION = 40, LARGE_FUNCTION = 4000, LARGEST_CALLER = 200000 };
+enum { MAX_ROUNDS = 36, MAX_RECURSIONS = 64 };
 
 typedef struct {
     uint32_t number, lowest; /* for Tarjan's search for cycles of calls; 0 until found */
@@ -19,7 +20,7 @@ typedef struct {
     const PassContext *context;
     Callee *callees;
     VEC(IrFunc *) stack;
-    uint32_t found;
+    uint32_t found, recursions_left;
     Arena work; /* for one function */
 } Inliner;
 
@@ -39,13 +40,33 @@ static bool matches_signature(const IrInst *call, const IrFunc *callee)
     return true;
 }
 
-static bool should_inline(const Inliner *inliner, const IrInst *call, uint32_t caller_size)
+static bool has_constant_arguments(const IrInst *call)
+{
+    for (uint32_t i = 1; i < call->arg_count; i++)
+        if (ir_arg(call, i)->op != IR_CONST)
+            return false;
+    return call->arg_count > 1;
+}
+
+/* With constant arguments, as in a logarithm written for constexpr, the recursion usually folds away. */
+static bool should_follow_recursion(Inliner *inliner, const IrInst *call, const Callee *callee)
+{
+    if (!inliner->context->optimise || callee->size > SMALL_FUNCTION || !inliner->recursions_left ||
+        !has_constant_arguments(call))
+        return false;
+    inliner->recursions_left--;
+    return true;
+}
+
+static bool should_inline(Inliner *inliner, const IrInst *call, uint32_t caller_size)
 {
     const IrFunc *fn = direct_callee(call);
     const Callee *callee = fn ? &inliner->callees[fn->index] : NULL;
-    if (!callee || !callee->is_finished || callee->is_recursive || fn->is_kernel || fn->inlining == IR_INLINE_NEVER ||
+    if (!callee || !callee->is_finished || fn->is_kernel || fn->inlining == IR_INLINE_NEVER ||
         !matches_signature(call, fn))
         return false;
+    if (callee->is_recursive)
+        return should_follow_recursion(inliner, call, callee);
     bool is_forced = fn->inlining == IR_INLINE_ALWAYS;
     if (!is_forced && !inliner->context->optimise)
         return false;
@@ -123,9 +144,10 @@ static void finish(Inliner *inliner, IrFunc *fn)
     Callee *callee = &inliner->callees[fn->index];
     PassContext context = *inliner->context;
     context.scratch = &inliner->work;
+    inliner->recursions_left = MAX_RECURSIONS;
     inline_calls(inliner, fn);
     ir_remove_unreachable_blocks(fn, context.scratch);
-    /* Tidying can turn an indirect call into a direct one. */
+    /* Tidying can turn an indirect call into a direct one, and arguments into constants. */
     for (uint32_t round = 1; context.optimise; round++) {
         opt_tidy(fn, &context);
         /* An object that a virtual call lets escape stays in memory, so its table is found by forwarding the store. */

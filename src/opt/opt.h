@@ -9,8 +9,10 @@
 ModulePass opt_inline;
 ModulePass opt_remove_unused;
 
-/* Lifts local variables and simplifies, in turn, until no more can be lifted. It empties the scratch arena. */
+/* Lifts local variables and simplifies, in turn, until no more can be lifted. */
 FunctionPass opt_tidy;
+/* Splits and promotes them. This and opt_tidy empty the scratch arena. */
+FunctionPass opt_lift_locals;
 FunctionPass opt_split_locals;
 FunctionPass opt_promote_locals;
 FunctionPass opt_expose_locals;

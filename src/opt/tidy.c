@@ -9,7 +9,7 @@ static bool step(FunctionPass *pass, IrFunc *fn, const PassContext *context)
     return pass(fn, context);
 }
 
-static bool lift_locals(IrFunc *fn, const PassContext *context)
+bool opt_lift_locals(IrFunc *fn, const PassContext *context)
 {
     bool changed = step(opt_promote_locals, fn, context);
     while (step(opt_split_locals, fn, context)) {
@@ -21,12 +21,12 @@ static bool lift_locals(IrFunc *fn, const PassContext *context)
 
 bool opt_tidy(IrFunc *fn, const PassContext *context)
 {
-    bool changed = lift_locals(fn, context);
-    do
+    bool changed = opt_lift_locals(fn, context);
+    do {
         changed |= step(opt_simplify, fn, context);
-    while (lift_locals(fn, context));
-    changed |= step(opt_remove_dead_code, fn, context);
-    changed |= step(opt_simplify_cfg, fn, context);
+        changed |= step(opt_remove_dead_code, fn, context);
+        changed |= step(opt_simplify_cfg, fn, context);
+    } while (opt_lift_locals(fn, context));
     ir_renumber(fn);
     return changed;
 }

@@ -93,3 +93,15 @@ __global__ void k(const float *x, float *y, int n) {
     for (int d = -1; d <= 1; d++) if ((unsigned)(threadIdx.x + d) < n) s = s * 3 + x[threadIdx.x + d];
     y[threadIdx.x] = s;
 }'
+
+check "recursion on constants folds away" counts ' call ' 0 '
+__device__ int log2_of(int x) { return x > 1 ? 1 + log2_of(x / 2) : 0; }
+__global__ void k(int *p) { *p = log2_of(4096); }'
+
+check "a tile's later loads start before its first store" counts 'phi f32.*undef' 3 '
+__global__ void k(const float *x, float *y, int n) {
+    __shared__ float tile[128];
+    for (int i = 0; i < 128; i += 32) if (threadIdx.x + i < n) tile[threadIdx.x + i] = x[threadIdx.x + i];
+    __syncthreads();
+    y[threadIdx.x] = tile[127 - threadIdx.x];
+}'
