@@ -390,7 +390,8 @@ static void parse_linkage(Sema *s)
 void parse_declaration(Sema *s, Access access, StmtVec *out)
 {
     TokenKind kind = ahead(s, 0), next = ahead(s, 1);
-    if (kind == TOKEN_SEMICOLON || kind == TOKEN_PRAGMA_PACK || kind == TOKEN_PRAGMA_UNROLL)
+    if (kind == TOKEN_SEMICOLON || kind == TOKEN_KW_EXTENSION || kind == TOKEN_PRAGMA_PACK ||
+        kind == TOKEN_PRAGMA_UNROLL)
         skip(s);
     else if (kind == TOKEN_KW_USING)
         parse_using(s, access);

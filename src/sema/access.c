@@ -57,6 +57,10 @@ IndexVec class_path(Sema *s, Class *derived, const Class *base, bool checks_acce
 {
     IndexVec path = {0};
     for (Class *class = derived; class != base; class = class->bases.items[VEC_LAST(&path)].class) {
+        if (class->decl.problem)
+            sema_fail_unusable(s, &class->decl, loc);
+        if (class->progress != PROGRESS_DONE && !s->context.is_unevaluated)
+            require_complete(s, class->type, loc);
         uint32_t before = path.count;
         for (uint32_t i = 0; i < class->bases.count; i++)
             if (class_distance(s, class->bases.items[i].class, base) >= 0)

@@ -213,6 +213,8 @@ static ConstValue two_operands(Evaluator *e, const Expr *expr)
 
 static ConstValue member_pointer(Evaluator *e, const Decl *member)
 {
+    if (!decl_class(member)->layout)
+        eval_fail(e, "it points to a member of a class that is not complete yet");
     uint64_t offset = member->kind == DECL_FIELD ? layout_field_offset((const Field *)member) : 0;
     return (ConstValue){offset, eval_entity(e, OBJECT_MEMBER, member)};
 }

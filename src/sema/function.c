@@ -9,6 +9,14 @@ static bool is_allocation(Operator op)
     return op >= OPERATOR_NEW && op <= OPERATOR_DELETE_ARRAY;
 }
 
+/* The members of a local class run wherever the function around it does. */
+static bool is_local(const Decl *decl)
+{
+    while (decl && decl->kind != DECL_FUNCTION)
+        decl = decl->parent;
+    return decl != NULL;
+}
+
 static void take_specifiers(Function *function, const Specifiers *specifiers)
 {
     const Attributes *attributes = &specifiers->attributes;
@@ -65,6 +73,8 @@ Function *function_new(Sema *s, const Declaration *declaration)
     function->source->is_in_library = position_is_in_library(s, declaration->id.position + 1);
     take_specifiers(function, specifiers);
     function->is_inline |= declaration->body_position && scope->kind == SCOPE_CLASS && !declaration->id.is_qualified;
+    if (!specifiers->attributes.targets && is_local(function->decl.parent))
+        function->targets = TARGET_HOST | TARGET_DEVICE;
     if (function->is_defaulted && !declaration->id.is_qualified) {
         function->source->is_defaulted_at_first = function->is_constexpr = function->is_inline = true;
         function->targets = TARGET_HOST | TARGET_DEVICE;

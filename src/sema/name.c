@@ -150,7 +150,13 @@ static Expr *literal_named(Sema *s, const Expr *value, SourceLoc loc)
 Expr *expr_named(Sema *s, const Id *id, bool is_called)
 {
     if ((id->is_qualified && !id->qualifier) || template_args_are_dependent(id->arguments)) {
-        Dependent name = {DEPENDENT_NAME, id->qualifier_type, id->name, id->has_arguments, id->arguments, id->decl, id->qualifier ? id->qualifier->owner : NULL};
+        Dependent name = {DEPENDENT_NAME,
+                          id->qualifier_type,
+                          id->name,
+                          id->has_arguments,
+                          id->arguments,
+                          id->decl,
+                          id->qualifier ? id->qualifier->owner : NULL};
         return node_dependent(s, name, OPERATOR_NONE, (ExprVec){0}, id->loc);
     }
     Decl *decl = id->decl;
@@ -255,6 +261,8 @@ Expr *expr_member_pointer(Sema *s, Decl *member, SourceLoc loc)
     Type *type = member->kind == DECL_FIELD ? ((Field *)member)->type : ((Function *)member)->type;
     if (member->kind == DECL_FIELD && ((Field *)member)->is_bit_field)
         sema_fail(s, loc, "a bit-field has no address");
+    if (decl_class(member)->decl.problem)
+        sema_fail_unusable(s, member->parent, loc);
     if (decl_class(member)->is_anonymous)
         sema_refuse(s, loc, "a pointer to a member of an anonymous union is");
     Expr *expr = node_leaf(s, EXPR_MEMBER_POINTER, checked_member_pointer(s, decl_class(member)->type, type, loc), loc);

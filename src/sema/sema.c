@@ -109,14 +109,13 @@ void sema_refuse(Sema *s, SourceLoc loc, const char *what)
 
 void sema_fail_unusable(Sema *s, const Decl *decl, SourceLoc loc)
 {
-    const Problem *cause = decl->problem;
+    Problem *cause = decl->problem;
     Problem *problem = problem_here(s, cause->loc, cause->text);
     problem->is_hard = true;
     problem->is_unknown_name = cause->is_unknown_name;
     for (uint32_t i = 0; i < cause->notes.count; i++)
         PUSH(s, &problem->notes, cause->notes.items[i]);
-    for (uint32_t i = 0; i < cause->others.count; i++)
-        PUSH(s, &problem->others, cause->others.items[i]);
+    PUSH(s, &problem->others, cause);
     if (cause->frame)
         problem->frame = cause->frame;
     if (!cause->frame || cause->frame->loc != loc)
@@ -126,6 +125,9 @@ void sema_fail_unusable(Sema *s, const Decl *decl, SourceLoc loc)
 
 void sema_report(Sema *s, Problem *problem)
 {
+    if (problem->is_reported)
+        return;
+    problem->is_reported = true;
     PUSH(s, &s->errors, problem);
     for (uint32_t i = 0; i < problem->others.count; i++)
         sema_report(s, problem->others.items[i]);

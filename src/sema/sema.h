@@ -37,8 +37,9 @@ struct Problem {
     const char *text;
     VEC(Note) notes;
     const Frame *frame;
-    VEC(Problem *) others;   /* later errors in the same body */
-    uint32_t position;       /* of the parser, which orders the messages */
+    VEC(Problem *) others; /* later errors in the same body */
+    uint32_t position;     /* of the parser, which orders the messages */
+    bool is_reported;
     bool is_hard;            /* never a mere substitution failure */
     bool is_assertion;       /* a static_assert that is false */
     bool is_unknown_name;    /* probably from a host-only header */

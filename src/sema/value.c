@@ -183,7 +183,7 @@ Expr *to_base(Sema *s, Expr *expr, Class *base, bool checks_access)
 Expr *constant_value(Sema *s, Expr *expr)
 {
     expr = to_prvalue(s, expr);
-    if (expr->kind == EXPR_INTEGER)
+    if (expr->kind == EXPR_INTEGER || expr->kind == EXPR_MEMBER_POINTER)
         return expr;
     NotConstant why = {0};
     s->failed_dependency = NULL;
