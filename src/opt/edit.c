@@ -74,6 +74,17 @@ IrBuilder opt_builder_after(IrFunc *fn, IrInst *value)
                        value->loc};
 }
 
+void opt_gather_allocas(IrFunc *fn)
+{
+    IrInst *first_other = NULL;
+    IR_EACH_INST(inst, fn->first) {
+        if (inst->op == IR_ALLOCA && first_other)
+            ir_place(inst, fn->first, first_other);
+        else if (inst->op != IR_ALLOCA && !first_other)
+            first_other = inst;
+    }
+}
+
 uint32_t opt_cost(const IrInst *inst)
 {
     uint32_t words = ir_type_bits(inst->type) > 32 ? 2 : 1;

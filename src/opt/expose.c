@@ -179,9 +179,7 @@ bool opt_expose_locals(IrFunc *fn, const PassContext *context)
     IR_EACH_INST(inst, fn->first)
         if (inst->op == IR_ALLOCA)
             VEC_PUSH(e.scratch, &slots, inst);
-    /* Splitting the entry block must leave them in it. */
-    for (uint32_t i = slots.count; i--;)
-        ir_place(slots.items[i], fn->first, fn->first->first);
+    opt_gather_allocas(fn);
     for (uint32_t i = 0; i < slots.count; i++)
         changed |= expose(&e, slots.items[i]);
     if (changed) {

@@ -3,6 +3,7 @@
  */
 #include "ir/dominators.h"
 #include "opt/clone.h"
+#include "opt/edit.h"
 #include "opt/opt.h"
 
 /* In instructions. A function that calls the next one twice, many levels deep, must not double at each level. */
@@ -125,6 +126,7 @@ static bool inline_calls(Inliner *inliner, IrFunc *fn)
             }
         }
     }
+    opt_gather_allocas(fn);
     for (uint32_t i = calls.count; i--;)
         inline_call(inliner, calls.items[i]);
     return calls.count;

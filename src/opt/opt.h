@@ -27,6 +27,7 @@ FunctionPass opt_divide_by_constants;
 FunctionPass opt_contract;
 FunctionPass opt_mark_invariant_loads;
 FunctionPass opt_sink;
+FunctionPass opt_combine_atomics;
 FunctionPass opt_reduce_products;
 FunctionPass opt_prefetch;
 FunctionPass opt_overlap_loads;
