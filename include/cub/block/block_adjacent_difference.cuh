@@ -24,7 +24,7 @@ public:
         if (__other >= 0 && __other < _X * _Y * _Z)
             output[__edge] = op(input[__edge], this->__storage[__other]);
         else
-            output[__edge] = outer ? (_Out)op(input[__edge], *outer) : lone;
+            output[__edge] = outer ? (_Out)op(input[__edge], const_cast<_T &>(*outer)) : lone;
     }
 };
 
