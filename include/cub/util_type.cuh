@@ -30,6 +30,22 @@ template <class _Key, class _Value> struct KeyValuePair {
     __host__ __device__ bool operator!=(const KeyValuePair &other) const { return key != other.key || value != other.value; }
 };
 
+/* Twiddling turns the bits of a number into bits that have its order, and back. What is not an integer is a float. */
+template <class _T> struct Traits {
+    typedef typename std::conditional<(sizeof(_T) > 2), typename std::conditional<sizeof(_T) == 4, unsigned, unsigned long long>::type,
+                                      typename std::conditional<sizeof(_T) == 2, unsigned short, unsigned char>::type>::type UnsignedBits;
+    static __host__ __device__ UnsignedBits TwiddleIn(UnsignedBits bits) { return bits ^ __flipped(bits & __sign()); }
+    static __host__ __device__ UnsignedBits TwiddleOut(UnsignedBits bits) { return bits ^ __flipped(~bits & __sign()); }
+    static __host__ __device__ _T Max() { return std::numeric_limits<_T>::max(); }
+    static __host__ __device__ _T Lowest() { return std::numeric_limits<_T>::lowest(); }
+
+    static __host__ __device__ UnsignedBits __sign() { return (UnsignedBits)1 << (8 * sizeof(_T) - 1); }
+    static __host__ __device__ UnsignedBits __flipped(bool is_negative)
+    {
+        return std::is_unsigned<_T>::value ? 0 : is_negative && !std::is_integral<_T>::value ? (UnsignedBits)-1 : __sign();
+    }
+};
+
 __COLLECTIVE unsigned LaneId() { return __collective::__lane(); }
 __COLLECTIVE void CTA_SYNC() { __syncthreads(); }
 

@@ -13,7 +13,7 @@ public:
     /* Sets each output to op(item, neighbour), where `_Side` is -1 or 1. Past the tile's end the neighbour is `*outer`;
      * if that is null, the output is `lone`. The two arrays may be one. */
     template <int _Side, int _Items, class _Out, class _Op>
-    __COLLECTIVE void __combine(_T (&input)[_Items], _Out (&output)[_Items], _Op op, const _T *outer, _Out lone)
+    __COLLECTIVE void __combine(_T (&input)[_Items], _Out (&output)[_Items], _Op op, _T *outer, _Out lone)
     {
         int __edge = _Side < 0 ? 0 : _Items - 1, __other = this->__rank() + _Side;
         this->__storage[this->__rank()] = input[_Items - 1 - __edge];

@@ -7,7 +7,7 @@ template <class _T, int _X, int _Y = 1, int _Z = 1, int = 0> class BlockDisconti
     typedef __neighbours<_T, _X, _Y, _Z> __Neighbours;
     template <class _Op> struct __Swapped {
         _Op __op;
-        __COLLECTIVE bool operator()(const _T &item, const _T &previous) { return __op(previous, item); }
+        __COLLECTIVE bool operator()(_T &item, _T &previous) { return __op(previous, item); }
     };
 
 public:

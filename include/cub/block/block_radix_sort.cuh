@@ -12,15 +12,13 @@ template <class _Key, int _Items, class _Value, int _Threads> union __sort_stora
     typename __exchange<_Value, _Items, _Threads, true>::__Storage __values;
 };
 
-/* Bits whose order as an unsigned number is that of the keys. What is not an integer is a float, whose zeros are equal. */
+/* The two zeros of a float are equal. */
 template <class _Key> __COLLECTIVE unsigned long long __ordered_bits(_Key key)
 {
-    static_assert(sizeof(_Key) <= 8, "barracuda sorts only by integers and floating-point numbers");
-    unsigned long long __bits = 0, __sign = 1ull << (8 * sizeof(_Key) - 1);
+    typename Traits<_Key>::UnsignedBits __bits;
+    static_assert(sizeof __bits == sizeof key, "barracuda sorts only by integers and floating-point numbers");
     __builtin_memcpy(&__bits, &key, sizeof key);
-    if (std::is_integral<_Key>::value)
-        return std::is_signed<_Key>::value ? __bits ^ __sign : __bits;
-    return __bits > __sign ? ~__bits : __bits | __sign;
+    return Traits<_Key>::TwiddleIn(!std::is_integral<_Key>::value && __bits == Traits<_Key>::__sign() ? 0 : __bits);
 }
 
 #define __BC_CUB_SORT(name, is_descending, is_striped) \
