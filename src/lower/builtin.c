@@ -57,6 +57,7 @@ static IrInst *lower_atomic(Emitter *e, const Expr *call, IrInst **arguments)
 {
     IrAtomic atomic = (IrAtomic)builtins[call->as.builtin].detail;
     IrType type = arguments[1]->type;
+    ASSERT(call->operand_count >= 3 && call->operand_count <= ARGUMENT_LIMIT);
     const IrInst *scope = arguments[call->operand_count - 1];
     bool only_moves = atomic == IR_ATOMIC_SWAP || atomic == IR_ATOMIC_CAS;
     if (atomic == IR_ATOMIC_ADD && ir_is_float(type))
@@ -199,7 +200,7 @@ IrInst *lower_builtin(Emitter *e, const Expr *call, const Place *into)
     if (info->form == FORM_MEMCPY || info->form == FORM_MEMSET)
         return lower_block_operation(e, call, info->form == FORM_MEMCPY ? IR_MEMCPY : IR_MEMSET);
 
-    IrInst *arguments[ARGUMENT_LIMIT] = {0};
+    IrInst *absent = emit_const(e, IR_I32, 0), *arguments[ARGUMENT_LIMIT] = {absent, absent, absent, absent};
     for (uint32_t i = 0; i < call->operand_count; i++) {
         if (lives_in_memory(call->operands[i]->type) || i == ARGUMENT_LIMIT)
             return refuse(e, call, "fewer or scalar arguments");

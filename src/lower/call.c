@@ -81,14 +81,14 @@ static IrInst *expand_wrapper(Emitter *e, const Expr *call, const Expr *formula)
     return call->type->kind == TYPE_VOID ? NULL : result;
 }
 
-static IrInst *pack_variadic(Emitter *e, Expr *const *arguments, uint32_t count)
+static IrInst *pack_variadic(Emitter *e, const Expr *call, uint32_t first)
 {
-    if (!count)
+    if (first == call->operand_count)
         return ir_null(e->b.fn, IR_PTR);
     Place block = {ir_alloca(&e->b, 0, POINTER_BYTES), POINTER_BYTES, NULL};
     uint64_t size = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const Expr *argument = arguments[i];
+    for (uint32_t i = first; i < call->operand_count; i++) {
+        const Expr *argument = call->operands[i];
         uint32_t align = layout_alignment(argument->type);
         if (argument->category != PRVALUE) {
             lower_error(e, "an object of type '%s' cannot be passed to '...'", type_text(e->arena, argument->type));
@@ -158,7 +158,7 @@ IrInst *lower_call(Emitter *e, const Expr *call, const Place *into)
     for (uint32_t i = 0; i < callee.type->parameters.count; i++)
         arguments[count++] = lower_operand(e, call->operands[next++]);
     if (callee.type->is_variadic)
-        arguments[count++] = pack_variadic(e, call->operands + next, call->operand_count - next);
+        arguments[count++] = pack_variadic(e, call, next);
 
     locate(e, call->loc);
     if (call->kind == EXPR_CONSTRUCT && call->as.call.zeroes_first)

@@ -58,10 +58,10 @@ static Place cast_place(Emitter *e, const Expr *cast, Place place, const Type *t
 
 Place lower_pointee(Emitter *e, const Expr *pointer)
 {
-    const Expr *first = pointer->operand_count ? pointer->operands[0] : NULL;
     const Type *type = pointer->type->target;
-    if (pointer->kind == EXPR_THIS)
-        return e->self;
+    if (!pointer->operand_count)
+        return pointer->kind == EXPR_THIS ? e->self : place_at(lower_value(e, pointer), type);
+    const Expr *first = pointer->operands[0];
     if (pointer->kind == EXPR_ADDRESS || (pointer->kind == EXPR_CAST && pointer->as.cast.kind == CAST_DECAY))
         return lower_place(e, first);
     if (pointer->kind == EXPR_CAST && first->type->kind == TYPE_POINTER)
@@ -118,13 +118,14 @@ static Place assign(Emitter *e, const Expr *expr, IrInst **value)
 {
     const Expr *target = expr->operands[0], *source = expr->operands[1];
     Place from = {0};
-    if (!lives_in_memory(source->type))
+    bool is_scalar = !lives_in_memory(source->type);
+    if (is_scalar)
         *value = lower_value(e, source);
     else
         from = is_pure(target) ? lower_readable(e, source) : lower_to_new_place(e, source);
     Place to = lower_place(e, target);
     locate(e, expr->loc);
-    if (!from.address) {
+    if (is_scalar) {
         store_place(e, to, target->type, *value);
         return to;
     }

@@ -153,7 +153,8 @@ static void translate_copy(Ptx *p, uint32_t detail)
     ptx_has(p, "cg");
     take_cache_hints(p);
     IrInst *size = ptx_read(p, 2, IR_I64);
-    if (take_space(p) != IR_PTR_SHARED || take_space(p) != IR_PTR_GLOBAL || size->op != IR_CONST ||
+    IrType to_space = take_space(p), from_space = take_space(p);
+    if (to_space != IR_PTR_SHARED || from_space != IR_PTR_GLOBAL || size->op != IR_CONST ||
         !is_power_of_two(size->as.bits) || size->as.bits > 16)
         ptx_fail(p, "it copies 4, 8 or 16 bytes from global to shared memory");
     Place to = address_at(p, 0, IR_PTR_SHARED, (uint32_t)size->as.bits),

@@ -99,6 +99,7 @@ static IrFunc *slot_function(Lowering *l, const Class *whole, Overrider original
 {
     Overrider overrider = final_overrider(whole, 0, original);
     Function *function = overrider.function;
+    ASSERT(function);
     if (function->is_pure || function->is_deleted || !(function->targets & TARGET_DEVICE))
         return NULL;
     const Type *result = function->type->target, *expected = original.function->type->target;

@@ -169,13 +169,13 @@ static uint32_t find_callee(Evaluator *e, const Expr *call, ConstFrame *frame)
 }
 
 /* The parameters are nameless until every argument is known, since a recursive call's arguments name the caller's. */
-static void pass_arguments(Evaluator *e, const Function *function, Expr *const *arguments)
+static void pass_arguments(Evaluator *e, const Function *function, const Expr *call, uint32_t skipped)
 {
     uint32_t first = e->locals.count, count = function->parameters.count;
     for (uint32_t i = 0; i < count; i++)
         eval_new_local(e, function->parameters.items[i]->type, NULL);
     for (uint32_t i = 0; i < count; i++) {
-        const Expr *argument = arguments[i];
+        const Expr *argument = call->operands[skipped + i];
         const Type *type = function->parameters.items[i]->type;
         if (argument->kind == EXPR_TEMPORARY && !type_is_reference(type))
             argument = argument->operands[0];
@@ -197,7 +197,7 @@ ConstValue eval_call(Evaluator *e, const Expr *call, ConstValue into)
 
     /* The parameters and the arguments' temporaries last as long as the caller's full-expression. */
     frame.first_local = e->locals.count;
-    pass_arguments(e, function, call->operands + used);
+    pass_arguments(e, function, call, used);
     for (uint32_t i = 0; i < function->parameters.count; i++)
         e->locals.items[frame.first_local + i]->entity = function->parameters.items[i];
     uint32_t locals = e->locals.count;
