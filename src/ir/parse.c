@@ -378,11 +378,13 @@ static const Symbol *find_symbol(Parser *p, const Operand *operand)
 
 static IrInst *resolve(Parser *p, const Body *body, const Operand *operand)
 {
+    if (!operand->name)
+        return operand->constant;
     if (operand->is_symbol) {
         const Symbol *symbol = find_symbol(p, operand);
         return symbol->func ? ir_func_address(body->fn, symbol->func) : ir_global_address(body->fn, symbol->global);
     }
-    IrInst *value = operand->name ? map_get(&body->values, operand->name->id) : operand->constant;
+    IrInst *value = map_get(&body->values, operand->name->id);
     if (!value)
         ir_scan_fail(&p->scanner, operand->loc, "undefined value '%%%s'", operand->name->text);
     return value;

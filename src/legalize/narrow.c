@@ -104,7 +104,7 @@ static IrInst *widen(Widener *w, IrBuilder *b, IrInst *inst)
     if (inst->op == IR_PHI)
         return widen_phi(w, inst);
     IrInst *x = operand(w, inst, inst->op == IR_SELECT);
-    IrInst *y = inst->arg_count > 1 ? operand(w, inst, inst->arg_count - 1) : NULL;
+    IrInst *y = operand(w, inst, inst->arg_count - 1);
     switch (inst->op) {
     case IR_SELECT: return ir_select(b, ir_arg(inst, 0), x, y);
     case IR_TRUNC: return ir_convert(b, IR_TRUNC, IR_I32, x);

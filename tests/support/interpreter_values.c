@@ -33,6 +33,7 @@ static uint64_t permute(uint64_t bytes, uint64_t selectors)
 static uint64_t evaluate_integer(IrOp op, unsigned bits, uint64_t x, uint64_t y, uint64_t z)
 {
     int64_t sx = sign_extend(x, bits), sy = sign_extend(y, bits);
+    unsigned count = (unsigned)y & (bits - 1) & 63;
     switch (op) {
     case IR_ADD: return x + y;
     case IR_SUB: return x - y;
@@ -46,9 +47,9 @@ static uint64_t evaluate_integer(IrOp op, unsigned bits, uint64_t x, uint64_t y,
     case IR_AND: return x & y;
     case IR_OR: return x | y;
     case IR_XOR: return x ^ y;
-    case IR_SHL: return x << y % bits;
-    case IR_LSHR: return x >> y % bits;
-    case IR_ASHR: return sx < 0 ? ~(~(uint64_t)sx >> y % bits) : x >> y % bits;
+    case IR_SHL: return x << count;
+    case IR_LSHR: return x >> count;
+    case IR_ASHR: return sx < 0 ? ~(~(uint64_t)sx >> count) : x >> count;
     case IR_SMIN: return sx < sy ? x : y;
     case IR_SMAX: return sx > sy ? x : y;
     case IR_UMIN: return MIN(x, y);

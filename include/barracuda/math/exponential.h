@@ -132,11 +132,11 @@ __BC_GENERIC T __log1p_of(T x)
     return __log_or_edge(1 + x, copysign(__log1p_of_pair(__pair<T>{x, 0}), x));
 }
 
-/* A square is common, and costs nothing more where the exponent is a constant. */
+/* Squares and cubes are common, and cost nothing more where the exponent is a constant. */
 __BC_GENERIC T __pow_of(T x, T y)
 {
-    if (y == 2)
-        return __builtin_mul_rn(x, x);
+    if (y == 2 || y == 3)
+        return __builtin_mul_rn(__builtin_mul_rn(x, x), y == 2 ? T(1) : x);
     T size = fabs(x), result = __exp_of_pair(__times(__precise_log(size), y));
     if (size == 0 || isinf(size) || isinf(y))
         result = size == 1 ? 1 : (size < 1) == (y < 0) ? __BC_INFINITY : 0;
