@@ -1,10 +1,11 @@
-/* Colours the bundles of one bank. Each point of the function has the set of registers that are taken there.
+/* Colours the bundles of one bank.
  *
  * Taking bundles in the order that they start is optimal for SSA values of one width, and close to it here. If that
  * runs out of registers, the bundles that matter most go first instead, those left over are spilled, and all is
  * done again. */
 #include "amdgpu/bundle.h"
 #include "amdgpu/passes.h"
+#include "amdgpu/register_map.h"
 
 #include <stdlib.h>
 
@@ -12,76 +13,46 @@
 enum { LONGEST_LIFE_IN_VCC = 24, WIDEST_BUNDLE = 16, VGPR_BANKS = 4, VGPR_COUNT_UNIT = 8 };
 
 typedef struct {
-    uint64_t bits[MAX_VGPRS / 64];
-} RegisterSet;
-
-typedef struct {
     const MirFunc *fn;
     OperandKind bank;
     Bundles bundles;
-    RegisterSet reserved;
-    RegisterSet *taken;  /* by point */
+    BankSet reserved;
+    RegisterMap map;
+    Arena *scratch;
     uint32_t affordable; /* registers below this cost nothing, since as many are needed somewhere anyway */
 } Allocator;
 
-static void set_add(RegisterSet *set, uint32_t reg)
+static BankSet reserved_registers(const MirFunc *fn, OperandKind bank)
 {
-    set->bits[reg / 64] |= (uint64_t)1 << reg % 64;
-}
-
-static bool set_has(const RegisterSet *set, uint32_t reg)
-{
-    return reg >= MAX_VGPRS || set->bits[reg / 64] >> reg % 64 & 1;
-}
-
-static RegisterSet reserved_registers(const MirFunc *fn, OperandKind bank)
-{
-    RegisterSet set = {{0}};
+    BankSet set = {{0}};
     for (uint32_t reg = bank == OPERAND_VGPR ? fn->vgpr_limit : SGPR_SPARE; reg < MAX_VGPRS; reg++)
         if (bank == OPERAND_VGPR || reg != SGPR_VCC)
-            set_add(&set, reg);
+            bank_set_add(&set, reg);
     if (bank == OPERAND_SGPR && (fn->has_calls || !fn->source->is_kernel))
-        set_add(&set, CALL_STACK_POINTER);
-    return set;
-}
-
-static void take(const Allocator *a, const LiveRange *range, uint32_t reg)
-{
-    for (uint32_t i = 0; i < range->count; i++)
-        for (uint32_t point = range->items[i].start; point <= range->items[i].end; point++)
-            set_add(&a->taken[point], reg);
-}
-
-static RegisterSet taken_during(const Allocator *a, const LiveRange *range)
-{
-    RegisterSet set = a->reserved;
-    for (uint32_t i = 0; i < range->count; i++)
-        for (uint32_t point = range->items[i].start; point <= range->items[i].end; point++)
-            for (size_t word = 0; word < COUNT_OF(set.bits); word++)
-                set.bits[word] |= a->taken[point].bits[word];
+        bank_set_add(&set, CALL_STACK_POINTER);
     return set;
 }
 
 /* Physical registers keep their places, and a call takes everything. */
-static void take_fixed(const Allocator *a)
+static void take_fixed(Allocator *a)
 {
-    memset(a->taken, 0, a->bundles.liveness.point_count * sizeof *a->taken);
+    a->map = register_map_new(a->scratch, a->bundles.liveness.point_count);
     for (uint32_t reg = 0; reg < FIRST_VIRTUAL; reg++)
-        take(a, &a->bundles.liveness.ranges[reg], reg);
+        register_map_take(&a->map, &a->bundles.liveness.ranges[reg], reg);
     for (uint32_t b = 0, point = 0; a->fn->has_calls && b < a->fn->blocks.count; b++) {
         const MirInstVec *insts = &a->fn->blocks.items[b]->insts;
         for (uint32_t i = 0; i < insts->count; i++, point += 2)
             if (insts->items[i]->kind == MIR_CALL)
-                memset(&a->taken[point + 1], 0xff, sizeof *a->taken);
+                register_map_take_all(&a->map, point + 1);
     }
 }
 
-static bool fits(const Bundle *bundle, const RegisterSet *taken, uint32_t first)
+static bool fits(const Bundle *bundle, const BankSet *taken, uint32_t first)
 {
     if ((first - bundle->residue) & (bundle->alignment - 1))
         return false;
     for (uint32_t word = 0; word < bundle->width; word++)
-        if (set_has(&taken[word], first + word))
+        if (bank_set_has(&taken[word], first + word))
             return false;
     return true;
 }
@@ -100,7 +71,7 @@ static float lost_pairs(const Allocator *a, const Bundle *bundle, uint32_t first
 }
 
 /* `lowest` fits. Only the bank matters to pairs, so the lowest register of each is tried. */
-static uint32_t best_for_pairs(const Allocator *a, const Bundle *bundle, const RegisterSet *taken, uint32_t lowest)
+static uint32_t best_for_pairs(const Allocator *a, const Bundle *bundle, const BankSet *taken, uint32_t lowest)
 {
     uint32_t best = lowest, tried_banks = 1U << lowest % VGPR_BANKS;
     float least = lost_pairs(a, bundle, lowest);
@@ -117,10 +88,12 @@ static uint32_t best_for_pairs(const Allocator *a, const Bundle *bundle, const R
 
 static int32_t choose_register(const Allocator *a, const Bundle *bundle)
 {
-    RegisterSet taken[WIDEST_BUNDLE];
+    BankSet taken[WIDEST_BUNDLE];
     ASSERT(bundle->width <= WIDEST_BUNDLE);
-    for (uint32_t word = 0; word < bundle->width; word++)
-        taken[word] = taken_during(a, &bundle->words[word]);
+    for (uint32_t word = 0; word < bundle->width; word++) {
+        taken[word] = a->reserved;
+        register_map_collect(&a->map, &bundle->words[word], &taken[word]);
+    }
     if (bundle->hint != NO_REGISTER && fits(bundle, taken, (uint32_t)bundle->hint))
         return bundle->hint;
     if (bundle->is_lane_mask && bundle->end - bundle->start <= LONGEST_LIFE_IN_VCC && fits(bundle, taken, SGPR_VCC))
@@ -158,7 +131,7 @@ static int by_importance(const void *left, const void *right)
 }
 
 /* Returns whether every bundle got a register. */
-static bool colour(const Allocator *a, int (*order)(const void *, const void *))
+static bool colour(Allocator *a, int (*order)(const void *, const void *))
 {
     bool is_complete = true;
     take_fixed(a);
@@ -171,7 +144,7 @@ static bool colour(const Allocator *a, int (*order)(const void *, const void *))
         bundle->assigned = choose_register(a, bundle);
         is_complete &= bundle->assigned != NO_REGISTER;
         for (uint32_t word = 0; bundle->assigned != NO_REGISTER && word < bundle->width; word++)
-            take(a, &bundle->words[word], (uint32_t)bundle->assigned + word);
+            register_map_take(&a->map, &bundle->words[word], (uint32_t)bundle->assigned + word);
     }
     return is_complete;
 }
@@ -232,10 +205,10 @@ static uint32_t highest_pressure(const Bundles *bundles, Arena *scratch)
 
 static uint32_t allocate(MirFunc *fn, OperandKind bank, Arena *scratch)
 {
-    Allocator a = {.fn = fn, .bank = bank, .reserved = reserved_registers(fn, bank)};
+    Allocator a = {.fn = fn, .bank = bank, .reserved = reserved_registers(fn, bank), .scratch = scratch};
     for (uint32_t first_temporary = mir_register_count(fn, bank);; arena_reset(scratch)) {
         a.bundles = mir_coalesce(fn, bank, first_temporary, scratch);
-        a.taken = ARENA_ARRAY(scratch, RegisterSet, a.bundles.liveness.point_count);
+
         uint32_t pressure = highest_pressure(&a.bundles, scratch);
         a.affordable = (uint32_t)align_up(pressure, VGPR_COUNT_UNIT);
         bool may_fit = pressure <= (bank == OPERAND_VGPR ? fn->vgpr_limit : SGPR_SPARE);
