@@ -190,6 +190,16 @@ void set_aside(Sema *s, uint32_t start, Problem *problem)
     s->context.position = MAX(after_declaration(s, start), start + 1);
 }
 
+void check_no_kernel_is_lost(Sema *s)
+{
+    for (uint32_t i = 0; i < s->context.position && !s->errors.count; i++)
+        if (s->tokens[i].kind == TOKEN_KW_GLOBAL && !map_get(&s->parser->read_kernels, i) &&
+            kind_at(s, after_declaration(s, i) - 1) == TOKEN_RBRACE)
+            sema_report(
+                s, problem_new(s, s->tokens[i].loc,
+                               "a kernel cannot be defined inside another declaration; is a ';' missing before it?"));
+}
+
 static bool may_precede_declarator(TokenKind kind)
 {
     return kind == TOKEN_IDENTIFIER || kind == TOKEN_GREATER || kind == TOKEN_STAR || kind == TOKEN_AMP ||

@@ -109,7 +109,10 @@ void parse_attributes(Sema *s, Attributes *attributes)
         case TOKEN_KW_ATTRIBUTE: parse_attribute_list(s, attributes, TOKEN_LPAREN, TOKEN_RPAREN); break;
         case TOKEN_KW_ALIGNAS:
         case TOKEN_KW_ALIGN: parse_alignment(s, attributes); break;
-        case TOKEN_KW_GLOBAL: attributes->targets |= TARGET_KERNEL; break;
+        case TOKEN_KW_GLOBAL:
+            attributes->targets |= TARGET_KERNEL;
+            *map_slot(s->arena, &s->parser->read_kernels, s->context.position - 1) = s;
+            break;
         case TOKEN_KW_DEVICE: attributes->targets |= TARGET_DEVICE; break;
         case TOKEN_KW_HOST: attributes->targets |= TARGET_HOST; break;
         case TOKEN_KW_SHARED: attributes->storage = STORAGE_SHARED; break;

@@ -185,10 +185,11 @@ static void declare_parsed_alias(Sema *s, const Declaration *declaration)
         sema_fail(s, declaration->id.loc, "a typedef needs a plain name and a type");
     if (alignment && !type->is_dependent) {
         require_complete(s, type, declaration->id.loc);
-        if (alignment > layout_alignment(type)) {
-            bool is_new_class = declaration->specifiers.defines_type && type->class && !type->class->decl.name;
-            if (!is_new_class || layout_size(type) % alignment)
-                sema_refuse(s, declaration->id.loc, "a typedef that is more aligned than its type is");
+        if (alignment != layout_alignment(type)) {
+            bool is_new_class = declaration->specifiers.defines_type && type->class &&
+                                (!type->class->decl.name || type->class->decl.name == declaration->id.name);
+            if (!is_new_class || alignment < layout_alignment(type) || layout_size(type) % alignment)
+                sema_refuse(s, declaration->id.loc, "a typedef that is aligned differently from its type is");
             type->class->alignment = alignment;
             layout_class(s->unit, type->class);
         }

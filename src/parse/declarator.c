@@ -370,9 +370,19 @@ Type *try_type_id(Sema *s, bool may_be_function)
 {
     if (!starts_type(s))
         return NULL;
-    uint32_t start = s->context.position, unexpanded = s->unexpanded.count;
+    uint32_t start = s->context.position, unexpanded = s->unexpanded.count, end = 0;
+    /* Deciding from the name alone keeps it peeked, so that `A<B<1>{}>{}` is read once. */
+    if (at_name(s) && ahead(s, 1) != TOKEN_LPAREN)
+        peek_id(s, ID_EXPRESSION, &end);
+    if (end) {
+        s->context.position = end;
+        bool is_value = at_construction(s, DECLARATOR_ABSTRACT, may_be_function);
+        s->context.position = start;
+        if (is_value)
+            return NULL;
+    }
     Specifiers specifiers = parse_typed_specifiers(s);
-    if (!at_construction(s, DECLARATOR_ABSTRACT, may_be_function))
+    if (s->context.position == end || !at_construction(s, DECLARATOR_ABSTRACT, may_be_function))
         return parse_declarator(s, specifiers, DECLARATOR_ABSTRACT).type;
     s->context.position = start;
     s->unexpanded.count = unexpanded;

@@ -88,6 +88,7 @@ Unit *parse_unit(Names *names, Diags *diags, TokenVec tokens, const ParseOptions
     Sema *s = sema_new(names, diags, with_requests(names->arena, tokens, options), options);
     match_brackets(s);
     parse_namespace_body(s);
+    check_no_kernel_is_lost(s);
     resolve_launches(s);
     for (uint32_t i = 0; i < options->request_count; i++) {
         while (!at(s, TOKEN_END))

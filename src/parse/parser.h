@@ -26,6 +26,7 @@ struct Parser {
 
     Map kernel_templates; /* by name */
     Map settled;          /* positions that mention one and need no more thought */
+    Map read_kernels;     /* the positions of the `__global__`s that were read, and not stepped over */
     Map device_bodies;    /* by position */
     FunctionVec host_functions;
 };
@@ -211,6 +212,9 @@ void note_function(Sema *s, Function *function, const Declaration *declaration);
 void set_aside(Sema *s, uint32_t start, Problem *problem);
 /* Likewise for a statement that ends at `end`, so that what it declares causes no more errors. */
 void set_aside_locals(Sema *s, uint32_t start, uint32_t end, Problem *problem);
+
+/* Reports any kernel that was stepped over as a part of something else. */
+void check_no_kernel_is_lost(Sema *s);
 
 /* class.c */
 Type *parse_class_specifier(Sema *s, Specifiers *specifiers);

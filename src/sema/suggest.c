@@ -1,4 +1,5 @@
 /* The message for a name that lookup did not find. */
+#include "pp/library.h"
 #include "sema/scope.h"
 
 #include <ctype.h>
@@ -6,55 +7,65 @@
 enum { LONGEST_SUGGESTED = 63 };
 
 typedef struct {
-    const Name *wanted, *best;
-    uint32_t distance;
+    const char *wanted, *best;
+    size_t distance;
 } Search;
 
 /* Counts insertions, deletions, replacements and swaps of neighbours; case is free. */
-static uint32_t edit_distance(const Name *a, const Name *b)
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    uint32_t rows[3][LONGEST_SUGGESTED + 1] = {{0}};
-    for (uint32_t j = 0; j <= b->length; j++)
+    size_t rows[3][LONGEST_SUGGESTED + 1] = {{0}};
+    for (size_t j = 0; j <= b_length; j++)
         rows[0][j] = j;
-    for (uint32_t i = 1; i <= a->length; i++) {
-        uint32_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *before = rows[(i + 1) % 3];
+    for (size_t i = 1; i <= a_length; i++) {
+        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *before = rows[(i + 1) % 3];
         row[0] = i;
-        for (uint32_t j = 1; j <= b->length; j++) {
-            bool differs = tolower((unsigned char)a->text[i - 1]) != tolower((unsigned char)b->text[j - 1]);
+        for (size_t j = 1; j <= b_length; j++) {
+            bool differs = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
             row[j] = MIN(MIN(above[j], row[j - 1]) + 1, above[j - 1] + differs);
-            if (i > 1 && j > 1 && a->text[i - 1] == b->text[j - 2] && a->text[i - 2] == b->text[j - 1])
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 row[j] = MIN(row[j], before[j - 2] + 1);
         }
     }
-    return rows[a->length % 3][b->length];
+    return rows[a_length % 3][b_length];
+}
+
+static void consider(Search *search, const char *name)
+{
+    size_t length = strlen(name), wanted = strlen(search->wanted);
+    if (length > LONGEST_SUGGESTED || MAX(length, wanted) - MIN(length, wanted) >= search->distance ||
+        !strcmp(name, search->wanted))
+        return;
+    size_t distance = edit_distance(search->wanted, wanted, name, length);
+    if (distance < search->distance)
+        *search = (Search){search->wanted, name, distance};
 }
 
 static void consider_scope(const Sema *s, Search *search, const Scope *scope)
 {
-    for (const Binding *binding = scope->newest; binding; binding = binding->previous) {
-        const Name *name = binding->name;
-        uint32_t gap = MAX(name->length, search->wanted->length) - MIN(name->length, search->wanted->length);
-        if (name == search->wanted || name->length > LONGEST_SUGGESTED || gap >= search->distance ||
-            (scope->kind != SCOPE_CLASS && binding->position > s->context.position))
-            continue;
-        uint32_t distance = edit_distance(search->wanted, name);
-        if (distance < search->distance)
-            *search = (Search){search->wanted, name, distance};
-    }
+    for (const Binding *binding = scope->newest; binding; binding = binding->previous)
+        if (binding->decl->kind != DECL_UNREADABLE &&
+            (scope->kind == SCOPE_CLASS || binding->position <= s->context.position))
+            consider(search, binding->name->text);
     const Class *class = scope->kind == SCOPE_CLASS ? (Class *)scope->owner : NULL;
     for (uint32_t i = 0; class && i < class->bases.count; i++)
         consider_scope(s, search, class->bases.items[i].class->scope);
 }
 
-static const Name *similar_name(const Sema *s, const Id *id)
+static const char *similar_name(const Sema *s, const Id *id)
 {
-    Search search = {id->name, NULL, (id->name->length + 1) / 4 + 1};
+    Search search = {id->name->text, NULL, (id->name->length + 1) / 4 + 1};
     if (id->name->length > LONGEST_SUGGESTED || s->context.is_substituting || s->context.is_host_code)
         return NULL;
-    if (id->qualifier)
+    if (id->qualifier) {
         consider_scope(s, &search, id->qualifier);
-    for (const Scope *scope = s->context.scope; !id->qualifier && scope; scope = scope->parent)
+        return search.best;
+    }
+    for (const Scope *scope = s->context.scope; scope; scope = scope->parent)
         consider_scope(s, &search, scope);
+    /* The library declares only what the program spells rightly. Host declarations are too many to search it for. */
+    for (uint32_t i = 0; s->context.function && i < device_library.key_count; i++)
+        consider(&search, device_library.text + device_library.keys[i].name);
     return search.best;
 }
 
@@ -76,8 +87,8 @@ static Problem *undeclared(Sema *s, const Id *id, const char *what)
     if (owner && owner->name && name_is(owner->name, "std"))
         return problem_new(s, id->loc, "'std::%s' is not available in device code", name);
 
-    const Name *similar = similar_name(s, id);
-    const char *hint = similar ? arena_printf(s->arena, "; did you mean '%s'?", similar->text) : "";
+    const char *similar = similar_name(s, id);
+    const char *hint = similar ? arena_printf(s->arena, "; did you mean '%s'?", similar) : "";
     if (owner && owner->parent)
         return problem_new(s, id->loc, "no member named '%s' in '%s'%s", name, decl_text(s->arena, owner), hint);
     return problem_new(s, id->loc, "undeclared %s '%s'%s", what, name, hint);

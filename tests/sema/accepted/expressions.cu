@@ -177,3 +177,8 @@ struct alignas(32) Wide { char c; alignas(8) char d[3]; };
 typedef struct { char c; int i; } __attribute__((packed)) Tight;
 HOLDS(sizeof(Packed) == 10 && sizeof(Wide) == 32 && offsetof(Wide, d[1]) == 9 && sizeof(Tight) == 5);
 }
+
+// Each name is read once, however deeply the arguments nest.
+template <int N> struct Next { constexpr operator int() const { return N + 1; } };
+#define FOUR(x) Next<Next<Next<Next<x>{}>{}>{}>{}
+HOLDS(FOUR(FOUR(FOUR(FOUR(FOUR(FOUR(FOUR(FOUR(0)))))))) == 32);

@@ -7,7 +7,7 @@ using namespace right;
 __global__ void spelling(int *output, Point *p)
 {
     ouptut[0] = 1;          // error: undeclared identifier 'ouptut'; did you mean 'output'?
-    int t = threadidx.x;    // error: undeclared identifier 'threadidx'
+    int t = threadidx.x;    // error: did you mean 'threadIdx'?
     output[t] = p->z;       // error: no member named 'z' in 'Point'
     Piont q = *p;           // error: undeclared type 'Piont'; did you mean 'Point'?
     output[1] = q.x;
@@ -19,6 +19,7 @@ __global__ void spelling(int *output, Point *p)
     output[6] = Point;      // error: 'Point' is a type, not a value
     int t;                  // error: 't' is already defined
     later();                // error: undeclared function 'later'
+    __syncthread();         // error: did you mean '__syncthreads'?
 }
 __device__ void later();
 __global__ void parameter(Flaot *p) {} // error: undeclared type 'Flaot'
