@@ -147,7 +147,7 @@ bool front_check(Driver *driver, FrontEnd *front, TextVec kernels)
 bool front_lower(Driver *driver, const FrontEnd *front, IrModule *module)
 {
     LowerOptions options = {.never_contracts = !driver->options.contract,
-                            .divides_roughly = driver->options.fast_math,
+                            .divides_roughly = driver->options.fast_math && !driver->options.demands_precise_division,
                             .is_relocatable = driver->options.is_relocatable};
     internal_error_context("lower", NULL);
     *module = (IrModule){.arena = driver->arena};

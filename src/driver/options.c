@@ -70,16 +70,10 @@ static void enable(Reader *reader, const Option *option, const char *value)
     *FIELD_OF(bool, reader, option) = true;
 }
 
-static void check_truth(Reader *reader, const Option *option, const char *value)
-{
-    (void)option;
-    if (strcmp(value, "true") != 0 && strcmp(value, "false") != 0)
-        reject(reader, value, "true or false");
-}
-
 static void set_truth(Reader *reader, const Option *option, const char *value)
 {
-    check_truth(reader, option, value);
+    if (strcmp(value, "true") != 0 && strcmp(value, "false") != 0)
+        reject(reader, value, "true or false");
     *FIELD_OF(bool, reader, option) = value[0] == 't';
 }
 
@@ -464,6 +458,8 @@ static void choose_defaults(Reader *reader)
     }
     if (!options->compute_capability)
         options->compute_capability = DEFAULT_COMPUTE_CAPABILITY;
+    if (options->fast_math && options->demands_precise_root)
+        diag_error(reader->diags, 0, "-prec-sqrt=true cannot go with --use_fast_math; call __fsqrt_rn where it matters");
     options->optimise &= !options->device_debug;
 }
 

@@ -71,6 +71,9 @@ check "--parse" prints threadIdx\\\|thread_id --parse
 check "--sema" prints 'float' --sema
 check "--ir" prints ' fma ' --ir
 check "-fmad=false" lacks ' fma ' --ir -fmad=false
+echo '__global__ void divide(float *x) { *x /= x[1]; }' >>k.cu
+check "--use_fast_math" lacks ' fdiv ' --ir --use_fast_math
+check "-prec-div=true overrides it" prints ' fdiv ' --ir -prec-div=true --use_fast_math
 check "-G" prints alloca --ir -G -O3
 check "--amdgpu" prints gfx1201 --amdgpu --offload-arch=gfx1201
 check "-Xptxas -v" prints '_Z1kPf on gfx1151: [0-9]* VGPRs' --amdgpu-bin --gfx1151 -Xptxas -v
