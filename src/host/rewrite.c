@@ -31,7 +31,7 @@ static bool takes_operand(TokenKind kind)
 
 static const Token *skip_operator_name(const Token *token)
 {
-    token += token[1].kind == TOKEN_LPAREN ? 3 : 1;
+    token = token[1].kind == TOKEN_LPAREN ? token_skip(token + 1) : token + 1;
     while (token->kind != TOKEN_LPAREN && token->kind != TOKEN_END)
         token++;
     return token;

@@ -102,6 +102,20 @@ static void name_parameters(Editor *editor, ParameterVec parameters, const char 
     }
 }
 
+/* g++ cannot take the address of a template whose parameter pack is const, though that is no part of its type. */
+static void drop_const_from_pack(Editor *editor, const Parameter *parameter)
+{
+    const Token *qualifier = NULL;
+    for (const Token *token = parameter->start; token < parameter->name; token = token_skip_angles(token + 1)) {
+        if (token->kind == TOKEN_KW_CONST)
+            qualifier = token;
+        else if (token->kind == TOKEN_STAR || token->kind == TOKEN_AMP || token->kind == TOKEN_AMP_AMP)
+            qualifier = NULL;
+    }
+    if (qualifier && parameter->is_pack)
+        editor_erase(editor, qualifier, qualifier + 1);
+}
+
 /* `pattern` for each parameter, with its name in place of every `@`, commas between, and packs expanded. */
 static const char *list(Editor *editor, ParameterVec parameters, const char *pattern)
 {
@@ -153,7 +167,7 @@ static HostKernel read_name(Editor *editor, const Token *parameters, const char 
     if (end[-1].kind == TOKEN_GREATER || end[-1].kind == TOKEN_SHR)
         end = token_opener(end - 1);
     const Token *start = end - 1;
-    while (start[-1].kind == TOKEN_SCOPE && start[-2].kind == TOKEN_IDENTIFIER)
+    while (start->kind == TOKEN_IDENTIFIER && start[-1].kind == TOKEN_SCOPE && start[-2].kind == TOKEN_IDENTIFIER)
         start -= 2;
     return (HostKernel){.name = arena_printf(editor->arena, "%s%s", scope, editor_spell(editor, start, end)),
                         .arguments = editor_spell(editor, end, parameters),
@@ -168,6 +182,8 @@ HostKernel stub_write(Editor *editor, const FunctionDefinition *kernel, const ch
     ParameterVec parameters =
         split_parameters(editor, kernel->parameters + 1, token_skip(kernel->parameters) - 1, false);
     name_parameters(editor, parameters, "__barracuda_p");
+    for (uint32_t i = 0; i < parameters.count; i++)
+        drop_const_from_pack(editor, &parameters.items[i]);
 
     const char *self = arena_printf(editor->arena, "&%s%s%s", result.name, result.arguments, arguments);
     const char *comma = parameters.count ? ", " : "";

@@ -27,7 +27,7 @@ template <class T> struct Box { T value; };
 template <class T, int N = 2> __global__ void generic(T bit) { mark((int)bit + N); }
 template <> __global__ void generic<char, 0>(char) { mark(12); }
 template <class T> __global__ void generic(Box<T> box, int more, const T *const __restrict__ = 0, T *__restrict__ = 0) { mark(box.value + more); }
-template <class... Ts> __global__ void summed(Ts... parts) { mark((0 + ... + parts)); }
+template <class... Ts> __global__ void summed(const Ts... parts) { mark((0 + ... + parts)); }
 template <template <class> class Holder, bool> __global__ void held(Holder<int> box) { mark(box.value); }
 template <class T, typename std::enable_if<std::is_integral<T>::value, int>::type = 0> __global__ void chosen(T) { mark(16); }
 template <class T, std::enable_if_t<!std::is_integral<T>{}> * = nullptr> __global__ void chosen(T) { mark(17); }
