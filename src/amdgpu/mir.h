@@ -51,8 +51,9 @@ typedef struct MirBlock MirBlock;
 typedef struct {
     IsaInst isa; /* op is ISA_NONE unless the kind is MIR_MACHINE */
     MirKind kind;
-    bool is_outgoing; /* a scratch store whose offset counts from the frame's end */
-    bool starts_pair; /* it could issue together with the next */
+    bool is_outgoing;  /* a scratch store whose offset counts from the frame's end */
+    bool is_read_only; /* a load of memory that nothing writes, before or after it */
+    bool starts_pair;  /* it could issue together with the next */
     SourceLoc loc;
     const IrInst
         *origin; /* of a memory access or fence: its address, scope and flags; NULL if it has several or none */

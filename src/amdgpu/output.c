@@ -20,14 +20,11 @@ static EmitScope scope_of(const IrInst *origin)
 
 static EmitAccess access_of(const MirInst *inst)
 {
-    const IrInst *origin = inst->origin;
-    if (!origin)
-        return isa_info(inst->isa.op)->unit == UNIT_SMEM ? EMIT_INVARIANT : EMIT_PLAIN;
-    if (origin->op == IR_ATOMIC)
+    if (inst->origin && inst->origin->op == IR_ATOMIC)
         return EMIT_ATOMIC;
-    if (origin->flags & IR_VOLATILE)
+    if (inst->origin && inst->origin->flags & IR_VOLATILE)
         return EMIT_VOLATILE;
-    return origin->flags & IR_INVARIANT || ir_arg(origin, 0)->type == IR_PTR_CONSTANT ? EMIT_INVARIANT : EMIT_PLAIN;
+    return inst->is_read_only ? EMIT_INVARIANT : EMIT_PLAIN;
 }
 
 static IsaInst plain_inst(IsaOp op, Operand dst, Operand src)

@@ -147,7 +147,9 @@ static void load_arguments(Selector *s, const Needs *needs, uint32_t end)
             sel_scalar_load_op(s, rounded - count <= WIDEST_LOADED_GAP && start + rounded <= end ? rounded : count);
         Operand loaded =
             mir_new_register(s->fn, OPERAND_SGPR, isa_type(isa_info(op)->dst[0])->width[s->fn->processor->generation]);
-        mir_emit(&s->out, op, loaded, s->inputs.arguments, NO_OPERAND)->isa.imm = (int32_t)(4 * start);
+        MirInst *load = mir_emit(&s->out, op, loaded, s->inputs.arguments, NO_OPERAND);
+        load->isa.imm = (int32_t)(4 * start);
+        load->is_read_only = true;
         for (unsigned i = 0; i < loaded.width; i++)
             s->inputs.argument_words[start + i] = operand_part(loaded, i, 1);
     }

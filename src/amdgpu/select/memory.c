@@ -85,6 +85,8 @@ static Operand emit_access(Selector *s, IsaOp op, const IrInst *origin, unsigned
     if (info->unit != UNIT_SMEM)
         inst->isa.src[2] = info->unit == UNIT_LDS ? more_data : address.scalar;
     inst->origin = origin;
+    IrLocation location = ir_accessed_location(&s->aliases, origin);
+    inst->is_read_only = origin->op == IR_LOAD && ir_is_read_only(&s->aliases, &location);
     inst->isa.imm = address.offset;
     if (isa_has(op, ISA_TWO_OFFSETS)) {
         int32_t first = address.offset / (has_result ? 2 * (int32_t)result_words : 4 * data.width);

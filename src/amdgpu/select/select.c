@@ -237,6 +237,7 @@ void mir_select(MirFunc *fn, const Layout *layout, HsacoKernelInput *kernel, Are
                   .layout = layout,
                   .scratch = scratch,
                   .facts = {.fn = ir, .scratch = scratch},
+                  .aliases = {.fn = ir, .scratch = scratch},
                   .out = {.fn = fn, .loc = ir->loc},
                   .words = ARENA_ARRAY(scratch, Operand *, ir->value_ids),
                   .variables = ARENA_ARRAY(scratch, Operand, ir->value_ids),

@@ -8,6 +8,7 @@
 #ifndef BARRACUDA_AMDGPU_SELECT_SELECTOR_H
 #define BARRACUDA_AMDGPU_SELECT_SELECTOR_H
 #include "amdgpu/select/select.h"
+#include "ir/alias.h"
 #include "ir/known.h"
 #include "legalize/legalize.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     const Layout *layout;
     Arena *scratch;
     IrFacts facts;
+    IrAliases aliases;
     MirBlock *block;
     MirBuilder out;
     Operand **words;         /* by value */
