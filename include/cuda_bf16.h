@@ -16,6 +16,12 @@ __BC_NARROW_SIGNS(__nv_bfloat16, __nv_bfloat162, bfloat16)
 __BC_NARROW_THROUGH_FLOAT(__nv_bfloat16, __nv_bfloat162, bfloat16)
 __BC_NARROW_ARITHMETIC(__nv_bfloat16, __nv_bfloat162, bfloat16, 0x7f80)
 __BC_NARROW_DEVICE_ONLY(__nv_bfloat16, __nv_bfloat162, bfloat16)
+#ifndef __CUDA_NO_BFLOAT16_OPERATORS__
+__BC_NARROW_OPERATORS(__nv_bfloat16, , , __float2bfloat16)
+#endif
+#ifndef __CUDA_NO_BFLOAT162_OPERATORS__
+__BC_NARROW_OPERATORS(__nv_bfloat162, 2, b, __float2bfloat162_rn)
+#endif
 
 #define CUDART_ZERO_BF16 __ushort_as_bfloat16(0x0000)
 #define CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)

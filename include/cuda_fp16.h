@@ -46,6 +46,12 @@ __BC_NARROW_THROUGH_FLOAT(__half, __half2, half)
 
 __BC_NARROW_ARITHMETIC(__half, __half2, half, 0x7c00)
 __BC_NARROW_DEVICE_ONLY(__half, __half2, half)
+#ifndef __CUDA_NO_HALF_OPERATORS__
+__BC_NARROW_OPERATORS(__half, , , __float2half)
+#endif
+#ifndef __CUDA_NO_HALF2_OPERATORS__
+__BC_NARROW_OPERATORS(__half2, 2, b, __float2half2_rn)
+#endif
 
 #define CUDART_ZERO_FP16 __ushort_as_half(0x0000)
 #define CUDART_NEG_ZERO_FP16 __ushort_as_half(0x8000)

@@ -152,7 +152,14 @@
     __BC_NARROW T __hsaturate(T a) { return __hmin##n(__hmax##n(a, constant(0)), constant(1)); } \
     __BC_NARROW_VARIANTS(T, __hadd##n) __BC_NARROW_VARIANTS(T, __hsub##n) __BC_NARROW_VARIANTS(T, __hmul##n) \
     __BC_NARROW T __hfma##n##_sat(T a, T b, T c) { return __hsaturate(__hfma##n(a, b, c)); } \
-    __BC_NARROW T __hfma##n##_relu(T a, T b, T c) { return __hmax##n##_nan(__hfma##n(a, b, c), constant(0)); } \
+    __BC_NARROW T __hfma##n##_relu(T a, T b, T c) { return __hmax##n##_nan(__hfma##n(a, b, c), constant(0)); }
+
+/* `all` is empty for H, and b for H2, which compares both halves. */
+#define __BC_NARROW_ORDER(T, n, all, sign, name) \
+    __BC_NARROW bool operator sign(const T &a, const T &b) { return __h##all##name##n(a, b); }
+#define __BC_NARROW_OPERATORS(T, n, all, constant) \
+    __BC_NARROW_ORDER(T, n, all, ==, eq) __BC_NARROW_ORDER(T, n, all, !=, neu) __BC_NARROW_ORDER(T, n, all, <, lt) \
+    __BC_NARROW_ORDER(T, n, all, <=, le) __BC_NARROW_ORDER(T, n, all, >, gt) __BC_NARROW_ORDER(T, n, all, >=, ge) \
     __BC_NARROW_OPERATOR(T, +, __hadd##n) __BC_NARROW_OPERATOR(T, -, __hsub##n) \
     __BC_NARROW_OPERATOR(T, *, __hmul##n) __BC_NARROW_OPERATOR(T, /, __h##n##div) \
     __BC_NARROW_STEP(T, ++, __hadd##n, constant(1)) __BC_NARROW_STEP(T, --, __hsub##n, constant(1)) \
@@ -169,11 +176,8 @@
     __BC_NARROW H2 __h##name##2(H2 a, H2 b) \
     { return __same_bits<H2>(__h##name##2_mask(a, b) & __pair_bits(__float2##h##2_rn(1))); } \
     __BC_NARROW bool __hb##name##2(H2 a, H2 b) { return __h##name##2_mask(a, b) == 0xffffffff; }
-#define __BC_NARROW_COMPARISON(H, H2, h, sign, name, ordered, unordered, for_operator) \
-    __BC_NARROW_RELATION(H, H2, h, name, ordered) \
-    __BC_NARROW_RELATION(H, H2, h, name##u, unordered) \
-    __BC_NARROW bool operator sign(const H &a, const H &b) { return __h##for_operator(a, b); } \
-    __BC_NARROW bool operator sign(const H2 &a, const H2 &b) { return __hb##for_operator##2(a, b); }
+#define __BC_NARROW_COMPARISON(H, H2, h, name, ordered, unordered) \
+    __BC_NARROW_RELATION(H, H2, h, name, ordered) __BC_NARROW_RELATION(H, H2, h, name##u, unordered)
 
 #define __BC_NARROW_ARITHMETIC(H, H2, h, infinity) \
     __BC_NARROW bool __hisnan(H a) { return (a.__x & 0x7fff) > infinity; } \
@@ -192,12 +196,12 @@
         H2 __turned = __halves2##h##2(__hneg(__high2##h(b)), __low2##h(b)); \
         return __hfma2(__high2##h##2(a), __turned, __hfma2(__low2##h##2(a), b, c)); \
     } \
-    __BC_NARROW_COMPARISON(H, H2, h, ==, eq, __x == __y, !(__x < __y || __x > __y), eq) \
-    __BC_NARROW_COMPARISON(H, H2, h, !=, ne, __x < __y || __x > __y, __x != __y, neu) \
-    __BC_NARROW_COMPARISON(H, H2, h, <, lt, __x < __y, !(__x >= __y), lt) \
-    __BC_NARROW_COMPARISON(H, H2, h, <=, le, __x <= __y, !(__x > __y), le) \
-    __BC_NARROW_COMPARISON(H, H2, h, >, gt, __x > __y, !(__x <= __y), gt) \
-    __BC_NARROW_COMPARISON(H, H2, h, >=, ge, __x >= __y, !(__x < __y), ge)
+    __BC_NARROW_COMPARISON(H, H2, h, eq, __x == __y, !(__x < __y || __x > __y)) \
+    __BC_NARROW_COMPARISON(H, H2, h, ne, __x < __y || __x > __y, __x != __y) \
+    __BC_NARROW_COMPARISON(H, H2, h, lt, __x < __y, !(__x >= __y)) \
+    __BC_NARROW_COMPARISON(H, H2, h, le, __x <= __y, !(__x > __y)) \
+    __BC_NARROW_COMPARISON(H, H2, h, gt, __x > __y, !(__x <= __y)) \
+    __BC_NARROW_COMPARISON(H, H2, h, ge, __x >= __y, !(__x < __y))
 
 #define __BC_NARROW_FUNCTION(H, H2, h_, name, of_float) \
     __device__ __forceinline__ H h##name(H a) { return of_float((float)a); } \
@@ -233,5 +237,6 @@
     __BC_NARROW_FUNCTION(H, H2, h, exp2, exp2f) __BC_NARROW_FUNCTION(H, H2, h, exp10, exp10f) \
     __BC_NARROW_FUNCTION(H, H2, h, log, logf) __BC_NARROW_FUNCTION(H, H2, h, log2, log2f) \
     __BC_NARROW_FUNCTION(H, H2, h, log10, log10f) __BC_NARROW_FUNCTION(H, H2, h, sin, sinf) \
-    __BC_NARROW_FUNCTION(H, H2, h, cos, cosf) \
+    __BC_NARROW_FUNCTION(H, H2, h, cos, cosf) __BC_NARROW_FUNCTION(H, H2, h, tanh, tanhf) \
+    __BC_NARROW_FUNCTION(H, H2, h, tanh_approx, tanhf) \
     __BC_NARROW_LANES(H, unsigned short, ) __BC_NARROW_LANES(H2, unsigned, 2))

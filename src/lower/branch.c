@@ -49,13 +49,17 @@ static bool is_straight(const Expr *expr)
     return true;
 }
 
-/* Branches on the first operand of a && or ||, and goes on where the second is needed. */
+static void branch_on_logical(Emitter *e, const Expr *expr, IrBlock *if_true, IrBlock *if_false);
+
+/* Branches on the first operand of a && or || that is not straight, and goes on where the second is needed. If that is
+ * cheap, the first is the part that is not straight, and need not be searched again. */
 static void skip_if_decided(Emitter *e, const Expr *expr, IrBlock *decided)
 {
     const Expr *first = expr->operands[0];
     IrBlock *second = new_block(e);
     bool is_and = expr->op == OPERATOR_LOGICAL_AND;
-    lower_condition(e, first, is_and ? second : decided, is_and ? decided : second);
+    (is_cheap(expr->operands[1]) ? branch_on_logical : lower_condition)(e, first, is_and ? second : decided,
+                                                                        is_and ? decided : second);
     start_block(e, second);
 }
 

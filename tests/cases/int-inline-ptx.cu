@@ -23,6 +23,7 @@ unsigned byte_or_sign(Wide bytes, unsigned selector)
     return selector & 8 ? (byte >> 7) * 0xff : byte;
 }
 
+#include <cuda_pipeline.h>
 #include <vector_types.h>
 __device__ uint4 cells[8];
 
@@ -99,6 +100,10 @@ __global__ void run(long long *out)
                  : "memory");
     asm volatile("{ .reg .u32 r; ld.shared.u32 r, [%1+4]; add.u32 %0, %0, r; }" : "+r"(sum) : "r"(address) : "memory");
     *o++ = sum + staged[t].x;
+    __pipeline_memcpy_async(staged + t, cell, 8, 4);
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    o[-1] += (staged[t].x ^ a) + staged[t].y;
     const void *spaces[] = {cell, staged, &sum, __cvta_shared_to_generic(address)}, *p = spaces[t % 4];
     *o++ = __isGlobal(p) + 2 * __isShared(p) + 4 * __isLocal(p) + 8 * (__cvta_generic_to_shared(staged + t) == address);
 #else

@@ -43,6 +43,7 @@ __global__ void run(long long *out)
     AGREES(__viaddmin_u16x2(a, b, b), unsigned short, (x + y) % 65536 < y ? (x + y) % 65536 : y)
 #ifdef __CUDA_ARCH__
     count += __vsadu4(0x01ff1080, 0x02001090) != 272 || __vsads2(0x80007fff, 0x7fff0001) != 98301;
+    count += __nv_bswap64(0x0102030405060708) != 0x0807060504030201 || __nv_bswap16(0x1234) != 0x3412;
 #endif
     out[threadIdx.x] = count;
 }

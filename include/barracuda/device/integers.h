@@ -30,6 +30,13 @@ __BC_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned selectors)
     return __builtin_permute(y, x, (__pairs | __pairs << 4) & 0x07070707);
 }
 
+__BC_DEVICE unsigned short __nv_bswap16(unsigned short x) { return (unsigned short)(x << 8 | x >> 8); }
+__BC_DEVICE unsigned __nv_bswap32(unsigned x) { return __builtin_permute(0, x, 0x00010203); }
+__BC_DEVICE unsigned long long __nv_bswap64(unsigned long long x)
+{
+    return (unsigned long long)__nv_bswap32((unsigned)x) << 32 | __nv_bswap32((unsigned)(x >> 32));
+}
+
 __BC_DEVICE unsigned __funnelshift_r(unsigned lo, unsigned hi, unsigned n) { return __builtin_funnel(hi, lo, n); }
 __BC_DEVICE unsigned __funnelshift_l(unsigned lo, unsigned hi, unsigned n)
 {

@@ -9,6 +9,7 @@ extern const __device__ dim3 gridDim __BC_AXES(__builtin_grid_dim);
 constexpr int warpSize = 32;
 
 __BC_DEVICE void __syncthreads() { return __builtin_barrier(); }
+__BC_DEVICE void __barrier_sync(unsigned) { __builtin_barrier(); }
 __BC_DEVICE void __syncwarp(unsigned = 0xffffffff) { __builtin_warp_sync(); }
 
 __BC_DEVICE int __syncthreads_count(int predicate)
@@ -30,6 +31,7 @@ __BC_DEVICE void __threadfence_block() { __builtin_fence(0); }
 __BC_DEVICE void __threadfence() { __builtin_fence(1); }
 __BC_DEVICE void __threadfence_system() { __builtin_fence(2); }
 
+__BC_DEVICE void __brkpt() { __builtin_trap(); }
 __BC_DEVICE void __trap() { __builtin_trap(); }
 /* CUDA allows any delay from none to twice what is asked. */
 __BC_DEVICE void __nanosleep(unsigned) { __builtin_sleep(); }
