@@ -33,17 +33,21 @@ static BankSet reserved_registers(const MirFunc *fn, OperandKind bank)
     return set;
 }
 
-/* Physical registers keep their places, and a call takes everything. */
+/* Physical registers keep their places, and a call takes what its callee may overwrite. */
 static void take_fixed(Allocator *a)
 {
     a->map = register_map_new(a->scratch, a->bundles.liveness.point_count);
-    for (uint32_t reg = 0; reg < FIRST_VIRTUAL; reg++)
+    BankSet clobbered = {{0}};
+    for (uint32_t reg = 0; reg < FIRST_VIRTUAL; reg++) {
         register_map_take(&a->map, &a->bundles.liveness.ranges[reg], reg);
+        if (mir_call_clobbers(a->fn, a->bank, reg))
+            bank_set_add(&clobbered, reg);
+    }
     for (uint32_t b = 0, point = 0; a->fn->has_calls && b < a->fn->blocks.count; b++) {
         const MirInstVec *insts = &a->fn->blocks.items[b]->insts;
         for (uint32_t i = 0; i < insts->count; i++, point += 2)
             if (insts->items[i]->kind == MIR_CALL)
-                register_map_take_all(&a->map, point + 1);
+                register_map_take_at(&a->map, point + 1, &clobbered);
     }
 }
 

@@ -122,10 +122,9 @@ static void run_original(Checker *c, const Original *original, const MirBlock *b
                 c->fault = arena_printf(c->arena, "in block %u, register %u does not hold value %u", block->index,
                                         after->src[i].reg + word, before->src[i].reg + word - FIRST_VIRTUAL);
     }
-    if (original->inst->kind == MIR_CALL) {
-        forget(c, true, 0, c->bank == OPERAND_SGPR ? CALL_STACK_POINTER : FIRST_SLOT);
-        forget(c, true, CALL_STACK_POINTER + 1, FIRST_SLOT - CALL_STACK_POINTER - 1);
-    }
+    for (uint32_t reg = 0; original->inst->kind == MIR_CALL && reg < FIRST_SLOT; reg++)
+        if (mir_call_clobbers(c->fn, c->bank, reg))
+            forget(c, true, reg, 1);
     for (size_t i = 0; i < COUNT_OF(before->dst); i++) {
         if (!is_tracked(c, before->dst[i]))
             continue;

@@ -44,6 +44,7 @@ typedef struct {
     EmitModule *out;
     Layout layout;
     Usage *usages; /* by symbol */
+    Usage callees; /* the most that any callable function uses, once they are all compiled */
     Arena function_arena, scratch;
 } Backend;
 
@@ -89,7 +90,9 @@ static MirFunc run_passes(Backend *b, const IrFunc *source, uint32_t vgpr_limit,
                   .processor = b->options->processor,
                   .source = source,
                   .flushes_denormals = b->options->flush_denormals,
-                  .vgpr_limit = vgpr_limit};
+                  .vgpr_limit = vgpr_limit,
+                  .callee_sgprs = source->is_kernel ? b->callees.sgprs : SGPR_COUNT,
+                  .callee_vgprs = source->is_kernel ? b->callees.vgprs : MAX_VGPRS};
     internal_error_context("select", source->name);
     mir_select(&fn, &b->layout, kernel, &b->scratch);
     finish_pass(b, &fn, "select");
@@ -133,7 +136,7 @@ static void compile_function(Backend *b, uint32_t symbol, uint32_t limit)
                                 .vgprs = mir_total_vgprs(&fn),
                                 .spilled_sgprs = fn.spilled_sgprs,
                                 .spilled_vgprs = fn.spilled_vgprs};
-    VEC_PUSH(b->out->arena, &b->out->functions, mir_output(&fn, b->out->arena));
+    b->out->functions.items[symbol] = mir_output(&fn, b->out->arena);
     if (source->is_kernel)
         VEC_PUSH(b->out->arena, &b->out->object.kernels, kernel);
 }
@@ -164,7 +167,6 @@ static const Usage *measure_stack(Backend *b, uint32_t symbol)
     return usage;
 }
 
-/* The most that any callable function uses. */
 static Usage callee_usage(const Backend *b)
 {
     Usage most = {0};
@@ -178,12 +180,11 @@ static Usage callee_usage(const Backend *b)
     return most;
 }
 
-static void describe_kernel(Backend *b, HsacoKernelInput *kernel, const Usage *callees)
+static void describe_kernel(Backend *b, HsacoKernelInput *kernel)
 {
     const IrFunc *source = b->layout.functions.items[kernel->function];
     const Usage *own = measure_stack(b, kernel->function), none = {0};
-    if (!makes_calls(source))
-        callees = &none;
+    const Usage *callees = makes_calls(source) ? &b->callees : &none;
     uint64_t scratch_bytes = align_up(own->stack_bytes + (own->has_unbounded_stack ? callees->frame_bytes : 0), 4);
     kernel->scratch_bytes = (uint32_t)scratch_bytes;
     kernel->has_dynamic_stack = own->has_unbounded_stack;
@@ -211,17 +212,22 @@ bool amdgpu_compile(const IrModule *module, const AmdgpuOptions *options, Diags 
     if (!layout_module(&b.layout, module, &out->object, diags))
         return false;
     b.usages = ARENA_ARRAY(module->arena, Usage, b.layout.functions.count);
+    VEC_RESERVE(module->arena, &out->functions, b.layout.functions.count);
+    out->functions.count = b.layout.functions.count;
+    /* Callable functions go first, so that kernels know which registers they leave alone. */
     uint32_t callee_limit = callee_vgpr_limit(&b);
-    for (uint32_t i = 0; i < b.layout.functions.count; i++) {
-        const IrFunc *fn = b.layout.functions.items[i];
-        compile_function(&b, i, fn->is_kernel ? kernel_vgpr_limit(options, fn) : callee_limit);
-    }
+    for (uint32_t i = 0; i < b.layout.functions.count; i++)
+        if (!b.layout.functions.items[i]->is_kernel)
+            compile_function(&b, i, callee_limit);
+    b.callees = callee_usage(&b);
+    for (uint32_t i = 0; i < b.layout.functions.count; i++)
+        if (b.layout.functions.items[i]->is_kernel)
+            compile_function(&b, i, kernel_vgpr_limit(options, b.layout.functions.items[i]));
     arena_free(&b.function_arena);
     arena_free(&b.scratch);
 
-    Usage callees = callee_usage(&b);
     for (uint32_t i = 0; i < out->object.kernels.count; i++)
-        describe_kernel(&b, &out->object.kernels.items[i], &callees);
+        describe_kernel(&b, &out->object.kernels.items[i]);
     if (diags->error_count != earlier_errors)
         return false;
     emit_encode(out);

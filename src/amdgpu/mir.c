@@ -132,6 +132,13 @@ uint32_t mir_reserve_frame(MirFunc *fn, uint32_t size, uint32_t alignment)
     return (uint32_t)offset;
 }
 
+bool mir_call_clobbers(const MirFunc *fn, OperandKind bank, uint32_t reg)
+{
+    if (bank == OPERAND_VGPR)
+        return reg < fn->callee_vgprs;
+    return reg != CALL_STACK_POINTER && (reg < fn->callee_sgprs || reg >= SGPR_SPARE);
+}
+
 bool mir_reads_scc(const MirInst *inst)
 {
     return isa_has(inst->isa.op, ISA_READS_SCC) || (inst->kind == MIR_BRANCH && !inst->isa.src[0].kind);

@@ -14,7 +14,7 @@
 /* Lower numbers are physical registers. */
 enum { FIRST_VIRTUAL = 256 };
 
-/* The calling convention. A call preserves no register but the stack pointer and EXEC. */
+/* The calling convention. A call preserves the stack pointer, EXEC, and the registers that mir_call_clobbers spares. */
 enum {
     CALL_THREAD_IDS = 0, /* v0, packed as at a kernel's entry; results come back from v0 too */
     CALL_FIRST_ARGUMENT = 1,
@@ -84,6 +84,7 @@ typedef struct {
     bool has_calls, flushes_denormals;
     uint32_t frame_bytes, stack_alignment;
     uint32_t vgpr_limit;
+    uint32_t callee_sgprs, callee_vgprs; /* no callee touches a higher one */
     /* Known after allocation. Spilled SGPRs live in the lanes of the VGPRs that follow the others. */
     uint32_t sgprs, vgprs, spilled_sgprs, spilled_vgprs;
 } MirFunc;
@@ -116,6 +117,7 @@ MirInst *mir_frame_store(MirBuilder *b, Operand from, uint32_t offset);
 /* Returns the offset of that many new bytes. */
 uint32_t mir_reserve_frame(MirFunc *fn, uint32_t size, uint32_t alignment);
 
+bool mir_call_clobbers(const MirFunc *fn, OperandKind bank, uint32_t reg);
 bool mir_reads_scc(const MirInst *inst);
 bool mir_writes_scc(const MirInst *inst);
 /* Whether it does anything beside setting virtual registers and SCC. */

@@ -36,10 +36,10 @@ void register_map_take(const RegisterMap *map, const LiveRange *range, uint32_t 
     }
 }
 
-void register_map_take_all(const RegisterMap *map, uint32_t point)
+void register_map_take_at(const RegisterMap *map, uint32_t point, const BankSet *set)
 {
-    memset(&map->at_point[point], 0xff, sizeof(BankSet));
-    unite(&map->somewhere_in_span[point / SPAN], &map->at_point[point]);
+    unite(&map->at_point[point], set);
+    unite(&map->somewhere_in_span[point / SPAN], set);
 }
 
 void register_map_collect(const RegisterMap *map, const LiveRange *range, BankSet *set)

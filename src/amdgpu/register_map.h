@@ -15,7 +15,7 @@ typedef struct {
 
 RegisterMap register_map_new(Arena *arena, uint32_t point_count);
 void register_map_take(const RegisterMap *map, const LiveRange *range, uint32_t reg);
-void register_map_take_all(const RegisterMap *map, uint32_t point);
+void register_map_take_at(const RegisterMap *map, uint32_t point, const BankSet *set);
 /* Adds to `set` the registers that are taken anywhere in the range. */
 void register_map_collect(const RegisterMap *map, const LiveRange *range, BankSet *set);
 

@@ -185,14 +185,7 @@ static bool evaluate(const IrInst *inst, const uint64_t *args, uint64_t *result)
     case IR_TO_HALF: *result = half_from_double(ir_float_value(from, x)); break;
     case IR_FROM_HALF: *result = float_bits(type, half_to_double((uint32_t)x)); break;
     case IR_APPROX_SIN:
-    case IR_APPROX_COS:
-    case IR_HALF2_ADD:
-    case IR_HALF2_MUL:
-    case IR_HALF2_FMA:
-    case IR_HALF2_MIN:
-    case IR_HALF2_MAX:
-    case IR_SDOT4:
-    case IR_UDOT4: return false;
+    case IR_APPROX_COS: return false;
     default:
         *result = ir_is_float(type) ? float_bits(type, evaluate_float(inst->op, type, args))
                                     : evaluate_integer(inst->op, bits, x, y, args[2]);
@@ -203,7 +196,8 @@ static bool evaluate(const IrInst *inst, const uint64_t *args, uint64_t *result)
 bool ir_evaluate(const IrInst *inst, const uint64_t *args, uint64_t *result)
 {
     uint64_t padded[3] = {0};
-    if (!ir_op_is(inst, OP_PURE) || !inst->arg_count || inst->type >= IR_WORDS3 || ir_arg(inst, 0)->type >= IR_WORDS3)
+    if (!ir_op_is(inst, OP_PURE) || ir_op_is(inst, OP_PACKED) || !inst->arg_count || inst->type >= IR_WORDS3 ||
+        ir_arg(inst, 0)->type >= IR_WORDS3)
         return false;
     for (uint32_t i = 0; i < inst->arg_count; i++)
         padded[i] = args[i];

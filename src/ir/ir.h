@@ -43,7 +43,8 @@ enum {
     OP_READS = 1 << 2,
     OP_WRITES = 1 << 3,
     OP_CONVERGENT = 1 << 4,
-    OP_TERMINATES = 1 << 5
+    OP_TERMINATES = 1 << 5,
+    OP_PACKED = 1 << 6 /* on each half or byte of an i32; only the vector unit computes it */
 };
 enum { VARIES = -1 };
 

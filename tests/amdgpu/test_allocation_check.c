@@ -16,8 +16,11 @@ static MirFunc selected_kernel(uint64_t seed)
     Sources sources = {.arena = &arena};
     Diags diags = {.sources = &sources};
     Layout layout;
-    MirFunc fn = {
-        .arena = &arena, .processor = processor_named("gfx1100"), .source = VEC_LAST(&module->funcs), .vgpr_limit = 16};
+    MirFunc fn = {.arena = &arena,
+                  .processor = processor_named("gfx1100"),
+                  .source = VEC_LAST(&module->funcs),
+                  .vgpr_limit = 16,
+                  .callee_vgprs = MAX_VGPRS};
     CHECK(layout_module(&layout, module, &(HsacoInput){0}, &diags) && layout_shared(&layout, fn.source, &diags));
     mir_select(&fn, &layout, &(HsacoKernelInput){0}, &scratch);
     mir_remove_dead(&fn, &scratch);

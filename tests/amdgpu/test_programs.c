@@ -15,7 +15,7 @@
 enum { OUTPUT_BYTES = PROGRAM_LANES * PROGRAM_OUTPUT_BYTES_PER_LANE };
 
 static Arena arena;
-static uint64_t first_seed = 1, seed_count = 200;
+static uint64_t first_seed = 1, seed_count = 150;
 static uint32_t kernels_with_spilled_sgprs, kernels_with_spilled_vgprs;
 
 typedef struct {

@@ -313,7 +313,7 @@ static void fill_function(Generator *g)
 {
     g->trap = NULL;
     g->block_count = 1 + below(g, MOST_BLOCKS);
-    g->variable_count = 1 + TYPE_COUNT + below(g, below(g, 6) ? TYPE_COUNT : MOST_VARIABLES - TYPE_COUNT);
+    g->variable_count = 1 + TYPE_COUNT + below(g, below(g, 3) ? TYPE_COUNT : MOST_VARIABLES - TYPE_COUNT);
     g->lane_odds = 2 + below(g, 12);
     for (uint32_t i = 0; i < g->block_count; i++)
         g->blocks[i] = ir_add_block(g->fn, NULL);

@@ -19,20 +19,14 @@ static bool lacks_scalar_form(const Selector *s, const IrInst *inst)
     switch (inst->op) {
     case IR_LOAD:
     case IR_TO_HALF:
-    case IR_HALF2_ADD:
-    case IR_HALF2_MUL:
-    case IR_HALF2_FMA:
-    case IR_HALF2_MIN:
-    case IR_HALF2_MAX:
-    case IR_SDOT4:
-    case IR_UDOT4:
+
     case IR_PERMUTE: return true;
     case IR_PHI:
     case IR_SELECT:
     case IR_BITCAST:
     case IR_PACK:
     case IR_EXTRACT: return false;
-    default: return ir_is_float(inst->type) && !sel_has_scalar_float_form(s, inst);
+    default: return ir_op_is(inst, OP_PACKED) || (ir_is_float(inst->type) && !sel_has_scalar_float_form(s, inst));
     }
 }
 

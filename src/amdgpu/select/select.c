@@ -65,14 +65,7 @@ static void select_inst(Selector *s, const IrInst *inst)
     case IR_ZEXT:
     case IR_SEXT: select_extension(s, inst); break;
     case IR_TO_HALF:
-    case IR_FROM_HALF:
-    case IR_HALF2_ADD:
-    case IR_HALF2_MUL:
-    case IR_HALF2_FMA:
-    case IR_HALF2_MIN:
-    case IR_HALF2_MAX:
-    case IR_SDOT4:
-    case IR_UDOT4: select_packed(s, inst); break;
+    case IR_FROM_HALF: select_packed(s, inst); break;
     case IR_MATRIX: select_matrix(s, inst); break;
     case IR_GENERATION: sel_define(s, inst, operand_word(processor_major(s->fn->processor))); break;
     case IR_CLOCK:
@@ -101,7 +94,9 @@ static void select_inst(Selector *s, const IrInst *inst)
     case IR_SHUFFLE:
     case IR_FIRST_LANE: select_warp_operation(s, inst); break;
     default:
-        if (ir_is_float(inst->type) || ir_is_float(ir_arg(inst, 0)->type))
+        if (ir_op_is(inst, OP_PACKED))
+            select_packed(s, inst);
+        else if (ir_is_float(inst->type) || ir_is_float(ir_arg(inst, 0)->type))
             select_float(s, inst);
         else
             select_integer(s, inst);
