@@ -114,8 +114,8 @@ static bool simplify_once(IrFunc *fn, Arena *scratch)
     bool changed = false;
     IR_EACH_BLOCK(block, fn)
         changed |= opt_fold_terminator(block) || skip_impossible_edge(block);
-    changed |= ir_remove_unreachable_blocks(fn, scratch);
     IrBlockVec order = ir_block_order(fn, scratch);
+    changed |= opt_remove_unordered_blocks(fn, order, scratch);
     const bool *is_header = find_headers(fn, order, scratch);
     for (uint32_t i = 0; i < order.count; i++) {
         IrBlock *block = order.items[i];

@@ -46,6 +46,7 @@ static IrInst *unsigned_quotient(IrBuilder *b, IrInst *x, uint64_t divisor, unsi
     if (multiplier_bits(r, divisor) <= width)
         return shift_right(b, IR_LSHR, ir_binary_const(b, IR_UMULHI, x, r.multiplier), r.shift - width);
     unsigned twos = trailing_zeros(divisor);
+    ASSERT(twos < 64);
     if (twos)
         return unsigned_quotient(b, shift_right(b, IR_LSHR, x, twos), divisor >> twos, bits - twos);
     /* The multiplier has one bit too many, which adds the dividend; this is that sum, halved without overflow. */

@@ -74,6 +74,14 @@ IrBuilder opt_builder_after(IrFunc *fn, IrInst *value)
                        value->loc};
 }
 
+bool opt_remove_unordered_blocks(IrFunc *fn, IrBlockVec order, Arena *scratch)
+{
+    uint32_t count = order.count == fn->block_ids ? order.count : 0;
+    for (const IrBlock *block = count ? NULL : fn->first; block; block = block->next)
+        count++;
+    return count != order.count && ir_remove_unreachable_blocks(fn, scratch);
+}
+
 void opt_gather_allocas(IrFunc *fn)
 {
     IrInst *first_other = NULL;

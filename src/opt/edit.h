@@ -17,6 +17,8 @@ uint32_t opt_succ_index(const IrBlock *block, const IrBlock *succ);
 IrInst *opt_offset_address(IrBuilder *b, IrInst *address, int64_t offset);
 /* A place just after the value is defined, or at the function's start if it is in no block. */
 IrBuilder opt_builder_after(IrFunc *fn, IrInst *value);
+/* Removes the blocks that `order`, or a dominator tree made with it, lacks. Both stay valid. */
+bool opt_remove_unordered_blocks(IrFunc *fn, IrBlockVec order, Arena *scratch);
 /* Moves the allocas to the front, so that splitting the entry block leaves them in it. */
 void opt_gather_allocas(IrFunc *fn);
 /* Roughly how many machine instructions it takes. */

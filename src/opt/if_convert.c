@@ -146,12 +146,13 @@ static bool convert(IrAliases *aliases, IrBlock *head)
     if (head->last->op != IR_BRANCH || head->succs.items[0] == head->succs.items[1])
         return false;
     IrBlock *a = head->succs.items[0], *b = head->succs.items[1];
-    if (jump_target(a) && jump_target(a) == jump_target(b))
-        return merge_stores(a, b, jump_target(a)) || convert_sides(aliases, head, a, b, jump_target(a)) ||
+    IrBlock *after_a = jump_target(a), *after_b = jump_target(b);
+    if (after_a && after_a == after_b)
+        return merge_stores(a, b, after_a) || convert_sides(aliases, head, a, b, after_a) ||
                drop_side(aliases, head, 0) || drop_side(aliases, head, 1);
-    if (jump_target(a) == b)
+    if (after_a && after_a == b)
         return convert_sides(aliases, head, a, head, b);
-    if (jump_target(b) == a)
+    if (after_b && after_b == a)
         return convert_sides(aliases, head, head, b, a);
     return merge_conditions(aliases, head, 0) || merge_conditions(aliases, head, 1);
 }

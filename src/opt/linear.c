@@ -123,7 +123,9 @@ static bool adds_disjoint_bits(const Walk *walk, const IrInst *inst)
 static bool add_parts(Walk *walk, Term term, unsigned depth)
 {
     const IrInst *inst = term.x.value;
-    IrInst *x = inst->arg_count ? ir_arg(inst, 0) : NULL, *y = inst->arg_count > 1 ? ir_arg(inst, 1) : NULL;
+    if (!inst->arg_count)
+        return false;
+    IrInst *x = ir_arg(inst, 0), *y = ir_arg(inst, inst->arg_count - 1);
     switch (inst->op) {
     case IR_PHI: return add_counter(walk, term, depth);
     case IR_SEXT:
@@ -139,7 +141,7 @@ static bool add_parts(Walk *walk, Term term, unsigned depth)
                add_value(walk, part(term, x, 1), depth) &&
                add_value(walk, part(term, y, inst->op == IR_SUB ? UINT64_MAX : 1), depth);
     case IR_SHL:
-        return y && y->op == IR_CONST && y->as.bits + 1 < ir_type_bits(inst->type) &&
+        return y->op == IR_CONST && y->as.bits + 1 < ir_type_bits(inst->type) &&
                distributes(walk, inst, &term.x.extension) &&
                add_value(walk, part(term, x, (uint64_t)1 << y->as.bits), depth);
     case IR_MUL: return distributes(walk, inst, &term.x.extension) && add_product(walk, term, depth);

@@ -10,6 +10,7 @@ static void gather_edges(const IrLoops *loops, const IrLoop *loop, bool inside, 
     for (uint32_t i = 0; i < header->preds.count; i++)
         if (ir_loop_contains(loops, loop, header->preds.items[i]) == inside)
             VEC_PUSH(scratch, &sources, header->preds.items[i]);
+    ASSERT(sources.count);
     IrBlock *middle = ir_add_block(header->func, inside ? VEC_LAST(&loop->blocks) : header->prev);
     IrBuilder b = ir_builder_at_end(middle, header->first->loc);
     IR_EACH_PHI(phi, header) {
@@ -32,9 +33,10 @@ static void analyse(LoopNest *nest, const IrFunc *fn, Arena *scratch)
 
 LoopNest loop_prepare(IrFunc *fn, Arena *scratch)
 {
-    LoopNest nest = {.changed = ir_remove_unreachable_blocks(fn, scratch)};
+    LoopNest nest;
     uint32_t block_ids = fn->block_ids;
     analyse(&nest, fn, scratch);
+    nest.changed = opt_remove_unordered_blocks(fn, nest.dominators.order, scratch);
     for (uint32_t i = 0; i < nest.loops.all.count; i++) {
         const IrLoop *loop = nest.loops.all.items[i];
         bool has_latch = ir_loop_latch(&nest.loops, loop);

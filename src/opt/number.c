@@ -6,7 +6,7 @@
 #include "opt/history.h"
 #include "opt/opt.h"
 
-enum { MAX_CONDITIONS = 8 };
+enum { MAX_CONDITIONS = 8, FAR_BLOCKS = 32 };
 
 /* The latest load or store of a location. */
 typedef struct {
@@ -72,12 +72,20 @@ static void replace(Numbering *n, IrInst *inst, IrInst *value)
     n->changed = true;
 }
 
+/* Adding a constant again is cheaper than holding the sum in a register for a long way. */
+static bool is_better_repeated(const Numbering *n, const IrInst *earlier, const IrInst *inst)
+{
+    const IrDomNode *nodes = n->dominators.nodes;
+    return inst->op == IR_ADD && ir_arg(inst, 1)->op == IR_CONST &&
+           nodes[inst->block->id].depth > nodes[earlier->block->id].depth + FAR_BLOCKS;
+}
+
 /* The walk never comes back to a subtree, so an entry that does not dominate is of no more use. */
 static void number_value(Numbering *n, IrInst *inst)
 {
     void **slot = map_slot(n->scratch, &n->values, hash_of(inst));
     IrInst *earlier = *slot;
-    if (earlier && are_equal(earlier, inst)) {
+    if (earlier && are_equal(earlier, inst) && !is_better_repeated(n, earlier, inst)) {
         IrBlock *branch = common_branch(earlier->block, inst->block);
         if (branch)
             ir_place(earlier, branch, branch->last);
@@ -251,8 +259,8 @@ static void number_block(Numbering *n, IrBlock *block)
 bool opt_number_values(IrFunc *fn, const PassContext *context)
 {
     Arena *scratch = context->scratch;
-    Numbering n = {fn, scratch, .changed = ir_remove_unreachable_blocks(fn, scratch)};
-    n.dominators = ir_dominators(fn, scratch);
+    Numbering n = {fn, scratch, .dominators = ir_dominators(fn, scratch)};
+    n.changed = opt_remove_unordered_blocks(fn, n.dominators.order, scratch);
     n.aliases = (IrAliases){.fn = fn, .scratch = scratch};
     n.facts = (IrFacts){.fn = fn, .scratch = scratch};
     n.history_at_end = ARENA_ARRAY(scratch, const History *, fn->block_ids);

@@ -35,6 +35,7 @@ static bool is_pending(const Overlapper *o, const IrInst *value)
 static void set_pending(Overlapper *o, const IrInst *value)
 {
     VEC_RESERVE(o->scratch, &o->batch_of, o->fn->value_ids);
+    ASSERT(value->id < o->batch_of.capacity);
     o->batch_of.items[value->id] = o->batch;
 }
 

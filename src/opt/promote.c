@@ -56,6 +56,7 @@ static void attach(Promoter *p, const IrInst *inst, Local *local)
 {
     VEC_RESERVE(p->scratch, &p->local_by_id, p->fn->value_ids);
     p->local_by_id.count = p->fn->value_ids;
+    ASSERT(inst->id < p->local_by_id.count);
     p->local_by_id.items[inst->id] = local;
 }
 

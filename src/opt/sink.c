@@ -1,6 +1,7 @@
 /* Moves a computation down into the branch that alone uses it, or out of a loop, but never into one. Loads stay: early
  * is better. */
 #include "ir/loops.h"
+#include "opt/edit.h"
 #include "opt/opt.h"
 
 typedef struct {
@@ -37,8 +38,9 @@ static bool is_worth_moving(const Shape *shape, const IrInst *inst, const IrBloc
 
 bool opt_sink(IrFunc *fn, const PassContext *context)
 {
-    bool changed = ir_remove_unreachable_blocks(fn, context->scratch);
+
     Shape shape = {ir_dominators(fn, context->scratch), .post_dominators = ir_post_dominators(fn, context->scratch)};
+    bool changed = opt_remove_unordered_blocks(fn, shape.dominators.order, context->scratch);
     shape.loops = ir_find_loops(&shape.dominators, context->scratch);
     for (uint32_t i = shape.loops.is_irreducible ? 0 : shape.dominators.order.count; i--;) {
         const IrBlock *block = shape.dominators.order.items[i];

@@ -181,6 +181,7 @@ static IrInst *read_pieces(Splitter *s, IrBuilder *b, uint64_t offset, IrType ty
             part = ir_convert(b, IR_ZEXT, ir_int_type(ir_type_bits(type)), as_integer(b, part));
         whole = at ? ir_binary(b, IR_OR, whole, ir_binary_const(b, IR_SHL, part, 8 * (uint64_t)at)) : part;
     }
+    ASSERT(whole);
     return reinterpret(b, type, whole);
 }
 

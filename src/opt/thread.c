@@ -69,8 +69,8 @@ static bool depends_on_lanes(const IrInst *inst)
 
 bool opt_thread_jumps(IrFunc *fn, const PassContext *context)
 {
-    bool changed = ir_remove_unreachable_blocks(fn, context->scratch);
     IrDominators dominators = ir_dominators(fn, context->scratch);
+    bool changed = opt_remove_unordered_blocks(fn, dominators.order, context->scratch);
     IrLoops loops = ir_find_loops(&dominators, context->scratch);
     bool *synchronises = ARENA_ARRAY(context->scratch, bool, loops.all.count);
     for (uint32_t i = 0; i < loops.all.count; i++)

@@ -137,8 +137,8 @@ static void folding_agrees_with_the_interpreter(void)
     for (uint64_t trial = 0, seed = 2; trial < 50000; trial++) {
         IrBuilder b = ir_builder_at_end(ir_add_block(new_function(), NULL), 0);
         const IrInst *inst = random_operation(&b, &seed), *folded = ir_fold(b.fn, inst);
-        CHECK_MSG(folded && is_same_value(inst->type, folded->as.bits, interpret(inst, NULL)), "%s, trial %u",
-                  ir_ops[inst->op].name, (unsigned)trial);
+        CHECK_MSG(folded && is_same_value(inst->type, folded->as.bits, interpret(inst, (uint64_t[4]){0})),
+                  "%s, trial %u", ir_ops[inst->op].name, (unsigned)trial);
     }
 }
 

@@ -124,8 +124,8 @@ bool opt_simplify(IrFunc *fn, const PassContext *context)
 {
     IrBuilder builder;
     Simplifier s = {fn, context->processor, {.fn = fn, .scratch = context->scratch}, &builder};
-    bool changed = ir_remove_unreachable_blocks(fn, context->scratch), lost_edges = false;
     IrBlockVec order = ir_block_order(fn, context->scratch);
+    bool changed = opt_remove_unordered_blocks(fn, order, context->scratch), lost_edges = false;
     bool *is_reached = ARENA_ARRAY(context->scratch, bool, fn->block_ids);
     is_reached[fn->first->id] = true;
     for (uint32_t at = 0; at < order.count; at++) {
