@@ -197,6 +197,32 @@ static void declare_parsed_alias(Sema *s, const Declaration *declaration)
     declare_alias(s, &declaration->id, type, declaration->access, declaration->specifiers.defines_type);
 }
 
+/* A constant needs no captures, and through them a lambda could not read `i` in `constexpr int k = i`, where i is an
+ * integral_constant. Returns false, without moving, if the constant is not a number. */
+static bool parse_constant_local(Sema *s, Variable *variable, StmtVec *out)
+{
+    Context saved = s->context;
+    s->context.is_unevaluated = true;
+    Initializer initializer = parse_initializer(s);
+    s->context.is_unevaluated = saved.is_unevaluated;
+    Type *type = variable->type;
+    if (!type_is_arithmetic(type_underlying(
+            type_has_placeholder(type) ? deduce_placeholder(s, type, initializer, variable->decl.loc) : type))) {
+        s->context = saved;
+        return false;
+    }
+    finish_local(s, variable, initializer, (NameTokens){0}, out);
+    variable->initializer = variable->folded ? variable->folded : variable->initializer;
+    return true;
+}
+
+static void parse_local_initializer(Sema *s, Variable *variable, StmtVec *out)
+{
+    const Class *class = s->context.function ? decl_class(&s->context.function->decl) : NULL;
+    if (!variable->is_constexpr || !class || !class->closure || !parse_constant_local(s, variable, out))
+        finish_local(s, variable, parse_initializer(s), (NameTokens){0}, out);
+}
+
 static void declare_parsed_variable(Sema *s, Declaration *declaration, StmtVec *out)
 {
     if (declaration->id.kind != FUNCTION_ORDINARY)
@@ -206,7 +232,7 @@ static void declare_parsed_variable(Sema *s, Declaration *declaration, StmtVec *
     settle_mention(s, declaration->id.position);
     Variable *variable = declare_variable(s, declaration, at_initializer(s));
     if (out)
-        finish_local(s, variable, parse_initializer(s), (NameTokens){0}, out);
+        parse_local_initializer(s, variable, out);
     else
         defer_initializer(s, variable);
 }

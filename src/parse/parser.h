@@ -247,7 +247,7 @@ Operator parse_binary_operator(Sema *s);
 
 /* primary.c, literal.c and lambda.c */
 Expr *parse_postfix(Sema *s);
-Expr *parse_postfix_operators(Sema *s, Expr *operand);
+Expr *parse_postfix_operators(Sema *s, Expr *expr);
 Expr *parse_literal(Sema *s);
 const Name *literal_operator_name(Sema *s, const char *suffix);
 Expr *string_expression(Sema *s, const char *text, SourceLoc loc);

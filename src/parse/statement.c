@@ -115,12 +115,13 @@ static bool has_semicolon_ahead(const Sema *s)
 }
 
 /* `(init; condition)` */
-static Expr *parse_selection_head(Sema *s, StmtVec *out)
+static Expr *parse_selection_head(Sema *s, bool is_constant, StmtVec *out)
 {
     expect(s, TOKEN_LPAREN);
     if (has_semicolon_ahead(s))
         parse_simple_statement(s, out);
-    Expr *condition = parse_condition(s, out);
+    Expr *condition =
+        is_constant && !starts_declaration(s) ? parse_unevaluated(s, parse_expression) : parse_condition(s, out);
     expect(s, TOKEN_RPAREN);
     return condition;
 }
@@ -136,14 +137,14 @@ static void parse_branch_if(Sema *s, bool is_taken, StmtVec *out)
 static void parse_if(Sema *s, SourceLoc loc, StmtVec *out)
 {
     if (consume(s, TOKEN_KW_CONSTEXPR)) {
-        bool holds = constant_condition(s, parse_selection_head(s, out));
+        bool holds = constant_condition(s, parse_selection_head(s, true, out));
         parse_branch_if(s, holds, out);
         if (consume(s, TOKEN_KW_ELSE))
             parse_branch_if(s, !holds, out);
         return;
     }
     Stmt *stmt = stmt_new(s, STMT_IF, loc);
-    stmt->expression = to_bool(s, parse_selection_head(s, out));
+    stmt->expression = to_bool(s, parse_selection_head(s, false, out));
     stmt->body = parse_block(s);
     if (consume(s, TOKEN_KW_ELSE))
         stmt->as.otherwise = parse_block(s);
@@ -153,7 +154,7 @@ static void parse_if(Sema *s, SourceLoc loc, StmtVec *out)
 static void parse_switch(Sema *s, SourceLoc loc, StmtVec *out)
 {
     Stmt *stmt = stmt_new(s, STMT_SWITCH, loc);
-    Expr *value = to_integral(s, parse_selection_head(s, out));
+    Expr *value = to_integral(s, parse_selection_head(s, false, out));
     stmt->expression = to_arithmetic(s, value, promoted_type(s, value->type));
     stmt->body = parse_body_of(s, stmt);
     emit(s, out, stmt);

@@ -412,7 +412,7 @@ void parse_template_declaration(Sema *s, Access access)
         s->context.position += 3;
         parse_explicit_specialization(s, access);
     } else {
-        TemplateSource outermost = {0}, source = {0};
+        TemplateSource outermost = {0}, source;
         do {
             source = (TemplateSource){.declaration.scope = s->context.scope};
             parse_template_parameters(s, &source.parameters);

@@ -17,6 +17,8 @@ void require_callable(Sema *s, Function *function, SourceLoc loc)
 
 Expr *pass_argument(Sema *s, Type *parameter, Expr *argument)
 {
+    if (parameter->kind == TYPE_CLASS)
+        require_complete(s, parameter, argument->loc);
     Expr *value = copy_initialize(s, parameter, argument);
     return parameter->kind == TYPE_CLASS && parameter->class->is_passed_by_address ? to_glvalue(s, value) : value;
 }

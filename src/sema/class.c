@@ -36,6 +36,7 @@ void class_add_base(Sema *s, Class *class, Base base, SourceLoc loc)
     if (base.class->decl.problem && !class->decl.problem)
         class->decl.problem = base.class->decl.problem;
     class->nontrivial |= base.class->nontrivial;
+    class->needs_mutable |= base.class->needs_mutable;
     class->is_polymorphic |= base.class->is_polymorphic;
     class->is_empty &= base.class->is_empty;
     class->is_aggregate &= base.access == ACCESS_PUBLIC;
@@ -105,6 +106,9 @@ void class_add_function(Sema *s, Class *class, Function *function, bool is_templ
     if (function->special != SPECIAL_NONE && !function->is_implicit) {
         class->user_declared |= (uint8_t)SPECIAL_BIT(function->special);
         class->nontrivial |= (uint8_t)(is_provided ? SPECIAL_BIT(function->special) : 0);
+        const Type *source = function->type->parameters.count ? function->type->parameters.items[0] : NULL;
+        if (source && (!type_is_reference(source) || source->target->qualifiers & QUALIFIER_CONST))
+            class->takes_const |= (uint8_t)SPECIAL_BIT(function->special);
     }
     if (function->has_this && function->kind != FUNCTION_CONSTRUCTOR)
         find_overridden(s, function, class);
@@ -130,6 +134,7 @@ static void note_field(Class *class, const Field *field)
     const Class *inner = type_element(field->type)->class;
     if (inner) {
         class->nontrivial |= inner->nontrivial;
+        class->needs_mutable |= inner->needs_mutable;
         class->is_pod_for_layout &= inner->is_pod_for_layout;
     }
     if (field->default_source.scope)
@@ -172,6 +177,7 @@ void class_finish(Sema *s, Class *class)
     for (uint32_t i = 0; i < class->fields.count; i++)
         note_field(class, class->fields.items[i]);
     class->progress = PROGRESS_DONE;
+    class->needs_mutable = (uint8_t)((class->needs_mutable | class->user_declared) & ~class->takes_const);
     if (class->is_polymorphic) {
         class->nontrivial |= CONSTRUCTOR_BITS | ASSIGNMENT_BITS;
         class->is_aggregate = class->is_empty = false;

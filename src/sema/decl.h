@@ -129,6 +129,8 @@ struct Class {
     bool has_specials;         /* its implicit members have been declared */
     uint8_t user_declared;     /* a bit for each Special */
     uint8_t nontrivial;        /* likewise */
+    uint8_t takes_const;       /* likewise: the declared copies that can read a const object */
+    uint8_t needs_mutable;     /* and the copies that cannot */
     bool has_user_constructor; /* declared, if only as defaulted */
     Closure *closure;          /* if it is a lambda's type */
     Function *call_operator;   /* likewise; of a generic lambda, the template's pattern */

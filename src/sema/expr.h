@@ -67,7 +67,7 @@ Expr *expr_member(Sema *s, Expr *object, const Id *id, bool is_called);
 /* Whether evaluating it for nothing can be left out. */
 bool is_only_a_name(const Expr *expr);
 /* A member function to call, or NULL if the class has no such member. */
-Expr *expr_member_named(Sema *s, Expr *object, const char *name);
+Expr *expr_member_named(Sema *s, Expr *object, const char *text);
 /* A function to call by name, found by ordinary lookup if `is_ordinary`, and by its arguments. */
 Expr *expr_function_named(Sema *s, const Name *name, bool is_ordinary, SourceLoc loc);
 Expr *expr_member_pointer(Sema *s, Decl *member, SourceLoc loc);

@@ -223,8 +223,7 @@ static Call list_construction(Sema *s, Class *class, Expr *list)
 {
     Call by_elements = {.loc = list->loc, .arguments = expr_operands(list)};
     call_add_constructors(s, &by_elements, class);
-    by_elements.first_copies_list = list->operand_count == 1;
-    by_elements.first_copies_list &= list->operand_count && list->operands[0]->kind == EXPR_BRACED;
+    by_elements.first_copies_list = list->operand_count == 1 && list->operands[0]->kind == EXPR_BRACED;
 
     Call whole = {.loc = list->loc, .arguments = expr_list(s, 1, list, NULL, NULL), .constructs = class};
     for (uint32_t i = 0; i < by_elements.found.count; i++)

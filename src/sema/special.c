@@ -10,9 +10,10 @@ static void declare_special(Sema *s, Class *class, Special special, bool is_dele
     Type shape = {.kind = TYPE_FUNCTION, .target = basic_type(s, TYPE_VOID)};
     if (is_assignment)
         shape.target = type_reference(s->types, class->type, REFERENCE_LVALUE);
+    Type *copied =
+        type_qualified(s->types, class->type, class->needs_mutable & SPECIAL_BIT(special) ? 0 : QUALIFIER_CONST);
     if (special == SPECIAL_COPY_CONSTRUCTOR || special == SPECIAL_COPY_ASSIGNMENT)
-        PUSH(s, &shape.parameters,
-             type_reference(s->types, type_qualified(s->types, class->type, QUALIFIER_CONST), REFERENCE_LVALUE));
+        PUSH(s, &shape.parameters, type_reference(s->types, copied, REFERENCE_LVALUE));
     if (special == SPECIAL_MOVE_CONSTRUCTOR || special == SPECIAL_MOVE_ASSIGNMENT)
         PUSH(s, &shape.parameters, type_reference(s->types, class->type, REFERENCE_RVALUE));
 

@@ -23,7 +23,7 @@ Variable *specialize_variable(Sema *s, Template *template, TemplateArgs given, S
 /* `arguments` are complete. This substitutes them into the declaration, and so may fail softly. */
 Function *specialize_function(Sema *s, Template *template, TemplateArgs arguments, SourceLoc loc);
 Decl *find_instance(const Template *template, TemplateArgs arguments);
-void add_instance(Sema *s, Template *template, TemplateArgs arguments, Decl *instance);
+void add_instance(Sema *s, Template *template, TemplateArgs arguments, Decl *decl);
 void instantiate_class(Sema *s, Class *class, SourceLoc loc);
 /* Gives an instance the body of its template, if that has one by now. */
 void attach_template_body(Sema *s, Function *function, SourceLoc loc);

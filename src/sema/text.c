@@ -62,7 +62,7 @@ static void put_name(Buffer *out, const Decl *decl)
                                : decl->kind == DECL_TEMPLATE ? ((const Template *)decl)->pattern
                                                              : NULL;
     const Class *class = decl->kind == DECL_CLASS ? (const Class *)decl : NULL;
-    if (function && (function->kind == FUNCTION_CONSTRUCTOR || function->kind == FUNCTION_DESTRUCTOR)) {
+    if (function && decl->parent && (function->kind == FUNCTION_CONSTRUCTOR || function->kind == FUNCTION_DESTRUCTOR)) {
         buffer_puts(out, function->kind == FUNCTION_DESTRUCTOR ? "~" : "");
         put_name(out, decl->parent);
     } else if (function && function->kind == FUNCTION_CONVERSION) {

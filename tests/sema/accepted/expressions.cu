@@ -1,6 +1,6 @@
 // Conversions, overload resolution, initialisation and the ambiguities of the grammar.
 #include <initializer_list>
-#include "claims.h"
+#include "claims.cuh"
 
 struct A {};
 struct B : A {};

@@ -1,5 +1,5 @@
 // Deduction, ordering, substitution failure and packs.
-#include "claims.h"
+#include "claims.cuh"
 template <class... T> struct List {};
 
 namespace ordering {
