@@ -74,7 +74,8 @@ SourcePosition sources_position(Sources *sources, SourceLoc loc)
     if (!file)
         return (SourcePosition){0};
     uint32_t line = physical_line(sources, file, loc), line_start = file->line_starts.items[line - 1];
-    SourcePosition position = {file, file->path, file->lines_before + line, loc - line_start + 1, file->text + line_start};
+    SourcePosition position = {file, file->path, file->lines_before + line, loc - line_start + 1,
+                               file->text + line_start};
     const LineMark *mark = mark_in_force(file, line);
     if (mark) {
         position.path = mark->path;

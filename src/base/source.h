@@ -19,9 +19,9 @@ typedef struct {
     const char *text; /* terminated */
     uint32_t size;
     SourceLoc start;
-    bool is_library;      /* one of the compiler's own headers */
+    bool is_library;       /* one of the compiler's own headers */
     uint32_t lines_before; /* where `text` is an excerpt of `path` */
-    IndexVec line_starts; /* filled on first use */
+    IndexVec line_starts;  /* filled on first use */
     VEC(LineMark) marks;
 } SourceFile;
 

@@ -459,7 +459,8 @@ static void choose_defaults(Reader *reader)
     if (!options->compute_capability)
         options->compute_capability = DEFAULT_COMPUTE_CAPABILITY;
     if (options->fast_math && options->demands_precise_root)
-        diag_error(reader->diags, 0, "-prec-sqrt=true cannot go with --use_fast_math; call __fsqrt_rn where it matters");
+        diag_error(reader->diags, 0,
+                   "-prec-sqrt=true cannot go with --use_fast_math; call __fsqrt_rn where it matters");
     options->optimise &= !options->device_debug;
 }
 

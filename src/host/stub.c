@@ -188,11 +188,13 @@ HostKernel stub_write(Editor *editor, const FunctionDefinition *kernel, const ch
     const char *self = arena_printf(editor->arena, "&%s%s%s", result.name, result.arguments, arguments);
     const char *comma = parameters.count ? ", " : "";
     Buffer body = {.arena = editor->arena};
-    buffer_printf(&body, "typedef void (*__barracuda_F)(%s); ", list(editor, parameters, "typename " PARAMETER "::type"));
-    buffer_printf(&body,
-                  "void (*__barracuda_record)() = &__barracuda_enrol<__barracuda_description<%u, %s%s, "
-                  "__barracuda_mark, __barracuda_F, __barracuda_mark%s%s>, __barracuda_F, %s >; (void)__barracuda_record; ",
-                  number, *arguments ? holder : "void", arguments, comma, list(editor, parameters, PARAMETER "::size"), self);
+    buffer_printf(&body, "typedef void (*__barracuda_F)(%s); ",
+                  list(editor, parameters, "typename " PARAMETER "::type"));
+    buffer_printf(
+        &body,
+        "void (*__barracuda_record)() = &__barracuda_enrol<__barracuda_description<%u, %s%s, "
+        "__barracuda_mark, __barracuda_F, __barracuda_mark%s%s>, __barracuda_F, %s >; (void)__barracuda_record; ",
+        number, *arguments ? holder : "void", arguments, comma, list(editor, parameters, PARAMETER "::size"), self);
     buffer_printf(&body, "__barracuda_launch((const void *)static_cast<__barracuda_F>(%s)%s%s);", self, comma,
                   list(editor, parameters, PARAMETER "(@)"));
     editor_erase(editor, kernel->body + 1, token_skip(kernel->body) - 1);

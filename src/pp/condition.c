@@ -82,12 +82,26 @@ enum { PRECEDENCE_COMMA = 1, PRECEDENCE_CHOICE, PRECEDENCE_UNARY = 13 };
 
 static int precedence(TokenKind kind)
 {
-    static const uint8_t table[TOKEN_KIND_COUNT] = {
-        [TOKEN_COMMA] = PRECEDENCE_COMMA, [TOKEN_QUESTION] = PRECEDENCE_CHOICE, [TOKEN_PIPE_PIPE] = 3,
-        [TOKEN_AMP_AMP] = 4, [TOKEN_PIPE] = 5, [TOKEN_CARET] = 6, [TOKEN_AMP] = 7, [TOKEN_EQUAL_EQUAL] = 8,
-        [TOKEN_BANG_EQUAL] = 8, [TOKEN_LESS] = 9, [TOKEN_GREATER] = 9, [TOKEN_LESS_EQUAL] = 9,
-        [TOKEN_GREATER_EQUAL] = 9, [TOKEN_SHL] = 10, [TOKEN_SHR] = 10, [TOKEN_PLUS] = 11, [TOKEN_MINUS] = 11,
-        [TOKEN_STAR] = 12, [TOKEN_SLASH] = 12, [TOKEN_PERCENT] = 12};
+    static const uint8_t table[TOKEN_KIND_COUNT] = {[TOKEN_COMMA] = PRECEDENCE_COMMA,
+                                                    [TOKEN_QUESTION] = PRECEDENCE_CHOICE,
+                                                    [TOKEN_PIPE_PIPE] = 3,
+                                                    [TOKEN_AMP_AMP] = 4,
+                                                    [TOKEN_PIPE] = 5,
+                                                    [TOKEN_CARET] = 6,
+                                                    [TOKEN_AMP] = 7,
+                                                    [TOKEN_EQUAL_EQUAL] = 8,
+                                                    [TOKEN_BANG_EQUAL] = 8,
+                                                    [TOKEN_LESS] = 9,
+                                                    [TOKEN_GREATER] = 9,
+                                                    [TOKEN_LESS_EQUAL] = 9,
+                                                    [TOKEN_GREATER_EQUAL] = 9,
+                                                    [TOKEN_SHL] = 10,
+                                                    [TOKEN_SHR] = 10,
+                                                    [TOKEN_PLUS] = 11,
+                                                    [TOKEN_MINUS] = 11,
+                                                    [TOKEN_STAR] = 12,
+                                                    [TOKEN_SLASH] = 12,
+                                                    [TOKEN_PERCENT] = 12};
     return table[kind];
 }
 

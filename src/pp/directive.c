@@ -220,11 +220,20 @@ static DirectiveRunner *find_runner(const Token *directive)
     static const struct {
         const char *name;
         DirectiveRunner *run;
-    } runners[] = {{"define", run_define}, {"include", run_include},      {"if", run_if},
-                   {"ifdef", run_if},      {"ifndef", run_if},            {"endif", run_endif},
-                   {"else", run_branch},   {"elif", run_branch},          {"pragma", run_pragma},
-                   {"undef", run_undef},   {"include_next", run_include}, {"line", run_line},
-                   {"error", run_message}, {"warning", run_message}};
+    } runners[] = {{"define", run_define},
+                   {"include", run_include},
+                   {"if", run_if},
+                   {"ifdef", run_if},
+                   {"ifndef", run_if},
+                   {"endif", run_endif},
+                   {"else", run_branch},
+                   {"elif", run_branch},
+                   {"pragma", run_pragma},
+                   {"undef", run_undef},
+                   {"include_next", run_include},
+                   {"line", run_line},
+                   {"error", run_message},
+                   {"warning", run_message}};
     for (size_t i = 0; i < COUNT_OF(runners); i++)
         if (name_is(directive->name, runners[i].name))
             return runners[i].run;

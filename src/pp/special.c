@@ -90,7 +90,8 @@ static void run_pragma_operator(Preprocessor *pp, const Token *word)
         buffer_putc(&text, *c);
     }
     const char *contents = buffer_text(&text);
-    Lexer lexer = lexer_start(&pp->vocabulary, sources_add(pp->diags->sources, "_Pragma", contents, (uint32_t)text.size));
+    Lexer lexer =
+        lexer_start(&pp->vocabulary, sources_add(pp->diags->sources, "_Pragma", contents, (uint32_t)text.size));
     TokenVec tokens = pp_read_line(pp, &lexer);
     for (uint32_t i = 0; i < tokens.count; i++)
         tokens.items[i].loc = word->loc;

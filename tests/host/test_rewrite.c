@@ -12,10 +12,44 @@ static size_t count_lines(const char *text)
 
 static void keeps_the_lines_of_any_input(void)
 {
-    static const char *const parts[] = {
-        "__global__", "__device__", "__host__", "__launch_bounds__", "template", "class", "namespace", "operator", "auto",
-        "void", "k", "__popc", "::", "<<<", ">>>", "<", ">", ">>", "(", ")", "(", ")", "{", "}", "[", "]", ",", ";", "=", ":", "...",
-        "*", "->", "\n", "\n# 7 \"o.cu\"\n", "template <class T> __global__ void k(", ") {", "k<<<1, 1>>>("};
+    static const char *const parts[] = {"__global__",
+                                        "__device__",
+                                        "__host__",
+                                        "__launch_bounds__",
+                                        "template",
+                                        "class",
+                                        "namespace",
+                                        "operator",
+                                        "auto",
+                                        "void",
+                                        "k",
+                                        "__popc",
+                                        "::",
+                                        "<<<",
+                                        ">>>",
+                                        "<",
+                                        ">",
+                                        ">>",
+                                        "(",
+                                        ")",
+                                        "(",
+                                        ")",
+                                        "{",
+                                        "}",
+                                        "[",
+                                        "]",
+                                        ",",
+                                        ";",
+                                        "=",
+                                        ":",
+                                        "...",
+                                        "*",
+                                        "->",
+                                        "\n",
+                                        "\n# 7 \"o.cu\"\n",
+                                        "template <class T> __global__ void k(",
+                                        ") {",
+                                        "k<<<1, 1>>>("};
     Arena arena = {0};
     uint64_t seed = 3;
     for (int i = 0; i < 3000; i++, arena_reset(&arena)) {
@@ -26,7 +60,8 @@ static void keeps_the_lines_of_any_input(void)
         const char *source = buffer_text(&text);
         Sources sources = {.arena = &arena};
         Diags diags = {.sources = &sources, .capture = &messages};
-        HostHalf half = host_rewrite(&arena, &diags, &device_library, sources_add(&sources, "t.ii", source, (uint32_t)text.size));
+        HostHalf half =
+            host_rewrite(&arena, &diags, &device_library, sources_add(&sources, "t.ii", source, (uint32_t)text.size));
         CHECK_MSG(count_lines(buffer_text(&half.text)) == count_lines(source), "%s", source);
     }
     arena_free(&arena);

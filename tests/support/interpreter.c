@@ -260,10 +260,7 @@ static uint64_t compute(Frame *f, const IrInst *inst, LaneMask active, uint32_t 
     case IR_WARP_SYNC: return 0;
     case IR_FIRST_LANE: return arg_of(f, inst, 0, trailing_zeros(active));
     case IR_SHUFFLE: return active >> args[1] % 32 & 1 ? arg_of(f, inst, 0, args[1] % 32) : 0;
-    case IR_BALLOT:
-        EACH_LANE(voter, active)
-        {
-            votes |= arg_of(f, inst, 0, voter) << voter;
+    case IR_BALLOT: EACH_LANE(voter, active) { votes |= arg_of(f, inst, 0, voter) << voter;
         }
         return votes;
     default: return interpreter_evaluate(inst, args, &f->in->noise);
@@ -295,8 +292,7 @@ static void call(Frame *f, const IrInst *inst, LaneMask active, uint64_t *result
         }
         Frame callee = new_frame(f->in, fn, results);
         LaneMask group = 0;
-        EACH_LANE(lane, active)
-        {
+        EACH_LANE(lane, active) {
             group |= (LaneMask)(arg_of(f, inst, 0, lane) == target) << lane;
             for (uint32_t i = 0; i < fn->params.count; i++)
                 lanes_of(&callee, fn->params.items[i].value)[lane] = arg_of(f, inst, i + 1, lane);
@@ -323,8 +319,7 @@ static void leave_block(Frame *f, const IrBlock *block, LaneMask active)
     const IrInst *end = block->last;
     if (end->op == IR_TRAP || end->op == IR_UNREACHABLE)
         fail(f->in, ir_ops[end->op].name);
-    EACH_LANE(lane, active)
-    {
+    EACH_LANE(lane, active) {
         if (end->op == IR_RETURN && end->arg_count)
             f->results[lane] = arg_of(f, end, 0, lane);
         if (block->succs.count) {
@@ -345,8 +340,7 @@ static void run_block(Frame *f, const IrBlock *block, LaneMask active)
         if (inst->op == IR_CALL)
             call(f, inst, active, values);
         else
-            EACH_LANE(lane, active)
-            {
+            EACH_LANE(lane, active) {
                 values[lane] = compute(f, inst, active, lane);
             }
         if (inst->type != IR_VOID)
