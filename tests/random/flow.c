@@ -117,6 +117,34 @@ static bool emit_loop(Generator *generator)
     return true;
 }
 
+/* The counter is no index: it starts anywhere, wraps around, or is a pointer. Trip counts are hard to get right here.
+ */
+static bool emit_odd_loop(Generator *generator)
+{
+    static const char *const forms[] = {
+        "for ($T @ = $e, @_end = @ + $u % #; @ != @_end; @++) {\n",
+        "for ($T @ = -$3; @ != # / 2; @++) {\n",
+        "for ($T @ = # - 1; @ < #; @ -= $2) {\n",
+        "for ($T @ = -# * 3; @ > 2; @ += 3) {\n",
+        "for ($T @ = 1 << # / 2; @; @ >>= 1) {\n",
+        "for ($T @ = $e & (1 << #) - 1; @; @ &= @ - 1) {\n",
+        "for ($T @ = $u & 63, @_end = $u % # * 16; @ < @_end; @ += 16) {\n",
+        "for (const u32 *@_at = in + ($u & 63), *@_end = @_at + $u % #; @_at < @_end;) {\n$T @ = ($T)*@_at++;\n"};
+    uint32_t bound = 2 + choose(generator, one_in(generator, 4) ? 28 : 6);
+    if (!begin_repeating(generator, bound))
+        return false;
+    Type type = U8 + 2 * choose(generator, 4);
+    const char *counter = arena_printf(generator->arena, "i%u", 100 + generator->next_id++);
+    choose_control(generator);
+    emit_loop_part(generator, type, forms[choose(generator, COUNT_OF(forms))], counter,
+                   type == U8 ? MIN(bound, 14) : bound);
+    add_place(generator, (Place){.pattern = counter, .type = type, .spread = generator->context.spread});
+    generator->context.can_break = generator->context.can_continue = true;
+    emit_body(generator);
+    emit(generator, U32, "}\n");
+    return true;
+}
+
 /* Lanes drop out of the mask as they leave. */
 static bool emit_masked_loop(Generator *generator)
 {
@@ -256,10 +284,19 @@ static bool emit_compound_statement(Generator *generator)
     static const struct {
         bool (*emit)(Generator *generator);
         const char *feature;
-    } kinds[] = {{emit_if, NULL},       {emit_if, NULL},           {emit_scope, NULL},
-                 {emit_loop, NULL},     {emit_loop, "loops"},      {emit_jump, "jumps"},
-                 {emit_jump, "jumps"},  {emit_jump, "more jumps"}, {emit_switch, "switch"},
-                 {emit_tangle, "goto"}, {emit_masked_if, "warps"}, {emit_masked_loop, "warps"}};
+    } kinds[] = {{emit_if, NULL},
+                 {emit_if, NULL},
+                 {emit_scope, NULL},
+                 {emit_loop, NULL},
+                 {emit_loop, "loops"},
+                 {emit_odd_loop, "odd loops"},
+                 {emit_jump, "jumps"},
+                 {emit_jump, "jumps"},
+                 {emit_jump, "more jumps"},
+                 {emit_switch, "switch"},
+                 {emit_tangle, "goto"},
+                 {emit_masked_if, "warps"},
+                 {emit_masked_loop, "warps"}};
     uint32_t kind = choose(generator, COUNT_OF(kinds));
     return generator->context.nesting++ < MAX_NESTING &&
            (!kinds[kind].feature || likes(generator, kinds[kind].feature)) && kinds[kind].emit(generator);
