@@ -170,7 +170,7 @@ static int by_value_then_place(const void *left, const void *right)
 
 static bool contains(const Facts *facts, uint32_t value, uint32_t place)
 {
-    return facts->count &&
+    return facts->items &&
            bsearch(&(Fact){value, place}, facts->items, facts->count, sizeof(Fact), by_value_then_place);
 }
 

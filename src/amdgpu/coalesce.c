@@ -59,7 +59,7 @@ static void make_bundles(Coalescer *c, uint32_t first_temporary)
         LiveRange *range = &liveness->ranges[reg];
         if (!range->count)
             continue;
-        if (!joins_previous[reg]) {
+        if (!joins_previous[reg] || !c->result.list.count) {
             Bundle *fresh = ARENA_NEW(c->arena, Bundle);
             *fresh = (Bundle){.words = range,
                               .alignment = 1,

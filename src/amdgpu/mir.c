@@ -22,6 +22,7 @@ bool mir_loop_contains(const MirBlock *header, const MirBlock *block)
 static MirBlock *common_dominator(MirBlock *const *dominators, MirBlock *a, MirBlock *b)
 {
     while (a != b) {
+        ASSERT(a && b);
         if (a->index > b->index)
             a = dominators[a->index];
         else

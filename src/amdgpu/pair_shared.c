@@ -40,6 +40,7 @@ static const Family *family_of(const MirInst *inst)
 
 static bool try_offsets(Pairing *pairing, IsaOp op, int32_t unit, int32_t shift, int32_t first, int32_t second)
 {
+    ASSERT(unit > 0);
     first -= shift;
     second -= shift;
     *pairing = (Pairing){op, shift, second / unit * OFFSET_COUNT + first / unit};
@@ -54,7 +55,7 @@ static bool can_pair(Pairing *pairing, const Family *family, const MirInst *a, c
     int32_t first = a->isa.imm, second = b->isa.imm, span = OFFSET_COUNT * family->element;
     return try_offsets(pairing, family->pair, family->element, 0, first, second) ||
            try_offsets(pairing, family->strided_pair, STRIDE * family->element, 0, first, second) ||
-           try_offsets(pairing, family->pair, family->element, first / span * span, first, second);
+           try_offsets(pairing, family->pair, family->element, first & -span, first, second);
 }
 
 static bool blocks_motion(const MirInst *moved, const MirInst *other)

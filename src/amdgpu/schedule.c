@@ -145,6 +145,7 @@ static bool reserve_registers(Scheduler *s, uint32_t now, uint32_t load)
     Operand result = s->nodes[load].inst->isa.dst[0];
     Queue queue = queue_of(s->nodes[load].inst);
     uint32_t vgprs = result.kind == OPERAND_VGPR ? result.width : 0;
+    ASSERT(queue < QUEUE_COUNT);
     if (s->early_words[queue] + result.width > most_early_words[queue])
         return false;
     for (uint32_t i = now; vgprs && i < load; i++)
