@@ -72,8 +72,10 @@ test-gpu: all $(BUILD)/tests/cases/run_case
 	@BUILD=$(BUILD) sh tests/gpu.sh
 
 # PEER is another compiler's command, with {src} and {out} in place of the files.
-bench: all
+bench: all $(BUILD)/tests/sim/bench
 	@BUILD=$(BUILD) PEER='$(PEER)' sh tests/bench.sh $(or $(FILES),tests/cases/kernel-*.cu)
+	@$(BUILD)/bin/barracuda --amdgpu-bin tests/cases/kernel-sgemm-tiled.cu -o $(BUILD)/tests/sim/sgemm.hsaco
+	@$(BUILD)/tests/sim/bench $(BUILD)/tests/sim/sgemm.hsaco
 
 include src/runtime/rules.mk
 include src/cublas/rules.mk
