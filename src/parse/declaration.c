@@ -75,8 +75,10 @@ void parse_function_tail(Sema *s, Declaration *declaration)
 void note_function(Sema *s, Function *function, const Declaration *declaration)
 {
     Parser *parser = s->parser;
-    settle_mention(s, declaration->id.position);
-    if (!declaration->body_position || function->source->is_in_library)
+    if (function->source->is_in_library && position_is_in_library(s, declaration->id.position + 1))
+        return;
+    *map_slot(s->arena, &parser->settled, declaration->id.position) = s;
+    if (!declaration->body_position)
         return;
     if (!(function->targets & TARGET_HOST))
         *map_slot(s->arena, &parser->device_bodies, declaration->body_position) = function;

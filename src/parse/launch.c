@@ -1,8 +1,11 @@
 /* Which instances of kernel templates host code uses.
  *
- * Every mention of a kernel template's name must be accounted for. In a host function that is no template, the local
- * declarations are read as far as they can be, and a name that might be declared by one that cannot is made unusable;
- * so a mention either resolves as the host compiler would resolve it, or is left as unresolved. */
+ * Every mention of a kernel template's name must be accounted for. In a host function, the local declarations are read
+ * as far as they can be, and a name that might be declared by one that cannot is made unusable; so a mention either
+ * resolves as the host compiler would resolve it, or is left as unresolved.
+ *
+ * A host function template that holds a mention is a launcher. Its own mentions must then all be accounted for in the
+ * same way, and those inside it must resolve in each of its instances. */
 #include "parse/parser.h"
 
 #include "sema/overload.h"
@@ -11,6 +14,8 @@ typedef struct {
     IndexVec mentions;
     uint32_t next; /* the first that is not behind the position */
     Problem *unknown;
+    FunctionVec instances; /* of launchers */
+    Map known_instances, failed;
 } Scan;
 
 static bool names_kernel_template(const Sema *s, uint32_t position)
@@ -19,22 +24,46 @@ static bool names_kernel_template(const Sema *s, uint32_t position)
     return token->kind == TOKEN_IDENTIFIER && map_get(&s->parser->kernel_templates, token->name->id);
 }
 
+static bool names_launcher(const Sema *s, uint32_t position)
+{
+    const Token *token = &s->tokens[position];
+    return token->kind == TOKEN_IDENTIFIER && map_get(&s->parser->launchers, token->name->id);
+}
+
 void settle_mention(Sema *s, uint32_t position)
 {
-    if (s->parser->kernel_templates.count && names_kernel_template(s, position))
+    if (s->parser->kernel_templates.count && (names_kernel_template(s, position) || names_launcher(s, position)))
         *map_slot(s->arena, &s->parser->settled, position) = s;
 }
 
 static bool may_be_use(const Sema *s, uint32_t position)
 {
     TokenKind before = kind_at(s, position - 1), after = kind_at(s, position + 1);
+    if (!names_kernel_template(s, position) && !names_launcher(s, position))
+        return false;
     if (before == TOKEN_DOT || before == TOKEN_ARROW || before == TOKEN_KW_NAMESPACE ||
         map_get(&s->parser->settled, position))
         return false;
-    return after == TOKEN_LESS || (after == TOKEN_SHL && kind_at(s, position + 2) == TOKEN_LESS) ||
+    return after == TOKEN_LESS || (after == TOKEN_LPAREN && names_launcher(s, position)) ||
+           (after == TOKEN_SHL && kind_at(s, position + 2) == TOKEN_LESS) ||
            ((after == TOKEN_COMMA || after == TOKEN_RPAREN || after == TOKEN_SEMICOLON || after == TOKEN_RBRACE ||
              after == TOKEN_COLON) &&
             before != TOKEN_IDENTIFIER && before != TOKEN_STAR && !is_simple_type_keyword(before));
+}
+
+static void find_launchers(Sema *s)
+{
+    Parser *parser = s->parser;
+    for (uint32_t known = UINT32_MAX; known != parser->launchers.count;) {
+        known = parser->launchers.count;
+        for (uint32_t t = 0; t < parser->host_templates.count; t++) {
+            Template *template = parser->host_templates.items[t];
+            uint32_t start = template->pattern->source->body_position;
+            for (uint32_t i = start; i < step_over(s, start); i++)
+                if (may_be_use(s, i))
+                    *map_slot(s->arena, &parser->launchers, template->decl.name->id) = template;
+        }
+    }
 }
 
 static IndexVec find_mentions(Sema *s, uint32_t end)
@@ -45,7 +74,7 @@ static IndexVec find_mentions(Sema *s, uint32_t end)
             continue;
         if (s->tokens[i].kind == TOKEN_LBRACE && map_get(&s->parser->device_bodies, i))
             i = step_over(s, i) - 1;
-        else if (names_kernel_template(s, i) && may_be_use(s, i))
+        else if (may_be_use(s, i))
             PUSH(s, &mentions, i);
     }
     return mentions;
@@ -75,11 +104,14 @@ typedef struct {
 static void resolve_by_arguments(Sema *s, void *data)
 {
     Launch *launch = data;
-    s->context.position = after_configuration(s, s->context.position);
+    bool is_call = at(s, TOKEN_LPAREN);
+    s->context.position = is_call ? s->context.position : after_configuration(s, s->context.position);
     Call call = {.loc = launch->id.loc, .id = &launch->id};
     s->context.is_unevaluated = true;
     call.arguments = parse_arguments(s);
     call_add(s, &call, launch->id.found);
+    if (is_call && !launch->id.is_qualified)
+        lookup_by_arguments(s, launch->id.name, call.arguments, &call.found);
     launch->kernel = call_require(s, &call, launch->id.name->text).function;
 }
 
@@ -107,9 +139,23 @@ static bool has_local_type(TemplateArgs arguments)
     return false;
 }
 
+static void add_launcher_instance(Sema *s, Scan *scan, Function *instance)
+{
+    enum { MOST_INSTANCES = 4096 };
+    if (map_get(&scan->known_instances, POINTER_KEY(instance)))
+        return;
+    if (scan->instances.count == MOST_INSTANCES)
+        problem_raise(s, scan->unknown);
+    attach_template_body(s, instance, instance->decl.loc);
+    *map_slot(s->arena, &scan->known_instances, POINTER_KEY(instance)) = instance;
+    if (instance->source->body_position)
+        PUSH(s, &scan->instances, instance);
+}
+
 static void resolve_mention(Sema *s, void *data)
 {
-    uint32_t position = *(uint32_t *)data, start = position;
+    Scan *scan = data;
+    uint32_t position = scan->mentions.items[scan->next], start = position;
     while (kind_at(s, start - 1) == TOKEN_SCOPE)
         start -= kind_at(s, start - 2) == TOKEN_IDENTIFIER ? 2 : 1;
     s->context.position = start;
@@ -117,7 +163,7 @@ static void resolve_mention(Sema *s, void *data)
     const Id *id = &launch.id;
     if (!id->decl || id->decl->kind == DECL_UNREADABLE)
         return;
-    bool is_launch = at(s, TOKEN_SHL) && ahead(s, 1) == TOKEN_LESS;
+    bool is_launch = at(s, TOKEN_LPAREN) || (at(s, TOKEN_SHL) && ahead(s, 1) == TOKEN_LESS);
     if (decl_is_function(id->decl)) {
         if (is_launch && !gives_every_argument(id))
             resolve_by_arguments(s, &launch);
@@ -126,18 +172,29 @@ static void resolve_mention(Sema *s, void *data)
         if (!launch.kernel || has_local_type(launch.kernel->decl.arguments))
             return;
     }
+    Function *function = launch.kernel;
+    bool is_new = function && function->decl.template && function->decl.template->is_defined &&
+                  !function->source->is_instantiated_elsewhere && !function->source->is_specialization;
+    if (is_new && function->targets == TARGET_KERNEL)
+        add_root_function(s, function, id->loc);
+    else if (is_new && function->targets == TARGET_HOST)
+        add_launcher_instance(s, scan, function);
     settle_mention(s, position);
-    const Function *kernel = launch.kernel;
-    if (kernel && kernel->targets == TARGET_KERNEL && kernel->decl.template && kernel->decl.template->is_defined &&
-        !kernel->source->is_instantiated_elsewhere && !kernel->source->is_specialization)
-        add_root_function(s, launch.kernel, id->loc);
+}
+
+static bool hides_constant_if(const Sema *s, uint32_t end)
+{
+    for (uint32_t i = s->context.position; i < end; i++)
+        if (kind_at(s, i) == TOKEN_KW_IF && kind_at(s, i + 1) == TOKEN_KW_CONSTEXPR)
+            return true;
+    return false;
 }
 
 /* Makes unusable whatever the tokens up to `end` might declare, at any depth, and resolves the mentions among them. */
 static void scan_tokens(Sema *s, Scan *scan, uint32_t end)
 {
     Context saved = s->context;
-    if (has_mention_before(s, scan, end)) {
+    if (has_mention_before(s, scan, end) && !hides_constant_if(s, end)) {
         scope_push(s, SCOPE_BLOCK);
         uint32_t last = scan->next;
         while (last + 1 < scan->mentions.count && scan->mentions.items[last + 1] < end)
@@ -150,7 +207,7 @@ static void scan_tokens(Sema *s, Scan *scan, uint32_t end)
         }
         Context inner = s->context;
         for (; scan->next <= last; scan->next++) {
-            sema_try(s, resolve_mention, &scan->mentions.items[scan->next]);
+            sema_try(s, resolve_mention, scan);
             s->context = inner;
         }
     }
@@ -197,6 +254,41 @@ static void scan_head(Sema *s, Scan *scan)
     s->context.position = end + 1;
 }
 
+static void read_constant_condition(Sema *s, void *holds)
+{
+    expect(s, TOKEN_LPAREN);
+    *(bool *)holds = constant_condition(s, parse_unevaluated(s, parse_expression));
+    expect(s, TOKEN_RPAREN);
+}
+
+static void scan_branch(Sema *s, Scan *scan, bool is_taken)
+{
+    uint32_t end = after_statement(s, s->context.position);
+    while (is_taken && has_mention_before(s, scan, end))
+        scan_statement(s, scan);
+    for (; !is_taken && has_mention_before(s, scan, end); scan->next++)
+        settle_mention(s, scan->mentions.items[scan->next]);
+    s->context.position = end;
+}
+
+/* In a template, what `if constexpr` discards is not instantiated. */
+static void scan_constant_if(Sema *s, Scan *scan, uint32_t end)
+{
+    bool holds = false;
+    s->context.position += 2;
+    if (!sema_try(s, read_constant_condition, &holds)) {
+        scan_branch(s, scan, holds);
+        if (consume(s, TOKEN_KW_ELSE))
+            scan_branch(s, scan, !holds);
+    }
+    s->context.position = end;
+}
+
+static bool at_constant_if(const Sema *s)
+{
+    return at(s, TOKEN_KW_IF) && ahead(s, 1) == TOKEN_KW_CONSTEXPR && s->context.scope->is_templated;
+}
+
 static void scan_compound(Sema *s, Scan *scan, uint32_t end)
 {
     scope_push(s, SCOPE_BLOCK);
@@ -204,10 +296,12 @@ static void scan_compound(Sema *s, Scan *scan, uint32_t end)
     bool is_block = consume(s, TOKEN_LBRACE);
     while (has_mention_before(s, scan, end)) {
         TokenKind kind = ahead(s, 0);
-        if (!is_block &&
-            (is_statement_keyword(kind) || kind == TOKEN_KW_ELSE || kind == TOKEN_KW_CATCH ||
-             kind == TOKEN_KW_CONSTEXPR) &&
-            kind != TOKEN_KW_RETURN) {
+        if (at_constant_if(s)) {
+            scan_constant_if(s, scan, after_statement(s, s->context.position));
+        } else if (!is_block &&
+                   (is_statement_keyword(kind) || kind == TOKEN_KW_ELSE || kind == TOKEN_KW_CATCH ||
+                    kind == TOKEN_KW_CONSTEXPR) &&
+                   kind != TOKEN_KW_RETURN) {
             advance(s);
             if (kind != TOKEN_KW_ELSE && kind != TOKEN_KW_DO && at(s, TOKEN_LPAREN))
                 scan_head(s, scan);
@@ -263,19 +357,66 @@ static void scan_function(Sema *s, void *data)
     s->context = saved;
 }
 
+/* Sets whether the mentions in a launcher's body are settled. Any that was not before has failed, if `is_after`. */
+static void reset_body(Sema *s, Scan *scan, uint32_t start, bool is_after)
+{
+    for (uint32_t i = 0; i < scan->mentions.count; i++) {
+        uint32_t position = scan->mentions.items[i];
+        if (position < start || position >= step_over(s, start))
+            continue;
+        void **settled = map_slot(s->arena, &s->parser->settled, position);
+        if (is_after && !*settled)
+            *map_slot(s->arena, &scan->failed, position) = s;
+        *settled = is_after ? s : NULL;
+    }
+}
+
+static bool is_in_launcher(const Sema *s, uint32_t position)
+{
+    for (uint32_t t = 0; t < s->parser->host_templates.count; t++) {
+        uint32_t start = s->parser->host_templates.items[t]->pattern->source->body_position;
+        if (position > start && position < step_over(s, start))
+            return true;
+    }
+    return false;
+}
+
+static bool is_unresolved(const Sema *s, const Scan *scan, uint32_t position)
+{
+    return is_in_launcher(s, position) ? map_get(&scan->failed, position) != NULL
+                                       : !map_get(&s->parser->settled, position);
+}
+
+static void list_unresolved(Sema *s, const Scan *scan)
+{
+    bool has_unknown_instances = false;
+    for (uint32_t i = 0; i < scan->mentions.count; i++)
+        has_unknown_instances |=
+            names_launcher(s, scan->mentions.items[i]) && is_unresolved(s, scan, scan->mentions.items[i]);
+    for (uint32_t i = 0; i < scan->mentions.count; i++) {
+        uint32_t position = scan->mentions.items[i];
+        Template *template = map_get(&s->parser->kernel_templates, s->tokens[position].name->id);
+        if (template && template->is_defined &&
+            (is_unresolved(s, scan, position) || (has_unknown_instances && is_in_launcher(s, position))))
+            PUSH(s, &s->unit->unresolved, ((UnresolvedUse){template, s->tokens[position].loc}));
+    }
+}
+
 void resolve_launches(Sema *s)
 {
     Parser *parser = s->parser;
     if (!parser->kernel_templates.count)
         return;
+    find_launchers(s);
     Scan scan = {.mentions = find_mentions(s, s->context.position)};
     scan.unknown = problem_new(s, current_loc(s), "this is known only to the host compiler");
     for (uint32_t i = 0; i < parser->host_functions.count && scan.mentions.count; i++)
         sema_try(s, scan_function, &(HostBody){&scan, parser->host_functions.items[i]});
-    for (uint32_t i = 0; i < scan.mentions.count; i++) {
-        const Token *token = &s->tokens[scan.mentions.items[i]];
-        Template *template = map_get(&parser->kernel_templates, token->name->id);
-        if (!map_get(&parser->settled, scan.mentions.items[i]) && template->is_defined)
-            PUSH(s, &s->unit->unresolved, ((UnresolvedUse){template, token->loc}));
+    for (uint32_t i = 0; i < scan.instances.count; i++) {
+        Function *instance = scan.instances.items[i];
+        reset_body(s, &scan, instance->source->body_position, false);
+        sema_try(s, scan_function, &(HostBody){&scan, instance});
+        reset_body(s, &scan, instance->source->body_position, true);
     }
+    list_unresolved(s, &scan);
 }

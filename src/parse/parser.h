@@ -29,6 +29,8 @@ struct Parser {
     Map read_kernels;     /* the positions of the `__global__`s that were read, and not stepped over */
     Map device_bodies;    /* by position */
     FunctionVec host_functions;
+    VEC(Template *) host_templates; /* of functions that are called by their names alone */
+    Map launchers;                  /* by name, those of them that lead to a kernel template */
 };
 
 /* The rules of cursor.c take positions where they only look, and move where they take none. */

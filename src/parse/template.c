@@ -295,6 +295,10 @@ static void declare_templated_function(Sema *s, Declaration *declaration, Templa
     Template *template = declare_function_template(s, declaration, source);
     if (template->pattern->targets == TARGET_KERNEL)
         *map_slot(s->arena, &s->parser->kernel_templates, id->name->id) = template;
+    bool is_free = home->kind == SCOPE_NAMESPACE && !decl_class(&template->decl) && id->kind == FUNCTION_ORDINARY;
+    if (template->pattern->targets == TARGET_HOST && is_free && declaration->body_position &&
+        s->parser->kernel_templates.count)
+        PUSH(s, &s->parser->host_templates, template);
     note_function(s, template->pattern, declaration);
 }
 

@@ -57,8 +57,8 @@ check "a parameter of two sizes is refused" fails_with "^bad.cu:6:17: error: .* 
 
 instances() {
     printf 'template <class T, int N> __global__ void k(T *) {}\n' >k.cu
-    printf 'template <int N> void run() { k<short, N><<<1, 1>>>(0); run<N / 2>(); }\n' >>k.cu
-    printf 'template <> void run<0>() {}\nint main() { run<2>(); }\n' >>k.cu
+    printf 'template <int N> struct R { static void run() { k<short, N><<<1, 1>>>(0); R<N / 2>::run(); } };\n' >>k.cu
+    printf 'template <> void R<0>::run() {}\nint main() { R<2>::run(); }\n' >>k.cu
     "$barracuda" --ir k.cu >k.ir && grep -q _Z1kIsLi2EEvPT_ k.ir && grep -q _Z1kIsLi1EEvPT_ k.ir || return
     ! "$barracuda" --ir -ccbin ./absent k.cu 2>errors && grep -q -- "--instantiate 'k<" errors || return
     "$barracuda" --ir -ccbin ./absent --instantiate 'k<char, 9>' k.cu | grep -q _Z1kIcLi9EEvPT_

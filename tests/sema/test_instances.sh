@@ -37,8 +37,20 @@ check "an address" finds 'sLi3E' 'int use(const void *); int f(int n) { switch (
 check "a variable of the same name" finds '' 'int f(int k) { return k < 2; } __device__ int g(int k) { return k; }'
 check "extern template" finds '' 'extern template __global__ void k<int, 0>(int *); void f(int *p) { k<<<1, 1>>>(p); }'
 
-check "a host template is unresolved" unresolved 'template <class Type> void f(Type *p) { k<Type><<<1, 1>>>(p); }'
-check "so is an unreadable argument" unresolved 'void f() { std::vector<int> v; k<<<1, 1>>>(v.data()); }'
+check "through host templates" finds 'cLi1E cLi2E fLi1E fLi2E' '
+    template <int N, class T> void inner(T *p) { if constexpr (N > 0) { k<T, N><<<1, 1>>>(p); inner<N - 1>(p); } }
+    template <class Type> void outer() { Type *p; inner<2>(p); }
+    template <class T> void unused() { k<T, 9><<<1, 1>>>(0); }
+    int main() { outer<float>(); outer<char>(); }'
+
+check "a member of a class template is unresolved" unresolved 'template <class Type> struct S { void f(Type *p) { k<Type><<<1, 1>>>(p); } };'
+check "so is a host template with one unknown use" unresolved '
+    template <class T> void f(T *p) { k<<<1, 1>>>(p); } void g(int *p) { std::vector<float> v; f(p); f(v.data()); }'
+check "or one that is explicitly instantiated" unresolved 'template <class T> void f(T *p) { k<<<1, 1>>>(p); } template void f(int *);'
+check "or that fails in one instance" unresolved '
+    template <class T> void f() { k<typename T::type, 1><<<1, 1>>>(0); }
+    struct A { using type = int; }; struct B { using type = std::vector<char>::value_type; }; void g() { f<B>(); f<A>(); }'
+check "and an unreadable argument" unresolved 'void f() { std::vector<int> v; k<<<1, 1>>>(v.data()); }'
 check "and a name that an unreadable declaration hides" unresolved '
     void f() { using Type = std::vector<float>::value_type; k<Type, 1><<<1, 1>>>(0); }'
 check "or that a lambda hides" unresolved 'void f() { auto g = [](auto size) { k<int, size><<<1, 1>>>(0); }; }'
