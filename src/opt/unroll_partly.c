@@ -11,7 +11,7 @@
 #include "opt/trips.h"
 
 /* Costs are in units of opt_cost, and loads in words, both for the unrolled body. */
-enum { AUTO_FACTOR = 4, AUTO_COST = 160, AUTO_LOADED_WORDS = 16, MAX_FACTOR = 64, PRAGMA_COST = 20000, MAX_WRITES = 8 };
+enum { AUTO_FACTOR = 4, AUTO_COST = 96, AUTO_LOADED_WORDS = 12, MAX_FACTOR = 64, PRAGMA_COST = 20000, MAX_WRITES = 8 };
 enum { MOST_COUNTED_TRIPS = 4096, SEARCH_DEPTH = 10, SHORT_RANGE = 1024 };
 
 typedef struct {
