@@ -62,7 +62,6 @@ static void parse_named_attribute(Sema *s, Attributes *attributes)
     attributes->is_packed |= is_attribute(name, "packed");
     attributes->is_force_inline |= is_attribute(name, "always_inline");
     attributes->is_noinline |= is_attribute(name, "noinline");
-    attributes->is_noreturn |= is_attribute(name, "noreturn");
     attributes->targets |= is_attribute(name, "device")   ? TARGET_DEVICE
                            : is_attribute(name, "host")   ? TARGET_HOST
                            : is_attribute(name, "global") ? TARGET_KERNEL

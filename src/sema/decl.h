@@ -195,11 +195,10 @@ struct Function {
     unsigned targets;
     bool has_this;
     bool is_internal; /* declared static at namespace scope */
-    bool is_extern_c, is_inline, is_force_inline, is_noinline, is_noreturn, is_constexpr, is_explicit, is_noexcept;
+    bool is_extern_c, is_inline, is_force_inline, is_noinline, is_constexpr, is_explicit, is_noexcept;
     bool is_virtual, is_pure, is_final, is_deleted, is_defaulted, is_implicit, is_used;
     FunctionVec overrides;            /* the nearest functions of its bases that it overrides */
     uint32_t max_threads, min_blocks; /* __launch_bounds__, or 0; set with the body */
-    uint32_t builtin;                 /* 1 + its row in builtins.def, or 0 */
     VariableVec parameters;           /* of the definition, once there is a body. Their types keep their qualifiers */
     Progress progress;                /* of the body */
     Stmt *body;                       /* see unit_body */

@@ -26,7 +26,6 @@ static void take_specifiers(Function *function, const Specifiers *specifiers)
     function->is_inline = specifiers->is_inline || specifiers->is_constexpr || attributes->is_force_inline;
     function->is_force_inline = attributes->is_force_inline;
     function->is_noinline = attributes->is_noinline;
-    function->is_noreturn = attributes->is_noreturn;
     function->is_constexpr = specifiers->is_constexpr;
     function->is_explicit = specifiers->is_explicit;
     function->is_virtual = specifiers->is_virtual;
@@ -139,7 +138,6 @@ void merge_function(Sema *s, Function *function, const Function *later)
     function->is_inline |= later->is_inline;
     function->is_force_inline |= later->is_force_inline;
     function->is_noinline |= later->is_noinline;
-    function->is_noreturn |= later->is_noreturn;
     function->is_constexpr |= later->is_constexpr;
     if (function->targets & TARGET_KERNEL)
         check_kernel(s, function);

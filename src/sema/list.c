@@ -218,12 +218,18 @@ static bool takes_initializer_list(const Decl *decl)
             (first->kind == TYPE_TEMPLATE_ID && is_standard_template(&first->template->decl, "initializer_list")));
 }
 
+static Expr *only_element(const Expr *list)
+{
+    return list->operand_count == 1 && !list->as.designators ? list->operands[0] : NULL;
+}
+
 /* [over.match.list]: constructors that take the whole list come first. */
 static Call list_construction(Sema *s, Class *class, Expr *list)
 {
     Call by_elements = {.loc = list->loc, .arguments = expr_operands(list)};
     call_add_constructors(s, &by_elements, class);
-    by_elements.first_copies_list = list->operand_count == 1 && list->operands[0]->kind == EXPR_BRACED;
+    const Expr *only = only_element(list);
+    by_elements.first_copies_list = only && only->kind == EXPR_BRACED;
 
     Call whole = {.loc = list->loc, .arguments = expr_list(s, 1, list, NULL, NULL), .constructs = class};
     for (uint32_t i = 0; i < by_elements.found.count; i++)
@@ -233,11 +239,6 @@ static Call list_construction(Sema *s, Class *class, Expr *list)
     if (!whole.found.count || (!list->operand_count && call_resolve(s, &by_elements, &best) != RESOLVED_NONE))
         return by_elements;
     return call_resolve(s, &whole, &best) == RESOLVED_NONE ? by_elements : whole;
-}
-
-static Expr *only_element(const Expr *list)
-{
-    return list->operand_count == 1 && !list->as.designators ? list->operands[0] : NULL;
 }
 
 static Expr *construct_from_list(Sema *s, Type *type, Expr *list, bool is_direct)
