@@ -13,6 +13,8 @@
 
 /* Lower numbers are physical registers. */
 enum { FIRST_VIRTUAL = 256 };
+/* In dwords. */
+enum { WIDEST_VECTOR_ACCESS = 4 };
 
 /* The calling convention. A call preserves the stack pointer, EXEC, and the registers that mir_call_clobbers spares. */
 enum {

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-enum { WIDEST_FRAME_ACCESS = 4 };
-
 typedef struct {
     const Bundles *bundles;
     MirBuilder out;
@@ -77,7 +75,7 @@ static Operand lane_holder(const Spiller *s, uint32_t slot)
 
 static void reload(Spiller *s, Operand to, uint32_t slot)
 {
-    unsigned step = to.kind == OPERAND_VGPR ? WIDEST_FRAME_ACCESS : 1;
+    unsigned step = to.kind == OPERAND_VGPR ? WIDEST_VECTOR_ACCESS : 1;
     for (unsigned word = 0; word < to.width; word += step, slot += step) {
         Operand part = operand_part(to, word, MIN(step, to.width - word));
         if (to.kind == OPERAND_VGPR)
@@ -89,7 +87,7 @@ static void reload(Spiller *s, Operand to, uint32_t slot)
 
 static void store(Spiller *s, Operand from, uint32_t slot)
 {
-    unsigned step = from.kind == OPERAND_VGPR ? WIDEST_FRAME_ACCESS : 1;
+    unsigned step = from.kind == OPERAND_VGPR ? WIDEST_VECTOR_ACCESS : 1;
     for (unsigned word = 0; word < from.width; word += step, slot += step) {
         Operand part = operand_part(from, word, MIN(step, from.width - word)), holder = lane_holder(s, slot);
         if (from.kind == OPERAND_VGPR)

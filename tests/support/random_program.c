@@ -38,8 +38,8 @@ static IrType variable_type(uint32_t variable)
 
 static IrInst *constant(Generator *g, IrType type)
 {
-    static const uint64_t edges[] = {0,      1,          2,          31,         64,          255,
-                                     0xffff, 0x7fffffff, 0x80000000, 0xffffffff, 0x100000000, UINT64_MAX};
+    static const uint64_t edges[] = {0,   1,      2,          5,          24,         31,          64,
+                                     255, 0xffff, 0x7fffffff, 0x80000000, 0xffffffff, 0x100000000, UINT64_MAX};
     static const double floats[] = {0, 1, -0.5, 4, 0.1, -1e30, 3, 1e-40};
     if (ir_is_float(type))
         return ir_float(g->fn, type, ONE_OF(g, floats));

@@ -22,42 +22,50 @@ static uint32_t argument_frame_offset(uint32_t word)
     return 4 * (word - CALL_ARGUMENT_VGPRS);
 }
 
+/* How many of `count` words, from `word` on, travel together. */
+static unsigned words_in_step(uint32_t word, uint32_t count)
+{
+    return word < CALL_ARGUMENT_VGPRS ? 1 : MIN(count - word, WIDEST_VECTOR_ACCESS);
+}
+
 void select_parameters(Selector *s)
 {
-    uint32_t word = 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < s->ir->params.count; i++)
+        count += word_count(s->ir->params.items[i].value->type);
+    Operand *words = ARENA_ARRAY(s->scratch, Operand, count);
+    for (uint32_t word = 0; word < count;) {
+        Operand own = mir_new_register(s->fn, OPERAND_VGPR, words_in_step(word, count));
+        if (word < CALL_ARGUMENT_VGPRS)
+            mir_copy(&s->out, own, argument_register(word));
+        else
+            mir_frame_load(&s->out, own, argument_frame_offset(word));
+        for (unsigned i = 0; i < own.width; i++)
+            words[word++] = operand_part(own, i, 1);
+    }
     for (uint32_t i = 0; i < s->ir->params.count; i++) {
         const IrInst *param = s->ir->params.items[i].value;
-        Operand own = mir_new_register(s->fn, OPERAND_VGPR, word_count(param->type));
-        for (unsigned part = 0; part < own.width; part++, word++) {
-            if (word < CALL_ARGUMENT_VGPRS)
-                mir_copy(&s->out, operand_part(own, part, 1), argument_register(word));
-            else
-                mir_frame_load(&s->out, operand_part(own, part, 1), argument_frame_offset(word));
-        }
-        define_incoming(s, param, own);
+        define_incoming(s, param, sel_gather(s, words, word_count(param->type), OPERAND_VGPR));
+        words += word_count(param->type);
     }
-    if (word > CALL_ARGUMENT_VGPRS)
-        mir_reserve_frame(s->fn, argument_frame_offset(word), 4);
+    if (count > CALL_ARGUMENT_VGPRS)
+        mir_reserve_frame(s->fn, argument_frame_offset(count), 4);
 }
 
 /* Returns how many argument registers it filled. They are filled last, to keep them free until then. */
 static uint32_t pass_arguments(Selector *s, const IrInst *call)
 {
-    Operand in_registers[CALL_ARGUMENT_VGPRS];
-    uint32_t word = 0;
-    for (uint32_t i = 1; i < call->arg_count; i++) {
-        for (unsigned part = 0; part < word_count(ir_arg(call, i)->type); part++, word++) {
-            Operand value = outgoing_word(s, ir_arg(call, i), part);
-            if (word < CALL_ARGUMENT_VGPRS)
-                in_registers[word] = value;
-            else
-                mir_frame_store(&s->out, sel_in_bank(s, value, OPERAND_VGPR), argument_frame_offset(word))
-                    ->is_outgoing = true;
-        }
+    VEC(Operand) words = {0};
+    for (uint32_t i = 1; i < call->arg_count; i++)
+        for (unsigned part = 0; part < word_count(ir_arg(call, i)->type); part++)
+            VEC_PUSH(s->scratch, &words, outgoing_word(s, ir_arg(call, i), part));
+    for (uint32_t word = CALL_ARGUMENT_VGPRS; word < words.count; word += WIDEST_VECTOR_ACCESS) {
+        Operand step = sel_gather(s, words.items + word, words_in_step(word, words.count), OPERAND_VGPR);
+        mir_frame_store(&s->out, step, argument_frame_offset(word))->is_outgoing = true;
     }
-    for (uint32_t i = 0; i < MIN(word, CALL_ARGUMENT_VGPRS); i++)
-        mir_copy(&s->out, argument_register(i), in_registers[i]);
-    return MIN(word, CALL_ARGUMENT_VGPRS);
+    for (uint32_t word = 0; word < MIN(words.count, CALL_ARGUMENT_VGPRS); word++)
+        mir_copy(&s->out, argument_register(word), words.items[word]);
+    return MIN(words.count, CALL_ARGUMENT_VGPRS);
 }
 
 void select_call(Selector *s, const IrInst *inst)

@@ -215,6 +215,22 @@ static Operand try_field(Selector *s, const IrInst *inst)
     return NO_OPERAND;
 }
 
+/* A full multiply takes four times as long as a shift or an addition. */
+static Operand vector_multiply(Selector *s, const IrInst *product, Operand x, Operand y)
+{
+    IsaOp op = short_multiply(s, product, ISA_v_mul_u32_u24, ISA_v_mul_i32_i24);
+    if (op)
+        return sel_alu2(s, op, x, y);
+    uint32_t factor = y.kind == OPERAND_CONSTANT ? (uint32_t)y.bits : 0;
+    Operand lowest = operand_word(trailing_zeros(factor));
+    if (count_ones(factor) == 2)
+        return sel_alu3(s, ISA_v_lshl_add_u32, x, operand_word(bit_length(factor) - 1),
+                        sel_word_op(s, IR_SHL, x, lowest));
+    if (factor > 1 && is_power_of_two(factor + 1))
+        return sel_word_op(s, IR_SUB, sel_word_op(s, IR_SHL, x, operand_word(bit_length(factor))), x);
+    return sel_word_op(s, IR_MUL, x, y);
+}
+
 static Operand select_binary(Selector *s, const IrInst *inst)
 {
     IrOp op = inst->op == IR_PTRADD ? IR_ADD : inst->op;
@@ -228,9 +244,7 @@ static Operand select_binary(Selector *s, const IrInst *inst)
         result = try_fusion(s, op, inst);
     if (result.kind)
         return result;
-    IsaOp multiply =
-        op == IR_MUL && !is_scalar ? short_multiply(s, inst, ISA_v_mul_u32_u24, ISA_v_mul_i32_i24) : ISA_NONE;
-    return multiply ? sel_alu2(s, multiply, x, y) : sel_word_op(s, op, x, y);
+    return op == IR_MUL && !is_scalar ? vector_multiply(s, inst, x, y) : sel_word_op(s, op, x, y);
 }
 
 /* The instructions give -1 for zero. */

@@ -2,7 +2,6 @@
 #include "amdgpu/select/selector.h"
 
 typedef enum { SPACE_GLOBAL, SPACE_FLAT, SPACE_SHARED, SPACE_PRIVATE, SPACE_COUNT } Space;
-enum { WIDEST_VECTOR_ACCESS = 4 };
 
 #define IN_EACH_SPACE(name)                                                   \
     {                                                                         \
