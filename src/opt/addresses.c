@@ -36,34 +36,6 @@ typedef struct {
     VEC(Group *) groups;
 } Shaper;
 
-static bool starts_divergence(const Shaper *s, const IrInst *inst)
-{
-    const IrLoop *loop = ir_loop_of(&s->nest.loops, inst->block);
-    if (inst->op == IR_PHI)
-        return !loop || loop->header != inst->block;
-    return inst->op == IR_THREAD_ID || inst->op == IR_LANE_ID || inst->op == IR_ALLOCA || inst->op == IR_ATOMIC ||
-           inst->op == IR_CALL || inst->op == IR_SHUFFLE;
-}
-
-/* A guess from the flow of data alone. A wrong one costs speed, never correctness. */
-static void guess_divergence(Shaper *s)
-{
-    IrInstVec pending = {0};
-    s->is_divergent = ARENA_ARRAY(s->scratch, bool, s->fn->value_ids);
-    IR_EACH_BLOCK(block, s->fn)
-        IR_EACH_INST(inst, block)
-            if (starts_divergence(s, inst))
-                VEC_PUSH(s->scratch, &pending, inst);
-    while (pending.count) {
-        const IrInst *inst = VEC_POP(&pending);
-        if (s->is_divergent[inst->id])
-            continue;
-        s->is_divergent[inst->id] = true;
-        IR_EACH_USE(use, inst)
-            VEC_PUSH(s->scratch, &pending, use->user);
-    }
-}
-
 static void add_to_group(Shaper *s, IrUse *address, bool is_accessed)
 {
     IrBlock *block = address->user->block;
@@ -356,7 +328,7 @@ bool opt_shape_addresses(IrFunc *fn, const PassContext *context)
 {
     Shaper s = {fn, context->scratch, loop_prepare(fn, context->scratch),
                 .facts = {.fn = fn, .scratch = context->scratch}};
-    guess_divergence(&s);
+    s.is_divergent = loop_guess_divergence(fn, &s.nest.loops, s.scratch);
     for (uint32_t i = 0; i < s.nest.dominators.preorder.count; i++)
         IR_EACH_INST(inst, s.nest.dominators.preorder.items[i])
             add_addresses(&s, inst);

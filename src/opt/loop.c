@@ -97,3 +97,31 @@ uint32_t loop_cost(const IrLoop *loop)
             cost += opt_cost(inst);
     return cost;
 }
+
+static bool starts_divergence(const IrLoops *loops, const IrInst *inst)
+{
+    const IrLoop *loop = ir_loop_of(loops, inst->block);
+    if (inst->op == IR_PHI)
+        return !loop || loop->header != inst->block;
+    return inst->op == IR_THREAD_ID || inst->op == IR_LANE_ID || inst->op == IR_ALLOCA || inst->op == IR_ATOMIC ||
+           inst->op == IR_CALL || inst->op == IR_SHUFFLE;
+}
+
+bool *loop_guess_divergence(const IrFunc *fn, const IrLoops *loops, Arena *scratch)
+{
+    IrInstVec pending = {0};
+    bool *is_divergent = ARENA_ARRAY(scratch, bool, fn->value_ids);
+    IR_EACH_BLOCK(block, fn)
+        IR_EACH_INST(inst, block)
+            if (starts_divergence(loops, inst))
+                VEC_PUSH(scratch, &pending, inst);
+    while (pending.count) {
+        const IrInst *inst = VEC_POP(&pending);
+        if (is_divergent[inst->id])
+            continue;
+        is_divergent[inst->id] = true;
+        IR_EACH_USE(use, inst)
+            VEC_PUSH(scratch, &pending, use->user);
+    }
+    return is_divergent;
+}

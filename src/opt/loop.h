@@ -24,6 +24,9 @@ IrBlock *loop_last_certain_block(const LoopNest *nest, const IrLoop *loop);
 bool loop_find_counter(const IrLoops *loops, const IrLoop *loop, const IrInst *phi, Counter *counter);
 /* Whether any of its instructions passes the test. */
 bool loop_has(const IrLoop *loop, bool (*test)(const IrInst *));
+/* By id, whether lanes may hold different values: a guess from the flow of data alone, in which the only uniform phis
+ * are those of loops. Nothing but speed may depend on it. */
+bool *loop_guess_divergence(const IrFunc *fn, const IrLoops *loops, Arena *scratch);
 /* The sum of opt_cost. */
 uint32_t loop_cost(const IrLoop *loop);
 

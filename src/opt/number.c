@@ -6,14 +6,16 @@
 #include "opt/history.h"
 #include "opt/opt.h"
 
-enum { MAX_CONDITIONS = 8, FAR_BLOCKS = 32 };
+enum { MAX_CONDITIONS = 8, MAX_CONTENTS = 12, MAX_PREDS = 4, FAR_BLOCKS = 32 };
 
-/* The latest load or store of a location. */
-typedef struct {
+/* A load or store of a location, or a phi that stands for a load, with the earlier ones on any path. */
+typedef struct Contents Contents;
+struct Contents {
     IrInst *access;
     IrLocation location;
     const History *history;
-} Contents;
+    const Contents *older;
+};
 
 /* A condition that holds throughout `block` and below, listed under itself and under what it compares. */
 typedef struct Condition Condition;
@@ -31,7 +33,7 @@ typedef struct {
     IrAliases aliases;
     IrFacts facts;
     Map values, contents, conditions;
-    const History *history, **history_at_end;
+    const History *history, *history_at_start, **history_at_end;
     bool changed;
 } Numbering;
 
@@ -103,25 +105,46 @@ static IrInst *value_in_memory(const IrInst *access)
     return access->op == IR_STORE ? ir_arg(access, 1) : (IrInst *)access;
 }
 
-/* Moves a load that both sides of a branch start with above it. */
-static void hoist_shared_load(Numbering *n, Contents *known, const IrInst *load)
+static bool is_same_location(const IrLocation *a, const IrLocation *b)
 {
-    IrBlock *branch = known->access->op == IR_LOAD ? common_branch(known->access->block, load->block) : NULL;
-    if (!branch || load->op != IR_LOAD || ir_arg(load, 0) != ir_arg(known->access, 0) || known->history != n->history)
-        return;
-    ir_place(known->access, branch, branch->last);
+    return a->base == b->base && a->offset == b->offset && a->size == b->size;
 }
 
-static IrInst *known_contents(Numbering *n, Contents *known, const IrInst *access, const IrLocation *location)
+/* Moves a load that both sides of a branch start with above it. */
+static void hoist_shared_load(Numbering *n, const Contents *known, const IrInst *load)
 {
-    if (known->location.base != location->base || known->location.offset != location->offset ||
-        known->location.size != location->size)
+    IrBlock *branch = known->access->op == IR_LOAD ? common_branch(known->access->block, load->block) : NULL;
+    if (branch && ir_arg(load, 0) == ir_arg(known->access, 0) && known->history == n->history)
+        ir_place(known->access, branch, branch->last);
+}
+
+/* What the location holds in `block`, whose history has got as far as `now`; or NULL. */
+static IrInst *known_contents(Numbering *n, const Contents *known, const IrLocation *location, const IrBlock *block,
+                              const History *now)
+{
+    for (uint32_t i = 0; known && i < MAX_CONTENTS; i++, known = known->older)
+        if (is_same_location(&known->location, location) && ir_dominates(&n->dominators, known->access->block, block))
+            return history_preserves(&n->aliases, known->history, now, location) ? value_in_memory(known->access)
+                                                                                 : NULL;
+    return NULL;
+}
+
+/* A phi of what the location holds on each way into the load's block, if all are known. */
+static IrInst *merged_contents(Numbering *n, const Contents *known, const IrLocation *location, const IrInst *load)
+{
+    IrBlock *block = load->block;
+    IrInst *values[MAX_PREDS];
+    uint32_t count = block->preds.count;
+    if (count < 2 || count > MAX_PREDS || !history_preserves(&n->aliases, n->history_at_start, n->history, location))
         return NULL;
-    hoist_shared_load(n, known, access);
-    if (!ir_dominates(&n->dominators, known->access->block, access->block) ||
-        !history_preserves(&n->aliases, known->history, n->history, location))
-        return NULL;
-    return value_in_memory(known->access);
+    for (uint32_t i = 0; i < count; i++) {
+        const IrBlock *pred = block->preds.items[i];
+        bool is_visited = n->dominators.nodes[pred->id].enter < n->dominators.nodes[block->id].enter;
+        values[i] = is_visited ? known_contents(n, known, location, pred, n->history_at_end[pred->id]) : NULL;
+        if (!values[i] || values[i]->type != load->type)
+            return NULL;
+    }
+    return ir_build(&(IrBuilder){n->fn, block, block->first, load->loc}, IR_PHI, load->type, count, values);
 }
 
 static bool can_reinterpret(IrType from, IrType to)
@@ -133,22 +156,29 @@ static void number_access(Numbering *n, IrInst *access)
 {
     IrLocation location = ir_accessed_location(&n->aliases, access);
     uint64_t key = hash_mix(hash_mix(location.size << 32, location.base->id), (uint64_t)location.offset);
-    Contents *known = map_get(&n->contents, key);
-    IrInst *value = known ? known_contents(n, known, access, &location) : NULL;
-    if (value && access->op == IR_LOAD && can_reinterpret(value->type, access->type)) {
+    const Contents *known = map_get(&n->contents, key);
+    bool is_load = access->op == IR_LOAD;
+    if (known && is_load)
+        hoist_shared_load(n, known, access);
+    IrInst *value = known_contents(n, known, &location, access->block, n->history);
+    if (value && is_load && can_reinterpret(value->type, access->type)) {
         IrBuilder b = ir_builder_before(access);
         replace(n, access, ir_convert(&b, IR_BITCAST, access->type, value));
         return;
     }
-    if (access->op == IR_STORE && value == ir_arg(access, 1)) {
+    if (!is_load && value == ir_arg(access, 1)) {
         ir_remove(access);
         n->changed = true;
         return;
     }
-    if (access->op == IR_STORE)
+    if (!is_load) {
         n->history = history_add_write(n->scratch, n->history, access);
-    *map_slot(n->scratch, &n->contents, key) =
-        arena_copy(n->scratch, &(Contents){access, location, n->history}, sizeof(Contents));
+    } else if (known && (value = merged_contents(n, known, &location, access))) {
+        replace(n, access, value);
+        access = value;
+    }
+    Contents contents = {access, location, n->history, known};
+    *map_slot(n->scratch, &n->contents, key) = arena_copy(n->scratch, &contents, sizeof contents);
 }
 
 /* The conditions about a value that hold in `block`, newest first. */
@@ -249,6 +279,7 @@ static void number_block(Numbering *n, IrBlock *block)
 {
     const IrBlock *above = ir_immediate_dominator(&n->dominators, block);
     n->history = above ? history_enter_block(n->scratch, n->history_at_end[above->id], &n->dominators, block) : NULL;
+    n->history_at_start = n->history;
     if (above && block->preds.count == 1 && above->last->op == IR_BRANCH)
         assume(n, ir_arg(above->last, 0), above->succs.items[0] == block, block, 4);
     IR_EACH_INST(inst, block)

@@ -20,6 +20,8 @@ typedef struct {
     LoopNest nest;
     IrFacts facts;
     IrAliases aliases;
+    bool *is_divergent; /* by id, for the values that there were at first */
+    uint32_t value_count;
 } Unroller;
 
 typedef struct {
@@ -117,6 +119,21 @@ static bool is_probably_short(Unroller *u, const CounterTest *test)
     return test->counter.step->op == IR_BLOCK_DIM && ir_known(&u->facts, test->limit).max <= SHORT_RANGE;
 }
 
+static bool is_divergent(const Unroller *u, const IrInst *value)
+{
+    return value->id < u->value_count ? u->is_divergent[value->id] : value->op != IR_CONST;
+}
+
+/* Lanes would come to the remainder with different counts, and its scalar loads would become vector ones. */
+static bool would_lose_scalar_loads(const Unroller *u, const Plan *plan)
+{
+    for (uint32_t i = 0; i < plan->loop->blocks.count && is_divergent(u, plan->test.limit); i++)
+        IR_EACH_INST(inst, plan->loop->blocks.items[i])
+            if (inst->op == IR_LOAD && inst->flags & IR_INVARIANT && !is_divergent(u, inst))
+                return true;
+    return false;
+}
+
 static uint64_t largest_step(const Plan *plan)
 {
     return low_mask(ir_type_bits(plan->test.phi->type) - 1) / plan->factor;
@@ -131,7 +148,7 @@ static Plan make_plan(Unroller *u, const IrLoop *loop)
     plan.is_counted = !loop_has(loop, opt_synchronises) && find_test(u, &plan);
     if (hint != IR_UNROLL_AUTO && hint != IR_UNROLL_FULL)
         plan.factor = MIN(MIN(hint, MAX_FACTOR), PRAGMA_COST / (loop_cost(loop) + 1));
-    else if (plan.is_counted && !is_probably_short(u, &plan.test))
+    else if (plan.is_counted && !is_probably_short(u, &plan.test) && !would_lose_scalar_loads(u, &plan))
         plan.factor = automatic_factor(u, loop);
     if (plan.factor < 2)
         return plan;
@@ -236,8 +253,13 @@ static void unroll_with_remainder(Unroller *u, const Plan *plan)
 bool opt_unroll_partly(IrFunc *fn, const PassContext *context)
 {
     Arena *scratch = context->scratch;
-    Unroller u = {
-        fn, scratch, loop_prepare(fn, scratch), {.fn = fn, .scratch = scratch}, {.fn = fn, .scratch = scratch}};
+    Unroller u = {fn,
+                  scratch,
+                  loop_prepare(fn, scratch),
+                  {.fn = fn, .scratch = scratch},
+                  .aliases = {.fn = fn, .scratch = scratch}};
+    u.value_count = u.nest.loops.all.count ? fn->value_ids : 0;
+    u.is_divergent = u.value_count ? loop_guess_divergence(fn, &u.nest.loops, scratch) : NULL;
     bool changed = false;
     for (uint32_t i = 0; i < u.nest.loops.all.count; i++) {
         Plan plan = make_plan(&u, u.nest.loops.all.items[i]);

@@ -105,3 +105,12 @@ __global__ void k(const float *x, float *y, int n) {
     __syncthreads();
     y[threadIdx.x] = tile[127 - threadIdx.x];
 }'
+
+check "what both sides stored is not loaded again" counts ' load ' 1 '
+__global__ void k(int *p, volatile int *q, int c) {
+    if (c) { *q = 1; *p += 3; } else { *q = 2; q[1] = 4; *p = c + 9; q = 0; }
+    p[1] = *p * 5;
+}'
+
+check "a difference of pointers leaves their array in registers" counts 'alloca|bitcast' 0 '
+__global__ void k(int *p) { int a[3] = {p[0], p[1], p[2]}; int *last = a + 2; p[0] = *last + (last - a); }'

@@ -193,6 +193,11 @@ static IrInst *integer_operation(Writer *w, IrType type, unsigned depth)
     IrInst *x = expression(w, type, depth), *y = operand(w, type, depth);
     if (kind == 6)
         return rotation(w, x);
+    if (kind == 18 && type == IR_I64) {
+        IrInst *p = address(w, 4, 4, false), *q = ir_binary(&w->b, IR_PTRADD, p, expression(w, type, depth));
+        p = ir_convert(&w->b, IR_BITCAST, type, ir_binary(&w->b, IR_PTRADD, p, y));
+        return ir_binary(&w->b, IR_SUB, p, ir_convert(&w->b, IR_BITCAST, type, q));
+    }
     if (kind == 19)
         return ir_binary(&w->b, IR_MUL, resized(w, type, index_value(w)), below(w, 2) ? x : y);
     if (kind < 10) {

@@ -1,6 +1,8 @@
 /* Rules for sums, products, quotients and extremes. */
 #include "opt/simplify/rules.h"
 
+enum { MAX_POINTER_STEPS = 8 };
+
 /* The flags that survive when (x op a) op b becomes x op (a op b): those that a op b itself deserves. */
 static IrInst *join_constants(Simplifier *s, const IrInst *inst, IrInst *x, IrInst *a, uint32_t inner_flags)
 {
@@ -40,6 +42,32 @@ static IrInst *add(Simplifier *s, IrInst *inst)
     return (value = add_ordered(s, inst, x, y)) ? value : add_ordered(s, inst, y, x);
 }
 
+static const IrInst *pointer_root(const IrInst *pointer)
+{
+    for (unsigned steps = 0; pointer->op == IR_PTRADD && steps < MAX_POINTER_STEPS; steps++)
+        pointer = left(pointer);
+    return pointer;
+}
+
+static IrInst *offset_from_root(Simplifier *s, const IrInst *pointer)
+{
+    const IrInst *root = pointer_root(pointer);
+    IrInst *sum = ir_const(s->fn, ir_int_type(width(pointer)), 0);
+    for (; pointer != root; pointer = left(pointer))
+        sum = ir_binary(s->b, IR_ADD, sum, right(pointer));
+    return sum;
+}
+
+/* Besides saving work, this keeps the object's address from escaping as an integer. */
+static IrInst *pointer_difference(Simplifier *s, const IrInst *p, const IrInst *q)
+{
+    const IrInst *a = pointer_root(p), *b = pointer_root(q);
+    if (!ir_is_pointer(p->type) || (a != b && (a->op != IR_SPACECAST || b->op != IR_SPACECAST || left(a) != left(b))))
+        return NULL;
+    IrInst *first = offset_from_root(s, p);
+    return ir_binary(s->b, IR_SUB, first, offset_from_root(s, q));
+}
+
 static IrInst *subtract(Simplifier *s, IrInst *inst)
 {
     IrInst *x = left(inst), *y = right(inst);
@@ -50,6 +78,8 @@ static IrInst *subtract(Simplifier *s, IrInst *inst)
         return with_flags(ir_binary_const(s->b, IR_ADD, x, -y->as.bits),
                           can_negate ? inst->flags & IR_NO_SIGNED_WRAP : 0);
     }
+    if (x->op == IR_BITCAST && y->op == IR_BITCAST)
+        return pointer_difference(s, left(x), left(y));
     if (is_negation(y))
         return with_flags(ir_binary(s->b, IR_ADD, x, right(y)), inst->flags & y->flags & IR_NO_SIGNED_WRAP);
     if (x->op == IR_ADD && (left(x) == y || right(x) == y))
@@ -81,6 +111,9 @@ static IrInst *multiply(Simplifier *s, IrInst *inst)
         return join_constants(s, inst, left(x), right(x), x->flags);
     if (has_constant(x, IR_SHL) && constant_of(x) + 1 < width(x))
         return join_constants(s, inst, left(x), constant_like(s, x, (uint64_t)1 << constant_of(x)), x->flags);
+    /* Steps of a hash collapse into one. An index keeps its shape, and with it the promise not to wrap. */
+    if (!inst->flags && has_constant(x, IR_ADD) && ir_has_one_use(x) && has_constant(left(x), IR_MUL))
+        return ir_binary_const(s->b, IR_ADD, ir_binary(s->b, IR_MUL, left(x), y), constant_of(x) * y->as.bits);
     if (is_power_of_two(y->as.bits))
         return with_flags(ir_binary_const(s->b, IR_SHL, x, trailing_zeros(y->as.bits)),
                           ir_signed_value(y) > 0 ? inst->flags : 0);

@@ -96,6 +96,20 @@ static IrInst *from_integer(Simplifier *s, IrInst *inst)
     return ir_convert(s->b, is_unsigned ? IR_UTOF : IR_STOF, inst->type, ir_convert(s->b, IR_TRUNC, IR_I32, x));
 }
 
+static IrInst *to_integer(Simplifier *s, IrInst *inst)
+{
+    IrInst *x = left(inst), *single = as_single(s, x);
+    if (single)
+        return ir_convert(s->b, inst->op, inst->type, single);
+    if ((x->op != IR_STOF && x->op != IR_UTOF) || left(x)->type != inst->type)
+        return NULL;
+    unsigned digits = MIN(x->type == IR_F32 ? 24u : 53u, width(inst));
+    bool is_signed = x->op == IR_STOF, signs_agree = is_signed == (inst->op == IR_FTOS);
+    bool is_exact =
+        is_signed ? ir_fits_signed(&s->facts, left(x), digits) : ir_fits_unsigned(&s->facts, left(x), digits);
+    return is_exact && (signs_agree || ir_is_non_negative(&s->facts, left(x))) ? left(x) : NULL;
+}
+
 IrInst *simplify_float(Simplifier *s, IrInst *inst)
 {
     IrInst *x = inst->arg_count ? left(inst) : inst;
@@ -112,7 +126,7 @@ IrInst *simplify_float(Simplifier *s, IrInst *inst)
     case IR_FCMP: return compare(s, inst);
     case IR_FCONVERT: return inst->type == IR_F32 ? narrow(s, x) : NULL;
     case IR_FTOS:
-    case IR_FTOU: return as_single(s, x) ? ir_convert(s->b, inst->op, inst->type, as_single(s, x)) : NULL;
+    case IR_FTOU: return to_integer(s, inst);
     case IR_STOF:
     case IR_UTOF: return from_integer(s, inst);
     default: return NULL;
