@@ -158,6 +158,8 @@ static void finish(Inliner *inliner, IrFunc *fn)
         if (round == MAX_ROUNDS || !inline_calls(inliner, fn))
             break;
     }
+    if (callee->is_recursive && context.optimise && opt_loop_tail_calls(fn, &context))
+        callee->is_recursive = false;
     arena_reset(&inliner->work);
     IR_EACH_BLOCK(block, fn)
         IR_EACH_INST(inst, block)

@@ -16,6 +16,7 @@ FunctionPass opt_lift_locals;
 FunctionPass opt_split_locals;
 FunctionPass opt_promote_locals;
 FunctionPass opt_expose_locals;
+FunctionPass opt_loop_tail_calls;
 FunctionPass opt_simplify;
 FunctionPass opt_simplify_cfg;
 FunctionPass opt_remove_dead_code;

@@ -114,3 +114,7 @@ __global__ void k(int *p, volatile int *q, int c) {
 
 check "a difference of pointers leaves their array in registers" counts 'alloca|bitcast' 0 '
 __global__ void k(int *p) { int a[3] = {p[0], p[1], p[2]}; int *last = a + 2; p[0] = *last + (last - a); }'
+
+check "tail recursion becomes a loop" counts ' call ' 0 '
+__device__ int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }
+__global__ void k(int *p) { *p = gcd(p[0], p[1]); }'
