@@ -466,10 +466,17 @@ IrKnown ir_known(IrFacts *facts, const IrInst *value)
     /* A cycle that leads back here finds this. */
     IrKnown *known = facts->by_id.items[value->id] = ARENA_NEW(facts->scratch, IrKnown);
     *known = unknown(bits);
+    VEC_PUSH(facts->scratch, &facts->remembered, value->id);
     facts->depth++;
     *known = reconcile(work_out(facts, value), bits);
     facts->depth--;
     return *known;
+}
+
+void ir_forget_facts(IrFacts *facts)
+{
+    while (facts->remembered.count)
+        facts->by_id.items[VEC_POP(&facts->remembered)] = NULL;
 }
 
 unsigned ir_sign_bits(IrFacts *facts, const IrInst *value)

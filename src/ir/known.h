@@ -17,9 +17,12 @@ typedef struct {
     const IrFunc *fn;
     Arena *scratch;
     VEC(IrKnown *) by_id;
+    IndexVec remembered;
     unsigned depth;
 } IrFacts;
 
+/* Call this after taking a promise from an instruction: any answer may have relied on it. */
+void ir_forget_facts(IrFacts *facts);
 /* Of a value that has at most 64 bits. */
 IrKnown ir_known(IrFacts *facts, const IrInst *value);
 /* `known`, which describes `value`, narrowed by the i1 `condition` being `outcome`. */

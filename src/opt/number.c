@@ -92,6 +92,8 @@ static void number_value(Numbering *n, IrInst *inst)
         if (branch)
             ir_place(earlier, branch, branch->last);
         if (ir_dominates(&n->dominators, earlier->block, inst->block)) {
+            if (earlier->flags & ~inst->flags)
+                ir_forget_facts(&n->facts);
             earlier->flags &= inst->flags;
             replace(n, inst, earlier);
             return;

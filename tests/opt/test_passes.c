@@ -137,6 +137,20 @@ static void threading_leaves_a_critical_section_in_its_spin_loop(void)
     CHECK(!section_stays_in_loop("load i32 %lock align 4"));
 }
 
+/* The signed sum overflows, but only where its value is not used, as after if-conversion. */
+static void a_sum_that_may_wrap_inherits_no_range_from_its_signed_twin(void)
+{
+    const IrFunc *fn =
+        after(opt_number_values,
+              "func i32 @f(i32 %x, i32 %y) {\nb0:\n%m = and i32 %x, 0x7fffffff\n%a = add i32 %m, 1 nsw\n"
+              "%ha = ashr i32 %a, 1\n%c = icmp i1 ne %y, i32 0\nbranch %c -> b1, b3\n"
+              "b1:\n%d = icmp i1 eq %y, %ha\n%b = add i32 %m, 1\n%hb = ashr i32 %b, 1\n"
+              "%e = icmp i1 ne %hb, i32 5\nbranch %e -> b2, b3\n"
+              "b2:\n%wrapped = icmp i1 slt %hb, i32 0\n%r = zext i32 %wrapped\nreturn %r\nb3:\nreturn 2\n}\n");
+    CHECK_EQ(call(fn, INT32_MAX, 1), 1);
+    CHECK_EQ(call(fn, 100, 1), 0);
+}
+
 static void inlining_stops_before_it_explodes(void)
 {
     enum { LEVELS = 40 };
@@ -164,6 +178,7 @@ int main(void)
     RUN(a_shared_pointer_may_step_below_its_array_and_be_null);
     RUN(loads_are_invariant_only_before_any_write);
     RUN(threading_leaves_a_critical_section_in_its_spin_loop);
+    RUN(a_sum_that_may_wrap_inherits_no_range_from_its_signed_twin);
     RUN(inlining_stops_before_it_explodes);
     arena_free(&arena);
     return check_status();
