@@ -146,7 +146,7 @@ static void a_sum_that_may_wrap_inherits_no_range_from_its_signed_twin(void)
               "%ha = ashr i32 %a, 1\n%c = icmp i1 ne %y, i32 0\nbranch %c -> b1, b3\n"
               "b1:\n%d = icmp i1 eq %y, %ha\n%b = add i32 %m, 1\n%hb = ashr i32 %b, 1\n"
               "%e = icmp i1 ne %hb, i32 5\nbranch %e -> b2, b3\n"
-              "b2:\n%wrapped = icmp i1 slt %hb, i32 0\n%r = zext i32 %wrapped\nreturn %r\nb3:\nreturn 2\n}\n");
+              "b2:\n%wrapped = icmp i1 slt %hb, i32 0\n%r = zext i32 %wrapped\nreturn %r\nb3:\nreturn i32 2\n}\n");
     CHECK_EQ(call(fn, INT32_MAX, 1), 1);
     CHECK_EQ(call(fn, 100, 1), 0);
 }
