@@ -1,6 +1,7 @@
 #include "base/file.h"
-#include "base/buffer.h"
 #include "base/map.h"
+#include "base/signals.h"
+#include "base/unicode.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -52,6 +53,11 @@ char *file_read_text(Arena *arena, const char *path, size_t *size)
     char *text = file_read(arena, path, &length);
     if (!text)
         return NULL;
+    if (utf16_is_likely(text, length)) {
+        Buffer decoded = {.arena = arena};
+        utf16_decode(&decoded, text, length);
+        text = arena_text(arena, decoded.data, length = decoded.size);
+    }
     char *end = text + length;
     if (!strncmp(text, "\xef\xbb\xbf", 3))
         text += 3;
@@ -67,6 +73,18 @@ char *file_read_text(Arena *arena, const char *path, size_t *size)
     if (size)
         *size = (size_t)(end - text);
     return text;
+}
+
+bool file_is_utf16(const char *path)
+{
+    char start[4];
+    struct stat status;
+    int descriptor = !stat(path, &status) && S_ISREG(status.st_mode) ? open(path, O_RDONLY) : -1;
+    if (descriptor < 0)
+        return false;
+    ssize_t count = read(descriptor, start, sizeof start);
+    close(descriptor);
+    return count > 0 && utf16_is_likely(start, (size_t)count);
 }
 
 static bool write_all(int descriptor, const char *data, size_t size)
@@ -110,12 +128,14 @@ bool file_write(Arena *arena, const char *path, const void *data, size_t size)
 
     path = follow_link(arena, path);
     const char *temporary = arena_printf(arena, "%s/.barracuda-%ld.tmp", path_folder(arena, path), (long)getpid());
-    if (write_to(temporary, data, size) && !rename(temporary, path))
-        return true;
+    sigset_t before = signals_hold();
+    bool written = write_to(temporary, data, size) && !rename(temporary, path);
     int reason = errno;
-    unlink(temporary);
+    if (!written)
+        unlink(temporary);
+    signals_release(&before);
     errno = reason;
-    return false;
+    return written;
 }
 
 uint64_t file_identity(const char *path)

@@ -1,16 +1,12 @@
 #include "driver/command.h"
 #include "base/file.h"
+#include "driver/leftovers.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
-
-extern char **environ;
 
 const char *command_host_compiler(const Driver *driver)
 {
@@ -54,19 +50,6 @@ static void print_command(const Command *command)
     fprintf(stderr, "#$%s\n", buffer_text(&line));
 }
 
-/* An interrupt from the terminal ends the child too, so it is enough to outlast it and then clean up as after any
- * failure. Returns 0, or the reason that the child could not run. */
-static int spawn_and_wait(char **words, int *status)
-{
-    pid_t child;
-    int failure = posix_spawnp(&child, words[0], NULL, NULL, words, environ);
-    void (*on_interrupt)(int) = signal(SIGINT, SIG_IGN);
-    while (!failure && waitpid(child, status, 0) < 0)
-        failure = errno == EINTR ? 0 : errno;
-    signal(SIGINT, on_interrupt);
-    return failure;
-}
-
 int command_status(Driver *driver, Command *command)
 {
     ASSERT(command->words.items);
@@ -75,11 +58,12 @@ int command_status(Driver *driver, Command *command)
     const char *program = command->words.items[0];
     char **words = ARENA_ARRAY(driver->arena, char *, command->words.count + 1);
     memcpy(words, command->words.items, command->words.count * sizeof *words);
-    int status = 0, failure = spawn_and_wait(words, &status);
+    int status = 0, failure = leftovers_run(words, &status);
     if (failure)
         diag_error(driver->diags, 0, "cannot run '%s': %s", program, strerror(failure));
     else if (WIFSIGNALED(status))
-        diag_error(driver->diags, 0, "'%s' was ended by signal %d", program, WTERMSIG(status));
+        diag_error(driver->diags, 0, "'%s' was ended by signal %d (%s)", program, WTERMSIG(status),
+                   strsignal(WTERMSIG(status)));
     else
         return WEXITSTATUS(status);
     if (failure && !strcmp(program, command_host_compiler(driver)))
@@ -90,7 +74,10 @@ int command_status(Driver *driver, Command *command)
 bool command_run(Driver *driver, Command *command)
 {
     int status = command_status(driver, command);
-    driver->diags->error_count += status > 0;
+    /* A compiler that has explained itself gives 1. */
+    if (status > 1)
+        diag_error(driver->diags, 0, "'%s' failed with status %d", command->words.items[0], status);
+    driver->diags->error_count += status == 1;
     driver_end_stage(driver, "host compiler");
     return !status;
 }
@@ -103,7 +90,7 @@ static bool make_folder(Driver *driver)
         return true;
     }
     const char *parent = getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
-    driver->temporary_folder = mkdtemp(arena_printf(driver->arena, "%s/barracuda-XXXXXX", parent));
+    driver->temporary_folder = leftovers_make_folder(arena_printf(driver->arena, "%s/barracuda-XXXXXX", parent));
     if (!driver->temporary_folder)
         diag_error(driver->diags, 0, "cannot make a folder in '%s': %s", parent, strerror(errno));
     return driver->temporary_folder != NULL;
@@ -137,13 +124,4 @@ bool command_publish(Driver *driver, const char *temporary, const char *output)
     if (made.st_mode & S_IXUSR && !stat(output, &written) && S_ISREG(written.st_mode))
         chmod(output, made.st_mode & 0777);
     return true;
-}
-
-void command_clean_up(Driver *driver)
-{
-    if (driver->options.keep || !driver->temporary_folder)
-        return;
-    for (uint32_t i = 0; i < driver->temporaries.count; i++)
-        unlink(driver->temporaries.items[i]);
-    rmdir(driver->temporary_folder);
 }

@@ -23,5 +23,4 @@ bool command_run(Driver *driver, Command *command);
 const char *command_temporary(Driver *driver, const char *input, const char *suffix);
 /* Puts a finished temporary file in its place, all at once. */
 bool command_publish(Driver *driver, const char *temporary, const char *output);
-void command_clean_up(Driver *driver);
 #endif

@@ -69,3 +69,14 @@ void depend_write(Driver *driver, TextVec flags, const char *input, TextVec head
     if (list.size)
         driver_write(driver, path, &rule);
 }
+
+void depend_rename(Driver *driver, TextVec flags, const char *from, const char *to)
+{
+    const char *path = after(flags, "-MF"), *old = escaped(driver->arena, from);
+    const char *text = path ? file_read(driver->arena, path, NULL) : NULL, *found = text ? strstr(text, old) : NULL;
+    if (!found)
+        return;
+    Buffer rule = {.arena = driver->arena};
+    buffer_printf(&rule, "%.*s%s%s", (int)(found - text), text, escaped(driver->arena, to), found + strlen(old));
+    driver_write(driver, path, &rule);
+}

@@ -51,7 +51,8 @@ static bool check_with_instances(Driver *driver, const SourceFile *file, FrontEn
                    "only the host compiler can tell which instance of kernel template '%s' this is", name);
         diag_note(driver->diags, 0, "name each instance yourself, as in --instantiate '%s<ARGUMENTS>'", name);
     }
-    bool succeeded = was_answered && host_check_device_half(driver, file, &host, front);
+    bool succeeded =
+        was_answered && front_preprocess(driver, front, file) && host_check_device_half(driver, &host, front);
     driver->options.warnings = driver->diags->warnings = policy;
     return succeeded;
 }

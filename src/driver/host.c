@@ -1,5 +1,6 @@
 #include "driver/host.h"
 #include "base/file.h"
+#include "driver/depend.h"
 #include "driver/machine.h"
 #include "sema/layout.h"
 #include "sema/mangle.h"
@@ -61,13 +62,45 @@ Command host_command(Driver *driver, const char *language)
     return command;
 }
 
+/* Host compilers do not read UTF-16, so they get a copy that passes for the original. NULL after an error. */
+static const char *copy_as_utf8(Driver *driver, const char *input)
+{
+    const char *copy = command_temporary(driver, input, ".utf8.cu");
+    const SourceFile *file = copy ? driver_read_source(driver, input) : NULL;
+    if (!file)
+        return NULL;
+    Buffer text = {.arena = driver->arena};
+    buffer_puts(&text, "#line 1 \"");
+    for (const char *c = input; *c; c++)
+        buffer_printf(&text, strchr("\"\\", *c) ? "\\%c" : "%c", *c);
+    buffer_printf(&text, "\"\n%s", file->text);
+    return driver_write(driver, copy, &text) ? copy : NULL;
+}
+
 const char *host_preprocess(Driver *driver, const char *input, TextVec extra_flags)
 {
     const char *output = command_temporary(driver, input, ".cuda.ii");
+    const char *source = output && file_is_utf16(input) ? copy_as_utf8(driver, input) : input;
+    if (!output || !source)
+        return NULL;
     Command command = host_command(driver, "cu");
     command_add_all(&command, extra_flags);
-    command_add(&command, "-E", input, "-o", output, NULL);
-    return output && command_run(driver, &command) ? output : NULL;
+    if (source != input)
+        command_add(&command, "-iquote", path_folder(driver->arena, input), NULL);
+    command_add(&command, "-E", source, "-o", output, NULL);
+    if (!command_run(driver, &command))
+        return NULL;
+    if (source != input)
+        depend_rename(driver, extra_flags, source, input);
+    return output;
+}
+
+void host_explain_encodings(Driver *driver, TextVec paths)
+{
+    for (uint32_t i = 0; i < paths.count; i++)
+        if (file_is_utf16(paths.items[i]))
+            diag_error(driver->diags, 0, "'%s' is UTF-16, which the host compiler cannot read; save it as UTF-8",
+                       paths.items[i]);
 }
 
 bool host_compile(Driver *driver, const char *input, TextVec extra_flags, HostCode *code)
@@ -121,13 +154,13 @@ static Map index_kernels(Arena *arena, const Unit *unit)
     return kernels;
 }
 
-bool host_check_device_half(Driver *driver, const SourceFile *file, HostCode *code, FrontEnd *front)
+bool host_check_device_half(Driver *driver, HostCode *code, FrontEnd *front)
 {
     TextVec expressions = {0};
     for (uint32_t i = 0; i < code->instances.count; i++)
         if (code->instances.items[i].expression)
             VEC_PUSH(driver->arena, &expressions, code->instances.items[i].expression);
-    if (!front_preprocess(driver, front, file) || !front_check(driver, front, expressions))
+    if (!front_check(driver, front, expressions))
         return false;
 
     Map by_name = index_kernels(driver->arena, front->unit);

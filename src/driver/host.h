@@ -17,7 +17,9 @@ Command host_command(Driver *driver, const char *language);
 const char *host_preprocess(Driver *driver, const char *input, TextVec extra_flags);
 bool host_compile(Driver *driver, const char *input, TextVec extra_flags, HostCode *code);
 /* Checks the device half of the same file, with every kernel instance that `code` uses, and sets their device names. */
-bool host_check_device_half(Driver *driver, const SourceFile *file, HostCode *code, FrontEnd *front);
+bool host_check_device_half(Driver *driver, HostCode *code, FrontEnd *front);
+/* After the host compiler has failed: reports each of these files that it could not have read. */
+void host_explain_encodings(Driver *driver, TextVec paths);
 /* Returns the path of a temporary object. */
 const char *host_assemble(Driver *driver, const char *input, const Buffer *assembly);
 #endif

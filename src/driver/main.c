@@ -1,8 +1,9 @@
 /* main.c - the barracuda command. */
 #include "base/file.h"
-#include "driver/command.h"
+#include "base/signals.h"
 #include "driver/device.h"
 #include "driver/doctor.h"
+#include "driver/leftovers.h"
 #include "driver/machine.h"
 #include "driver/passes.h"
 #include "driver/program.h"
@@ -12,12 +13,13 @@
 #include <unistd.h>
 
 enum { SHOWN_ERRORS = 30 };
-/* The compiler recurses as deeply as its limits allow programs to nest. Only the pages that it touches cost anything.
- */
-#define STACK_BYTES ((size_t)512 << 20)
+/* The compiler recurses as deeply as its limits allow programs to nest. Only the pages that it touches cost anything,
+ * but all count against `ulimit -v`, under which it makes do with less. */
+enum { STACK_BYTES = 512 << 20, LEAST_STACK_BYTES = 32 << 20 };
 
 typedef struct {
     char **arguments;
+    sigset_t signal_mask;
     int status;
 } Invocation;
 
@@ -57,7 +59,6 @@ static void run_action(Driver *driver)
     }
     if (options->action == ACTION_DOCTOR) {
         doctor_run(driver);
-        command_clean_up(driver);
         return;
     }
     if (options->verbose)
@@ -69,7 +70,6 @@ static void run_action(Driver *driver)
             device_run_action(driver, options->inputs.items[i]);
     else
         program_run_action(driver);
-    command_clean_up(driver);
 }
 
 static bool wants_colour(void)
@@ -81,6 +81,7 @@ static bool wants_colour(void)
 static void *run(void *argument)
 {
     Invocation *invocation = argument;
+    signals_release(&invocation->signal_mask);
     Arena arena = {0};
     Sources sources = {.arena = &arena};
     Diags diags = {.sources = &sources, .use_colour = wants_colour(), .error_limit = SHOWN_ERRORS};
@@ -98,15 +99,18 @@ static void *run(void *argument)
 
 int main(int argc, char **argv)
 {
-    Invocation invocation = {argv, EXIT_FAILURE};
+    Invocation invocation = {argv, signals_hold(), EXIT_FAILURE};
     pthread_attr_t attributes;
     pthread_t thread;
     if (argc < 1 || pthread_attr_init(&attributes))
         return EXIT_FAILURE;
-    if (!pthread_attr_setstacksize(&attributes, STACK_BYTES) && !pthread_create(&thread, &attributes, run, &invocation))
-        pthread_join(thread, NULL);
-    else
-        run(&invocation);
+    leftovers_watch();
+    size_t stack_bytes = STACK_BYTES;
+    while (pthread_attr_setstacksize(&attributes, stack_bytes) ||
+           pthread_create(&thread, &attributes, run, &invocation))
+        if ((stack_bytes /= 2) < LEAST_STACK_BYTES)
+            out_of_memory();
+    pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
     return invocation.status;
 }

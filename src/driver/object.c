@@ -80,8 +80,13 @@ static const char *object_from_cuda(Driver *driver, const char *input, TextVec d
     HostCode host;
     FrontEnd front;
     IrModule module;
-    if (!file || !host_compile(driver, input, dependency_flags, &host) ||
-        !host_check_device_half(driver, file, &host, &front) || !front_lower(driver, &front, &module))
+    if (!file || !front_preprocess(driver, &front, file))
+        return NULL;
+    if (!host_compile(driver, input, dependency_flags, &host)) {
+        host_explain_encodings(driver, front.text.dependencies);
+        return NULL;
+    }
+    if (!host_check_device_half(driver, &host, &front) || !front_lower(driver, &front, &module))
         return NULL;
     depend_write(driver, dependency_flags, NULL, front.text.dependencies);
 

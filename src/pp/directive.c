@@ -22,6 +22,8 @@ static void end_directive(Lexer *lexer)
 static bool read_macro_name(Preprocessor *pp, const Token *directive, Token *name)
 {
     *name = lexer_next(pp_lexer(pp));
+    if (pp_reject_lookalike(pp, name))
+        return false;
     if (token_is_word(name) && !name_is(name->name, "defined"))
         return true;
     diag_error(pp->diags, name->loc, "expected a macro name after #%s", directive->name->text);
@@ -252,7 +254,7 @@ static void run_directive(Preprocessor *pp, bool starts_file)
     DirectiveRunner *run = find_runner(&directive);
     if (run)
         run(pp, &directive);
-    else if (directive.kind != TOKEN_END && !name_is(directive.name, "ident"))
+    else if (directive.kind != TOKEN_END && !name_is(directive.name, "ident") && !pp_reject_lookalike(pp, &directive))
         diag_error(pp->diags, directive.loc, "unknown directive #%s", directive.name->text);
     end_directive(&pp->files.items[file].lexer);
 }

@@ -139,6 +139,7 @@ const char *pp_header_name(Preprocessor *pp, SourceLoc loc, TokenVec tokens)
     const char *text = buffer_text(&name);
     if (name.size > 2 && (text[0] == '"' || text[0] == '<') && text[name.size - 1] == (text[0] == '<' ? '>' : '"'))
         return text;
-    diag_error(pp->diags, loc, "expected a header name, as \"file\" or <file>");
+    if (!tokens.count || !pp_reject_lookalike(pp, tokens.items))
+        diag_error(pp->diags, loc, "expected a header name, as \"file\" or <file>");
     return NULL;
 }

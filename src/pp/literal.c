@@ -1,4 +1,5 @@
 #include "pp/literal.h"
+#include "base/unicode.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -149,25 +150,11 @@ static void put_code_point(Buffer *out, uint32_t point, uint32_t size)
     if (size == 2 && point > 0xffff) {
         buffer_put_le(out, 0xd800 + ((point - 0x10000) >> 10), 2);
         buffer_put_le(out, 0xdc00 + (point & 0x3ff), 2);
-    } else if (size > 1 || point < 0x80) {
+    } else if (size > 1) {
         buffer_put_le(out, point, size);
     } else {
-        unsigned trailing = 1u + (point >= 0x800) + (point >= 0x10000);
-        buffer_put_le(out, 0xff80u >> trailing | point >> 6 * trailing, 1);
-        while (trailing-- > 0)
-            buffer_put_le(out, 0x80 | (point >> 6 * trailing & 0x3f), 1);
+        utf8_put(out, point);
     }
-}
-
-static uint32_t read_utf8(const char **c)
-{
-    uint32_t point = (unsigned char)*(*c)++;
-    if (point < 0xc0)
-        return point;
-    unsigned trailing = 1u + (point >= 0xe0) + (point >= 0xf0);
-    for (point &= 0x3fu >> trailing; trailing && (**c & 0xc0) == 0x80; trailing--)
-        point = point << 6 | (*(*c)++ & 0x3f);
-    return point;
 }
 
 /* Reads up to `most` digits and returns how many there were. A value beyond 32 bits stays beyond them. */
@@ -214,7 +201,7 @@ static bool put_units(Diags *diags, Buffer *out, const Token *token, uint32_t si
         } else if (size == 1) {
             buffer_putc(out, *c++);
         } else {
-            put_code_point(out, read_utf8(&c), size);
+            put_code_point(out, utf8_read(&c), size);
         }
     }
     return true;

@@ -52,6 +52,7 @@ static TokenVec read_program(Preprocessor *pp, Arena *arena)
             pp->files.count--;
             continue;
         }
+        pp_reject_lookalike(pp, &token);
         token.flags |= VEC_LAST(&pp->files).token_flags;
         VEC_PUSH(arena, &tokens, token);
         if (token.kind == TOKEN_END)

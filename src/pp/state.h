@@ -148,4 +148,7 @@ void pp_add_library(Preprocessor *pp, TokenVec *out, const TokenVec *program);
 /* pp.c */
 /* Adds a token in the form that token.h promises. */
 void pp_emit(Names *names, TokenVec *out, Token token);
+
+/* Reports a curly quote, a no-break space or the like in a word, and returns whether there was one. */
+bool pp_reject_lookalike(Preprocessor *pp, const Token *token);
 #endif
