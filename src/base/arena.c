@@ -1,8 +1,10 @@
+#define _DEFAULT_SOURCE /* for MADV_HUGEPAGE */
 #include "base/arena.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* Under AddressSanitizer a gap follows each allocation, and whatever is not allocated cannot be touched. */
 #ifdef __SANITIZE_ADDRESS__
@@ -14,7 +16,13 @@ enum { GAP_BYTES = 16 };
 enum { GAP_BYTES = 0 };
 #endif
 
-enum { ALIGNMENT = 8, FIRST_CHUNK_BYTES = 16 << 10, LARGEST_CHUNK_BYTES = 4 << 20 };
+enum {
+    ALIGNMENT = 8,
+    FIRST_CHUNK_BYTES = 16 << 10,
+    LARGEST_CHUNK_BYTES = 4 << 20,
+    HUGE_PAGE_BYTES = 2 << 20,
+    LARGEST_PLAIN_CHUNK_BYTES = 256 << 10
+};
 
 struct ArenaChunk {
     ArenaChunk *previous;
@@ -29,15 +37,30 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk)
     ASAN_POISON_MEMORY_REGION(arena->next, arena->left);
 }
 
-static void grow(Arena *arena, size_t needed)
+/* Large chunks are whole huge pages, since faults and TLB misses on small ones take a good part of a compilation. */
+static void add_chunk(Arena *arena, size_t size)
 {
-    size_t size = arena->chunk ? MIN(2 * arena->chunk->size, LARGEST_CHUNK_BYTES) : FIRST_CHUNK_BYTES;
-    size = MAX(size, needed);
-    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    void *memory = NULL;
+    size += sizeof(ArenaChunk);
+    if (size <= LARGEST_PLAIN_CHUNK_BYTES) {
+        memory = malloc(size);
+    } else if (!posix_memalign(&memory, HUGE_PAGE_BYTES, size = align_up(size, HUGE_PAGE_BYTES))) {
+#ifdef MADV_HUGEPAGE
+        madvise(memory, size, MADV_HUGEPAGE);
+#endif
+    }
+    ArenaChunk *chunk = memory;
     if (!chunk)
         out_of_memory();
-    *chunk = (ArenaChunk){arena->chunk, size};
+    *chunk = (ArenaChunk){arena->chunk, size - sizeof *chunk};
     use_chunk(arena, chunk);
+}
+
+static void grow(Arena *arena, size_t needed)
+{
+    size_t size =
+        arena->chunk ? MIN(2 * arena->chunk->size, LARGEST_CHUNK_BYTES - sizeof(ArenaChunk)) : FIRST_CHUNK_BYTES;
+    add_chunk(arena, MAX(size, needed));
 }
 
 void *arena_alloc(Arena *arena, size_t size)
@@ -90,11 +113,15 @@ static void free_chunks(ArenaChunk *chunk)
 
 void arena_reset(Arena *arena)
 {
-    if (!arena->chunk)
-        return;
-    free_chunks(arena->chunk->previous);
-    arena->chunk->previous = NULL;
-    use_chunk(arena, arena->chunk);
+    if (arena->chunk && arena->chunk->previous) {
+        size_t total = 0;
+        for (const ArenaChunk *chunk = arena->chunk; chunk; chunk = chunk->previous)
+            total += chunk->size;
+        arena_free(arena);
+        add_chunk(arena, total);
+    } else if (arena->chunk) {
+        use_chunk(arena, arena->chunk);
+    }
 }
 
 void arena_free(Arena *arena)

@@ -21,7 +21,7 @@ void *arena_copy(Arena *arena, const void *data, size_t size);
 /* A terminated copy of `length` characters. */
 char *arena_text(Arena *arena, const char *text, size_t length);
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Forgets every allocation, but keeps the newest chunk for the next ones. */
+/* Forgets every allocation, but keeps room for as much again. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 #endif
