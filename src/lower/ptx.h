@@ -68,8 +68,14 @@ void ptx_write(Ptx *p, IrInst *value);
 /* The carry flag, as a predicate register. */
 PtxOperand ptx_carry(Ptx *p);
 IrBlock *ptx_label(Ptx *p, const char *name);
+/* The operand in brackets. */
+Place ptx_address(Ptx *p, uint32_t index, IrType space, uint32_t align);
+/* Between a float and the low (0) or high (1) half of a word. */
+IrInst *ptx_widen_half(Emitter *e, IrInst *pair, uint32_t index);
+IrInst *ptx_narrow_half(Emitter *e, IrInst *value, uint32_t index);
 
 /* These translate the current instruction, if they know `name`. */
+bool ptx_matrix(Ptx *p, const char *name);
 bool ptx_half(Ptx *p, const char *name);
 bool ptx_arithmetic(Ptx *p, const char *name);
 bool ptx_memory_or_control(Ptx *p, const char *name);

@@ -26,7 +26,7 @@ static void take_cache_hints(Ptx *p)
 }
 
 /* A global address is also the generic one, so a pointer that comes from C++ stays as it is. */
-static Place address_at(Ptx *p, uint32_t index, IrType space, uint32_t align)
+Place ptx_address(Ptx *p, uint32_t index, IrType space, uint32_t align)
 {
     const PtxOperand *operand = ptx_operand(p, index);
     if (operand->kind != PTX_ADDRESS)
@@ -65,7 +65,7 @@ static void translate_access(Ptx *p, uint32_t op)
     Ordering ordering = take_ordering(p);
     uint32_t flags = op == IR_LOAD && ptx_has(p, "nc") ? IR_INVARIANT : ordering.is_ordered ? IR_VOLATILE : 0;
     take_cache_hints(p);
-    Place whole = address_at(p, op == IR_LOAD, take_space(p), count * size);
+    Place whole = ptx_address(p, op == IR_LOAD, take_space(p), count * size);
     const PtxOperand *data = ptx_operand(p, op != IR_LOAD);
     if (type.ir == IR_I1 || (count > 1 && data->parts.count != count))
         ptx_fail(p, "its data does not fit its type");
@@ -104,7 +104,7 @@ static void translate_atomic(Ptx *p, uint32_t has_result)
     IrAtomic atomic = take_atomic(p, type);
     Ordering ordering = take_ordering(p);
     uint32_t count = atomic == IR_ATOMIC_CAS ? 3 : 2;
-    IrInst *arguments[3] = {address_at(p, has_result, take_space(p), 1).address};
+    IrInst *arguments[3] = {ptx_address(p, has_result, take_space(p), 1).address};
     for (uint32_t i = 1; i < count; i++)
         arguments[count - i] = ptx_read(p, has_result + i, type.ir);
     fence_if(p, ordering.releases, ordering.scope);
@@ -157,8 +157,8 @@ static void translate_copy(Ptx *p, uint32_t detail)
     if (to_space != IR_PTR_SHARED || from_space != IR_PTR_GLOBAL || size->op != IR_CONST ||
         !is_power_of_two(size->as.bits) || size->as.bits > 16)
         ptx_fail(p, "it copies 4, 8 or 16 bytes from global to shared memory");
-    Place to = address_at(p, 0, IR_PTR_SHARED, (uint32_t)size->as.bits),
-          from = address_at(p, 1, IR_PTR_GLOBAL, to.align);
+    Place to = ptx_address(p, 0, IR_PTR_SHARED, (uint32_t)size->as.bits),
+          from = ptx_address(p, 1, IR_PTR_GLOBAL, to.align);
     if (p->operands.count == 3) {
         emit_copy(e, to, from, size->as.bits);
         return;

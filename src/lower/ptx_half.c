@@ -3,12 +3,12 @@
 
 static const uint32_t SIGNS = 0x80008000;
 
-static IrInst *widened(Emitter *e, IrInst *pair, uint32_t index)
+IrInst *ptx_widen_half(Emitter *e, IrInst *pair, uint32_t index)
 {
     return ir_convert(&e->b, IR_FROM_HALF, IR_F32, emit_binary_const(e, IR_LSHR, pair, 16 * (uint64_t)index));
 }
 
-static IrInst *narrowed(Emitter *e, IrInst *value, uint32_t index)
+IrInst *ptx_narrow_half(Emitter *e, IrInst *value, uint32_t index)
 {
     return emit_binary_const(e, IR_SHL, ir_convert(&e->b, IR_TO_HALF, IR_I32, value), 16 * (uint64_t)index);
 }
@@ -19,17 +19,17 @@ static IrInst *convert(Ptx *p, bool is_pair, bool is_result)
     if (!ptx_has(p, "f32") || (is_pair && !is_result))
         ptx_fail(p, "a half converts only to and from .f32");
     if (!is_result)
-        return widened(e, ptx_read(p, 1, IR_I32), 0);
-    IrInst *first = narrowed(e, ptx_read(p, 1, IR_F32), is_pair);
-    return is_pair ? emit_binary(e, IR_OR, first, narrowed(e, ptx_read(p, 2, IR_F32), 0), 0) : first;
+        return ptx_widen_half(e, ptx_read(p, 1, IR_I32), 0);
+    IrInst *first = ptx_narrow_half(e, ptx_read(p, 1, IR_F32), is_pair);
+    return is_pair ? emit_binary(e, IR_OR, first, ptx_narrow_half(e, ptx_read(p, 2, IR_F32), 0), 0) : first;
 }
 
 static IrInst *approximate(Ptx *p, const char *name, IrInst *pair, uint32_t count)
 {
     IrInst *result = emit_const(p->e, IR_I32, 0);
     for (uint32_t i = 0; i < count; i++)
-        result =
-            emit_binary(p->e, IR_OR, narrowed(p->e, ptx_approximate(p, name, widened(p->e, pair, i)), i), result, 0);
+        result = emit_binary(
+            p->e, IR_OR, ptx_narrow_half(p->e, ptx_approximate(p, name, ptx_widen_half(p->e, pair, i)), i), result, 0);
     return result;
 }
 
