@@ -3,6 +3,7 @@
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 #include "barracuda/api.h"
+#include "barracuda/refused.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 #include "barracuda/api.h"
+#include "barracuda/refused.h"
 #include "driver_types.h"
 #include "texture_types.h"
 

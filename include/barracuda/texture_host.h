@@ -54,6 +54,7 @@ __BC_HALVES(cudaCreateChannelDescHalf2, 2)
 __BC_HALVES(cudaCreateChannelDescHalf4, 4)
 #undef __BC_HALVES
 
+#ifdef __CUDACC__
 /* The device's copy of a reference starts as zeros. */
 template <class T, int Type = cudaTextureType1D, cudaTextureReadMode Mode = cudaReadModeElementType>
 struct texture : textureReference {
@@ -68,6 +69,7 @@ struct texture : textureReference {
 };
 
 template <class T, int Type = cudaSurfaceType1D> struct surface : surfaceReference {};
+#endif
 
 static inline cudaError_t cudaBindTexture(size_t *offset, const textureReference &tex, const void *devPtr,
                                           const cudaChannelFormatDesc &desc, size_t size = UINT_MAX)

@@ -1,5 +1,7 @@
 #include "driver/front.h"
 #include "base/file.h"
+#include "driver/refused.h"
+#include "host/references.h"
 #include "lower/lower.h"
 
 TextVec front_macro_flags(Driver *driver)
@@ -105,6 +107,16 @@ static void add_folders(Driver *driver, PpOptions *pp)
         VEC_PUSH(driver->arena, &pp->system_folders, platform_folders[i]);
 }
 
+static void hide_unused_references(Arena *arena, FrontEnd *front)
+{
+    Token *tokens = front->text.tokens.items;
+    TokenRefVec hidden = references_to_hide(arena, tokens, tokens + front->text.first_user_token);
+    for (uint32_t i = 0; i < hidden.count; i++) {
+        Token *token = &tokens[hidden.items[i] - tokens];
+        token->name = names_get(&front->names, arena_printf(arena, REFERENCE_PREFIX "%s", token->name->text));
+    }
+}
+
 bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file)
 {
     PpOptions options = {.library = &device_library,
@@ -114,6 +126,10 @@ bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file)
     add_folders(driver, &options);
     *front = (FrontEnd){.names.arena = driver->arena};
     front->text = preprocess(&front->names, driver->diags, &options, file);
+    if (driver->diags->error_count)
+        refused_explain_sources(driver);
+    else
+        hide_unused_references(driver->arena, front);
     driver_end_stage(driver, "preprocess");
     return !driver->diags->error_count;
 }

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "driver/depend.h"
 #include "driver/machine.h"
+#include "driver/refused.h"
 #include "sema/layout.h"
 #include "sema/mangle.h"
 
@@ -77,6 +78,21 @@ static const char *copy_as_utf8(Driver *driver, const char *input)
     return driver_write(driver, copy, &text) ? copy : NULL;
 }
 
+/* -MG lets the host compiler go on past the headers that it cannot find, and list them. Its messages would be repeats.
+ */
+static void explain_missing_headers(Driver *driver, const char *source)
+{
+    const char *path = command_temporary(driver, source, ".missing.d");
+    Command command = command_start(driver, "sh");
+    command_add(&command, "-c", "exec \"$@\" 2>/dev/null", "sh", NULL);
+    command_add_all(&command, host_command(driver, "cu").words);
+    command_add(&command, "-M", "-MG", source, "-o", path, NULL);
+    size_t size;
+    const char *rule = command_status(driver, &command) >= 0 ? file_read_text(driver->arena, path, &size) : NULL;
+    if (rule)
+        refused_explain_rule(driver, rule);
+}
+
 const char *host_preprocess(Driver *driver, const char *input, TextVec extra_flags)
 {
     const char *output = command_temporary(driver, input, ".cuda.ii");
@@ -88,7 +104,12 @@ const char *host_preprocess(Driver *driver, const char *input, TextVec extra_fla
     if (source != input)
         command_add(&command, "-iquote", path_folder(driver->arena, input), NULL);
     command_add(&command, "-E", source, "-o", output, NULL);
-    if (!command_run(driver, &command))
+    int status = command_status(driver, &command);
+    driver->diags->error_count += status > 0;
+    if (status > 0)
+        explain_missing_headers(driver, source);
+    driver_end_stage(driver, "host compiler");
+    if (status)
         return NULL;
     if (source != input)
         depend_rename(driver, extra_flags, source, input);

@@ -1,5 +1,6 @@
 #include "host/rewrite.h"
 #include "base/map.h"
+#include "host/references.h"
 #include "host/stub.h"
 
 #define DEVICE_ONLY "__device__ __forceinline__"
@@ -275,5 +276,8 @@ HostHalf host_rewrite(Arena *arena, Diags *diags, const Library *library, const 
             visit(&r, token++);
         }
     }
+    TokenRefVec hidden = r.insertion ? references_to_hide(arena, r.editor.tokens, r.insertion) : (TokenRefVec){0};
+    for (uint32_t i = 0; i < hidden.count; i++)
+        replace(&r, hidden.items[i], arena_printf(arena, REFERENCE_PREFIX "%s", hidden.items[i]->name->text));
     return (HostHalf){editor_finish(&r.editor), r.kernels};
 }

@@ -156,6 +156,9 @@ static const char *expose_template_arguments(Editor *editor, const Token *start,
         parameters.count--;
     if (!parameters.count)
         return "";
+    for (uint32_t i = 0; i + 1 < parameters.count; i++)
+        if (parameters.items[i].is_pack)
+            diag_error(editor->diags, parameters.items[i].start->loc, "a kernel template's pack must come last");
     name_parameters(editor, parameters, "__barracuda_T");
     declare_argument_holder(editor, start, parameters, holder);
     return arena_printf(editor->arena, "<%s>", list(editor, parameters, "@"));

@@ -50,6 +50,10 @@ struct Functor {
 template <class F> __global__ void call(F f) { f(); }
 
 template <class T> void from_template(T bit) { generic<T, 0><<<1, 1>>>(bit); }
+template <class... Ts> __global__ void pack_first(Ts... parts, int last) { mark((last + ... + parts)); }
+__device__ int texture[2] = {0, 3};
+struct surface { int bit; };
+__global__ void own_names(surface s) { mark(s.bit + texture[1]); }
 #define LAUNCH(kernel, ...) kernel<<<1, 1>>>(__VA_ARGS__)
 template <int N> constexpr int size = N;
 static struct Early {
@@ -90,6 +94,8 @@ int main()
     shaped<<<{1, 2}, dim3(1, 1, 3), sizeof(int), 0>>>(19);
     call<<<1, 1>>>(Functor(20));
     LAUNCH(plain, 21);
+    pack_first<int, char><<<1, 1>>>(1, 2, 29);
+    own_names<<<1, 1>>>({30});
     void (*pointers[])(int) = {plain};
     struct { void (*kernel)(int); } holder = {plain}, *address = &holder;
     pointers[0]<<<1, 1>>>(22);
@@ -106,6 +112,6 @@ int main()
     sides<<<1, 1>>>(*host_side);
 
     cudaError_t status = cudaDeviceSynchronize();
-    if (status != cudaSuccess || cudaGetLastError() != cudaSuccess || seen != 0xffffffff)
-        return printf("%s; missing launches: %llx\n", cudaGetErrorString(status), seen ^ 0xffffffff), 1;
+    if (status != cudaSuccess || cudaGetLastError() != cudaSuccess || seen != 0x3ffffffff)
+        return printf("%s; missing launches: %llx\n", cudaGetErrorString(status), seen ^ 0x3ffffffff), 1;
 }

@@ -54,6 +54,16 @@ printf 'template <class F> __global__ void k(F f) { f(); }\nint main() { k<<<1, 
 check "a lambda from host code is refused" fails_with "^bad.cu:1:36: error: .*lambda that host code defines"
 printf 'struct S { int a;\n#ifdef __CUDA_ARCH__\nint b;\n#endif\n};\n__global__ void k(S) {}\n' >bad.cu
 check "a parameter of two sizes is refused" fails_with "^bad.cu:6:17: error: .* 4 bytes in host code, but 8"
+printf 'template <class... T, int N> __global__ void k() {}\n' >bad.cu
+check "a pack that is not last is refused, as by nvcc" fails_with "^bad.cu:1:11: error: .*pack must come last"
+echo 'cudaGraph_t graph;' >bad.cu
+check "graphs are refused by name" fails_with "^bad.cu:1:.*does not support CUDA graphs"
+
+names_library() {
+    printf '#include <cuda/std/array>\n#include <%s>\n' "$1" >bad.cu
+    fails_with "does not provide $2" && ! "$barracuda" --ir bad.cu 2>errors && grep -q "^bad.cu:2:.*provide $2" errors
+}
+check "Thrust is refused by name" names_library thrust/absent.h Thrust
 
 instances() {
     printf 'template <class T, int N> __global__ void k(T *) {}\n' >k.cu
