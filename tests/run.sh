@@ -1,6 +1,7 @@
 #!/bin/sh
 # Runs every tests/AREA/test_*.c and test_*.sh, or those whose path contains one of the arguments.
 # Each prints a line per test that starts with "ok", "FAIL" or "skip"; this script adds them up.
+# JOBS says how many run at once; by default, one for each processor.
 set -u
 export BUILD="${BUILD:-build}"
 logs=$(mktemp -d)
@@ -16,19 +17,30 @@ is_selected() {
     return 1
 }
 
-for file in tests/*/test_*.c tests/*/test_*.sh; do
-    [ -f "$file" ] && is_selected "$file" "$@" || continue
-    case $file in
-    *.c) "$BUILD/${file%.c}" ;;
-    *.sh) sh "$file" ;;
-    esac >"$logs/one" 2>&1 </dev/null
-    status=$?
-    if [ $status -ne 0 ] && ! grep -q '^FAIL ' "$logs/one"; then
-        echo "FAIL $file: exit status $status" >>"$logs/one"
-    fi
-    grep -v '^ok ' "$logs/one"
-    cat "$logs/one" >>"$logs/all"
+# Workers share the list: the one that makes a test's folder runs it.
+work_through() {
+    for file in tests/*/test_*.sh tests/*/test_*.c; do
+        claim=$logs/$(echo "$file" | tr / -)
+        [ -f "$file" ] && is_selected "$file" "$@" && mkdir "$claim" 2>/dev/null || continue
+        case $file in
+        *.c) "$BUILD/${file%.c}" ;;
+        *.sh) sh "$file" ;;
+        esac >"$claim/log" 2>&1 </dev/null
+        status=$?
+        if [ $status -ne 0 ] && ! grep -q '^FAIL ' "$claim/log"; then
+            echo "FAIL $file: exit status $status" >>"$claim/log"
+        fi
+        grep -v '^ok ' "$claim/log"
+    done
+}
+
+workers=${JOBS:-$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)}
+while [ $((workers -= 1)) -gt 0 ]; do
+    work_through "$@" &
 done
+work_through "$@"
+wait
+cat "$logs"/*/log >"$logs/all"
 
 passed=$(grep -c '^ok ' "$logs/all")
 failed=$(grep -c '^FAIL ' "$logs/all")
