@@ -194,8 +194,7 @@ IrGlobal *variable_symbol(Lowering *l, Variable *variable)
     global->is_immutable = is_fixed;
     global->is_host_visible = !is_fixed && variable->decl.parent->kind == DECL_NAMESPACE;
     fill_variable(l, global, variable);
-    /* Programs declare a const device variable of zeros, and fill it from the host. */
-    if (variable->storage > STORAGE_HOST && !variable->is_constexpr && !global->bytes)
+    if (variable_is_left_to_host(variable))
         global->is_immutable = false;
     return global;
 }

@@ -64,6 +64,7 @@ typedef struct {
     IrBuilder b;
     Map locals, targets;
     Place self, result;
+    const Variable *named_result; /* the local that is built in `result` */
     IrInst *variadic_arguments, *array_index;
     const Cleanup *cleanups;
     VEC(Cleanup) extended; /* for the temporaries that outlive the current initialiser */

@@ -26,7 +26,7 @@ static IrLinkage linkage_of(const Function *function)
     return is_repeatable || function->is_implicit ? IR_LINK_INLINE : IR_LINK_EXTERNAL;
 }
 
-static void add_kernel_parameter(IrFunc *fn, const Type *type)
+static void add_kernel_parameter(IrFunc *fn, const Type *type, uint32_t asked_alignment)
 {
     IrType ir_type = ir_type_of(type);
     if (lives_in_memory(type))
@@ -36,7 +36,7 @@ static void add_kernel_parameter(IrFunc *fn, const Type *type)
     IrParam *param = ir_add_param(fn, ir_type);
     param->is_aggregate = lives_in_memory(type);
     param->size = (uint32_t)layout_size(type);
-    param->align = layout_alignment(type);
+    param->align = MAX(layout_alignment(type), param->is_aggregate ? asked_alignment : 0);
 }
 
 static void add_parameters(IrFunc *fn, const Function *function)
@@ -48,7 +48,8 @@ static void add_parameters(IrFunc *fn, const Function *function)
         ir_add_param(fn, IR_PTR);
     for (uint32_t i = 0; i < type->parameters.count; i++) {
         if (fn->is_kernel)
-            add_kernel_parameter(fn, type->parameters.items[i]);
+            add_kernel_parameter(fn, type->parameters.items[i],
+                                 i < function->parameters.count ? function->parameters.items[i]->alignment : 0);
         else
             ir_add_param(fn, ir_type_of(type->parameters.items[i]));
     }

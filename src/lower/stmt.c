@@ -85,6 +85,12 @@ static void define_object(Emitter *e, Variable *variable, const Expr *initialize
 {
     const Type *type = variable->type;
     Local *local = new_local(e, variable);
+    if (variable == e->named_result) {
+        local->place = e->result;
+        if (initializer)
+            lower_initializer(e, e->result, type, initializer);
+        return;
+    }
     IrGlobal *image = initializer ? constant_image(e, variable, initializer) : NULL;
     if (image && is_plain_table(type)) {
         local->place = place_of_global(e, image);
@@ -234,13 +240,13 @@ static void lower_goto(Emitter *e, const Stmt *stmt)
     start_block(e, new_block(e));
 }
 
-static bool has_goto(const Stmt *stmt)
+static bool contains(const Stmt *stmt, StmtKind kind)
 {
     for (uint32_t i = 0; stmt->kind == STMT_BLOCK && i < stmt->statements.count; i++)
-        if (has_goto(stmt->statements.items[i]))
+        if (contains(stmt->statements.items[i], kind))
             return true;
-    return stmt->kind == STMT_GOTO || (stmt->body && has_goto(stmt->body)) ||
-           (stmt->kind == STMT_IF && stmt->as.otherwise && has_goto(stmt->as.otherwise));
+    return stmt->kind == kind || (stmt->body && contains(stmt->body, kind)) ||
+           (stmt->kind == STMT_IF && stmt->as.otherwise && contains(stmt->as.otherwise, kind));
 }
 
 static void finish_gotos(Emitter *e)
@@ -261,6 +267,8 @@ static void lower_return(Emitter *e, const Expr *expr)
     const Cleanup *outer = e->cleanups;
     IrType result = e->b.fn->result;
     IrInst *value = result == IR_VOID ? NULL : expr ? lower_operand(e, expr) : ir_undef(e->b.fn, result);
+    if (e->named_result)
+        expr = NULL;
     if (expr && lives_in_memory(type))
         lower_initializer(e, e->result, type, expr);
     else if (expr && !value)
@@ -268,6 +276,31 @@ static void lower_return(Emitter *e, const Expr *expr)
     emit_cleanups(e, NULL);
     e->cleanups = outer;
     emit_stop(e, IR_RETURN, value);
+}
+
+/* The named return value optimisation, where both g++ and nvcc do it and a program can tell. */
+static const Variable *named_result(const Function *function, const Stmt *body)
+{
+    const Variable *variable = function->returned;
+    if (!variable || variable->type->class != function->type->target->class ||
+        !variable->type->class->is_passed_by_address || variable->type->qualifiers & QUALIFIER_VOLATILE ||
+        variable->alignment > layout_alignment(variable->type))
+        return NULL;
+    for (uint32_t i = 0; i < body->statements.count; i++) {
+        const Stmt *stmt = body->statements.items[i];
+        if (stmt->kind == STMT_DECLARE && stmt->as.variable == variable)
+            return variable;
+        /* A jump back over the declaration would have to destroy it. */
+        if (contains(stmt, STMT_LABEL))
+            break;
+    }
+    return NULL;
+}
+
+static bool destroys_named_result(const Emitter *e, const Expr *expr)
+{
+    const Expr *object = expr->kind == EXPR_DESTROY ? expr->operands[0] : NULL;
+    return object && object->kind == EXPR_VARIABLE && object->as.variable == e->named_result;
 }
 
 static void set_vtable_pointer(void *context, const Type *type, uint64_t offset)
@@ -291,7 +324,10 @@ static void lower_statement(Emitter *e, const Stmt *stmt)
         break;
     case STMT_EXPRESSION: lower_full_expression(e, stmt->expression); break;
     case STMT_DECLARE: lower_declaration(e, stmt->as.variable); break;
-    case STMT_DEFER: push_cleanup(e, (Cleanup){.deferred = stmt->expression}); break;
+    case STMT_DEFER:
+        if (!destroys_named_result(e, stmt->expression))
+            push_cleanup(e, (Cleanup){.deferred = stmt->expression});
+        break;
     case STMT_IF: lower_if(e, stmt); break;
     case STMT_LOOP: lower_loop(e, stmt); break;
     case STMT_SWITCH: lower_switch(e, stmt); break;
@@ -353,7 +389,8 @@ static void receive_parameters(Emitter *e)
 void lower_body(Lowering *l, Arena *scratch, const Function *function, const Stmt *body, IrFunc *fn)
 {
     Emitter e = {l, scratch, function, .b = ir_builder_at_end(ir_add_block(fn, NULL), fn->loc)};
-    e.may_skip_declarations = has_goto(body);
+    e.may_skip_declarations = contains(body, STMT_GOTO);
+    e.named_result = named_result(function, body);
     receive_parameters(&e);
     lower_statement(&e, body);
     lower_return(&e, NULL);

@@ -9,13 +9,27 @@ static bool next_section(Sema *s, bool *pending)
     return was_pending || *pending || consume(s, TOKEN_COLON);
 }
 
+/* Reads `[name]`, and numbers each `%[name]` in the text as the next operand. */
+static void parse_operand_name(Sema *s, Assembly *assembly)
+{
+    expect(s, TOKEN_LBRACKET);
+    const char *mention = arena_printf(s->arena, "%%[%s]", expect(s, TOKEN_IDENTIFIER)->name->text);
+    expect(s, TOKEN_RBRACKET);
+    Buffer text = {.arena = s->arena};
+    const char *rest = assembly->text;
+    for (const char *found; (found = strstr(rest, mention)); rest = found + strlen(mention))
+        buffer_printf(&text, "%.*s%%%u", (int)(found - rest), rest, assembly->operands.count);
+    buffer_puts(&text, rest);
+    assembly->text = buffer_text(&text);
+}
+
 static void parse_operands(Sema *s, Assembly *assembly, bool are_outputs)
 {
     if (!at(s, TOKEN_STRING) && !at(s, TOKEN_LBRACKET))
         return;
     do {
         if (at(s, TOKEN_LBRACKET))
-            sema_refuse(s, current_loc(s), "a named asm operand is");
+            parse_operand_name(s, assembly);
         AsmOperand operand = {parse_string_text(s), NULL};
         expect(s, TOKEN_LPAREN);
         operand.value = parse_expression(s);

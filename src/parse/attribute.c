@@ -22,8 +22,9 @@ static void parse_alignment(Sema *s, Attributes *attributes)
     SourceLoc loc = current_loc(s);
     bool saved = open_bracket(s, TOKEN_LPAREN);
     for (Element e = element_begin(s); element_next(s, &e);) {
-        Type *type = try_type_id(s, false);
-        Expr *value = type ? expr_alignof(s, type, NULL, loc) : parse_conditional(s);
+        Expr *value = try_alias_alignment(s);
+        Type *type = value ? NULL : try_type_id(s, false);
+        value = value ? value : type ? expr_alignof(s, type, NULL, loc) : parse_conditional(s);
         if (!element_keep(s, &e, consume(s, TOKEN_ELLIPSIS)) || value->is_dependent)
             continue;
         int64_t alignment = constant_integer(s, value);

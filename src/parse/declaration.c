@@ -86,11 +86,24 @@ void note_function(Sema *s, Function *function, const Declaration *declaration)
         PUSH(s, &parser->host_functions, function);
 }
 
-void add_friend_function(Sema *s, Class *class, const Id *id)
+void add_friend_function(Sema *s, Class *class, const Id *id, Decl *friend)
 {
-    Decl *named = decl_new(s, DECL_FUNCTION, sizeof(Decl), id->name, id->loc);
-    PUSH(s, &class->friends, named);
+    if (friend)
+        PUSH(s, &class->friends, friend);
+    else
+        PUSH(s, &class->friend_names, id->name);
     settle_mention(s, id->position);
+}
+
+/* The plain function that a qualified declaration repeats, or NULL. */
+static Decl *named_overload(const Declaration *declaration)
+{
+    for (uint32_t i = 0; i < declaration->id.found.count && !declaration->id.has_arguments; i++) {
+        Decl *decl = declaration->id.found.items[i]->decl;
+        if (decl->kind == DECL_FUNCTION && same_parameters(((Function *)decl)->type, declaration->type))
+            return decl;
+    }
+    return NULL;
 }
 
 static void declare_parsed_function(Sema *s, Declaration *declaration, Class *class)
@@ -100,15 +113,19 @@ static void declare_parsed_function(Sema *s, Declaration *declaration, Class *cl
     if (declaration->specifiers.is_friend) {
         if (!class)
             sema_fail(s, id->loc, "only a class has friends");
-        add_friend_function(s, class, id);
-        if (id->is_qualified || id->has_arguments)
+        if (id->is_qualified || id->has_arguments) {
+            add_friend_function(s, class, id, named_overload(declaration));
             return;
+        }
     }
     if (declaration->body_position && s->context.scope->kind == SCOPE_BLOCK)
         sema_fail(s, id->loc, "a function cannot be defined inside another");
     if (id->kind >= FUNCTION_CONSTRUCTOR && !current_class(s))
         sema_fail(s, id->loc, "a function needs a result type");
-    note_function(s, declare_function(s, declaration), declaration);
+    Function *function = declare_function(s, declaration);
+    if (declaration->specifiers.is_friend)
+        add_friend_function(s, class, id, &function->decl);
+    note_function(s, function, declaration);
 }
 
 static void parse_field(Sema *s, Class *class, Declaration *declaration)
@@ -119,6 +136,7 @@ static void parse_field(Sema *s, Class *class, Declaration *declaration)
     Field *field = class_add_field(s, class, declaration->id.name, declaration->type, loc);
     field->decl.access = declaration->access;
     field->alignment = declaration->specifiers.attributes.alignment;
+    field->alias_alignment = alignment_from_alias(declaration);
     field->is_packed = declaration->specifiers.attributes.is_packed;
     field->is_mutable = declaration->specifiers.is_mutable;
     if (declaration->specifiers.attributes.storage)
@@ -179,24 +197,32 @@ void finish_local(Sema *s, Variable *variable, Initializer initializer, NameToke
         declare_bindings(s, variable, names, out);
 }
 
-static void declare_parsed_alias(Sema *s, const Declaration *declaration)
+/* Returns the alignment that a typedef must carry, because its type does not. */
+static uint32_t align_alias(Sema *s, const Declaration *declaration)
 {
     Type *type = declaration->type;
     uint32_t alignment = declaration->specifiers.attributes.alignment;
+    if (!alignment || type->is_dependent)
+        return alignment_from_alias(declaration);
+    require_complete(s, type, declaration->id.loc);
+    if (alignment < layout_alignment(type))
+        sema_refuse(s, declaration->id.loc, "a typedef that is less aligned than its type is");
+    bool is_new_class = declaration->specifiers.defines_type && type->class &&
+                        (!type->class->decl.name || type->class->decl.name == declaration->id.name);
+    if (is_new_class && layout_size(type) % alignment == 0) {
+        type->class->alignment = alignment;
+        layout_class(s->unit, type->class);
+    }
+    return alignment > layout_alignment(type) ? alignment : 0;
+}
+
+static void declare_parsed_alias(Sema *s, const Declaration *declaration)
+{
+    Type *type = declaration->type;
     if (declaration->id.is_qualified || declaration->id.kind != FUNCTION_ORDINARY || type_has_placeholder(type))
         sema_fail(s, declaration->id.loc, "a typedef needs a plain name and a type");
-    if (alignment && !type->is_dependent) {
-        require_complete(s, type, declaration->id.loc);
-        if (alignment != layout_alignment(type)) {
-            bool is_new_class = declaration->specifiers.defines_type && type->class &&
-                                (!type->class->decl.name || type->class->decl.name == declaration->id.name);
-            if (!is_new_class || alignment < layout_alignment(type) || layout_size(type) % alignment)
-                sema_refuse(s, declaration->id.loc, "a typedef that is aligned differently from its type is");
-            type->class->alignment = alignment;
-            layout_class(s->unit, type->class);
-        }
-    }
-    declare_alias(s, &declaration->id, type, declaration->access, declaration->specifiers.defines_type);
+    declare_alias(s, &declaration->id, type, declaration->access, declaration->specifiers.defines_type,
+                  align_alias(s, declaration));
 }
 
 /* A constant needs no captures, and through them a lambda could not read `i` in `constexpr int k = i`, where i is an
@@ -330,6 +356,8 @@ static void parse_using(Sema *s, Access access)
         expect(s, TOKEN_ASSIGN);
         Specifiers specifiers = parse_typed_specifiers(s);
         declaration.specifiers.defines_type = specifiers.defines_type;
+        declaration.specifiers.type = specifiers.type;
+        declaration.specifiers.alias_alignment = specifiers.alias_alignment;
         declaration.type = parse_declarator(s, specifiers, DECLARATOR_ABSTRACT).type;
         declare_parsed_alias(s, &declaration);
     } else {

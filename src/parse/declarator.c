@@ -157,6 +157,7 @@ static Variable *parameter_new(Sema *s, const Declaration *declaration, uint32_t
     if (type_has_placeholder(type))
         sema_fail(s, parameter->decl.loc, "a parameter cannot have the deduced type '%s'", TYPE_TEXT(s, type));
     parameter->type = type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION ? type_decayed(s->types, type) : type;
+    parameter->alignment = parameter->type == type ? alignment_from_alias(declaration) : 0;
     parameter->is_parameter = true;
     parameter->index = index;
     parameter->progress = PROGRESS_DONE;
@@ -271,14 +272,36 @@ Type parse_function_suffix(Sema *s, Declaration *declaration)
     return shape;
 }
 
-static Type *parse_suffixes(Sema *s, Type *type, Declaration *declaration, bool may_be_initializer)
+/* A function's condition is read when it matters, but a type needs it at once. */
+static Type *with_exception_specification(Sema *s, const Type *function, const Signature *signature)
 {
-    if (!at(s, TOKEN_LPAREN) || (may_be_initializer && !at_parameters(s)))
+    Type shape = *function;
+    shape.is_noexcept = signature->is_noexcept;
+    if (signature->noexcept_condition.scope) {
+        Context saved = s->context;
+        s->context.position = signature->noexcept_condition.position;
+        s->context.scope = signature->noexcept_condition.scope;
+        open_bracket(s, TOKEN_LPAREN);
+        Expr *condition = parse_unevaluated(s, parse_conditional);
+        expect(s, TOKEN_RPAREN);
+        s->context = saved;
+        shape.expression = condition->is_dependent ? condition : NULL;
+        shape.is_noexcept = !condition->is_dependent && constant_condition(s, condition);
+    }
+    return type_intern(s->types, shape);
+}
+
+typedef enum { SUFFIX_OF_TYPE, SUFFIX_OF_FUNCTION, SUFFIX_OR_INITIALIZER } SuffixRole;
+
+static Type *parse_suffixes(Sema *s, Type *type, Declaration *declaration, SuffixRole role)
+{
+    if (!at(s, TOKEN_LPAREN) || (role == SUFFIX_OR_INITIALIZER && !at_parameters(s)))
         return parse_array_suffixes(s, type);
     SourceLoc loc = current_loc(s);
     Type shape = parse_function_suffix(s, declaration);
     shape.target = shape.target ? shape.target : type;
-    return checked_function(s, shape, loc);
+    type = checked_function(s, shape, loc);
+    return role == SUFFIX_OF_TYPE ? with_exception_specification(s, type, &declaration->signature) : type;
 }
 
 static bool at_declarator_id(const Sema *s)
@@ -325,11 +348,13 @@ static void parse_declarator_part(Sema *s, Declaration *declaration, Type *type,
     type = parse_pointers(s, type);
     parse_attributes(s, &declaration->specifiers.attributes);
     declaration->is_pack |= mode == DECLARATOR_EITHER && consume(s, TOKEN_ELLIPSIS);
+    SuffixRole role =
+        mode != DECLARATOR_NAMED || declaration->specifiers.is_typedef ? SUFFIX_OF_TYPE : SUFFIX_OF_FUNCTION;
     if (at_nested_declarator(s, mode)) {
         /* What follows the parentheses applies to the type first. */
         uint32_t inner = s->context.position + 1;
         skip(s);
-        type = parse_suffixes(s, type, declaration, false);
+        type = parse_suffixes(s, type, declaration, after_pointers(s, inner) > inner ? SUFFIX_OF_TYPE : role);
         uint32_t end = s->context.position;
         s->context.position = inner;
         parse_declarator_part(s, declaration, type, mode);
@@ -346,7 +371,9 @@ static void parse_declarator_part(Sema *s, Declaration *declaration, Type *type,
         bool may_be_variable = mode == DECLARATOR_NAMED && declaration->id.kind == FUNCTION_ORDINARY &&
                                type->kind != TYPE_VOID && !specifiers->is_typedef &&
                                (scope_for_declarations(s)->kind != SCOPE_CLASS || declaration->id.is_qualified);
-        declaration->type = is_outer_member(declaration) ? type : parse_suffixes(s, type, declaration, may_be_variable);
+        declaration->type = is_outer_member(declaration)
+                                ? type
+                                : parse_suffixes(s, type, declaration, may_be_variable ? SUFFIX_OR_INITIALIZER : role);
     }
     leave_nested(s);
 }

@@ -130,6 +130,12 @@ static Expr *parse_size_query(Sema *s)
     const Token *keyword = advance(s);
     if (keyword->kind == TOKEN_KW_SIZEOF && consume(s, TOKEN_ELLIPSIS))
         return parse_pack_size(s, keyword->loc);
+    if (keyword->kind != TOKEN_KW_SIZEOF && consume(s, TOKEN_LPAREN)) {
+        Expr *alignment = try_alias_alignment(s);
+        if (alignment && consume(s, TOKEN_RPAREN))
+            return alignment;
+        s->context.position--;
+    }
     Type *type = try_parenthesized_type(s);
     Expr *operand = type ? NULL : parse_unevaluated(s, parse_unary);
     return (keyword->kind == TOKEN_KW_SIZEOF ? expr_sizeof : expr_alignof)(s, type, operand, keyword->loc);

@@ -1,4 +1,4 @@
-/* Lambda expressions. A generic one's body is read only for each instance, so it captures whatever its tokens name. */
+/* Lambda expressions. A generic one's body is read only for each instance, so its captures follow from its tokens. */
 #include "parse/parser.h"
 
 static const Name *invented_name(Sema *s, uint32_t position)
@@ -128,18 +128,108 @@ static Decl *mentioned(Sema *s, uint32_t position)
     return found.count ? found.items[0]->decl : NULL;
 }
 
+/* The position after the simple type that is written at `position`, or 0. */
+static uint32_t after_simple_type(Sema *s, uint32_t position)
+{
+    TokenKind kind = kind_at(s, position), before = kind_at(s, position - 1);
+    if (before == TOKEN_KW_NEW)
+        return 0;
+    if (kind == TOKEN_KW_DECLTYPE)
+        return step_over(s, position + 1);
+    if (kind == TOKEN_KW_AUTO || is_simple_type_keyword(kind) ||
+        (kind == TOKEN_IDENTIFIER && kind_at(s, position + 1) == TOKEN_IDENTIFIER))
+        return position + 1;
+    const Decl *decl = mentioned(s, position);
+    if (!decl || !decl_is_type(decl))
+        return 0;
+    return kind_at(s, position + 1) == TOKEN_LESS ? after_angles(s, position + 1) : position + 1;
+}
+
+static void hide_name(Sema *s, uint32_t position)
+{
+    const Token *token = token_at(s, position);
+    if (token->kind == TOKEN_IDENTIFIER)
+        scope_bind(s, s->context.scope, token->name,
+                   decl_new(s, DECL_ENUMERATOR, sizeof(Enumerator), token->name, token->loc));
+}
+
+/* If something is evidently declared at `position`, it hides the enclosing function's variable of that name. */
+static void hide_declared(Sema *s, uint32_t position)
+{
+    uint32_t name = after_simple_type(s, position);
+    if (!name)
+        return;
+    while (kind_at(s, name) == TOKEN_STAR || kind_at(s, name) == TOKEN_AMP || kind_at(s, name) == TOKEN_AMP_AMP ||
+           kind_at(s, name) == TOKEN_KW_CONST)
+        name++;
+    hide_name(s, name);
+    if (kind_at(s, position) == TOKEN_KW_AUTO && kind_at(s, name) == TOKEN_LBRACKET)
+        for (name++; !ends_group(kind_at(s, name)); name++)
+            hide_name(s, name);
+}
+
+/* The end of the scope that begins at `position`, or 0. */
+static uint32_t scope_end(Sema *s, uint32_t position)
+{
+    switch (kind_at(s, position)) {
+    case TOKEN_KW_FOR:
+    case TOKEN_KW_IF:
+    case TOKEN_KW_SWITCH: return after_statement(s, position);
+    case TOKEN_LBRACE: return step_over(s, position);
+    case TOKEN_LPAREN: {
+        TokenKind before = kind_at(s, position - 1);
+        if (before == TOKEN_KW_FOR || before == TOKEN_KW_IF || before == TOKEN_KW_SWITCH ||
+            before == TOKEN_KW_CONSTEXPR)
+            return 0;
+        uint32_t end = step_over(s, position);
+        return kind_at(s, end) == TOKEN_LBRACE ? step_over(s, end) : end;
+    }
+    default: return 0;
+    }
+}
+
+static bool at_unevaluated_operand(const Sema *s, uint32_t position)
+{
+    TokenKind before = kind_at(s, position - 1);
+    return kind_at(s, position) == TOKEN_LPAREN &&
+           (before == TOKEN_KW_SIZEOF || before == TOKEN_KW_ALIGNOF || before == TOKEN_KW_DECLTYPE ||
+            before == TOKEN_KW_TYPEOF || before == TOKEN_KW_NOEXCEPT);
+}
+
+/* Captures what the tokens from `start` to `end` name, in a scope of their own. `outer` holds the lambda's parameters.
+ */
+static void capture_between(Sema *s, Class *closure, const Scope *outer, uint32_t start, uint32_t end)
+{
+    enter_nested(s);
+    scope_push(s, SCOPE_BLOCK);
+    for (uint32_t i = start; i < end;) {
+        uint32_t inner_end = i > start ? MIN(scope_end(s, i), end) : 0;
+        if (at_unevaluated_operand(s, i)) {
+            i = step_over(s, i);
+        } else if (inner_end > i) {
+            capture_between(s, closure, outer, i, inner_end);
+            i = inner_end;
+        } else {
+            const Decl *decl = mentioned(s, i);
+            if (decl && decl->parent != &closure->decl && !scope_find(outer, decl->name))
+                closure_capture_if_local(s, closure, decl, token_at(s, i)->loc);
+            else if (kind_at(s, i) == TOKEN_KW_THIS && s->context.this_type)
+                closure_capture(s, closure, NULL, CAPTURE_REFERENCE, token_at(s, i)->loc);
+            hide_declared(s, i++);
+        }
+    }
+    scope_pop(s);
+    leave_nested(s);
+}
+
 static void capture_mentioned(Sema *s, Class *closure, const Function *pattern)
 {
+    if (closure->closure->by_default == CAPTURE_NONE)
+        return;
     Scope *scope = s->context.scope;
     uint32_t start = pattern->source->body_position;
     s->context.scope = pattern->source->signature.scope;
-    for (uint32_t i = start; i < step_over(s, start); i++) {
-        const Decl *decl = mentioned(s, i);
-        if (decl && decl->parent != &closure->decl && !scope_find(s->context.scope, decl->name))
-            closure_capture_if_local(s, closure, decl, token_at(s, i)->loc);
-        else if (kind_at(s, i) == TOKEN_KW_THIS && closure->closure->by_default != CAPTURE_NONE && s->context.this_type)
-            closure_capture(s, closure, NULL, CAPTURE_REFERENCE, token_at(s, i)->loc);
-    }
+    capture_between(s, closure, s->context.scope, start, step_over(s, start));
     s->context.scope = scope;
 }
 

@@ -37,7 +37,7 @@ static TokenVec with_requests(Arena *arena, TokenVec tokens, const ParseOptions 
 
 static void declare_wide_integer(Sema *s, const char *name, TypeKind kind)
 {
-    declare_alias(s, &(Id){.name = names_get(s->names, name)}, basic_type(s, kind), ACCESS_PUBLIC, false);
+    declare_alias(s, &(Id){.name = names_get(s->names, name)}, basic_type(s, kind), ACCESS_PUBLIC, false, 0);
 }
 
 static Sema *sema_new(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options)

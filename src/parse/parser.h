@@ -173,6 +173,8 @@ Specifiers parse_typed_specifiers(Sema *s);
 /* One keyword or name, as in `int(x)`. */
 Type *parse_simple_type(Sema *s);
 Type *parse_type_name(Sema *s);
+/* The alignment of the typedef that stands here before `)`, if it has one of its own; else NULL, without moving. */
+Expr *try_alias_alignment(Sema *s);
 Type *parse_decltype(Sema *s);
 unsigned parse_qualifiers(Sema *s);
 
@@ -204,7 +206,8 @@ void defer_initializer(Sema *s, Variable *variable);
 Initializer parse_initializer(Sema *s);
 /* One that was stepped over, and so must end where it seemed to. */
 Initializer parse_deferred_initializer(Sema *s);
-void add_friend_function(Sema *s, Class *class, const Id *id);
+/* With no `friend`, every function of that name is one. */
+void add_friend_function(Sema *s, Class *class, const Id *id, Decl *friend);
 /* The declaration in a condition or a range-based for, up to its initialiser; `names` takes a structured binding's. */
 Variable *parse_local_head(Sema *s, NameTokens *names);
 void finish_local(Sema *s, Variable *variable, Initializer initializer, NameTokens names, StmtVec *out);
@@ -231,7 +234,7 @@ void parse_template_declaration(Sema *s, Access access);
 bool parse_deduction_guide(Sema *s, TemplateSource source);
 Type *parse_parameter_type(Sema *s);
 Decl *parse_instance(Sema *s, Template *template);
-DeclVec parse_constructor_patterns(Sema *s, Template *template);
+DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arguments);
 /* Declares a parameter that stands for itself. */
 void add_template_parameter(Sema *s, TemplateParameters *parameters, TemplateParameter parameter);
 

@@ -124,9 +124,11 @@ static Type *parse_underlying_type(Sema *s)
     return id.qualifier_type->enumeration->underlying;
 }
 
-Type *parse_type_name(Sema *s)
+/* `*alignment` gets what a typedef adds to the type. */
+static Type *parse_aliased_type(Sema *s, uint32_t *alignment)
 {
     Id id = parse_id(s, ID_TYPE);
+    *alignment = id.decl && id.decl->kind == DECL_ALIAS ? ((Alias *)id.decl)->alignment : 0;
     if (id.type)
         return id.type;
     if (!id.name)
@@ -138,6 +140,23 @@ Type *parse_type_name(Sema *s)
     if (id.decl->kind == DECL_UNREADABLE)
         sema_fail_unusable(s, id.decl, id.loc);
     sema_fail(s, id.loc, "'%s' is not a type", id.name->text);
+}
+
+Type *parse_type_name(Sema *s)
+{
+    uint32_t alignment;
+    return parse_aliased_type(s, &alignment);
+}
+
+Expr *try_alias_alignment(Sema *s)
+{
+    uint32_t end = 0;
+    const Decl *decl = at_name(s) ? peek_id(s, ID_EXPRESSION, &end).decl : NULL;
+    if (!decl || decl->kind != DECL_ALIAS || !((const Alias *)decl)->alignment || kind_at(s, end) != TOKEN_RPAREN)
+        return NULL;
+    Expr *alignment = node_integer(s, basic_type(s, TYPE_ULONG), ((const Alias *)decl)->alignment, current_loc(s));
+    s->context.position = end;
+    return alignment;
 }
 
 Type *parse_simple_type(Sema *s)
@@ -219,13 +238,18 @@ static Type *parse_named_type(Sema *s, Specifiers *specifiers)
     case TOKEN_KW_UNION: return parse_class_specifier(s, specifiers);
     case TOKEN_KW_ENUM: return parse_enum_specifier(s, specifiers);
     case TOKEN_KW_TYPENAME:
-    case TOKEN_KW_TYPEOF: return parse_simple_type(s);
+        advance(s);
+        return at_underlying_type(s) ? parse_underlying_type(s) : parse_aliased_type(s, &specifiers->alias_alignment);
+    case TOKEN_KW_TYPEOF: return parse_typeof(s);
     case TOKEN_KW_AUTO: {
         Type *invented = invented_parameter(s);
         advance(s);
         return invented ? invented : basic_type(s, TYPE_AUTO);
     }
-    default: return at_name(s) && !at_special_member(s) ? parse_simple_type(s) : NULL;
+    default:
+        if (!at_name(s) || at_special_member(s))
+            return NULL;
+        return at_underlying_type(s) ? parse_underlying_type(s) : parse_aliased_type(s, &specifiers->alias_alignment);
     }
 }
 

@@ -12,22 +12,32 @@ void add_template_parameter(Sema *s, TemplateParameters *parameters, TemplatePar
     PUSH(s, parameters, parameter);
 }
 
-static Declaration parse_value_parameter(Sema *s)
+/* If its type expands a pack, `*types` gets the type of each value. */
+static Declaration parse_value_parameter(Sema *s, const TypeVec **types)
 {
-    uint32_t unexpanded = s->unexpanded.count;
-    s->context.greater_closes = true;
-    Declaration declaration = parse_declarator(s, parse_typed_specifiers(s), DECLARATOR_EITHER);
-    if (s->unexpanded.count != unexpanded)
-        sema_refuse(s, declaration.id.loc, "a template parameter whose type is a pack is");
-    s->context.greater_closes = false;
-    if (!type_is_reference(declaration.type))
-        declaration.type = type_decayed(s->types, declaration.type);
+    Declaration declaration = {0};
+    TypeVec expanded = {0};
+    Element e = element_begin(s);
+    while (element_next(s, &e)) {
+        s->context.greater_closes = true;
+        declaration = parse_declarator(s, parse_typed_specifiers(s), DECLARATOR_EITHER);
+        s->context.greater_closes = false;
+        if (!type_is_reference(declaration.type))
+            declaration.type = type_decayed(s->types, declaration.type);
+        if (element_keep(s, &e, s->unexpanded.count != e.mark) && e.is_pack)
+            PUSH(s, &expanded, declaration.type);
+        if (e.is_pack && (e.is_expansion || !declaration.is_pack))
+            sema_fail(s, declaration.id.loc,
+                      "the type of a template parameter can expand only a pack of an enclosing template");
+    }
+    *types = e.is_pack ? arena_copy(s->arena, &expanded, sizeof expanded) : NULL;
     return declaration;
 }
 
 Type *parse_parameter_type(Sema *s)
 {
-    return parse_value_parameter(s).type;
+    const TypeVec *types;
+    return parse_value_parameter(s, &types).type;
 }
 
 static bool at_type_parameter(const Sema *s)
@@ -50,9 +60,10 @@ static TemplateParameter parse_template_parameter(Sema *s)
         parameter.name = at(s, TOKEN_IDENTIFIER) ? advance(s)->name : NULL;
     } else {
         uint32_t position = s->context.position;
-        Declaration declaration = parse_value_parameter(s);
-        parameter =
-            (TemplateParameter){ARG_VALUE, declaration.id.name, declaration.is_pack, declaration.type, position, 0};
+        const TypeVec *types;
+        Declaration declaration = parse_value_parameter(s, &types);
+        parameter = (TemplateParameter){
+            ARG_VALUE, declaration.id.name, declaration.is_pack, declaration.type, position, 0, types};
     }
     if (consume(s, TOKEN_ASSIGN)) {
         parameter.default_position = s->context.position;
@@ -242,6 +253,17 @@ static bool parse_class_template(Sema *s, TemplateSource source, TemplateSource 
     return true;
 }
 
+static void parse_outer_enumeration(Sema *s, TemplateSource outermost)
+{
+    SourceLoc loc = expect(s, TOKEN_KW_ENUM)->loc;
+    if (!consume(s, TOKEN_KW_CLASS) && !consume(s, TOKEN_KW_STRUCT))
+        sema_refuse(s, loc, "defining an unscoped enumeration outside its class template is");
+    Id id = parse_id(s, ID_DECLARATOR);
+    if (!id.is_qualified || id.qualifier)
+        sema_fail(s, loc, "an enumeration cannot be a template");
+    record_outer_member(s, outermost, &id);
+}
+
 static bool at_deduction_guide(const Sema *s)
 {
     uint32_t position = s->context.position;
@@ -285,14 +307,16 @@ static void declare_templated_function(Sema *s, Declaration *declaration, Templa
     parse_function_tail(s, declaration);
     if (!declaration->body_position)
         expect(s, TOKEN_SEMICOLON);
-    if (declaration->specifiers.is_friend && home->kind == SCOPE_CLASS) {
-        add_friend_function(s, (Class *)home->owner, id);
-        if (id->is_qualified)
-            return;
+    bool is_friend = declaration->specifiers.is_friend && home->kind == SCOPE_CLASS;
+    if (is_friend && id->is_qualified) {
+        add_friend_function(s, (Class *)home->owner, id, NULL);
+        return;
     }
     if (id->has_arguments)
         sema_fail(s, id->loc, "a function template cannot be partially specialised");
     Template *template = declare_function_template(s, declaration, source);
+    if (is_friend)
+        add_friend_function(s, (Class *)home->owner, id, &template->decl);
     if (template->pattern->targets == TARGET_KERNEL)
         *map_slot(s->arena, &s->parser->kernel_templates, id->name->id) = template;
     bool is_free = home->kind == SCOPE_NAMESPACE && !decl_class(&template->decl) && id->kind == FUNCTION_ORDINARY;
@@ -309,12 +333,17 @@ static void parse_templated(Sema *s, TemplateSource source, TemplateSource outer
         parse_alias_template(s, source, access);
         return;
     }
+    if (at(s, TOKEN_KW_ENUM) && (ahead(s, 1) == TOKEN_KW_CLASS || ahead(s, 1) == TOKEN_KW_STRUCT ||
+                                 kind_at(s, class_head_end(s, s->context.position)) == TOKEN_COLON)) {
+        parse_outer_enumeration(s, outermost);
+        return;
+    }
     if (parse_class_template(s, source, outermost, access) || parse_deduction_guide(s, source))
         return;
     Declaration declaration = parse_declarator(s, parse_specifiers(s), DECLARATOR_NAMED);
     declaration.access = access;
     if (is_outer_member(&declaration) && declaration.specifiers.is_friend && home->kind == SCOPE_CLASS) {
-        add_friend_function(s, (Class *)home->owner, &declaration.id);
+        add_friend_function(s, (Class *)home->owner, &declaration.id, NULL);
         s->context.position = after_declaration(s, source.declaration.position);
     } else if (is_outer_member(&declaration)) {
         record_outer_member(s, outermost, &declaration.id);
@@ -434,7 +463,7 @@ Decl *parse_instance(Sema *s, Template *template)
     Class *class = decl_class(&template->decl);
     if (class && class->closure)
         return &parse_lambda_declarator(s, class)->decl;
-    if (at_deduction_guide(s))
+    if (at_deduction_guide(s) || (template->kind == TEMPLATE_FUNCTION && template->primary))
         return &parse_bare_signature(s)->decl;
     Declaration declaration = parse_declarator(s, parse_specifiers(s), DECLARATOR_NAMED);
     if ((declaration.type->kind == TYPE_FUNCTION) != (template->kind == TEMPLATE_FUNCTION))
@@ -471,19 +500,21 @@ static void parse_constructor_pattern(Sema *s, void *data)
                                    consume(s, TOKEN_KW_INLINE);)
         parse_attributes(s, &ignored);
     if (peek(s)->name == reader->template->decl.name && ahead(s, 1) == TOKEN_LPAREN) {
+        source.declaration = (Deferred){scope, s->context.position};
         Template *pattern = function_template_new(s, parse_bare_signature(s), source);
+        pattern->primary = reader->template;
         PUSH(s, &reader->patterns, &pattern->decl);
     }
     s->context.scope = scope;
 }
 
-DeclVec parse_constructor_patterns(Sema *s, Template *template)
+DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arguments)
 {
     PatternReader reader = {.template = template};
     if (!template->is_defined || template->kind != TEMPLATE_CLASS)
         return reader.patterns;
-    Context saved = enter_template(s, &template->source, (TemplateArgs){0}, template->source.declaration.position);
-    for (uint32_t i = 0; i < template->source.parameters.count; i++)
+    Context saved = enter_template(s, &template->source, arguments, template->source.declaration.position);
+    for (uint32_t i = arguments.count; i < template->source.parameters.count; i++)
         add_template_parameter(s, &reader.parameters, template->source.parameters.items[i]);
     scope_push(s, SCOPE_BLOCK);
     s->context.position = class_head_end(s, s->context.position);

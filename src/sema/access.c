@@ -1,14 +1,16 @@
-/* Access to members and bases, [class.access]. Friend functions are known by their names alone. */
+/* Access to members and bases, [class.access].  */
 #include "sema/class.h"
 
 static bool is_befriended(const Class *class, const Decl *decl)
 {
     for (uint32_t i = 0; i < class->friends.count; i++) {
         const Decl *friend = class->friends.items[i];
-        if (friend == decl || (decl->template && friend == &decl->template->decl) ||
-            (friend->kind == DECL_FUNCTION && decl->kind == DECL_FUNCTION && friend->name == decl->name))
+        if (friend == decl || (decl->template && friend == &decl->template->decl))
             return true;
     }
+    for (uint32_t i = 0; decl->kind == DECL_FUNCTION && i < class->friend_names.count; i++)
+        if (class->friend_names.items[i] == decl->name)
+            return true;
     return false;
 }
 
@@ -51,6 +53,34 @@ void check_access(Sema *s, const Binding *binding, SourceLoc loc)
         problem_new(s, loc, "'%s' is %s", decl_text(s->arena, binding->decl), access_text(binding->access));
     problem_note(s, problem, binding->decl->loc, "it is declared here");
     problem_raise(s, problem);
+}
+
+/* [class.protected]: whether we are a member or friend of `class`, or of one between it and `owner`. */
+static bool is_within_own_class(Sema *s, Class *class, const Class *owner)
+{
+    if (class_distance(s, class, owner) < 0)
+        return false;
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        if (is_within_own_class(s, class->bases.items[i].class, owner))
+            return true;
+    return has_access(s, class, ACCESS_PRIVATE);
+}
+
+void check_access_through(Sema *s, const Binding *binding, const Expr *object, SourceLoc loc)
+{
+    if (binding->access != ACCESS_PROTECTED || binding->scope->kind != SCOPE_CLASS) {
+        check_access(s, binding, loc);
+        return;
+    }
+    while (object->kind == EXPR_CAST && object->operands[0]->type->class &&
+           class_distance(s, object->operands[0]->type->class, object->type->class) >= 0)
+        object = object->operands[0];
+    if (is_within_own_class(s, object->type->class, (Class *)binding->scope->owner))
+        return;
+    check_access(s, binding, loc);
+    if (s->context.function)
+        sema_fail(s, loc, "'%s' is protected, so a derived class can use it only on its own objects, not on a '%s'",
+                  decl_text(s->arena, binding->decl), TYPE_TEXT(s, object->type));
 }
 
 IndexVec class_path(Sema *s, Class *derived, const Class *base, bool checks_access, SourceLoc loc)

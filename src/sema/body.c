@@ -134,6 +134,12 @@ bool function_is_noexcept(Sema *s, Function *function)
     return is_noexcept;
 }
 
+Type *function_type_in_full(Sema *s, Function *function)
+{
+    return function->is_noexcept ? type_with_noexcept(s, function->type, function_is_noexcept(s, function))
+                                 : function->type;
+}
+
 const Stmt *unit_body(Unit *unit, Function *function)
 {
     Sema *s = unit->sema;

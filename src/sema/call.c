@@ -110,13 +110,16 @@ Expr *build_call(Sema *s, const Call *call, const Candidate *chosen)
     Function *function = chosen->function;
     Expr *object = call->object;
     ExprVec arguments = call->arguments;
-    check_access(s, chosen->binding, call->loc);
     if (function->has_this && (call->is_operator || call->converts_to)) {
         object = arguments.items[0];
         arguments = (ExprVec){arguments.items + 1, arguments.count - 1, 0};
     }
     if (function->has_this && !object)
         sema_fail(s, call->loc, "'%s' is not static, so it needs an object", DECL_TEXT(s, function));
+    if (function->has_this)
+        check_access_through(s, chosen->binding, object, call->loc);
+    else
+        check_access(s, chosen->binding, call->loc);
     bool is_virtual = function->is_virtual && !function->is_final && !(call->id && call->id->is_qualified) && object &&
                       !(has_known_class(object) && chosen->binding->scope->owner == function->decl.parent);
     if (function->has_this)

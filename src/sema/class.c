@@ -243,8 +243,11 @@ void require_concrete(Sema *s, Type *type, SourceLoc loc)
 
 Scope *require_scope(Sema *s, Type *type, SourceLoc loc)
 {
-    if (type->kind == TYPE_ENUM)
+    if (type->kind == TYPE_ENUM) {
+        if (!type->enumeration->is_defined)
+            replay_outer_definitions(s, &type->enumeration->decl);
         return type->enumeration->scope;
+    }
     if (type->kind != TYPE_CLASS)
         sema_fail(s, loc, "'%s' is not a class, so it has no members", TYPE_TEXT(s, type));
     if (!class_is_complete(s, type->class, loc) && !type->class->scope)

@@ -41,6 +41,8 @@ IndexVec class_path(Sema *s, Class *derived, const Class *base, bool checks_acce
 /* The class that `member` counts as a member of, looking through anonymous ones. */
 Class *class_of_member(const Decl *member);
 void check_access(Sema *s, const Binding *binding, SourceLoc loc);
+/* Of a member that is not static, used on `object`. */
+void check_access_through(Sema *s, const Binding *binding, const Expr *object, SourceLoc loc);
 
 /* Declares the implicit members, if the class is complete. */
 void class_declare_specials(Sema *s, Class *class);

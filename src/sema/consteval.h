@@ -45,4 +45,11 @@ struct ConstObject {
 Expr *consteval_scalar(Unit *unit, const Expr *expr, NotConstant *why);
 /* Whether a variable's initialiser is a constant expression. If so, variable->constant is its ConstObject. */
 bool consteval_variable(Unit *unit, Variable *variable, NotConstant *why);
+/* Programs declare a const device variable of zeros, and fill it from the host. Ask once it has been evaluated. */
+static inline bool variable_is_left_to_host(const Variable *variable)
+{
+    const ConstObject *object = variable->constant;
+    return variable->storage > STORAGE_HOST && !variable->is_constexpr && object && !object->bytes && !object->targets;
+}
+
 #endif

@@ -1,5 +1,6 @@
 /* Which implicit conversion exists between two types, and which of two is better. */
 #include "sema/class.h"
+#include "sema/declare.h"
 #include "sema/overload.h"
 
 enum { DISTANCE_TO_VOID = 1 << 20 };
@@ -52,17 +53,24 @@ Type *initializer_list_element(const Type *type)
                                                                                     : NULL;
 }
 
+/* [conv.fctptr] */
+static bool drops_only_noexcept(Sema *s, const Type *from, const Type *to)
+{
+    return from->is_noexcept && type_with_noexcept(s, from, false) == to;
+}
+
 static Conversion classify_pointer(Sema *s, const Type *from, Type *to)
 {
     Conversion conversion = standard(RANK_EXACT, to);
     conversion.adds_qualifiers = true;
-    if (adds_only_qualifiers(from, to))
+    bool drops_noexcept = drops_only_noexcept(s, from->target, to->target);
+    if (adds_only_qualifiers(from, to) || (drops_noexcept && is_indirect(from, to)))
         return conversion;
     if (from->kind != to->kind || !keeps_qualifiers(from->target, to->target))
         return no_conversion;
 
     int distance = -1;
-    if (to->kind == TYPE_MEMBER_POINTER && from->target->unqualified == to->target->unqualified)
+    if (to->kind == TYPE_MEMBER_POINTER && (drops_noexcept || from->target->unqualified == to->target->unqualified))
         distance = class_distance(s, to->owner->class, from->owner->class);
     else if (to->kind == TYPE_POINTER && to->target->kind == TYPE_VOID && from->target->kind != TYPE_FUNCTION)
         distance = DISTANCE_TO_VOID;
@@ -144,7 +152,7 @@ static Conversion classify_user(Sema *s, Expr *from, Type *to)
 
 int reference_distance(Sema *s, const Type *from, const Type *to)
 {
-    if (from->unqualified == to->unqualified ||
+    if (from->unqualified == to->unqualified || drops_only_noexcept(s, from, to) ||
         (to->kind == TYPE_ARRAY && to->is_unbounded && from->kind == TYPE_ARRAY &&
          from->target->unqualified == to->target->unqualified))
         return 0;

@@ -69,6 +69,7 @@ typedef struct {
 typedef struct {
     Decl decl;
     Type *type;
+    uint32_t alignment; /* asked for beyond the type's own, or 0. What is declared with this name gets it */
 } Alias;
 
 struct Enum {
@@ -88,8 +89,9 @@ typedef struct {
 struct Field {
     Decl decl; /* unnamed for padding bits and anonymous structs and unions */
     Type *type;
-    uint32_t index;     /* in Class.fields */
-    uint32_t alignment; /* asked for, or 0 */
+    uint32_t index;           /* in Class.fields */
+    uint32_t alignment;       /* asked for, or 0 */
+    uint32_t alias_alignment; /* that of the typedef in its declaration, or 0 */
     uint32_t bit_width;
     bool is_bit_field, is_mutable, is_packed;
     Deferred default_source;
@@ -137,6 +139,7 @@ struct Class {
     Decl *holder;              /* the field or variable that an anonymous one is */
     FunctionVec pure_virtuals; /* those not yet overridden, inherited ones included */
     DeclVec friends;
+    VEC(const Name *) friend_names; /* of friends that are instances of templates, or members of other templates */
     VEC(Class *) inherited_constructors;
     Deferred source;               /* of a member class that is defined on demand */
     Template *chosen;              /* the template or partial specialisation that it was instantiated from */
@@ -187,7 +190,7 @@ enum { TARGET_HOST = 1, TARGET_DEVICE = 2, TARGET_KERNEL = 4 };
 
 struct Function {
     Decl decl;
-    Type *type;
+    Type *type;            /* never noexcept: see function_type_in_full */
     Type *declared_result; /* as written, so perhaps with `auto` */
     FunctionKind kind;
     Operator op;
@@ -202,6 +205,8 @@ struct Function {
     VariableVec parameters;           /* of the definition, once there is a body. Their types keep their qualifiers */
     Progress progress;                /* of the body */
     Stmt *body;                       /* see unit_body */
+    Variable *returned;               /* the local that every return statement names, or NULL */
+    bool has_return;
     FunctionSource *source;
 };
 
@@ -212,6 +217,7 @@ typedef struct {
     Type *type;                /* of a value */
     uint32_t type_position;    /* where a value's declaration starts */
     uint32_t default_position; /* or 0 */
+    const TypeVec *types;      /* of a pack of values that an enclosing template's pack gives a type each; else NULL */
 } TemplateParameter;
 
 typedef VEC(TemplateParameter) TemplateParameters;
@@ -241,7 +247,7 @@ struct Template {
     TemplateSource source;       /* the definition, else the first declaration */
     VEC(TemplateSource) earlier; /* other declarations, which may hold default arguments */
     Function *pattern;           /* a function template's declaration, with dependent types */
-    Template *primary;           /* of a partial specialisation */
+    Template *primary;           /* of a partial specialisation, or of a constructor that serves as a deduction guide */
     VEC(Template *) partials;
     VEC(TemplateSource) outer_members; /* definitions of members, outside the class template */
     DeclVec guides;

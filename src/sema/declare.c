@@ -36,17 +36,26 @@ static void give_linkage_name(const Type *type, const Name *name)
         type->enumeration->linkage_name = name;
 }
 
-void declare_alias(Sema *s, const Id *id, Type *type, Access access, bool defines_type)
+uint32_t alignment_from_alias(const Declaration *declaration)
+{
+    const Specifiers *specifiers = &declaration->specifiers;
+    bool holds_it = specifiers->alias_alignment && type_element(declaration->type) == type_element(specifiers->type);
+    return holds_it ? specifiers->alias_alignment : 0;
+}
+
+void declare_alias(Sema *s, const Id *id, Type *type, Access access, bool defines_type, uint32_t alignment)
 {
     Scope *scope = scope_for_declarations(s);
     const Binding *earlier = scope_find(scope, id->name);
     if (earlier && earlier->decl->kind == DECL_ALIAS && ((Alias *)earlier->decl)->type == type)
         return;
-    if (earlier && earlier->decl == (type->class ? &type->class->decl : (Decl *)type->enumeration) && !type->qualifiers)
+    if (earlier && earlier->decl == (type->class ? &type->class->decl : (Decl *)type->enumeration) &&
+        !type->qualifiers && !alignment)
         return;
     Alias *alias = NEW_DECL(s, Alias, DECL_ALIAS, id->name, id->loc);
     alias->decl.access = access;
     alias->type = type;
+    alias->alignment = alignment;
     if (defines_type)
         give_linkage_name(type, id->name);
     declare_unique(s, scope, &alias->decl);

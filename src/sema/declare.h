@@ -18,6 +18,7 @@ typedef struct {
     bool is_typedef, is_static, is_extern, is_inline, is_constexpr, is_virtual, is_explicit, is_friend, is_mutable;
     bool is_thread_local, is_extern_c;
     bool defines_type;
+    uint32_t alias_alignment; /* that of the typedef which names the type, or 0 */
     Attributes attributes;
 } Specifiers;
 
@@ -62,11 +63,14 @@ Type *checked_reference(Sema *s, Type *target, ReferenceKind kind, SourceLoc loc
 Type *checked_array(Sema *s, Type *element, Expr *length, SourceLoc loc);
 Type *checked_function(Sema *s, Type shape, SourceLoc loc);
 Type *type_with_result(Sema *s, const Type *function, Type *result);
+Type *type_with_noexcept(Sema *s, const Type *function, bool is_noexcept);
 Type *type_without_qualifiers(Sema *s, Type *type, unsigned qualifiers);
 bool same_parameters(const Type *a, const Type *b);
 
 /* declare.c */
-void declare_alias(Sema *s, const Id *id, Type *type, Access access, bool defines_type);
+void declare_alias(Sema *s, const Id *id, Type *type, Access access, bool defines_type, uint32_t alignment);
+/* The alignment that it takes from a typedef among its specifiers, or 0. */
+uint32_t alignment_from_alias(const Declaration *declaration);
 void declare_using(Sema *s, const Id *id, Access access);
 Namespace *declare_namespace(Sema *s, const Name *name, bool is_inline, SourceLoc loc);
 /* Binds a name that nothing else in the scope may have. */
@@ -122,6 +126,8 @@ void check_body(Sema *s, Function *function, SourceLoc loc);
 /* Checks the body if the result type is to be deduced from it. */
 void require_result_type(Sema *s, Function *function, SourceLoc loc);
 bool function_is_noexcept(Sema *s, Function *function);
+/* The type that its name has in an expression, which says whether it is noexcept. */
+Type *function_type_in_full(Sema *s, Function *function);
 Expr *default_argument(Sema *s, Function *function, uint32_t index, SourceLoc loc);
 uint32_t required_arguments(const Function *function);
 

@@ -271,6 +271,14 @@ static bool match_function(Deduction *d, const Type *p, const Type *a)
            match_list(d, parameters_as_arguments(d->s, p), parameters_as_arguments(d->s, a));
 }
 
+static bool match_noexcept(Deduction *d, const Type *p, const Type *a, unsigned flags)
+{
+    if (!p->expression)
+        return p->is_noexcept ? a->is_noexcept : flags & MATCH_MORE_QUALIFIED || (!a->is_noexcept && !a->expression);
+    Expr *value = node_integer(d->s, basic_type(d->s, TYPE_BOOL), a->is_noexcept, current_loc(d->s));
+    return match_value(d, p->expression, a->expression ? a->expression : value);
+}
+
 static bool match_type(Deduction *d, Type *p, Type *a, unsigned flags)
 {
     unsigned p_qualifiers = p->qualifiers & QUALIFIERS_CV, a_qualifiers = a->qualifiers & QUALIFIERS_CV;
@@ -278,7 +286,9 @@ static bool match_type(Deduction *d, Type *p, Type *a, unsigned flags)
     if (is_opaque(p))
         return true;
     if (!p->is_dependent)
-        return is_loose ? types_are_similar(p, a) : p == a;
+        return is_loose
+                   ? types_are_similar(p, a->is_noexcept && !p->is_noexcept ? type_with_noexcept(d->s, a, false) : a)
+                   : p == a;
     if (p->kind == TYPE_PARAMETER)
         return (is_loose || !(p->qualifiers & ~a->qualifiers)) &&
                assign(d, p->index, type_argument(type_without_qualifiers(d->s, a, p->qualifiers)));
@@ -297,7 +307,7 @@ static bool match_type(Deduction *d, Type *p, Type *a, unsigned flags)
         return false;
     switch (p->kind) {
     case TYPE_ARRAY: return match_array(d, p, a, flags);
-    case TYPE_FUNCTION: return match_function(d, p, a);
+    case TYPE_FUNCTION: return match_function(d, p, a) && match_noexcept(d, p, a, flags);
     case TYPE_MEMBER_POINTER:
         return match_type(d, p->owner, a->owner, MATCH_EXACT) &&
                match_type(d, p->target, a->target, flags & MATCH_MORE_QUALIFIED);

@@ -115,6 +115,10 @@ static void require_constant_variable(Evaluator *e, const ConstObject *object)
         e->loc = loc;
         eval_fail(e, "it reads %s, whose initialiser is not a constant", describe(e, object));
     }
+    bool is_static_initializer = e->root && e->root->storage != STORAGE_AUTOMATIC;
+    if (variable_is_left_to_host(variable) && !is_static_initializer &&
+        !(type_is_integer(type_underlying(variable->type)) && variable->source.scope))
+        eval_fail(e, "it reads %s, which the host may fill", describe(e, object));
 }
 
 static const ConstObject *readable(Evaluator *e, ConstValue address, uint64_t size)

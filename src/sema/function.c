@@ -52,7 +52,7 @@ Function *function_new(Sema *s, const Declaration *declaration)
     Function *function = NEW_DECL(s, Function, DECL_FUNCTION, declaration->id.name, declaration->id.loc);
     function->decl.access = is_member ? declaration->access : ACCESS_PUBLIC;
     function->decl.parent = is_member ? scope->owner : scope_namespace(scope)->owner;
-    function->type = declaration->type;
+    function->type = type_with_noexcept(s, declaration->type, false);
     function->declared_result = declaration->type->target;
     function->kind = declaration->id.kind;
     function->op = declaration->id.op;
@@ -61,7 +61,7 @@ Function *function_new(Sema *s, const Declaration *declaration)
     function->is_internal = !is_member && specifiers->is_static;
     function->is_extern_c =
         (s->context.is_extern_c || specifiers->is_extern_c) && !is_member && !s->context.scope->is_templated;
-    function->is_noexcept = declaration->signature.is_noexcept;
+    function->is_noexcept = declaration->signature.is_noexcept || declaration->type->is_noexcept;
     function->is_pure = declaration->is_pure;
     function->is_final = declaration->is_final;
     function->is_deleted = declaration->is_deleted;

@@ -104,8 +104,6 @@ Expr *reach_local(Sema *s, Function *function, Variable *variable, SourceLoc loc
 void closure_capture_if_local(Sema *s, Class *class, const Decl *decl, SourceLoc loc)
 {
     const Closure *closure = class->closure;
-    if (closure->by_default == CAPTURE_NONE)
-        return;
     if (decl->kind == DECL_SHORTHAND)
         decl = &((const Shorthand *)decl)->variable->decl;
     for (uint32_t i = 0; decl->kind == DECL_PACK && i < ((const Pack *)decl)->elements.count; i++)
@@ -130,42 +128,65 @@ static void set_body(Sema *s, Function *function, Expr *result)
 }
 
 /* A lambda that captures nothing converts to a pointer to a function that calls it. */
-static void add_pointer_conversion(Sema *s, Class *class)
+static void add_pointer_conversion(Sema *s, Class *class, Function *call)
 {
     SourceLoc loc = class->decl.loc;
-    Function *call = class->call_operator;
     Type shape = *call->type;
     shape.this_qualifiers = 0;
     Function *invoker =
         function_implicit(s, class, names_get(s->names, "_FUN"), FUNCTION_ORDINARY, type_intern(s->types, shape));
     invoker->has_this = false;
+    invoker->is_noexcept = function_is_noexcept(s, call);
     ExprVec arguments =
         expr_list(s, 1, node_address(s, to_glvalue(s, node_leaf(s, EXPR_UNINITIALIZED, class->type, loc))), NULL, NULL);
     for (uint32_t i = 0; i < shape.parameters.count; i++) {
         Expr *parameter = node_variable(s, invoker->source->signature.variables.items[i], loc);
         const Type *type = shape.parameters.items[i];
-        if (type->class && type->class->is_passed_by_address)
-            return;
-        PUSH(s, &arguments, type_is_reference(type) ? parameter : node_unary(s, EXPR_LOAD, parameter->type, parameter));
+        bool is_place = type_is_reference(type) || (type->class && type->class->is_passed_by_address);
+        PUSH(s, &arguments, is_place ? parameter : node_unary(s, EXPR_LOAD, parameter->type, parameter));
     }
     Expr *forwarded = node_list(s, EXPR_CALL, shape.target, arguments, loc);
     forwarded->as.call.function = call;
     set_body(s, invoker, forwarded);
 
-    Type converter = {
-        .kind = TYPE_FUNCTION, .target = type_pointer(s->types, invoker->type), .this_qualifiers = QUALIFIER_CONST};
+    Type converter = {.kind = TYPE_FUNCTION,
+                      .target = type_pointer(s->types, function_type_in_full(s, invoker)),
+                      .this_qualifiers = QUALIFIER_CONST};
     Function *conversion =
         function_implicit(s, class, s->conversion_name, FUNCTION_CONVERSION, type_intern(s->types, converter));
     set_body(s, conversion, to_prvalue(s, node_function(s, invoker, loc)));
     scope_bind(s, class->scope, s->conversion_name, &conversion->decl);
 }
 
+static bool captures_nothing(const Closure *closure)
+{
+    return closure->by_default == CAPTURE_NONE && !closure->captures.count;
+}
+
+void closure_offer_conversion(Sema *s, Class *class, const Type *to, SourceLoc loc)
+{
+    if (to->kind != TYPE_POINTER || to->target->kind != TYPE_FUNCTION || !captures_nothing(class->closure) ||
+        !class->call_operator->type->is_dependent)
+        return;
+    Type shape = *to->target;
+    shape.this_qualifiers = class->call_operator->type->this_qualifiers;
+    Overloads overloads = {
+        .id = {.loc = loc, .found = lookup_qualified(s, class->scope, operator_name(s, OPERATOR_CALL), LOOKUP_ANY)}};
+    Function *call = select_overload(s, &overloads, type_intern(s->types, shape));
+    if (!call)
+        return;
+    for (const Binding *known = scope_find(class->scope, s->conversion_name); known; known = known->same_name)
+        if (same_parameters(((Function *)known->decl)->type->target->target, to->target))
+            return;
+    add_pointer_conversion(s, class, call);
+}
+
 Expr *closure_finish(Sema *s, Class *class)
 {
     const Closure *closure = class->closure;
     class_finish(s, class);
-    if (closure->by_default == CAPTURE_NONE && !closure->captures.count && class->call_operator->body)
-        add_pointer_conversion(s, class);
+    if (captures_nothing(closure) && class->call_operator->body)
+        add_pointer_conversion(s, class, class->call_operator);
     ExprVec values = {0};
     for (uint32_t i = 0; i < closure->captures.count; i++)
         PUSH(s, &values, closure->captures.items[i].value);

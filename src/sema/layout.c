@@ -254,7 +254,7 @@ static uint64_t place_field(Placement *p, const Field *field)
         p->layout->has_data_pointer |= layout_has_data_pointer(field->type);
     if (field->is_bit_field)
         return place_bit_field(p, field);
-    uint32_t natural = is_packed(p, field) ? 1 : layout_alignment(field->type);
+    uint32_t natural = is_packed(p, field) ? 1 : MAX(layout_alignment(field->type), field->alias_alignment);
     uint32_t alignment = within_pack(p, MAX(natural, field->alignment));
     uint64_t offset = first_free_offset(p, field->type, alignment, false);
     occupy(p, (offset + layout_size(field->type)) * 8, alignment);

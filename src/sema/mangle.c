@@ -318,6 +318,12 @@ static void mangle_dependent_path(Mangler *m, const Type *type)
 static void mangle_function_type(Mangler *m, const Type *type)
 {
     mangle_qualifiers(m, type->this_qualifiers);
+    put(m, type->is_noexcept ? "Do" : "");
+    if (type->expression) {
+        put(m, "DO");
+        mangle_expression(m, type->expression);
+        put(m, "E");
+    }
     put(m, "F");
     mangle_type(m, type->target);
     mangle_parameters(m, type);
@@ -427,7 +433,9 @@ static void mangle_argument(Mangler *m, const TemplateArg *argument)
 {
     switch (argument->kind) {
     case ARG_TYPE:
-        mangle_type(m, argument->is_expansion ? type_intern(&m->unit->types, (Type){.kind = TYPE_EXPANSION, .target = argument->type}) : argument->type);
+        mangle_type(m, argument->is_expansion
+                           ? type_intern(&m->unit->types, (Type){.kind = TYPE_EXPANSION, .target = argument->type})
+                           : argument->type);
         break;
     case ARG_VALUE:
         put(m, is_literal(argument->value) ? "" : "X");
@@ -569,7 +577,8 @@ static void mangle_operands(Mangler *m, const char *code, const Type *type, cons
     if (!strcmp(code, "cv") && *end)
         put(m, "_");
     for (uint32_t i = 0; i < expr->operand_count; i++)
-        (expr->kind == EXPR_DEPENDENT && strcmp(code, "ad") != 0 ? mangle_operand : mangle_expression)(m, expr->operands[i]);
+        (expr->kind == EXPR_DEPENDENT && strcmp(code, "ad") != 0 ? mangle_operand
+                                                                 : mangle_expression)(m, expr->operands[i]);
     put(m, end);
 }
 
@@ -580,7 +589,11 @@ static void mangle_dependent(Mangler *m, const Expr *expr)
     bool is_single = expr->operand_count == 1;
     switch (dependent->form) {
     case DEPENDENT_UNARY:
-        mangle_operands(m, expr->op == OPERATOR_INCREMENT ? "pp_" : expr->op == OPERATOR_DECREMENT ? "mm_" : operator_code(expr->op, true), NULL, expr, "");
+        mangle_operands(m,
+                        expr->op == OPERATOR_INCREMENT   ? "pp_"
+                        : expr->op == OPERATOR_DECREMENT ? "mm_"
+                                                         : operator_code(expr->op, true),
+                        NULL, expr, "");
         break;
     case DEPENDENT_POSTFIX:
     case DEPENDENT_BINARY: mangle_operands(m, operator_code(expr->op, false), NULL, expr, ""); break;

@@ -129,7 +129,8 @@ static Expr *overloads_new(Sema *s, const Id *id, Expr *object, bool is_called)
         sema_try_soft(s, select_only, &selection);
     if (selection.function && !selection.function->has_this) {
         require_callable(s, selection.function, id->loc);
-        Expr *function = with_declared_type(node_function(s, selection.function, id->loc), selection.function->type);
+        Expr *function = node_function(s, selection.function, id->loc);
+        function->declared_type = function->type;
         return object ? node_comma(s, to_discarded(s, object), function) : function;
     }
     overloads->uses_arguments_for_lookup = is_called && !object && !id->is_qualified &&
@@ -221,7 +222,7 @@ Expr *expr_member(Sema *s, Expr *object, const Id *id, bool is_called)
     if (decl_is_function(id->decl) || (id->decl->kind == DECL_UNREADABLE && is_called))
         return overloads_new(s, id, object, is_called);
     if (id->decl->kind == DECL_FIELD) {
-        check_access(s, id->found.items[0], id->loc);
+        check_access_through(s, id->found.items[0], object, id->loc);
         return access_field(s, object, id->found.items[0], id->loc);
     }
     Expr *member = expr_named(s, id, is_called);
@@ -258,7 +259,7 @@ Expr *expr_function_named(Sema *s, const Name *name, bool is_ordinary, SourceLoc
 
 Expr *expr_member_pointer(Sema *s, Decl *member, SourceLoc loc)
 {
-    Type *type = member->kind == DECL_FIELD ? ((Field *)member)->type : ((Function *)member)->type;
+    Type *type = member->kind == DECL_FIELD ? ((Field *)member)->type : function_type_in_full(s, (Function *)member);
     if (member->kind == DECL_FIELD && ((Field *)member)->is_bit_field)
         sema_fail(s, loc, "a bit-field has no address");
     if (decl_class(member)->decl.problem)

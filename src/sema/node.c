@@ -108,7 +108,8 @@ Expr *node_variable(Sema *s, Variable *variable, SourceLoc loc)
 
 Expr *node_function(Sema *s, Function *function, SourceLoc loc)
 {
-    Expr *expr = as_place(node_leaf(s, EXPR_FUNCTION, function->type, loc), function->type, LVALUE);
+    Type *type = function_type_in_full(s, function);
+    Expr *expr = as_place(node_leaf(s, EXPR_FUNCTION, type, loc), type, LVALUE);
     expr->as.function = function;
     return expr;
 }
@@ -170,7 +171,13 @@ Expr *node_dependent(Sema *s, Dependent dependent, Operator op, ExprVec operands
         if (operands.items[i]->kind != EXPR_OVERLOADS)
             continue;
         const Id *id = &operands.items[i]->as.overloads->id;
-        Dependent name = {DEPENDENT_NAME, id->qualifier_type, id->name, id->has_arguments, id->arguments, id->decl, id->qualifier ? id->qualifier->owner : NULL};
+        Dependent name = {DEPENDENT_NAME,
+                          id->qualifier_type,
+                          id->name,
+                          id->has_arguments,
+                          id->arguments,
+                          id->decl,
+                          id->qualifier ? id->qualifier->owner : NULL};
         operands.items[i] = node_dependent(s, name, OPERATOR_NONE, (ExprVec){0}, id->loc);
     }
     Expr *expr = node_list(s, EXPR_DEPENDENT, basic_type(s, TYPE_UNKNOWN), operands, loc);

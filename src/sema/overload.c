@@ -2,6 +2,7 @@
 
 #include "sema/class.h"
 #include "sema/declare.h"
+#include "sema/stmt.h"
 #include "sema/template.h"
 
 void call_add(Sema *s, Call *call, Found found)
@@ -65,6 +66,8 @@ Call user_conversion_call(Sema *s, Expr *from, Type *to, bool is_direct)
     call.arguments = expr_list(s, 1, from, NULL, NULL);
     if (to->kind == TYPE_CLASS && class_is_complete(s, to->class, from->loc))
         call_add_constructors(s, &call, to->class);
+    if (from->type->class && from->type->class->closure)
+        closure_offer_conversion(s, from->type->class, to, from->loc);
     if (from->type->kind == TYPE_CLASS && class_is_complete(s, from->type->class, from->loc))
         find_conversions(s, from->type->class, &call.found);
     return call;
@@ -401,6 +404,9 @@ static bool is_preferred(Sema *s, const Function *a, const Function *b)
 Function *select_overload(Sema *s, const Overloads *overloads, Type *function_type)
 {
     const Id *id = &overloads->id;
+    bool needs_noexcept = function_type && function_type->is_noexcept;
+    if (needs_noexcept)
+        function_type = type_with_noexcept(s, function_type, false);
     FunctionVec matches = {0};
     Function *best = NULL;
     for (uint32_t i = 0; i < id->found.count; i++) {
@@ -415,6 +421,8 @@ Function *select_overload(Sema *s, const Overloads *overloads, Type *function_ty
             require_result_type(s, function, id->loc);
         if (!function || (function_type && function->type != function_type &&
                           type_with_result(s, function->type, function->declared_result) != function_type))
+            continue;
+        if (needs_noexcept && !function_is_noexcept(s, function))
             continue;
         PUSH(s, &matches, function);
         if (!best || is_preferred(s, function, best))

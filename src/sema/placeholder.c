@@ -67,47 +67,118 @@ static void complete_guess(Sema *s, void *data)
     guess->type = specialize_type(s, guess->template, flatten_arguments(s, arguments), guess->loc);
 }
 
-static Type *deduce_from_constructors(Sema *s, Template *template, ExprVec arguments, SourceLoc loc)
+/* A deduction guide or a constructor that fits the arguments. */
+typedef struct {
+    Type *type;
+    Template *pattern; /* NULL for a guide that is no template */
+    const Conversion *conversions;
+    int precedence; /* among equals: a guide, then a plain constructor, then a constructor template */
+} Guide;
+
+typedef VEC(Guide) Guides;
+
+static bool fits(Sema *s, Decl *decl, ExprVec arguments, SourceLoc loc, Candidate *candidate)
 {
-    DeclVec patterns = s->grammar->constructor_patterns(s, template);
-    uint32_t count = template->source.parameters.count;
-    Template *best = NULL;
-    Guess chosen = {template, {ARENA_ARRAY(s->arena, TemplateArg, count + 1), count, count}, loc, NULL};
-    if (!arguments.count)
-        sema_try_soft(s, complete_guess, &chosen);
-    for (uint32_t i = 0; i < patterns.count; i++) {
-        Template *pattern = (Template *)patterns.items[i];
-        Guess guess = {template, {0}, loc, NULL};
-        if (!deduce_leading(s, pattern, arguments, count, &guess.deduced) || sema_try_soft(s, complete_guess, &guess))
-            continue;
-        if (best && guess.type != chosen.type && !template_is_more_specialized(s, pattern, best, arguments.count)) {
-            if (!template_is_more_specialized(s, best, pattern, arguments.count))
-                sema_fail(s, loc, "the arguments could make either '%s' or '%s'", TYPE_TEXT(s, chosen.type),
-                          TYPE_TEXT(s, guess.type));
-            continue;
-        }
-        best = pattern;
-        chosen = guess;
-    }
-    return chosen.type;
+    Binding *binding = NEW(s, Binding);
+    *binding = (Binding){.name = decl->name, .decl = decl, .scope = s->global->scope};
+    Call call = {.loc = loc, .arguments = arguments};
+    PUSH(s, &call.found, binding);
+    return call_resolve(s, &call, candidate) == RESOLVED;
 }
 
-/* [over.match.class.deduct], in three rounds: a copy, the deduction guides, and the constructors. */
+/* `T &&` is no forwarding reference if T is one of the class's `count` parameters. */
+static bool forwards_class_parameter(const Template *pattern, uint32_t count, ExprVec arguments)
+{
+    const TypeVec *parameters = &pattern->pattern->type->parameters;
+    for (uint32_t i = 0; i < MIN(parameters->count, arguments.count); i++) {
+        const Type *type = parameters->items[i];
+        if (type->kind == TYPE_RVALUE_REFERENCE && type->target->kind == TYPE_PARAMETER &&
+            type->target->index < count && arguments.items[i]->category == LVALUE)
+            return true;
+    }
+    return false;
+}
+
+/* Deduces the class's arguments, then reads the constructor again with them, to see how well it fits. */
+static void add_constructor_guide(Sema *s, Template *pattern, ExprVec arguments, SourceLoc loc, Guides *guides)
+{
+    Guess guess = {pattern->primary, {0}, loc, NULL};
+    uint32_t count = pattern->primary->source.parameters.count;
+    if (forwards_class_parameter(pattern, count, arguments) ||
+        !deduce_leading(s, pattern, arguments, count, &guess.deduced) || sema_try_soft(s, complete_guess, &guess) ||
+        !guess.type->class)
+        return;
+    DeclVec bound = s->grammar->constructor_patterns(s, pattern->primary, guess.type->class->decl.arguments);
+    for (uint32_t i = 0; i < bound.count; i++) {
+        Candidate candidate;
+        if (((Template *)bound.items[i])->source.declaration.position == pattern->source.declaration.position &&
+            fits(s, bound.items[i], arguments, loc, &candidate))
+            PUSH(s, guides,
+                 ((Guide){guess.type, pattern, candidate.conversions, pattern->source.parameters.count == count}));
+    }
+}
+
+static bool is_better_guide(Sema *s, const Guide *a, const Guide *b, uint32_t count)
+{
+    bool has_better = false;
+    for (uint32_t i = 1; i <= count; i++) {
+        int order = compare_conversions(&a->conversions[i], &b->conversions[i]);
+        if (order > 0)
+            return false;
+        has_better |= order < 0;
+    }
+    if (has_better || !a->pattern || !b->pattern)
+        return has_better || (!a->pattern && b->pattern);
+    if (template_is_more_specialized(s, a->pattern, b->pattern, count))
+        return true;
+    return !template_is_more_specialized(s, b->pattern, a->pattern, count) && a->precedence > b->precedence;
+}
+
+static Type *best_guide(Sema *s, Guides guides, uint32_t count, SourceLoc loc)
+{
+    const Guide *best = guides.count ? guides.items : NULL;
+    for (uint32_t i = 1; i < guides.count; i++)
+        if (is_better_guide(s, &guides.items[i], best, count))
+            best = &guides.items[i];
+    for (uint32_t i = 0; i < guides.count; i++)
+        if (guides.items[i].type != best->type && !is_better_guide(s, best, &guides.items[i], count))
+            sema_fail(s, loc, "the arguments could make either '%s' or '%s'", TYPE_TEXT(s, best->type),
+                      TYPE_TEXT(s, guides.items[i].type));
+    return best ? best->type : NULL;
+}
+
+/* Only such a guide is as specialised as a copy. */
+static bool takes_instance(const Function *guide, const Template *template)
+{
+    const Function *declared = guide->decl.template ? guide->decl.template->pattern : guide;
+    const Type *first =
+        declared->type->parameters.count ? type_without_reference(declared->type->parameters.items[0]) : NULL;
+    return first && (first->template == template || (first->class && first->class->decl.template == template));
+}
+
+/* [over.match.class.deduct] */
 static Type *deduce_class(Sema *s, Template *template, ExprVec arguments, SourceLoc loc)
 {
     const Class *copied = arguments.count == 1 ? arguments.items[0]->type->class : NULL;
-    if (copied && copied->decl.template == template)
-        return copied->type;
-    Call call = {.loc = loc, .arguments = arguments};
+    bool is_copy = copied && copied->decl.template == template;
+    Guides guides = {0};
     for (uint32_t i = 0; i < template->guides.count; i++) {
-        Binding *binding = NEW(s, Binding);
-        *binding = (Binding){.name = template->decl.name, .decl = template->guides.items[i], .scope = s->global->scope};
-        PUSH(s, &call.found, binding);
+        Candidate guide;
+        if (fits(s, template->guides.items[i], arguments, loc, &guide) &&
+            (!is_copy || takes_instance(guide.function, template)))
+            PUSH(s, &guides,
+                 ((Guide){guide.function->type->target, guide.function->decl.template, guide.conversions, 2}));
     }
-    Candidate guide;
-    if (call_resolve(s, &call, &guide) == RESOLVED)
-        return guide.function->type->target;
-    return deduce_from_constructors(s, template, arguments, loc);
+    DeclVec patterns = is_copy ? (DeclVec){0} : s->grammar->constructor_patterns(s, template, (TemplateArgs){0});
+    for (uint32_t i = 0; i < patterns.count; i++)
+        add_constructor_guide(s, (Template *)patterns.items[i], arguments, loc, &guides);
+
+    uint32_t count = template->source.parameters.count;
+    Guess unguided = {
+        template, {ARENA_ARRAY(s->arena, TemplateArg, count + 1), count, count}, loc, is_copy ? copied->type : NULL};
+    if (!guides.count && !arguments.count)
+        sema_try_soft(s, complete_guess, &unguided);
+    return guides.count ? best_guide(s, guides, arguments.count, loc) : unguided.type;
 }
 
 Type *deduce_placeholder(Sema *s, Type *declared, Initializer initializer, SourceLoc loc)

@@ -86,8 +86,9 @@ typedef struct {
     Decl *(*instance)(Sema *s, Template *template);
     /* Leaves its errors in function->decl.problem. */
     void (*function_body)(Sema *s, Function *function);
-    /* The constructors of a class template, as function templates over its parameters and their own. */
-    DeclVec (*constructor_patterns)(Sema *s, Template *template);
+    /* The constructors of a class template, as function templates over their own parameters, which follow
+     * those of the class unless `arguments` binds them. */
+    DeclVec (*constructor_patterns)(Sema *s, Template *template, TemplateArgs arguments);
 } Grammar;
 
 struct Sema {

@@ -202,6 +202,9 @@ Stmt *check_return(Sema *s, Expr *value, SourceLoc loc)
     if (type_has_placeholder(function->declared_result))
         deduce_result(s, function, value, loc);
     Returned returned = {function->type->target, value};
+    Variable *local = value && is_movable_local(s, value) ? value->as.variable : NULL;
+    function->returned = !function->has_return || function->returned == local ? local : NULL;
+    function->has_return = true;
     if (returned.type->kind == TYPE_VOID) {
         if (value && value->type->kind != TYPE_VOID)
             sema_fail(s, value->loc, "'%s' returns void, so it cannot return a value", DECL_TEXT(s, function));

@@ -44,10 +44,12 @@ Class *closure_new(Sema *s, CaptureKind by_default, SourceLoc loc);
 /* With no variable, these capture `this` (by reference) or `*this`. */
 void closure_capture(Sema *s, Class *class, Variable *variable, CaptureKind kind, SourceLoc loc);
 void closure_capture_new(Sema *s, Class *class, Variable *variable);
-/* Captures what a generic lambda's body may turn out to need, if its default allows. */
+/* Captures what a generic lambda's body may turn out to need, in the way that its default says. */
 void closure_capture_if_local(Sema *s, Class *class, const Decl *decl, SourceLoc loc);
 /* Completes the class, and gives the value of the lambda expression. */
 Expr *closure_finish(Sema *s, Class *class);
+/* A generic lambda gets its conversion to a pointer to a function once `to` asks for one. */
+void closure_offer_conversion(Sema *s, Class *class, const Type *to, SourceLoc loc);
 /* A local variable, or with NULL the enclosing object, as `function` reaches it. */
 Expr *reach_local(Sema *s, Function *function, Variable *variable, SourceLoc loc);
 #endif

@@ -146,11 +146,19 @@ TemplateArg complete_argument(Sema *s, Template *template, TemplateArgs earlier,
     const TemplateParameter *parameter = &template->source.parameters.items[earlier.count];
     if (given.kind == ARG_NONE && !parameter->is_pack)
         given = default_template_argument(s, template, earlier, loc);
-    Type *value_type = parameter->kind == ARG_VALUE ? value_parameter_type(s, template, earlier) : NULL;
+    Type *value_type =
+        parameter->kind == ARG_VALUE && !parameter->types ? value_parameter_type(s, template, earlier) : NULL;
     if (!parameter->is_pack)
         return convert_argument(s, template, earlier.count, value_type, given, loc);
     TemplateArg pack = {.kind = ARG_PACK};
+    if (parameter->types && parameter->types->count != given.pack.count) {
+        if (template_args_are_dependent(given.pack))
+            return given;
+        sema_fail(s, loc, "the template %s takes %u values, not %u", parameter_text(s, template, earlier.count),
+                  parameter->types->count, given.pack.count);
+    }
     for (uint32_t i = 0; i < given.pack.count; i++) {
+        value_type = parameter->types ? parameter->types->items[i] : value_type;
         TemplateArg element = convert_argument(s, template, earlier.count, value_type, given.pack.items[i], loc);
         PUSH(s, &pack.pack, element);
     }

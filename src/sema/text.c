@@ -103,6 +103,7 @@ static void put_parameters(Buffer *out, const Type *function)
     buffer_puts(out, function->this_qualifiers & QUALIFIER_VOLATILE ? " volatile" : "");
     if (function->this_reference)
         buffer_puts(out, function->this_reference == REFERENCE_LVALUE ? " &" : " &&");
+    buffer_puts(out, function->is_noexcept ? " noexcept" : "");
 }
 
 static void put_specifier(Buffer *out, const Type *type)

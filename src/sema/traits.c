@@ -47,7 +47,7 @@ Expr *expr_alignof(Sema *s, Type *type, Expr *a, SourceLoc loc)
         return dependent;
     uint32_t asked = type                       ? 0
                      : a->kind == EXPR_VARIABLE ? a->as.variable->alignment
-                     : a->kind == EXPR_FIELD    ? a->as.field->alignment
+                     : a->kind == EXPR_FIELD    ? MAX(a->as.field->alignment, a->as.field->alias_alignment)
                                                 : 0;
     type = type_element(measured_type(s, type, a, loc));
     require_complete(s, type, loc);
@@ -82,7 +82,8 @@ typedef bool FunctionTest(Sema *s, Function *function);
 
 static bool all_calls(Sema *s, const Expr *expr, FunctionTest *test)
 {
-    if (expr->kind == EXPR_CALL_INDIRECT || expr->kind == EXPR_CALL_MEMBER ||
+    bool is_indirect = expr->kind == EXPR_CALL_INDIRECT || expr->kind == EXPR_CALL_MEMBER;
+    if ((is_indirect && !(test == function_is_noexcept && expr->operands[0]->type->target->is_noexcept)) ||
         ((expr->kind == EXPR_CALL || expr->kind == EXPR_CONSTRUCT) && !test(s, expr->as.call.function)))
         return false;
     for (uint32_t i = 0; i < expr->operand_count; i++)
@@ -308,8 +309,8 @@ static bool trait_holds(Sema *s, const Trait *trait, Query *query)
 Expr *expr_trait(Sema *s, const Name *name, TemplateArgs types, SourceLoc loc)
 {
     if (template_args_are_dependent(types))
-        return node_dependent(s, (Dependent){DEPENDENT_OTHER, NULL, name, true, types, NULL, NULL}, OPERATOR_NONE, (ExprVec){0},
-                              loc);
+        return node_dependent(s, (Dependent){DEPENDENT_OTHER, NULL, name, true, types, NULL, NULL}, OPERATOR_NONE,
+                              (ExprVec){0}, loc);
     const Trait *trait = find_trait(name);
     bool are_types = trait->count ? types.count == trait->count : types.count > 0;
     for (uint32_t i = 0; i < types.count; i++)

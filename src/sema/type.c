@@ -20,10 +20,10 @@ static bool same_shape(const Type *a, const Type *b)
     return a->kind == b->kind && a->qualifiers == b->qualifiers && a->target == b->target && a->owner == b->owner &&
            a->class == b->class && a->enumeration == b->enumeration && a->length == b->length && a->index == b->index &&
            a->is_unbounded == b->is_unbounded && a->is_variadic == b->is_variadic && a->is_pack == b->is_pack &&
-           a->has_arguments == b->has_arguments && a->name == b->name && a->this_qualifiers == b->this_qualifiers &&
-           a->this_reference == b->this_reference && templates_equal(a->template, b->template) &&
-           parameters_equal(a->parameters, b->parameters) && template_args_equal(a->arguments, b->arguments) &&
-           expr_equivalent(a->expression, b->expression);
+           a->has_arguments == b->has_arguments && a->is_noexcept == b->is_noexcept && a->name == b->name &&
+           a->this_qualifiers == b->this_qualifiers && a->this_reference == b->this_reference &&
+           templates_equal(a->template, b->template) && parameters_equal(a->parameters, b->parameters) &&
+           template_args_equal(a->arguments, b->arguments) && expr_equivalent(a->expression, b->expression);
 }
 
 static uint64_t shape_hash(const Type *shape)

@@ -49,7 +49,8 @@ typedef enum {
     TYPE_RVALUE_REFERENCE, /* target */
     TYPE_MEMBER_POINTER,   /* target, owner */
     TYPE_ARRAY,            /* target, and one of length, is_unbounded or a dependent expression */
-    TYPE_FUNCTION,         /* target is the result; parameters, is_variadic, this_qualifiers, this_reference */
+    TYPE_FUNCTION,         /* target is the result; parameters, is_variadic, this_qualifiers, this_reference, and
+                            * is_noexcept or a dependent expression for it */
 
     /* Found only in the declarations of templates. Enclosing templates are always instantiated first, so a parameter
      * is known by its index alone. */
@@ -70,7 +71,7 @@ struct Type {
     unsigned qualifiers; /* an array has its element's */
     Type *unqualified;
     bool is_dependent, is_signed;
-    bool is_unbounded, is_variadic, is_pack, has_arguments;
+    bool is_unbounded, is_variadic, is_pack, has_arguments, is_noexcept;
     unsigned this_qualifiers;
     ReferenceKind this_reference;
     uint32_t index;

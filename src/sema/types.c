@@ -69,6 +69,14 @@ Type *type_with_result(Sema *s, const Type *function, Type *result)
     return type_intern(s->types, shape);
 }
 
+Type *type_with_noexcept(Sema *s, const Type *function, bool is_noexcept)
+{
+    Type shape = *function;
+    shape.is_noexcept = is_noexcept;
+    shape.expression = NULL;
+    return type_intern(s->types, shape);
+}
+
 Type *type_without_qualifiers(Sema *s, Type *type, unsigned qualifiers)
 {
     if (!(type->qualifiers & qualifiers))

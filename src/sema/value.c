@@ -26,9 +26,10 @@ bool is_null_constant(const Expr *expr)
 
 Expr *variable_constant(Sema *s, Variable *variable)
 {
-    bool host_may_write = variable->storage > STORAGE_HOST && !variable->is_constexpr;
+    bool host_may_write =
+        variable->storage > STORAGE_HOST && !variable->is_constexpr && variable->decl.parent->kind != DECL_FUNCTION;
     if ((variable->type->qualifiers & QUALIFIERS_CV) != QUALIFIER_CONST || !type_is_scalar(variable->type) ||
-        variable->is_parameter || (host_may_write && !type_is_integer(variable->type)))
+        variable->is_parameter || (host_may_write && (!type_is_integer(variable->type) || !variable->source.scope)))
         return NULL;
     if (!variable->has_tried_folding && check_initializer(s, variable, variable->decl.loc) && variable->initializer) {
         NotConstant why = {0};

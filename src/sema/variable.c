@@ -39,7 +39,7 @@ Variable *variable_new(Sema *s, const Declaration *declaration)
     variable->storage = storage_of(s, specifiers, is_local);
     if (where == SCOPE_NAMESPACE && is_device_reference(variable->type))
         variable->storage = STORAGE_DEVICE;
-    variable->alignment = specifiers->attributes.alignment;
+    variable->alignment = MAX(specifiers->attributes.alignment, alignment_from_alias(declaration));
     variable->is_constexpr = specifiers->is_constexpr;
     variable->is_inline = specifiers->is_inline || (where == SCOPE_CLASS && specifiers->is_constexpr);
     variable->is_extern = specifiers->is_extern || (where == SCOPE_CLASS && !variable->is_inline);
