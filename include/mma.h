@@ -15,10 +15,14 @@ struct matrix_b;
 struct accumulator;
 struct row_major;
 struct col_major;
+namespace precision {
+struct tf32;
+}
 enum layout_t { mem_row_major, mem_col_major };
 
 template <int M, int N, int K> struct __shape {
-    static_assert(K == 16 && M * N == 256 && M >= 8 && N >= 8, "the wmma shapes are 16x16x16, 32x8x16 and 8x32x16");
+    static_assert(M * N == 256 && (K == 16 ? M >= 8 && N >= 8 : K == 8 && M == N),
+                  "the wmma shapes are 16x16x16, 32x8x16, 8x32x16 and 16x16x8");
     static constexpr int tiles = M == N ? 1 : 2;
 };
 
@@ -40,8 +44,14 @@ class fragment<matrix_b, M, N, K, T, Layout> : public __fragment_storage<T, (N >
 template <int M, int N, int K, class T>
 class fragment<accumulator, M, N, K, T, void> : public __fragment_storage<T, __shape<M, N, K>::tiles * 8> {};
 
+template <class Layout>
+class fragment<matrix_a, 16, 16, 8, precision::tf32, Layout> : public __fragment_storage<float, 8> {};
+
+template <class Layout>
+class fragment<matrix_b, 16, 16, 8, precision::tf32, Layout> : public __fragment_storage<float, 8> {};
+
 template <class T> struct __factor_kind {
-    static_assert(sizeof(T) == 0, "wmma factors are half, __nv_bfloat16, signed char or unsigned char");
+    static_assert(sizeof(T) == 0, "wmma factors are half, __nv_bfloat16, tf32, signed char or unsigned char");
 };
 template <> struct __factor_kind<__half> {
     static constexpr int value = 0;
@@ -172,6 +182,44 @@ mma_sync(fragment<accumulator, M, N, K, D> &d, const fragment<matrix_a, M, N, K,
             float largest = sizeof(D) == 2 ? 65504.0f : 3.402823466e38f;
             d.x[8 * tile + i] = D(saturates ? __saturated_sum(sum[i], Sum(c.x[8 * tile + i]), largest) : sum[i]);
         }
+    }
+}
+
+/* No matrix instruction takes tf32, so each lane holds a whole line of each factor and multiplies for itself. */
+
+__device__ __forceinline__ float __cut_to_tf32(float value, unsigned rounding = 0)
+{
+    return __uint_as_float((__float_as_uint(value) + rounding) & 0xffffe000u);
+}
+
+__device__ __forceinline__ float __float_to_tf32(float value)
+{
+    return value == value ? __cut_to_tf32(value, 0x1000) : __uint_as_float(0x7fffe000u);
+}
+
+template <class Use, class Layout>
+__device__ __forceinline__ void load_matrix_sync(fragment<Use, 16, 16, 8, precision::tf32, Layout> &to, const float *from,
+                                                 unsigned stride)
+{
+    unsigned line = __builtin_lane_id() % 16;
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+        to.x[i] = from[__is_same(Use, matrix_a) == __is_same(Layout, row_major) ? line * stride + i : i * stride + line];
+}
+
+template <class LayoutA, class LayoutB>
+__device__ __forceinline__ void
+mma_sync(fragment<accumulator, 16, 16, 8, float> &d, const fragment<matrix_a, 16, 16, 8, precision::tf32, LayoutA> &a,
+         const fragment<matrix_b, 16, 16, 8, precision::tf32, LayoutB> &b, const fragment<accumulator, 16, 16, 8, float> &c)
+{
+#pragma unroll
+    for (int i = 0; i < 8; i++) {
+        int row = (int)__sum_offset<16, 16>(i, 0, mem_col_major);
+        float sum = c.x[i];
+#pragma unroll
+        for (int k = 0; k < 8; k++)
+            sum = __builtin_fmaf(__shfl_sync(~0u, __cut_to_tf32(a.x[k]), row), __cut_to_tf32(b.x[k]), sum);
+        d.x[i] = sum;
     }
 }
 

@@ -12,3 +12,5 @@
 #include <cub/warp/warp_exchange.cuh>
 #include <cub/warp/warp_reduce.cuh>
 #include <cub/warp/warp_scan.cuh>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>

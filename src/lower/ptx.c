@@ -425,7 +425,8 @@ static void translate_instruction(Ptx *p, const char *opcode)
     if (peek(p))
         expect(p, ';');
     p->flushes = ptx_has(p, "ftz");
-    if (!ptx_matrix(p, name) && !ptx_half(p, name) && !ptx_arithmetic(p, name) && !ptx_memory_or_control(p, name))
+    if (!ptx_matrix(p, name) && !ptx_half(p, name) && !ptx_arithmetic(p, name) && !ptx_memory_or_control(p, name) &&
+        !ptx_video(p, name))
         ptx_fail(p, "this instruction is not supported");
     require_all_used(p);
 }
@@ -512,6 +513,14 @@ static void add_output(Ptx *p, const AsmOperand *output, Place *place)
     VEC_PUSH(e->arena, &p->arguments, operand);
 }
 
+/* Programs use their inputs as scratch registers, which nvcc allows. */
+static PtxOperand in_own_register(Ptx *p, IrInst *value)
+{
+    PtxOperand operand = {.kind = PTX_REGISTER, .reg = with_slot(p, ARENA_NEW(p->e->arena, PtxRegister), value->type)};
+    ptx_write_operand(p, &operand, value, false);
+    return operand;
+}
+
 static void add_input(Ptx *p, const AsmOperand *input, uint32_t output_count)
 {
     Emitter *e = p->e;
@@ -529,6 +538,8 @@ static void add_input(Ptx *p, const AsmOperand *input, uint32_t output_count)
     } else {
         IrType wanted = constraint_type(p, input->constraint);
         operand.value = ir_is_int(value->type) && ir_is_int(wanted) ? emit_resize(e, value, wanted, has_sign) : value;
+        if (!operand.is_literal)
+            operand = in_own_register(p, operand.value);
     }
     VEC_PUSH(e->arena, &p->arguments, operand);
 }

@@ -76,6 +76,7 @@ IrInst *ptx_narrow_half(Emitter *e, IrInst *value, uint32_t index);
 
 /* These translate the current instruction, if they know `name`. */
 bool ptx_matrix(Ptx *p, const char *name);
+bool ptx_video(Ptx *p, const char *name);
 bool ptx_half(Ptx *p, const char *name);
 bool ptx_arithmetic(Ptx *p, const char *name);
 bool ptx_memory_or_control(Ptx *p, const char *name);

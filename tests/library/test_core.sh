@@ -2,7 +2,7 @@
 . tests/support/check.sh
 export BARRACUDA_DEVICE=sim
 
-for program in standard exact warps machine_learning; do
+for program in standard exact warps special_instructions; do
     if command -v c++ >/dev/null; then
         check "$program.cu" "$barracuda" --verify -Xcompiler -frounding-math "tests/library/$program.cu" -o "$work/program" -run
     else

@@ -1,6 +1,7 @@
-// What ML kernels lean on: ldmatrix and mma, on small whole numbers that every type holds; approximate and 16-bit math.
+// ldmatrix, mma and tf32, on small whole numbers that every type holds; video instructions; approximate and 16-bit math.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <mma.h>
 
 __device__ int a_at(int row, int k) { return (row * 7 + k * 3 + row * k) % 9 - 4; }
 __device__ int b_at(int k, int column) { return (column * 5 + k * 2 + column * k * k) % 7 - 3; }
@@ -75,6 +76,42 @@ __global__ void multiply()
     EXPECT(is_product(whole, 32));
 }
 
+template <class Layout> __global__ void multiply_tf32(bool is_by_rows)
+{
+    using namespace nvcuda::wmma;
+    __shared__ float left[256], right[256], sums[256];
+    for (int i = threadIdx.x; i < 256; i += 32) {
+        int row = is_by_rows ? i / 16 : i % 16, column = is_by_rows ? i % 16 : i / 16;
+        left[i] = a_at(row, column) * 1.0001f, right[i] = b_at(row, column);
+    }
+    __syncthreads();
+    fragment<matrix_a, 16, 16, 8, precision::tf32, Layout> a;
+    fragment<matrix_b, 16, 16, 8, precision::tf32, Layout> b;
+    fragment<accumulator, 16, 16, 8, float> c;
+    fill_fragment(c, 1.0f), load_matrix_sync(a, left, 16), load_matrix_sync(b, right, 16);
+    mma_sync(c, a, b, c);
+    store_matrix_sync(sums, c, 16, mem_row_major);
+    for (int i = threadIdx.x; i < 256; i += 32) {
+        int sum = 1;
+        for (int k = 0; k < 8; k++)
+            sum += a_at(i / 16, k) * b_at(k, i % 16);
+        EXPECT(sums[i] == sum);
+    }
+    EXPECT(__float_to_tf32(1 + 0x1p-11f) == 1 + 0x1p-10f && __float_to_tf32(1 + 0x1p-12f) == 1);
+}
+
+#define VIDEO(text, x, y) [](int a, int b) { int d; asm(text : "=r"(d) : "r"(a), "r"(b)); return d; }(x, y)
+
+__global__ void video(int three)
+{
+    EXPECT(VIDEO("vshl.u32.u32.u32.clamp.add %0, %1, 4, %2;", three, 1) == 49);
+    EXPECT(VIDEO("vshl.u32.u32.u32.clamp %0, %1, %2;", three, 33) == 0);
+    EXPECT(VIDEO("vshr.s32.s32.u32.wrap %0, %1, %2;", -three, 33) == -2);
+    EXPECT(VIDEO("vshr.u32.u32.u32.clamp %0, %1, %2;", -three, 31) == 1);
+    EXPECT(VIDEO("vmin.s32.u32.s32 %0, %1, %2;", -three, 5) == 5 && VIDEO("vmax.s32.s32.s32 %0, %1, %2;", -three, 5) == 5);
+    EXPECT(VIDEO("vadd.s32.s32.s32 %1, %1, %2; vsub.s32.s32.s32 %0, %2, %1;", three, 5) == -3);
+}
+
 #define APPLY(opcode, x) [](float in) { float out; asm(opcode " %0, %1;" : "=f"(out) : "f"(in)); return out; }(x)
 #define NEAR(value, exact, bound) EXPECT(fabs((float)(value) - (exact)) <= (bound) * fmax(1.0, fabs(exact)))
 #define NARROW(name, exact) \
@@ -101,6 +138,9 @@ __global__ void approximate(float denormal)
 int main()
 {
     multiply<<<1, 32>>>();
+    multiply_tf32<nvcuda::wmma::row_major><<<1, 32>>>(true);
+    multiply_tf32<nvcuda::wmma::col_major><<<1, 32>>>(false);
+    video<<<1, 1>>>(3);
     approximate<<<1, 32>>>(0x1p-140f);
     cudaError_t status = cudaDeviceSynchronize();
     if (status != cudaSuccess || wrong_line)
