@@ -145,27 +145,35 @@ static uint32_t after_simple_type(Sema *s, uint32_t position)
     return kind_at(s, position + 1) == TOKEN_LESS ? after_angles(s, position + 1) : position + 1;
 }
 
-static void hide_name(Sema *s, uint32_t position)
+static bool hide_name(Sema *s, uint32_t position)
 {
     const Token *token = token_at(s, position);
     if (token->kind == TOKEN_IDENTIFIER)
         scope_bind(s, s->context.scope, token->name,
-                   decl_new(s, DECL_ENUMERATOR, sizeof(Enumerator), token->name, token->loc));
+                   &NEW_DECL(s, Enumerator, DECL_ENUMERATOR, token->name, token->loc)->decl);
+    return token->kind == TOKEN_IDENTIFIER;
 }
 
-/* If something is evidently declared at `position`, it hides the enclosing function's variable of that name. */
-static void hide_declared(Sema *s, uint32_t position)
+/* If something is evidently declared at `position`, it hides the enclosing function's variable of that name.
+ * `*next_comma` keeps where another declarator may follow. */
+static void hide_declared(Sema *s, uint32_t position, uint32_t *next_comma)
 {
-    uint32_t name = after_simple_type(s, position);
+    uint32_t name = position == *next_comma ? position + 1 : after_simple_type(s, position);
     if (!name)
         return;
     while (kind_at(s, name) == TOKEN_STAR || kind_at(s, name) == TOKEN_AMP || kind_at(s, name) == TOKEN_AMP_AMP ||
            kind_at(s, name) == TOKEN_KW_CONST)
         name++;
-    hide_name(s, name);
-    if (kind_at(s, position) == TOKEN_KW_AUTO && kind_at(s, name) == TOKEN_LBRACKET)
+    if (kind_at(s, position) == TOKEN_KW_AUTO && kind_at(s, name) == TOKEN_LBRACKET) {
         for (name++; !ends_group(kind_at(s, name)); name++)
             hide_name(s, name);
+    } else if (!after_simple_type(s, name) && kind_at(s, name + 1) != TOKEN_SCOPE && hide_name(s, name)) {
+        Context saved = s->context;
+        s->context.position = name;
+        skip_initializer(s, false);
+        *next_comma = at(s, TOKEN_COMMA) ? s->context.position : 0;
+        s->context = saved;
+    }
 }
 
 /* The end of the scope that begins at `position`, or 0. */
@@ -191,7 +199,7 @@ static uint32_t scope_end(Sema *s, uint32_t position)
 static bool at_unevaluated_operand(const Sema *s, uint32_t position)
 {
     TokenKind before = kind_at(s, position - 1);
-    return kind_at(s, position) == TOKEN_LPAREN &&
+    return (kind_at(s, position) == TOKEN_LPAREN || kind_at(s, position) == TOKEN_IDENTIFIER) &&
            (before == TOKEN_KW_SIZEOF || before == TOKEN_KW_ALIGNOF || before == TOKEN_KW_DECLTYPE ||
             before == TOKEN_KW_TYPEOF || before == TOKEN_KW_NOEXCEPT);
 }
@@ -202,7 +210,7 @@ static void capture_between(Sema *s, Class *closure, const Scope *outer, uint32_
 {
     enter_nested(s);
     scope_push(s, SCOPE_BLOCK);
-    for (uint32_t i = start; i < end;) {
+    for (uint32_t i = start, next_comma = 0; i < end;) {
         uint32_t inner_end = i > start ? MIN(scope_end(s, i), end) : 0;
         if (at_unevaluated_operand(s, i)) {
             i = step_over(s, i);
@@ -215,7 +223,7 @@ static void capture_between(Sema *s, Class *closure, const Scope *outer, uint32_
                 closure_capture_if_local(s, closure, decl, token_at(s, i)->loc);
             else if (kind_at(s, i) == TOKEN_KW_THIS && s->context.this_type)
                 closure_capture(s, closure, NULL, CAPTURE_REFERENCE, token_at(s, i)->loc);
-            hide_declared(s, i++);
+            hide_declared(s, i++, &next_comma);
         }
     }
     scope_pop(s);

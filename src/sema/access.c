@@ -29,6 +29,9 @@ static bool has_access(Sema *s, const Class *class, Access access)
 {
     if (access == ACCESS_PUBLIC || has_access_from(s, (Decl *)s->context.function, class, access))
         return true;
+    const Frame *frame = s->context.is_substituting ? s->context.frame : NULL;
+    if (frame && frame->decl->kind == DECL_TEMPLATE && has_access_from(s, frame->decl, class, access))
+        return true;
     /* A friend that is defined inside a class has that class's scope around it. */
     for (const Scope *scope = s->context.scope; scope; scope = scope->parent)
         if (scope->kind == SCOPE_CLASS && has_access_from(s, scope->owner, class, access))

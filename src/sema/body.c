@@ -124,7 +124,7 @@ bool function_is_noexcept(Sema *s, Function *function)
 {
     Deferred condition = function->source->signature.noexcept_condition;
     if (!condition.scope)
-        return function->is_noexcept || function->is_defaulted || function->kind == FUNCTION_DESTRUCTOR;
+        return function->is_noexcept || is_implicitly_noexcept(s, function);
     Context saved = sema_enter(s, condition);
     s->context.this_type = object_type(s, function);
     sema_push_frame(s, &function->decl, function->decl.loc);

@@ -205,13 +205,15 @@ static Expr *call_object(Sema *s, Expr *object, ExprVec arguments, SourceLoc loc
     Call call = {.loc = loc, .object = object, .arguments = arguments};
     call_add(s, &call,
              lookup_qualified(s, require_scope(s, object->type, loc), operator_name(s, OPERATOR_CALL), LOOKUP_ANY));
-    if (!call.found.count) {
-        Type *pointer = builtin_conversion_type(s, object);
-        if (!pointer)
-            sema_fail(s, loc, "'%s' has no operator()", TYPE_TEXT(s, object->type));
+    Candidate chosen;
+    if (call_resolve(s, &call, &chosen) == RESOLVED)
+        return build_call(s, &call, &chosen);
+    Type *pointer = call.viable.count || object->type->class->closure ? NULL : builtin_conversion_type(s, object);
+    if (pointer && pointer->kind == TYPE_POINTER && pointer->target->kind == TYPE_FUNCTION)
         return call_pointer(s, copy_initialize(s, pointer, object), arguments, loc);
-    }
-    Candidate chosen = call_require(s, &call, "operator()");
+    if (!call.found.count)
+        sema_fail(s, loc, "'%s' has no operator()", TYPE_TEXT(s, object->type));
+    chosen = call_require(s, &call, "operator()");
     return build_call(s, &call, &chosen);
 }
 

@@ -444,8 +444,25 @@ static void complete_function(Sema *s, void *data)
     completion->function = specialize_function(s, completion->template, arguments, completion->loc);
 }
 
-static Function *complete(const Deduction *d, Template *template, SourceLoc loc, const char **why)
+/* In `template <class T, T value>`, the value gives T if nothing else has. */
+static void deduce_types_of_values(Deduction *d)
 {
+    ParameterSet unknown = 0;
+    for (uint32_t i = 0; i < d->parameters->count; i++) {
+        const TemplateArg *value = &d->values[i];
+        Type *type = d->parameters->items[i].type;
+        unknown |= value->kind == ARG_NONE ? only(i) : 0;
+        if (value->kind == ARG_PACK && value->pack.count)
+            value = value->pack.items;
+        if (value->kind == ARG_VALUE && !(d->given & only(i)) && !value->value->is_dependent &&
+            deducible_in(type) & unknown)
+            match_type(d, type_without_reference(type), value->value->type, MATCH_EXACT);
+    }
+}
+
+static Function *complete(Deduction *d, Template *template, SourceLoc loc, const char **why)
+{
+    deduce_types_of_values(d);
     Completion completion = {*d, template, loc, NULL};
     const Problem *problem = sema_try_soft(d->s, complete_function, &completion);
     if (problem && why)
@@ -539,6 +556,7 @@ bool deduce_pattern(Sema *s, const TemplateSource *source, TemplateArgs argument
     Deduction d = deduction_new(s, &source->parameters);
     if (!match_list(&d, source->pattern, arguments))
         return false;
+    deduce_types_of_values(&d);
     *deduced = (TemplateArgs){d.values, source->parameters.count, source->parameters.count};
     return true;
 }

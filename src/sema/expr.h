@@ -123,6 +123,8 @@ Expr *expr_bit_cast(Sema *s, Type *type, Expr *a, SourceLoc loc);
 Expr *expr_sizeof(Sema *s, Type *type, Expr *a, SourceLoc loc);
 Expr *expr_alignof(Sema *s, Type *type, Expr *a, SourceLoc loc);
 Expr *expr_noexcept(Sema *s, Expr *a, SourceLoc loc);
+/* [except.spec], for a function that does not say. */
+bool is_implicitly_noexcept(Sema *s, Function *function);
 Expr *expr_offsetof(Sema *s, Expr *designator);
 bool is_type_trait(const Name *name);
 Expr *expr_trait(Sema *s, const Name *name, TemplateArgs types, SourceLoc loc);

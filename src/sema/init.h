@@ -48,6 +48,8 @@ void extend_temporaries(Expr *initializer);
 /* list.c. The result's type gives an unbounded array its length. */
 Expr *list_initialize(Sema *s, Type *type, Expr *list, bool is_direct);
 Conversion classify_list(Sema *s, Expr *list, Type *to, bool allows_user);
+/* Whether it is a function, or a template of one, whose first parameter is a std::initializer_list. */
+bool takes_initializer_list(const Decl *decl);
 bool string_initializes(const Type *array, const Expr *from);
 Expr *string_initialize(Sema *s, Type *array, const Expr *string);
 #endif

@@ -154,6 +154,7 @@ static void add_pointer_conversion(Sema *s, Class *class, Function *call)
                       .this_qualifiers = QUALIFIER_CONST};
     Function *conversion =
         function_implicit(s, class, s->conversion_name, FUNCTION_CONVERSION, type_intern(s->types, converter));
+    conversion->is_noexcept = true;
     set_body(s, conversion, to_prvalue(s, node_function(s, invoker, loc)));
     scope_bind(s, class->scope, s->conversion_name, &conversion->decl);
 }

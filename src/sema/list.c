@@ -1,5 +1,6 @@
 /* Initialisation from braced lists and string literals, [dcl.init.list] and [dcl.init.aggr]. */
 #include "sema/class.h"
+#include "sema/consteval.h"
 #include "sema/layout.h"
 #include "sema/overload.h"
 
@@ -64,6 +65,41 @@ static Expr *empty_list(Sema *s, Type *type, SourceLoc loc)
     return list_initialize(s, type, node_leaf(s, EXPR_BRACED, basic_type(s, TYPE_UNKNOWN), loc), false);
 }
 
+static bool holds_value(Sema *s, Type *to, const Expr *literal)
+{
+    if (literal->kind != EXPR_INTEGER || type_is_floating(to))
+        return true;
+    bool is_negative = type_underlying(literal->type)->is_signed && (int64_t)literal->as.integer < 0;
+    return node_integer(s, to, literal->as.integer, literal->loc)->as.integer == literal->as.integer &&
+           is_negative == (to->is_signed && (int64_t)literal->as.integer < 0);
+}
+
+static bool narrows(Sema *s, Expr *value, Type *to)
+{
+    const Type *from = is_unscoped_enum(value->type) ? type_underlying(value->type) : value->type->unqualified;
+    if (!type_is_arithmetic(to) || from == to)
+        return false;
+    if (!type_is_arithmetic(from))
+        return to->kind == TYPE_BOOL && from->kind == TYPE_POINTER;
+    if (type_is_floating(from) && (type_is_integer(to) || to->kind > from->kind))
+        return type_is_integer(to);
+    if (type_is_integer(from) && type_is_integer(to) && to->kind != TYPE_BOOL) {
+        unsigned has = type_scalar_size(from->kind), gets = type_scalar_size(to->kind);
+        if (from->kind == TYPE_BOOL || (from->is_signed == to->is_signed ? gets >= has : to->is_signed && gets > has))
+            return false;
+    }
+    const Expr *literal = consteval_scalar(s->unit, to_prvalue(s, value), NULL);
+    return !literal || !holds_value(s, to, literal);
+}
+
+/* Like nvcc, we let braces narrow, except where that decides whether a template is chosen. */
+static Expr *without_narrowing(Sema *s, Type *type, Expr *value)
+{
+    if (s->context.is_substituting && narrows(s, value, type->unqualified))
+        sema_fail(s, value->loc, "braces do not narrow '%s' to '%s'", TYPE_TEXT(s, value->type), TYPE_TEXT(s, type));
+    return value;
+}
+
 static Expr *next_element(Sema *s, Type *type, Reader *reader)
 {
     Expr *item = reader->list->operands[reader->next];
@@ -78,7 +114,7 @@ static Expr *next_element(Sema *s, Type *type, Reader *reader)
             return inner;
     }
     reader->next++;
-    return copy_initialize(s, type, item);
+    return copy_initialize(s, type, without_narrowing(s, type, item));
 }
 
 static Expr *initialize_array(Sema *s, Type *type, Reader *reader, bool has_braces)
@@ -207,7 +243,7 @@ static Expr *make_initializer_list(Sema *s, Type *type, Expr *list)
     return node_binary(s, EXPR_AGGREGATE, type, to_prvalue(s, array), size);
 }
 
-static bool takes_initializer_list(const Decl *decl)
+bool takes_initializer_list(const Decl *decl)
 {
     if (!decl_is_function(decl))
         return false;
@@ -255,6 +291,9 @@ static Expr *construct_from_list(Sema *s, Type *type, Expr *list, bool is_direct
     if (chosen.function->is_explicit && !is_direct)
         sema_fail(s, list->loc, "'%s' is explicit, so the type must be written before the braces",
                   function_text(s->arena, chosen.function));
+    for (uint32_t i = 0; i < MIN(call.arguments.count, chosen.function->type->parameters.count); i++)
+        without_narrowing(s, type_without_reference(chosen.function->type->parameters.items[i]),
+                          call.arguments.items[i]);
     return build_construction(s, type, &call, &chosen);
 }
 
@@ -267,8 +306,7 @@ static Expr *scalar_from_list(Sema *s, Type *type, Expr *list, bool is_direct)
         sema_fail(s, list->loc, "too many initialisers for '%s'", TYPE_TEXT(s, type));
     if (is_direct && type->kind == TYPE_ENUM && type->enumeration->is_fixed && type_is_integer(only->type))
         return to_arithmetic(s, to_prvalue(s, only), type);
-    if (s->context.is_substituting && type_is_floating(only->type) && type_is_integer(type))
-        sema_fail(s, only->loc, "braces do not narrow '%s' to '%s'", TYPE_TEXT(s, only->type), TYPE_TEXT(s, type));
+    without_narrowing(s, type, only);
     return is_direct ? direct_initialize(s, type, expr_operands(list), list->loc) : copy_initialize(s, type, only);
 }
 

@@ -66,10 +66,11 @@ Call user_conversion_call(Sema *s, Expr *from, Type *to, bool is_direct)
     call.arguments = expr_list(s, 1, from, NULL, NULL);
     if (to->kind == TYPE_CLASS && class_is_complete(s, to->class, from->loc))
         call_add_constructors(s, &call, to->class);
-    if (from->type->class && from->type->class->closure)
-        closure_offer_conversion(s, from->type->class, to, from->loc);
-    if (from->type->kind == TYPE_CLASS && class_is_complete(s, from->type->class, from->loc))
-        find_conversions(s, from->type->class, &call.found);
+    Class *source = from->type->class;
+    if (source && source->closure)
+        closure_offer_conversion(s, source, to, from->loc);
+    if (source && class_is_complete(s, source, from->loc))
+        find_conversions(s, source, &call.found);
     return call;
 }
 

@@ -156,26 +156,32 @@ static bool takes_instance(const Function *guide, const Template *template)
     return first && (first->template == template || (first->class && first->class->decl.template == template));
 }
 
-/* [over.match.class.deduct] */
-static Type *deduce_class(Sema *s, Template *template, ExprVec arguments, SourceLoc loc)
+static Type *copied_instance(const Template *template, ExprVec arguments)
 {
-    const Class *copied = arguments.count == 1 ? arguments.items[0]->type->class : NULL;
-    bool is_copy = copied && copied->decl.template == template;
+    const Class *class = arguments.count == 1 ? arguments.items[0]->type->class : NULL;
+    return class && class->decl.template == template ? class->type : NULL;
+}
+
+/* [over.match.class.deduct]. With `is_whole_list`, only what takes a std::initializer_list is tried. */
+static Type *deduce_class(Sema *s, Template *template, ExprVec arguments, bool is_whole_list, SourceLoc loc)
+{
+    Type *copied = copied_instance(template, arguments);
     Guides guides = {0};
     for (uint32_t i = 0; i < template->guides.count; i++) {
         Candidate guide;
-        if (fits(s, template->guides.items[i], arguments, loc, &guide) &&
-            (!is_copy || takes_instance(guide.function, template)))
+        if ((!is_whole_list || takes_initializer_list(template->guides.items[i])) &&
+            fits(s, template->guides.items[i], arguments, loc, &guide) &&
+            (!copied || takes_instance(guide.function, template)))
             PUSH(s, &guides,
                  ((Guide){guide.function->type->target, guide.function->decl.template, guide.conversions, 2}));
     }
-    DeclVec patterns = is_copy ? (DeclVec){0} : s->grammar->constructor_patterns(s, template, (TemplateArgs){0});
+    DeclVec patterns = copied ? (DeclVec){0} : s->grammar->constructor_patterns(s, template, (TemplateArgs){0});
     for (uint32_t i = 0; i < patterns.count; i++)
-        add_constructor_guide(s, (Template *)patterns.items[i], arguments, loc, &guides);
+        if (!is_whole_list || takes_initializer_list(patterns.items[i]))
+            add_constructor_guide(s, (Template *)patterns.items[i], arguments, loc, &guides);
 
     uint32_t count = template->source.parameters.count;
-    Guess unguided = {
-        template, {ARENA_ARRAY(s->arena, TemplateArg, count + 1), count, count}, loc, is_copy ? copied->type : NULL};
+    Guess unguided = {template, {ARENA_ARRAY(s->arena, TemplateArg, count + 1), count, count}, loc, copied};
     if (!guides.count && !arguments.count)
         sema_try_soft(s, complete_guess, &unguided);
     return guides.count ? best_guide(s, guides, arguments.count, loc) : unguided.type;
@@ -189,9 +195,12 @@ Type *deduce_placeholder(Sema *s, Type *declared, Initializer initializer, Sourc
         (initializer.style == INIT_BRACES || is_class))
         arguments = expr_operands(arguments.items[0]);
     if (is_class) {
-        Type *type = deduce_class(s, declared->template, arguments, loc);
-        if (!type && arguments.items != initializer.arguments.items)
-            type = deduce_class(s, declared->template, initializer.arguments, loc);
+        bool is_list = arguments.items != initializer.arguments.items && initializer.style != INIT_PARENTHESES;
+        Type *type = is_list && !copied_instance(declared->template, arguments)
+                         ? deduce_class(s, declared->template, initializer.arguments, true, loc)
+                         : NULL;
+        if (!type)
+            type = deduce_class(s, declared->template, is_list ? arguments : initializer.arguments, false, loc);
         if (!type)
             sema_fail(s, loc, "the template arguments of '%s' cannot be deduced here",
                       DECL_TEXT(s, declared->template));

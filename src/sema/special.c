@@ -198,8 +198,11 @@ static Expr *call_inherited(Sema *s, const Function *function, Class *base)
     Function *inherited = function->source->inherited;
     ExprVec arguments = {0};
     for (uint32_t i = 0; i < function->parameters.count; i++) {
-        Expr *argument = pass_argument(s, inherited->type->parameters.items[i],
-                                       forwarded_parameter(s, function->parameters.items[i]));
+        Type *type = inherited->type->parameters.items[i];
+        Expr *argument = forwarded_parameter(s, function->parameters.items[i]);
+        /* The base's constructor gets the very object that the caller made. */
+        if (!type->class || !type->class->is_passed_by_address)
+            argument = pass_argument(s, type, argument);
         PUSH(s, &arguments, argument);
     }
     Expr *call = node_list(s, EXPR_CONSTRUCT, base->type, arguments, function->decl.loc);

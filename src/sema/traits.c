@@ -80,8 +80,17 @@ Expr *expr_offsetof(Sema *s, Expr *designator)
 
 typedef bool FunctionTest(Sema *s, Function *function);
 
+static bool ends_quietly(Sema *s, Type *type, SourceLoc loc)
+{
+    Class *class = type_element(type)->class;
+    return !class || !class_is_complete(s, class, loc) || !(class->nontrivial & SPECIAL_BIT(SPECIAL_DESTRUCTOR)) ||
+           function_is_noexcept(s, class_destructor(s, class, loc));
+}
+
 static bool all_calls(Sema *s, const Expr *expr, FunctionTest *test)
 {
+    if (test == function_is_noexcept && expr->category == PRVALUE && !ends_quietly(s, expr->type, expr->loc))
+        return false;
     bool is_indirect = expr->kind == EXPR_CALL_INDIRECT || expr->kind == EXPR_CALL_MEMBER;
     if ((is_indirect && !(test == function_is_noexcept && expr->operands[0]->type->target->is_noexcept)) ||
         ((expr->kind == EXPR_CALL || expr->kind == EXPR_CONSTRUCT) && !test(s, expr->as.call.function)))
@@ -91,6 +100,33 @@ static bool all_calls(Sema *s, const Expr *expr, FunctionTest *test)
             return false;
     bool has_filler = expr->kind == EXPR_AGGREGATE && expr->type->kind == TYPE_ARRAY && expr->as.filler;
     return !has_filler || all_calls(s, expr->as.filler, test);
+}
+
+static bool runs_quietly(Sema *s, const Stmt *stmt)
+{
+    for (uint32_t i = 0; i < stmt->statements.count; i++)
+        if (!runs_quietly(s, stmt->statements.items[i]))
+            return false;
+    return (!stmt->body || runs_quietly(s, stmt->body)) &&
+           (!stmt->expression || all_calls(s, stmt->expression, function_is_noexcept));
+}
+
+bool is_implicitly_noexcept(Sema *s, Function *function)
+{
+    SourceLoc loc = function->decl.loc;
+    if (function->kind == FUNCTION_DESTRUCTOR) {
+        const Class *class = decl_class(&function->decl);
+        bool is_quiet = true;
+        for (uint32_t i = 0; i < class->bases.count; i++)
+            is_quiet &= ends_quietly(s, class->bases.items[i].class->type, loc);
+        for (uint32_t i = 0; i < class->fields.count; i++)
+            is_quiet &= ends_quietly(s, class->fields.items[i]->type, loc);
+        return is_quiet;
+    }
+    if (!function->source->is_defaulted_at_first && !function->source->inherited)
+        return false;
+    check_body(s, function, loc);
+    return !function->body || runs_quietly(s, function->body);
 }
 
 Expr *expr_noexcept(Sema *s, Expr *a, SourceLoc loc)

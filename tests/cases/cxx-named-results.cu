@@ -29,16 +29,19 @@ __device__ Counted either(long long *log, bool is_first)
 __device__ Counted parameter(Counted result) { return result; }
 template <class T> __device__ auto deduced(long long *log) { T result = constant(log); return result; }
 
+struct Taker { __device__ Taker(Counted) {} };
+struct Heir : Taker { using Taker::Taker; };
+
 __device__ void lambdas(long long *out)
 {
     Counted c(out), i(out + 1), x(out + 2), used(out + 3);
     auto f = [=](auto n) {
-        long long sum = sizeof(c) + sizeof(decltype(i));
+        long long sum = sizeof c + sizeof(decltype(i));
         for (int i = 0; i < n; i++)
             sum += i;
         {
-            const auto &x = n, *y = &x;
-            int used = *y;
+            const auto *y = &n, &x = n;
+            int used = *y + x;
             sum += used + [](int c) { return c; }(2);
         }
         return sum + (used.self == &used);
@@ -61,5 +64,6 @@ __global__ void run(long long *out)
     either(out + 4, true);
     parameter(Counted(out + 5));
     deduced<Counted>(out + 6);
+    Heir{Counted(out + 7)};
     lambdas(out + 8);
 }

@@ -1,4 +1,5 @@
 #include "claims.cuh"
+#include <initializer_list>
 
 // noexcept is a part of a function's type.
 __device__ int quiet(int) noexcept;
@@ -36,6 +37,13 @@ __global__ void pointers(int *out)
     *out = plain(1) + reference(2) + strict(3) + (plain == strict) + through<maybe<int>>(4) + (MoreMethods().*method)();
 }
 
+struct Loud { Loud() {} Loud(Loud &&) {} };
+struct HoldsLoud { Loud loud[2]; };
+struct EndsLoudly { ~EndsLoudly() noexcept(false) {} };
+struct HoldsEnd { EndsLoudly end; };
+HOLDS(!std::is_nothrow_move_constructible<HoldsLoud>::value && !noexcept(HoldsLoud()) && !noexcept(HoldsEnd()))
+HOLDS(std::is_nothrow_move_constructible<MoreMethods>::value)
+
 // A typedef may be more aligned than its type.
 typedef __align__(16) struct { float x, y, z; } Triple;
 typedef __attribute__((aligned(16))) float Quad[4];
@@ -60,6 +68,38 @@ SAME(decltype(Box(1.0, 2)), Box<double>)
 SAME(decltype(Box(&number, 2L)), Box<void *>)
 SAME(decltype(Box(number, 'a', 'b')), Box<int>)
 SAME(decltype(Box(Box<char>('a'))), Box<char>)
+
+template <class T> struct List { List(std::initializer_list<T>); List(T *, T *); };
+SAME(decltype(List{&number, &number}), List<int *>)
+SAME(decltype(List(&number, &number)), List<int>)
+
+// A value gives its type to a template parameter.
+template <auto> struct Member;
+template <class C, class T, T C::*M> struct Member<M> { using type = T; };
+SAME(Member<&Holder::c>::type, char)
+template <class T, T N> T length(int (&)[N]);
+SAME(decltype(length(declval<int (&)[3]>())), size_t)
+
+// Narrowing and access decide whether a template is chosen.
+template <class To, class From> auto braces(int) -> decltype(To{declval<From>()}, Tag<1>());
+template <class To, class From> Tag<0> braces(...);
+struct Small { short value; };
+PICKS(1, braces<int, short>(0))
+PICKS(0, braces<int, long>(0))
+PICKS(0, braces<unsigned, int>(0))
+PICKS(0, braces<float, double>(0))
+PICKS(0, braces<Small, int>(0))
+PICKS(1, braces<Small, char>(0))
+class Secretive { using type = int; template <class T> friend typename T::type reveal(T); };
+template <class T> typename T::type reveal(T);
+template <class T, class = typename T::type> Tag<1> has_type(int);
+template <class T> Tag<0> has_type(...);
+PICKS(0, has_type<Secretive>(0))
+SAME(decltype(reveal(Secretive())), int)
+
+struct Callable { using Pointer = Tag<1> (*)(int); operator Pointer() const; Tag<2> operator()(int, int) const; };
+PICKS(1, Callable()(0))
+PICKS(2, Callable()(0, 0))
 
 template <class... T> struct Types { template <T... V> static constexpr long sum = (0L + ... + V); };
 HOLDS(Types<int, char, bool>::sum<1, 'a', true> == 99 && Types<>::sum<> == 0)

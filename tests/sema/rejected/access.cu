@@ -1,5 +1,6 @@
 class Base {
     int secret;
+    typedef int Hidden;
     friend __device__ int look(Base &);
 protected:
     int kept;
@@ -11,6 +12,7 @@ struct Derived : Base {
 };
 __device__ int look(Base &base) { return base.secret; }
 __device__ int look(Base &base, int) { return base.secret; } // error: is private
+__device__ void name() { Base::Hidden x; } // error: is private
 __device__ int loud(int);
 __device__ void strict() { int (*quiet)(int) noexcept = loud; } // error: cannot convert
 typedef int __attribute__((aligned(1))) Loose; // error: less aligned than its type
