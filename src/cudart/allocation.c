@@ -123,6 +123,17 @@ cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *memPool, int device)
     return finish(context_check_ordinal(device));
 }
 
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *memPool, int device)
+{
+    return cudaDeviceGetDefaultMemPool(memPool, device);
+}
+
+cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool, cudaStream_t stream)
+{
+    cudaError_t error = check_pool(memPool);
+    return error ? finish(error) : cudaMallocAsync(ptr, size, stream);
+}
+
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
 {
     cudaError_t error = value && attr == cudaMemPoolAttrReleaseThreshold ? check_pool(memPool) : cudaErrorInvalidValue;

@@ -221,3 +221,45 @@ CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned value, size_t count, CUstrea
 {
     return IN_CONTEXT(fill(dst, value, sizeof value, count, IN_STREAM(stream)));
 }
+
+static cudaError_t fill_rows(CUdeviceptr to, size_t pitch, uint32_t pattern, uint32_t pattern_bytes, size_t width,
+                             size_t height, When when)
+{
+    size_t size = saturating_add_product(width, pattern_bytes, 0);
+    if (height > 1 && pitch % pattern_bytes)
+        return cudaErrorInvalidValue;
+    return transfer_fill(rectangle_transfer(pointer_to(to), pitch, NULL, 0, size, height), pattern, pattern_bytes,
+                         when);
+}
+
+CUresult cuMemsetD2D8(CUdeviceptr dst, size_t pitch, unsigned char value, size_t width, size_t height)
+{
+    return IN_CONTEXT(fill_rows(dst, pitch, value, sizeof value, width, height, NOW));
+}
+
+CUresult cuMemsetD2D16(CUdeviceptr dst, size_t pitch, unsigned short value, size_t width, size_t height)
+{
+    return IN_CONTEXT(fill_rows(dst, pitch, value, sizeof value, width, height, NOW));
+}
+
+CUresult cuMemsetD2D32(CUdeviceptr dst, size_t pitch, unsigned value, size_t width, size_t height)
+{
+    return IN_CONTEXT(fill_rows(dst, pitch, value, sizeof value, width, height, NOW));
+}
+
+CUresult cuMemsetD2D8Async(CUdeviceptr dst, size_t pitch, unsigned char value, size_t width, size_t height,
+                           CUstream stream)
+{
+    return IN_CONTEXT(fill_rows(dst, pitch, value, sizeof value, width, height, IN_STREAM(stream)));
+}
+
+CUresult cuMemsetD2D16Async(CUdeviceptr dst, size_t pitch, unsigned short value, size_t width, size_t height,
+                            CUstream stream)
+{
+    return IN_CONTEXT(fill_rows(dst, pitch, value, sizeof value, width, height, IN_STREAM(stream)));
+}
+
+CUresult cuMemsetD2D32Async(CUdeviceptr dst, size_t pitch, unsigned value, size_t width, size_t height, CUstream stream)
+{
+    return IN_CONTEXT(fill_rows(dst, pitch, value, sizeof value, width, height, IN_STREAM(stream)));
+}

@@ -6,6 +6,26 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags)
     return IN_CONTEXT(cudaStreamCreateWithFlags(stream, flags));
 }
 
+CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority)
+{
+    return IN_CONTEXT(cudaStreamCreateWithPriority(stream, flags, priority));
+}
+
+CUresult cuStreamGetFlags(CUstream stream, unsigned *flags)
+{
+    return IN_CONTEXT(cudaStreamGetFlags(stream, flags));
+}
+
+CUresult cuStreamGetPriority(CUstream stream, int *priority)
+{
+    return IN_CONTEXT(cudaStreamGetPriority(stream, priority));
+}
+
+CUresult cuCtxGetStreamPriorityRange(int *leastPriority, int *greatestPriority)
+{
+    return IN_CONTEXT(cudaDeviceGetStreamPriorityRange(leastPriority, greatestPriority));
+}
+
 CUresult cuStreamDestroy(CUstream stream)
 {
     return IN_CONTEXT(cudaStreamDestroy(stream));

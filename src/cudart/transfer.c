@@ -124,6 +124,15 @@ static cudaError_t copy_peer(Transfer transfer, int to_device, int from_device, 
     return to_device || from_device ? cudaErrorInvalidDevice : transfer_copy(transfer, cudaMemcpyDeviceToDevice, when);
 }
 
+static cudaError_t copy_peer_box(const struct cudaMemcpy3DPeerParms *p, When when)
+{
+    if (!p)
+        return cudaErrorInvalidValue;
+    struct cudaMemcpy3DParms box = {p->srcArray, p->srcPos, p->srcPtr, p->dstArray,
+                                    p->dstPos,   p->dstPtr, p->extent, cudaMemcpyDeviceToDevice};
+    return p->srcDevice || p->dstDevice ? cudaErrorInvalidDevice : copy_box(&box, when);
+}
+
 static cudaError_t find_symbol(const void *symbol, char **address, size_t *size)
 {
     BarracudaDevice *device;
@@ -178,6 +187,16 @@ cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *p)
 cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *p, cudaStream_t stream)
 {
     return finish(copy_box(p, IN_STREAM(stream)));
+}
+
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *p)
+{
+    return finish(copy_peer_box(p, NOW));
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *p, cudaStream_t stream)
+{
+    return finish(copy_peer_box(p, IN_STREAM(stream)));
 }
 
 cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t count)

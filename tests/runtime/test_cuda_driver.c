@@ -63,7 +63,13 @@ static void loads_and_launches(void)
     OK(cuModuleLoad(&module, kernels_path("gfx1100")));
     OK(cuModuleGetFunction(&append, module, "append"));
     FAILS(cuModuleGetFunction(&absent, module, "absent"), CUDA_ERROR_NOT_FOUND);
-    OK(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
+    unsigned flags = 0;
+    int least = 1, greatest = 1, priority = 1;
+    OK(cuCtxGetStreamPriorityRange(&least, &greatest));
+    OK(cuStreamCreateWithPriority(&stream, CU_STREAM_NON_BLOCKING, greatest));
+    OK(cuStreamGetFlags(stream, &flags));
+    OK(cuStreamGetPriority(stream, &priority));
+    CHECK(flags == CU_STREAM_NON_BLOCKING && priority == least);
     OK(cuEventCreate(&event, CU_EVENT_DEFAULT));
     OK(cuMemAlloc(&packed.log, sizeof log));
     OK(cuMemsetD32Async(packed.log, 0, 3, stream));
@@ -110,13 +116,19 @@ static void reaches_variables_with_every_fill(void)
 static void shares_the_primary_context_with_the_runtime(void)
 {
     CUcontext primary = NULL, current = NULL;
-    int *words = pinned_words(1);
+    int *words = pinned_words(4);
     OK(cuCtxGetCurrent(&current));
     OK(cuDevicePrimaryCtxRetain(&primary, 0));
     CHECK(current && current == primary);
     OK(cuDevicePrimaryCtxRelease(0));
     OK(cuMemsetD32((uintptr_t)words, 7, 1));
     CHECK_EQ(*words, 7);
+    OK(cuMemsetD2D32((uintptr_t)words, 8, 0x11111111, 2, 2));
+    OK(cuMemsetD2D16Async((uintptr_t)words, 8, 0x2233, 1, 2, NULL));
+    OK(cuMemsetD2D8((uintptr_t)words + 4, 8, 0x44, 3, 2));
+    FAILS(cuMemsetD2D32((uintptr_t)words, 6, 0, 1, 2), CUDA_ERROR_INVALID_VALUE);
+    OK(cuCtxSynchronize());
+    CHECK(words[0] == 0x11112233 && words[1] == 0x11444444 && words[2] == words[0] && words[3] == words[1]);
     OK(cudaDeviceReset());
 }
 

@@ -116,6 +116,13 @@ static void every_form_agrees_with_a_model(void)
     struct cudaMemcpy3DParms too_tall = {
         .srcPtr = device, .dstPtr = device, .dstPos = {0, 1, 0}, .extent = {1, HEIGHT, 2}, .kind = cudaMemcpyDefault};
     FAILS(cudaMemcpy3D(&too_tall), cudaErrorInvalidValue);
+    struct cudaMemcpy3DPeerParms peer = {
+        .srcPtr = device, .dstPtr = device, .dstPos = {0, 0, 1}, .extent = {WIDTH, 1, 1}};
+    OK(cudaMemcpy3DPeer(&peer));
+    OK(cudaMemcpy(result, (char *)device.ptr + device.pitch * HEIGHT, WIDTH, cudaMemcpyDeviceToHost));
+    CHECK(!memcmp(result, model, WIDTH));
+    peer.dstDevice = 1;
+    FAILS(cudaMemcpy3DPeerAsync(&peer, NULL), cudaErrorInvalidDevice);
     OK(cudaFree(device.ptr));
 }
 

@@ -109,7 +109,10 @@ static void copies_and_frees_wait_their_turn(void)
     cudaStream_t stream = new_stream(0);
     int *result = pinned_words(3), *flag = hold_up(stream), pageable[3] = {1, 1, 0};
     void *log = NULL;
-    OK(cudaMallocAsync(&log, sizeof pageable, stream));
+    cudaMemPool_t pool = NULL;
+    FAILS(cudaMallocFromPoolAsync(&log, sizeof pageable, pool, stream), cudaErrorInvalidValue);
+    OK(cudaDeviceGetMemPool(&pool, 0));
+    OK(cudaMallocFromPoolAsync(&log, sizeof pageable, pool, stream));
     OK(cudaMemcpyAsync(log, pageable, sizeof pageable, cudaMemcpyHostToDevice, stream));
     memset(pageable, 0xff, sizeof pageable);
     append(stream, log, 2);
