@@ -131,6 +131,18 @@ Expr *build_call(Sema *s, const Call *call, const Candidate *chosen)
     return call->is_operator && is_assignment ? evaluate_right_first(s, expr) : expr;
 }
 
+/* What a conversion function returns initialises the object itself, as with g++ and nvcc (CWG 2327). */
+static Expr *converted_in_place(const Candidate *chosen, ExprVec operands)
+{
+    Special special = chosen->function->special;
+    if ((special != SPECIAL_COPY_CONSTRUCTOR && special != SPECIAL_MOVE_CONSTRUCTOR) || operands.count != 1 ||
+        operands.items[0]->kind != EXPR_TEMPORARY)
+        return NULL;
+    Expr *value = operands.items[0]->operands[0];
+    bool is_converted = value->kind == EXPR_CALL && value->as.call.function->kind == FUNCTION_CONVERSION;
+    return is_converted && chosen->conversions[1].rank == RANK_USER ? value : NULL;
+}
+
 Expr *build_construction(Sema *s, Type *type, const Call *call, const Candidate *chosen)
 {
     Function *function = chosen->function;
@@ -139,6 +151,9 @@ Expr *build_construction(Sema *s, Type *type, const Call *call, const Candidate 
         check_access(s, chosen->binding, call->loc);
     ExprVec operands = {0};
     pass_arguments(s, function->type, function, call->arguments, call->loc, &operands);
+    Expr *converted = converted_in_place(chosen, operands);
+    if (converted)
+        return converted;
     if (chosen->is_inherited)
         function = inheriting_constructor(s, type->class, function);
     else if (function_is_trivial(function))

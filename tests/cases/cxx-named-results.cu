@@ -1,5 +1,5 @@
 // A function's one returned local is built in its result, and a generic lambda copies only what it uses.
-//! buffer out i64 16 values 0
+//! buffer out i64 18 values 0
 //! launch run grid=1 block=1 out
 //! check out
 struct Counted {
@@ -29,6 +29,7 @@ __device__ Counted either(long long *log, bool is_first)
 __device__ Counted parameter(Counted result) { return result; }
 template <class T> __device__ auto deduced(long long *log) { T result = constant(log); return result; }
 
+struct Maker { long long *log; __device__ operator Counted() const { return Counted(log); } };
 struct Taker { __device__ Taker(Counted) {} };
 struct Heir : Taker { using Taker::Taker; };
 
@@ -66,4 +67,5 @@ __global__ void run(long long *out)
     deduced<Counted>(out + 6);
     Heir{Counted(out + 7)};
     lambdas(out + 8);
+    Counted direct(Maker{out + 16}), braced{Maker{out + 17}};
 }
