@@ -6,7 +6,6 @@
 
 enum {
     SIMDS_PER_BLOCK = 4,
-    MAX_ARGUMENT_BYTES = 32764,       /* as in CUDA */
     MAX_SCRATCH_BYTES = 8387584 / 32, /* what the HSA runtime can give one lane */
     EXTRA_SGPRS = 2                   /* VCC */
 };
@@ -196,9 +195,9 @@ static void describe_kernel(Backend *b, HsacoKernelInput *kernel)
         diag_error(b->diags, source->loc,
                    "kernel '%s' needs more than the %d bytes of local memory that a thread can have",
                    source->source_name, MAX_SCRATCH_BYTES);
-    if (hsaco_hidden_offset(kernel) > align_up(MAX_ARGUMENT_BYTES, 8))
+    if (hsaco_hidden_offset(kernel) > align_up(IR_MAX_ARGUMENT_BYTES, 8))
         diag_error(b->diags, source->loc, "the parameters of kernel '%s' take more than %d bytes", source->source_name,
-                   MAX_ARGUMENT_BYTES);
+                   IR_MAX_ARGUMENT_BYTES);
 }
 
 bool amdgpu_compile(const IrModule *module, const AmdgpuOptions *options, Diags *diags, EmitModule *out)

@@ -71,15 +71,19 @@ int command_status(Driver *driver, Command *command)
     return -1;
 }
 
-bool command_run(Driver *driver, Command *command)
+bool command_judge(Driver *driver, const Command *command, int status)
 {
-    int status = command_status(driver, command);
     /* A compiler that has explained itself gives 1. */
     if (status > 1)
         diag_error(driver->diags, 0, "'%s' failed with status %d", command->words.items[0], status);
     driver->diags->error_count += status == 1;
     driver_end_stage(driver, "host compiler");
     return !status;
+}
+
+bool command_run(Driver *driver, Command *command)
+{
+    return command_judge(driver, command, command_status(driver, command));
 }
 
 static bool make_folder(Driver *driver)

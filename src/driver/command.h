@@ -18,6 +18,8 @@ void command_add_all(Command *command, TextVec words);
 int command_status(Driver *driver, Command *command);
 /* Returns whether it succeeded. A failure counts as an error, which the command itself has explained. */
 bool command_run(Driver *driver, Command *command);
+/* The second half of command_run, for a caller that needs the status too. */
+bool command_judge(Driver *driver, const Command *command, int status);
 
 /* A new path, named after `input`, that is removed at the end unless --keep is given. NULL after an error. */
 const char *command_temporary(Driver *driver, const char *input, const char *suffix);

@@ -105,11 +105,9 @@ const char *host_preprocess(Driver *driver, const char *input, TextVec extra_fla
         command_add(&command, "-iquote", path_folder(driver->arena, input), NULL);
     command_add(&command, "-E", source, "-o", output, NULL);
     int status = command_status(driver, &command);
-    driver->diags->error_count += status > 0;
-    if (status > 0)
+    if (status == 1)
         explain_missing_headers(driver, source);
-    driver_end_stage(driver, "host compiler");
-    if (status)
+    if (!command_judge(driver, &command, status))
         return NULL;
     if (source != input)
         depend_rename(driver, extra_flags, source, input);

@@ -47,6 +47,7 @@ enum {
     OP_PACKED = 1 << 6 /* on each half or byte of an i32; only the vector unit computes it */
 };
 enum { VARIES = -1 };
+enum { IR_MAX_ARGUMENT_BYTES = 32764 }; /* of a kernel, as in CUDA */
 
 typedef struct {
     const char *name;

@@ -4,6 +4,7 @@
 
 /* Programs read arrays of scalars as vectors, and count on the alignment that nvcc happens to give. */
 enum { VECTOR_ALIGNMENT = 16 };
+enum { MAX_INITIALISED_MEGABYTES = 128 };
 
 static uint32_t generous_alignment(uint64_t size, uint32_t align)
 {
@@ -103,6 +104,13 @@ static void fill(Lowering *l, IrGlobal *global, const ConstObject *object)
 {
     if (!object->bytes && !object->targets)
         return;
+    l->initialised_bytes += object->size;
+    if (l->initialised_bytes > (uint64_t)MAX_INITIALISED_MEGABYTES << 20) {
+        diag_error(l->unit->diags, global->loc,
+                   "initialised device variables take more than %d MiB; fill them from the host instead",
+                   MAX_INITIALISED_MEGABYTES);
+        return;
+    }
     uint8_t *bytes = arena_alloc(l->module->arena, object->size);
     if (object->bytes)
         memcpy(bytes, object->bytes, object->size);

@@ -16,6 +16,7 @@ typedef struct {
     Names symbols;
     Map functions, globals, classes, dispatchers; /* by the tree's nodes */
     FunctionVec pending;
+    uint64_t initialised_bytes;
 } Lowering;
 
 /* Where an object is. The address may be in any space, and is not null unless it is generic. */

@@ -87,6 +87,20 @@ static bool is_the_users(const Unit *unit, const Decl *decl)
     return !sources_in_library(unit->diags->sources, decl->loc);
 }
 
+/* Checked this early because copying a huge parameter takes as much code. */
+static bool check_kernel_parameters(Lowering *l, const Function *kernel, const IrFunc *fn)
+{
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < kernel->type->parameters.count; i++) {
+        const Type *type = kernel->type->parameters.items[i];
+        size = align_up(size, layout_alignment(type)) + layout_size(type);
+    }
+    if (size > IR_MAX_ARGUMENT_BYTES)
+        diag_error(l->unit->diags, fn->loc, "the parameters of kernel '%s' take more than %d bytes", fn->source_name,
+                   IR_MAX_ARGUMENT_BYTES);
+    return size <= IR_MAX_ARGUMENT_BYTES;
+}
+
 static void define_function(Lowering *l, Arena *scratch, Function *function)
 {
     IrFunc *fn = function_symbol(l, function);
@@ -97,6 +111,8 @@ static void define_function(Lowering *l, Arena *scratch, Function *function)
                        fn->source_name);
         return;
     }
+    if (fn->is_kernel && !check_kernel_parameters(l, function, fn))
+        return;
     /* In a whole program nothing outside can call it. */
     if (!fn->is_kernel && !l->options.is_relocatable)
         fn->linkage = IR_LINK_INTERNAL;

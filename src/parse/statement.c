@@ -17,6 +17,7 @@ struct Body {
     Labels *labels;
     Stmt *loop, *breakable, *selection;
     Map *cases;
+    uint32_t loop_depth;
 };
 
 static void parse_statement(Sema *s, StmtVec *out);
@@ -72,9 +73,10 @@ static Stmt *parse_body_of(Sema *s, Stmt *stmt)
     Map cases = {0};
     inner.breakable = stmt;
     if (stmt->kind == STMT_LOOP)
-        inner.loop = stmt;
+        inner.loop = stmt, inner.loop_depth++;
     else
         inner.selection = stmt, inner.cases = &cases;
+    sema_check_limit(s, stmt->loc, inner.loop_depth, MAX_LOOP_NESTING, "loops are nested too deeply");
     s->context.body = &inner;
     Stmt *body = parse_block(s);
     s->context.body = outer;
@@ -315,6 +317,7 @@ static void add_case(Sema *s, Stmt *stmt, StmtVec *out)
         problem_raise(s, problem);
     }
     emit(s, &body->selection->statements, stmt);
+    sema_check_limit(s, stmt->loc, body->selection->statements.count, MAX_CASES, "the switch has too many cases");
     emit(s, out, stmt);
 }
 

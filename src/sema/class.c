@@ -26,12 +26,19 @@ void class_begin(Sema *s, Class *class)
         scope_bind(s, class->scope, class->decl.name, &class->decl)->access = ACCESS_PUBLIC;
 }
 
+static void contain(Sema *s, Class *class, const Class *part, SourceLoc loc)
+{
+    class->depth = MAX(class->depth, part->depth + 1);
+    sema_check_limit(s, loc, class->depth, MAX_NESTING, "the class has too many levels of bases and fields");
+}
+
 void class_add_base(Sema *s, Class *class, Base base, SourceLoc loc)
 {
     if (base.class->progress != PROGRESS_DONE || !base.class->decl.problem)
         require_complete(s, base.class->type, loc);
     if (base.class->is_final || base.class->is_union || class->is_union)
         sema_fail(s, loc, "'%s' cannot be a base of '%s'", DECL_TEXT(s, base.class), DECL_TEXT(s, class));
+    contain(s, class, base.class, loc);
     PUSH(s, &class->bases, base);
     if (base.class->decl.problem && !class->decl.problem)
         class->decl.problem = base.class->decl.problem;
@@ -47,6 +54,8 @@ Field *class_add_field(Sema *s, Class *class, const Name *name, Type *type, Sour
 {
     if (!type_is_reference(type))
         require_concrete(s, type->is_unbounded ? type->target : type, loc);
+    if (type_element(type)->kind == TYPE_CLASS)
+        contain(s, class, type_element(type)->class, loc);
     Field *field = NEW_DECL(s, Field, DECL_FIELD, name, loc);
     field->decl.parent = &class->decl;
     field->type = type;

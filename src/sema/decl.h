@@ -122,6 +122,7 @@ struct Class {
     VEC(Base) bases;          /* direct ones; none is virtual */
     VEC(Field *) fields;
     FunctionVec virtuals; /* those that it declares, in order, an implicit destructor last */
+    uint32_t depth;       /* of the classes within it, as bases or fields */
     uint32_t alignment;   /* asked for, or 0 */
     uint32_t pack;        /* the limit that `#pragma pack` sets on its members' alignment, or 0 */
     bool is_union, is_final, is_packed, is_anonymous;

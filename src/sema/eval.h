@@ -44,6 +44,7 @@ typedef struct {
     const ConstBinding *bindings;
     const Stmt *jump_target;
     uint64_t array_index, steps, effects, bytes_used;
+    uint32_t nesting; /* of the expressions being evaluated, in all calls together */
 } Evaluator;
 
 NO_RETURN void eval_fail(Evaluator *e, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -126,9 +126,15 @@ static ConstPlace assign(Evaluator *e, const Expr *expr)
     return place;
 }
 
-static ConstPlace eval_place(Evaluator *e, const Expr *expr)
+static void enter(Evaluator *e, const Expr *expr)
 {
     eval_step(e, expr->loc);
+    if (++e->nesting > CONSTEVAL_NESTING_LIMIT)
+        eval_fail(e, "its expressions nest deeper than the limit of %d", CONSTEVAL_NESTING_LIMIT);
+}
+
+static ConstPlace place_by_kind(Evaluator *e, const Expr *expr)
+{
     switch (expr->kind) {
     case EXPR_STRING: return eval_place_at((ConstValue){0, eval_entity(e, OBJECT_STRING, expr)});
     case EXPR_FUNCTION: return eval_place_at((ConstValue){0, eval_entity(e, OBJECT_FUNCTION, expr->as.function)});
@@ -158,6 +164,14 @@ static ConstPlace eval_place(Evaluator *e, const Expr *expr)
     }
     default: fail_unsupported(e, expr);
     }
+}
+
+static ConstPlace eval_place(Evaluator *e, const Expr *expr)
+{
+    enter(e, expr);
+    ConstPlace place = place_by_kind(e, expr);
+    e->nesting--;
+    return place;
 }
 
 /* Values. */
@@ -227,9 +241,8 @@ static void initialize_member(Evaluator *e, const Expr *expr)
     eval_initialize(e, place, is_field ? target->as.field->type : target->type, expr->operands[1]);
 }
 
-ConstValue eval_value(Evaluator *e, const Expr *expr)
+static ConstValue value_by_kind(Evaluator *e, const Expr *expr)
 {
-    eval_step(e, expr->loc);
     switch (expr->kind) {
     case EXPR_INTEGER: return (ConstValue){expr->as.integer, NULL};
     case EXPR_FLOAT: return eval_real(expr->type, expr->as.real);
@@ -263,6 +276,14 @@ ConstValue eval_value(Evaluator *e, const Expr *expr)
         return e->frame.self;
     default: fail_unsupported(e, expr);
     }
+}
+
+ConstValue eval_value(Evaluator *e, const Expr *expr)
+{
+    enter(e, expr);
+    ConstValue value = value_by_kind(e, expr);
+    e->nesting--;
+    return value;
 }
 
 void eval_discard(Evaluator *e, const Expr *expr)
@@ -325,7 +346,7 @@ static void eval_into(Evaluator *e, ConstValue address, const Expr *expr)
         eval_initialize(e, eval_place_at(address), expr->type, expr);
         return;
     }
-    eval_step(e, expr->loc);
+    enter(e, expr);
     switch (expr->kind) {
     case EXPR_UNINITIALIZED: break;
     case EXPR_ZERO: eval_zero(e, address, expr->type, 1); break;
@@ -347,6 +368,7 @@ static void eval_into(Evaluator *e, ConstValue address, const Expr *expr)
     case EXPR_BUILTIN: eval_builtin(e, expr); break;
     default: fail_unsupported(e, expr);
     }
+    e->nesting--;
 }
 
 void eval_initialize(Evaluator *e, ConstPlace place, const Type *type, const Expr *expr)

@@ -19,6 +19,7 @@ Decl *find_instance(const Template *template, TemplateArgs arguments)
 
 void add_instance(Sema *s, Template *template, TemplateArgs arguments, Decl *decl)
 {
+    sema_check_limit(s, current_loc(s), ++s->instance_count, MAX_INSTANCES, "templates have too many instances");
     decl->template = template;
     decl->arguments = arguments;
     decl->parent = template->decl.parent;

@@ -9,6 +9,10 @@ Expr *node_list(Sema *s, ExprKind kind, Type *type, ExprVec operands, SourceLoc 
     expr->loc = loc;
     expr->operands = operands.items;
     expr->operand_count = operands.count;
+    for (uint32_t i = 0; i < operands.count; i++)
+        if (operands.items[i])
+            expr->height = MAX(expr->height, operands.items[i]->height + 1);
+    sema_check_limit(s, loc, expr->height, MAX_EXPRESSION_HEIGHT, "the expression is too deep");
     expr->is_dependent = type->is_dependent || any_is_dependent(operands);
     if (type_is_reference(type)) {
         bool is_lvalue = type->kind == TYPE_LVALUE_REFERENCE || type->target->kind == TYPE_FUNCTION;

@@ -100,6 +100,15 @@ void sema_fail(Sema *s, SourceLoc loc, const char *format, ...)
     problem_raise(s, problem_here(s, loc, text));
 }
 
+void sema_check_limit(Sema *s, SourceLoc loc, uint32_t count, uint32_t limit, const char *excess)
+{
+    if (count <= limit)
+        return;
+    Problem *problem = problem_new(s, loc, "%s (the limit is %u)", excess, limit);
+    problem->is_hard = true;
+    problem_raise(s, problem);
+}
+
 void sema_refuse(Sema *s, SourceLoc loc, const char *what)
 {
     Problem *problem = problem_new(s, loc, "%s not supported in device code", what);
@@ -109,11 +118,12 @@ void sema_refuse(Sema *s, SourceLoc loc, const char *what)
 
 void sema_fail_unusable(Sema *s, const Decl *decl, SourceLoc loc)
 {
+    enum { MOST_INHERITED_NOTES = 32 }; /* so that a long chain of declarations does not take quadratic space */
     Problem *cause = decl->problem;
     Problem *problem = problem_here(s, cause->loc, cause->text);
     problem->is_hard = true;
     problem->is_unknown_name = cause->is_unknown_name;
-    for (uint32_t i = 0; i < cause->notes.count; i++)
+    for (uint32_t i = 0; i < MIN(cause->notes.count, MOST_INHERITED_NOTES); i++)
         PUSH(s, &problem->notes, cause->notes.items[i]);
     PUSH(s, &problem->others, cause);
     if (cause->frame)

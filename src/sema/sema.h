@@ -11,6 +11,8 @@
 #include "sema/unit.h"
 
 enum { MAX_INSTANTIATION_DEPTH = 256, MAX_NESTING = 2048, MAX_OPERATOR_CHAIN = 8192, MAX_TEMPLATE_PARAMETERS = 64 };
+enum { MAX_EXPRESSION_HEIGHT = 1 << 16 };
+enum { MAX_INSTANCES = 1 << 18, MAX_TEMPLATE_ARGUMENTS = 8192, MAX_LOOP_NESTING = 512, MAX_CASES = 1 << 16 };
 
 typedef struct Binding Binding;
 typedef struct Body Body;
@@ -110,6 +112,7 @@ struct Sema {
     DeclVec unexpanded;          /* the packs mentioned since their list element began */
     uint32_t dependent_mentions; /* counts the names read that a template argument decides */
     VEC(Scope *) nominated;
+    uint32_t instance_count;
     Map discriminators, inheriting_constructors;
     Map set_aside; /* by name, the problem of a qualified declaration that could not be read */
     DeclVec roots; /* kernels, device variables, and device functions to check even if unused */
@@ -144,6 +147,8 @@ void problem_note(Sema *s, Problem *problem, SourceLoc loc, const char *format, 
 void problem_append(Sema *s, Problem **list, Problem *problem);
 NO_RETURN void problem_raise(Sema *s, Problem *problem);
 NO_RETURN void sema_fail(Sema *s, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Fails, even during substitution, if `count` is above `limit`. `excess` says what there is too much of. */
+void sema_check_limit(Sema *s, SourceLoc loc, uint32_t count, uint32_t limit, const char *excess);
 /* For a construct that device code cannot have here. `what` ends in "is" or "are". */
 NO_RETURN void sema_refuse(Sema *s, SourceLoc loc, const char *what);
 /* Raises the problem that `decl` was left with, now that it is needed at `loc`. */

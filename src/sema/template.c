@@ -167,6 +167,7 @@ TemplateArg complete_argument(Sema *s, Template *template, TemplateArgs earlier,
 
 TemplateArgs match_arguments(Sema *s, Template *template, TemplateArgs given, SourceLoc loc)
 {
+    sema_check_limit(s, loc, given.count, MAX_TEMPLATE_ARGUMENTS, "too many template arguments");
     const TemplateParameters *parameters = &template->source.parameters;
     TemplateArgs matched = {0};
     VEC_RESERVE(s->arena, &matched, parameters->count);

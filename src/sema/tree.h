@@ -123,6 +123,7 @@ struct Expr {
     Type *type;
     Expr **operands;
     uint32_t operand_count;
+    uint32_t height; /* of its tree when it was made, which bounds the recursion of all that walks it */
     bool is_dependent;
     bool is_null_literal; /* the literal 0, which converts to a pointer */
     Type *declared_type;  /* what decltype gives, if it is a name or member access outside parentheses */

@@ -55,6 +55,7 @@ static Type *intern(Types *types, const Type *shape)
     Type *type = arena_copy(types->arena, shape, sizeof *shape);
     type->same_hash = *slot;
     *slot = type;
+    type->depth = type->target ? type->target->depth + 1 : 0;
     type->is_dependent = shape_is_dependent(type);
     if (!type->qualifiers)
         type->unqualified = type;

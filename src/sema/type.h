@@ -74,6 +74,7 @@ struct Type {
     bool is_unbounded, is_variadic, is_pack, has_arguments, is_noexcept;
     unsigned this_qualifiers;
     ReferenceKind this_reference;
+    uint32_t depth; /* how many times `target` can be followed */
     uint32_t index;
     uint64_t length;
     Type *target, *owner;

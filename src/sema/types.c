@@ -6,8 +6,14 @@
 
 #include <inttypes.h>
 
+static void check_depth(Sema *s, const Type *target, SourceLoc loc)
+{
+    sema_check_limit(s, loc, target->depth + 1, MAX_NESTING, "the type has too many levels of pointers and arrays");
+}
+
 Type *checked_pointer(Sema *s, Type *target, SourceLoc loc)
 {
+    check_depth(s, target, loc);
     if (type_is_reference(target))
         sema_fail(s, loc, "there is no pointer to the reference type '%s'", TYPE_TEXT(s, target));
     return type_pointer(s->types, target);
@@ -15,6 +21,7 @@ Type *checked_pointer(Sema *s, Type *target, SourceLoc loc)
 
 Type *checked_member_pointer(Sema *s, Type *owner, Type *target, SourceLoc loc)
 {
+    check_depth(s, target, loc);
     if (!owner || (owner->kind != TYPE_CLASS && !owner->is_dependent))
         sema_fail(s, loc, "a pointer to a member needs a class before '::*'");
     if (type_is_reference(target) || target->kind == TYPE_VOID)
@@ -32,6 +39,7 @@ Type *checked_reference(Sema *s, Type *target, ReferenceKind kind, SourceLoc loc
 Type *checked_array(Sema *s, Type *element, Expr *length, SourceLoc loc)
 {
     enum { LARGEST_ARRAY_BITS = 48 };
+    check_depth(s, element, loc);
     if (type_is_reference(element) || element->kind == TYPE_VOID || element->kind == TYPE_FUNCTION ||
         element->is_unbounded || element->kind == TYPE_AUTO)
         sema_fail(s, loc, "there is no array of '%s'", TYPE_TEXT(s, element));
