@@ -192,7 +192,7 @@ static Type *named_type(Sema *s, const Id *id)
     Decl *decl = id->decl;
     if (!decl || !decl_is_type(decl))
         return NULL;
-    if (s->context.function)
+    if (s->context.function || (s->context.is_substituting && id->qualifier))
         check_access(s, id->found.items[0], id->loc);
     const Binding *binding = id->found.items[0];
     s->dependent_mentions += binding->scope->kind == SCOPE_TEMPLATE ||

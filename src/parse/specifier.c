@@ -1,6 +1,5 @@
 /* The specifiers that begin a declaration or a type. */
 #include "parse/parser.h"
-#include "sema/class.h"
 
 /* The keywords of a built-in type, which may come in any order. */
 typedef struct {
@@ -129,8 +128,7 @@ static Type *parse_underlying_type(Sema *s)
 static Type *parse_aliased_type(Sema *s, uint32_t *alignment)
 {
     Id id = parse_id(s, ID_TYPE);
-    if (id.type && id.qualifier && id.found.count)
-        check_access(s, id.found.items[0], id.loc);
+
     *alignment = id.decl && id.decl->kind == DECL_ALIAS ? ((Alias *)id.decl)->alignment : 0;
     if (id.type)
         return id.type;

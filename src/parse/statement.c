@@ -411,6 +411,14 @@ static void parse_unlabelled(Sema *s, int32_t unroll, StmtVec *out)
     }
 }
 
+static bool is_declaration_at(Sema *s, uint32_t position)
+{
+    SWAP(uint32_t, s->context.position, position);
+    bool is_declaration = starts_declaration(s);
+    s->context.position = position;
+    return is_declaration;
+}
+
 static void parse_statement(Sema *s, StmtVec *out)
 {
     int32_t unroll = UNROLL_DEFAULT;
@@ -423,7 +431,8 @@ static void parse_statement(Sema *s, StmtVec *out)
         else if (at(s, TOKEN_PRAGMA_PACK))
             skip(s);
         else if (after > s->context.position &&
-                 (kind_at(s, after) == TOKEN_LBRACE || is_statement_keyword(kind_at(s, after))))
+                 (at(s, TOKEN_LBRACKET) ? !is_declaration_at(s, after)
+                                        : kind_at(s, after) == TOKEN_LBRACE || is_statement_keyword(kind_at(s, after))))
             s->context.position = after;
         else if (!parse_label(s, out))
             break;

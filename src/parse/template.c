@@ -481,8 +481,28 @@ Decl *parse_instance(Sema *s, Template *template)
 typedef struct {
     Template *template;
     TemplateParameters parameters;
+    Type *class; /* with its parameters, or with the arguments that bind them */
     DeclVec patterns;
 } PatternReader;
+
+/* A constructor's parameters may name the classes and enumerations of its class. */
+static void declare_nested_type(Sema *s, Type *class)
+{
+    bool is_enum = consume(s, TOKEN_KW_ENUM);
+    if (!is_enum || is_class_key(ahead(s, 0)))
+        advance(s);
+    const Token *name = expect(s, TOKEN_IDENTIFIER);
+    if (!at(s, TOKEN_LBRACE) && !at(s, TOKEN_COLON) && !at(s, TOKEN_SEMICOLON))
+        return;
+    Id id = {.name = name->name, .loc = name->loc, .qualifier_type = class};
+    if (class->is_dependent) {
+        declare_alias(s, &id, dependent_member_type(s, &id), ACCESS_PUBLIC, false, 0);
+        return;
+    }
+    Found found = lookup_qualified(s, require_scope(s, class, id.loc), id.name, LOOKUP_TYPES);
+    if (found.count)
+        scope_bind(s, s->context.scope, id.name, found.items[0]->decl);
+}
 
 static void parse_constructor_pattern(Sema *s, void *data)
 {
@@ -490,6 +510,10 @@ static void parse_constructor_pattern(Sema *s, void *data)
     Scope *scope = s->context.scope;
     if (at(s, TOKEN_KW_TYPEDEF) || (at(s, TOKEN_KW_USING) && ahead(s, 2) == TOKEN_ASSIGN)) {
         parse_declaration(s, ACCESS_PUBLIC, NULL);
+        return;
+    }
+    if (is_class_key(ahead(s, 0)) || at(s, TOKEN_KW_ENUM)) {
+        declare_nested_type(s, reader->class);
         return;
     }
     TemplateSource source = {.parameters = reader->parameters};
@@ -516,6 +540,13 @@ DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arg
     Context saved = enter_template(s, &template->source, arguments, template->source.declaration.position);
     for (uint32_t i = arguments.count; i < template->source.parameters.count; i++)
         add_template_parameter(s, &reader.parameters, template->source.parameters.items[i]);
+    TemplateArgs own = {0};
+    for (uint32_t i = 0; i < reader.parameters.count; i++) {
+        const TemplateParameter *parameter = &reader.parameters.items[i];
+        PUSH(s, &own, parameter_placeholder(s, parameter->kind, i, parameter->is_pack, parameter->name));
+    }
+    reader.class =
+        specialize_type(s, template, arguments.count ? flatten_arguments(s, arguments) : own, template->decl.loc);
     scope_push(s, SCOPE_BLOCK);
     s->context.position = class_head_end(s, s->context.position);
     while (!at(s, TOKEN_LBRACE) && !ends_group(ahead(s, 0)))

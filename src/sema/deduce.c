@@ -420,7 +420,8 @@ static bool take_explicit(Deduction *d, const Id *id)
         if (!parameter->is_pack) {
             d->values[i] = given.items[used++];
             d->given |= only(i);
-            if (d->values[i].kind == ARG_VALUE && parameter->kind == ARG_VALUE &&
+            if (d->values[i].kind == ARG_VALUE && parameter->kind == ARG_VALUE && !type_is_reference(parameter->type) &&
+                parameter->type->kind != TYPE_DECLTYPE_AUTO &&
                 type_is_integer(type_underlying(d->values[i].value->type)))
                 d->values[i].value = to_prvalue(d->s, d->values[i].value);
             continue;

@@ -176,9 +176,10 @@ static Function *candidate_function(Sema *s, Call *call, Decl *decl, ExprVec arg
     }
     Template *template = (Template *)decl;
     const char *why = "its template arguments cannot be deduced";
+    Type *wanted = call->converts_to ? call->converts_to : call->id ? call->id->named_type : NULL;
     Function *function =
-        template->pattern->kind == FUNCTION_CONVERSION && call->converts_to
-            ? deduce_conversion(s, template, call->converts_to, call->loc)
+        template->pattern->kind == FUNCTION_CONVERSION && wanted
+            ? deduce_conversion(s, template, wanted, call->loc)
             : deduce_call(s, template, call->id, arguments, call->loc, call->explanation ? &why : NULL);
     if (!function)
         reject(s, call, decl, why);

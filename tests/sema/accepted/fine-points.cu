@@ -73,6 +73,24 @@ template <class T> struct List { List(std::initializer_list<T>); List(T *, T *);
 SAME(decltype(List{&number, &number}), List<int *>)
 SAME(decltype(List(&number, &number)), List<int>)
 
+template <class T> struct Tuned { struct Options {}; enum class Mode { fast }; Tuned(T, Options = {}); Tuned(T *, Mode, int); };
+SAME(decltype(Tuned(1.0)), Tuned<double>)
+SAME(decltype(Tuned(&number, {}, 1)), Tuned<int>)
+
+__device__ int counter;
+template <int &R> __device__ int bump() { return ++R; }
+struct Null { template <class T> __device__ operator T *() const { return nullptr; } };
+__global__ void statements(int *out)
+{
+    switch (*out) {
+    [[likely]] case 1:
+        [[likely]] *out = bump<counter>();
+        [[fallthrough]];
+    default:
+        [[maybe_unused]] float *none = Null().operator float *();
+    }
+}
+
 // A value gives its type to a template parameter.
 template <auto> struct Member;
 template <class C, class T, T C::*M> struct Member<M> { using type = T; };
