@@ -8,6 +8,18 @@
 #ifdef __cplusplus
 #include "barracuda/texture_host.h"
 
+#if __cplusplus >= 201103L
+template <class... Parameters, class... Arguments>
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
+                                             Arguments &&...arguments)
+{
+    return [&](Parameters... converted) {
+        void *addresses[] = {(void *)__builtin_addressof(converted)..., 0};
+        return cudaLaunchKernelExC(config, (const void *)kernel, addresses);
+    }(static_cast<Arguments &&>(arguments)...);
+}
+#endif
+
 static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags)
 {
     return cudaEventCreateWithFlags(event, flags);

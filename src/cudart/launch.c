@@ -45,6 +45,23 @@ cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blo
     return finish(start(func, (Configuration){NULL, gridDim, blockDim, sharedMem, stream}, call));
 }
 
+/* There is one priority, to which any other is clamped. */
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+{
+    KernelCall call = {.each = args};
+    if (!config || (config->numAttrs && !config->attrs))
+        return finish(cudaErrorInvalidValue);
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        const cudaLaunchAttribute *attribute = &config->attrs[i];
+        if (attribute->id == cudaLaunchAttributeCooperative)
+            call.is_cooperative = attribute->val.cooperative != 0;
+        else if (attribute->id != cudaLaunchAttributeIgnore && attribute->id != cudaLaunchAttributePriority)
+            return finish(cudaErrorInvalidValue);
+    }
+    Configuration shape = {NULL, config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream};
+    return finish(start(func, shape, call));
+}
+
 int __barracudaPushLaunch(dim3 grid, dim3 block, size_t shared, cudaStream_t stream)
 {
     Configuration *configuration = malloc(sizeof *configuration);

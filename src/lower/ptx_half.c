@@ -1,4 +1,5 @@
-/* PTX instructions on .f16 and .f16x2. A single half is computed as the low one of a pair. */
+/* PTX instructions on .f16 and .f16x2. A single half is computed as the low one of a pair.
+ * Also the conversions between .f32 and its shortened forms, .bf16 and .tf32. */
 #include "lower/ptx.h"
 
 static const uint32_t SIGNS = 0x80008000;
@@ -58,9 +59,50 @@ static IrInst *compute(Ptx *p, const char *name, bool is_pair)
     ptx_fail(p, "this instruction is not supported");
 }
 
+/* A float operand's bits, rounded to nearest so that the lowest are zeros. */
+static IrInst *shortened(Ptx *p, uint32_t index, bool ties_to_even, uint32_t dropped_bits)
+{
+    Emitter *e = p->e;
+    IrInst *bits = ptx_read(p, index, IR_I32), *magnitude = emit_binary_const(e, IR_AND, bits, INT32_MAX);
+    IrInst *is_nan = ir_compare(&e->b, IR_GREATER, magnitude, emit_const(e, IR_I32, 0x7f800000));
+    IrInst *rounded = emit_binary_const(e, IR_ADD, bits, (1u << (dropped_bits - 1)) - ties_to_even);
+    if (ties_to_even)
+        rounded = ir_binary(&e->b, IR_ADD, rounded,
+                            emit_binary_const(e, IR_AND, emit_binary_const(e, IR_LSHR, bits, dropped_bits), 1));
+    return emit_binary_const(e, IR_AND, ir_select(&e->b, is_nan, emit_const(e, IR_I32, INT32_MAX), rounded),
+                             UINT32_MAX << dropped_bits);
+}
+
+static bool convert_shortened(Ptx *p)
+{
+    enum { BFLOAT, BFLOAT_PAIR, TENSOR_FLOAT };
+    Emitter *e = p->e;
+    int form = p->flushes ? -1 : ptx_choose(p, "bf16 bf16x2 tf32");
+    if (form < 0)
+        return false;
+    if (!ptx_has(p, "f32"))
+        ptx_fail(p, "this type converts only to and from .f32");
+    if (form == BFLOAT && strstr(p->opcode, ".f32.bf16")) {
+        ptx_write(p, emit_binary_const(e, IR_SHL, ptx_read(p, 1, IR_I32), 16));
+        return true;
+    }
+    int rounding = ptx_choose(p, form == TENSOR_FLOAT ? "rn rna" : "rn");
+    if (rounding < 0)
+        ptx_fail(p, "it must round to nearest");
+    IrInst *result = shortened(p, 1, !rounding, form == TENSOR_FLOAT ? 13 : 16);
+    if (form == BFLOAT)
+        result = emit_binary_const(e, IR_LSHR, result, 16);
+    if (form == BFLOAT_PAIR)
+        result = ir_binary(&e->b, IR_OR, result, emit_binary_const(e, IR_LSHR, shortened(p, 2, true, 16), 16));
+    ptx_write(p, result);
+    return true;
+}
+
 bool ptx_half(Ptx *p, const char *name)
 {
     const char *half = strstr(p->opcode, ".f16"), *single = strstr(p->opcode, ".f32");
+    if (!strcmp(name, "cvt") && convert_shortened(p))
+        return true;
     int is_pair = ptx_choose(p, "f16 f16x2");
     if (is_pair < 0)
         return false;

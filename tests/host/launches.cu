@@ -94,6 +94,9 @@ int main()
     shaped<<<{1, 2}, dim3(1, 1, 3), sizeof(int), 0>>>(19);
     call<<<1, 1>>>(Functor(20));
     LAUNCH(plain, 21);
+    cudaLaunchAttribute cooperative = {cudaLaunchAttributeCooperative, {{1}}};
+    cudaLaunchConfig_t config = {1, 1, 0, 0, &cooperative, 1};
+    cudaLaunchKernelEx(&config, (void (*)(long))generic<long, 0>, 34.0);
     pack_first<int, char><<<1, 1>>>(1, 2, 29);
     own_names<<<1, 1>>>({30});
     void (*pointers[])(int) = {plain};
@@ -112,6 +115,6 @@ int main()
     sides<<<1, 1>>>(*host_side);
 
     cudaError_t status = cudaDeviceSynchronize();
-    if (status != cudaSuccess || cudaGetLastError() != cudaSuccess || seen != 0x3ffffffff)
-        return printf("%s; missing launches: %llx\n", cudaGetErrorString(status), seen ^ 0x3ffffffff), 1;
+    if (status != cudaSuccess || cudaGetLastError() != cudaSuccess || seen != 0x7ffffffff)
+        return printf("%s; missing launches: %llx\n", cudaGetErrorString(status), seen ^ 0x7ffffffff), 1;
 }

@@ -100,16 +100,20 @@ template <class Layout> __global__ void multiply_tf32(bool is_by_rows)
     EXPECT(__float_to_tf32(1 + 0x1p-11f) == 1 + 0x1p-10f && __float_to_tf32(1 + 0x1p-12f) == 1);
 }
 
-#define VIDEO(text, x, y) [](int a, int b) { int d; asm(text : "=r"(d) : "r"(a), "r"(b)); return d; }(x, y)
+#define ON_WORDS(text, x, y) [](int a, int b) { int d; asm(text : "=r"(d) : "r"(a), "r"(b)); return d; }(x, y)
 
-__global__ void video(int three)
+__global__ void on_words(int three)
 {
-    EXPECT(VIDEO("vshl.u32.u32.u32.clamp.add %0, %1, 4, %2;", three, 1) == 49);
-    EXPECT(VIDEO("vshl.u32.u32.u32.clamp %0, %1, %2;", three, 33) == 0);
-    EXPECT(VIDEO("vshr.s32.s32.u32.wrap %0, %1, %2;", -three, 33) == -2);
-    EXPECT(VIDEO("vshr.u32.u32.u32.clamp %0, %1, %2;", -three, 31) == 1);
-    EXPECT(VIDEO("vmin.s32.u32.s32 %0, %1, %2;", -three, 5) == 5 && VIDEO("vmax.s32.s32.s32 %0, %1, %2;", -three, 5) == 5);
-    EXPECT(VIDEO("vadd.s32.s32.s32 %1, %1, %2; vsub.s32.s32.s32 %0, %2, %1;", three, 5) == -3);
+    EXPECT(ON_WORDS("cvt.rn.bf16x2.f32 %0, %1, %2;", 0x3f808000, 0x3f818000) == 0x3f803f82);
+    EXPECT(ON_WORDS("cvt.rn.bf16x2.f32 %0, %1, %2;", 0x7f800000 + three, 0x7f7fffff) == 0x7fff7f80);
+    EXPECT(ON_WORDS("{ .reg .b16 h; cvt.rn.bf16.f32 h, %1; cvt.f32.bf16 %0, h; }", 0x3f808000 + three, 0) == 0x3f810000);
+    EXPECT(ON_WORDS("cvt.rna.tf32.f32 %0, %1;", 0x3f801000, 0) == 0x3f802000);
+    EXPECT(ON_WORDS("vshl.u32.u32.u32.clamp.add %0, %1, 4, %2;", three, 1) == 49);
+    EXPECT(ON_WORDS("vshl.u32.u32.u32.clamp %0, %1, %2;", three, 33) == 0);
+    EXPECT(ON_WORDS("vshr.s32.s32.u32.wrap %0, %1, %2;", -three, 33) == -2);
+    EXPECT(ON_WORDS("vshr.u32.u32.u32.clamp %0, %1, %2;", -three, 31) == 1);
+    EXPECT(ON_WORDS("vmin.s32.u32.s32 %0, %1, %2;", -three, 5) == 5 && ON_WORDS("vmax.s32.s32.s32 %0, %1, %2;", -three, 5) == 5);
+    EXPECT(ON_WORDS("vadd.s32.s32.s32 %1, %1, %2; vsub.s32.s32.s32 %0, %2, %1;", three, 5) == -3);
 }
 
 #define APPLY(opcode, x) [](float in) { float out; asm(opcode " %0, %1;" : "=f"(out) : "f"(in)); return out; }(x)
@@ -140,7 +144,7 @@ int main()
     multiply<<<1, 32>>>();
     multiply_tf32<nvcuda::wmma::row_major><<<1, 32>>>(true);
     multiply_tf32<nvcuda::wmma::col_major><<<1, 32>>>(false);
-    video<<<1, 1>>>(3);
+    on_words<<<1, 1>>>(3);
     approximate<<<1, 32>>>(0x1p-140f);
     cudaError_t status = cudaDeviceSynchronize();
     if (status != cudaSuccess || wrong_line)
