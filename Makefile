@@ -16,19 +16,20 @@ PRODUCT_OBJECTS := $(call objects,$(filter-out $(MAINS),$(call sources_in,src)))
 INTERNAL := $(BUILD)/obj/internal.a
 HEADERS := $(patsubst %,$(BUILD)/%,$(shell find include -type f 2>/dev/null))
 
-.PHONY: all bench test test-programs clean
+.PHONY: all bench test test-gpu test-programs clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(INTERNAL) $(HEADERS) $(if $(wildcard src/driver/main.c),$(BUILD)/bin/barracuda)
+all: $(INTERNAL) $(HEADERS) $(BUILD)/bin/barracuda
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(STRICT) $(INCLUDES) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # The headers that device code sees are indexed, and the index is compiled in.
+DEVICE_FOLDERS := $(addprefix include/,barracuda/standard cooperative_groups cub barracuda/math cuda)
 DEVICE_HEADERS := $(filter-out include/barracuda.h %.txt, \
-    $(sort $(wildcard include/*.h include/nvtx3/*.h) $(shell find include/barracuda/standard include/cooperative_groups include/cub include/barracuda/math include/cuda -type f)))
+    $(sort $(wildcard include/*.h include/nvtx3/*.h) $(shell find $(DEVICE_FOLDERS) -type f)))
 
 $(BUILD)/obj/index-library: $(call objects,$(call sources_in,src/library src/pp src/base))
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@

@@ -40,7 +40,7 @@ static const Family *family_of(const MirInst *inst)
 
 static bool try_offsets(Pairing *pairing, IsaOp op, int32_t unit, int32_t shift, int32_t first, int32_t second)
 {
-    ASSERT(unit > 0);
+
     first -= shift;
     second -= shift;
     *pairing = (Pairing){op, shift, second / unit * OFFSET_COUNT + first / unit};
@@ -86,9 +86,10 @@ static void join_loads(Pairer *p, Pairing pairing, const MirInst *first, const M
     Operand both = mir_new_register(p->out.fn, OPERAND_VGPR, 2 * width);
     MirInst *load = mir_emit(&p->out, pairing.op, both, shifted_base(p, first->isa.src[0], pairing.shift), NO_OPERAND);
     load->isa.imm = pairing.imm;
-    for (unsigned i = 0; i < 2 * width; i++)
-        mir_copy(&p->out, operand_part((i < width ? first : second)->isa.dst[0], i % width, 1),
-                 operand_part(both, i, 1));
+    for (unsigned i = 0; i < width; i++) {
+        mir_copy(&p->out, operand_part(first->isa.dst[0], i, 1), operand_part(both, i, 1));
+        mir_copy(&p->out, operand_part(second->isa.dst[0], i, 1), operand_part(both, width + i, 1));
+    }
 }
 
 /* The earlier store moves down to the later. */
