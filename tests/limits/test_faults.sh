@@ -1,5 +1,6 @@
 # When the world fails, there is a clear message, the older output stays, and no temporary file does.
 . tests/support/check.sh
+. tests/limits/cap.sh
 cd "$work" || exit
 mkdir tmp out
 export TMPDIR="$work/tmp" LC_ALL=C
@@ -50,10 +51,10 @@ if ! sh -c 'sh -c "kill -INT \$\$"; [ $? -eq 0 ]'; then
     check "an interrupt stops the host compiler too" interrupted INT 130
 fi
 
-# AddressSanitizer cannot start under `ulimit -v`, and has a cap of its own.
+# AddressSanitizer has a cap of its own.
 short_of_memory() {
     export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=100:detect_leaks=0
-    if (ulimit -v 200000 && "$barracuda" --version) >/dev/null 2>&1; then
+    if can_cap_memory 200000; then
         ulimit -S -v 200000
     fi
     with_host 'dd if=/dev/null of="$output" bs=1000000 seek=500 2>/dev/null'

@@ -1,11 +1,11 @@
 # Below each limit of docs/limits.md a program gives the right value, and past it an error at its line.
 . tests/support/check.sh
+. tests/limits/cap.sh
 export BARRACUDA_DEVICE=sim
 shapes=$PWD/tests/limits/shapes.awk
 cd "$work" || exit
 
-# AddressSanitizer cannot start under `ulimit -v`.
-if (ulimit -v 2000000 && "$barracuda" --version) >/dev/null 2>&1; then
+if can_cap_memory 2000000; then
     memory_cap=2000000
 fi
 
