@@ -85,7 +85,8 @@ static bool at_parameters(Sema *s)
         enter_nested(s);
         is_parameters =
             !at_construction(s, DECLARATOR_ABSTRACT, true) ||
-            (at(s, TOKEN_LPAREN) && is_pointer_token(ahead(s, 1)) && holds_declarator(s, end, DECLARATOR_NAMED) &&
+            (at(s, TOKEN_LPAREN) && after_pointers(s, end + 1) > end + 1 &&
+             holds_declarator(s, end, DECLARATOR_NAMED) &&
              (kind_at(s, step_over(s, end)) == TOKEN_LPAREN || kind_at(s, step_over(s, end)) == TOKEN_LBRACKET));
         /* `T x(U(), 1)` */
         if (is_parameters && at(s, TOKEN_LPAREN) && ahead(s, 1) == TOKEN_RPAREN && ahead(s, 2) != TOKEN_RPAREN) {
@@ -291,11 +292,18 @@ static Type *with_exception_specification(Sema *s, const Type *function, const S
     return type_intern(s->types, shape);
 }
 
+/* At `(`: whether what follows the parentheses could follow no initialiser. */
+static bool precedes_function_tail(const Sema *s)
+{
+    TokenKind after = kind_at(s, step_over(s, s->context.position));
+    return after == TOKEN_LBRACE || after == TOKEN_KW_CONST || after == TOKEN_KW_NOEXCEPT || after == TOKEN_ARROW;
+}
+
 typedef enum { SUFFIX_OF_TYPE, SUFFIX_OF_FUNCTION, SUFFIX_OR_INITIALIZER } SuffixRole;
 
 static Type *parse_suffixes(Sema *s, Type *type, Declaration *declaration, SuffixRole role)
 {
-    if (!at(s, TOKEN_LPAREN) || (role == SUFFIX_OR_INITIALIZER && !at_parameters(s)))
+    if (!at(s, TOKEN_LPAREN) || (role == SUFFIX_OR_INITIALIZER && !precedes_function_tail(s) && !at_parameters(s)))
         return parse_array_suffixes(s, type);
     SourceLoc loc = current_loc(s);
     Type shape = parse_function_suffix(s, declaration);

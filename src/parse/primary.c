@@ -164,10 +164,13 @@ static Expr *parse_construction(Sema *s, Type *type, SourceLoc loc)
     return expr_construct(s, type, parse_initializer(s), loc);
 }
 
+/* After a name: `f(x)` and `(f)(x)` call it, but `g(f)(x)` and `static_cast<F>(f)(x)` do not. */
 static bool at_call(const Sema *s)
 {
-    return at(s, TOKEN_LPAREN) ||
-           (at(s, TOKEN_RPAREN) && ahead(s, 1) == TOKEN_LPAREN && peek(s)[-2].kind == TOKEN_LPAREN);
+    if (!at(s, TOKEN_RPAREN) || ahead(s, 1) != TOKEN_LPAREN || peek(s)[-2].kind != TOKEN_LPAREN)
+        return at(s, TOKEN_LPAREN);
+    TokenKind before = kind_at(s, s->context.position - 3);
+    return before != TOKEN_IDENTIFIER && before != TOKEN_GREATER;
 }
 
 static Expr *parse_id_expression(Sema *s)

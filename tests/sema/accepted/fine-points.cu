@@ -26,6 +26,10 @@ template <class R, class A> struct Kind<R(A) noexcept> : Tag<2> {};
 HOLDS(Kind<decltype(loud)>::value == 1 && Kind<decltype(quiet)>::value == 2)
 template <class R, class A> Tag<sizeof(R)> result_size(R (*)(A));
 PICKS(4, result_size(quiet))
+template <class R, class C> R method_result(R (C::*method)() const, C object);
+SAME(decltype(method_result(&Methods::get, Methods())), int)
+__device__ int parenthesised(int(x)) { return x; }
+__device__ int recast() { return reinterpret_cast<int (*)(int) noexcept>(parenthesised)(0); }
 template <int (*F)(int)> __device__ int through(int x) { return F(x); }
 template <class F> __global__ void takes(F f, int *out) { *out = f(1); }
 template __global__ void takes(int (*)(int) noexcept, int *);
