@@ -7,7 +7,10 @@
 #include <sys/mman.h>
 
 /* Under AddressSanitizer a gap follows each allocation, and whatever is not allocated cannot be touched. */
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
 enum { GAP_BYTES = 16 };
 #else
