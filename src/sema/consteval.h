@@ -7,7 +7,7 @@
 #include "sema/unit.h"
 
 enum { CONSTEVAL_STEP_LIMIT = 1 << 25, CONSTEVAL_DEPTH_LIMIT = 512, CONSTEVAL_MEGABYTE_LIMIT = 512 };
-enum { CONSTEVAL_NESTING_LIMIT = 1 << 17 };
+enum { CONSTEVAL_NESTING_LIMIT = 1 << 16 };
 
 /* Why something is not a constant. */
 typedef struct {

@@ -81,7 +81,7 @@ instances             50       520         limit is 262144
 type-doubling         60       -
 packs                 2000     9000        limit is 8192
 constant-calls        500      600         limit of 512
-constant-depth        10       500         limit of 131072
+constant-depth        5        500         limit of 65536
 constant-steps        100000   -
 constant-memory       1000000  2000000000  limit of 512 MiB
 call-chain            2000     -
