@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 /* Under AddressSanitizer a gap follows each allocation, and whatever is not allocated cannot be touched. */
 #ifndef __has_feature
@@ -31,6 +34,16 @@ struct ArenaChunk {
     ArenaChunk *previous;
     size_t size;
 };
+
+void arena_tune_process(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_TOP_PAD, HUGE_PAGE_BYTES);
+    mallopt(M_MMAP_THRESHOLD, 4 * LARGEST_CHUNK_BYTES);
+    mallopt(M_TRIM_THRESHOLD, INT32_MAX);
+#endif
+}
 
 static void use_chunk(Arena *arena, ArenaChunk *chunk)
 {

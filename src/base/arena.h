@@ -16,6 +16,9 @@ typedef struct {
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (size_t)(count)))
 
+/* For a short-lived program, before it starts a thread: keeps freed memory for reuse rather than returning it. */
+void arena_tune_process(void);
+
 void *arena_alloc(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *data, size_t size);
 /* A terminated copy of `length` characters. */

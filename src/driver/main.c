@@ -99,6 +99,7 @@ static void *run(void *argument)
 
 int main(int argc, char **argv)
 {
+    arena_tune_process();
     Invocation invocation = {argv, signals_hold(), EXIT_FAILURE};
     pthread_attr_t attributes;
     pthread_t thread;
