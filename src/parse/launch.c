@@ -357,6 +357,25 @@ static void scan_function(Sema *s, void *data)
     s->context = saved;
 }
 
+static void read_instantiated_launcher(Sema *s, void *scan)
+{
+    SourceLoc loc;
+    Function *function = parse_instantiated_function(s, &loc);
+    if (function && function->targets == TARGET_HOST && !function->source->is_specialization)
+        add_launcher_instance(s, scan, function);
+}
+
+/* An instantiation that cannot be followed counts as a use that only the host compiler understands. */
+static void scan_instantiation(Sema *s, Scan *scan, Deferred where)
+{
+    Context saved = sema_enter(s, where);
+    uint32_t end = after_declaration(s, where.position);
+    scan->next = 0;
+    if (has_mention_before(s, scan, end) && sema_try(s, read_instantiated_launcher, scan))
+        *map_slot(s->arena, &s->parser->settled, scan->mentions.items[scan->next]) = NULL;
+    s->context = saved;
+}
+
 /* Sets whether the mentions in a launcher's body are settled. Any that was not before has failed, if `is_after`. */
 static void reset_body(Sema *s, Scan *scan, uint32_t start, bool is_after)
 {
@@ -412,6 +431,8 @@ void resolve_launches(Sema *s)
     scan.unknown = problem_new(s, current_loc(s), "this is known only to the host compiler");
     for (uint32_t i = 0; i < parser->host_functions.count && scan.mentions.count; i++)
         sema_try(s, scan_function, &(HostBody){&scan, parser->host_functions.items[i]});
+    for (uint32_t i = 0; i < parser->instantiations.count; i++)
+        scan_instantiation(s, &scan, parser->instantiations.items[i]);
     for (uint32_t i = 0; i < scan.instances.count; i++) {
         Function *instance = scan.instances.items[i];
         reset_body(s, &scan, instance->source->body_position, false);

@@ -30,6 +30,7 @@ struct Parser {
     Map device_bodies;    /* by position */
     FunctionVec host_functions;
     VEC(Template *) host_templates; /* of functions that are called by their names alone */
+    VEC(Deferred) instantiations;   /* explicit ones, after their `template` */
     Map launchers;                  /* by name, those of them that lead to a kernel template */
 };
 
@@ -270,6 +271,8 @@ bool is_statement_keyword(TokenKind kind);
 Stmt *parse_asm(Sema *s);
 
 /* launch.c */
+/* Reads an explicit instantiation after its `template`. NULL if it is not a function's. */
+Function *parse_instantiated_function(Sema *s, SourceLoc *loc);
 void settle_mention(Sema *s, uint32_t position);
 void resolve_launches(Sema *s);
 #endif

@@ -409,6 +409,16 @@ static void parse_explicit_specialization(Sema *s, Access access)
     note_function(s, declare_function_specialization(s, &declaration), &declaration);
 }
 
+Function *parse_instantiated_function(Sema *s, SourceLoc *loc)
+{
+    Declaration declaration = parse_instance_name(s);
+    Function *function = declaration.type->kind == TYPE_FUNCTION ? find_declared_instance(s, &declaration) : NULL;
+    expect(s, TOKEN_SEMICOLON);
+    settle_mention(s, declaration.id.position);
+    *loc = declaration.id.loc;
+    return function;
+}
+
 /* Only kernels, and what other files may call, need instances that nothing here uses. */
 static void parse_explicit_instantiation(Sema *s)
 {
@@ -420,15 +430,15 @@ static void parse_explicit_instantiation(Sema *s)
         is_wanted |=
             kind_at(s, i) == TOKEN_KW_GLOBAL ||
             (kind_at(s, i) == TOKEN_IDENTIFIER && map_get(&s->parser->kernel_templates, token_at(s, i)->name->id));
+    if (!is_extern && !at_class_declaration(s))
+        PUSH(s, &s->parser->instantiations, ((Deferred){s->context.scope, s->context.position}));
     if (is_wanted) {
-        Declaration declaration = parse_instance_name(s);
-        Function *function = declaration.type->kind == TYPE_FUNCTION ? find_declared_instance(s, &declaration) : NULL;
-        expect(s, TOKEN_SEMICOLON);
-        settle_mention(s, declaration.id.position);
+        SourceLoc loc;
+        Function *function = parse_instantiated_function(s, &loc);
         if (function && is_extern)
             function->source->is_instantiated_elsewhere = true;
         else if (function && function->targets != TARGET_HOST)
-            add_root_function(s, function, declaration.id.loc);
+            add_root_function(s, function, loc);
     }
     s->context.position = end;
 }

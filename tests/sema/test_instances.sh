@@ -42,11 +42,14 @@ check "through host templates" finds 'cLi1E cLi2E fLi1E fLi2E' '
     template <class Type> void outer() { Type *p; inner<2>(p); }
     template <class T> void unused() { k<T, 9><<<1, 1>>>(0); }
     int main() { outer<float>(); outer<char>(); }'
+check "through their explicit instantiations" finds 'dLi0E iLi0E' '
+    template <class T> void f(T *p) { k<<<1, 1>>>(p); } template void f(int *); template void f<double>(double *p);'
 
 check "a member of a class template is unresolved" unresolved 'template <class Type> struct S { void f(Type *p) { k<Type><<<1, 1>>>(p); } };'
 check "so is a host template with one unknown use" unresolved '
     template <class T> void f(T *p) { k<<<1, 1>>>(p); } void g(int *p) { std::vector<float> v; f(p); f(v.data()); }'
-check "or one that is explicitly instantiated" unresolved 'template <class T> void f(T *p) { k<<<1, 1>>>(p); } template void f(int *);'
+check "or one that is instantiated for an unreadable type" unresolved '
+    template <class T> void f(T *p) { k<<<1, 1>>>(p); } template void f(std::vector<int>::value_type *);'
 check "or that fails in one instance" unresolved '
     template <class T> void f() { k<typename T::type, 1><<<1, 1>>>(0); }
     struct A { using type = int; }; struct B { using type = std::vector<char>::value_type; }; void g() { f<B>(); f<A>(); }'
