@@ -26,10 +26,4 @@ static inline bool bitset_insert(Bitset *set, uint32_t member)
     set->words[member / 64] |= (uint64_t)1 << member % 64;
     return is_new;
 }
-
-static inline void bitset_remove(Bitset *set, uint32_t member)
-{
-    ASSERT(member < set->size);
-    set->words[member / 64] &= ~((uint64_t)1 << member % 64);
-}
 #endif

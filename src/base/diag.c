@@ -93,7 +93,6 @@ static void deliver(Diags *diags, Diagnostic diagnostic)
         return;
     }
     VEC_PUSH(diags->sources->arena, &diags->held->list, diagnostic);
-    diags->held->error_count += diagnostic.level == DIAG_ERROR;
 }
 
 void diag_vreport(Diags *diags, DiagLevel level, SourceLoc loc, const char *format, va_list arguments)
@@ -116,10 +115,4 @@ HeldDiags *diag_hold(Diags *diags, HeldDiags *held)
     HeldDiags *previous = diags->held;
     diags->held = held;
     return previous;
-}
-
-void diag_replay(Diags *diags, const HeldDiags *held)
-{
-    for (uint32_t i = 0, count = held->list.count; i < count; i++)
-        deliver(diags, held->list.items[i]);
 }

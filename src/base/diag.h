@@ -13,10 +13,9 @@ typedef struct {
     const char *text;
 } Diagnostic;
 
-/* Diagnostics held back, to be shown later or never. A zeroed one is empty. */
+/* Diagnostics held back for the caller to read. A zeroed one is empty. */
 typedef struct {
     VEC(Diagnostic) list;
-    uint32_t error_count;
 } HeldDiags;
 
 typedef struct {
@@ -39,6 +38,4 @@ void diag_vreport(Diags *diags, DiagLevel level, SourceLoc loc, const char *form
 
 /* Sends what follows to `held`, or shows it again if that is NULL. Returns the value to restore afterwards. */
 HeldDiags *diag_hold(Diags *diags, HeldDiags *held);
-/* Reports what `held` took, as if it happened now. */
-void diag_replay(Diags *diags, const HeldDiags *held);
 #endif

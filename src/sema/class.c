@@ -279,11 +279,3 @@ int class_distance(Sema *s, Class *derived, const Class *base)
     }
     return -1;
 }
-
-Class *class_of_member(const Decl *member)
-{
-    Class *class = decl_class(member);
-    while (class && class->is_anonymous && decl_class(&class->decl))
-        class = decl_class(&class->decl);
-    return class;
-}

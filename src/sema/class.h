@@ -38,8 +38,6 @@ Scope *require_scope(Sema *s, Type *type, SourceLoc loc);
 int class_distance(Sema *s, Class *derived, const Class *base);
 /* The base indices along the way, which must be the only one. */
 IndexVec class_path(Sema *s, Class *derived, const Class *base, bool checks_access, SourceLoc loc);
-/* The class that `member` counts as a member of, looking through anonymous ones. */
-Class *class_of_member(const Decl *member);
 void check_access(Sema *s, const Binding *binding, SourceLoc loc);
 /* Of a member that is not static, used on `object`. */
 void check_access_through(Sema *s, const Binding *binding, const Expr *object, SourceLoc loc);
