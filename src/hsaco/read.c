@@ -326,6 +326,20 @@ const HsacoDefinition *hsaco_find_object(const Hsaco *object, const char *name)
     return bsearch(&key, object->definitions, object->definition_count, sizeof key, compare_definitions);
 }
 
+const uint8_t *hsaco_find_section(const Hsaco *object, const char *name, uint64_t *size)
+{
+    ElfHeader header = header_of(object->file);
+    const char *names = (const char *)object->file + section_at(object->file, header.names_section).offset;
+    for (size_t i = 0; i < header.section_count; i++) {
+        ElfSection section = section_at(object->file, i);
+        if (section.type != SHT_NOBITS && !strcmp(names + section.name, name)) {
+            *size = section.size;
+            return object->file + section.offset;
+        }
+    }
+    return NULL;
+}
+
 bool hsaco_is_descriptor(const HsacoDefinition *definition)
 {
     const char *suffix = strrchr(definition->name, '.');

@@ -54,6 +54,8 @@ void hsaco_free(Hsaco *object);
 size_t hsaco_file_size(const void *bytes);
 /* The exported object of this name, or NULL. */
 const HsacoDefinition *hsaco_find_object(const Hsaco *object, const char *name);
+/* The bytes of the first section of this name, inside `file`, or NULL. */
+const uint8_t *hsaco_find_section(const Hsaco *object, const char *name, uint64_t *size);
 bool hsaco_is_descriptor(const HsacoDefinition *definition);
 /* Fills `image_size` zeroed bytes at `image` with what a kernel should see at the address `base`. */
 void hsaco_load_image(const Hsaco *object, uint8_t *image, uint64_t base);
