@@ -2,12 +2,27 @@
 #include "tests/random/generator.h"
 #include "tests/support/check.h"
 
-/* host/main.c has the same buffers and launch. Each thread owns eight words of `out`. */
-static const char heading[] = "//! buffer out u32 1024 values 0\n"
-                              "//! buffer totals u32 16 values 0\n"
-                              "//! launch run grid=2 block=64 in out totals u32:77\n"
-                              "//! check out\n"
-                              "//! check totals\n";
+/* host/main.c has the same buffers and arguments. Each thread owns eight words of `out`. */
+static void emit_directives(Generator *generator, const char *block)
+{
+    emit(generator, U32,
+         "//! buffer out u32 1024 values 0\n"
+         "//! buffer totals u32 16 values 0\n"
+         "//! launch run grid=2 block=%s in out totals u32:77\n"
+         "//! check out\n"
+         "//! check totals\n",
+         block);
+}
+
+/* Exchanges between threads count on 64 of them. A program without any may end its block with a partial warp. */
+static const char *choose_block(Generator *generator)
+{
+    static const char *const whole[] = {"64", "64", "64", "32,2", "8,8", "4,4,4", "1,64", "16,1,4"};
+    static const char *const partial[] = {"64", "40", "7,9", "5,3,3", "33"};
+    if (likes(generator, "warps") || likes(generator, "barriers"))
+        return whole[choose(generator, COUNT_OF(whole))];
+    return partial[choose(generator, COUNT_OF(partial))];
+}
 
 /* In the order of their dependence. All NaNs have the same bits, since C does not say which one results. */
 static const char *const library[][2] = {
@@ -151,6 +166,7 @@ static void add_common_places(Generator *generator)
     static const Place places[] = {{"blockDim.x", U32, .spread = UNIFORM},
                                    {"blockIdx.x", U32, .spread = UNIFORM},
                                    {"threadIdx.x", U32, .spread = VARYING},
+                                   {"threadIdx.y", U32, .spread = VARYING},
                                    {"own[1 + $u % 7]", U32, VARYING, .is_writable = true, .is_addressable = true},
                                    {"columns[$u & 3][t]", U32, VARYING, .is_writable = true, .is_addressable = true},
                                    {"h", U32, .spread = VARYING},
@@ -177,7 +193,8 @@ static void begin_body(Generator *generator, Company company, uint32_t budget)
     generator->context.weight = 1;
     generator->statement_budget = budget;
     generator->statements = generator->cost = 0;
-    emit(generator, U32, "int t = threadIdx.x;\nu32 h = 0;\n");
+    emit(generator, U32, "int t = threadIdx.x%s;\nu32 h = 0;\n",
+         generator->is_one_dimensional ? "" : " + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)");
     emit_named(generator, "strip", "Element strip[40] = {1, 0, 1};\n");
     emit_named(generator, "w", "Element *w = lines[blockIdx.x * 64 + t] + $8;\n");
 }
@@ -258,7 +275,8 @@ static void emit_optional(Generator *generator, const char *pattern)
 static void emit_kernel(Generator *generator)
 {
     uint32_t budget = 4 + choose(generator, one_in(generator, 4) ? 100 : 30);
-    emit(generator, U32, "__global__ void run(const u32 *%sin, u32 *out, u32 *totals, u32 salt) {\n",
+    emit(generator, U32, "__global__ void %s", one_in(generator, 4) ? "__launch_bounds__(64) " : "");
+    emit(generator, U32, "run(const u32 *%sin, u32 *out, u32 *totals, u32 salt) {\n",
          one_in(generator, 2) ? "__restrict__ " : "");
     begin_body(generator, WHOLE_BLOCK, budget);
     emit(generator, U32, "u32 *own = out + (blockIdx.x * 64 + t) * 8;\n");
@@ -299,7 +317,9 @@ Program program_generate(Arena *arena, uint64_t seed)
     generator.seed = random_next(&generator.seed);
     generator.expression_depth = 1 + choose(&generator, 3);
     emit_input(&generator);
-    emit(&generator, U32, "%s", heading);
+    const char *block = choose_block(&generator);
+    generator.is_one_dimensional = !strchr(block, ',');
+    emit_directives(&generator, block);
     for (size_t index = 0; index < COUNT_OF(library); index++)
         emit_named(&generator, library[index][0], library[index][1]);
     generator.element = I8 + choose(&generator, F64);

@@ -68,6 +68,7 @@ typedef struct {
     uint32_t next_id, expression_depth;
     uint32_t statement_budget, statements, cost; /* of the current function */
     Type element;                                /* of the strips */
+    bool is_one_dimensional;                     /* the block */
     Context context;
     VEC(Place) places;
     VEC(const char *) records;

@@ -3,7 +3,8 @@ HOST_THREADS := $(call objects,tests/random/host/main.c)
 test-programs: $(BUILD)/tests/random/hunt
 
 GENERATOR := $(call objects,$(filter-out %/hunt.c %/test_shrink.c,$(wildcard tests/random/*.c)))
-$(BUILD)/tests/random/%: $(BUILD)/obj/tests/random/%.o $(GENERATOR) $(TEST_SUPPORT) $(INTERNAL) | $(HOST_THREADS)
+$(BUILD)/tests/random/hunt $(BUILD)/tests/random/test_shrink: $(BUILD)/%: $(BUILD)/obj/%.o \
+    $(GENERATOR) $(TEST_SUPPORT) $(INTERNAL) | $(HOST_THREADS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 

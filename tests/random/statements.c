@@ -95,19 +95,24 @@ static bool emit_hash_update(Generator *generator)
 
 static bool emit_memory_statement(Generator *generator)
 {
-    static const char *const forms[] = {"p = &$R;\n",
-                                        "p = $c ? &$R : &$R;\n",
-                                        "$R = $R;\n",
-                                        "fill(&$R, $u);\n",
-                                        "h = h * 33 + digest(&$R);\n",
-                                        "memset(&$R, 0, sizeof(Record));\n",
-                                        "{\nRecord *a = &$R, *b = &$R;\nh += a == b;\n}\n",
-                                        "((u8 *)own)[4 + $u % 28] = (u8)$a;\n",
-                                        "memcpy((char *)own + 4 + $9, (const char *)in + $u % 999, $9 + $9);\n",
-                                        "own[4] = $u;\nown[5] = $u;\nown[6] = $u;\nown[7] = own[$7];\n",
-                                        "*(volatile u32 *)q += $u;\n",
-                                        "if ($c && (h += $u) & 1)\nh ^= $u;\n",
-                                        "__threadfence();\n"};
+    static const char *const forms[] = {
+        "p = &$R;\n",
+        "p = $c ? &$R : &$R;\n",
+        "$R = $R;\n",
+        "fill(&$R, $u);\n",
+        "h = h * 33 + digest(&$R);\n",
+        "memset(&$R, 0, sizeof(Record));\n",
+        "{\nRecord *a = &$R, *b = &$R;\nh += a == b;\n}\n",
+        "((u8 *)own)[4 + $u % 28] = (u8)$a;\n",
+        "memcpy((char *)own + 4 + $9, (const char *)in + $u % 999, $9 + $9);\n",
+        "own[4] = $u;\nown[5] = $u;\nown[6] = $u;\nown[7] = own[$7];\n",
+        "((uint4 *)own)[1] = ((const uint4 *)in)[$u & 127];\n",
+        "{\nuint4 a = ((uint4 *)own)[1];\na.x += a.w;\na.z = $u;\n((uint4 *)own)[1] = a;\n}\n",
+        "for (int k = t; k < (int)($u & 511); k += blockDim.x * $4 + 15)\nh = h * 3 + in[k];\n",
+        "for (u32 k = salt & $7; k < salt % 32 + $9; k++)\nown[3] += in[k + t] ^ in[k + 1];\n",
+        "*(volatile u32 *)q += $u;\n",
+        "if ($c && (h += $u) & 1)\nh ^= $u;\n",
+        "__threadfence();\n"};
     const char *form = forms[choose(generator, COUNT_OF(forms))];
     if (!likes(generator, form) || (strstr(form, "$R") && !generator->context.record_count))
         return false;
@@ -155,7 +160,7 @@ static bool emit_atomic(Generator *generator)
     static const char *const operations[] = {"Add", "Xor", "Max", "Or", "Min", "And", "Sub", "Exch", "Inc", "Dec"};
     static const char *const own_words[] = {"own[$7]", "columns[$u & 3][t]"};
     uint32_t index = choose(generator, 4);
-    switch (choose(generator, 5)) {
+    switch (choose(generator, 6)) {
     case 0: emit(generator, U32, "atomic%s(&totals[%u + 4 * ($u & 1)], $u);\n", operations[index], index); break;
     case 1: emit(generator, U32, "atomic%s(&tallies[%u], $u);\n", operations[index], index); break;
     case 2: emit(generator, U32, "atomic%s((u64 *)totals + %u, $l);\n", operations[index], 4 + index); break;
@@ -163,6 +168,11 @@ static bool emit_atomic(Generator *generator)
         emit(generator, U32, "{\nu32 *word = &%s;\nu32 result = atomicCAS(word, *word + $c, $u);\n",
              own_words[index % 2]);
         emit_use_of_result(generator, U32);
+        break;
+    case 4:
+        emit(generator, U32, "{\nu64 *pair = (u64 *)own + $3;\nu64 result = atomic%s(pair, $l);\n",
+             operations[choose(generator, 6)]);
+        emit_use_of_result(generator, U64);
         break;
     default:
         emit(generator, U32, "{\nu32 *word = &%s;\nu32 result = atomic%s(word, $u);\n", own_words[index % 2],
@@ -178,6 +188,8 @@ static bool emit_barrier(Generator *generator)
         "board[t] = $u;\n__syncthreads();\nu32 result = board[$u & 63];\n__syncthreads();\n",
         "board[t] = $u;\n__syncthreads();\nu32 result = board[t ^ 33] - board[$9];\n__syncthreads();\n",
         "own[1] = $u;\n__syncthreads();\nu32 result = own[1 + 8 * ((i32)($u & 63) - t)];\n__syncthreads();\n",
+        "u32 result = 0;\nfor (u32 k = 0; k < salt % 7 + $2; k++) {\nboard[t] = in[k * 64 + t];\n__syncthreads();\n"
+        "for (int j = 0; j < $4; j++)\nresult = result * 5 + board[t / 8 * 8 + j];\n__syncthreads();\n}\n",
         "u32 result = __syncthreads_count($c);\n",
         "u32 result = __syncthreads_or($c) != 0;\n",
         "u32 result = __syncthreads_and($c) != 0;\n"};
@@ -191,8 +203,9 @@ static bool emit_barrier(Generator *generator)
 static bool emit_warp_operation(Generator *generator)
 {
     static const char *const masked[] = {"__ballot_sync($M, $c) & $M", "__any_sync($M, $c) != 0",
-                                         "__all_sync($M, $c) != 0", "__shfl_sync($M, $e, lane_among($M, $u), 32)",
-                                         "(__syncwarp($M), $e)"};
+                                         "__all_sync($M, $c) != 0",    "__shfl_sync($M, $e, lane_among($M, $u), 32)",
+                                         "(__syncwarp($M), $e)",       "__match_any_sync($M, $u & 3)",
+                                         "__reduce_add_sync($M, $u)",  "__reduce_max_sync($M, $u)"};
     static const char *const whole[] = {
         "__shfl_sync(ALL, $e, $u & 31, 64 >> $5)", "__shfl_sync(ALL, $e, $9, 32)",
         "__shfl_xor_sync(ALL, $e, 32 >> $5, 32)",  "__shfl_xor_sync(ALL, $e, $9 + $9, 64 >> $3)",

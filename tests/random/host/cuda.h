@@ -13,10 +13,14 @@
 #define __noinline__
 #define __restrict__
 #define __shared__ static
+#define __launch_bounds__(threads)
 
 typedef struct {
-    unsigned x;
+    unsigned x, y, z;
 } HostIndex;
+typedef struct {
+    unsigned x, y, z, w;
+} uint4;
 extern HostIndex threadIdx, blockIdx, blockDim;
 
 void run(const unsigned *in, unsigned *out, unsigned *totals, unsigned salt);
@@ -38,6 +42,11 @@ uint64_t host_shuffle(int line, HostShuffle kind, unsigned mask, uint64_t value,
 #define __shfl_up_sync(...) host_shuffle(__LINE__, HOST_UP, __VA_ARGS__)
 #define __shfl_down_sync(...) host_shuffle(__LINE__, HOST_DOWN, __VA_ARGS__)
 #define __shfl_xor_sync(...) host_shuffle(__LINE__, HOST_XOR, __VA_ARGS__)
+typedef enum { HOST_MATCH, HOST_SUM, HOST_LARGEST } HostReduction;
+unsigned host_reduce(int line, HostReduction kind, unsigned mask, unsigned value);
+#define __match_any_sync(...) host_reduce(__LINE__, HOST_MATCH, __VA_ARGS__)
+#define __reduce_add_sync(...) host_reduce(__LINE__, HOST_SUM, __VA_ARGS__)
+#define __reduce_max_sync(...) host_reduce(__LINE__, HOST_LARGEST, __VA_ARGS__)
 #define __threadfence() ((void)0)
 
 /* Threads switch only where they meet, so any update is atomic. */
@@ -69,6 +78,16 @@ int host_first_one(uint64_t value);
 #define __mulhi(a, b) ((int)((int64_t)(a) * (b) >> 32))
 #define __fmul_rn(a, b) ((a) * (b))
 #define __dmul_rn(a, b) ((a) * (b))
+#define __ldg(place) (*(place))
+#define __umul24(a, b) (((a)&0xffffffU) * ((b)&0xffffffU))
+#define __mul24(a, b) ((int)((int64_t)((int)((unsigned)(a) << 8) >> 8) * ((int)((unsigned)(b) << 8) >> 8)))
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
+unsigned __usad(unsigned a, unsigned b, unsigned addend);
+unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift);
+unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift);
+unsigned __dp4a(unsigned a, unsigned b, unsigned addend);
+float __saturatef(float value);
 unsigned __brev(unsigned value);
 unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors);
 uint64_t __umul64hi(uint64_t a, uint64_t b);

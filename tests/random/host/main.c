@@ -16,7 +16,8 @@ typedef struct {
     uint64_t offered, received[THREADS];
 } Thread;
 
-HostIndex threadIdx, blockIdx, blockDim = {THREADS};
+HostIndex threadIdx, blockIdx, blockDim;
+static unsigned thread_count, current;
 uint64_t host_old, host_new;
 static Thread threads[THREADS];
 static ucontext_t scheduler;
@@ -31,9 +32,9 @@ static void fail(const char *why)
 /* Returns what each thread of the party offered. */
 static const uint64_t *meet(int line, uint64_t party, uint64_t offered)
 {
-    Thread *self = &threads[threadIdx.x];
+    Thread *self = &threads[current];
     bool is_last = true;
-    if (!(party >> threadIdx.x & 1))
+    if (!(party >> current & 1))
         fail("a thread is not in its own mask");
     self->line = line;
     self->party = party;
@@ -52,13 +53,13 @@ static const uint64_t *meet(int line, uint64_t party, uint64_t offered)
 
 static const uint64_t *meet_in_warp(int line, unsigned mask, uint64_t offered)
 {
-    unsigned first = threadIdx.x / LANES * LANES;
+    unsigned first = current / LANES * LANES;
     return meet(line, (uint64_t)mask << first, offered) + first;
 }
 
 unsigned host_barrier(int line, bool vote)
 {
-    const uint64_t *votes = meet(line, UINT64_MAX, vote);
+    const uint64_t *votes = meet(line, UINT64_MAX >> (THREADS - thread_count), vote);
     unsigned count = 0;
     for (unsigned i = 0; i < THREADS; i++)
         count += (unsigned)votes[i];
@@ -76,7 +77,7 @@ unsigned host_ballot(int line, unsigned mask, bool vote)
 
 uint64_t host_shuffle(int line, HostShuffle kind, unsigned mask, uint64_t value, unsigned operand, unsigned width)
 {
-    unsigned lane = threadIdx.x % LANES, first = lane / width * width, source = lane;
+    unsigned lane = current % LANES, first = lane / width * width, source = lane;
     if (kind == HOST_INDEXED)
         source = first + operand % width;
     else if (kind == HOST_UP && lane >= first + operand)
@@ -88,6 +89,21 @@ uint64_t host_shuffle(int line, HostShuffle kind, unsigned mask, uint64_t value,
     if (!(mask >> source & 1))
         fail("a shuffle reads a lane outside its mask");
     return meet_in_warp(line, mask, value)[source];
+}
+
+unsigned host_reduce(int line, HostReduction kind, unsigned mask, unsigned value)
+{
+    const uint64_t *values = meet_in_warp(line, mask, value);
+    unsigned result = 0;
+    for (unsigned i = 0; i < LANES; i++) {
+        if (!(mask >> i & 1))
+            continue;
+        if (kind == HOST_MATCH)
+            result |= (unsigned)(values[i] == value) << i;
+        else
+            result = (unsigned)(kind == HOST_SUM ? result + values[i] : max(result, values[i]));
+    }
+    return result;
 }
 
 int host_count_ones(uint64_t value)
@@ -143,10 +159,37 @@ double host_min(double a, double b)
     return isnan(b) || a < b || (a == b && signbit(a)) ? a : b;
 }
 
+unsigned __usad(unsigned a, unsigned b, unsigned addend)
+{
+    return max(a, b) - min(a, b) + addend;
+}
+
+unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift)
+{
+    return (unsigned)(((uint64_t)high << 32 | low) << shift % 32 >> 32);
+}
+
+unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift)
+{
+    return (unsigned)(((uint64_t)high << 32 | low) >> shift % 32);
+}
+
+unsigned __dp4a(unsigned a, unsigned b, unsigned addend)
+{
+    for (unsigned shift = 0; shift < 32; shift += 8)
+        addend += (a >> shift & 0xff) * (b >> shift & 0xff);
+    return addend;
+}
+
+float __saturatef(float value)
+{
+    return value > 1 ? 1 : value > 0 ? value : 0;
+}
+
 static void run_thread(void)
 {
     run(in, out, totals, SALT);
-    threads[threadIdx.x].has_ended = true;
+    threads[current].has_ended = true;
 }
 
 static void start_thread(Thread *thread, char *stack)
@@ -162,11 +205,13 @@ static bool run_ready_threads(void)
 {
     static bool has_run;
     has_run = false;
-    for (threadIdx.x = 0; threadIdx.x < THREADS; threadIdx.x++) {
-        if (threads[threadIdx.x].has_ended || threads[threadIdx.x].line)
+    for (current = 0; current < thread_count; current++) {
+        if (threads[current].has_ended || threads[current].line)
             continue;
         has_run = true;
-        swapcontext(&scheduler, &threads[threadIdx.x].context);
+        threadIdx =
+            (HostIndex){current % blockDim.x, current / blockDim.x % blockDim.y, current / blockDim.x / blockDim.y};
+        swapcontext(&scheduler, &threads[current].context);
     }
     return has_run;
 }
@@ -174,30 +219,46 @@ static bool run_ready_threads(void)
 static void run_block(void)
 {
     static char stacks[THREADS][STACK_BYTES];
-    for (unsigned i = 0; i < THREADS; i++)
+    for (unsigned i = 0; i < thread_count; i++)
         start_thread(&threads[i], stacks[i]);
     while (run_ready_threads())
         continue;
-    for (unsigned i = 0; i < THREADS; i++)
+    for (unsigned i = 0; i < thread_count; i++)
         if (!threads[i].has_ended)
             fail("threads wait for each other in different places");
 }
 
-static void read_input(const char *path)
+/* What follows `key` in the source. */
+static char *text_after(const char *path, const char *key)
 {
     static char line[4096];
     FILE *file = fopen(path, "r");
-    char *next = NULL;
-    while (file && !next && fgets(line, sizeof line, file))
-        next = strstr(line, "512 values ");
-    if (!next)
-        fail("the kernel has no input");
+    char *found = NULL;
+    while (file && !found && fgets(line, sizeof line, file))
+        found = strstr(line, key);
+    if (!found)
+        fail("the kernel lacks a directive");
     fclose(file);
+    return found + strlen(key);
+}
+
+static void read_input(char *next)
+{
     unsigned count = 0;
-    for (next += strlen("512 values"); *next == ' ' && count < 512; count++)
+    for (; *next == ' ' && count < 512; count++)
         in[count] = (unsigned)strtoul(next, &next, 10);
     for (unsigned i = count; i < 512; i++)
         in[i] = in[i - count];
+}
+
+static void read_block(char *next)
+{
+    blockDim.x = (unsigned)strtoul(next, &next, 10);
+    blockDim.y = *next == ',' ? (unsigned)strtoul(next + 1, &next, 10) : 1;
+    blockDim.z = *next == ',' ? (unsigned)strtoul(next + 1, &next, 10) : 1;
+    thread_count = blockDim.x * blockDim.y * blockDim.z;
+    if (!thread_count || thread_count > THREADS)
+        fail("the block has the wrong size");
 }
 
 static void print_buffer(const char *name, const unsigned *words, size_t count)
@@ -210,7 +271,9 @@ static void print_buffer(const char *name, const unsigned *words, size_t count)
 
 int main(int argc, char **argv)
 {
-    read_input(argc == 2 ? argv[1] : "");
+    const char *source = argc == 2 ? argv[1] : "";
+    read_input(text_after(source, "512 values"));
+    read_block(text_after(source, "block="));
     for (blockIdx.x = 0; blockIdx.x < BLOCKS; blockIdx.x++)
         run_block();
     print_buffer("out", out, sizeof out / sizeof *out);
