@@ -63,8 +63,9 @@ struct Backend {
 };
 
 BarracudaStatus hsa_backend_open(unsigned index, Backend **backend);
-/* Without a processor, the simulator becomes that of the first object that it loads. */
-BarracudaStatus sim_backend_open(const Processor *processor, Backend **backend);
+/* Without a processor, the simulator becomes that of the first object that it loads. `monitored` is a set of
+ * MONITOR_ bits. */
+BarracudaStatus sim_backend_open(const Processor *processor, unsigned monitored, Backend **backend);
 
 BarracudaStatus backend_check_processor(const Hsaco *object, const Processor *device);
 

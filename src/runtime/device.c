@@ -1,6 +1,8 @@
 /* Opening a device, and the public calls that act on it as a whole. */
 #include "runtime/device.h"
 
+#include "runtime/monitoring.h"
+
 #include <stdlib.h>
 
 static pthread_once_t fallback_notice = PTHREAD_ONCE_INIT;
@@ -30,9 +32,16 @@ static BarracudaStatus open_backend(BarracudaOptions options, Backend **backend)
     if ((unsigned)options.kind > BARRACUDA_DEVICE_SIMULATOR)
         return FAIL(BARRACUDA_INVALID_ARGUMENT, "there is no such kind of device");
     BarracudaStatus status = options.kind ? BARRACUDA_OK : kind_from_environment(&options.kind);
-    if (status)
+    unsigned monitored;
+    const char *variable;
+    if (status || (status = monitoring_wanted(&monitored, &variable)))
         return status;
-    if (options.kind != BARRACUDA_DEVICE_SIMULATOR) {
+    if (monitored && options.kind == BARRACUDA_DEVICE_HSA)
+        return FAIL(BARRACUDA_NO_DEVICE, "%s works only on the simulator, but a GPU was asked for", variable);
+    if (monitored && options.kind != BARRACUDA_DEVICE_SIMULATOR) {
+        status_explain("%s works only there", variable);
+        pthread_once(&fallback_notice, announce_fallback);
+    } else if (options.kind != BARRACUDA_DEVICE_SIMULATOR) {
         status = hsa_backend_open(options.index, backend);
         if (status != BARRACUDA_NO_DEVICE || options.kind == BARRACUDA_DEVICE_HSA || options.index)
             return status;
@@ -40,7 +49,7 @@ static BarracudaStatus open_backend(BarracudaOptions options, Backend **backend)
     }
     if (options.index)
         return FAIL(BARRACUDA_NO_DEVICE, "the simulator is device 0, and there is no device %u", options.index);
-    return sim_backend_open(processor, backend);
+    return sim_backend_open(processor, monitored, backend);
 }
 
 BarracudaStatus barracuda_open(const BarracudaOptions *options, BarracudaDevice **device)

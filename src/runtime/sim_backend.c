@@ -1,7 +1,7 @@
 /* The simulator as a device. Its memory is the host's. */
 #include "runtime/backend.h"
 
-#include "sim/sim.h"
+#include "runtime/monitoring.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -22,6 +22,7 @@ typedef struct Mapping {
 typedef struct {
     Backend backend;
     pthread_mutex_t lock;
+    Monitor *monitor; /* or NULL */
     Sim *sim;
     const Processor *processor;
     bool is_settled; /* neither of those two changes any more */
@@ -127,6 +128,7 @@ static BarracudaStatus become(Simulator *simulator, const Processor *processor)
     Sim *sim = sim_create(processor, 0);
     if (!sim)
         return FAIL_NO_MEMORY();
+    sim_attach(sim, simulator->monitor);
     for (Mapping *mapping = simulator->mappings; mapping; mapping = mapping->next) {
         if (!sim_map(sim, mapping->base, mapping->size, SIM_READ | SIM_WRITE)) {
             sim_destroy(sim);
@@ -154,6 +156,9 @@ static BarracudaStatus settle(Simulator *simulator, const Processor *processor)
 static void unload(Backend *backend, void *handle)
 {
     Image *image = handle;
+    Monitor *monitor = ((Simulator *)backend)->monitor;
+    if (monitor)
+        monitor_remove_image(monitor, (uintptr_t)image->base);
     for (uint32_t i = 0; i < image->mapped_count; i++)
         if (image->object->segments[i].size)
             sim_unmap(((Simulator *)backend)->sim, image->base + image->object->segments[i].address);
@@ -194,6 +199,10 @@ static BarracudaStatus load(Backend *backend, const Hsaco *object, void **handle
             unload(backend, image);
             return FAIL_NO_MEMORY();
         }
+    }
+    if (simulator->monitor && !monitor_add_image(simulator->monitor, object, (uintptr_t)image->base)) {
+        unload(backend, image);
+        return FAIL_NO_MEMORY();
     }
     *handle = image;
     return BARRACUDA_OK;
@@ -293,6 +302,7 @@ static void close_simulator(Backend *backend)
 {
     Simulator *simulator = (Simulator *)backend;
     sim_destroy(simulator->sim);
+    monitoring_close(simulator->monitor);
     for (Mapping *mapping = simulator->mappings, *next; mapping; mapping = next) {
         next = mapping->next;
         free(mapping->allocation);
@@ -302,10 +312,14 @@ static void close_simulator(Backend *backend)
     free(simulator);
 }
 
-BarracudaStatus sim_backend_open(const Processor *processor, Backend **backend)
+BarracudaStatus sim_backend_open(const Processor *processor, unsigned monitored, Backend **backend)
 {
     Simulator *simulator = calloc(1, sizeof *simulator);
-    if (!simulator || become(simulator, processor ? processor : processor_at(0))) {
+    if (!simulator)
+        return FAIL_NO_MEMORY();
+    simulator->monitor = monitored ? monitoring_open(monitored) : NULL;
+    if ((monitored && !simulator->monitor) || become(simulator, processor ? processor : processor_at(0))) {
+        monitoring_close(simulator->monitor);
         free(simulator);
         return FAIL_NO_MEMORY();
     }

@@ -87,19 +87,30 @@ bool address_all_in_lds(const Wave *wave, const Row *addresses, uint32_t reach)
     return !outside;
 }
 
-bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes, Places *places)
+/* A vector instruction's addresses are each lane's two dwords, plus what is added to them all. */
+typedef struct {
+    const Row *low, *high;
+    uint64_t added;
+} Addends;
+
+static inline Addends addends_of(const Wave *wave, const IsaInst *inst, int32_t offset)
 {
     static const Row zeros;
-    const IsaInst *inst = step->inst;
     const Operand *vector = &inst->src[0];
     const Row *low = vector->kind == OPERAND_VGPR ? &wave->vgpr[vector->reg] : &zeros;
-    const Row *high = vector->width == 2 ? low + 1 : &zeros;
-    IsaFormat format = isa_info(inst->op)->format;
-    uint64_t added = (uint64_t)(int64_t)offset + (format == FORMAT_DS ? 0 : wave_read(wave, &inst->src[2]));
+    uint64_t base = isa_info(inst->op)->format == FORMAT_DS ? 0 : wave_read(wave, &inst->src[2]);
+    return (Addends){low, vector->width == 2 ? low + 1 : &zeros, base + (uint64_t)(int64_t)offset};
+}
+
+bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes, Places *places)
+{
+    Addends addends = addends_of(wave, step->inst, offset);
+    IsaFormat format = isa_info(step->inst->op)->format;
+    uint64_t added = addends.added;
     uint32_t exec = wave_exec(wave);
     Search search = {.wave = wave, .step = step, .bytes = bytes};
     EACH_LANE(i) {
-        uint64_t address = (uint64_t)high->lane[i] << 32 | low->lane[i];
+        uint64_t address = (uint64_t)addends.high->lane[i] << 32 | addends.low->lane[i];
         uint8_t *place = NULL;
         if (exec >> i & 1) {
             if (format == FORMAT_GLOBAL)
@@ -118,11 +129,73 @@ bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes
     return true;
 }
 
+static uint64_t scalar_address(const Wave *wave, const IsaInst *inst)
+{
+    return wave_read(wave, &inst->src[0]) + wave_read(wave, &inst->src[1]) + (uint64_t)(int64_t)inst->imm;
+}
+
 const uint8_t *address_locate_scalar(Wave *wave, const Step *step, unsigned bytes)
 {
-    const IsaInst *inst = step->inst;
-    uint64_t address = wave_read(wave, &inst->src[0]) + wave_read(wave, &inst->src[1]) + (uint64_t)(int64_t)inst->imm;
+    uint64_t ignored = MIN(bytes, 4) - 1; /* by the hardware */
     Search search = {.wave = wave, .step = step, .bytes = bytes};
-    unsigned lane = wave_exec(wave) ? trailing_zeros(wave_exec(wave)) : 0;
-    return in_global(&search, lane, address & ~(uint64_t)(MIN(bytes, 4) - 1)); /* the hardware ignores these bits */
+    return in_global(&search, wave_first_lane(wave), scalar_address(wave, step->inst) & ~ignored);
+}
+
+static void add_offsets(uint64_t *restrict addresses, const Row *restrict low, uint32_t added)
+{
+    EACH_LANE(i)
+        addresses[i] = low->lane[i] + added;
+}
+
+static void add_addresses(uint64_t *restrict addresses, const Row *restrict low, const Row *restrict high,
+                          uint64_t added)
+{
+    uint64_t all = 0;
+    EACH_LANE(i)
+        all |= addresses[i] = ((uint64_t)high->lane[i] << 32 | low->lane[i]) + added;
+    if (all >> 63)
+        EACH_LANE(i)
+            addresses[i] = host_address(addresses[i]);
+}
+
+static uint32_t lanes_equal_to(const Row *row, uint32_t value)
+{
+    uint32_t lanes = 0;
+    EACH_LANE(i)
+        lanes |= row->lane[i] == value ? lane_bits[i] : 0;
+    return lanes;
+}
+
+unsigned address_describe(const Wave *wave, const Step *step, int32_t offset, MemoryAccess *accesses)
+{
+    const IsaInst *inst = step->inst;
+    if (isa_info(inst->op)->unit == UNIT_SMEM) {
+        unsigned lane = wave_first_lane(wave);
+        *accesses = (MemoryAccess){.space = SPACE_GLOBAL, .lanes = 1U << lane};
+        accesses->address[lane] = host_address(scalar_address(wave, inst));
+        return 1;
+    }
+    Addends addends = addends_of(wave, inst, offset);
+    IsaFormat format = isa_info(inst->op)->format;
+    uint32_t exec = wave_exec(wave), lanes[] = {[SPACE_GLOBAL] = 0, [SPACE_SHARED] = 0, [SPACE_LOCAL] = 0};
+    if (format == FORMAT_DS || format == FORMAT_SCRATCH) {
+        lanes[format == FORMAT_DS ? SPACE_SHARED : SPACE_LOCAL] = exec;
+    } else if (format != FORMAT_GLOBAL) {
+        lanes[SPACE_SHARED] = exec & lanes_equal_to(addends.high, SHARED_APERTURE);
+        lanes[SPACE_LOCAL] = exec & lanes_equal_to(addends.high, PRIVATE_APERTURE);
+    }
+    lanes[SPACE_GLOBAL] = exec & ~(lanes[SPACE_SHARED] | lanes[SPACE_LOCAL]);
+    MemoryAccess *access = accesses;
+    for (unsigned space = 0; space < COUNT_OF(lanes); space++) {
+        if (!lanes[space])
+            continue;
+        access->space = (MemorySpace)space;
+        access->lanes = lanes[space];
+        if (space == SPACE_GLOBAL)
+            add_addresses(access->address, addends.low, addends.high, addends.added);
+        else
+            add_offsets(access->address, addends.low, (uint32_t)addends.added);
+        access++;
+    }
+    return (unsigned)(access - accesses);
 }

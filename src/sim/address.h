@@ -3,7 +3,7 @@
  * Every access to LDS, scratch or global memory passes through here, before any of its bytes move. */
 #ifndef BARRACUDA_SIM_ADDRESS_H
 #define BARRACUDA_SIM_ADDRESS_H
-#include "sim/wave.h"
+#include "sim/observer.h"
 
 /* Where each lane's bytes are; NULL for an inactive lane. */
 typedef struct {
@@ -16,4 +16,6 @@ bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes
 bool address_all_in_lds(const Wave *wave, const Row *addresses, uint32_t reach);
 /* For a scalar load. Returns NULL after a fault. */
 const uint8_t *address_locate_scalar(Wave *wave, const Step *step, unsigned bytes);
+/* Gives `accesses` the spaces, lanes and addresses of any instruction, unchecked. Returns how many spaces it is in. */
+unsigned address_describe(const Wave *wave, const Step *step, int32_t offset, MemoryAccess *accesses);
 #endif

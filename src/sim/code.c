@@ -1,5 +1,5 @@
 /* code.c - decodes each instruction once, when a wave first reaches it. */
-#include "sim/wave.h"
+#include "sim/hooks.h"
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -32,6 +32,7 @@ void code_destroy(Code *code)
         return;
     for (Step *step = code->newest, *older; step; step = older) {
         older = step->older;
+        free(step->hooks);
         free(step);
     }
     pthread_mutex_destroy(&code->lock);
@@ -81,11 +82,13 @@ static Step *decode(Code *code, Wave *wave, uint64_t pc, size_t offset)
         return NULL;
     }
     Step *step = malloc(sizeof *step);
-    if (!step) {
+    if (step)
+        *step = decoded;
+    if (!step || (wave->launch->monitor && !hooks_prepare(wave, step))) {
+        free(step);
         wave_fault(wave, pc, 0, SIM_OUT_OF_MEMORY, "the host is out of memory");
         return NULL;
     }
-    *step = decoded;
     code->newest = step;
     __atomic_store_n(&code->steps[offset / 4], step, __ATOMIC_RELEASE);
     return step;

@@ -69,7 +69,7 @@ static Flow run_barrier(Wave *wave, const Step *step)
 
 static Flow run_stop(Wave *wave, const Step *step)
 {
-    unsigned lane = wave_exec(wave) ? trailing_zeros(wave_exec(wave)) : 0;
+    unsigned lane = wave_first_lane(wave);
     switch (step->inst->op) {
     case ISA_s_endpgm: return FLOW_END;
     case ISA_s_sleep: return FLOW_YIELD;

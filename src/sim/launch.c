@@ -2,7 +2,7 @@
  *
  * A thread runs one workgroup at a time while they end soon. When one does not, it may be waiting for another, so the
  * thread starts one more and takes them in turn, up to about as many as a large GPU holds at once. */
-#include "sim/wave.h"
+#include "sim/hooks.h"
 #include <fenv.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -157,6 +157,8 @@ static void retire_next(Residents *residents)
     Workgroup *group = residents->previous->next;
     residents->previous->next = group->next;
     residents->count--;
+    if (group->state)
+        hooks_end_group(group);
     workgroup_destroy(residents->spare);
     residents->spare = group;
 }
@@ -164,7 +166,7 @@ static void retire_next(Residents *residents)
 static void *work(void *argument)
 {
     Launch *launch = argument;
-    Residents residents = {.launch = launch, .limit = resident_limit(launch)};
+    Residents residents = {.launch = launch, .limit = resident_limit(launch) * launch->shares};
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV); /* the host program may flush denormals, round otherwise, or trap */
@@ -177,6 +179,8 @@ static void *work(void *argument)
             residents.previous = group;
         if (!has_ended || !residents.count)
             admit(&residents);
+        if (launch->monitor)
+            hooks_pause(launch);
     }
     while (residents.count)
         retire_next(&residents);
@@ -208,7 +212,13 @@ SimStatus launch_run(Launch *launch, unsigned threads)
         launch_fail(launch, SIM_BAD_DISPATCH, "the dispatch has %s", flaw);
     if (launch_is_running(launch)) {
         write_packet(launch);
-        run_on_threads(launch, threads);
+        launch->shares = launch->monitor ? threads : 1;
+        if (!launch->monitor) {
+            run_on_threads(launch, threads);
+        } else if (hooks_start_launch(launch)) {
+            run_on_threads(launch, 1);
+            hooks_end_launch(launch);
+        }
     }
     return __atomic_load_n(&launch->status, __ATOMIC_RELAXED);
 }

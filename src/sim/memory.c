@@ -176,6 +176,31 @@ static Flow run_scalar_load(Wave *wave, const Step *step)
     return FLOW_NEXT;
 }
 
+unsigned memory_bytes(const Step *step)
+{
+    return accesses[step->inst->op].bytes;
+}
+
+unsigned memory_describe(const Wave *wave, const Step *step, MemoryAccess described[MAX_ACCESSES])
+{
+    const IsaInst *inst = step->inst;
+    Access access = accesses[inst->op];
+    AccessKind kind = isa_has(inst->op, ISA_ATOMIC)   ? ACCESS_ATOMIC
+                      : isa_has(inst->op, ISA_STORES) ? ACCESS_WRITE
+                                                      : ACCESS_READ;
+    unsigned count = 0;
+    for (unsigned part = 0; part < (access.offset_unit ? 2U : 1U); part++) {
+        unsigned end = count + address_describe(wave, step, offset_of(inst, access, part), described + count);
+        for (; count < end; count++) {
+            described[count].kind = kind;
+            described[count].is_scalar = isa_info(inst->op)->unit == UNIT_SMEM;
+            described[count].bytes = access.bytes;
+            described[count].part = part;
+        }
+    }
+    return count;
+}
+
 bool memory_prepare(Step *step)
 {
     IsaOp op = step->inst->op;

@@ -1,6 +1,7 @@
 /* sim.c - the machine: its memory map, and the dispatches that are running on it.
  *
  * A dispatch reads a frozen copy of the map, so kernels take no lock. Dispatches share a copy until the map changes. */
+#include "sim/monitor.h"
 #include "sim/wave.h"
 #include <pthread.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ typedef struct Running {
 struct Sim {
     IsaDecoder decoder;
     unsigned threads;
+    Monitor *monitor;
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t dispatch_ended;
     Regions regions;
@@ -42,6 +44,11 @@ Sim *sim_create(const Processor *processor, unsigned threads)
     sim->threads = threads ? threads : (unsigned)MAX(cores, 1);
     isa_decoder_init(&sim->decoder, processor);
     return sim;
+}
+
+void sim_attach(Sim *sim, Monitor *monitor)
+{
+    sim->monitor = monitor;
 }
 
 static Snapshot *take_snapshot(Sim *sim)
@@ -135,7 +142,9 @@ static void unlist(Sim *sim, const Running *running)
 
 SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, SimFault *fault)
 {
-    Running running = {.launch = {.processor = sim->decoder.processor, .dispatch = *dispatch, .fault = fault}};
+    Running running = {
+        .launch = {
+            .processor = sim->decoder.processor, .monitor = sim->monitor, .dispatch = *dispatch, .fault = fault}};
     *fault = (SimFault){0};
     pthread_mutex_lock(&sim->lock);
     Snapshot *snapshot = take_snapshot(sim);

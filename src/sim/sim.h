@@ -8,6 +8,7 @@
 #include "isa/processor.h"
 
 typedef struct Sim Sim;
+typedef struct Monitor Monitor; /* see monitor.h */
 
 typedef enum {
     SIM_OK,

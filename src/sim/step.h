@@ -7,6 +7,7 @@
 typedef struct Wave Wave;
 typedef struct Step Step;
 typedef struct Formula Formula;
+typedef struct StepHooks StepHooks;
 
 /* What a wave does after an instruction. */
 typedef enum {
@@ -30,7 +31,8 @@ struct Step {
     IsaInst inst[2];           /* the second is the Y half of a dual issue */
     uint64_t pc;
     Code *code;
-    Step *older; /* decoded just before this one */
+    StepHooks *hooks; /* under a monitor */
+    Step *older;      /* decoded just before this one */
 };
 
 /* Each sets `run`, and returns true, if the instruction is of its family. */
@@ -40,6 +42,8 @@ bool vector_prepare(Step *step);
 bool lanes_prepare(Step *step);
 bool matrix_prepare(Step *step);
 bool memory_prepare(Step *step);
+/* What each lane moves at each of its addresses; 0 for an instruction that touches no memory. */
+unsigned memory_bytes(const Step *step);
 
 /* Completes a step whose `inst` is decoded. False if the simulator gives it no meaning. */
 bool step_prepare(Step *step);

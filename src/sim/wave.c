@@ -11,6 +11,15 @@ enum { BRANCHES_PER_TURN = 64 };
 const uint32_t lane_bits[WAVE_LANES] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
                                         FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
 
+void wave_thread(const Wave *wave, unsigned lane, uint32_t thread[3])
+{
+    const uint32_t *size = wave->group->size;
+    uint32_t item = wave->index * WAVE_LANES + lane;
+    thread[0] = item % size[0];
+    thread[1] = item / size[0] % size[1];
+    thread[2] = item / size[0] / size[1];
+}
+
 Flow wave_fault(Wave *wave, uint64_t pc, unsigned lane, SimStatus status, const char *format, ...)
 {
     char text[160];
@@ -19,9 +28,9 @@ Flow wave_fault(Wave *wave, uint64_t pc, unsigned lane, SimStatus status, const 
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
-    const uint32_t *id = wave->group->id, *size = wave->group->size;
-    uint32_t item = wave->index * WAVE_LANES + lane;
-    uint32_t thread[3] = {item % size[0], item / size[0] % size[1], item / size[0] / size[1]};
+    const uint32_t *id = wave->group->id;
+    uint32_t thread[3];
+    wave_thread(wave, lane, thread);
     if (launch_fail(wave->launch, status,
                     "%s, in block (%" PRIu32 ",%" PRIu32 ",%" PRIu32 "), thread (%" PRIu32 ",%" PRIu32 ",%" PRIu32 ")",
                     text, id[0], id[1], id[2], thread[0], thread[1], thread[2])) {

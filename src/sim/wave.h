@@ -27,6 +27,7 @@ enum { MODE_FLOAT_MASK = 0xff, MODE_FLOAT_DEFAULT = 0xf0, KEEP_INPUT_DENORMALS =
 typedef struct {
     const Processor *processor;
     const Regions *regions;
+    Monitor *monitor; /* or NULL */
     SimDispatch dispatch;
     KernelDescriptor descriptor;
     struct {
@@ -36,7 +37,10 @@ typedef struct {
     uint32_t group_counts[3];
     uint32_t waves_per_group, vgprs, lds_bytes, scratch_bytes;
     uint64_t group_count;
+    unsigned shares; /* how many threads' worth of workgroups one thread may hold */
     SimFault *fault;
+    char *state; /* the observers', here and below */
+    uint64_t pauses;
     /* These two are atomic. Whoever changes the status from SIM_OK writes the fault. */
     uint64_t groups_started;
     SimStatus status;
@@ -50,6 +54,7 @@ struct Wave {
     Workgroup *group;
     uint8_t *scratch; /* lane after lane */
     Step *step;       /* where it goes on; NULL before its first instruction */
+    char *state;
     uint64_t jump_address;
     uint64_t signalled_barrier, awaited_barrier; /* numbered from 1 */
     uint32_t index, mode;
@@ -65,6 +70,7 @@ struct Workgroup {
     uint64_t opened_barriers;
     uint8_t *lds, *scratch;
     Row *vgprs;
+    char *state;
     Wave waves[];
 };
 
@@ -83,6 +89,8 @@ void workgroup_signal_barrier(Wave *wave);
 
 /* Runs a wave for one turn, and returns the flow that ended it. */
 Flow wave_advance(Wave *wave);
+/* The lane's threadIdx. */
+void wave_thread(const Wave *wave, unsigned lane, uint32_t thread[3]);
 /* Ends the launch, and returns FLOW_FAULT. */
 Flow wave_fault(Wave *wave, uint64_t pc, unsigned lane, SimStatus status, const char *format, ...) PRINTF_LIKE(5, 6);
 
@@ -97,6 +105,12 @@ static inline bool launch_is_running(const Launch *launch)
 static inline uint32_t wave_exec(const Wave *wave)
 {
     return wave->sgpr[SGPR_EXEC];
+}
+
+/* The lane that speaks for the wave. */
+static inline unsigned wave_first_lane(const Wave *wave)
+{
+    return trailing_zeros(wave_exec(wave)) % WAVE_LANES;
 }
 
 /* An SGPR, a pair of them or a constant. An absent operand is 0. */

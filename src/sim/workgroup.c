@@ -1,5 +1,5 @@
 /* workgroup.c - a workgroup's memory, the state that its waves start in, their turns and their barrier. */
-#include "sim/wave.h"
+#include "sim/hooks.h"
 #include <stdlib.h>
 
 enum { ROUNDS_PER_ADVANCE = 64 };
@@ -15,7 +15,8 @@ Workgroup *workgroup_create(Launch *launch)
     group->vgprs = posix_memalign(&vgprs, sizeof(Row), waves * launch->vgprs * sizeof(Row)) ? NULL : vgprs;
     group->lds = malloc((size_t)launch->lds_bytes + 1);
     group->scratch = malloc(waves * WAVE_LANES * launch->scratch_bytes + 1);
-    if (group->vgprs && group->lds && group->scratch)
+    group->state = launch->monitor ? malloc(hooks_group_bytes(launch) + 1) : NULL;
+    if (group->vgprs && group->lds && group->scratch && (group->state || !launch->monitor))
         return group;
     workgroup_destroy(group);
     return NULL;
@@ -28,6 +29,7 @@ void workgroup_destroy(Workgroup *group)
     free(group->vgprs);
     free(group->lds);
     free(group->scratch);
+    free(group->state);
     free(group);
 }
 
@@ -149,6 +151,8 @@ void workgroup_start(Workgroup *group, uint64_t number)
     fill_with_garbage(group->vgprs, (size_t)waves * launch->vgprs * sizeof(Row));
     for (uint32_t index = 0; index < waves; index++)
         start_wave(group, index);
+    if (launch->monitor)
+        hooks_start_group(group);
 }
 
 static void open_barrier_if_full(Workgroup *group)
@@ -191,6 +195,8 @@ static bool run_round(Workgroup *group)
             return false;
         if (flow == FLOW_END)
             end_wave(group, wave);
+        if (wave->state)
+            hooks_end_turn(wave, flow);
         has_run = true;
     }
     if (!has_run && blocked)

@@ -1,0 +1,95 @@
+#define _DEFAULT_SOURCE /* NOLINT: for on_exit */
+#include "runtime/monitoring.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct Open {
+    struct Open *next;
+    Monitor *monitor;
+} Open;
+
+/* The exit status belongs to the process, so this does too. */
+static struct {
+    pthread_mutex_t lock;
+    Open *open;
+    pid_t owner; /* a child of a fork has neither the threads nor the errors */
+    bool has_errors;
+} process = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+BarracudaStatus monitoring_wanted(unsigned *wanted, const char **variable)
+{
+    const char *checks = getenv("BARRACUDA_CHECK");
+    *wanted = 0;
+    *variable = "BARRACUDA_CHECK";
+    const char *unknown = checks ? monitor_parse_checks(checks, wanted) : NULL;
+    if (unknown)
+        return FAIL(BARRACUDA_NO_DEVICE,
+                    "BARRACUDA_CHECK names '%.*s', but the checks are mem, race, init, sync, isa, all and benign",
+                    (int)strcspn(unknown, ","), unknown);
+    return BARRACUDA_OK;
+}
+
+Monitor *monitoring_open(unsigned wanted)
+{
+    Open *open = malloc(sizeof *open);
+    Monitor *monitor = open ? monitor_create(wanted, stderr) : NULL;
+    if (!monitor) {
+        free(open);
+        return NULL;
+    }
+    pthread_mutex_lock(&process.lock);
+    *open = (Open){process.open, monitor};
+    process.open = open;
+    process.owner = getpid();
+    pthread_mutex_unlock(&process.lock);
+    return monitor;
+}
+
+static void finish(Monitor *monitor)
+{
+    monitor_finish(monitor);
+    process.has_errors |= monitor_errors(monitor) != 0;
+}
+
+void monitoring_close(Monitor *monitor)
+{
+    if (!monitor)
+        return;
+    pthread_mutex_lock(&process.lock);
+    Open **link = &process.open;
+    while ((*link)->monitor != monitor)
+        link = &(*link)->next;
+    Open *open = *link;
+    *link = open->next;
+    finish(monitor);
+    pthread_mutex_unlock(&process.lock);
+    monitor_destroy(monitor);
+    free(open);
+}
+
+static void conclude(int status, void *unused)
+{
+    (void)unused;
+    fflush(NULL);
+    pthread_mutex_lock(&process.lock);
+    for (Open *open = process.open; open; open = open->next)
+        finish(open->monitor);
+    if (process.has_errors && !(status & 0xff))
+        _exit(EXIT_FAILURE);
+    pthread_mutex_unlock(&process.lock);
+}
+
+/* Runs after the program's exit handlers and destructors, which may still free memory and launch kernels. With glibc, a
+ * handler that is added now runs after those of the shared libraries too, and learns the program's own status. */
+__attribute__((destructor)) static void at_exit(void)
+{
+    if (process.owner != getpid())
+        return;
+#ifdef __GLIBC__
+    if (!on_exit(conclude, NULL))
+        return;
+#endif
+    conclude(EXIT_SUCCESS, NULL);
+}

@@ -1,0 +1,22 @@
+/* hooks.h - where the simulator calls its observers. Only a launch that has a monitor comes here. */
+#ifndef BARRACUDA_SIM_HOOKS_H
+#define BARRACUDA_SIM_HOOKS_H
+#include "sim/observer.h"
+
+void monitor_lock(Monitor *monitor);
+void monitor_unlock(Monitor *monitor);
+
+/* The launch holds the lock from a successful start to its end, except inside hooks_pause. */
+bool hooks_start_launch(Launch *launch);
+void hooks_pause(Launch *launch);
+void hooks_end_launch(Launch *launch);
+
+/* The bytes of `Workgroup.state`, which holds its waves' too. */
+size_t hooks_group_bytes(const Launch *launch);
+void hooks_start_group(Workgroup *group);
+void hooks_end_turn(Wave *wave, Flow flow);
+void hooks_end_group(Workgroup *group);
+
+/* Puts the hooks that observers want around a new step. Fails without memory. */
+bool hooks_prepare(Wave *wave, Step *step);
+#endif

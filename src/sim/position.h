@@ -1,0 +1,13 @@
+/* position.h - names an address in the code for a reader, as well as its code object allows. */
+#ifndef BARRACUDA_SIM_POSITION_H
+#define BARRACUDA_SIM_POSITION_H
+#include "sim/observer.h"
+
+enum { POSITION_BYTES = 400 };
+
+/* "file:line", or else "function+0x1c". */
+void position_name(const Monitor *monitor, uint64_t pc, char name[POSITION_BYTES]);
+/* Prints the place with its source text and the calls that it was inlined through. False if no line is known. */
+bool position_print(const Monitor *monitor, uint64_t pc, FILE *out);
+void position_kernel_name(const Launch *launch, char name[POSITION_BYTES]);
+#endif
