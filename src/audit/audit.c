@@ -1,4 +1,7 @@
 #include "audit/paths.h"
+#include "hsaco/abi.h"
+
+enum { LEAST_PRELOADED_SGPRS = 16 };
 
 const char *audit_function(Arena *arena, AuditInput input)
 {
@@ -13,4 +16,12 @@ const char *audit_function(Arena *arena, AuditInput input)
         audit_hazards(&audit, &audit.nodes.items[i]);
     }
     return audit.finding;
+}
+
+const char *audit_descriptor(const Processor *processor, uint32_t rsrc2)
+{
+    unsigned preloaded = (rsrc2 >> RSRC2_USER_SGPR_SHIFT & 31) + count_ones(rsrc2 >> RSRC2_WORKGROUP_ID_SHIFT & 15);
+    if (processor->traits & ERRATUM_INIT16 && preloaded < LEAST_PRELOADED_SGPRS)
+        return "the descriptor preloads fewer than 16 SGPRs";
+    return NULL;
 }

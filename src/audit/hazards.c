@@ -197,6 +197,11 @@ void audit_hazards(Audit *audit, const Node *node)
     if (node_is(node, ISA_s_sendmsg) && node->inst->imm == MESSAGE_DEALLOCATE_VGPRS &&
         !(node->offset && node_is(node - 1, ISA_s_nop)))
         audit_report(audit, node, "needs an s_nop before it", NULL);
+    /* The code does not show whether the sum carries out of bit 1, so we never use this form. */
+    if (audit->input.processor->generation == GFX11 && !audit->input.is_from_llvm &&
+        node->info->format == FORMAT_SCRATCH && node->inst->src[0].kind == OPERAND_VGPR &&
+        node->inst->src[2].kind == OPERAND_SGPR)
+        audit_report(audit, node, "adds two address registers", NULL);
     if (audit->input.processor->generation == GFX12)
         check_gfx12(audit, node);
 }

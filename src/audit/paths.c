@@ -86,6 +86,7 @@ void audit_decode(Audit *audit)
             return;
         }
         node.info = isa_info(node.inst->op);
+        node.access = audit->input.accesses ? audit->input.accesses[offset / 4] : AUDIT_UNKNOWN;
         node.wait = counter_wait_of(node.inst);
         note_registers(&node, node.inst);
         if (node.inst->is_dual)

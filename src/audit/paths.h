@@ -11,6 +11,7 @@ struct Node {
     IsaInst inst[2];
     const IsaInfo *info; /* of inst[0] */
     uint32_t offset;
+    AuditAccess access;
     RegisterSet reads, writes;
     CounterWait wait;
     Node *next, *target;   /* either can be NULL */

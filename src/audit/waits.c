@@ -38,12 +38,29 @@ static bool needs_result(const Audit *audit, const Node *origin, const Node *nod
     return register_set_meets(&node->reads, result);
 }
 
-static bool is_shared_store(const Node *node)
+/* Whether another wave could see the access, or change what it reads. */
+static bool is_shared(const Node *node)
 {
-    return node_has(node, ISA_STORES | ISA_ATOMIC) && node->info->format != FORMAT_SCRATCH;
+    return node->info->format != FORMAT_SCRATCH &&
+           (node_has(node, ISA_STORES | ISA_ATOMIC) || node->access != AUDIT_UNKNOWN);
 }
 
-/* Other waves must see a shared store once they have passed one of these. */
+static bool may_be_global(const Node *node)
+{
+    return node->info->format == FORMAT_GLOBAL || node->info->format == FORMAT_FLAT;
+}
+
+/* A volatile access ends before the next one starts, and a store must not overtake a scalar load of its address. */
+static bool must_follow(const Node *origin, const Node *node, Counter counter)
+{
+    if (!may_be_global(node))
+        return false;
+    if (counter == COUNTER_SCALAR)
+        return is_shared(origin) && node_has(node, ISA_STORES | ISA_ATOMIC);
+    return origin->access == AUDIT_VOLATILE && counter != COUNTER_LDS && may_be_global(origin);
+}
+
+/* A shared access must be over before any of these. */
 static bool is_fence(const Audit *audit, const Node *node)
 {
     bool invalidates = node_is(node, ISA_buffer_gl0_inv) || node_is(node, ISA_global_inv);
@@ -70,7 +87,8 @@ static int step(const Audit *audit, const Node *origin, const Node *node, int la
 {
     if (node->wait.limit[counter] <= later)
         return WALK_SAFE;
-    if (needs_result(audit, origin, node, counter) || (is_shared_store(origin) && is_fence(audit, node)) ||
+    if (needs_result(audit, origin, node, counter) || (is_shared(origin) && is_fence(audit, node)) ||
+        must_follow(origin, node, counter) ||
         (counter != COUNTER_LDS && node_has(origin, ISA_ACCESSES_MEMORY) && is_system_store(audit, node)))
         return WALK_FAULT;
     if (node->leaves && audit->input.is_from_llvm)
@@ -104,7 +122,7 @@ void audit_waits(Audit *audit, const Node *node)
 {
     static WalkStep *const steps[COUNTER_COUNT] = {step_load, step_store, step_lds, step_scalar};
     bool matters = node->inst->dst[0].kind != OPERAND_NONE || audit->has_system_store ||
-                   (audit->has_fence && is_shared_store(node));
+                   node->access == AUDIT_VOLATILE || (audit->has_fence && is_shared(node));
     for (unsigned counter = 0; matters && counter < COUNTER_COUNT; counter++)
         if (raises(node, counter))
             audit_walk(audit, node, steps[counter], "does not wait for");

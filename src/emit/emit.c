@@ -1,5 +1,4 @@
 /* emit.c - the order of the passes. */
-#include "audit/audit.h"
 #include "emit/pass.h"
 
 static const struct {
@@ -27,17 +26,6 @@ static void run_passes(EmitModule *module, EmitFunction *function, Arena *scratc
     code->capacity = code->count;
 }
 
-static void verify_last_function(const HsacoInput *object, bool is_kernel, Arena *scratch)
-{
-    HsacoFunction function = VEC_LAST(&object->functions);
-    internal_error_context("audit", function.name);
-    const char *finding =
-        audit_function(scratch, (AuditInput){object->processor, (const uint8_t *)object->text.data + function.offset,
-                                             function.size, .is_kernel = is_kernel});
-    if (finding)
-        internal_error("%s", finding);
-}
-
 void emit_encode(EmitModule *module)
 {
     Arena scratch = {0};
@@ -47,10 +35,10 @@ void emit_encode(EmitModule *module)
         run_passes(module, function, &scratch);
         internal_error_context("assemble", function->name);
         emit_assemble(module, function, &scratch);
-        if (module->verify)
-            verify_last_function(&module->object, function->is_kernel, &scratch);
         arena_reset(&scratch);
     }
+    if (module->verify)
+        emit_verify(module, &scratch);
     internal_error_context(NULL, NULL);
     arena_free(&scratch);
 }

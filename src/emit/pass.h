@@ -1,6 +1,7 @@
 /* pass.h - the passes after register allocation, and what they share. emit.c has their order. */
 #ifndef BARRACUDA_EMIT_PASS_H
 #define BARRACUDA_EMIT_PASS_H
+#include "audit/audit.h"
 #include "emit/emit.h"
 
 typedef struct {
@@ -21,6 +22,9 @@ void emit_far_branches(Emitter *emitter);
 
 /* Appends the finished function to the module's object. */
 void emit_assemble(EmitModule *module, const EmitFunction *function, Arena *scratch);
+/* Once every function is assembled. A finding of the audit is an internal error. */
+void emit_verify(const EmitModule *module, Arena *scratch);
+AuditInput emit_audit_input(const EmitModule *module, uint32_t function, Arena *arena);
 
 /* The entries that make up the instruction at `inst`: two for a dual issue. */
 static inline unsigned emit_span(const EmitInst *inst)

@@ -7,7 +7,13 @@
 #include "opt/opt.h"
 
 /* In instructions. A function that calls the next one twice, many levels deep, must not double at each level. */
-enum { TINY_FUNCTION = 16, SMALL_FUNCTION = 40, LARGE_FUNCTION = 4000, LARGEST_CALLER = 200000 };
+enum {
+    TINY_FUNCTION = 16,
+    SMALL_FUNCTION = 40,
+    LARGE_FUNCTION = 4000,
+    LARGE_FORCED_FUNCTION = 30000,
+    LARGEST_CALLER = 200000
+};
 enum { MAX_ROUNDS = 36, MAX_RECURSIONS = 64 };
 
 typedef struct {
@@ -73,7 +79,8 @@ static bool should_inline(Inliner *inliner, const IrInst *call, uint32_t caller_
         return false;
     if (callee->size <= TINY_FUNCTION || callee->call_count == 1)
         return true;
-    return caller_size + callee->size <= LARGEST_CALLER && (is_forced || callee->size <= LARGE_FUNCTION);
+    return caller_size + callee->size <= LARGEST_CALLER &&
+           callee->size <= (is_forced ? LARGE_FORCED_FUNCTION : LARGE_FUNCTION);
 }
 
 /* Turns the returns of a copied body into jumps to `rest`, and gives the value that they return. */

@@ -1,5 +1,5 @@
 /* Waits, hazards and the memory model: exact sequences, then random programs against the audit. */
-#include "audit/audit.h"
+#include "emit/pass.h"
 #include "isa/codec.h"
 #include "tests/support/check.h"
 #include "tests/support/machine_code.h"
@@ -207,8 +207,9 @@ static void add_random_control(EmitModule *m, uint64_t *seed, uint32_t labels)
 
 static const char *audit(const EmitModule *m, const uint8_t *bytes)
 {
-    return audit_function(&arena, (AuditInput){m->object.processor, bytes, m->object.text.size,
-                                               .is_kernel = m->functions.items[0].is_kernel});
+    AuditInput input = emit_audit_input(m, 0, &arena);
+    input.bytes = bytes;
+    return audit_function(&arena, input);
 }
 
 static EmitModule *begin_random(uint64_t seed)

@@ -57,6 +57,7 @@ BEGIN {
     if (shape == "typedefs") nest("typedef int T0; ", "typedef T` *T@; ", "__global__ void other(T" n " x) {} " USE, "", "")
     if (shape == "template-arguments") nest("template <class T> struct S {}; __global__ void other(", "S<", "int", ">", " *x) {} " USE)
     if (shape == "call-chain") nest("__device__ int f0(int x) { return x - 1; } ", "__device__ int f@(int x) { return f`(x) + 1; } ", K "p[0] = f" n "(p[0]); }", "", "")
+    if (shape == "call-doubling") nest("__device__ int f0(int x) { return x * x + 1; } ", "__device__ __forceinline__ int f@(int x) { return f`(f`(x)); } ", K "p[0] = p[0] == 1 ? " n " : f" n "(p[0]); }", "", "")
     if (shape == "constant-chain") nest("constexpr int c0 = 0; ", "constexpr int c@ = c` + 1; ", K "p[0] *= c" n "; }", "", "")
     if (shape == "macro-chain") nest("#define M0 " N "\n", "#define M@ M`\n", K "p[0] = M" n "; }", "", "")
     if (shape == "macro-arguments") nest("#define F(x) x\n" K "p[0] = ", "F(", N, ")", "; }")

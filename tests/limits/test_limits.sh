@@ -79,6 +79,7 @@ class-templates       250      300         more than 256 deep
 function-templates    250      300         more than 256 deep
 instances             50       520         limit is 262144
 type-doubling         60       -
+call-doubling         24       -
 packs                 2000     9000        limit is 8192
 constant-calls        500      600         limit of 512
 constant-depth        5        500         limit of 65536
