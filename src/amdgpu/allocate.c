@@ -159,7 +159,10 @@ static void assign(const Allocator *a, Operand *operand, uint32_t *used)
         return;
     if (mir_is_virtual(*operand)) {
         BundlePlace place = bundle_place(&a->bundles, operand->reg);
-        operand->reg = (uint32_t)place.bundle->assigned + place.offset;
+        uint32_t first = (uint32_t)place.bundle->assigned + place.offset;
+        for (unsigned word = 0; a->fn->notes && word < operand->width; word++)
+            a->fn->notes->homes[operand->reg + word] = first + word + 1;
+        operand->reg = first;
     }
     if (a->bank == OPERAND_VGPR || operand->reg < SGPR_COUNT)
         *used = MAX(*used, operand->reg + operand->width);
@@ -169,6 +172,8 @@ static void assign(const Allocator *a, Operand *operand, uint32_t *used)
 static uint32_t rewrite(const Allocator *a)
 {
     uint32_t used = 1;
+    if (a->fn->notes)
+        a->fn->notes->homes = ARENA_ARRAY(a->scratch, uint32_t, mir_register_count(a->fn, a->bank));
     for (uint32_t b = 0; b < a->fn->blocks.count; b++) {
         MirInstVec *insts = &a->fn->blocks.items[b]->insts;
         uint32_t kept = 0;

@@ -18,7 +18,7 @@ static const struct {
 } passes[] = {
     {"remove-dead", mir_remove_dead, false, OPERAND_NONE},
     {"pair-shared", mir_pair_shared, true, OPERAND_NONE},
-    {"hoist", mir_hoist, true, OPERAND_NONE},
+    {"hoist-constants", mir_hoist, true, OPERAND_NONE},
     {"schedule", mir_schedule, true, OPERAND_NONE},
     {"pair-vector", mir_pair_vector, true, OPERAND_NONE},
     {"allocate-vgprs", mir_allocate_vgprs, false, OPERAND_VGPR},
@@ -72,14 +72,33 @@ static uint32_t callee_vgpr_limit(const Backend *b)
     return limit;
 }
 
-static void finish_pass(Backend *b, const MirFunc *fn, const char *name)
+const char *amdgpu_pass_name(size_t index, bool *is_optional)
 {
-    if (b->options->trace) {
-        Buffer text = {.arena = &b->scratch};
-        mir_print(&text, fn);
-        fprintf(b->options->trace, "; after %s\n%s", name, buffer_text(&text));
-    }
+    bool is_in_table = index >= 1 && index <= COUNT_OF(passes);
+    *is_optional = is_in_table && passes[index - 1].only_optimises;
+    return is_in_table ? passes[index - 1].name : index ? NULL : "select";
+}
+
+static void finish_pass(Backend *b, const MirFunc *fn, const char *name, bool ran)
+{
+    const AmdgpuWatcher *watcher = b->options->watcher;
+    if (watcher)
+        watcher->after_pass(watcher->emit.context, name, ran, fn);
     arena_reset(&b->scratch);
+}
+
+static void run_pass(Backend *b, MirFunc *fn, size_t index)
+{
+    const AmdgpuWatcher *watcher = b->options->watcher;
+    OperandKind bank = passes[index].allocates;
+    internal_error_context(passes[index].name, fn->source->name);
+    if (bank && watcher)
+        watcher->before_allocation(watcher->emit.context, fn, bank);
+    const AllocationRecord *record = bank && b->options->verify ? mir_record_operands(fn, fn->arena) : NULL;
+    passes[index].run(fn, &b->scratch);
+    const char *fault = record ? mir_check_allocation(fn, bank, record, &b->scratch) : NULL;
+    if (fault)
+        internal_error("%s", fault);
 }
 
 static MirFunc run_passes(Backend *b, const IrFunc *source, uint32_t vgpr_limit, HsacoKernelInput *kernel)
@@ -88,24 +107,20 @@ static MirFunc run_passes(Backend *b, const IrFunc *source, uint32_t vgpr_limit,
     MirFunc fn = {.arena = &b->function_arena,
                   .processor = b->options->processor,
                   .source = source,
+                  .notes = b->options->watcher ? ARENA_NEW(&b->function_arena, MirNotes) : NULL,
                   .flushes_denormals = b->options->flush_denormals,
                   .vgpr_limit = vgpr_limit,
                   .callee_sgprs = source->is_kernel ? b->callees.sgprs : SGPR_COUNT,
                   .callee_vgprs = source->is_kernel ? b->callees.vgprs : MAX_VGPRS};
     internal_error_context("select", source->name);
     mir_select(&fn, &b->layout, kernel, &b->scratch);
-    finish_pass(b, &fn, "select");
+    finish_pass(b, &fn, "select", true);
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        if (passes[i].only_optimises && !b->options->optimise)
-            continue;
-        internal_error_context(passes[i].name, source->name);
-        const AllocationRecord *record =
-            b->options->verify && passes[i].allocates ? mir_record_operands(&fn, fn.arena) : NULL;
-        passes[i].run(&fn, &b->scratch);
-        const char *fault = record ? mir_check_allocation(&fn, passes[i].allocates, record, &b->scratch) : NULL;
-        if (fault)
-            internal_error("%s", fault);
-        finish_pass(b, &fn, passes[i].name);
+        bool runs =
+            !passes[i].only_optimises || (b->options->optimise && !emit_watcher_skips(b->out->watcher, passes[i].name));
+        if (runs)
+            run_pass(b, &fn, i);
+        finish_pass(b, &fn, passes[i].name, runs);
     }
     internal_error_context(NULL, NULL);
     return fn;
@@ -204,6 +219,7 @@ bool amdgpu_compile(const IrModule *module, const AmdgpuOptions *options, Diags 
 {
     uint32_t earlier_errors = diags->error_count;
     *out = (EmitModule){.arena = module->arena,
+                        .watcher = options->watcher ? &options->watcher->emit : NULL,
                         .object.processor = options->processor,
                         .optimize = options->optimise,
                         .verify = options->verify};

@@ -77,8 +77,19 @@ struct MirBlock {
     MirBlock *anchor; /* the nearest dominator that does not run more often for being in a loop */
 };
 
+/* What a pass tells one who watches it. Each part lasts as long as that pass's scratch memory. */
+typedef struct {
+    /* From selection, by IR value: where its instructions start in their block, and what holds its dwords. */
+    uint32_t *starts;
+    Operand *const *words;
+    const Operand *variables; /* of a phi */
+    /* From allocation, by virtual register: one more than its physical register, or 0 if it was spilled. */
+    uint32_t *homes;
+} MirNotes;
+
 typedef struct {
     Arena *arena;
+    MirNotes *notes; /* or NULL */
     const Processor *processor;
     const IrFunc *source;
     MirBlockVec blocks;
@@ -130,6 +141,10 @@ uint32_t *mir_count_writes(const MirFunc *fn, Arena *arena);
 /* The VGPRs that it needs in all, once both banks are allocated. */
 uint32_t mir_total_vgprs(const MirFunc *fn);
 void mir_print(Buffer *out, const MirFunc *fn);
+/* Its parts, without newlines. */
+void mir_print_label(Buffer *out, const MirBlock *block);
+void mir_print_inst(Buffer *out, const MirFunc *fn, const MirInst *inst);
+void mir_print_register(Buffer *out, Operand operand);
 
 static inline bool mir_is_virtual(Operand operand)
 {

@@ -32,10 +32,10 @@ static IsaInst plain_inst(IsaOp op, Operand dst, Operand src)
     return (IsaInst){.op = (uint16_t)op, .dst = {dst}, .src = {src}};
 }
 
-static EmitInst translate(const MirInst *inst)
+static EmitInst translate(const MirInst *inst, uint32_t serial)
 {
     Operand dst = inst->isa.dst[0], src = inst->isa.src[0];
-    EmitInst out = {.isa = inst->isa, .loc = inst->loc};
+    EmitInst out = {.isa = inst->isa, .loc = inst->loc, .serial = serial};
     switch (inst->kind) {
     case MIR_MACHINE:
         out.label = inst->target ? final_target(inst->target)->index : 0;
@@ -102,7 +102,7 @@ EmitFunction mir_output(const MirFunc *fn, Arena *arena)
     for (uint32_t b = 0; b < fn->blocks.count; b++)
         size += 1 + fn->blocks.items[b]->insts.count;
     VEC_RESERVE(arena, &out.code, size);
-    for (uint32_t b = 0; b < fn->blocks.count; b++) {
+    for (uint32_t b = 0, serial = 1; b < fn->blocks.count; serial += fn->blocks.items[b++]->insts.count) {
         const MirBlock *block = fn->blocks.items[b];
         if (b && final_target(block) != block)
             continue;
@@ -110,7 +110,7 @@ EmitFunction mir_output(const MirFunc *fn, Arena *arena)
         if (b)
             VEC_PUSH(arena, &out.code, ((EmitInst){.kind = EMIT_LABEL, .label = b}));
         for (uint32_t i = 0; i < block->insts.count; i++)
-            VEC_PUSH(arena, &out.code, translate(block->insts.items[i]));
+            VEC_PUSH(arena, &out.code, translate(block->insts.items[i], serial + i));
     }
     return out;
 }

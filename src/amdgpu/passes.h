@@ -22,6 +22,6 @@ void mir_allocate_sgprs(MirFunc *fn, Arena *scratch);
 /* Adds what needs the frame's final size: the stack pointer around calls, saved registers, far offsets. */
 void mir_finish_frame(MirFunc *fn, Arena *scratch);
 
-/* The finished function, for emission. */
+/* The finished function, for emission. An instruction's serial is its place in `fn`, counted from 1. */
 EmitFunction mir_output(const MirFunc *fn, Arena *arena);
 #endif

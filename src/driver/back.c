@@ -1,6 +1,7 @@
 #include "driver/back.h"
 #include "amdgpu/amdgpu.h"
 #include "driver/passes.h"
+#include "driver/watch.h"
 #include "hsaco/bundle.h"
 #include "ir/text.h"
 #include "ir/verify.h"
@@ -20,7 +21,9 @@ bool back_read_ir(Driver *driver, const SourceFile *file, IrModule *module)
 
 bool back_print_ir(Driver *driver, IrModule *module, Buffer *out)
 {
-    if (!passes_run(driver, PHASE_OPTIMISE, module, driver->options.processors.items[0]))
+    const Processor *processor = driver->options.processors.items[0];
+    if (driver->options.lone_passes.count ? !passes_run_alone(driver, module, processor)
+                                          : !passes_run(driver, PHASE_OPTIMISE, module, processor))
         return false;
     ir_print_module(out, module, NULL);
     return true;
@@ -45,16 +48,18 @@ static bool generate(Driver *driver, IrModule *module, const Processor *processo
         !passes_run(driver, PHASE_LEGALIZE, module, processor))
         return false;
     const Options *given = &driver->options;
-
+    AmdgpuWatcher watcher;
     AmdgpuOptions options = {.processor = processor,
                              .optimise = given->optimise,
                              .verify = given->verify,
                              .flush_denormals = given->flush_denormals,
                              .max_vgprs = given->max_vgprs,
-                             .trace = given->dump_machine_ir ? stderr : NULL};
+                             .watcher = watch_back_end(driver, &watcher)};
     *code = (EmitModule){.arena = driver->arena};
     bool succeeded = amdgpu_compile(module, &options, driver->diags, code) && !driver->diags->error_count;
-    driver_end_stage(driver, "back end");
+    code->watcher = NULL;
+    if (given->verify)
+        driver_end_stage(driver, "verify");
 
     if (succeeded && given->print_resources)
         print_resources(&code->object);

@@ -73,7 +73,7 @@ static bool compile_cuda(Driver *driver, const SourceFile *file, FrontEnd *front
     if (!check_with_instances(driver, file, front))
         return false;
     if (action == ACTION_PARSE || action == ACTION_SEMA) {
-        print_unit(out, front->unit, action == ACTION_SEMA);
+        print_unit(out, front->unit, action == ACTION_SEMA, NULL);
         return true;
     }
     IrModule module;

@@ -17,7 +17,8 @@ typedef struct {
     double stage_start;
     const char *temporary_folder;
     TextVec temporaries;
-    int run_status; /* of the program that --run ran */
+    struct Explainer *explainer; /* under --explain */
+    int run_status;              /* of the program that --run ran */
 } Driver;
 
 /* For --time-passes: charges the time since the last call to this stage. */

@@ -168,6 +168,6 @@ bool front_lower(Driver *driver, const FrontEnd *front, IrModule *module)
     internal_error_context("lower", NULL);
     *module = (IrModule){.arena = driver->arena};
     bool succeeded = lower_unit(front->unit, options, module);
-    driver_end_stage(driver, "lower");
+    driver_end_stage(driver, "lowering");
     return succeeded && !driver->diags->error_count;
 }

@@ -5,8 +5,8 @@
 #include "driver/doctor.h"
 #include "driver/leftovers.h"
 #include "driver/machine.h"
-#include "driver/passes.h"
 #include "driver/program.h"
+#include "driver/study.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -57,13 +57,17 @@ static void run_action(Driver *driver)
         driver_write(driver, "-", &text);
         return;
     }
+    if (options->action == ACTION_LIST_PASSES) {
+        study_list_passes(driver);
+        return;
+    }
     if (options->action == ACTION_DOCTOR) {
         doctor_run(driver);
         return;
     }
     if (options->verbose)
         program_print_settings(driver);
-    if (!check_files(driver) || !passes_check_options(driver))
+    if (!check_files(driver) || !study_check_options(driver))
         return;
     if (options->action >= ACTION_LEX && options->action <= ACTION_CODE_OBJECT)
         for (uint32_t i = 0; i < options->inputs.count && !driver->diags->error_count; i++)

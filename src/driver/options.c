@@ -112,6 +112,14 @@ static void set_action(Reader *reader, const Option *option, const char *value)
     choose_action(reader, (Action)option->detail);
 }
 
+static void add_lone_passes(Reader *reader, const Option *option, const char *value)
+{
+    choose_action(reader, ACTION_IR);
+    add_list(reader, option, value);
+    if (!reader->options->lone_passes.count)
+        reject(reader, value, "the name of a pass");
+}
+
 static void compile_relocatable(Reader *reader, const Option *option, const char *value)
 {
     (void)value;
@@ -490,4 +498,12 @@ void options_print_help(Buffer *out)
         }
     }
     buffer_puts(out, "\nnvcc's long spellings work too. docs/usage.md has the rest.\n");
+}
+
+bool options_lists(const TextVec *list, const char *name)
+{
+    for (uint32_t i = 0; i < list->count; i++)
+        if (!strcmp(list->items[i], name))
+            return true;
+    return false;
 }

@@ -12,6 +12,7 @@ typedef enum {
     ACTION_HELP,
     ACTION_VERSION,
     ACTION_DOCTOR,
+    ACTION_LIST_PASSES,
     /* These stop after a stage of the device compiler, and need no host compiler. */
     ACTION_LEX,
     ACTION_PP,
@@ -19,6 +20,7 @@ typedef enum {
     ACTION_SEMA,
     ACTION_IR,
     ACTION_ASSEMBLY,
+    ACTION_EXPLAIN,
     ACTION_CODE_OBJECT,
     /* These are nvcc's phases. */
     ACTION_PREPROCESS,
@@ -48,6 +50,7 @@ typedef struct {
     WarningPolicy warnings;
     bool verify, dump_machine_ir, time_passes, print_resources;
     TextVec disabled_passes, dumped_passes;
+    TextVec lone_passes; /* to run in place of the whole table */
 
     const char *host_compiler, *host_optimisation;
     TextVec host_flags;       /* for every run of the host compiler */
@@ -61,4 +64,5 @@ typedef struct {
 /* Reports what is wrong, if anything, and then returns false. */
 bool options_parse(Options *options, Arena *arena, Diags *diags, char *const *arguments);
 void options_print_help(Buffer *out);
+bool options_lists(const TextVec *list, const char *name);
 #endif

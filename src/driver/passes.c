@@ -1,11 +1,10 @@
 #include "driver/passes.h"
+#include "driver/watch.h"
 #include "ir/pass.h"
-#include "ir/text.h"
 #include "ir/verify.h"
 #include "legalize/legalize.h"
+#include "opt/edit.h"
 #include "opt/opt.h"
-
-#include <stdio.h>
 
 typedef enum { ROW_PHASE, ROW_MODULE, ROW_FUNCTION, ROW_REPEAT, ROW_END, ROW_LAST } RowKind;
 enum { ALWAYS, VERIFYING, OPTIMISING, CLEANING_UP };
@@ -31,56 +30,32 @@ typedef struct {
     Driver *driver;
     IrModule *module;
     PassContext context;
+    Phase phase;
+    bool is_watched;
     bool has_changed; /* the current function, in this run of function passes */
 } Runner;
 
-static bool is_listed(const TextVec *names, const char *name)
+static Phase phase_of(const Row *row)
 {
-    for (uint32_t i = 0; i < names->count; i++)
-        if (!strcmp(names->items[i], name))
-            return true;
-    return false;
+    while (row->kind != ROW_PHASE)
+        row--;
+    return (Phase)row->detail;
 }
 
-static void check_names(Driver *driver, const TextVec *names, bool must_be_optional)
+PassVec passes_list(Arena *arena)
 {
-    if (!names->count)
-        return;
-    TextVec choices = {0};
-    Buffer text = {.arena = driver->arena};
-    if (!must_be_optional)
-        VEC_PUSH(driver->arena, &choices, "all");
+    PassVec list = {0};
+    VEC_PUSH(arena, &list, ((Pass){"lowering", PHASE_LOWER, false}));
     for (const Row *row = rows; row->kind != ROW_LAST; row++)
-        if (row->name && (!must_be_optional || row->detail >= OPTIMISING) && !is_listed(&choices, row->name))
-            VEC_PUSH(driver->arena, &choices, row->name);
-    for (uint32_t i = 0; i < choices.count; i++)
-        buffer_printf(&text, "%s%s", i ? ", " : "", choices.items[i]);
-    for (uint32_t i = 0; i < names->count; i++)
-        if (!is_listed(&choices, names->items[i]))
-            diag_error(driver->diags, 0, "'%s' is not %s; the choices are %s", names->items[i],
-                       must_be_optional ? "a pass that can be left out" : "a pass", buffer_text(&text));
-}
-
-bool passes_check_options(Driver *driver)
-{
-    check_names(driver, &driver->options.dumped_passes, false);
-    check_names(driver, &driver->options.disabled_passes, true);
-    return !driver->diags->error_count;
-}
-
-/* `fn` is NULL for the whole module. */
-static void dump(Runner *runner, const char *pass, const IrFunc *fn)
-{
-    const TextVec *wanted = &runner->driver->options.dumped_passes;
-    if (!is_listed(wanted, pass) && !is_listed(wanted, "all"))
-        return;
-    Buffer text = {.arena = runner->context.scratch};
-    buffer_printf(&text, "; after %s\n", pass);
-    if (fn)
-        ir_print_func(&text, fn, NULL);
-    else
-        ir_print_module(&text, runner->module, NULL);
-    fputs(buffer_text(&text), stderr);
+        if (row->name)
+            VEC_PUSH(arena, &list, ((Pass){row->name, phase_of(row), row->detail >= OPTIMISING}));
+    Pass pass = {.phase = PHASE_MACHINE};
+    for (size_t i = 0; (pass.name = amdgpu_pass_name(i, &pass.is_optional)); i++)
+        VEC_PUSH(arena, &list, pass);
+    pass.phase = PHASE_EMIT;
+    for (size_t i = 0; (pass.name = emit_pass_name(i, &pass.is_optional)); i++)
+        VEC_PUSH(arena, &list, pass);
+    return list;
 }
 
 static void verify(Runner *runner, IrFunc *fn)
@@ -97,26 +72,32 @@ static bool is_wanted(const Runner *runner, const Row *row)
     const Options *options = &runner->driver->options;
     if (row->detail < OPTIMISING)
         return row->detail == ALWAYS || options->verify;
-    return options->optimise && !is_listed(&options->disabled_passes, row->name) &&
+    return options->optimise && !options_lists(&options->disabled_passes, row->name) &&
            (row->detail == OPTIMISING || runner->has_changed);
 }
 
-static bool run_pass(Runner *runner, const Row *row, IrFunc *fn)
+static bool apply(Runner *runner, const Row *row, IrFunc *fn)
 {
     Driver *driver = runner->driver;
-    if (!is_wanted(runner, row))
-        return false;
     internal_error_context(row->name, fn ? fn->name : NULL);
     uint32_t errors_before = driver->diags->error_count;
     bool changed = fn ? row->on_function(fn, &runner->context) : row->on_module(runner->module, &runner->context);
-    driver_end_stage(driver, row->name);
     runner->has_changed |= changed;
-    if (changed)
-        dump(runner, row->name, fn);
+    if (runner->is_watched)
+        watch_ir_pass(driver, (IrStep){row->name, runner->phase, true, changed, runner->module, fn});
     if (driver->options.verify && driver->diags->error_count == errors_before)
         verify(runner, fn);
     arena_reset(runner->context.scratch);
     return changed;
+}
+
+static bool run_pass(Runner *runner, const Row *row, IrFunc *fn)
+{
+    if (is_wanted(runner, row))
+        return apply(runner, row, fn);
+    if (runner->is_watched && row->detail != VERIFYING)
+        watch_ir_pass(runner->driver, (IrStep){row->name, runner->phase, false, false, runner->module, fn});
+    return false;
 }
 
 /* Runs the function passes from `row` on, and returns the row after them. With no `fn` it only finds that row. */
@@ -156,24 +137,81 @@ static const Row *run_row(Runner *runner, const Row *row)
     return run_function_passes(runner, row, NULL, &changed);
 }
 
-bool passes_run(Driver *driver, Phase phase, IrModule *module, const Processor *processor)
+static Runner start(Driver *driver, Phase phase, IrModule *module, const Processor *processor, Arena *scratch)
 {
-    Arena scratch = {0};
     PassContext context = {
-        .scratch = &scratch, .diags = driver->diags, .processor = processor, .optimise = driver->options.optimise};
-    Runner runner = {driver, module, context, false};
+        .scratch = scratch, .diags = driver->diags, .processor = processor, .optimise = driver->options.optimise};
+    Runner runner = {driver, module, context, phase, watch_is_needed(driver), false};
     if (phase == PHASE_OPTIMISE) {
         internal_error_context("lower", NULL);
-        dump(&runner, "lowering", NULL);
+        if (runner.is_watched)
+            watch_ir_pass(driver, (IrStep){"lowering", PHASE_LOWER, true, true, module, NULL});
         if (driver->options.verify)
             verify(&runner, NULL);
     }
+    return runner;
+}
+
+static bool finish(Runner *runner)
+{
+    internal_error_context(NULL, NULL);
+    arena_free(runner->context.scratch);
+    return !runner->driver->diags->error_count;
+}
+
+bool passes_run(Driver *driver, Phase phase, IrModule *module, const Processor *processor)
+{
+    Arena scratch = {0};
+    Runner runner = start(driver, phase, module, processor, &scratch);
     const Row *row = rows;
     while (row->kind != ROW_PHASE || row->detail != (int)phase)
         row++;
     for (row++; row->kind != ROW_PHASE && row->kind != ROW_LAST && !driver->diags->error_count;)
         row = run_row(&runner, row);
-    internal_error_context(NULL, NULL);
-    arena_free(&scratch);
-    return !driver->diags->error_count;
+    return finish(&runner);
+}
+
+static const Row *row_named(const char *name)
+{
+    const Row *row = rows;
+    while (!row->name || strcmp(row->name, name) != 0)
+        row++;
+    return row;
+}
+
+static void apply_everywhere(Runner *runner, const Row *row)
+{
+    const IrModule *module = runner->module;
+    if (row->kind == ROW_MODULE)
+        apply(runner, row, NULL);
+    for (uint32_t i = 0; row->kind == ROW_FUNCTION && i < module->funcs.count; i++)
+        if (module->funcs.items[i]->first && !runner->driver->diags->error_count)
+            apply(runner, row, module->funcs.items[i]);
+}
+
+/* From the shaping of the graph on, a pass relies on all that legalisation has done before it. */
+static void meet_needs(Runner *runner, const Row *wanted)
+{
+    for (const Row *row = rows; wanted >= row_named("shape-graph") && row < wanted; row++)
+        if (row->kind == ROW_FUNCTION && row->detail == ALWAYS)
+            apply_everywhere(runner, row);
+}
+
+bool passes_run_alone(Driver *driver, IrModule *module, const Processor *processor)
+{
+    Arena scratch = {0};
+    Runner runner = start(driver, PHASE_OPTIMISE, module, processor, &scratch);
+    /* Inlining, which is otherwise always first, leaves functions in this state. */
+    for (uint32_t i = 0; i < module->funcs.count; i++) {
+        if (module->funcs.items[i]->first) {
+            opt_gather_allocas(module->funcs.items[i]);
+            ir_remove_unreachable_blocks(module->funcs.items[i], &scratch);
+        }
+    }
+    const TextVec *names = &driver->options.lone_passes;
+    for (uint32_t i = 0; i < names->count && !driver->diags->error_count; i++) {
+        meet_needs(&runner, row_named(names->items[i]));
+        apply_everywhere(&runner, row_named(names->items[i]));
+    }
+    return finish(&runner);
 }

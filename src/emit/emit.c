@@ -12,14 +12,29 @@ static const struct {
     {"delays", emit_delays, true},    {"far-branches", emit_far_branches, false},
 };
 
+const char *emit_pass_name(size_t index, bool *is_optional)
+{
+    *is_optional = index < COUNT_OF(passes) && passes[index].is_optional;
+    return index < COUNT_OF(passes) ? passes[index].name : index == COUNT_OF(passes) ? "assemble" : NULL;
+}
+
+static void finish_pass(const EmitModule *module, const EmitFunction *function, const char *pass, bool ran)
+{
+    const EmitWatcher *watcher = module->watcher;
+    if (watcher)
+        watcher->after_pass(watcher->context, pass, ran, module, (uint32_t)(function - module->functions.items));
+}
+
 static void run_passes(EmitModule *module, EmitFunction *function, Arena *scratch)
 {
     Emitter emitter = {.processor = module->object.processor, .scratch = scratch, .function = function};
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        if (passes[i].is_optional && !module->optimize)
-            continue;
+        bool runs =
+            !passes[i].is_optional || (module->optimize && !emit_watcher_skips(module->watcher, passes[i].name));
         internal_error_context(passes[i].name, function->name);
-        passes[i].run(&emitter);
+        if (runs)
+            passes[i].run(&emitter);
+        finish_pass(module, function, passes[i].name, runs);
     }
     EmitCode *code = &function->code;
     code->items = arena_copy(module->arena, code->items, code->count * sizeof *code->items);
@@ -35,6 +50,7 @@ void emit_encode(EmitModule *module)
         run_passes(module, function, &scratch);
         internal_error_context("assemble", function->name);
         emit_assemble(module, function, &scratch);
+        finish_pass(module, function, "assemble", true);
         arena_reset(&scratch);
     }
     if (module->verify)

@@ -50,6 +50,7 @@ typedef struct {
     SourceLoc loc;
     uint32_t label;
     HsacoSymbol symbol; /* functions count in the order of EmitModule.functions */
+    uint32_t serial;    /* the caller's name for it, which the passes keep; 0 for one that they add */
     int64_t addend;
 } EmitInst;
 
@@ -68,18 +69,48 @@ typedef struct {
     SourceLoc loc;
 } EmitLine;
 
+typedef struct EmitModule EmitModule;
+
+/* Lets the caller leave out optional passes, and look at a function after each. `ran` is false for one left out. */
 typedef struct {
+    void *context;
+    bool (*skips)(void *context, const char *pass);
+    void (*after_pass)(void *context, const char *pass, bool ran, const EmitModule *module, uint32_t function);
+} EmitWatcher;
+
+static inline bool emit_watcher_skips(const EmitWatcher *watcher, const char *pass)
+{
+    return watcher && watcher->skips(watcher->context, pass);
+}
+
+struct EmitModule {
     Arena *arena;
+    const EmitWatcher *watcher; /* or NULL */
     HsacoInput object; /* the caller sets processor, kernels and data; emit_encode sets text, functions and fixups */
     VEC(EmitFunction) functions;
     bool optimize;       /* run the passes that only make the code faster */
     bool verify;         /* check the finished code for missing waits and hazards */
     VEC(EmitLine) lines; /* set by emit_encode */
-} EmitModule;
+};
+
+/* The name of each pass in order, and then NULL. */
+const char *emit_pass_name(size_t index, bool *is_optional);
 
 /* Runs the passes on every function, and encodes the result into `object`, which is then ready for hsaco_write. */
 void emit_encode(EmitModule *module);
 
 /* After emit_encode: the module as text that llvm-mc assembles to the same instructions. */
 void emit_print(const EmitModule *module, Buffer *out);
+
+/* A function's code as text, after any pass. Start one with the first three fields. */
+typedef struct {
+    const EmitModule *module;
+    Buffer *out;
+    uint32_t function;
+    uint32_t since_getpc; /* in bytes */
+} EmitListing;
+
+void emit_print_code(EmitListing *listing);
+/* Adds the next entry without a newline, and returns how many it covers: two for a dual issue. */
+unsigned emit_print_entry(EmitListing *listing, const EmitInst *inst);
 #endif

@@ -5,13 +5,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-typedef struct {
-    const EmitModule *module;
-    Buffer *out;
-    uint32_t function;
-    uint32_t since_getpc; /* in bytes */
-} Listing;
-
 /* Quoted if it is no identifier. */
 static void print_name(Buffer *out, const char *name, const char *suffix)
 {
@@ -28,12 +21,12 @@ static void print_around_name(Buffer *out, const char *before, const char *name,
     buffer_puts(out, after);
 }
 
-static void print_symbol(const Listing *listing, HsacoSymbol symbol)
+static void print_symbol(const EmitListing *listing, HsacoSymbol symbol)
 {
-    const HsacoInput *object = &listing->module->object;
+    const EmitModule *module = listing->module;
     print_name(listing->out,
-               symbol.kind == HSACO_FUNCTION ? object->functions.items[symbol.index].name
-                                             : object->data.items[symbol.index].name,
+               symbol.kind == HSACO_FUNCTION ? module->functions.items[symbol.index].name
+                                             : module->object.data.items[symbol.index].name,
                "");
 }
 
@@ -51,7 +44,7 @@ static void print_definition(Buffer *out, const char *name, const char *suffix, 
     print_around_name(out, "", name, suffix, ":\n");
 }
 
-static void print_instruction(Listing *listing, const EmitInst *inst)
+static void print_instruction(EmitListing *listing, const EmitInst *inst)
 {
     Generation generation = listing->module->object.processor->generation;
     IsaInst pair[2];
@@ -60,7 +53,7 @@ static void print_instruction(Listing *listing, const EmitInst *inst)
     bool names_symbol = inst->fixup == FIXUP_SYMBOL_LOW || inst->fixup == FIXUP_SYMBOL_HIGH;
     if (names_symbol || emit_has(inst, ISA_BRANCHES))
         strrchr(text, ' ')[1] = '\0';
-    buffer_printf(listing->out, "    %s", text);
+    buffer_puts(listing->out, text);
     if (emit_has(inst, ISA_BRANCHES))
         buffer_printf(listing->out, ".L%" PRIu32 "_%" PRIu32, listing->function, inst->label);
     if (names_symbol) {
@@ -70,26 +63,40 @@ static void print_instruction(Listing *listing, const EmitInst *inst)
         buffer_printf(listing->out, "@rel32@%s%+" PRId64 ")", inst->fixup == FIXUP_SYMBOL_LOW ? "lo" : "hi",
                       inst->addend + listing->since_getpc + 4);
     }
-    buffer_putc(listing->out, '\n');
     listing->since_getpc = inst->isa.op == ISA_s_getpc_b64 ? 0 : listing->since_getpc + emit_size(generation, inst);
 }
 
-static void print_function(Listing *listing)
+unsigned emit_print_entry(EmitListing *listing, const EmitInst *inst)
+{
+    if (inst->kind == EMIT_LABEL)
+        buffer_printf(listing->out, ".L%" PRIu32 "_%" PRIu32 ":", listing->function, inst->label);
+    else if (inst->kind == EMIT_DRAIN)
+        buffer_puts(listing->out, "drain");
+    else
+        print_instruction(listing, inst);
+    return emit_span(inst);
+}
+
+void emit_print_code(EmitListing *listing)
+{
+    const EmitCode *code = &listing->module->functions.items[listing->function].code;
+    for (uint32_t i = 0; i < code->count;) {
+        buffer_puts(listing->out, code->items[i].kind == EMIT_LABEL ? "" : "    ");
+        i += emit_print_entry(listing, &code->items[i]);
+        buffer_putc(listing->out, '\n');
+    }
+}
+
+static void print_function(EmitListing *listing)
 {
     const EmitFunction *function = &listing->module->functions.items[listing->function];
     buffer_puts(listing->out, function->is_kernel ? "\n    .p2align 8\n" : "\n");
     print_definition(listing->out, function->name, "", "function",
                      listing->module->object.functions.items[listing->function].size, function->is_kernel);
-    for (uint32_t i = 0; i < function->code.count; i += emit_span(&function->code.items[i])) {
-        const EmitInst *inst = &function->code.items[i];
-        if (inst->kind == EMIT_LABEL)
-            buffer_printf(listing->out, ".L%" PRIu32 "_%" PRIu32 ":\n", listing->function, inst->label);
-        else
-            print_instruction(listing, inst);
-    }
+    emit_print_code(listing);
 }
 
-static void print_descriptor(const Listing *listing, const HsacoKernelInput *kernel)
+static void print_descriptor(const EmitListing *listing, const HsacoKernelInput *kernel)
 {
     const HsacoInput *object = &listing->module->object;
     const char *name = object->functions.items[kernel->function].name;
@@ -114,7 +121,7 @@ static void print_bytes(Buffer *out, const uint8_t *bytes, uint64_t size)
         buffer_printf(out, "%s%u%s", i % 16 ? ", " : "    .byte ", bytes[i], i % 16 == 15 || i + 1 == size ? "\n" : "");
 }
 
-static void print_data(const Listing *listing, const HsacoData *data)
+static void print_data(const EmitListing *listing, const HsacoData *data)
 {
     Buffer *out = listing->out;
     const char *section = data->pointer_count || (data->is_writable && data->bytes) ? "data"
@@ -134,7 +141,7 @@ static void print_data(const Listing *listing, const HsacoData *data)
 
 void emit_print(const EmitModule *module, Buffer *out)
 {
-    Listing listing = {.module = module, .out = out};
+    EmitListing listing = {.module = module, .out = out};
     const char *processor = module->object.processor->name;
     buffer_printf(out, "; llvm-mc -triple=amdgcn-amd-amdhsa -mcpu=%s -mattr=+real-true16\n    .text\n", processor);
     for (; listing.function < module->functions.count; listing.function++)

@@ -87,8 +87,10 @@ static bool try_join(const Processor *processor, const EmitInst *first, const Em
     bool is_in_order = try_halves(processor, &first->isa, &second->isa, pair);
     if (!is_in_order && !try_halves(processor, &second->isa, &first->isa, pair))
         return false;
-    joined[0] = (EmitInst){.isa = pair[0], .loc = (is_in_order ? first : second)->loc};
-    joined[1] = (EmitInst){.isa = pair[1], .loc = (is_in_order ? second : first)->loc};
+    joined[0] = *(is_in_order ? first : second);
+    joined[1] = *(is_in_order ? second : first);
+    joined[0].isa = pair[0];
+    joined[1].isa = pair[1];
     return true;
 }
 

@@ -165,6 +165,9 @@ void ir_remove_arg(IrInst *inst, uint32_t index)
 void ir_replace_uses(IrInst *inst, IrInst *replacement)
 {
     ASSERT(inst != replacement);
+    const IrModule *module = inst->block ? inst->block->func->module : NULL;
+    if (module && module->replacements)
+        *map_slot(module->arena, module->replacements, POINTER_KEY(inst)) = replacement;
     while (inst->uses) {
         IrUse *use = inst->uses;
         unlink_use(use);

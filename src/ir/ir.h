@@ -224,6 +224,7 @@ struct IrModule {
     Arena *arena;
     VEC(IrFunc *) funcs;
     VEC(IrGlobal *) globals;
+    Map *replacements; /* if set, ir_replace_uses notes there what each instruction gave way to */
 };
 
 #define IR_EACH_BLOCK(block, fn) for (IrBlock *block = (fn)->first; block; block = block->next)

@@ -210,7 +210,7 @@ static void print_param(Buffer *out, const IrParam *param)
         buffer_puts(out, " divergent");
 }
 
-static void print_signature(Buffer *out, const IrFunc *fn)
+void ir_print_signature(Buffer *out, const IrFunc *fn)
 {
     buffer_printf(out, "%s %s ", fn->is_kernel ? "kernel" : "func", ir_type_names[fn->result]);
     print_symbol(out, fn->name);
@@ -231,13 +231,18 @@ static void print_signature(Buffer *out, const IrFunc *fn)
     print_source_name(out, fn->name, fn->source_name);
 }
 
-static void print_block(Printer *p, const IrBlock *block)
+static void print_heading(const Printer *p, const IrBlock *block)
 {
     buffer_printf(p->out, "b%u:", p->block_numbers[block->id]);
     if (block->unroll == IR_UNROLL_FULL)
         buffer_puts(p->out, " unroll full");
     else if (block->unroll != IR_UNROLL_AUTO)
         buffer_printf(p->out, " unroll %u", block->unroll);
+}
+
+static void print_block(Printer *p, const IrBlock *block)
+{
+    print_heading(p, block);
     buffer_putc(p->out, '\n');
     IR_EACH_INST(inst, block) {
         print_line_directive(p, inst->loc, "    ");
@@ -252,7 +257,7 @@ static void print_func(Printer *p, const IrFunc *fn)
     Arena scratch = {0};
     number_function(p, fn, &scratch);
     print_line_directive(p, fn->loc, "");
-    print_signature(p->out, fn);
+    ir_print_signature(p->out, fn);
     buffer_puts(p->out, fn->first ? " {\n" : "\n");
     IR_EACH_BLOCK(block, fn)
         print_block(p, block);
@@ -321,4 +326,28 @@ void ir_print_inst(Buffer *out, const IrInst *inst)
     number_function(&p, inst->block->func, &scratch);
     print_inst(&p, inst);
     arena_free(&scratch);
+}
+
+static Printer numbered_printer(Buffer *out, const IrNumbering *numbering)
+{
+    return (Printer){
+        .out = out, .fn = numbering->fn, .value_numbers = numbering->values, .block_numbers = numbering->blocks};
+}
+
+void ir_print_numbered_label(Buffer *out, const IrNumbering *numbering, const IrBlock *block)
+{
+    Printer p = numbered_printer(out, numbering);
+    print_heading(&p, block);
+}
+
+void ir_print_numbered_inst(Buffer *out, const IrNumbering *numbering, const IrInst *inst)
+{
+    Printer p = numbered_printer(out, numbering);
+    print_inst(&p, inst);
+}
+
+void ir_print_numbered_value(Buffer *out, const IrNumbering *numbering, const IrInst *value)
+{
+    Printer p = numbered_printer(out, numbering);
+    print_value(&p, value, IR_VOID);
 }

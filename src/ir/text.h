@@ -15,6 +15,16 @@ void ir_print_func(Buffer *out, const IrFunc *fn, Sources *sources);
  */
 void ir_print_inst(Buffer *out, const IrInst *inst);
 
+/* Parts of a function, without newlines, and with numbers of the caller's choice for its values and blocks. */
+typedef struct {
+    const IrFunc *fn;
+    uint32_t *values, *blocks; /* by id */
+} IrNumbering;
+void ir_print_signature(Buffer *out, const IrFunc *fn);
+void ir_print_numbered_label(Buffer *out, const IrNumbering *numbering, const IrBlock *block);
+void ir_print_numbered_inst(Buffer *out, const IrNumbering *numbering, const IrInst *inst);
+void ir_print_numbered_value(Buffer *out, const IrNumbering *numbering, const IrInst *value);
+
 /* Fills an empty module from a file of diags->sources, or reports the first error and returns false.
  * This checks the syntax and that every name is defined; ir_verify_module checks the rest. */
 bool ir_parse(IrModule *module, const SourceFile *file, Diags *diags);

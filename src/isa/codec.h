@@ -27,4 +27,6 @@ size_t isa_decode(const IsaDecoder *decoder, const uint8_t *bytes, size_t size, 
 
 /* One line in the syntax of llvm-mc, without a newline. A branch shows its distance in dwords. */
 void isa_print(Generation generation, const IsaInst *inst, char text[ISA_MAX_TEXT]);
+/* One operand of it, without modifiers. */
+void isa_print_operand(Operand operand, IsaType type, char text[ISA_MAX_TEXT]);
 #endif

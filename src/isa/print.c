@@ -310,3 +310,10 @@ void isa_print(Generation generation, const IsaInst *inst, char text[ISA_MAX_TEX
     default: print_memory(&printer, inst); break;
     }
 }
+
+void isa_print_operand(Operand operand, IsaType type, char text[ISA_MAX_TEXT])
+{
+    Printer printer = {.text = text, .separator = ""};
+    operand.modifiers &= MODIFIER_HIGH_HALF;
+    print_operand(&printer, operand, type, false);
+}

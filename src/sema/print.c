@@ -9,6 +9,7 @@ typedef struct {
     Buffer *out;
     Unit *unit;
     bool is_explicit;
+    IndexVec *locs;
 } Printer;
 
 static void print_statement(Printer *p, const Stmt *stmt, int depth);
@@ -54,8 +55,10 @@ static const char *const expression_names[EXPR_DEPENDENT + 1] = {
     [EXPR_STATEMENT] = "statement",
 };
 
-static void begin_line(Printer *p, int depth, const char *word)
+static void begin_line(Printer *p, SourceLoc loc, int depth, const char *word)
 {
+    if (p->locs)
+        VEC_PUSH(p->out->arena, p->locs, loc);
     buffer_printf(p->out, "%*s%s", 2 * depth, "", word ? word : "unchecked");
 }
 
@@ -122,7 +125,7 @@ static void print_expression(Printer *p, const Expr *expr, int depth)
         return;
     while (!p->is_explicit && is_implied(expr))
         expr = expr->operands[0];
-    begin_line(p, depth, expression_names[expr->kind]);
+    begin_line(p, expr->loc, depth, expression_names[expr->kind]);
     put_detail(p, expr);
     if (p->is_explicit || expr->kind == EXPR_CAST)
         buffer_printf(p->out, " : %s%s", type_text(p->unit->arena, expr->type),
@@ -135,7 +138,7 @@ static void print_expression(Printer *p, const Expr *expr, int depth)
     for (uint32_t i = 0; i < expr->operand_count; i++)
         print_expression(p, expr->operands[i], depth + 1);
     if (expr->kind == EXPR_AGGREGATE && expr->operand_count < expr->type->length) {
-        begin_line(p, depth + 1, "the rest\n");
+        begin_line(p, expr->loc, depth + 1, "the rest\n");
         print_expression(p, expr->as.filler, depth + 2);
     }
 }
@@ -145,7 +148,7 @@ static void print_variable(Printer *p, Variable *variable, int depth)
     static const char *const storages[] = {[STORAGE_AUTOMATIC] = "local",       [STORAGE_HOST] = "host",
                                            [STORAGE_DEVICE] = "__device__",     [STORAGE_MANAGED] = "__managed__",
                                            [STORAGE_CONSTANT] = "__constant__", [STORAGE_SHARED] = "__shared__"};
-    begin_line(p, depth, variable->is_parameter ? "parameter" : storages[variable->storage]);
+    begin_line(p, variable->decl.loc, depth, variable->is_parameter ? "parameter" : storages[variable->storage]);
     buffer_printf(p->out, " %s : %s\n", decl_text(p->unit->arena, &variable->decl),
                   type_text(p->unit->arena, variable->type));
     const Expr *initializer = unit_initializer(p->unit, variable);
@@ -192,7 +195,7 @@ static void print_statement(Printer *p, const Stmt *stmt, int depth)
         print_expression(p, stmt->expression, depth);
         return;
     }
-    begin_line(p, depth, names[stmt->kind]);
+    begin_line(p, stmt->loc, depth, names[stmt->kind]);
     put_statement_detail(p, stmt);
     buffer_putc(p->out, '\n');
     print_expression(p, stmt->expression, depth + 1);
@@ -203,10 +206,10 @@ static void print_statement(Printer *p, const Stmt *stmt, int depth)
     for (uint32_t i = 0; stmt->kind == STMT_ASM && i < stmt->as.assembly->operands.count; i++)
         print_expression(p, stmt->as.assembly->operands.items[i].value, depth + 1);
     if (stmt->kind == STMT_IF && stmt->as.otherwise) {
-        begin_line(p, depth, "else\n");
+        begin_line(p, stmt->as.otherwise->loc, depth, "else\n");
         print_statement(p, stmt->as.otherwise, depth + 1);
     } else if (stmt->kind == STMT_LOOP && stmt->as.loop.step) {
-        begin_line(p, depth + 1, "step\n");
+        begin_line(p, stmt->as.loop.step->loc, depth + 1, "step\n");
         print_expression(p, stmt->as.loop.step, depth + 2);
     }
 }
@@ -217,16 +220,19 @@ static void print_functions(Printer *p, const FunctionVec *functions, const char
         Function *function = functions->items[i];
         if (!function->body || sources_in_library(p->unit->diags->sources, function->decl.loc))
             continue;
-        buffer_printf(p->out, "%s%s %s\n", p->out->size ? "\n" : "", kind, function_text(p->unit->arena, function));
+        if (p->out->size)
+            begin_line(p, 0, 0, "\n");
+        begin_line(p, function->decl.loc, 0, kind);
+        buffer_printf(p->out, " %s\n", function_text(p->unit->arena, function));
         for (uint32_t j = 0; j < function->parameters.count; j++)
             print_variable(p, function->parameters.items[j], 1);
         print_statement(p, function->body, 1);
     }
 }
 
-void print_unit(Buffer *out, Unit *unit, bool is_explicit)
+void print_unit(Buffer *out, Unit *unit, bool is_explicit, IndexVec *locs)
 {
-    Printer p = {out, unit, is_explicit};
+    Printer p = {out, unit, is_explicit, locs};
     for (uint32_t i = 0; i < unit->variables.count; i++)
         if (!sources_in_library(unit->diags->sources, unit->variables.items[i]->decl.loc))
             print_variable(&p, unit->variables.items[i], 0);

@@ -1,52 +1,14 @@
 /* The message for a name that lookup did not find. */
+#include "base/spelling.h"
 #include "pp/library.h"
 #include "sema/scope.h"
 
-#include <ctype.h>
-
-enum { LONGEST_SUGGESTED = 63 };
-
-typedef struct {
-    const char *wanted, *best;
-    size_t distance;
-} Search;
-
-/* Counts insertions, deletions, replacements and swaps of neighbours; case is free. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
-{
-    size_t rows[3][LONGEST_SUGGESTED + 1] = {{0}};
-    for (size_t j = 0; j <= b_length; j++)
-        rows[0][j] = j;
-    for (size_t i = 1; i <= a_length; i++) {
-        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *before = rows[(i + 1) % 3];
-        row[0] = i;
-        for (size_t j = 1; j <= b_length; j++) {
-            bool differs = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
-            row[j] = MIN(MIN(above[j], row[j - 1]) + 1, above[j - 1] + differs);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                row[j] = MIN(row[j], before[j - 2] + 1);
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
-
-static void consider(Search *search, const char *name)
-{
-    size_t length = strlen(name), wanted = strlen(search->wanted);
-    if (length > LONGEST_SUGGESTED || MAX(length, wanted) - MIN(length, wanted) >= search->distance ||
-        !strcmp(name, search->wanted))
-        return;
-    size_t distance = edit_distance(search->wanted, wanted, name, length);
-    if (distance < search->distance)
-        *search = (Search){search->wanted, name, distance};
-}
-
-static void consider_scope(const Sema *s, Search *search, const Scope *scope)
+static void consider_scope(const Sema *s, SpellingSearch *search, const Scope *scope)
 {
     for (const Binding *binding = scope->newest; binding; binding = binding->previous)
         if (binding->decl->kind != DECL_UNREADABLE &&
             (scope->kind == SCOPE_CLASS || binding->position <= s->context.position))
-            consider(search, binding->name->text);
+            spelling_consider(search, binding->name->text);
     const Class *class = scope->kind == SCOPE_CLASS ? (Class *)scope->owner : NULL;
     for (uint32_t i = 0; class && i < class->bases.count; i++)
         consider_scope(s, search, class->bases.items[i].class->scope);
@@ -54,8 +16,8 @@ static void consider_scope(const Sema *s, Search *search, const Scope *scope)
 
 static const char *similar_name(const Sema *s, const Id *id)
 {
-    Search search = {id->name->text, NULL, (id->name->length + 1) / 4 + 1};
-    if (id->name->length > LONGEST_SUGGESTED || s->context.is_substituting || s->context.is_host_code)
+    SpellingSearch search = spelling_search(id->name->text);
+    if (s->context.is_substituting || s->context.is_host_code)
         return NULL;
     if (id->qualifier) {
         consider_scope(s, &search, id->qualifier);
@@ -65,7 +27,7 @@ static const char *similar_name(const Sema *s, const Id *id)
         consider_scope(s, &search, scope);
     /* The library declares only what the program spells rightly. Host declarations are too many to search it for. */
     for (uint32_t i = 0; s->context.function && i < device_library.key_count; i++)
-        consider(&search, device_library.text + device_library.keys[i].name);
+        spelling_consider(&search, device_library.text + device_library.keys[i].name);
     return search.best;
 }
 

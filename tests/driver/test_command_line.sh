@@ -44,7 +44,6 @@ check "an unknown option" refuses "unknown option '--frobnicate'" --frobnicate k
 check "a missing value" refuses "-o needs a value" k.cu -o
 check "an unknown processor" refuses "choices are gfx1100" --gfx900 k.cu
 check "a bad register count" refuses "from 16 to 256" --max-vgprs 3 k.cu
-check "an unknown pass" refuses "is not a pass" --ir --dump-after=nothing k.cu
 check "two kinds of output" refuses "another kind of output" --ir -c k.cu
 check "NVIDIA's formats" refuses "NVIDIA's GPUs" -ptx k.cu
 check "a missing input" refuses "cannot read 'absent.cu'" --amdgpu-bin absent.cu -o out

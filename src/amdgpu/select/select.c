@@ -186,13 +186,20 @@ static void select_branch(Selector *s, const IrInst *inst)
         SWAP(MirBlock *, succs[0], succs[1]);
 }
 
+static void begin_inst(Selector *s, const IrInst *inst)
+{
+    s->out.loc = inst->loc;
+    if (s->fn->notes)
+        s->fn->notes->starts[inst->id] = s->block->insts.count;
+}
+
 static void select_block(Selector *s, const IrBlock *block, const IrBlockVec *anchored)
 {
     for (const IrInst *inst = block->first; inst != block->last; inst = inst->next) {
-        s->out.loc = inst->loc;
+        begin_inst(s, inst);
         select_inst(s, inst);
     }
-    s->out.loc = block->last->loc;
+    begin_inst(s, block->last);
     start_scalar_variables(s, anchored);
     if (block->last->op == IR_RETURN)
         select_return(s, block->last);
@@ -237,6 +244,8 @@ void mir_select(MirFunc *fn, const Layout *layout, HsacoKernelInput *kernel, Are
                   .words = ARENA_ARRAY(scratch, Operand *, ir->value_ids),
                   .variables = ARENA_ARRAY(scratch, Operand, ir->value_ids),
                   .frame_offsets = ARENA_ARRAY(scratch, uint32_t, ir->value_ids)};
+    if (fn->notes)
+        *fn->notes = (MirNotes){ARENA_ARRAY(scratch, uint32_t, ir->value_ids), s.words, s.variables, NULL};
     fn->virtual_sgprs = fn->virtual_vgprs = FIRST_VIRTUAL;
     fn->has_calls = makes_calls(ir);
     fn->stack_alignment = layout->stack_alignment;
