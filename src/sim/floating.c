@@ -198,3 +198,24 @@ double division_fix_up(DivisionFormat format, double quotient, double denominato
         magnitude = 0;
     return copysign(magnitude, !signbit(numerator) == !signbit(denominator) ? 1 : -1);
 }
+
+/* From -1 to 1. */
+static double noise_of(double exact)
+{
+    uint64_t bits = double_to_bits(exact);
+    return (double)((bits ^ bits >> 29) * 0x9e3779b97f4a7c15 >> 40) / 0x1p23 - 1;
+}
+
+/* Either neighbour of a result that no float holds. */
+float vary_f32(double exact)
+{
+    float nearest = (float)exact;
+    if (!isfinite(nearest) || nearest == exact || noise_of(exact) < 0)
+        return nearest;
+    return nextafterf(nearest, nearest < exact ? INFINITY : -INFINITY);
+}
+
+double vary_relatively(double exact, double error)
+{
+    return exact * (1 + error * noise_of(exact));
+}

@@ -55,6 +55,34 @@ uint32_t class_bit(uint64_t bits, unsigned exponent_bits, unsigned fraction_bits
 /* The 53 bits of 2 / pi that the `segment`th step of reducing this argument needs. */
 double two_over_pi_segment(double argument, unsigned segment);
 
+/* What a GPU may give for an approximate instruction: as far from the exact result as AMD allows. One exact result
+ * always gives the same, as it would there. */
+float vary_f32(double exact);
+double vary_relatively(double exact, double error);
+
+static inline float approximate_f32(double exact, bool varies)
+{
+    return varies ? vary_f32(exact) : (float)exact;
+}
+
+/* Rounding adds half an ulp to this hundredth of one. */
+static inline double approximate_f16(double exact, bool varies)
+{
+    return varies ? vary_relatively(exact, 0x1p-18) : exact;
+}
+
+static inline double approximate_f64(double exact, bool varies)
+{
+    return varies ? vary_relatively(exact, 0x1p-24) : exact;
+}
+
+/* Whether the significand is, in a format of this precision. Refinement cannot mend an error in the reciprocal of such
+ * a number, so AMD's sequence for division needs the hardware to round that one correctly. */
+static inline bool is_all_ones(double value, double half_ulp_of_one)
+{
+    return fabs(mantissa_of(value)) == 1 - half_ulp_of_one;
+}
+
 /* The three helpers of division. They scale the operands so that no step of the refinement leaves the normal range,
  * undo that with a single rounding, and supply the results of the special cases. */
 typedef enum { DIVIDE_F16, DIVIDE_F32, DIVIDE_F64 } DivisionFormat;

@@ -19,7 +19,7 @@ typedef struct {
     const Row *rows[3];
     const IsaInst *inst;
     uint32_t mask;
-    bool is_ieee;
+    bool is_ieee, varies; /* the second for approximate instructions */
 } Inputs;
 
 /* Returns the flags. A 16-bit result is in the low half of `out`. */

@@ -141,7 +141,7 @@ static void compute_part(const Wave *wave, const IsaInst *inst, const Formula *f
     static const int host_roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     const IsaInfo *info = isa_info(inst->op);
     Row sources[3][2];
-    Inputs in = {{sources[0], sources[1], sources[2]}, inst, 0, wave->mode & MODE_IEEE};
+    Inputs in = {{sources[0], sources[1], sources[2]}, inst, 0, wave->mode & MODE_IEEE, wave->varies_approximations};
     outcome->lanes = wave_exec(wave);
     for (unsigned index = 0; index < info->src_count; index++) {
         if (info->src[index] == ISA_MASK)
@@ -176,7 +176,7 @@ static inline void compute_plain(const Wave *wave, const IsaInst *inst, const Fo
 {
     const IsaInfo *info = isa_info(inst->op);
     Row spare[3][2];
-    Inputs in = {.inst = inst, .is_ieee = wave->mode & MODE_IEEE};
+    Inputs in = {.inst = inst, .is_ieee = wave->mode & MODE_IEEE, .varies = wave->varies_approximations};
     for (unsigned index = 0; index < info->src_count; index++) {
         if (info->src[index] == ISA_MASK)
             in.mask = (uint32_t)wave_read(wave, &inst->src[index]);

@@ -58,7 +58,7 @@ struct Wave {
     uint64_t jump_address;
     uint64_t signalled_barrier, awaited_barrier; /* numbered from 1 */
     uint32_t index, mode;
-    bool has_ended;
+    bool has_ended, varies_approximations;
     uint32_t sgpr[SGPR_CODES];
 };
 

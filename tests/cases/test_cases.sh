@@ -3,7 +3,7 @@
 . tests/support/llvm.sh
 
 [ -n "$llvm_objdump" ] || skip "llvm-objdump decodes the cases" "$llvm_remedy"
-sh tests/cases/run.sh ${llvm_objdump:+-d} '*' >"$work/optimised" &
+BARRACUDA_CHECK=isa sh tests/cases/run.sh ${llvm_objdump:+-d} '*' >"$work/optimised" &
 sh tests/cases/run.sh ${llvm_objdump:+-d} -f -O0 '*'
 wait
 cat "$work/optimised"

@@ -89,7 +89,7 @@ static bool emit_swap(Generator *generator)
 
 static bool emit_hash_update(Generator *generator)
 {
-    emit_observation(generator, (Place){.pattern = "$a", .type = U32});
+    emit_observation(generator, (Place){.pattern = "(u32)$a", .type = U32});
     return true;
 }
 

@@ -1,7 +1,7 @@
 # A seeded batch of random kernels, and proof that the comparison notices a planted fault.
 . tests/support/check.sh
 
-"$BUILD/tests/random/hunt" "$work" 1 20 --no-shrink
+BARRACUDA_CHECK=isa "$BUILD/tests/random/hunt" "$work" 1 20 --no-shrink
 
 finds_planted_fault() {
     cat >"$work/faulty" <<END

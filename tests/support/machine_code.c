@@ -2,7 +2,7 @@
 #include "emit/pass.h"
 #include "hsaco/read.h"
 #include "isa/codec.h"
-#include "sim/sim.h"
+enum { SPARE_STACK_BYTES = 1024 };
 
 EmitModule *code_begin(Arena *arena, const char *processor)
 {
@@ -88,6 +88,11 @@ const char *code_finish(EmitModule *module)
 
 bool code_run(const EmitModule *module, void *memory, size_t size)
 {
+    return code_launch(module, (CodeLaunch){memory, size, {(uintptr_t)memory}, WAVE_LANES, NULL});
+}
+
+bool code_launch(const EmitModule *module, CodeLaunch launch)
+{
     Buffer file = hsaco_write(module->arena, &module->object);
     Hsaco object;
     if (hsaco_read(&object, file.data, file.size))
@@ -95,14 +100,20 @@ bool code_run(const EmitModule *module, void *memory, size_t size)
     uint8_t *image = arena_alloc(module->arena, object.image_size + HSACO_ENTRY_ALIGNMENT);
     image += -(uintptr_t)image % HSACO_ENTRY_ALIGNMENT;
     hsaco_load_image(&object, image, (uintptr_t)image);
-    uint64_t *arguments = ARENA_ARRAY(module->arena, uint64_t, 2);
-    arguments[0] = (uintptr_t)memory;
-    SimDispatch dispatch = {(uintptr_t)image + object.kernels[0].descriptor_address, (uintptr_t)arguments,
-                            .grid = {WAVE_LANES, 1, 1}, .block = {WAVE_LANES, 1, 1}};
+    const KernelDescriptor *descriptor = &object.kernels[0].descriptor;
+    SimDispatch dispatch = {(uintptr_t)image + object.kernels[0].descriptor_address,
+                            (uintptr_t)launch.arguments,
+                            {launch.threads, 1, 1},
+                            {launch.threads, 1, 1},
+                            descriptor->lds_bytes,
+                            descriptor->scratch_bytes + SPARE_STACK_BYTES};
     SimFault fault;
     Sim *sim = sim_create(object.processor, 1);
-    bool has_run = sim && sim_map(sim, image, object.image_size, SIM_READ | SIM_EXECUTE) &&
-                   sim_map(sim, arguments, 16, SIM_READ) && sim_map(sim, memory, size, SIM_READ | SIM_WRITE) &&
+    if (sim && launch.monitor)
+        sim_attach(sim, launch.monitor);
+    bool has_run = sim && sim_map(sim, image, object.image_size, SIM_READ | SIM_WRITE | SIM_EXECUTE) &&
+                   sim_map(sim, launch.arguments, sizeof launch.arguments, SIM_READ) &&
+                   sim_map(sim, launch.memory, launch.size, SIM_READ | SIM_WRITE) &&
                    sim_run(sim, &dispatch, &fault) == SIM_OK;
     if (sim)
         sim_destroy(sim);

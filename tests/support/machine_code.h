@@ -2,6 +2,7 @@
 #ifndef BARRACUDA_TESTS_MACHINE_CODE_H
 #define BARRACUDA_TESTS_MACHINE_CODE_H
 #include "emit/emit.h"
+#include "sim/monitor.h"
 
 #define V(reg) operand_vgpr((reg), 1)
 #define S(reg) operand_sgpr((reg), 1)
@@ -24,4 +25,13 @@ void code_add_branch(EmitModule *module, IsaOp op, uint32_t label);
 const char *code_finish(EmitModule *module);
 /* Runs the kernel of an encoded module as one simulated wave, with `memory` as its argument. False if it faults. */
 bool code_run(const EmitModule *module, void *memory, size_t size);
+
+typedef struct {
+    void *memory;
+    size_t size;
+    uint64_t arguments[8];
+    uint32_t threads;
+    Monitor *monitor; /* or NULL */
+} CodeLaunch;
+bool code_launch(const EmitModule *module, CodeLaunch launch);
 #endif

@@ -7,6 +7,11 @@ enum { IMAGE_BYTES = HSACO_ENTRY_ALIGNMENT + 4 * RIG_WORDS, OFFSET_VGPR = 31, RO
 
 Rig *rig_create(const char *processor, unsigned threads)
 {
+    return rig_create_monitored(processor, threads, NULL);
+}
+
+Rig *rig_create_monitored(const char *processor, unsigned threads, Monitor *monitor)
+{
     Rig *rig = calloc(1, sizeof *rig);
     void *image = NULL;
     if (!rig || posix_memalign(&image, HSACO_ENTRY_ALIGNMENT, IMAGE_BYTES))
@@ -14,6 +19,8 @@ Rig *rig_create(const char *processor, unsigned threads)
     memset(image, 0xff, IMAGE_BYTES);
     rig->processor = processor_named(processor);
     rig->sim = sim_create(rig->processor, threads);
+    if (monitor)
+        sim_attach(rig->sim, monitor);
     rig->code = (uint32_t *)image + HSACO_ENTRY_ALIGNMENT / 4;
     rig->descriptor = image;
     *rig->descriptor = (KernelDescriptor){.entry_distance = HSACO_ENTRY_ALIGNMENT,

@@ -5,7 +5,7 @@
 #define BARRACUDA_TESTS_RIG_H
 #include "hsaco/abi.h"
 #include "isa/isa.h"
-#include "sim/sim.h"
+#include "sim/monitor.h"
 
 enum { RIG_ROWS = 31, RIG_WORDS = 1024 };
 
@@ -33,6 +33,7 @@ typedef struct {
 /* One wave with 32 VGPRs and all ids; the workgroup's start at s2 on GFX11. Change `descriptor` and `dispatch` at will.
  */
 Rig *rig_create(const char *processor, unsigned threads);
+Rig *rig_create_monitored(const char *processor, unsigned threads, Monitor *monitor);
 void rig_destroy(Rig *rig);
 void rig_emit(Rig *rig, IsaInst inst);
 void rig_emit_dual(Rig *rig, IsaInst x, IsaInst y);
