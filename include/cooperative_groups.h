@@ -37,7 +37,7 @@ __COLLECTIVE void __sync_warps(unsigned *arrivals, unsigned warps)
         while ((int)(*(volatile unsigned *)arrivals - __goal) < 0)
             __builtin_sleep();
     }
-    __syncwarp();
+    __builtin_warp_sync();
     __threadfence_block();
 }
 
@@ -71,7 +71,7 @@ public:
     __COLLECTIVE void sync() const
     {
         if (__kind == __LANES)
-            __syncwarp();
+            __builtin_warp_sync();
         else if (__kind == __WARPS)
             __sync_warps(__arrivals, __members);
         else if (__kind == __BLOCK)
@@ -141,7 +141,7 @@ class coalesced_group : public __part {
 public:
     __COLLECTIVE explicit coalesced_group(unsigned lanes, unsigned rank = 0, unsigned size = 1)
         : __part(thread_group(__LANES, lanes), rank, size) {}
-    static __COLLECTIVE void sync() { __syncwarp(); }
+    static __COLLECTIVE void sync() { __builtin_warp_sync(); }
     __COLLECTIVE unsigned num_threads() const { return __popc(__members); }
     __COLLECTIVE unsigned size() const { return num_threads(); }
     __COLLECTIVE unsigned thread_rank() const { return __popc(__members & ((1u << __collective::__lane()) - 1)); }
@@ -196,7 +196,7 @@ __COLLECTIVE unsigned __tile_lanes(unsigned size) { return 0xffffffffu >> (32 - 
 template <unsigned _Size, bool _IsLarge = (_Size > 32)> class __tile : public __part {
 public:
     __COLLECTIVE __tile(unsigned rank, unsigned size) : __part(thread_group(__LANES, __tile_lanes(_Size)), rank, size) {}
-    static __COLLECTIVE void sync() { __syncwarp(); }
+    static __COLLECTIVE void sync() { __builtin_warp_sync(); }
     static __COLLECTIVE unsigned thread_rank() { return __collective::__lane() & (_Size - 1); }
     template <class _T> __COLLECTIVE _T shfl(_T value, int rank) const
     {

@@ -212,7 +212,7 @@
     __device__ __forceinline__ T name##_sync(unsigned mask, T value, Operand operand, int width = 32) \
     { return __same_bits<T>((Bits)name##_sync(mask, (unsigned)__same_bits<Bits>(value), operand, width)); } \
     __device__ __forceinline__ T name(T value, Operand operand, int width = 32) \
-    { return name##_sync(~0u, value, operand, width); }
+    { return __same_bits<T>((Bits)name((unsigned)__same_bits<Bits>(value), operand, width)); }
 
 /* The hardware adds neither type atomically everywhere, so these retry until nothing came between. */
 #define __BC_NARROW_LANES(T, Bits, n) \

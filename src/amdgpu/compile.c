@@ -107,6 +107,7 @@ static MirFunc run_passes(Backend *b, const IrFunc *source, uint32_t vgpr_limit,
     MirFunc fn = {.arena = &b->function_arena,
                   .processor = b->options->processor,
                   .source = source,
+                  .debug = b->out->object.debug,
                   .notes = b->options->watcher ? ARENA_NEW(&b->function_arena, MirNotes) : NULL,
                   .flushes_denormals = b->options->flush_denormals,
                   .vgpr_limit = vgpr_limit,
@@ -151,6 +152,8 @@ static void compile_function(Backend *b, uint32_t symbol, uint32_t limit)
                                 .spilled_sgprs = fn.spilled_sgprs,
                                 .spilled_vgprs = fn.spilled_vgprs};
     b->out->functions.items[symbol] = mir_output(&fn, b->out->arena);
+    if (fn.debug)
+        fn.debug->functions[symbol] = (HsacoFunctionSource){source->source_name, source->loc, fn.variables};
     if (source->is_kernel)
         VEC_PUSH(b->out->arena, &b->out->object.kernels, kernel);
 }
@@ -215,6 +218,18 @@ static void describe_kernel(Backend *b, HsacoKernelInput *kernel)
                    IR_MAX_ARGUMENT_BYTES);
 }
 
+static HsacoDebug *start_debug(const Layout *layout, Sources *sources)
+{
+    HsacoDebug debug = {layout->arena, sources,
+                        ARENA_ARRAY(layout->arena, HsacoFunctionSource, layout->functions.count),
+                        .data = ARENA_ARRAY(layout->arena, HsacoVariable, layout->data.count)};
+    for (uint32_t i = 0; i < layout->data.count; i++) {
+        const IrGlobal *global = layout->data.items[i];
+        debug.data[i] = (HsacoVariable){global->source_name, DEBUG_DEVICE, 0, global->size, global->loc};
+    }
+    return arena_copy(layout->arena, &debug, sizeof debug);
+}
+
 bool amdgpu_compile(const IrModule *module, const AmdgpuOptions *options, Diags *diags, EmitModule *out)
 {
     uint32_t earlier_errors = diags->error_count;
@@ -226,6 +241,7 @@ bool amdgpu_compile(const IrModule *module, const AmdgpuOptions *options, Diags 
     Backend b = {.options = options, .diags = diags, .out = out};
     if (!layout_module(&b.layout, module, &out->object, diags))
         return false;
+    out->object.debug = module->has_line_info ? start_debug(&b.layout, diags->sources) : NULL;
     b.usages = ARENA_ARRAY(module->arena, Usage, b.layout.functions.count);
     VEC_RESERVE(module->arena, &out->functions, b.layout.functions.count);
     out->functions.count = b.layout.functions.count;

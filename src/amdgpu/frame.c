@@ -19,7 +19,7 @@ static Operand stack_pointer(void)
 static void move_holders(Framer *f, MirInst *(*move)(MirBuilder *, Operand, uint32_t), uint32_t offset)
 {
     for (unsigned i = 0; i < f->holders.width; i++)
-        move(&f->out, operand_part(f->holders, i, 1), offset + 4 * i);
+        mir_note_move(f->fn, move(&f->out, operand_part(f->holders, i, 1), offset + 4 * i), DEBUG_CALL_FRAME, 1);
 }
 
 /* The old EXEC waits in a register that holds nothing at a function's entry or exit. */

@@ -8,7 +8,6 @@ enum { LEAST_STACK_ALIGNMENT = 16 };
 typedef struct {
     Layout *layout;
     Diags *diags;
-    GlobalVec data;
     bool is_complete;
 } Collector;
 
@@ -30,8 +29,8 @@ static void reach_variable(Collector *c, const IrGlobal *global, SourceLoc use)
 {
     if (global->pointer_type == IR_PTR_SHARED || c->layout->data_symbols[global->index] != NO_SYMBOL)
         return;
-    c->layout->data_symbols[global->index] = c->data.count;
-    VEC_PUSH(c->layout->arena, &c->data, global);
+    c->layout->data_symbols[global->index] = c->layout->data.count;
+    VEC_PUSH(c->layout->arena, &c->layout->data, global);
     if (global->is_declaration) {
         diag_error(c->diags, use, "device variable '%s' is used but not defined", global->source_name);
         c->is_complete = false;
@@ -150,14 +149,15 @@ bool layout_module(Layout *layout, const IrModule *module, HsacoInput *object, D
     for (uint32_t i = 0; i < module->globals.count; i++)
         if (module->globals.items[i]->is_host_visible && !module->globals.items[i]->is_declaration)
             reach_variable(&c, module->globals.items[i], 0);
-    for (uint32_t functions = 0, variables = 0; functions < layout->functions.count || variables < c.data.count;) {
+    for (uint32_t functions = 0, variables = 0;
+         functions < layout->functions.count || variables < layout->data.count;) {
         if (functions < layout->functions.count)
             scan_function(&c, layout->functions.items[functions++]);
         else
-            scan_variable(&c, c.data.items[variables++]);
+            scan_variable(&c, layout->data.items[variables++]);
     }
-    for (uint32_t i = 0; c.is_complete && i < c.data.count; i++)
-        VEC_PUSH(arena, &object->data, describe_variable(layout, c.data.items[i]));
+    for (uint32_t i = 0; c.is_complete && i < layout->data.count; i++)
+        VEC_PUSH(arena, &object->data, describe_variable(layout, layout->data.items[i]));
     note_callees(layout);
     return c.is_complete;
 }
@@ -207,6 +207,7 @@ bool layout_shared(Layout *layout, const IrFunc *fn, Diags *diags)
         bytes += variable->size;
     }
     bytes = align_up(bytes, dynamic_alignment);
+    layout->shared = variables;
     layout->shared_bytes = (uint32_t)bytes;
     if (bytes > MAX_LDS_BYTES)
         report_too_much_shared(fn, &variables, bytes, diags);

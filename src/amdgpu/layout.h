@@ -11,10 +11,12 @@ typedef struct {
     Arena *arena;
     VEC(IrFunc *) functions; /* the kernels and all that they can reach, in the order of their symbols */
     uint32_t *function_symbols, *data_symbols; /* by IR index */
+    GlobalVec data;                            /* in the order of their symbols */
     GlobalVec callee_shared;                   /* what callable functions use has one place in every caller */
     bool callees_read_launch;                  /* so calls pass thread and block ids on */
     uint32_t stack_alignment;
     /* For the function that layout_shared saw last. */
+    GlobalVec shared;
     uint32_t *shared_offsets; /* by IR index */
     uint32_t shared_bytes;    /* the dynamic part starts here */
 } Layout;

@@ -394,9 +394,10 @@ void mir_linearize(MirFunc *fn, Arena *scratch)
     for (uint32_t i = 0; i < l.count; i++)
         l.nodes[i].body->preds.count = l.nodes[i].body->succs.count = 0;
     for (uint32_t i = 0; i < l.count; i++) {
-        l.out.loc = l.nodes[i].exit->loc;
+        l.out.loc = l.nodes[i].body->insts.items[0]->loc;
         if (l.nodes[i].entry)
             emit_entry(&l, &l.nodes[i]);
+        l.out.loc = l.nodes[i].exit->loc;
         emit_body(&l, &l.nodes[i]);
     }
     start_what_the_return_reads(&l);

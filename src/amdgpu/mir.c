@@ -100,6 +100,20 @@ MirInst *mir_copy(MirBuilder *b, Operand to, Operand from)
     return copy;
 }
 
+HsacoNote *mir_add_note(const MirFunc *fn, HsacoNote **notes, HsacoNote note)
+{
+    HsacoNote *kept = arena_copy(fn->debug->arena, &note, sizeof note);
+    *notes = hsaco_join_notes(*notes, kept);
+    return kept;
+}
+
+MirInst *mir_note_move(const MirFunc *fn, MirInst *inst, DebugKind kind, unsigned words)
+{
+    if (fn->debug)
+        mir_add_note(fn, &inst->notes, (HsacoNote){.kind = kind, .loc = inst->loc, .size = 4 * words, .alignment = 4});
+    return inst;
+}
+
 /* A kernel's frame starts at zero, so it needs no stack pointer. */
 static MirInst *in_frame(const MirFunc *fn, MirInst *access, uint32_t offset)
 {

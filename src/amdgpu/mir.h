@@ -39,7 +39,7 @@ typedef enum {
     MIR_ADDRESS, /* of `symbol` plus imm; clobbers SCC */
     MIR_FENCE,
     MIR_BARRIER,
-    MIR_ORDER, /* keeps memory accesses on their side, and emits nothing */
+    MIR_ORDER, /* keeps memory accesses on their side, and emits nothing; src: the mask and lane of its note */
     MIR_CALL,  /* dst: return address, result; src: callee, VGPR arguments, SGPR arguments */
     /* One of these ends each block. */
     MIR_JUMP,
@@ -61,6 +61,7 @@ typedef struct {
         *origin; /* of a memory access or fence: its address, scope and flags; NULL if it has several or none */
     MirBlock *target;
     HsacoSymbol symbol;
+    HsacoNote *notes;
 } MirInst;
 
 typedef VEC(MirInst *) MirInstVec;
@@ -71,6 +72,7 @@ struct MirBlock {
     MirInstVec insts;
     MirBlockVec preds, succs;
     uint32_t loop_depth;
+    HsacoNote *notes; /* of events that need only happen somewhere in it */
     /* These describe the graph that lanes follow. */
     MirBlock *loop;   /* the header of the innermost loop around it, or NULL */
     MirBlock *latch;  /* in a header */
@@ -92,6 +94,8 @@ typedef struct {
     MirNotes *notes; /* or NULL */
     const Processor *processor;
     const IrFunc *source;
+    HsacoDebug *debug; /* NULL without line information */
+    HsacoVariables variables;
     MirBlockVec blocks;
     uint32_t virtual_sgprs, virtual_vgprs; /* each is the next free number */
     bool has_calls, flushes_denormals;
@@ -127,6 +131,10 @@ MirInst *mir_copy(MirBuilder *b, Operand to, Operand from);
 /* Moves up to four dwords between VGPRs and the frame. */
 MirInst *mir_frame_load(MirBuilder *b, Operand to, uint32_t offset);
 MirInst *mir_frame_store(MirBuilder *b, Operand from, uint32_t offset);
+/* Appends a note to `*notes`. Needs line information. */
+HsacoNote *mir_add_note(const MirFunc *fn, HsacoNote **notes, HsacoNote note);
+/* Tells debug information why the compiler itself moves `words` dwords. Returns `inst`. */
+MirInst *mir_note_move(const MirFunc *fn, MirInst *inst, DebugKind kind, unsigned words);
 /* Returns the offset of that many new bytes. */
 uint32_t mir_reserve_frame(MirFunc *fn, uint32_t size, uint32_t alignment);
 

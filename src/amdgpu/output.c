@@ -32,10 +32,32 @@ static IsaInst plain_inst(IsaOp op, Operand dst, Operand src)
     return (IsaInst){.op = (uint16_t)op, .dst = {dst}, .src = {src}};
 }
 
+static void locate_value(DebugValue *value, Operand operand)
+{
+    if (value->holder != DEBUG_IN_VGPR_BY_4)
+        value->holder = operand.kind == OPERAND_VGPR   ? DEBUG_IN_VGPR
+                        : operand.kind == OPERAND_SGPR ? DEBUG_IN_SGPR
+                                                       : DEBUG_IN_NUMBER;
+    value->number = operand_is_register(operand) ? operand.reg : (uint32_t)operand.bits;
+}
+
+/* Tells a warp operation's note which registers its values got. */
+static void locate_values(const MirInst *inst)
+{
+    if (inst->kind == MIR_ORDER && inst->isa.src[0].kind)
+        locate_value(&inst->notes->mask, inst->isa.src[0]);
+    if (inst->kind == MIR_ORDER && inst->isa.src[1].kind)
+        locate_value(&inst->notes->source, inst->isa.src[1]);
+    if (inst->kind == MIR_MACHINE && inst->notes->kind == DEBUG_SHUFFLE)
+        locate_value(&inst->notes->source, inst->isa.src[inst->isa.op == ISA_v_readlane_b32]);
+}
+
 static EmitInst translate(const MirInst *inst, uint32_t serial)
 {
     Operand dst = inst->isa.dst[0], src = inst->isa.src[0];
-    EmitInst out = {.isa = inst->isa, .loc = inst->loc, .serial = serial};
+    EmitInst out = {.isa = inst->isa, .loc = inst->loc, .serial = serial, .notes = inst->notes};
+    if (inst->notes)
+        locate_values(inst);
     switch (inst->kind) {
     case MIR_MACHINE:
         out.label = inst->target ? final_target(inst->target)->index : 0;
@@ -54,7 +76,9 @@ static EmitInst translate(const MirInst *inst, uint32_t serial)
         out.scope = (uint8_t)scope_of(inst->origin);
         break;
     case MIR_ORDER:
-        out.kind = EMIT_FENCE;
+        /* A note that reads registers needs an instruction that stays between their writers. */
+        out.isa = (IsaInst){.op = src.kind ? ISA_s_nop : ISA_NONE};
+        out.kind = src.kind ? EMIT_INST : EMIT_FENCE;
         out.scope = EMIT_SCOPE_WAVE;
         break;
     case MIR_BARRIER: out.kind = EMIT_BARRIER; break;
@@ -109,6 +133,10 @@ EmitFunction mir_output(const MirFunc *fn, Arena *arena)
         fall_through(&out.code, b);
         if (b)
             VEC_PUSH(arena, &out.code, ((EmitInst){.kind = EMIT_LABEL, .label = b}));
+        if (block->notes) {
+            EmitInst events = {.kind = EMIT_FENCE, .loc = block->notes->loc, .notes = block->notes};
+            VEC_PUSH(arena, &out.code, events);
+        }
         for (uint32_t i = 0; i < block->insts.count; i++)
             VEC_PUSH(arena, &out.code, translate(block->insts.items[i], serial + i));
     }

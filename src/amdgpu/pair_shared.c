@@ -79,6 +79,13 @@ static Operand shifted_base(Pairer *p, Operand base, int32_t shift)
     return ((const MirInst *)*slot)->isa.dst[0];
 }
 
+static HsacoNote *joined_notes(const MirInst *first, const MirInst *second)
+{
+    for (HsacoNote *note = second->notes; note; note = note->next)
+        note->offset += (uint32_t)family_of(first)->element;
+    return hsaco_join_notes(first->notes, second->notes);
+}
+
 /* The later load moves up to the earlier. */
 static void join_loads(Pairer *p, Pairing pairing, const MirInst *first, const MirInst *second)
 {
@@ -86,6 +93,7 @@ static void join_loads(Pairer *p, Pairing pairing, const MirInst *first, const M
     Operand both = mir_new_register(p->out.fn, OPERAND_VGPR, 2 * width);
     MirInst *load = mir_emit(&p->out, pairing.op, both, shifted_base(p, first->isa.src[0], pairing.shift), NO_OPERAND);
     load->isa.imm = pairing.imm;
+    load->notes = joined_notes(first, second);
     for (unsigned i = 0; i < width; i++) {
         mir_copy(&p->out, operand_part(first->isa.dst[0], i, 1), operand_part(both, i, 1));
         mir_copy(&p->out, operand_part(second->isa.dst[0], i, 1), operand_part(both, width + i, 1));
@@ -101,6 +109,7 @@ static void join_stores(Pairer *p, Pairing pairing, const MirInst *first, MirIns
     second->isa.src[2] = second->isa.src[1];
     second->isa.src[1] = first->isa.src[1];
     second->origin = NULL;
+    second->notes = joined_notes(first, second);
 }
 
 static bool pair_with_later(Pairer *p, uint32_t index)

@@ -82,6 +82,7 @@ static void reload(Spiller *s, Operand to, uint32_t slot)
             mir_frame_load(&s->out, part, 4 * slot);
         else
             mir_emit(&s->out, ISA_v_readlane_b32, part, lane_holder(s, slot), operand_word(slot % WAVE_LANES));
+        mir_note_move(s->out.fn, VEC_LAST(s->out.insts), DEBUG_RELOAD, part.width);
     }
 }
 
@@ -94,6 +95,7 @@ static void store(Spiller *s, Operand from, uint32_t slot)
             mir_frame_store(&s->out, part, 4 * slot);
         else
             mir_emit(&s->out, ISA_v_writelane_b32, holder, part, operand_word(slot % WAVE_LANES))->isa.src[2] = holder;
+        mir_note_move(s->out.fn, VEC_LAST(s->out.insts), DEBUG_SPILL, part.width);
     }
 }
 

@@ -13,18 +13,42 @@ SourceFile *sources_add(Sources *sources, const char *path, const char *text, ui
 
 SourceLoc sources_add_expansion(Sources *sources, SourceExpansion expansion)
 {
+    if (sources->expansions.count > ~SOURCE_INLINING_BITS)
+        out_of_memory();
     VEC_PUSH(sources->arena, &sources->expansions, expansion);
     return SOURCE_EXPANSION_BIT | (sources->expansions.count - 1);
 }
 
+SourceLoc sources_add_inlining(Sources *sources, SourceInlining inlining)
+{
+    if (sources->inlinings.count > ~SOURCE_INLINING_BITS)
+        out_of_memory();
+    VEC_PUSH(sources->arena, &sources->inlinings, inlining);
+    return SOURCE_INLINING_BITS | (sources->inlinings.count - 1);
+}
+
+const SourceInlining *sources_inlining(const Sources *sources, SourceLoc loc)
+{
+    return loc >= SOURCE_INLINING_BITS ? &sources->inlinings.items[loc - SOURCE_INLINING_BITS] : NULL;
+}
+
+static SourceLoc innermost(const Sources *sources, SourceLoc loc)
+{
+    while (loc >= SOURCE_INLINING_BITS)
+        loc = sources_inlining(sources, loc)->inner;
+    return loc;
+}
+
 const SourceExpansion *sources_expansion(const Sources *sources, SourceLoc loc)
 {
+    loc = innermost(sources, loc);
     return loc & SOURCE_EXPANSION_BIT ? &sources->expansions.items[loc & ~SOURCE_EXPANSION_BIT] : NULL;
 }
 
 /* The file that holds `loc`, which becomes an offset in it. */
 static SourceFile *locate(const Sources *sources, SourceLoc *loc)
 {
+    *loc = innermost(sources, *loc);
     while (*loc & SOURCE_EXPANSION_BIT)
         *loc = sources_expansion(sources, *loc)->use;
     if (!*loc || !sources->files.count)
@@ -82,6 +106,11 @@ SourcePosition sources_position(Sources *sources, SourceLoc loc)
         position.line = mark->line + (line - mark->first_line);
     }
     return position;
+}
+
+uint32_t source_line_length(SourcePosition position)
+{
+    return position.file && !position.file->is_stand_in ? (uint32_t)strcspn(position.line_text, "\n") : 0;
 }
 
 const SourceFile *sources_file(const Sources *sources, SourceLoc loc)

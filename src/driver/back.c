@@ -19,13 +19,21 @@ bool back_read_ir(Driver *driver, const SourceFile *file, IrModule *module)
     return !fault;
 }
 
+/* IR that was compiled with -lineinfo keeps it, whatever the options say now. */
+static void settle_line_info(const Driver *driver, IrModule *module)
+{
+    module->has_line_info |= driver->options.line_info;
+    module->records_inlining |= module->has_line_info;
+}
+
 bool back_print_ir(Driver *driver, IrModule *module, Buffer *out)
 {
     const Processor *processor = driver->options.processors.items[0];
+    settle_line_info(driver, module);
     if (driver->options.lone_passes.count ? !passes_run_alone(driver, module, processor)
                                           : !passes_run(driver, PHASE_OPTIMISE, module, processor))
         return false;
-    ir_print_module(out, module, NULL);
+    ir_print_module(out, module, module->has_line_info ? driver->diags->sources : NULL);
     return true;
 }
 
@@ -44,6 +52,7 @@ static void print_resources(const HsacoInput *object)
 
 static bool generate(Driver *driver, IrModule *module, const Processor *processor, EmitModule *code)
 {
+    settle_line_info(driver, module);
     if (!passes_run(driver, PHASE_OPTIMISE, module, processor) ||
         !passes_run(driver, PHASE_LEGALIZE, module, processor))
         return false;
@@ -93,6 +102,7 @@ bool back_make_image(Driver *driver, IrModule *module, Buffer *image)
 
     /* Each processor gets its own copy, by way of the text. */
     Buffer text = {.arena = driver->arena};
+    settle_line_info(driver, module);
     ir_print_module(&text, module, driver->diags->sources);
     const char *terminated = buffer_text(&text);
     const SourceFile *file = sources_add(driver->diags->sources, "<IR>", terminated, (uint32_t)text.size);

@@ -166,7 +166,7 @@ bool front_lower(Driver *driver, const FrontEnd *front, IrModule *module)
                             .divides_roughly = driver->options.fast_math && !driver->options.demands_precise_division,
                             .is_relocatable = driver->options.is_relocatable};
     internal_error_context("lower", NULL);
-    *module = (IrModule){.arena = driver->arena};
+    *module = (IrModule){.arena = driver->arena, .has_line_info = driver->options.line_info};
     bool succeeded = lower_unit(front->unit, options, module);
     driver_end_stage(driver, "lowering");
     return succeeded && !driver->diags->error_count;

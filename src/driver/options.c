@@ -305,6 +305,12 @@ static void forward(Reader *reader, const Option *option, const char *value)
     VEC_PUSH(reader->arena, &reader->options->host_flags, arena_printf(reader->arena, "-%s", option->name));
 }
 
+static void ask_for_debugging(Reader *reader, const Option *option, const char *value)
+{
+    reader->options->line_info = true;
+    forward(reader, option, value);
+}
+
 static void add_host_flags(Reader *reader, const Option *option, const char *value)
 {
     (void)option;
@@ -470,6 +476,7 @@ static void choose_defaults(Reader *reader)
         diag_error(reader->diags, 0,
                    "-prec-sqrt=true cannot go with --use_fast_math; call __fsqrt_rn where it matters");
     options->optimise &= !options->device_debug;
+    options->line_info |= options->device_debug;
 }
 
 bool options_parse(Options *options, Arena *arena, Diags *diags, char *const *arguments)

@@ -114,8 +114,9 @@ static IrModule *read_unit(Driver *driver, const RelocatableUnit *unit, Arena *a
 {
     IrModule *module = ARENA_NEW(arena, IrModule);
     module->arena = arena;
-    if (!ir_parse(module, sources_add(driver->diags->sources, unit->origin, unit->text, (uint32_t)strlen(unit->text)),
-                  driver->diags))
+    SourceFile *file = sources_add(driver->diags->sources, unit->origin, unit->text, (uint32_t)strlen(unit->text));
+    file->is_stand_in = true;
+    if (!ir_parse(module, file, driver->diags))
         return NULL;
     Arena scratch = {0};
     const char *fault = ir_verify_module(module, &scratch);

@@ -49,6 +49,8 @@ static void assemble_instruction(Assembler *assembler, EmitInst *inst)
     IsaInst pair[2];
     if (!module->lines.count || VEC_LAST(&module->lines).loc != inst->loc)
         VEC_PUSH(module->arena, &module->lines, ((EmitLine){offset, inst->loc}));
+    if (object->debug)
+        hsaco_describe(object->debug, (HsacoMark){offset, inst->loc, inst->notes});
     write_instruction(object, offset, emit_gather(inst, pair));
     if (inst->isa.op == ISA_s_getpc_b64)
         assembler->after_getpc = offset + 4;

@@ -11,7 +11,7 @@
 #ifndef BARRACUDA_EMIT_EMIT_H
 #define BARRACUDA_EMIT_EMIT_H
 #include "base/source.h"
-#include "hsaco/write.h"
+#include "hsaco/debug_write.h"
 #include "isa/isa.h"
 
 enum { EMIT_FAR_BRANCH_SGPR = 104 };
@@ -52,6 +52,7 @@ typedef struct {
     HsacoSymbol symbol; /* functions count in the order of EmitModule.functions */
     uint32_t serial;    /* the caller's name for it, which the passes keep; 0 for one that they add */
     int64_t addend;
+    HsacoNote *notes; /* for debug information. Those of a fence move to a neighbouring instruction */
 } EmitInst;
 
 typedef VEC(EmitInst) EmitCode;
@@ -86,7 +87,7 @@ static inline bool emit_watcher_skips(const EmitWatcher *watcher, const char *pa
 struct EmitModule {
     Arena *arena;
     const EmitWatcher *watcher; /* or NULL */
-    HsacoInput object; /* the caller sets processor, kernels and data; emit_encode sets text, functions and fixups */
+    HsacoInput object;          /* the caller sets all but the text, functions and fixups, which emit_encode does */
     VEC(EmitFunction) functions;
     bool optimize;       /* run the passes that only make the code faster */
     bool verify;         /* check the finished code for missing waits and hazards */

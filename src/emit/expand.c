@@ -45,6 +45,8 @@ static void invalidate(Emitter *emitter, SourceLoc loc, EmitScope scope)
 
 static void expand_fence(Emitter *emitter, const EmitInst *fence)
 {
+    if (fence->notes)
+        rewrite_keep(emitter, fence);
     if (fence->scope == EMIT_SCOPE_WAVE)
         return;
     if (is_gfx12(emitter) && fence->scope == EMIT_SCOPE_SYSTEM && fence->order != EMIT_ACQUIRE)
@@ -54,14 +56,16 @@ static void expand_fence(Emitter *emitter, const EmitInst *fence)
         invalidate(emitter, fence->loc, fence->scope);
 }
 
-static void expand_barrier(Emitter *emitter, SourceLoc loc, bool invalidates)
+static void expand_barrier(Emitter *emitter, const EmitInst *barrier, bool invalidates)
 {
+    SourceLoc loc = barrier->loc;
     drain(emitter, loc, ALL_COUNTERS);
     if (is_gfx12(emitter)) {
-        rewrite_add(emitter, loc, (IsaInst){.op = ISA_s_barrier_signal, .src = {operand_constant(UINT32_MAX, 1)}});
+        IsaInst signal = {.op = ISA_s_barrier_signal, .src = {operand_constant(UINT32_MAX, 1)}};
+        rewrite_add(emitter, loc, signal)->notes = barrier->notes;
         rewrite_add(emitter, loc, with_immediate(ISA_s_barrier_wait, UINT16_MAX));
     } else {
-        rewrite_add(emitter, loc, (IsaInst){.op = ISA_s_barrier});
+        rewrite_add(emitter, loc, (IsaInst){.op = ISA_s_barrier})->notes = barrier->notes;
     }
     if (invalidates)
         invalidate(emitter, loc, EMIT_SCOPE_BLOCK);
@@ -185,9 +189,11 @@ static bool barriers_must_invalidate(const Emitter *emitter)
 void emit_expand(Emitter *emitter)
 {
     const EmitCode *code = &emitter->function->code;
-    bool has_barrier = false;
-    for (uint32_t i = 0; i < code->count; i++)
+    bool has_barrier = false, has_noted_fence = false;
+    for (uint32_t i = 0; i < code->count; i++) {
         has_barrier |= code->items[i].kind == EMIT_BARRIER;
+        has_noted_fence |= code->items[i].kind == EMIT_FENCE && code->items[i].notes;
+    }
     bool invalidates = has_barrier && barriers_must_invalidate(emitter);
     VEC_RESERVE(emitter->scratch, &emitter->rewritten, code->count + code->count / 2);
     for (uint32_t i = 0; i < code->count; i++) {
@@ -195,7 +201,7 @@ void emit_expand(Emitter *emitter)
         if (inst->kind == EMIT_FENCE)
             expand_fence(emitter, inst);
         else if (inst->kind == EMIT_BARRIER)
-            expand_barrier(emitter, inst->loc, invalidates);
+            expand_barrier(emitter, inst, invalidates);
         else if (inst->kind == EMIT_ADDRESS)
             expand_address(emitter, inst);
         else if (inst->kind == EMIT_TRAP)
@@ -206,4 +212,6 @@ void emit_expand(Emitter *emitter)
             rewrite_keep(emitter, inst)->isa.is_dual = false;
     }
     rewrite_finish(emitter);
+    if (has_noted_fence)
+        emit_attach_notes(emitter);
 }

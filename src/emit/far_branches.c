@@ -28,7 +28,7 @@ static void settle_sgpr_writes(Emitter *emitter, SourceLoc loc)
 static void add_far_branch(Emitter *emitter, const EmitInst *branch, bool is_backward)
 {
     Operand target = operand_sgpr(EMIT_FAR_BRANCH_SGPR, 2);
-    uint32_t not_taken = emitter->function->label_count++;
+    uint32_t not_taken = emitter->function->label_count++, first = emitter->rewritten.count;
     if (branch->isa.op != ISA_s_branch)
         rewrite_add(emitter, branch->loc, with_immediate(opposite_branch(branch->isa.op), 0))->label = not_taken;
     rewrite_add(emitter, branch->loc, (IsaInst){.op = ISA_s_getpc_b64, .dst = {target}});
@@ -40,6 +40,7 @@ static void add_far_branch(Emitter *emitter, const EmitInst *branch, bool is_bac
     settle_sgpr_writes(emitter, branch->loc);
     rewrite_add(emitter, branch->loc, (IsaInst){.op = ISA_s_setpc_b64, .src = {target}});
     rewrite_add_label(emitter, not_taken);
+    emitter->rewritten.items[first].notes = branch->notes;
 }
 
 void emit_far_branches(Emitter *emitter)

@@ -42,7 +42,8 @@ static bool can_be_half(const EmitInst *inst)
 
 static bool stops_motion(const EmitInst *inst)
 {
-    return inst->kind != EMIT_INST || emit_has(inst, ISA_BRANCHES | ISA_NO_FALL_THROUGH | ISA_SIDE_EFFECT);
+    return inst->kind != EMIT_INST || emit_has(inst, ISA_BRANCHES | ISA_NO_FALL_THROUGH | ISA_SIDE_EFFECT) ||
+           (inst->isa.op == ISA_s_nop && inst->notes);
 }
 
 static bool reads_result_of(const IsaInst *reader, const IsaInst *writer)
@@ -91,6 +92,8 @@ static bool try_join(const Processor *processor, const EmitInst *first, const Em
     joined[1] = *(is_in_order ? second : first);
     joined[0].isa = pair[0];
     joined[1].isa = pair[1];
+    joined[0].notes = hsaco_join_notes(first->notes, second->notes);
+    joined[1].notes = NULL;
     return true;
 }
 

@@ -12,6 +12,8 @@ typedef struct {
 } Emitter;
 
 void emit_expand(Emitter *emitter);
+/* The last step of emit_expand: hands the notes of the fences that are left to real instructions, and drops them. */
+void emit_attach_notes(Emitter *emitter);
 void emit_shrink(Emitter *emitter);
 void emit_pair(Emitter *emitter);
 void emit_waits(Emitter *emitter);

@@ -41,7 +41,8 @@ typedef struct {
 
 typedef enum {
     /* Accesses to memory. An instruction that does the work of several in the source has a note for each. Bytes that
-     * none of its notes covers are a gap that the program does not read. Loads of the launch's arguments have none. */
+     * none of its notes covers are a gap that the program does not read. Loads of a kernel's arguments may have none.
+     */
     DEBUG_PLAIN,
     DEBUG_VOLATILE,
     DEBUG_ATOMIC,      /* of `scope`: a read-modify-write, or an atomic load or store */

@@ -2,6 +2,8 @@
  * Once the sections have their places, the addresses are patched. */
 #include "hsaco/write.h"
 
+#include "hsaco/debug_format.h"
+#include "hsaco/debug_write.h"
 #include "hsaco/elf.h"
 #include "hsaco/metadata.h"
 
@@ -20,6 +22,11 @@ typedef enum {
     DYNAMIC,
     DATA,
     BSS,
+    DWARF_ABBREVIATIONS,
+    DWARF_INFO,
+    DWARF_RANGES,
+    DWARF_LINES,
+    OWN_DEBUG,
     SYMTAB,
     SHSTRTAB,
     STRTAB,
@@ -42,6 +49,11 @@ static const struct {
     [DYNAMIC] = {".dynamic", SHT_DYNAMIC, SHF_ALLOC | SHF_WRITE, 8, 16, DYNSTR},
     [DATA] = {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE, 16, 0, NONE},
     [BSS] = {".bss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE, 16, 0, NONE},
+    [DWARF_ABBREVIATIONS] = {".debug_abbrev", SHT_PROGBITS, 0, 1, 0, NONE},
+    [DWARF_INFO] = {".debug_info", SHT_PROGBITS, 0, 1, 0, NONE},
+    [DWARF_RANGES] = {".debug_ranges", SHT_PROGBITS, 0, 1, 0, NONE},
+    [DWARF_LINES] = {".debug_line", SHT_PROGBITS, 0, 1, 0, NONE},
+    [OWN_DEBUG] = {DEBUG_SECTION, SHT_PROGBITS, 0, 8, 0, NONE},
     [SYMTAB] = {".symtab", SHT_SYMTAB, 0, 8, sizeof(ElfSymbol), STRTAB},
     [SHSTRTAB] = {".shstrtab", SHT_STRTAB, 0, 1, 0, NONE},
     [STRTAB] = {".strtab", SHT_STRTAB, 0, 1, 0, NONE},
@@ -213,7 +225,8 @@ static void number_sections(Writer *writer)
 {
     for (SectionId id = NONE; id < SECTION_COUNT; id++) {
         Section *section = &writer->sections[id];
-        if (id != NONE && id != SHSTRTAB && !section->bytes.size && !section->header.size)
+        bool is_filled_later = id == SHSTRTAB || (writer->input->debug && id >= DWARF_ABBREVIATIONS && id <= OWN_DEBUG);
+        if (id != NONE && !is_filled_later && !section->bytes.size && !section->header.size)
             continue;
         section->index = writer->section_count++;
         section->header.name = add_string(bytes_of(writer, SHSTRTAB), shapes[id].name);
@@ -241,6 +254,20 @@ static uint64_t place_sections(Writer *writer)
         offset += section->bytes.size;
     }
     return offset;
+}
+
+/* These sections follow all that is loaded, so filling them changes no address. */
+static void add_debug_sections(Writer *writer)
+{
+    const HsacoInput *input = writer->input;
+    uint64_t *data_addresses = ARENA_ARRAY(writer->arena, uint64_t, input->data.count);
+    for (uint32_t i = 0; i < input->data.count; i++)
+        data_addresses[i] = address_of(writer, symbol_for(writer, (HsacoSymbol){HSACO_DATA, i}));
+    DebugTables tables = debug_tabulate(writer->arena, input, writer->sections[TEXT].header.address, data_addresses);
+    debug_write_section(&tables, bytes_of(writer, OWN_DEBUG));
+    dwarf_write(&tables, input,
+                (DwarfSections){bytes_of(writer, DWARF_ABBREVIATIONS), bytes_of(writer, DWARF_INFO),
+                                bytes_of(writer, DWARF_RANGES), bytes_of(writer, DWARF_LINES)});
 }
 
 static void patch_symbols(Writer *writer, SectionId id)
@@ -405,6 +432,10 @@ Buffer hsaco_write(Arena *arena, const HsacoInput *input)
     build_sections(&writer);
     number_sections(&writer);
     uint64_t sections_end = place_sections(&writer);
+    if (input->debug) {
+        add_debug_sections(&writer);
+        sections_end = place_sections(&writer);
+    }
     patch_symbols(&writer, DYNSYM);
     patch_symbols(&writer, SYMTAB);
     patch_code(&writer);

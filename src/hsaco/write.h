@@ -61,8 +61,11 @@ typedef struct {
     int64_t addend;
 } HsacoFixup;
 
+typedef struct HsacoDebug HsacoDebug;
+
 typedef struct {
     const Processor *processor;
+    HsacoDebug *debug; /* NULL without line information */
     Buffer text;
     VEC(HsacoFunction) functions;
     VEC(HsacoKernelInput) kernels;

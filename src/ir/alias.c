@@ -193,7 +193,7 @@ static bool touches(IrAliases *aliases, const IrInst *access, uint32_t address_i
 
 static bool has_address(const IrInst *inst)
 {
-    return inst->arg_count && inst->op != IR_CALL;
+    return inst->arg_count && !ir_op_is(inst, OP_CONVERGENT);
 }
 
 bool ir_may_write(IrAliases *aliases, const IrInst *inst, const IrLocation *location)

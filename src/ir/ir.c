@@ -224,3 +224,32 @@ uint32_t ir_inverse_predicate(const IrInst *compare)
 {
     return compare->as.predicate ^ (IR_LESS | IR_EQUAL | IR_GREATER | (compare->op == IR_FCMP ? IR_UNORDERED : 0));
 }
+
+const IrDetail *ir_detail(const IrInst *inst)
+{
+    return inst->detail ? inst->block->func->details.items[inst->detail - 1] : NULL;
+}
+
+void ir_set_detail(IrInst *inst, const IrDetail *detail)
+{
+    IrFunc *fn = inst->block->func;
+    VEC_PUSH(fn->module->arena, &fn->details, detail);
+    inst->detail = fn->details.count;
+}
+
+void ir_name_slot(IrInst *slot, const char *name)
+{
+    const IrModule *module = slot->block->func->module;
+    if (!module->has_line_info)
+        return;
+    IrDetail *detail = ARENA_NEW(module->arena, IrDetail);
+    detail->name = arena_text(module->arena, name, strlen(name));
+    ir_set_detail(slot, detail);
+}
+
+IrInst *ir_named_lanes(const IrInst *inst)
+{
+    bool takes_mask = inst->op == IR_WARP_SYNC || inst->op == IR_BALLOT || inst->op == IR_SHUFFLE;
+    uint32_t index = (uint32_t)ir_ops[inst->op].arg_count;
+    return takes_mask && inst->arg_count > index ? ir_arg(inst, index) : NULL;
+}

@@ -111,6 +111,27 @@ typedef enum { IR_MATRIX_HALF, IR_MATRIX_BFLOAT, IR_MATRIX_SIGNED, IR_MATRIX_UNS
 
 typedef enum { IR_SCOPE_BLOCK, IR_SCOPE_DEVICE, IR_SCOPE_SYSTEM } IrScope;
 
+/* Why a load, store or memcpy is made. Only debug information reads it, so it never keeps two of them apart. */
+typedef enum {
+    IR_FOR_VALUE,
+    IR_FOR_COPY,   /* of bytes that may never have been written, such as padding or the neighbours of a bit-field */
+    IR_FOR_ATOMIC, /* it is volatile, and stands for an atomic load or store */
+    IR_FOR_GUESS   /* the program as written might not make this load */
+} IrPurpose;
+
+/* One of the source's accesses, inside one that was merged from several. */
+typedef struct {
+    SourceLoc loc;
+    IrPurpose purpose;
+    uint32_t offset, size, align;
+} IrPart;
+
+/* What debug information wants to know of a few instructions. */
+typedef struct {
+    const char *name; /* of an alloca's variable */
+    VEC(IrPart) parts;
+} IrDetail;
+
 typedef struct IrInst IrInst;
 typedef struct IrUse IrUse;
 typedef struct IrBlock IrBlock;
@@ -146,6 +167,8 @@ struct IrInst {
     uint32_t flags, id;
     SourceLoc loc;
     uint32_t arg_count, arg_capacity;
+    unsigned purpose : 2; /* IrPurpose */
+    unsigned detail : 30; /* see ir_detail */
     IrAttribute as;
     IrUse *args, *uses;
     IrBlock *block; /* NULL for constants, parameters and addresses, and once removed */
@@ -194,6 +217,7 @@ struct IrFunc {
     uint32_t value_ids, block_ids; /* every id is below these */
     IrInstVec constants;           /* and undefined values and addresses */
     Map constant_index;
+    VEC(const IrDetail *) details;
 };
 
 /* A 64-bit generic pointer inside a variable's initial bytes, to either a variable or a function. */
@@ -224,7 +248,9 @@ struct IrModule {
     Arena *arena;
     VEC(IrFunc *) funcs;
     VEC(IrGlobal *) globals;
-    Map *replacements; /* if set, ir_replace_uses notes there what each instruction gave way to */
+    Map *replacements;     /* if set, ir_replace_uses notes there what each instruction gave way to */
+    bool has_line_info;    /* -lineinfo: it keeps details and masks, and its code object describes the source */
+    bool records_inlining; /* in the locations of inlined instructions; by itself this changes no code */
 };
 
 #define IR_EACH_BLOCK(block, fn) for (IrBlock *block = (fn)->first; block; block = block->next)
@@ -303,6 +329,13 @@ void ir_remove(IrInst *inst);
 void ir_replace(IrInst *inst, IrInst *replacement);
 /* Whether it must run even when nothing uses its value. */
 bool ir_has_side_effect(const IrInst *inst);
+/* These two take an instruction that is in a block. The first gives NULL if it has no detail. */
+const IrDetail *ir_detail(const IrInst *inst);
+void ir_set_detail(IrInst *inst, const IrDetail *detail);
+/* Names an alloca's variable, if the module has line information. It keeps a copy of the name. */
+void ir_name_slot(IrInst *slot, const char *name);
+/* The lanes that the program says take part in a warp_sync, ballot or shuffle; NULL if that is not recorded. */
+IrInst *ir_named_lanes(const IrInst *inst);
 
 static inline IrInst *ir_arg(const IrInst *inst, uint32_t index)
 {

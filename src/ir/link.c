@@ -162,8 +162,10 @@ bool ir_link(IrModule *linked, const IrLinkInput *inputs, uint32_t count, Diags 
 {
     Arena scratch = {0};
     Linker l = {linked, diags, &scratch, .names = {.arena = &scratch}};
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         collect_symbols(&l, &inputs[i]);
+        linked->has_line_info |= inputs[i].module->has_line_info;
+    }
     bool is_linked = link_symbols(&l);
     arena_free(&scratch);
     return is_linked;

@@ -49,8 +49,9 @@ typedef struct {
     Map symbols, ops; /* by the name's id */
     VEC(Body *) bodies;
     VEC(PendingPointer) pointers;
-    SourceLoc origin; /* what the last `line` directive names, or 0 */
+    SourceLoc origin; /* what the last `line` or `at` directive names, or 0 */
     const char *origin_path;
+    IndexVec places; /* what the `at` directives have numbered */
 } Parser;
 
 /* The largest variable that may have initial bytes, which the parser has to allocate. */
@@ -89,6 +90,78 @@ static void parse_line_directive(Parser *p)
     ir_scan_line_end(s);
     sources_mark_line(s->diags->sources, end, line, p->origin_path);
     p->origin = MIN(end + 1, ir_scan_loc(s));
+}
+
+static SourceLoc parse_place_number(Parser *p)
+{
+    SourceLoc loc = ir_scan_loc(&p->scanner);
+    uint32_t number = parse_u32(&p->scanner);
+    if (number >= p->places.count)
+        ir_scan_fail(&p->scanner, loc, "place %u is not defined yet", number);
+    return p->places.items[number];
+}
+
+/* Each line becomes a file of its own. */
+static SourceLoc parse_source_line(Parser *p)
+{
+    IrScanner *s = &p->scanner;
+    Sources *sources = s->diags->sources;
+    const Name *path = ir_scan_string(s);
+    uint32_t line = parse_u32(s);
+    const Name *text = ir_scan_string(s);
+    SourceFile *file = sources_add(sources, arena_text(sources->arena, path->text, path->length),
+                                   arena_text(sources->arena, text->text, text->length), text->length);
+    file->lines_before = line - 1;
+    file->is_library = ir_scan_accept(s, "library");
+    return file->start;
+}
+
+static SourceLoc parse_place(Parser *p)
+{
+    IrScanner *s = &p->scanner;
+    Sources *sources = s->diags->sources;
+    if (*s->next == '"')
+        return parse_source_line(p);
+    SourceInlining inlining = {.inner = parse_place_number(p)};
+    if (ir_scan_accept(s, "+")) {
+        const SourceFile *line = sources_file(sources, inlining.inner);
+        if (line->start != inlining.inner)
+            ir_scan_fail(s, ir_scan_loc(s), "only the start of a line can be added to");
+        return line->start + (uint32_t)ir_scan_unsigned(s, line->size);
+    }
+    ir_scan_expect(s, "in");
+    const Name *function = ir_scan_string(s);
+    inlining.function = arena_text(sources->arena, function->text, function->length);
+    ir_scan_expect(s, "from");
+    inlining.call = parse_place_number(p);
+    return sources_add_inlining(sources, inlining);
+}
+
+static void parse_at_directive(Parser *p)
+{
+    IrScanner *s = &p->scanner;
+    const char *start = s->next;
+    if (parse_u32(s) == p->places.count && ir_scan_accept(s, "=")) {
+        p->origin = parse_place(p);
+        VEC_PUSH(&p->scratch, &p->places, p->origin);
+    } else {
+        s->next = start;
+        p->origin = parse_place_number(p);
+    }
+    ir_scan_line_end(s);
+}
+
+static bool accept_directive(Parser *p)
+{
+    IrScanner *s = &p->scanner;
+    const char *start = s->next;
+    if (ir_scan_accept(s, "line"))
+        parse_line_directive(p);
+    else if (ir_scan_accept(s, "at") && *s->next != ':')
+        parse_at_directive(p);
+    else
+        s->next = start;
+    return s->next != start;
 }
 
 /* Instructions. */
@@ -164,6 +237,10 @@ static void parse_attributes(IrScanner *s, IrInst *inst)
             *(is_slot ? &inst->as.slot.align : &inst->as.memory.align) = parse_u32(s);
         else if (is_memory && ir_scan_accept(s, "scope"))
             inst->as.memory.scope = (uint8_t)ir_scan_expect_any(s, ir_scope_names, "a scope");
+        else if (is_memory && ir_scan_accept(s, "for"))
+            inst->purpose = ir_scan_expect_any(s, ir_purpose_names, "a purpose");
+        else if (is_slot && ir_scan_accept(s, "source"))
+            ir_name_slot(inst, ir_scan_string(s)->text);
         else if (has_index && ir_scan_accept(s, "index"))
             inst->as.index = parse_u32(s);
         else
@@ -195,7 +272,8 @@ static IrInst *parse_inst(Parser *p, Body *body, IrBlock *block, IrOp op, IrType
         inst->as.predicate = ir_scan_expect_any(s, op == IR_ICMP ? ir_icmp_names : ir_fcmp_names, "a predicate");
     if (op == IR_ATOMIC)
         inst->as.memory.atomic = (uint8_t)ir_scan_expect_any(s, ir_atomic_names, "an atomic operation");
-    for (bool more = ir_ops[op].arg_count && !ir_scan_at_line_end(s); more; more = ir_scan_accept(s, ",")) {
+    bool takes_operands = ir_ops[op].arg_count || op == IR_WARP_SYNC;
+    for (bool more = takes_operands && !ir_scan_at_line_end(s); more; more = ir_scan_accept(s, ",")) {
         Operand operand = parse_operand(p, body, inst);
         VEC_PUSH(&p->scratch, &pending.operands, operand);
     }
@@ -236,10 +314,8 @@ static void parse_blocks(Parser *p, Body *body)
     ir_scan_line_end(s);
     while (!block || !ir_scan_accept(s, "}")) {
         SourceLoc loc = ir_scan_loc(s);
-        if (ir_scan_accept(s, "line")) {
-            parse_line_directive(p);
+        if (accept_directive(p))
             continue;
-        }
         if (ir_scan_accept(s, "%")) {
             parse_definition(p, body, block, loc);
         } else {
@@ -459,7 +535,6 @@ static void parse_version(IrScanner *s)
     if (version != IR_TEXT_VERSION)
         ir_scan_fail(s, loc, "this is version %u of the IR, and this compiler reads version %d; compile it again",
                      version, IR_TEXT_VERSION);
-    ir_scan_line_end(s);
 }
 
 static bool parse_module(Parser *p)
@@ -468,10 +543,12 @@ static bool parse_module(Parser *p)
     if (setjmp(s->failure))
         return false;
     parse_version(s);
+    p->module->has_line_info = ir_scan_accept(s, "lineinfo");
+    ir_scan_line_end(s);
     while (s->next < s->file->text + s->file->size) {
-        if (ir_scan_accept(s, "line"))
-            parse_line_directive(p);
-        else if (ir_scan_accept(s, "variable"))
+        if (accept_directive(p))
+            continue;
+        if (ir_scan_accept(s, "variable"))
             parse_variable(p);
         else if (ir_scan_accept(s, "kernel"))
             parse_func(p, true);

@@ -6,8 +6,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* The places that `at` directives have numbered. */
+typedef struct {
+    Arena arena;
+    Map by_loc, by_line;
+    uint32_t count, current;
+} Places;
+
+typedef struct {
+    uint32_t number, line_length;
+} Place;
+
 typedef struct {
     Buffer *out;
+    Places *places; /* set if the text carries line information */
     Sources *sources;
     SourcePosition position; /* that of the last `line` directive */
     const IrFunc *fn;
@@ -45,9 +57,63 @@ static void print_word(Buffer *out, const char *const *names, uint32_t index)
     buffer_printf(out, " %s", *names && **names ? *names : "?");
 }
 
+/* Starts the directive that defines a new place. */
+static Place *start_place(Printer *p, const char *indent)
+{
+    Place *place = ARENA_NEW(&p->places->arena, Place);
+    place->number = p->places->current = p->places->count++;
+    buffer_printf(p->out, "%sat %u = ", indent, place->number);
+    return place;
+}
+
+static Place *define_line(Printer *p, SourcePosition position, const char *indent)
+{
+    void **slot = map_slot(&p->places->arena, &p->places->by_line, POINTER_KEY(position.line_text));
+    if (*slot)
+        return *slot;
+    Place *place = *slot = start_place(p, indent);
+    place->line_length = source_line_length(position);
+    print_string(p->out, position.path);
+    buffer_printf(p->out, " %u ", position.line);
+    print_string(p->out, arena_text(&p->places->arena, position.line_text, place->line_length));
+    buffer_puts(p->out, position.file->is_library ? " library\n" : "\n");
+    return place;
+}
+
+static Place *define_place(Printer *p, SourceLoc loc, const char *indent)
+{
+    Place *place = map_get(&p->places->by_loc, loc);
+    const SourceInlining *inlining = sources_inlining(p->sources, loc);
+    if (place)
+        return place;
+    if (inlining) {
+        const Place *call = define_place(p, inlining->call, indent), *inner = define_place(p, inlining->inner, indent);
+        place = start_place(p, indent);
+        buffer_printf(p->out, "%u in ", inner->number);
+        print_string(p->out, inlining->function);
+        buffer_printf(p->out, " from %u\n", call->number);
+    } else {
+        SourcePosition position = sources_position(p->sources, loc);
+        const Place *line = define_line(p, position, indent);
+        place = start_place(p, indent);
+        buffer_printf(p->out, "%u + %u\n", line->number, MIN(position.column - 1, line->line_length));
+    }
+    return *map_slot(&p->places->arena, &p->places->by_loc, loc) = place;
+}
+
+static void print_at_directive(Printer *p, SourceLoc loc, const char *indent)
+{
+    uint32_t number = define_place(p, loc, indent)->number;
+    if (number != p->places->current)
+        buffer_printf(p->out, "%sat %u\n", indent, number);
+    p->places->current = number;
+}
+
 static void print_line_directive(Printer *p, SourceLoc loc, const char *indent)
 {
-    if (!p->sources)
+    if (p->places && loc)
+        print_at_directive(p, loc, indent);
+    if (!p->sources || p->places)
         return;
     SourcePosition position = sources_position(p->sources, loc);
     if (!position.file || (position.line == p->position.line && position.path == p->position.path))
@@ -176,6 +242,19 @@ static void print_inst(const Printer *p, const IrInst *inst)
         print_word(p->out, ir_flag_names, trailing_zeros(flags));
 }
 
+static void print_debug_facts(Buffer *out, const IrInst *inst)
+{
+    const IrDetail *detail = ir_detail(inst);
+    if (inst->purpose) {
+        buffer_puts(out, " for");
+        print_word(out, ir_purpose_names, inst->purpose);
+    }
+    if (detail && detail->name) {
+        buffer_puts(out, " source ");
+        print_string(out, detail->name);
+    }
+}
+
 static void number_function(Printer *p, const IrFunc *fn, Arena *scratch)
 {
     uint32_t values = fn->params.count, blocks = 0;
@@ -248,6 +327,8 @@ static void print_block(Printer *p, const IrBlock *block)
         print_line_directive(p, inst->loc, "    ");
         buffer_puts(p->out, "    ");
         print_inst(p, inst);
+        if (p->places)
+            print_debug_facts(p->out, inst);
         buffer_putc(p->out, '\n');
     }
 }
@@ -303,14 +384,16 @@ static void print_global(Printer *p, const IrGlobal *global)
 
 void ir_print_module(Buffer *out, const IrModule *module, Sources *sources)
 {
-    Printer p = {.out = out, .sources = sources};
-    buffer_printf(out, "ir %d\n%s", IR_TEXT_VERSION, module->globals.count ? "\n" : "");
+    Places places = {0};
+    Printer p = {.out = out, .sources = sources, .places = sources && module->has_line_info ? &places : NULL};
+    buffer_printf(out, "ir %d%s\n%s", IR_TEXT_VERSION, p.places ? " lineinfo" : "", module->globals.count ? "\n" : "");
     for (uint32_t i = 0; i < module->globals.count; i++)
         print_global(&p, module->globals.items[i]);
     for (uint32_t i = 0; i < module->funcs.count; i++) {
         buffer_putc(out, '\n');
         print_func(&p, module->funcs.items[i]);
     }
+    arena_free(&places.arena);
 }
 
 void ir_print_func(Buffer *out, const IrFunc *fn, Sources *sources)

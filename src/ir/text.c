@@ -38,6 +38,9 @@ const char *const ir_linkage_names[] = {
 const char *const ir_inlining_names[] = {
     [IR_INLINE_AUTO] = "autoinline", [IR_INLINE_ALWAYS] = "forceinline", [IR_INLINE_NEVER] = "noinline", NULL};
 
+const char *const ir_purpose_names[] = {
+    [IR_FOR_VALUE] = "value", [IR_FOR_COPY] = "copy", [IR_FOR_ATOMIC] = "atomic", [IR_FOR_GUESS] = "guess", NULL};
+
 /* clang-format off */
 const char *const ir_icmp_names[] = {
     "never", "ult", "eq",  "ule", "ugt", "ne",  "uge", "always",

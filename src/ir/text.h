@@ -8,7 +8,8 @@
 enum { IR_TEXT_VERSION = 1 };
 
 /* Values and blocks are numbered in list order, whatever their ids. Given `sources`, which may be NULL, the text also
- * records the file and line that everything came from. */
+ * records the file and line that everything came from, and for a module with line information all else that it needs.
+ */
 void ir_print_module(Buffer *out, const IrModule *module, Sources *sources);
 void ir_print_func(Buffer *out, const IrFunc *fn, Sources *sources);
 /* One instruction of a block, numbered as in ir_print_func, without a newline. It takes as long as the whole function.
@@ -31,7 +32,7 @@ bool ir_parse(IrModule *module, const SourceFile *file, Diags *diags);
 
 /* The words of the text. Each table ends with NULL, and is indexed by its enum, or for flags by the bit's number. */
 extern const char *const ir_type_names[], *const ir_flag_names[], *const ir_atomic_names[], *const ir_scope_names[];
-extern const char *const ir_linkage_names[], *const ir_inlining_names[];
+extern const char *const ir_linkage_names[], *const ir_inlining_names[], *const ir_purpose_names[];
 extern const char *const ir_icmp_names[], *const ir_fcmp_names[];
 
 /* Whether a name may hold this character without being quoted. */

@@ -68,7 +68,7 @@ static void mark(Analysis *a, IrInst *inst)
 static void mark_user(Analysis *a, const IrUse *use)
 {
     IrOp op = use->user->op;
-    if (op != IR_BALLOT && op != IR_FIRST_LANE && (op != IR_SHUFFLE || use != use->user->args))
+    if (op != IR_BALLOT && op != IR_FIRST_LANE && (op != IR_SHUFFLE || use == use->user->args + 1))
         mark(a, use->user);
 }
 

@@ -221,7 +221,9 @@ const char *ir_verify_types(const IrInst *inst)
 {
     IrType type = inst->type;
     int arg_count = ir_ops[inst->op].arg_count;
-    RULE(arg_count == VARIES || inst->arg_count == (uint32_t)arg_count, "wrong number of arguments");
+    const IrInst *mask = ir_named_lanes(inst);
+    RULE(arg_count == VARIES || inst->arg_count == (uint32_t)arg_count + (mask != NULL), "wrong number of arguments");
+    RULE(!mask || mask->type == IR_I32, "a mask of lanes must be an i32");
     for (uint32_t i = 0; i < inst->arg_count; i++)
         RULE(arg_type(inst, i) != IR_VOID, "an argument has no value");
     RULE(inst->op >= IR_PHI, "this value belongs to no block");

@@ -74,6 +74,7 @@ static void expand_loop(IrInst *atomic)
     IrBuilder b = ir_builder_at_end(head, atomic->loc);
     Cell cell = find_cell(&b, atomic);
     IrInst *guess = ir_load(&b, cell.type, cell.address, ir_type_bytes(cell.type));
+    guess->purpose = IR_FOR_GUESS;
     ir_jump(&b, loop);
 
     b.block = loop;

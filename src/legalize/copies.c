@@ -36,6 +36,7 @@ static IrInst *fetch(Copy *copy, uint32_t width, IrInst *from, uint32_t offset, 
     if (from) {
         IrInst *load = ir_load(&copy->b, type, expand_offset(&copy->b, from, offset), align);
         load->flags |= copy->inst->flags & IR_VOLATILE;
+        load->purpose = copy->inst->purpose;
         return load;
     }
     if (width <= 4)
@@ -72,6 +73,7 @@ static void emit_straight(Copy *copy, IrInst *start, uint32_t size, uint32_t ali
             IrInst *store =
                 ir_store(&copy->b, expand_offset(&copy->b, to, stored), values[i], expand_align_at(align, stored));
             store->flags |= copy->inst->flags & IR_VOLATILE;
+            store->purpose = copy->inst->purpose;
         }
     }
 }

@@ -229,11 +229,34 @@ static IrInst *address_of(IrBuilder *b, const Member *member)
     return address;
 }
 
+static void record_parts(IrInst *whole, Run run)
+{
+    const IrModule *module = whole->block->func->module;
+    if (!module->has_line_info)
+        return;
+    IrDetail *detail = ARENA_NEW(module->arena, IrDetail);
+    for (const Member *member = run.members; member < run.members + run.count; member++) {
+        const IrInst *access = member->access;
+        IrPart part = {access->loc, (IrPurpose)access->purpose, (uint32_t)(member->offset - run.members->offset),
+                       member->size, access->as.memory.align};
+        VEC_PUSH(module->arena, &detail->parts, part);
+    }
+    ir_set_detail(whole, detail);
+}
+
+static void raise_alignment(Run run)
+{
+    IrInst *access = run.members->access;
+    record_parts(access, run);
+    access->as.memory.align = MAX(access->as.memory.align, run.align);
+}
+
 static void merge_loads(const Group *group, Run run)
 {
     IrBuilder b = builder_for(run, false);
     IrInst *whole = ir_load(&b, expand_type_of_size(run.bytes), address_of(&b, run.members), run.align);
     whole->flags = group->flags;
+    record_parts(whole, run);
     for (uint32_t i = 0; i < run.count; i++) {
         IrInst *load = run.members[i].access;
         b = ir_builder_before(load);
@@ -285,7 +308,7 @@ static void merge_stores(Run run)
 {
     IrBuilder b = builder_for(run, true);
     IrInst *value = join_values(&b, run);
-    ir_store(&b, address_of(&b, run.members), value, run.align);
+    record_parts(ir_store(&b, address_of(&b, run.members), value, run.align), run);
     for (uint32_t i = 0; i < run.count; i++)
         ir_remove(run.members[i].access);
 }
@@ -296,7 +319,7 @@ static void merge_group(const Merger *m, Group *group)
     for (uint32_t at = 0; at < group->members.count;) {
         Run run = longest_run(m, group, group->members.items + at, group->members.count - at);
         if (run.count == 1)
-            run.members->access->as.memory.align = MAX(run.members->access->as.memory.align, run.align);
+            raise_alignment(run);
         else if (m->op == IR_LOAD)
             merge_loads(group, run);
         else

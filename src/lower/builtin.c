@@ -20,6 +20,12 @@ static IrOp unsigned_twin(IrOp op)
     return op == IR_SMIN ? IR_UMIN : op == IR_SMAX ? IR_UMAX : IR_UMULHI;
 }
 
+static uint32_t evaluated_count(const Emitter *e, const Expr *call)
+{
+    bool has_mask = strchr(builtins[call->as.builtin].signature, 'm');
+    return call->operand_count - (has_mask && !e->b.fn->module->has_line_info);
+}
+
 static IrInst *lower_operation(Emitter *e, const Expr *call, IrInst **arguments)
 {
     const BuiltinInfo *info = &builtins[call->as.builtin];
@@ -31,25 +37,27 @@ static IrInst *lower_operation(Emitter *e, const Expr *call, IrInst **arguments)
     } else if (strchr(info->signature, 'T') && !ir_is_float(arguments[0]->type)) {
         return refuse(e, call, "a float or a double");
     }
-    IrInst *inst = ir_build(&e->b, op, ir_type_of(call->type), call->operand_count, arguments);
+    IrInst *inst = ir_build(&e->b, op, ir_type_of(call->type), evaluated_count(e, call), arguments);
     return inst->type == IR_VOID ? NULL : inst;
 }
 
-static IrInst *move_word(Emitter *e, IrOp op, IrInst *word, IrInst *lane)
+static IrInst *move_word(Emitter *e, const Expr *call, IrInst *word, IrInst **arguments)
 {
-    return ir_build(&e->b, op, word->type, op == IR_SHUFFLE ? 2 : 1, (IrInst *[]){word, lane});
+    return ir_build(&e->b, (IrOp)builtins[call->as.builtin].detail, word->type, evaluated_count(e, call),
+                    (IrInst *[]){word, arguments[1], arguments[2]});
 }
 
-static IrInst *move_between_lanes(Emitter *e, IrOp op, IrInst *value, IrInst *lane)
+static IrInst *move_between_lanes(Emitter *e, const Expr *call, IrInst **arguments)
 {
+    IrInst *value = arguments[0];
     IrType type = value->type;
     if (ir_type_bits(type) <= 32) {
         IrInst *word = ir_is_int(type) ? emit_resize(e, value, IR_I32, false) : value;
-        return emit_resize(e, move_word(e, op, word, lane), type, false);
+        return emit_resize(e, move_word(e, call, word, arguments), type, false);
     }
     IrInst *whole = emit_convert(e, IR_BITCAST, IR_I64, value), *words[2];
     for (uint32_t i = 0; i < 2; i++)
-        words[i] = move_word(e, op, ir_extract(&e->b, IR_I32, whole, i), lane);
+        words[i] = move_word(e, call, ir_extract(&e->b, IR_I32, whole, i), arguments);
     return emit_convert(e, IR_BITCAST, type, ir_build(&e->b, IR_PACK, IR_I64, 2, words));
 }
 
@@ -130,7 +138,9 @@ static IrInst *lower_block_operation(Emitter *e, const Expr *call, IrOp op)
         from.address = emit_resize(e, lower_value(e, call->operands[1]), IR_I8, false);
     IrInst *arguments[] = {to.address, from.address, lower_value(e, call->operands[2])};
     locate(e, call->loc);
-    ir_build(&e->b, op, IR_VOID, 3, arguments)->as.memory.align = MIN(to.align, from.align);
+    IrInst *operation = ir_build(&e->b, op, IR_VOID, 3, arguments);
+    operation->as.memory.align = MIN(to.align, from.align);
+    operation->purpose = op == IR_MEMCPY ? IR_FOR_COPY : IR_FOR_VALUE;
     return emit_generic(e, to.address);
 }
 
@@ -179,7 +189,7 @@ static IrInst *lower_with_arguments(Emitter *e, const Expr *call, IrInst **argum
         if (!ir_is_float(arguments[0]->type))
             return refuse(e, call, "a float or a double");
         return ir_build(&e->b, IR_FCLASS, IR_I1, 2, (IrInst *[]){arguments[0], emit_const(e, IR_I32, info->detail)});
-    case FORM_LANES: return move_between_lanes(e, (IrOp)info->detail, arguments[0], arguments[1]);
+    case FORM_LANES: return move_between_lanes(e, call, arguments);
     case FORM_ATOMIC: return lower_atomic(e, call, arguments);
     case FORM_MATRIX: return multiply_matrices(e, call, arguments);
     case FORM_COUNT_WIDE: return emit_bit_count(e, (IrOp)info->detail, arguments[0]);
@@ -201,7 +211,7 @@ IrInst *lower_builtin(Emitter *e, const Expr *call, const Place *into)
         return lower_block_operation(e, call, info->form == FORM_MEMCPY ? IR_MEMCPY : IR_MEMSET);
 
     IrInst *absent = emit_const(e, IR_I32, 0), *arguments[ARGUMENT_LIMIT] = {absent, absent, absent, absent};
-    for (uint32_t i = 0; i < call->operand_count; i++) {
+    for (uint32_t i = 0, count = evaluated_count(e, call); i < count; i++) {
         if (lives_in_memory(call->operands[i]->type) || i == ARGUMENT_LIMIT)
             return refuse(e, call, "fewer or scalar arguments");
         arguments[i] = lower_value(e, call->operands[i]);

@@ -158,6 +158,7 @@ Place place_of_field(Emitter *e, Place whole, const Field *field);
 IrInst *load_place(Emitter *e, Place place, const Type *type);
 void store_place(Emitter *e, Place place, const Type *type, IrInst *value);
 IrInst *emit_copy(Emitter *e, Place to, Place from, uint64_t size);
+IrInst *emit_object_copy(Emitter *e, Place to, Place from, const Type *type);
 void emit_zero(Emitter *e, Place place, const Type *type, uint64_t count);
 
 /* place.c */

@@ -74,7 +74,7 @@ static IrInst *copy_arm(Emitter *e, const Expr *source, const void *context)
 {
     if (source->kind == EXPR_CONDITIONAL)
         return lower_conditional(e, source, copy_arm, context);
-    IrInst *copy = emit_copy(e, *(const Place *)context, lower_place(e, source), layout_data_size(source->type));
+    IrInst *copy = emit_object_copy(e, *(const Place *)context, lower_place(e, source), source->type);
     if (copy && source->type->qualifiers & QUALIFIER_VOLATILE)
         copy->flags = IR_VOLATILE;
     return NULL;

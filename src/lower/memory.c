@@ -126,7 +126,9 @@ static void store_bit_field(Emitter *e, Place place, const Type *type, IrInst *v
         IrInst *part = emit_resize(e, emit_binary_const(e, IR_LSHR, value, done), IR_I32, false);
         part = emit_binary_const(e, IR_AND, emit_binary_const(e, IR_SHL, part, piece.shift), mask);
         if (piece.count < ir_type_bits(piece.type)) {
-            IrInst *old = emit_resize(e, load(e, piece.place, piece.type, access_flags(type)), IR_I32, false);
+            IrInst *unit = load(e, piece.place, piece.type, access_flags(type));
+            IrInst *old = emit_resize(e, unit, IR_I32, false);
+            unit->purpose = IR_FOR_COPY;
             part = emit_binary(e, IR_OR, emit_binary_const(e, IR_AND, old, ~mask), part, 0);
         }
         store(e, piece.place, emit_resize(e, part, piece.type, false), access_flags(type));
@@ -150,6 +152,16 @@ void store_place(Emitter *e, Place place, const Type *type, IrInst *value)
         store(e, place, value->type == IR_I1 ? emit_resize(e, value, IR_I8, false) : value, access_flags(type));
 }
 
+/* Like float4 or __half2: one of the library's classes of numbers, all of one type. */
+static bool is_vector(const Emitter *e, const Type *type)
+{
+    if (!e->b.fn->module->has_line_info || type->kind != TYPE_CLASS || !type->class->fields.count ||
+        type->class->decl.template || !sources_in_library(e->lowering->unit->diags->sources, type->class->decl.loc))
+        return false;
+    const Type *element = type->class->fields.items[0]->type;
+    return element->kind != TYPE_ARRAY && layout_size(type) == type->class->fields.count * layout_size(element);
+}
+
 IrInst *emit_copy(Emitter *e, Place to, Place from, uint64_t size)
 {
     if (!size)
@@ -157,6 +169,15 @@ IrInst *emit_copy(Emitter *e, Place to, Place from, uint64_t size)
     IrInst *copy =
         ir_build(&e->b, IR_MEMCPY, IR_VOID, 3, (IrInst *[]){to.address, from.address, emit_const(e, IR_I64, size)});
     copy->as.memory.align = MIN(to.align, from.align);
+    copy->purpose = IR_FOR_COPY;
+    return copy;
+}
+
+IrInst *emit_object_copy(Emitter *e, Place to, Place from, const Type *type)
+{
+    IrInst *copy = emit_copy(e, to, from, layout_data_size(type));
+    if (copy && is_vector(e, type))
+        copy->purpose = IR_FOR_VALUE;
     return copy;
 }
 

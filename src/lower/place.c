@@ -129,7 +129,7 @@ static Place assign(Emitter *e, const Expr *expr, IrInst **value)
         store_place(e, to, target->type, *value);
         return to;
     }
-    IrInst *copy = emit_copy(e, to, from, layout_data_size(source->type));
+    IrInst *copy = emit_object_copy(e, to, from, source->type);
     unsigned qualifiers =
         target->type->qualifiers | (source->kind == EXPR_LOAD ? source->operands[0]->type->qualifiers : 0);
     if (copy && qualifiers & QUALIFIER_VOLATILE)

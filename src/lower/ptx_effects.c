@@ -38,16 +38,16 @@ Place ptx_address(Ptx *p, uint32_t index, IrType space, uint32_t align)
 }
 
 typedef struct {
-    bool is_ordered, acquires, releases;
+    bool is_ordered, is_atomic, acquires, releases;
     IrScope scope;
 } Ordering;
 
 static Ordering take_ordering(Ptx *p)
 {
-    enum { ACQUIRE, RELEASE, BOTH };
+    enum { ACQUIRE, RELEASE, BOTH, RELAXED };
     int choice = ptx_choose(p, "acquire release acq_rel relaxed volatile cv cg wt");
-    return (Ordering){choice >= 0, choice == ACQUIRE || choice == BOTH, choice == RELEASE || choice == BOTH,
-                      take_scope(p)};
+    return (Ordering){choice >= 0, choice >= 0 && choice <= RELAXED, choice == ACQUIRE || choice == BOTH,
+                      choice == RELEASE || choice == BOTH, take_scope(p)};
 }
 
 static void fence_if(Ptx *p, bool is_needed, IrScope scope)
@@ -80,6 +80,7 @@ static void translate_access(Ptx *p, uint32_t op)
                              ? ir_load(&e->b, type.ir, place.address, place.align)
                              : ir_store(&e->b, place.address, ptx_read_operand(p, element, type.ir), place.align);
         access->flags = flags;
+        access->purpose = ordering.is_atomic ? IR_FOR_ATOMIC : IR_FOR_VALUE;
         if (op == IR_LOAD)
             ptx_write_operand(p, element, access, type.is_signed);
     }
@@ -196,6 +197,19 @@ static IrInst *ballot(Emitter *e, IrInst *truth)
     return ir_build(&e->b, IR_BALLOT, IR_I32, 1, &truth);
 }
 
+/* Under -lineinfo a warp operation keeps the mask that is operand `index`. */
+static IrInst *members_to_keep(Ptx *p, bool has_members, uint32_t index)
+{
+    return has_members && p->e->b.fn->module->has_line_info ? ptx_read(p, index, IR_I32) : NULL;
+}
+
+static IrInst *among(IrInst *operation, IrInst *members)
+{
+    if (members)
+        ir_add_arg(operation->block->func, operation, members);
+    return operation;
+}
+
 static void translate_shfl(Ptx *p, uint32_t detail)
 {
     enum { UP, DOWN, BUTTERFLY, INDEX };
@@ -205,8 +219,10 @@ static void translate_shfl(Ptx *p, uint32_t detail)
     (void)detail;
     if (mode < 0 || !ptx_has(p, "b32"))
         ptx_fail(p, "it needs a mode and .b32");
-    if (ptx_has(p, "sync"))
+    bool is_sync = ptx_has(p, "sync");
+    if (is_sync)
         ptx_operand(p, 4);
+    IrInst *members = members_to_keep(p, is_sync, 4);
     IrInst *value = ptx_read(p, 1, IR_I32), *step = emit_binary_const(e, IR_AND, ptx_read(p, 2, IR_I32), 31);
     IrInst *control = ptx_read(p, 3, IR_I32), *lane = ir_build(&e->b, IR_LANE_ID, IR_I32, 0, NULL);
     IrInst *segment = emit_binary_const(e, IR_AND, emit_binary_const(e, IR_LSHR, control, 8), 31);
@@ -215,7 +231,7 @@ static void translate_shfl(Ptx *p, uint32_t detail)
     IrInst *source = mode == INDEX ? emit_binary(e, IR_OR, first, emit_binary(e, IR_AND, step, within, 0), 0)
                                    : emit_binary(e, steps[mode], lane, step, 0);
     IrInst *is_valid = ir_compare(&e->b, (mode == UP ? IR_GREATER : IR_LESS) | IR_EQUAL | IR_SIGNED, source, bound);
-    ptx_write(p, ir_binary(&e->b, IR_SHUFFLE, value, ir_select(&e->b, is_valid, source, lane)));
+    ptx_write(p, among(ir_binary(&e->b, IR_SHUFFLE, value, ir_select(&e->b, is_valid, source, lane)), members));
     if (p->operands.items[0].parts.count)
         ptx_write_operand(p, &p->operands.items[0].parts.items[0], is_valid, false);
 }
@@ -228,8 +244,10 @@ static void translate_vote(Ptx *p, uint32_t detail)
     (void)detail;
     if (mode < 0 || !ptx_has(p, "b32 pred"))
         ptx_fail(p, "it needs a mode and a type");
-    IrInst *members = ptx_has(p, "sync") ? ptx_read(p, 2, IR_I32) : emit_const(e, IR_I32, UINT32_MAX);
-    IrInst *truth = ptx_read(p, 1, IR_I1), *yes = emit_binary(e, IR_AND, ballot(e, truth), members, 0);
+    bool is_sync = ptx_has(p, "sync");
+    IrInst *members = is_sync ? ptx_read(p, 2, IR_I32) : emit_const(e, IR_I32, UINT32_MAX);
+    IrInst *kept = members_to_keep(p, is_sync, 2), *truth = ptx_read(p, 1, IR_I1);
+    IrInst *yes = emit_binary(e, IR_AND, among(ballot(e, truth), kept), members, 0);
     if (mode == BALLOT || mode == ANY) {
         ptx_write(p, mode == BALLOT ? yes : emit_is_nonzero(e, yes));
         return;
@@ -257,7 +275,9 @@ static void translate_barrier(Ptx *p, uint32_t detail)
     ptx_has(p, "cta");
     ptx_has(p, "aligned");
     ptx_operand(p, 0);
-    ir_build(&p->e->b, ptx_has(p, "warp") ? IR_WARP_SYNC : IR_BARRIER, IR_VOID, 0, NULL);
+    bool is_of_warp = ptx_has(p, "warp");
+    IrInst *members = members_to_keep(p, is_of_warp, 0);
+    among(ir_build(&p->e->b, is_of_warp ? IR_WARP_SYNC : IR_BARRIER, IR_VOID, 0, NULL), members);
 }
 
 /* Control. */

@@ -81,6 +81,14 @@ static IrGlobal *constant_image(Emitter *e, Variable *variable, const Expr *init
     return is_table || is_large ? initial_value_symbol(e->lowering, variable) : NULL;
 }
 
+static Place new_variable_place(Emitter *e, const Variable *variable)
+{
+    Place place = new_place(e, variable->type);
+    if (variable->decl.name)
+        ir_name_slot(place.address, variable->decl.name->text);
+    return place;
+}
+
 static void define_object(Emitter *e, Variable *variable, const Expr *initializer)
 {
     const Type *type = variable->type;
@@ -97,7 +105,7 @@ static void define_object(Emitter *e, Variable *variable, const Expr *initialize
         return;
     }
     local->is_pointer = type_is_reference(type);
-    local->place = new_place(e, type);
+    local->place = new_variable_place(e, variable);
     local->place.address->as.slot.align = local->place.align = MAX(local->place.align, variable->alignment);
     if (image) {
         emit_copy(e, local->place, place_of_global(e, image), layout_size(type));
@@ -186,6 +194,7 @@ static void lower_loop(Emitter *e, const Stmt *loop)
         enter_block(e, target->continue_block);
     if (loop->as.loop.step)
         lower_full_expression(e, loop->as.loop.step);
+    locate(e, loop->loc);
     if (loop->expression && loop->as.loop.tests_last)
         lower_full_condition(e, loop->expression, head, target->block);
     else
@@ -361,10 +370,10 @@ static void receive_parameter(Emitter *e, const Variable *variable, IrParam *par
     if (type_is_reference(type)) {
         local->place = place_at(value, type->target);
     } else if (!lives_in_memory(type)) {
-        local->place = new_place(e, type);
+        local->place = new_variable_place(e, variable);
         store_place(e, local->place, type, value);
     } else if (param->is_aggregate && !layout_is_immutable(type)) {
-        local->place = new_place(e, type);
+        local->place = new_variable_place(e, variable);
         emit_copy(e, local->place, place_at(value, type), layout_data_size(type) ? layout_size(type) : 0);
     } else {
         local->place = place_at(value, type);

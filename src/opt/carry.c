@@ -43,12 +43,17 @@ static void carry(Carrier *c, const IrInst *model, bool delays_stores)
     IrType type = ir_arg(model, 1)->type;
     uint32_t size = ir_type_bytes(type), align = model->as.memory.align;
     IrBuilder b = ir_builder_before(ir_immediate_dominator(&c->nest.dominators, c->loop->header)->last);
-    IrInst *slot = ir_alloca(&b, size, size);
-    ir_store(&b, slot, ir_load(&b, type, address, align), size);
     IrInstVec same = {0};
     for (uint32_t i = 0; i < c->accesses.count; i++)
         if (is_same_place(c->accesses.items[i], model))
             VEC_PUSH(c->aliases.scratch, &same, c->accesses.items[i]);
+    ASSERT(same.count);
+    const IrInst *first = same.items[0];
+    b.loc = first->loc;
+    IrInst *slot = ir_alloca(&b, size, size), *initial = ir_load(&b, type, address, align);
+    bool is_certain = first->op == IR_LOAD && ir_dominates(&c->nest.dominators, first->block, c->last_certain);
+    initial->purpose = is_certain ? first->purpose : IR_FOR_GUESS;
+    ir_store(&b, slot, initial, size);
     for (uint32_t i = 0; i < same.count; i++) {
         b = ir_builder_before(same.items[i]);
         if (same.items[i]->op == IR_STORE && !delays_stores)
@@ -60,6 +65,7 @@ static void carry(Carrier *c, const IrInst *model, bool delays_stores)
         split_exits(c);
     for (uint32_t i = 0; delays_stores && i < c->exits.count; i++) {
         b = ir_builder_before(c->exits.items[i]->last);
+        b.loc = model->loc;
         ir_store(&b, address, ir_load(&b, type, slot, size), align);
     }
 }

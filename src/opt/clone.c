@@ -30,6 +30,7 @@ static void copy_inst(Copy *copy, const IrInst *original, IrBlock *block)
     IrInst *inst = ir_new_inst(copy->fn, original->op, original->type, original->arg_count), *constant = NULL;
     inst->flags = original->flags;
     inst->loc = original->loc;
+    inst->purpose = original->purpose;
     inst->as = original->as;
     for (uint32_t i = 0; original->op != IR_PHI && i < original->arg_count; i++)
         ir_add_arg(copy->fn, inst, copy_of_value(copy, ir_arg(original, i)));
@@ -37,6 +38,8 @@ static void copy_inst(Copy *copy, const IrInst *original, IrBlock *block)
         ir_remove(inst);
     else
         ir_place(inst, block, NULL);
+    if (original->detail && !constant)
+        ir_set_detail(inst, ir_detail(original));
     if (original->uses)
         copy_set_value(copy, original, constant ? constant : inst);
 }

@@ -81,6 +81,7 @@ static IrInst *copy_access(IrBuilder *b, const IrInst *access)
 {
     IrInst *copy = ir_build(b, access->op, access->type, 0, NULL);
     copy->as = access->as;
+    copy->purpose = access->purpose;
     for (uint32_t i = 0; i < access->arg_count; i++)
         ir_add_arg(b->fn, copy, ir_arg(access, i));
     return copy;

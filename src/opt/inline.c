@@ -104,6 +104,21 @@ static IrInst *join_returns(const IrInst *call, IrBlock *body, IrBlock *rest)
     return result;
 }
 
+static void record_inlining(Sources *sources, const IrInst *call, IrBlock *body, const IrBlock *rest)
+{
+    SourceInlining last = {0, call->loc, direct_callee(call)->source_name};
+    SourceLoc inlined = call->loc;
+    for (IrBlock *block = body; block != rest; block = block->next) {
+        IR_EACH_INST(inst, block) {
+            if (inst->loc && inst->loc != last.inner) {
+                last.inner = inst->loc;
+                inlined = sources_add_inlining(sources, last);
+            }
+            inst->loc = inlined;
+        }
+    }
+}
+
 static void inline_call(Inliner *inliner, IrInst *call)
 {
     const IrFunc *callee = direct_callee(call);
@@ -112,6 +127,8 @@ static void inline_call(Inliner *inliner, IrInst *call)
     for (uint32_t i = 0; i < callee->params.count; i++)
         copy_set_value(&copy, callee->params.items[i].value, ir_arg(call, i + 1));
     copy_blocks(&copy, inliner->callees[callee->index].order, NULL, head);
+    if (callee->module->records_inlining && call->loc)
+        record_inlining(inliner->context->diags->sources, call, head->next, rest);
     IrBuilder b = ir_builder_at_end(head, call->loc);
     ir_jump(&b, head->next);
     IrInst *result = join_returns(call, head->next, rest);

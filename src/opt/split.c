@@ -227,11 +227,15 @@ static void rewrite_bulk(Splitter *s, IrBuilder *b, const Access *access)
         IrInst *address = inst->op == IR_MEMCPY ? opt_offset_address(b, other, (int64_t)at) : NULL;
         if (address && address != other)
             address->flags = IR_IN_BOUNDS;
-        if (!is_write(access))
-            ir_store(b, address, read_pieces(s, b, access->offset + at, type), align);
-        else
-            write_pieces(s, b, access->offset + at,
-                         address ? ir_load(b, type, address, align) : repeated_byte(b, other, type));
+        if (!is_write(access)) {
+            ir_store(b, address, read_pieces(s, b, access->offset + at, type), align)->purpose = inst->purpose;
+        } else if (address) {
+            IrInst *load = ir_load(b, type, address, align);
+            load->purpose = inst->purpose;
+            write_pieces(s, b, access->offset + at, load);
+        } else {
+            write_pieces(s, b, access->offset + at, repeated_byte(b, other, type));
+        }
         at += ir_type_bytes(type);
     }
 }

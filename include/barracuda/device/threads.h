@@ -10,7 +10,7 @@ constexpr int warpSize = 32;
 
 __BC_DEVICE void __syncthreads() { return __builtin_barrier(); }
 __BC_DEVICE void __barrier_sync(unsigned) { __builtin_barrier(); }
-__BC_DEVICE void __syncwarp(unsigned = 0xffffffff) { __builtin_warp_sync(); }
+__BC_DEVICE void __syncwarp(unsigned mask = 0xffffffff) { __builtin_warp_sync_among(mask); }
 
 __BC_DEVICE int __syncthreads_count(int predicate)
 {

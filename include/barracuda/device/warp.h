@@ -2,7 +2,10 @@
 #pragma once
 
 __BC_DEVICE unsigned __activemask() { return __builtin_ballot(true); }
-__BC_DEVICE unsigned __ballot_sync(unsigned mask, int predicate) { return __builtin_ballot(predicate != 0) & mask; }
+__BC_DEVICE unsigned __ballot_sync(unsigned mask, int predicate)
+{
+    return __builtin_ballot_among(predicate != 0, mask) & mask;
+}
 __BC_DEVICE int __any_sync(unsigned mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
 __BC_DEVICE int __all_sync(unsigned mask, int predicate) { return __ballot_sync(mask, !predicate) == 0; }
 __BC_DEVICE int __uni_sync(unsigned mask, int predicate)
@@ -36,8 +39,8 @@ __BC_DEVICE int __lane_for_shfl_xor(int flipped, int width)
 }
 
 #define __BC_SHUFFLE(T, name, Operand) \
-    __BC_DEVICE T __##name##_sync(unsigned, T value, Operand operand, int width = 32) \
-    { return __builtin_shuffle(value, __lane_for_##name(operand, width)); } \
+    __BC_DEVICE T __##name##_sync(unsigned mask, T value, Operand operand, int width = 32) \
+    { return __builtin_shuffle_among(value, __lane_for_##name(operand, width), mask); } \
     __BC_DEVICE T __##name(T value, Operand operand, int width = 32) \
     { return __builtin_shuffle(value, __lane_for_##name(operand, width)); }
 
@@ -48,7 +51,7 @@ __BC_DEVICE int __lane_for_shfl_xor(int flipped, int width)
         Bits __bits; \
         __builtin_memcpy(&__bits, &value, sizeof __bits); \
         unsigned __peers = 0; \
-        for (unsigned __left = __builtin_ballot(true); __left;) { \
+        for (unsigned __left = __builtin_ballot_among(true, mask); __left;) { \
             bool __is_same = __bits == __builtin_shuffle(__bits, __builtin_ctz(__left)); \
             unsigned __group = __builtin_ballot(__is_same); \
             __peers = __is_same ? __group : __peers; \
@@ -84,7 +87,7 @@ __BC_WARP_FUNCTIONS(double, unsigned long)
 #define __BC_REDUCE(T, name, combined) \
     __BC_DEVICE T __reduce_##name##_sync(unsigned mask, T value) \
     { \
-        unsigned __members = mask & __builtin_ballot(true); \
+        unsigned __members = mask & __builtin_ballot_among(true, mask); \
         T __a = value; \
         if (__members == 0xffffffff) { \
             _Pragma("unroll") for (int __distance = 16; __distance; __distance >>= 1) { \

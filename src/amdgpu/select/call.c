@@ -39,7 +39,8 @@ void select_parameters(Selector *s)
         if (word < CALL_ARGUMENT_VGPRS)
             mir_copy(&s->out, own, argument_register(word));
         else
-            mir_frame_load(&s->out, own, argument_frame_offset(word));
+            mir_note_move(s->fn, mir_frame_load(&s->out, own, argument_frame_offset(word)), DEBUG_CALL_FRAME,
+                          own.width);
         for (unsigned i = 0; i < own.width; i++)
             words[word++] = operand_part(own, i, 1);
     }
@@ -61,7 +62,8 @@ static uint32_t pass_arguments(Selector *s, const IrInst *call)
             VEC_PUSH(s->scratch, &words, outgoing_word(s, ir_arg(call, i), part));
     for (uint32_t word = CALL_ARGUMENT_VGPRS; word < words.count; word += WIDEST_VECTOR_ACCESS) {
         Operand step = sel_gather(s, words.items + word, words_in_step(word, words.count), OPERAND_VGPR);
-        mir_frame_store(&s->out, step, argument_frame_offset(word))->is_outgoing = true;
+        MirInst *store = mir_frame_store(&s->out, step, argument_frame_offset(word));
+        mir_note_move(s->fn, store, DEBUG_CALL_FRAME, step.width)->is_outgoing = true;
     }
     for (uint32_t word = 0; word < MIN(words.count, CALL_ARGUMENT_VGPRS); word++)
         mir_copy(&s->out, argument_register(word), words.items[word]);

@@ -84,6 +84,7 @@ static Operand emit_access(Selector *s, IsaOp op, const IrInst *origin, unsigned
     if (info->unit != UNIT_SMEM)
         inst->isa.src[2] = info->unit == UNIT_LDS ? more_data : address.scalar;
     inst->origin = origin;
+    sel_note_access(s, inst, origin, 4 * word, 4u * (has_result ? result_words : data.width + more_data.width));
     IrLocation location = ir_accessed_location(&s->aliases, origin);
     inst->is_read_only = origin->op == IR_LOAD && ir_is_read_only(&s->aliases, &location);
     inst->isa.imm = address.offset;

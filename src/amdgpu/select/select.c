@@ -36,6 +36,7 @@ static void select_alloca(Selector *s, const IrInst *inst)
 {
     uint32_t offset = s->frame_offsets[inst->id] =
         mir_reserve_frame(s->fn, MAX(inst->as.slot.size, 1), inst->as.slot.align);
+    sel_describe_slot(s, inst);
     if (s->ir->is_kernel)
         sel_define(s, inst, operand_word(offset));
     else
@@ -52,6 +53,16 @@ static void select_time(Selector *s, const IrInst *inst)
         is_clock ? MESSAGE_GET_REALTIME : SHORTEST_SLEEP;
     if (is_clock)
         sel_define(s, inst, time);
+}
+
+static void select_ordering(Selector *s, const IrInst *inst)
+{
+    const IrInst *mask = s->fn->debug ? ir_named_lanes(inst) : NULL;
+    Operand lanes = mask ? sel_word(s, mask, 0) : NO_OPERAND;
+    MirKind kind = inst->op == IR_FENCE ? MIR_FENCE : inst->op == IR_BARRIER ? MIR_BARRIER : MIR_ORDER;
+    MirInst *pseudo = mir_pseudo(&s->out, kind);
+    pseudo->origin = kind == MIR_FENCE ? inst : NULL;
+    sel_note_ordering(s, pseudo, inst, lanes);
 }
 
 static void select_inst(Selector *s, const IrInst *inst)
@@ -82,9 +93,9 @@ static void select_inst(Selector *s, const IrInst *inst)
     case IR_STORE: select_store(s, inst); break;
     case IR_ATOMIC: select_atomic(s, inst); break;
     case IR_CALL: select_call(s, inst); break;
-    case IR_FENCE: mir_pseudo(&s->out, MIR_FENCE)->origin = inst; break;
-    case IR_BARRIER: mir_pseudo(&s->out, MIR_BARRIER); break;
-    case IR_WARP_SYNC: mir_pseudo(&s->out, MIR_ORDER); break;
+    case IR_FENCE:
+    case IR_BARRIER:
+    case IR_WARP_SYNC: select_ordering(s, inst); break;
     case IR_THREAD_ID:
     case IR_BLOCK_ID:
     case IR_BLOCK_DIM:
@@ -251,9 +262,11 @@ void mir_select(MirFunc *fn, const Layout *layout, HsacoKernelInput *kernel, Are
     fn->stack_alignment = layout->stack_alignment;
     s.needs_vgprs = sel_predict_vgprs(&s);
     const IrBlockVec *anchored = create_blocks(&s);
+    sel_describe_shared(&s);
     IR_EACH_BLOCK(block, ir) {
         s.block = block_of(&s, block);
         s.out.insts = &s.block->insts;
+        s.last_event = NULL;
         if (block == ir->first)
             select_entry(&s, kernel);
         select_block(&s, block, &anchored[block->id]);

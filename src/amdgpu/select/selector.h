@@ -39,6 +39,10 @@ typedef struct {
     uint32_t *frame_offsets; /* by alloca */
     Map recipes;             /* see sel_remembered */
     Inputs inputs;
+    /* For debug information. */
+    Map described;            /* the HsacoVariable of an alloca or a shared variable */
+    MirBlock **rejoin_points; /* by block, once needed */
+    HsacoNote *last_event;    /* that was added to this block */
 } Selector;
 
 static inline unsigned word_count(IrType type)
@@ -136,4 +140,15 @@ void select_parameters(Selector *s);
 void select_call(Selector *s, const IrInst *inst);
 void select_return(Selector *s, const IrInst *inst);
 void select_warp_operation(Selector *s, const IrInst *inst);
+
+/* notes.c: debug information. Without -lineinfo these do nothing. */
+void sel_describe_shared(Selector *s);
+void sel_describe_slot(Selector *s, const IrInst *slot);
+/* `inst` moves `bytes` bytes of `origin`'s, from `start` on. */
+void sel_note_access(Selector *s, MirInst *inst, const IrInst *origin, uint32_t start, uint32_t bytes);
+/* For a fence, a barrier or a warp_sync, the pseudo-instruction that stands for it, and any mask. */
+void sel_note_ordering(Selector *s, MirInst *inst, const IrInst *origin, Operand mask);
+/* For a ballot or a shuffle. `reader` is the instruction that takes a shuffle's lanes from a register, or else
+ * `sources` says which they are; both may be NULL. */
+void sel_note_exchange(Selector *s, const IrInst *origin, MirInst *reader, const uint32_t *sources);
 #endif

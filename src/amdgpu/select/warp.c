@@ -70,11 +70,8 @@ static Operand permute_rows(Selector *s, IsaOp op, Operand value, const uint32_t
 }
 
 /* A fixed pattern within or between the two rows needs no trip through LDS. */
-static Operand try_fixed_pattern(Selector *s, Operand value, const IrInst *formula)
+static Operand try_fixed_pattern(Selector *s, Operand value, const uint32_t *sources)
 {
-    uint32_t sources[WAVE_LANES];
-    if (!find_sources(formula, sources))
-        return NO_OPERAND;
     bool is_butterfly = true, is_broadcast = true;
     for (uint32_t lane = 0; lane < ROW_LANES; lane++) {
         is_butterfly &= sources[lane] == (lane ^ sources[0]);
@@ -92,18 +89,27 @@ static Operand try_fixed_pattern(Selector *s, Operand value, const IrInst *formu
 static Operand shuffle(Selector *s, const IrInst *inst)
 {
     const IrInst *lane = ir_arg(inst, 1);
-    if (sel_is_in_sgprs(s, ir_arg(inst, 0)))
+    if (sel_is_in_sgprs(s, ir_arg(inst, 0))) {
+        sel_note_exchange(s, inst, NULL, NULL);
         return sel_word(s, ir_arg(inst, 0), 0);
+    }
     Operand value = sel_vgpr_words(s, ir_arg(inst, 0), 0, 1);
     if (is_uniform(lane)) {
         Operand index = lane->op == IR_CONST ? operand_word(lane->as.bits % WAVE_LANES) : sel_sgprs(s, lane);
-        return sel_alu2(s, ISA_v_readlane_b32, value, index);
+        MirInst *read = sel_alu_inst(s, ISA_v_readlane_b32, value, index, NO_OPERAND);
+        sel_note_exchange(s, inst, read, NULL);
+        return read->isa.dst[0];
     }
-    Operand moved = try_fixed_pattern(s, value, lane);
-    if (moved.kind)
+    uint32_t sources[WAVE_LANES];
+    Operand moved = find_sources(lane, sources) ? try_fixed_pattern(s, value, sources) : NO_OPERAND;
+    if (moved.kind) {
+        sel_note_exchange(s, inst, NULL, sources);
         return moved;
+    }
     Operand address = sel_in_bank(s, sel_word_op(s, IR_SHL, sel_word(s, lane, 0), operand_word(2)), OPERAND_VGPR);
-    return mir_emit(&s->out, ISA_ds_bpermute_b32, mir_new_register(s->fn, OPERAND_VGPR, 1), address, value)->isa.dst[0];
+    MirInst *permute = mir_emit(&s->out, ISA_ds_bpermute_b32, mir_new_register(s->fn, OPERAND_VGPR, 1), address, value);
+    sel_note_exchange(s, inst, permute, NULL);
+    return permute->isa.dst[0];
 }
 
 static void select_first_lane(Selector *s, const IrInst *inst)
@@ -126,6 +132,7 @@ void select_warp_operation(Selector *s, const IrInst *inst)
         break;
     case IR_BALLOT:
         sel_define(s, inst, sel_alu2(s, ISA_s_and_b32, sel_word(s, ir_arg(inst, 0), 0), operand_exec()));
+        sel_note_exchange(s, inst, NULL, NULL);
         break;
     case IR_SHUFFLE: sel_define(s, inst, shuffle(s, inst)); break;
     default: select_first_lane(s, inst);
