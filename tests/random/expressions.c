@@ -106,6 +106,8 @@ static const struct {
     {SIGNED | UNSIGNED, "max($e, max($e, $e))"},
     {SIGNED | UNSIGNED, "min(max($e, $k), $k)"},
     {INTEGER, "__umul24($u, $u) + __mul24($i, $i)"},
+    {INTEGER, "gcd($u, $u & 255)"},
+    {INTEGER, "octaves($u) + octaves($9 << 20)"},
     {INTEGER, "__usad($u, $u, $u)"},
     {INTEGER, "__funnelshift_l($u, $u, $u)"},
     {INTEGER, "__funnelshift_r($u, $u, $9)"},
@@ -125,6 +127,8 @@ static const struct {
     {1 << F32, "fminf(fmaxf($e, $k), $k)"},
     {1 << F32, "fmaf(-$e, fabsf($e), $k)"},
     {1 << F32, "__fmul_rn($e, $k)"},
+    {FLOAT, "$e - ($T)(i8)$a * (i16)$a"},
+    {FLOAT, "-(($T)(i8)$a * (i16)$a) - $k"},
     {FLOAT, "$f"},
     {FLOAT, "$d"},
     {1 << F32, "__fmul_rn($e, $e)"},
@@ -303,8 +307,9 @@ static void emit_index(Generator *generator)
 {
     const Place *counter = choose_place(generator, is_readable_counter);
     emit(generator, I32, "%d", (int)choose(generator, 41) - 20);
+    const char *stride = one_in(generator, 3) ? "(int)(salt & 3)" : "$3";
     if (counter)
-        emit(generator, I32, " %c $3 * (int)%s", "+-"[choose(generator, 2)], counter -> pattern);
+        emit(generator, I32, " %c %s * (int)%s", "+-"[choose(generator, 2)], stride, counter -> pattern);
     if (generator->context.spread == VARYING && !one_in(generator, 3))
         emit(generator, I32, " %c t", "++-"[choose(generator, 3)]);
 }

@@ -1,5 +1,5 @@
-/* hunt FOLDER FIRST COUNT [--no-shrink] [--keep]: compiles random kernels in several ways, and compares their results
- * with the host's. It runs from the project's root. README.md has the rest. */
+/* hunt FOLDER FIRST COUNT [--no-shrink] [--keep] [--first]: compiles random kernels in several ways, and compares their
+ * results with the host's. It runs from the project's root. README.md has the rest. */
 #include "base/file.h"
 #include "tests/random/program.h"
 #include "tests/random/steps.h"
@@ -12,7 +12,7 @@ enum { SETTING_COUNT = 3 };
 
 typedef struct {
     const char *folder;
-    bool shrinks, keeps;
+    bool shrinks, keeps, stops_at_failure;
     const char *host_compiler, *quick_compiler; /* the second may be NULL */
 } Hunt;
 
@@ -107,18 +107,20 @@ static bool try_seed(const Hunt *hunt, Arena *arena, uint64_t seed)
 
 int main(int argc, char **argv)
 {
-    Hunt hunt = {argv[1], true, false, variable_or("CC", "cc"), variable_or("QUICK_CC", NULL)};
+    Hunt hunt = {argv[1], true, false, false, variable_or("CC", "cc"), variable_or("QUICK_CC", NULL)};
     bool is_understood = argc >= 4;
     for (int index = 4; index < argc; index++) {
         if (!strcmp(argv[index], "--no-shrink"))
             hunt.shrinks = false;
         else if (!strcmp(argv[index], "--keep"))
             hunt.keeps = true;
+        else if (!strcmp(argv[index], "--first"))
+            hunt.stops_at_failure = true;
         else
             is_understood = false;
     }
     if (!is_understood) {
-        fputs("usage: hunt FOLDER FIRST COUNT [--no-shrink] [--keep]\n", stderr);
+        fputs("usage: hunt FOLDER FIRST COUNT [--no-shrink] [--keep] [--first]\n", stderr);
         return 2;
     }
     setenv("BARRACUDA_DEVICE", "sim", 0);
@@ -127,6 +129,8 @@ int main(int argc, char **argv)
         Arena arena = {0};
         passed += try_seed(&hunt, &arena, seed);
         arena_free(&arena);
+        if (hunt.stops_at_failure && first + passed <= seed)
+            return 1;
     }
     printf("%s%" PRIu64 " of %" PRIu64 " random kernels agree with the host\n", passed == count ? "ok " : "", passed,
            count);

@@ -12,3 +12,7 @@ $(BUILD)/tests/random/hunt $(BUILD)/tests/random/test_shrink: $(BUILD)/%: $(BUIL
 $(HOST_THREADS): tests/random/host/main.c tests/random/host/cuda.h
 	@mkdir -p $(@D)
 	$(CC) $(STRICT) $(INCLUDES) -O2 -c $< -o $@
+
+.PHONY: test-planted
+test-planted: all $(BUILD)/tests/random/hunt $(BUILD)/tests/cases/run_case
+	@BUILD=$(BUILD) CC='$(CC)' sh tests/planted/run.sh '$(ONLY)'

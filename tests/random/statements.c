@@ -108,8 +108,11 @@ static bool emit_memory_statement(Generator *generator)
         "own[4] = $u;\nown[5] = $u;\nown[6] = $u;\nown[7] = own[$7];\n",
         "((uint4 *)own)[1] = ((const uint4 *)in)[$u & 127];\n",
         "{\nuint4 a = ((uint4 *)own)[1];\na.x += a.w;\na.z = $u;\n((uint4 *)own)[1] = a;\n}\n",
-        "for (int k = t; k < (int)($u & 511); k += blockDim.x * $4 + 15)\nh = h * 3 + in[k];\n",
-        "for (u32 k = salt & $7; k < salt % 32 + $9; k++)\nown[3] += in[k + t] ^ in[k + 1];\n",
+        "memcpy((char *)own + 4 + $9, (const char *)in + $u % 999, $u % 19);\n",
+        "memset((char *)own + 4 + $9, (u8)$a, $u % 19);\n",
+        "{\nu32 *a = $c ? q : 0, *b = $c ? &columns[1][t] : 0;\nh += a ? *a : b ? *b : 7;\nh += a == b;\n}\n",
+        "{\nu32 *places[3] = {q, own + $7, &columns[2][t]};\n*places[$u % 3] ^= $u;\n}\n",
+        "for (u32 *at = &columns[0][t]; at < &columns[0][0] + 256; at += 64)\n*at += h;\n",
         "*(volatile u32 *)q += $u;\n",
         "if ($c && (h += $u) & 1)\nh ^= $u;\n",
         "__threadfence();\n"};
@@ -144,6 +147,61 @@ static bool emit_burst(Generator *generator)
     return true;
 }
 
+/* Both sides store to one place, or a run of guarded copies may read what an earlier one wrote. */
+static bool emit_guarded_stores(Generator *generator)
+{
+    static const char *const sources[] = {"($T)(in + 256)[$x]", "b[$7]", "($T)own[$7]"};
+    Type type = generator->element;
+    emit(generator, type, "{\n$T *a = &$S[$8], *b = &$S[$8];\n");
+    for (uint32_t count = 1 + choose(generator, 4), source = choose(generator, 3); count; count--) {
+        uint32_t piece = program_open(&generator->program, PIECE_STATEMENT, "", NULL), at = choose(generator, 8);
+        source = one_in(generator, 4) ? choose(generator, 3) : source;
+        if (type >= F32 && source != 1)
+            source = 0;
+        if (one_in(generator, 3))
+            emit(generator, type, "if ($c)\na[%u] = %s;\nelse\na[%u] = $e;\n", at, sources[source], at);
+        else
+            emit(generator, type, "if (t %% $9 < $5)\na[%u] = %s;\n", at, sources[source]);
+        program_close(&generator->program, piece);
+    }
+    emit(generator, type, "}\n");
+    return true;
+}
+
+/* The loops of real kernels: long, with a count that only the launch knows, and little in them but loads. */
+static bool emit_sweep(Generator *generator)
+{
+    static const char *const heads[] = {"for ($T k = t; k < ($T)($u & 255); k += blockDim.x * $4 + 15)\n",
+                                        "for ($T k = salt & $7; k < salt % 32 + $9; k++)\n",
+                                        "for ($T k = 0; k <= ($T)(salt % 23); k += $3)\n",
+                                        "for ($T k = salt % 29 + 3; k > $3 + 2; k -= $3)\n",
+                                        "for ($T k = t & 3; k < ($T)($u % 40); k += salt % 4 + 1)\n",
+                                        "for ($T k = $u % 30; k != 0; k--)\n"};
+    static const char *const bodies[] = {"h = h * 3 + in[k];\n",
+                                         "own[$7] += in[k + t] ^ in[k + 1];\n",
+                                         "h += in[k / 8 * (salt & 7) + t] * in[k];\n",
+                                         "h ^= in[t * (int)(salt & 3) + k];\n",
+                                         "own[$7] += own[1 + k % 7] + *q;\n",
+                                         "if (in[k] & 1)\nh += in[k + t];\n",
+                                         "if (k < 60)\nh -= in[k * (int)(salt & 7) + t];\n"};
+    if (generator->context.weight > 8)
+        return false;
+    generator->cost += 8 * generator->context.weight;
+    emit(generator, I32 + choose(generator, 4), "%s", heads[choose(generator, COUNT_OF(heads))]);
+    emit(generator, U32, "%s", bodies[choose(generator, COUNT_OF(bodies))]);
+    return true;
+}
+
+/* A frame so large that what follows it is out of an instruction's reach. */
+static bool emit_large_frame(Generator *generator)
+{
+    if (!one_in(generator, 8) || (generator->current && generator->current->is_recursive))
+        return false;
+    emit(generator, U32, "{\nu32 large[1100], at = $u %% 1099;\nlarge[at] = $u;\nlarge[1099] = $u;\n");
+    emit(generator, U32, "h += large[$c ? at : 1099];\n}\n");
+    return true;
+}
+
 static bool emit_pointer_choice(Generator *generator)
 {
     const char *first = choose_word(generator), *second = choose_word(generator);
@@ -160,7 +218,7 @@ static bool emit_atomic(Generator *generator)
     static const char *const operations[] = {"Add", "Xor", "Max", "Or", "Min", "And", "Sub", "Exch", "Inc", "Dec"};
     static const char *const own_words[] = {"own[$7]", "columns[$u & 3][t]"};
     uint32_t index = choose(generator, 4);
-    switch (choose(generator, 6)) {
+    switch (choose(generator, 7)) {
     case 0: emit(generator, U32, "atomic%s(&totals[%u + 4 * ($u & 1)], $u);\n", operations[index], index); break;
     case 1: emit(generator, U32, "atomic%s(&tallies[%u], $u);\n", operations[index], index); break;
     case 2: emit(generator, U32, "atomic%s((u64 *)totals + %u, $l);\n", operations[index], 4 + index); break;
@@ -173,6 +231,9 @@ static bool emit_atomic(Generator *generator)
         emit(generator, U32, "{\nu64 *pair = (u64 *)own + $3;\nu64 result = atomic%s(pair, $l);\n",
              operations[choose(generator, 6)]);
         emit_use_of_result(generator, U64);
+        break;
+    case 5: /* who gets which ticket is open, but not which tickets are given out */
+        emit(generator, U32, "{\nu32 mine = atomicAdd(&ticket, 3u);\natomicAdd(&totals[0], mine * mine);\n}\n");
         break;
     default:
         emit(generator, U32, "{\nu32 *word = &%s;\nu32 result = atomic%s(word, $u);\n", own_words[index % 2],
@@ -278,6 +339,9 @@ void emit_simple_statement(Generator *generator)
                  {emit_any_call, NULL},
                  {emit_swap, "swap"},
                  {emit_burst, "strips"},
+                 {emit_guarded_stores, "strips"},
+                 {emit_sweep, "sweeps"},
+                 {emit_large_frame, "large frames"},
                  {emit_memory_statement, "memory"},
                  {emit_pointer_choice, "pointers"},
                  {emit_atomic, "atomics"},

@@ -58,8 +58,8 @@ static void follow_sgprs(WaveHazards *hazards, const Wave *wave, const Step *ste
         isa_check_report(wave, HAZARD, step, "needs an s_wait_alu after", hazards->by_salu.newest);
     if (is_valu && reads_any(facts, hazards->by_valu.sgprs))
         isa_check_report(wave, HAZARD, step, "needs an s_wait_alu after", hazards->by_valu.newest);
-    /* A SALU that reads a marked register waits for the VALU's writes of that kind. */
-    if (!is_valu && reads_any(facts, (uint64_t[]){hazards->marked[0], hazards->marked[1] & ~vcc_bits}))
+    /* A SALU that reads any SGPR waits for all of the VALU's writes of that kind. */
+    if (!is_valu && reads_any(facts, (uint64_t[]){UINT64_MAX, low_mask(SGPR_COUNT - 64)}))
         settle(hazards, DEPCTR_VA_SDST);
     if (!is_valu && facts->reads.words[1] & vcc_bits)
         settle(hazards, DEPCTR_VA_VCC);
