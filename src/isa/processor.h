@@ -16,6 +16,8 @@ enum {
 };
 
 enum { WAVE_LANES = 32, MAX_VGPRS = 256, MAX_WAVES_PER_SIMD = 16, MAX_BLOCK_THREADS = 1024, MAX_LDS_BYTES = 65536 };
+/* A workgroup processor is what CUDA calls a multiprocessor. */
+enum { SIMDS_PER_WGP = 4, MAX_WAVES_PER_WGP = SIMDS_PER_WGP * MAX_WAVES_PER_SIMD, LDS_BYTES_PER_WGP = 128 << 10 };
 
 typedef struct {
     const char *name;
@@ -39,4 +41,17 @@ const Processor *processor_with_elf_flags(uint32_t flags);
 /* Waves per SIMD when each takes this many VGPRs, and the reverse. */
 uint32_t processor_waves_for_vgprs(const Processor *processor, uint32_t vgprs);
 uint32_t processor_vgprs_for_waves(const Processor *processor, uint32_t waves);
+
+typedef struct {
+    uint32_t threads, vgprs, lds_bytes; /* at least one thread */
+    bool stays_in_cu;                   /* it has only half of a workgroup processor to fit in */
+} BlockNeeds;
+
+/* What one workgroup processor holds at once. */
+typedef struct {
+    uint32_t blocks, waves;
+    const char *limit; /* "registers", "shared memory" or "block size"; NULL if it is full */
+} Occupancy;
+
+Occupancy processor_occupancy(const Processor *processor, BlockNeeds needs);
 #endif

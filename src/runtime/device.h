@@ -5,7 +5,6 @@
 
 enum { DEFAULT_STACK_BYTES = 4096, MAX_SCRATCH_BYTES = 8387584 / WAVE_LANES, MAX_GRID_YZ = 65535 };
 enum { DEFAULT_HEAP_BYTES = 8 << 20 };
-enum { SIMDS_PER_WGP = 4, LDS_BYTES_PER_WGP = 128 << 10 };
 
 struct BarracudaDevice {
     Backend *backend;

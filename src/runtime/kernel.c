@@ -1,12 +1,14 @@
 /* What a kernel needs, and launching it. Neither ROCr nor the hardware checks a launch, so all checks are here. */
 #include "runtime/device.h"
 
-enum { LDS_GRANULE = 1024, BARRIERS_PER_WGP = 32 };
+static uint32_t vgprs_of(const BarracudaKernel *kernel)
+{
+    return ((kernel->code->descriptor.rsrc1 & RSRC1_VGPR_MASK) + 1) * RSRC1_VGPR_UNIT;
+}
 
 static uint32_t waves_per_wgp(const BarracudaKernel *kernel)
 {
-    uint32_t vgprs = ((kernel->code->descriptor.rsrc1 & RSRC1_VGPR_MASK) + 1) * RSRC1_VGPR_UNIT;
-    return SIMDS_PER_WGP * processor_waves_for_vgprs(device_processor(kernel->module->device), vgprs);
+    return SIMDS_PER_WGP * processor_waves_for_vgprs(device_processor(kernel->module->device), vgprs_of(kernel));
 }
 
 uint32_t kernel_max_block_threads(const BarracudaKernel *kernel)
@@ -25,11 +27,9 @@ uint32_t kernel_resident_blocks(const BarracudaKernel *kernel, uint32_t block_th
     if (!block_threads || block_threads > kernel_max_block_threads(kernel) ||
         !shared_memory_fits(kernel, dynamic_shared_bytes))
         return 0;
-    uint32_t waves = (block_threads + WAVE_LANES - 1) / WAVE_LANES, blocks = waves_per_wgp(kernel) / waves;
-    uint32_t lds_bytes = (uint32_t)align_up(kernel->code->descriptor.lds_bytes + dynamic_shared_bytes, LDS_GRANULE);
-    if (lds_bytes)
-        blocks = MIN(blocks, LDS_BYTES_PER_WGP / lds_bytes);
-    return waves > 1 ? MIN(blocks, BARRIERS_PER_WGP) : blocks;
+    uint32_t lds_bytes = kernel->code->descriptor.lds_bytes + (uint32_t)dynamic_shared_bytes;
+    BlockNeeds needs = {block_threads, vgprs_of(kernel), lds_bytes, false};
+    return processor_occupancy(device_processor(kernel->module->device), needs).blocks;
 }
 
 static BarracudaStatus check_shape(const BarracudaLaunch *launch)

@@ -1,6 +1,7 @@
 #define _DEFAULT_SOURCE /* NOLINT: for on_exit */
 #include "runtime/monitoring.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -16,7 +17,42 @@ static struct {
     Open *open;
     pid_t owner; /* a child of a fork has neither the threads nor the errors */
     bool has_errors;
+    FILE *profile_json; /* every device adds its line */
 } process = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+#define JSON_PREFIX "json:"
+
+static const char *profile_path(const char *setting)
+{
+    bool names_file = setting && !strncmp(setting, JSON_PREFIX, strlen(JSON_PREFIX)) && setting[strlen(JSON_PREFIX)];
+    return names_file ? setting + strlen(JSON_PREFIX) : NULL;
+}
+
+/* The file is made now, so that a long simulation does not run in vain. */
+static BarracudaStatus open_profile(const char *path)
+{
+    pthread_mutex_lock(&process.lock);
+    if (!process.profile_json)
+        process.profile_json = fopen(path, "we");
+    int error = process.profile_json ? 0 : errno;
+    pthread_mutex_unlock(&process.lock);
+    if (error)
+        return FAIL(BARRACUDA_NO_DEVICE, "BARRACUDA_PROFILE names '%s', which cannot be written: %s", path,
+                    strerror(error));
+    return BARRACUDA_OK;
+}
+
+static BarracudaStatus profile_wanted(unsigned *wanted, const char **variable)
+{
+    const char *setting = getenv("BARRACUDA_PROFILE"), *path = profile_path(setting);
+    if (!setting || !*setting || !strcmp(setting, "0"))
+        return BARRACUDA_OK;
+    if (!path && strcmp(setting, "1") != 0)
+        return FAIL(BARRACUDA_NO_DEVICE, "BARRACUDA_PROFILE is '%s', but must be 0, 1 or json:FILE", setting);
+    *variable = *wanted ? *variable : "BARRACUDA_PROFILE";
+    *wanted |= MONITOR_PROFILE;
+    return path ? open_profile(path) : BARRACUDA_OK;
+}
 
 BarracudaStatus monitoring_wanted(unsigned *wanted, const char **variable)
 {
@@ -28,7 +64,7 @@ BarracudaStatus monitoring_wanted(unsigned *wanted, const char **variable)
         return FAIL(BARRACUDA_NO_DEVICE,
                     "BARRACUDA_CHECK names '%.*s', but the checks are mem, race, init, sync, isa, all and benign",
                     (int)strcspn(unknown, ","), unknown);
-    return BARRACUDA_OK;
+    return profile_wanted(wanted, variable);
 }
 
 Monitor *monitoring_open(unsigned wanted)
@@ -42,6 +78,8 @@ Monitor *monitoring_open(unsigned wanted)
     pthread_mutex_lock(&process.lock);
     *open = (Open){process.open, monitor};
     process.open = open;
+    if (profile_path(getenv("BARRACUDA_PROFILE")))
+        monitor_profile_as_json(monitor, process.profile_json);
     process.owner = getpid();
     pthread_mutex_unlock(&process.lock);
     return monitor;

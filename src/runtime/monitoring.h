@@ -4,7 +4,8 @@
 #include "runtime/status.h"
 #include "sim/monitor.h"
 
-/* Reads BARRACUDA_CHECK into MONITOR_ bits. `variable` names the one that asks for any, for messages. */
+/* Reads BARRACUDA_CHECK and BARRACUDA_PROFILE into MONITOR_ bits. `variable` names the one that asks for any, for
+ * messages. */
 BarracudaStatus monitoring_wanted(unsigned *wanted, const char **variable);
 /* The monitor is finished when it is closed, or else when the process exits. NULL without memory. */
 Monitor *monitoring_open(unsigned wanted);

@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { MAX_RESIDENT_WAVES = 3072, MAX_RESIDENT_BYTES = 256 << 20 };
 enum { LDS_GRANULE = 512, SCRATCH_GRANULE = 16, MAX_USER_SGPRS = 16, MAX_GROUPS_IN_Y_OR_Z = 65535 };
@@ -157,6 +158,7 @@ static void retire_next(Residents *residents)
     Workgroup *group = residents->previous->next;
     residents->previous->next = group->next;
     residents->count--;
+    progress_count_block(&residents->launch->progress);
     if (group->state)
         hooks_end_group(group);
     workgroup_destroy(residents->spare);
@@ -179,6 +181,7 @@ static void *work(void *argument)
             residents.previous = group;
         if (!has_ended || !residents.count)
             admit(&residents);
+        progress_update(&launch->progress, progress_clock());
         if (launch->monitor)
             hooks_pause(launch);
     }
@@ -194,12 +197,14 @@ static void run_on_threads(Launch *launch, unsigned threads)
 {
     size_t wanted = (size_t)MIN(threads, launch->group_count) - 1, started = 0;
     pthread_t *helpers = wanted ? calloc(wanted, sizeof *helpers) : NULL;
+    launch->progress = progress_start(STDERR_FILENO, launch->group_count, progress_clock());
     while (helpers && started < wanted && !pthread_create(&helpers[started], NULL, work, launch))
         started++;
     work(launch);
     while (started)
         pthread_join(helpers[--started], NULL);
     free(helpers);
+    progress_end(&launch->progress);
     if (has_unstarted_groups(launch))
         launch_fail(launch, SIM_OUT_OF_MEMORY, "the host has no memory for a block");
 }

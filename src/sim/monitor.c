@@ -90,6 +90,11 @@ Monitor *monitor_create(unsigned wanted, FILE *out)
     return NULL;
 }
 
+void monitor_profile_as_json(Monitor *monitor, FILE *json)
+{
+    monitor->profile_json = json;
+}
+
 void monitor_destroy(Monitor *monitor)
 {
     if (!monitor)
@@ -112,6 +117,9 @@ bool monitor_add_image(Monitor *monitor, const Hsaco *object, uint64_t base)
     if (!image)
         return false;
     *image = (Image){.object = object, .base = base};
+    const char *refusal = debug_read(&image->debug, object);
+    if (refusal)
+        fprintf(monitor->out, "barracuda: warning: a code object's source lines cannot be used: %s\n", refusal);
     monitor_lock(monitor);
     image->next = monitor->images;
     monitor->images = image;
@@ -132,6 +140,7 @@ void monitor_remove_image(Monitor *monitor, uint64_t base)
                 (*observer)->remove_image(monitor, image);
         findings_forget_addresses(monitor->findings);
         *link = image->next;
+        debug_free(&image->debug);
         free(image);
     }
     monitor_unlock(monitor);

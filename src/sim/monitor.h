@@ -26,6 +26,8 @@ const char *monitor_parse_checks(const char *list, unsigned *wanted);
 
 /* `wanted` is a set of the bits above. Reports go to `out`. NULL without memory. */
 Monitor *monitor_create(unsigned wanted, FILE *out);
+/* Makes the profile go to `json`, in that form, and not to `out` as a table. */
+void monitor_profile_as_json(Monitor *monitor, FILE *json);
 /* Its simulators have been destroyed. */
 void monitor_destroy(Monitor *monitor);
 /* The simulator must be new: nothing has been mapped. */

@@ -4,6 +4,7 @@
  * turns. An instruction that no observer asks about runs as fast as it does without a monitor. */
 #ifndef BARRACUDA_SIM_OBSERVER_H
 #define BARRACUDA_SIM_OBSERVER_H
+#include "hsaco/debug.h"
 #include "sim/monitor.h"
 #include "sim/wave.h"
 
@@ -21,6 +22,7 @@ typedef struct Image {
     struct Image *next;
     const Hsaco *object;
     uint64_t base;
+    DebugInfo debug; /* empty without -lineinfo */
 } Image;
 
 typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL } MemorySpace;
@@ -82,7 +84,7 @@ typedef struct Findings Findings;
 
 struct Monitor {
     unsigned wanted; /* MONITOR_ bits */
-    FILE *out;
+    FILE *out, *profile_json;
     const Observer *observers[MAX_OBSERVERS]; /* those that are on, then NULL */
     StateLayout of_monitor, of_launch, of_group, of_wave, of_step;
     char *state;

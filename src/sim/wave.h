@@ -4,6 +4,7 @@
 #ifndef BARRACUDA_SIM_WAVE_H
 #define BARRACUDA_SIM_WAVE_H
 #include "hsaco/abi.h"
+#include "sim/progress.h"
 #include "sim/sim.h"
 #include "sim/step.h"
 
@@ -41,6 +42,7 @@ typedef struct {
     SimFault *fault;
     char *state; /* the observers', here and below */
     uint64_t pauses;
+    Progress progress;
     /* These two are atomic. Whoever changes the status from SIM_OK writes the fault. */
     uint64_t groups_started;
     SimStatus status;

@@ -1,0 +1,278 @@
+/* Counts for each instruction, and sums by source line only at the end. */
+#include "sim/findings.h"
+#include "sim/profile/profile.h"
+
+#include <stdlib.h>
+
+/* What one kernel's launches did at one instruction, on behalf of one line. */
+struct Site {
+    Site *next_of_kernel, *next_of_role;
+    const KernelProfile *kernel;
+    const DebugFrame *frame; /* or NULL */
+    Counts counts;
+};
+
+/* An instruction works for its own line, and with each of its addresses perhaps for another. */
+enum { ROLE_INSTRUCTION, ROLE_FIRST_ADDRESS, ROLE_SECOND_ADDRESS, ROLE_COUNT };
+
+typedef struct {
+    const Image *image;
+    const DebugFrame *frames[ROLE_COUNT];
+    Site *sites[ROLE_COUNT]; /* one for each kernel that has come here */
+    bool is_vector, is_spill;
+} StepProfile;
+
+typedef struct {
+    KernelProfile *kernels;
+    bool lacks_memory;
+} Profile;
+
+static Profile *profile_of(const Monitor *monitor)
+{
+    return monitor_state(monitor, OBSERVER_profile);
+}
+
+static KernelProfile **kernel_of(const Launch *launch)
+{
+    return launch_state(launch, OBSERVER_profile);
+}
+
+static void run_out_of_memory(Launch *launch)
+{
+    launch_fail(launch, SIM_OUT_OF_MEMORY, "the host has no memory for the profile");
+}
+
+/* Launches. */
+
+static KernelProfile *new_kernel(const Launch *launch)
+{
+    const HsacoKernel *code = launch_kernel(launch);
+    const Image *image = code ? monitor_image_at(launch->monitor, launch->dispatch.descriptor) : NULL;
+    const DebugFunction *source = image ? debug_function_at(&image->debug, code->entry_address) : NULL;
+    const char *symbol = code ? code->name : "a kernel without a name";
+    KernelProfile *kernel = malloc(sizeof *kernel);
+    char *name_copy = strdup(source ? source->name : symbol), *symbol_copy = strdup(symbol);
+    if (!kernel || !name_copy || !symbol_copy) {
+        free(kernel);
+        free(name_copy);
+        free(symbol_copy);
+        return NULL;
+    }
+    *kernel = (KernelProfile){.name = name_copy,
+                              .symbol = symbol_copy,
+                              .processor = launch->processor,
+                              .has_line_info = source != NULL,
+                              .image = image,
+                              .descriptor = launch->dispatch.descriptor};
+    return kernel;
+}
+
+static LaunchShape shape_of(const Launch *launch)
+{
+    const uint32_t *block = launch->dispatch.block;
+    BlockNeeds needs = {block[0] * block[1] * block[2], launch->vgprs, launch->dispatch.lds_bytes,
+                        !(launch->descriptor.rsrc1 & RSRC1_WGP_MODE)};
+    return (LaunchShape){needs, processor_occupancy(launch->processor, needs)};
+}
+
+static void start_launch(Launch *launch)
+{
+    KernelProfile **link = &profile_of(launch->monitor)->kernels;
+    while (*link && ((*link)->is_summed || (*link)->descriptor != launch->dispatch.descriptor))
+        link = &(*link)->next;
+    if (!*link)
+        *link = new_kernel(launch);
+    KernelProfile *kernel = *kernel_of(launch) = *link;
+    if (!kernel) {
+        run_out_of_memory(launch);
+        return;
+    }
+    LaunchShape shape = shape_of(launch);
+    if (!kernel->launches++ || shape.occupancy.waves < kernel->shape.occupancy.waves)
+        kernel->shape = shape;
+}
+
+static void start_group(Workgroup *group)
+{
+    KernelProfile *kernel = *kernel_of(group->launch);
+    if (kernel) {
+        kernel->blocks++;
+        kernel->waves += group->wave_count;
+    }
+}
+
+/* Instructions. */
+
+static unsigned prepare(Wave *wave, const Step *step, const Image *image)
+{
+    (void)wave;
+    StepProfile *profile = step_state(step, OBSERVER_profile);
+    IsaUnit unit = isa_info(step->inst->op)->unit;
+    profile->image = image;
+    profile->is_vector = unit != UNIT_SALU && unit != UNIT_SMEM && !isa_has(step->inst->op, ISA_IGNORES_EXEC) &&
+                         (unit == UNIT_VALU || step->inst->dst[0].kind || memory_bytes(step));
+    const DebugFrame *frame = image ? debug_user_frame(debug_frame_at(&image->debug, step->pc - image->base)) : NULL;
+    for (unsigned role = 0; role < ROLE_COUNT; role++)
+        profile->frames[role] = frame;
+    uint32_t count = 0;
+    const DebugNote *notes = image ? debug_notes_at(&image->debug, step->pc - image->base, &count) : NULL;
+    while (count--) {
+        const DebugNote *note = &notes[count];
+        profile->is_spill |= note->kind == DEBUG_SPILL || note->kind == DEBUG_RELOAD;
+        if (debug_is_access(note->kind) && note->frame)
+            profile->frames[ROLE_FIRST_ADDRESS + (note->offset >= memory_bytes(step))] = debug_user_frame(note->frame);
+    }
+    return HOOK_BEFORE | HOOK_ACCESS;
+}
+
+/* NULL, after a fault, without memory. */
+static Counts *counts_at(Launch *launch, StepProfile *step, unsigned role)
+{
+    KernelProfile *kernel = *kernel_of(launch);
+    for (Site *site = step->sites[role]; site; site = site->next_of_role)
+        if (site->kernel == kernel)
+            return &site->counts;
+    Site *site = kernel ? malloc(sizeof *site) : NULL;
+    if (!site) {
+        run_out_of_memory(launch);
+        return NULL;
+    }
+    /* A frame of another image might go away first. */
+    *site = (Site){kernel->sites, step->sites[role], kernel,
+                   .frame = step->image == kernel->image ? step->frames[role] : NULL};
+    kernel->sites = step->sites[role] = site;
+    return &site->counts;
+}
+
+static void count_instruction(Wave *wave, const Step *step)
+{
+    StepProfile *profile = step_state(step, OBSERVER_profile);
+    Counts *counts = counts_at(wave->launch, profile, ROLE_INSTRUCTION);
+    if (!counts)
+        return;
+    counts->of[COUNT_INSTRUCTIONS]++;
+    counts->of[COUNT_SPILLS] += profile->is_spill;
+    if (profile->is_vector) {
+        counts->of[COUNT_VECTOR_INSTRUCTIONS]++;
+        counts->of[COUNT_ACTIVE_LANES] += count_ones(wave_exec(wave));
+    }
+}
+
+static void count_access(Wave *wave, const Step *step, MemoryAccess *access)
+{
+    Counts *counts = counts_at(wave->launch, step_state(step, OBSERVER_profile), ROLE_FIRST_ADDRESS + access->part);
+    if (counts)
+        profile_count_access(counts, access);
+}
+
+/* Summing. */
+
+static void add_counts(Counts *sum, const Counts *counts)
+{
+    for (unsigned kind = 0; kind < COUNT_KINDS; kind++)
+        sum->of[kind] += counts->of[kind];
+}
+
+static int compare_sites(const void *left, const void *right)
+{
+    const DebugFrame *a = (*(const Site *const *)left)->frame, *b = (*(const Site *const *)right)->frame;
+    int order = strcmp(a->path, b->path);
+    return order ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+static bool sum_lines(KernelProfile *kernel, const Site **sites, size_t count)
+{
+    qsort(sites, count, sizeof(const Site *), compare_sites);
+    for (size_t i = 0; i < count; i++) {
+        const DebugFrame *frame = sites[i]->frame;
+        if (!i || compare_sites(&sites[i - 1], &sites[i])) {
+            LineProfile line = {strdup(frame->path), strdup(frame->text), .line = frame->line};
+            if (!line.path || !line.text) {
+                free(line.path);
+                free(line.text);
+                return false;
+            }
+            kernel->lines[kernel->line_count++] = line;
+        }
+        add_counts(&kernel->lines[kernel->line_count - 1].counts, &sites[i]->counts);
+    }
+    return true;
+}
+
+/* Returns false if there was no memory for all its lines. */
+static bool sum_kernel(KernelProfile *kernel)
+{
+    size_t count = 0;
+    kernel->is_summed = true;
+    for (const Site *site = kernel->sites; site; site = site->next_of_kernel, count++)
+        add_counts(&kernel->total, &site->counts);
+    const Site **sites = calloc(count + 1, sizeof(const Site *));
+    kernel->lines = calloc(count + 1, sizeof *kernel->lines);
+    count = 0;
+    for (const Site *site = kernel->sites; sites && site; site = site->next_of_kernel)
+        if (site->frame)
+            sites[count++] = site;
+    bool is_complete = sites && kernel->lines && sum_lines(kernel, sites, count);
+    free(sites);
+    return is_complete;
+}
+
+/* NULL stands for every image. */
+static void sum_kernels_of(Monitor *monitor, const Image *image)
+{
+    Profile *profile = profile_of(monitor);
+    for (KernelProfile *kernel = profile->kernels; kernel; kernel = kernel->next)
+        if (!kernel->is_summed && (!image || kernel->image == image))
+            profile->lacks_memory |= !sum_kernel(kernel);
+}
+
+static void finish(Monitor *monitor)
+{
+    const Profile *profile = profile_of(monitor);
+    FILE *json = monitor->profile_json;
+    sum_kernels_of(monitor, NULL);
+    if (json)
+        profile_print_json(json, profile->kernels);
+    else
+        profile_print_table(monitor->out, profile->kernels);
+    if (profile->lacks_memory || (json && (fflush(json) || ferror(json))))
+        findings_report(monitor, &(Finding){.check = "profile", .kind = "incomplete profile"}, "%s",
+                        profile->lacks_memory ? "the host had no memory for some of its lines"
+                                              : "its file could not be written");
+}
+
+static void free_kernel(KernelProfile *kernel)
+{
+    for (Site *site = kernel->sites, *next; site; site = next) {
+        next = site->next_of_kernel;
+        free(site);
+    }
+    for (size_t i = 0; i < kernel->line_count; i++) {
+        free(kernel->lines[i].path);
+        free(kernel->lines[i].text);
+    }
+    free(kernel->lines);
+    free(kernel->name);
+    free(kernel->symbol);
+    free(kernel);
+}
+
+static void close_profile(Monitor *monitor)
+{
+    for (KernelProfile *kernel = profile_of(monitor)->kernels, *next; kernel; kernel = next) {
+        next = kernel->next;
+        free_kernel(kernel);
+    }
+}
+
+const Observer profile_observer = {.monitor_bytes = sizeof(Profile),
+                                   .launch_bytes = sizeof(KernelProfile *),
+                                   .step_bytes = sizeof(StepProfile),
+                                   .finish = finish,
+                                   .close = close_profile,
+                                   .remove_image = sum_kernels_of,
+                                   .start_launch = start_launch,
+                                   .start_group = start_group,
+                                   .prepare = prepare,
+                                   .before = count_instruction,
+                                   .access = count_access};
