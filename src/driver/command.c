@@ -73,10 +73,9 @@ int command_status(Driver *driver, Command *command)
 
 bool command_judge(Driver *driver, const Command *command, int status)
 {
-    /* A compiler that has explained itself gives 1. */
-    if (status > 1)
+    /* It has usually said why, but nothing tells us whether it has. */
+    if (status > 0)
         diag_error(driver->diags, 0, "'%s' failed with status %d", command->words.items[0], status);
-    driver->diags->error_count += status == 1;
     driver_end_stage(driver, "host compiler");
     return !status;
 }

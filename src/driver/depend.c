@@ -70,13 +70,20 @@ void depend_write(Driver *driver, TextVec flags, const char *input, TextVec head
         driver_write(driver, path, &rule);
 }
 
-void depend_rename(Driver *driver, TextVec flags, const char *from, const char *to)
+const char *depend_path(TextVec flags)
 {
-    const char *path = after(flags, "-MF"), *old = escaped(driver->arena, from);
-    const char *text = path ? file_read(driver->arena, path, NULL) : NULL, *found = text ? strstr(text, old) : NULL;
-    if (!found)
-        return;
-    Buffer rule = {.arena = driver->arena};
-    buffer_printf(&rule, "%.*s%s%s", (int)(found - text), text, escaped(driver->arena, to), found + strlen(old));
-    driver_write(driver, path, &rule);
+    return after(flags, "-MF");
+}
+
+const char *depend_rename(Arena *arena, const char *rule, const char *from, const char *to)
+{
+    /* Compilers leave out a leading "./". */
+    const char *old = escaped(arena, strncmp(from, "./", 2) ? from : from + 2);
+    Buffer renamed = {.arena = arena};
+    for (const char *found; (found = strstr(rule, old)); rule = found + strlen(old)) {
+        bool is_whole = strchr(" \n", found > rule ? found[-1] : ' ') && strchr(" :\n", found[strlen(old)]);
+        buffer_printf(&renamed, "%.*s%s", (int)(found - rule), rule, is_whole ? escaped(arena, to) : old);
+    }
+    buffer_puts(&renamed, rule);
+    return buffer_text(&renamed);
 }

@@ -8,6 +8,8 @@ TextVec depend_flags(Driver *driver, const char *target);
 /* Writes the rule that `flags` ask for, if any. Given no `input`, it adds to the host compiler's rule those of the
  * `headers` that only device code includes. */
 void depend_write(Driver *driver, TextVec flags, const char *input, TextVec headers);
-/* Changes a path in the rule that the host compiler wrote. */
-void depend_rename(Driver *driver, TextVec flags, const char *from, const char *to);
+/* The file that `flags` send the rule to, or NULL. */
+const char *depend_path(TextVec flags);
+/* The rule with one path changed. */
+const char *depend_rename(Arena *arena, const char *rule, const char *from, const char *to);
 #endif

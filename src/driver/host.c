@@ -3,6 +3,7 @@
 #include "driver/depend.h"
 #include "driver/machine.h"
 #include "driver/refused.h"
+#include "driver/transcode.h"
 #include "sema/layout.h"
 #include "sema/mangle.h"
 
@@ -40,7 +41,7 @@ static void add_cuda_preamble(Command *command)
     command_add(command, "-D__CUDACC__", "-include", "barracuda/host.h", NULL);
 }
 
-Command host_command(Driver *driver, const char *language)
+static Command host_command(Driver *driver, const char *language, const HostSources *sources)
 {
     const Options *options = &driver->options;
     const char *headers = path_join(driver->arena, machine_root(driver->arena, driver->program), "include");
@@ -57,74 +58,54 @@ Command host_command(Driver *driver, const char *language)
     add_folders(&command, "-isystem", options->system_folders);
     if (is_cuda)
         add_cuda_preamble(&command);
-    for (uint32_t i = 0; i < options->forced_includes.count; i++)
-        command_add(&command, "-include", options->forced_includes.items[i], NULL);
-    command_add(&command, "-x", is_cuda ? "c++" : language, NULL);
+    for (uint32_t i = 0; i < sources->forced_includes.count; i++)
+        command_add(&command, "-include", sources->forced_includes.items[i], NULL);
+    /* For the headers that macros name, which are looked for beside a copy in vain. */
+    if (sources->copies.count)
+        command_add(&command, "-iquote", path_folder(driver->arena, sources->copies.items[0].original), NULL);
+    command_add(&command, "-x", is_cuda ? "c++" : language, sources->source, NULL);
     return command;
-}
-
-/* Host compilers do not read UTF-16, so they get a copy that passes for the original. NULL after an error. */
-static const char *copy_as_utf8(Driver *driver, const char *input)
-{
-    const char *copy = command_temporary(driver, input, ".utf8.cu");
-    const SourceFile *file = copy ? driver_read_source(driver, input) : NULL;
-    if (!file)
-        return NULL;
-    Buffer text = {.arena = driver->arena};
-    buffer_puts(&text, "#line 1 \"");
-    for (const char *c = input; *c; c++)
-        buffer_printf(&text, strchr("\"\\", *c) ? "\\%c" : "%c", *c);
-    buffer_printf(&text, "\"\n%s", file->text);
-    return driver_write(driver, copy, &text) ? copy : NULL;
 }
 
 /* -MG lets the host compiler go on past the headers that it cannot find, and list them. Its messages would be repeats.
  */
-static void explain_missing_headers(Driver *driver, const char *source)
+static void explain_missing_headers(Driver *driver, const HostSources *sources)
 {
-    const char *path = command_temporary(driver, source, ".missing.d");
+    const char *path = command_temporary(driver, sources->source, ".missing.d");
     Command command = command_start(driver, "sh");
     command_add(&command, "-c", "exec \"$@\" 2>/dev/null", "sh", NULL);
-    command_add_all(&command, host_command(driver, "cu").words);
-    command_add(&command, "-M", "-MG", source, "-o", path, NULL);
+    command_add_all(&command, host_command(driver, "cu", sources).words);
+    command_add(&command, "-M", "-MG", "-o", path, NULL);
     size_t size;
     const char *rule = command_status(driver, &command) >= 0 ? file_read_text(driver->arena, path, &size) : NULL;
     if (rule)
         refused_explain_rule(driver, rule);
 }
 
-const char *host_preprocess(Driver *driver, const char *input, TextVec extra_flags)
+const char *host_translate(Driver *driver, const char *input, const char *language, const char *phase,
+                           TextVec extra_flags)
 {
-    const char *output = command_temporary(driver, input, ".cuda.ii");
-    const char *source = output && file_is_utf16(input) ? copy_as_utf8(driver, input) : input;
-    if (!output || !source)
+    bool is_cuda = !strcmp(language, "cu"), is_text = !strcmp(phase, "-E");
+    const char *output = command_temporary(driver, input, !is_text ? ".tmp.o" : is_cuda ? ".cuda.ii" : ".out");
+    HostSources sources;
+    if (!output || !transcode_for_host(driver, input, &sources))
         return NULL;
-    Command command = host_command(driver, "cu");
+    Command command = host_command(driver, language, &sources);
     command_add_all(&command, extra_flags);
-    if (source != input)
-        command_add(&command, "-iquote", path_folder(driver->arena, input), NULL);
-    command_add(&command, "-E", source, "-o", output, NULL);
+    command_add(&command, phase, "-o", output, NULL);
     int status = command_status(driver, &command);
-    if (status == 1)
-        explain_missing_headers(driver, source);
+    if (status == 1 && is_cuda)
+        explain_missing_headers(driver, &sources);
     if (!command_judge(driver, &command, status))
         return NULL;
-    if (source != input)
-        depend_rename(driver, extra_flags, source, input);
+    const char *rule = depend_path(extra_flags);
+    transcode_restore_names(driver, &sources, !rule && driver->options.action == ACTION_DEPENDENCIES ? output : rule);
     return output;
-}
-
-void host_explain_encodings(Driver *driver, TextVec paths)
-{
-    for (uint32_t i = 0; i < paths.count; i++)
-        if (file_is_utf16(paths.items[i]))
-            diag_error(driver->diags, 0, "'%s' is UTF-16, which the host compiler cannot read; save it as UTF-8",
-                       paths.items[i]);
 }
 
 bool host_compile(Driver *driver, const char *input, TextVec extra_flags, HostCode *code)
 {
-    const char *preprocessed = host_preprocess(driver, input, extra_flags);
+    const char *preprocessed = host_translate(driver, input, "cu", "-E", extra_flags);
     const SourceFile *file = preprocessed ? driver_read_source(driver, preprocessed) : NULL;
     if (!file)
         return false;

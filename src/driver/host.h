@@ -11,15 +11,13 @@ typedef struct {
     HostInstanceVec instances;
 } HostCode;
 
-/* The host compiler, with the flags for a source file in this language. The caller adds the files and the phase. */
-Command host_command(Driver *driver, const char *language);
-/* `extra_flags` go to the preprocessor. Returns the path of its output. */
-const char *host_preprocess(Driver *driver, const char *input, TextVec extra_flags);
+/* Runs the host compiler on a source file, up to `phase`: "-E" or "-c". Returns the path of its output. `extra_flags`
+ * go to the preprocessor. */
+const char *host_translate(Driver *driver, const char *input, const char *language, const char *phase,
+                           TextVec extra_flags);
 bool host_compile(Driver *driver, const char *input, TextVec extra_flags, HostCode *code);
 /* Checks the device half of the same file, with every kernel instance that `code` uses, and sets their device names. */
 bool host_check_device_half(Driver *driver, HostCode *code, FrontEnd *front);
-/* After the host compiler has failed: reports each of these files that it could not have read. */
-void host_explain_encodings(Driver *driver, TextVec paths);
 /* Returns the path of a temporary object. */
 const char *host_assemble(Driver *driver, const char *input, const Buffer *assembly);
 #endif

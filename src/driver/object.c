@@ -4,6 +4,7 @@
 #include "driver/depend.h"
 #include "driver/host.h"
 #include "driver/relocatable.h"
+#include "driver/transcode.h"
 #include "sema/layout.h"
 #include "sema/mangle.h"
 
@@ -83,7 +84,7 @@ static const char *object_from_cuda(Driver *driver, const char *input, TextVec d
     if (!file || !front_preprocess(driver, &front, file))
         return NULL;
     if (!host_compile(driver, input, dependency_flags, &host)) {
-        host_explain_encodings(driver, front.text.dependencies);
+        transcode_explain(driver, input, front.text.dependencies);
         return NULL;
     }
     if (!host_check_device_half(driver, &host, &front) || !front_lower(driver, &front, &module))
@@ -111,11 +112,7 @@ const char *object_from_source(Driver *driver, const char *input, const char *ta
     TextVec dependency_flags = depend_flags(driver, target);
     if (!strcmp(language, "cu"))
         return object_from_cuda(driver, input, dependency_flags);
-    const char *object = command_temporary(driver, input, ".tmp.o");
-    Command command = host_command(driver, language);
-    command_add_all(&command, dependency_flags);
-    command_add(&command, "-c", input, "-o", object, NULL);
-    return object && command_run(driver, &command) ? object : NULL;
+    return host_translate(driver, input, language, "-c", dependency_flags);
 }
 
 const char *object_from_device_link(Driver *driver, TextVec paths, bool is_required)

@@ -56,7 +56,7 @@ static bool check_inputs(Driver *driver)
 /* ccache compares the output of -E, so it must change whenever the device code does. */
 static void preprocess_cuda(Driver *driver, const char *input)
 {
-    const char *path = host_preprocess(driver, input, driver->options.dependency_flags);
+    const char *path = host_translate(driver, input, "cu", "-E", driver->options.dependency_flags);
     const SourceFile *host = path ? driver_read_source(driver, path) : NULL;
     const SourceFile *file = host ? driver_read_source(driver, input) : NULL;
     FrontEnd front;
@@ -82,11 +82,8 @@ static void preprocess_input(Driver *driver, const char *input)
         preprocess_cuda(driver, input);
         return;
     }
-    const char *text = command_temporary(driver, input, ".out");
-    Command command = host_command(driver, language);
-    command_add_all(&command, driver->options.dependency_flags);
-    command_add(&command, "-E", input, "-o", text, NULL);
-    if (text && command_run(driver, &command) && file_exists(text))
+    const char *text = host_translate(driver, input, language, "-E", driver->options.dependency_flags);
+    if (text && file_exists(text))
         command_publish(driver, text, output_or(driver, "-"));
 }
 

@@ -36,7 +36,9 @@ with_host() {
 }
 check "a host compiler that is killed" fails 1 "'./host' was ended by signal 9" with_host 'kill -KILL $$'
 check "a host compiler that fails" fails 1 "its own words" with_host 'echo its own words >&2; exit 1'
-check "a host compiler that fails without a word" fails 1 "'./host' failed with status 139" with_host 'exit 139'
+for code in 1 139; do
+    check "a host compiler that gives $code without a word" fails 1 "'./host' failed with status $code" with_host "exit $code"
+done
 check "a host compiler that writes nothing" fails 1 "cannot read" with_host 'rm "$output"'
 check "a missing host compiler" fails 1 "cannot run './none'" "$barracuda" -ccbin ./none -c k.cu -o out/result
 without_temporaries() { TMPDIR=$work/none && with_host :; }

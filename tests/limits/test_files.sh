@@ -86,8 +86,23 @@ awkward_paths() {
 }
 check "a program in UTF-16, with spaces and accents in every path, runs and has a right depfile" awkward_paths
 
+# Each header is reached in another way, and one of them twice.
+utf16_everywhere() {
+    mkdir all all/sub all/inc && cd all && utf16 <../clean.cu >a.cu && utf16 <../scale.h >sub/ten.h &&
+        printf '#include "sub/ten.h"\n#include <angle.h>\n' >scale.h &&
+        printf '#include "../sub/ten.h"\nstatic_assert(sizeof R"(\n#include "../scale.h"\n)" == 24, "");\n' >inc/angle.h &&
+        echo '#define FORCED 1' | big_endian_utf16 >forced.h && echo 'extern int value;' | utf16 >host.h &&
+        printf '#include "host.h"\nint value = FORCED;\n' | utf16 >b.c &&
+        printf '#include "host.h"\nstatic_assert(__LINE__ == 2 && sizeof __FILE__ == 6, "");\nint *p = &value;' >c.cpp &&
+        "$barracuda" -Iinc -include forced.h a.cu b.c c.cpp -o all && ./all &&
+        "$barracuda" -Iinc -c -MMD -MP a.cu && "$barracuda" -MM c.cpp >>a.d && cat a.d && ! grep utf8 a.d &&
+        grep -q '^sub/ten.h:' a.d && grep -q ' host.h' a.d
+}
+check "headers and C and C++ files in UTF-16" utf16_everywhere
+
 refused_with() {
     ! "$barracuda" -c "$2" 2>errors && grep -a "$1" errors
 }
-check "a header in UTF-16 is named, since the host compiler cannot read it" refused_with "scale.h' is UTF-16" utf16/clean.cu
+printf '#define NAME "utf16/scale.h"\n#include NAME\n' >computed.cu
+check "a header in UTF-16 that only a macro names is reported" refused_with "scale.h' is UTF-16" computed.cu
 check "a whole program names a pasted character too" refused_with 'full-width punctuation' pasted.cu
