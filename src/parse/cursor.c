@@ -124,6 +124,10 @@ void enter_nested(Sema *s)
     if (++s->context.nesting <= MAX_NESTING)
         return;
     Problem *problem = problem_new(s, current_loc(s), "the program nests more than %d deep here", MAX_NESTING);
+    if (s->context.detours > MAX_INSTANTIATION_DEPTH)
+        problem_note(s, problem, 0,
+                     "this ends a chain of %u constants or functions, each defined by the next; shorten it",
+                     s->context.detours);
     problem->is_hard = true;
     problem_raise(s, problem);
 }

@@ -350,6 +350,14 @@ static Type *parse_declarator_id(Sema *s, Declaration *declaration, Type *type)
     return id->kind == FUNCTION_CONVERSION ? id->named_type : type;
 }
 
+/* Whether parentheses after a declarator could hold the arguments of an initialiser. */
+static bool may_take_initializer(Sema *s, const Declaration *declaration, DeclaratorMode mode)
+{
+    return mode == DECLARATOR_NAMED && declaration->id.kind == FUNCTION_ORDINARY &&
+           !declaration->specifiers.is_typedef &&
+           (scope_for_declarations(s)->kind != SCOPE_CLASS || declaration->id.is_qualified);
+}
+
 static void parse_declarator_part(Sema *s, Declaration *declaration, Type *type, DeclaratorMode mode)
 {
     enter_nested(s);
@@ -362,7 +370,10 @@ static void parse_declarator_part(Sema *s, Declaration *declaration, Type *type,
         /* What follows the parentheses applies to the type first. */
         uint32_t inner = s->context.position + 1;
         skip(s);
-        type = parse_suffixes(s, type, declaration, after_pointers(s, inner) > inner ? SUFFIX_OF_TYPE : role);
+        bool is_pointer = after_pointers(s, inner) > inner;
+        if (!at(s, TOKEN_LPAREN) || !may_take_initializer(s, declaration, mode) || precedes_function_tail(s) ||
+            at_parameters(s))
+            type = parse_suffixes(s, type, declaration, is_pointer ? SUFFIX_OF_TYPE : role);
         uint32_t end = s->context.position;
         s->context.position = inner;
         parse_declarator_part(s, declaration, type, mode);
@@ -375,10 +386,7 @@ static void parse_declarator_part(Sema *s, Declaration *declaration, Type *type,
         else if (mode == DECLARATOR_NAMED)
             fail_expected(s, "a name");
         parse_attributes(s, &declaration->specifiers.attributes);
-        const Specifiers *specifiers = &declaration->specifiers;
-        bool may_be_variable = mode == DECLARATOR_NAMED && declaration->id.kind == FUNCTION_ORDINARY &&
-                               type->kind != TYPE_VOID && !specifiers->is_typedef &&
-                               (scope_for_declarations(s)->kind != SCOPE_CLASS || declaration->id.is_qualified);
+        bool may_be_variable = type->kind != TYPE_VOID && may_take_initializer(s, declaration, mode);
         declaration->type = is_outer_member(declaration)
                                 ? type
                                 : parse_suffixes(s, type, declaration, may_be_variable ? SUFFIX_OR_INITIALIZER : role);
@@ -424,6 +432,26 @@ Type *try_type_id(Sema *s, bool may_be_function)
     return NULL;
 }
 
+/* Whether declarators, with their initialisers, stand from `position` up to a semicolon. */
+static bool at_declarator_list(const Sema *s, uint32_t position)
+{
+    for (;; position++) {
+        position = after_pointers(s, position);
+        if (kind_at(s, position) == TOKEN_LPAREN ? !holds_declarator(s, position, DECLARATOR_NAMED)
+                                                 : kind_at(s, position) != TOKEN_IDENTIFIER)
+            return false;
+        do
+            position = step_over(s, position);
+        while (kind_at(s, position) == TOKEN_LBRACKET);
+        if (kind_at(s, position) == TOKEN_ASSIGN)
+            return true;
+        if (kind_at(s, position) == TOKEN_LPAREN || kind_at(s, position) == TOKEN_LBRACE)
+            position = step_over(s, position);
+        if (kind_at(s, position) != TOKEN_COMMA)
+            return kind_at(s, position) == TOKEN_SEMICOLON;
+    }
+}
+
 bool starts_declaration(Sema *s)
 {
     switch (ahead(s, 0)) {
@@ -459,5 +487,5 @@ bool starts_declaration(Sema *s)
     bool is_pointer = after_pointers(s, end + 1) > end + 1;
     TokenKind after = kind_at(s, step_over(s, end));
     return after == TOKEN_ASSIGN || after == TOKEN_SEMICOLON || after == TOKEN_LBRACKET || after == TOKEN_LBRACE ||
-           (is_pointer && (after == TOKEN_LPAREN || after == TOKEN_COMMA));
+           (is_pointer && (after == TOKEN_LPAREN || after == TOKEN_COMMA)) || at_declarator_list(s, end);
 }

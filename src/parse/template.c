@@ -495,23 +495,59 @@ typedef struct {
     DeclVec patterns;
 } PatternReader;
 
-/* A constructor's parameters may name the classes and enumerations of its class. */
+/* A constructor's parameters may name the other members of its class, from which nothing is deduced. */
+static void declare_member(Sema *s, Type *class, const Token *name, bool is_type)
+{
+    Id id = {.name = name->name, .loc = name->loc, .qualifier_type = class};
+    if (scope_find(s->context.scope, id.name))
+        return;
+    if (!class->is_dependent) {
+        Found found =
+            lookup_qualified(s, require_scope(s, class, id.loc), id.name, is_type ? LOOKUP_TYPES : LOOKUP_ANY);
+        for (uint32_t i = 0; i < found.count; i++)
+            scope_bind(s, s->context.scope, id.name, found.items[i]->decl);
+    } else if (is_type) {
+        declare_alias(s, &id, dependent_member_type(s, &id), ACCESS_PUBLIC, false, 0);
+    } else {
+        Dependent member = {.form = DEPENDENT_NAME, .type = class, .name = id.name};
+        Expr *value = node_dependent(s, member, OPERATOR_NONE, (ExprVec){0}, id.loc);
+        bind_parameter(s, &(TemplateParameter){.kind = ARG_VALUE, .name = id.name},
+                       (TemplateArg){.kind = ARG_VALUE, .value = value});
+    }
+}
+
+/* The names in a list of enumerators or declarators, found without reading their types. */
+static void declare_member_values(Sema *s, Type *class)
+{
+    while (!at(s, TOKEN_SEMICOLON) && !at(s, TOKEN_KW_OPERATOR) && !ends_group(ahead(s, 0))) {
+        TokenKind next = ahead(s, 1);
+        uint32_t end = next == TOKEN_LESS ? after_angles(s, s->context.position + 1) : 0;
+        if (!at(s, TOKEN_IDENTIFIER) || !(next == TOKEN_ASSIGN || next == TOKEN_COMMA || next == TOKEN_SEMICOLON ||
+                                          token_bracket_change(peek(s) + 1))) {
+            s->context.position = end ? end : step_over(s, s->context.position);
+            continue;
+        }
+        declare_member(s, class, advance(s), false);
+        if (next == TOKEN_LPAREN)
+            return;
+        skip_initializer(s, false);
+    }
+}
+
 static void declare_nested_type(Sema *s, Type *class)
 {
-    bool is_enum = consume(s, TOKEN_KW_ENUM);
-    if (!is_enum || is_class_key(ahead(s, 0)))
+    bool is_unscoped = consume(s, TOKEN_KW_ENUM) && !is_class_key(ahead(s, 0));
+    if (!is_unscoped)
         advance(s);
-    const Token *name = expect(s, TOKEN_IDENTIFIER);
+    const Token *name = at(s, TOKEN_IDENTIFIER) ? advance(s) : NULL;
     if (!at(s, TOKEN_LBRACE) && !at(s, TOKEN_COLON) && !at(s, TOKEN_SEMICOLON))
         return;
-    Id id = {.name = name->name, .loc = name->loc, .qualifier_type = class};
-    if (class->is_dependent) {
-        declare_alias(s, &id, dependent_member_type(s, &id), ACCESS_PUBLIC, false, 0);
-        return;
-    }
-    Found found = lookup_qualified(s, require_scope(s, class, id.loc), id.name, LOOKUP_TYPES);
-    if (found.count)
-        scope_bind(s, s->context.scope, id.name, found.items[0]->decl);
+    if (name)
+        declare_member(s, class, name, true);
+    while (is_unscoped && !at(s, TOKEN_LBRACE) && !at(s, TOKEN_SEMICOLON) && !ends_group(ahead(s, 0)))
+        skip(s);
+    if (is_unscoped && consume(s, TOKEN_LBRACE))
+        declare_member_values(s, class);
 }
 
 static void parse_constructor_pattern(Sema *s, void *data)
@@ -528,12 +564,15 @@ static void parse_constructor_pattern(Sema *s, void *data)
     }
     TemplateSource source = {.parameters = reader->parameters};
     source.parameters.capacity = source.parameters.count;
-    if (at(s, TOKEN_KW_TEMPLATE))
+    bool is_template = at(s, TOKEN_KW_TEMPLATE);
+    if (is_template)
         parse_template_parameters(s, &source.parameters);
     for (Attributes ignored = {0}; at_attribute(s) || consume(s, TOKEN_KW_EXPLICIT) || consume(s, TOKEN_KW_CONSTEXPR) ||
-                                   consume(s, TOKEN_KW_INLINE);)
+                                   consume(s, TOKEN_KW_INLINE) || consume(s, TOKEN_KW_CONST);)
         parse_attributes(s, &ignored);
-    if (peek(s)->name == reader->template->decl.name && ahead(s, 1) == TOKEN_LPAREN) {
+    if (at(s, TOKEN_KW_STATIC) && !is_template) {
+        declare_member_values(s, reader->class);
+    } else if (peek(s)->name == reader->template->decl.name && ahead(s, 1) == TOKEN_LPAREN) {
         source.declaration = (Deferred){scope, s->context.position};
         Template *pattern = function_template_new(s, parse_bare_signature(s), source);
         pattern->primary = reader->template;

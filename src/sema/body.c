@@ -144,7 +144,5 @@ const Stmt *unit_body(Unit *unit, Function *function)
 {
     Sema *s = unit->sema;
     check_body(s, function, current_loc(s));
-    if (function->progress == PROGRESS_FAILED)
-        s->failed_dependency = &function->decl;
     return function->progress == PROGRESS_DONE ? function->body : NULL;
 }

@@ -243,14 +243,8 @@ static Expr *call_member_pointer(Sema *s, const Expr *callee, ExprVec arguments,
     return call_node(s, EXPR_CALL_MEMBER, type, operands, loc);
 }
 
-Expr *expr_call(Sema *s, Expr *callee, ExprVec arguments, SourceLoc loc)
+static Expr *check_call(Sema *s, Expr *callee, ExprVec arguments, SourceLoc loc)
 {
-    if (callee->is_dependent || any_is_dependent(arguments)) {
-        ExprVec operands = expr_list(s, 1, callee, NULL, NULL);
-        for (uint32_t i = 0; i < arguments.count; i++)
-            PUSH(s, &operands, arguments.items[i]);
-        return node_dependent(s, (Dependent){.form = DEPENDENT_CALL}, OPERATOR_NONE, operands, loc);
-    }
     if (callee->kind == EXPR_OVERLOADS)
         return call_overloads(s, callee->as.overloads, arguments);
     if (callee->kind == EXPR_MEMBER_AT && callee->operands[1]->type->target->kind == TYPE_FUNCTION)
@@ -258,4 +252,17 @@ Expr *expr_call(Sema *s, Expr *callee, ExprVec arguments, SourceLoc loc)
     if (callee->type->kind == TYPE_CLASS)
         return call_object(s, callee, arguments, loc);
     return call_pointer(s, callee, arguments, loc);
+}
+
+Expr *expr_call(Sema *s, Expr *callee, ExprVec arguments, SourceLoc loc)
+{
+    Expr *checked = callee->is_dependent || any_is_dependent(arguments) ? NULL : check_call(s, callee, arguments, loc);
+    if (checked && !keeps_written_forms(s))
+        return checked;
+    Dependent form = {.form = DEPENDENT_CALL};
+    ExprVec operands = expr_list(s, 1, callee, NULL, NULL);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        PUSH(s, &operands, arguments.items[i]);
+    return checked ? node_as_written(s, checked, form, OPERATOR_NONE, operands)
+                   : node_dependent(s, form, OPERATOR_NONE, operands, loc);
 }

@@ -165,7 +165,9 @@ Expr *expr_cast(Sema *s, CastStyle style, Type *type, Expr *a, SourceLoc loc)
         result = try_reinterpret(s, type, a, is_c_style);
     if (!result)
         sema_fail(s, loc, "%s cannot turn '%s' into '%s'", names[style], TYPE_TEXT(s, a->type), TYPE_TEXT(s, type));
-    return result;
+    return keeps_written_forms(s) ? node_as_written(s, result, (Dependent){.form = forms[style], .type = type},
+                                                    OPERATOR_NONE, expr_list(s, 1, a, NULL, NULL))
+                                  : result;
 }
 
 Expr *expr_construct(Sema *s, Type *type, Initializer initializer, SourceLoc loc)
@@ -181,8 +183,12 @@ Expr *expr_construct(Sema *s, Type *type, Initializer initializer, SourceLoc loc
     if (!has_braces && initializer.arguments.count == 1 && initializer.arguments.items[0]->kind != EXPR_BRACED)
         return expr_cast(s, CAST_STYLE_C, type, initializer.arguments.items[0], loc);
     if (type->kind == TYPE_VOID)
-        return node_cast(s, CAST_TO_VOID, type, node_integer(s, basic_type(s, TYPE_INT), 0, loc));
+        return expr_cast(s, CAST_STYLE_C, type, node_integer(s, basic_type(s, TYPE_INT), 0, loc), loc);
     require_concrete(s, type, loc);
     Expr *value = initialize(s, type, initializer, loc);
-    return retyped(s, type->is_unbounded ? value->type : type, value);
+    value = retyped(s, type->is_unbounded ? value->type : type, value);
+    if (!keeps_written_forms(s) || !type_is_scalar(type))
+        return value;
+    return node_as_written(s, value, (Dependent){.form = DEPENDENT_CONVERT, .type = type}, OPERATOR_NONE,
+                           has_braces ? expr_operands(initializer.arguments.items[0]) : initializer.arguments);
 }

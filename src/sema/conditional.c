@@ -82,11 +82,8 @@ static void unify_values(Sema *s, Expr **a, Expr **b, SourceLoc loc)
     *b = copy_initialize(s, common, *b);
 }
 
-Expr *expr_conditional(Sema *s, Expr *condition, Expr *a, Expr *b, SourceLoc loc)
+static Expr *check_conditional(Sema *s, Expr *condition, Expr *a, Expr *b, SourceLoc loc)
 {
-    if (condition->is_dependent || a->is_dependent || b->is_dependent)
-        return node_dependent(s, (Dependent){.form = DEPENDENT_CONDITIONAL}, OPERATOR_NONE,
-                              expr_list(s, 3, condition, a, b), loc);
     condition = to_bool(s, condition);
     require_typed(s, a);
     require_typed(s, b);
@@ -102,4 +99,14 @@ Expr *expr_conditional(Sema *s, Expr *condition, Expr *a, Expr *b, SourceLoc loc
     if (!is_place)
         unify_values(s, &a, &b, loc);
     return node_list(s, EXPR_CONDITIONAL, expr_reference_type(s, a), expr_list(s, 3, condition, a, b), loc);
+}
+
+Expr *expr_conditional(Sema *s, Expr *condition, Expr *a, Expr *b, SourceLoc loc)
+{
+    Dependent form = {.form = DEPENDENT_CONDITIONAL};
+    if (condition->is_dependent || a->is_dependent || b->is_dependent)
+        return node_dependent(s, form, OPERATOR_NONE, expr_list(s, 3, condition, a, b), loc);
+    Expr *checked = check_conditional(s, condition, a, b, loc);
+    return keeps_written_forms(s) ? node_as_written(s, checked, form, OPERATOR_NONE, expr_list(s, 3, condition, a, b))
+                                  : checked;
 }

@@ -9,7 +9,8 @@ void eval_fail(Evaluator *e, const char *format, ...)
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    e->why = (NotConstant){e->loc, buffer_text(&text)};
+    e->why.loc = e->loc;
+    e->why.reason = buffer_text(&text);
     longjmp(e->on_failure, 1);
 }
 
@@ -141,7 +142,8 @@ static void evaluate_variable(Unit *unit, Variable *variable, ConstObject *objec
     const Expr *initializer = unit_initializer(unit, variable);
     if (object->progress != PROGRESS_NONE)
         return;
-    object->why = (NotConstant){variable->decl.loc, "its initialiser is not known here"};
+    object->why = (NotConstant){variable->decl.loc, "its initialiser is not known here", NULL,
+                                variable->decl.problem ? &variable->decl : NULL};
     if (!initializer)
         return;
     Evaluator e = {.unit = unit, .loc = initializer->loc, .root = variable};

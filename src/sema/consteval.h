@@ -4,16 +4,24 @@
  * is also its image in device memory. */
 #ifndef BARRACUDA_SEMA_CONSTEVAL_H
 #define BARRACUDA_SEMA_CONSTEVAL_H
+#include "base/work.h"
 #include "sema/unit.h"
 
-enum { CONSTEVAL_STEP_LIMIT = 1 << 25, CONSTEVAL_DEPTH_LIMIT = 512, CONSTEVAL_MEGABYTE_LIMIT = 512 };
+enum {
+    CONSTEVAL_STEP_LIMIT = WORK_LIMIT(1 << 25),
+    CONSTEVAL_DEPTH_LIMIT = 512,
+    CONSTEVAL_MEGABYTE_LIMIT = WORK_LIMIT(512)
+};
 enum { CONSTEVAL_NESTING_LIMIT = 1 << 16 };
 
 /* Why something is not a constant. */
-typedef struct {
+typedef struct NotConstant NotConstant;
+struct NotConstant {
     SourceLoc loc;
     const char *reason;
-} NotConstant;
+    const NotConstant *root; /* if it reads a variable that is no constant: the reason at the end of that chain */
+    const Decl *unusable;    /* the function or variable that it needs, if that has an error of its own */
+};
 
 typedef enum {
     OBJECT_VARIABLE,  /* entity is the Variable */

@@ -112,7 +112,10 @@ static void require_constant_variable(Evaluator *e, const ConstObject *object)
                   variable->is_parameter ? "a parameter" : "not const");
     SourceLoc loc = e->loc;
     if (!consteval_variable(e->unit, variable, NULL)) {
+        const NotConstant *why = &((const ConstObject *)variable->constant)->why;
         e->loc = loc;
+        e->why.root = why->root ? why->root : arena_copy(e->unit->arena, why, sizeof *why);
+        e->why.unusable = why->unusable;
         eval_fail(e, "it reads %s, whose initialiser is not a constant", describe(e, object));
     }
     bool is_static_initializer = e->root && e->root->storage != STORAGE_AUTOMATIC;

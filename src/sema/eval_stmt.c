@@ -142,6 +142,7 @@ static const Stmt *body_of(Evaluator *e, Function *function)
     if (e->frame.depth == CONSTEVAL_DEPTH_LIMIT)
         eval_fail(e, "its calls nest deeper than the limit of %d", CONSTEVAL_DEPTH_LIMIT);
     const Stmt *body = unit_body(e->unit, function);
+    e->why.unusable = function->progress == PROGRESS_FAILED ? &function->decl : NULL;
     if (!body)
         eval_fail(e, "it calls '%s', which is not defined here", decl_text(e->unit->arena, &function->decl));
     return body;

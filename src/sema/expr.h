@@ -2,6 +2,7 @@
  * dependent expression if an operand is dependent. */
 #ifndef BARRACUDA_SEMA_EXPR_H
 #define BARRACUDA_SEMA_EXPR_H
+#include "sema/consteval.h"
 #include "sema/scope.h"
 
 /* A name that stands for functions, until a call or a target type picks one. */
@@ -43,6 +44,10 @@ Expr *node_comma(Sema *s, Expr *a, Expr *b);
 /* Stands for any expression that a function returning `type` would give. Never evaluated. */
 Expr *node_placeholder(Sema *s, Type *type, SourceLoc loc);
 Expr *node_dependent(Sema *s, Dependent dependent, Operator op, ExprVec operands, SourceLoc loc);
+/* Whether an expression here may become an operand of a dependent one, and so a part of a mangled name. */
+bool keeps_written_forms(const Sema *s);
+/* `checked`, with the form that node_dependent would have given it. */
+Expr *node_as_written(Sema *s, const Expr *checked, Dependent form, Operator op, ExprVec operands);
 /* A list of the first `count` of these. */
 ExprVec expr_list(Sema *s, uint32_t count, Expr *a, Expr *b, Expr *c);
 ExprVec expr_operands(const Expr *expr);
@@ -94,7 +99,7 @@ bool is_null_constant(const Expr *expr);
 Expr *constant_value(Sema *s, Expr *expr);
 int64_t constant_integer(Sema *s, Expr *expr);
 bool constant_condition(Sema *s, Expr *expr);
-NO_RETURN void fail_not_constant(Sema *s, SourceLoc loc, const char *text, SourceLoc cause, const char *reason);
+NO_RETURN void fail_not_constant(Sema *s, SourceLoc loc, const char *text, const NotConstant *why);
 /* The literal that a const variable is known to hold, or NULL. */
 Expr *variable_constant(Sema *s, Variable *variable);
 

@@ -16,6 +16,7 @@ typedef struct {
 
 static void mangle_type(Mangler *m, const Type *type);
 static void mangle_expression(Mangler *m, const Expr *expr);
+static void mangle_dependent(Mangler *m, const Expr *expr);
 static void mangle_arguments(Mangler *m, TemplateArgs arguments);
 static void mangle_name(Mangler *m, const Decl *decl);
 static void mangle_encoding(Mangler *m, const Function *function);
@@ -555,8 +556,10 @@ static void mangle_unresolved_name(Mangler *m, const Dependent *name)
 static void mangle_operand(Mangler *m, const Expr *operand)
 {
     Variable *variable = operand->kind == EXPR_VARIABLE ? operand->as.variable : NULL;
-    if (variable && !variable->is_parameter && type_is_integer(variable->type) &&
-        variable->type->qualifiers & QUALIFIER_CONST && unit_initializer(m->unit, variable)) {
+    if (operand->as_written) {
+        mangle_dependent(m, operand->as_written);
+    } else if (variable && !variable->is_parameter && type_is_integer(variable->type) &&
+               variable->type->qualifiers & QUALIFIER_CONST && unit_initializer(m->unit, variable)) {
         const Expr *value = consteval_scalar(m->unit, variable->initializer, NULL);
         mangle_expression(m, value ? value : operand);
     } else if (operand->kind == EXPR_INTEGER && operand->type->is_signed && (int64_t)operand->as.integer < 0) {

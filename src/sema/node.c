@@ -69,6 +69,7 @@ Expr *node_copy(Sema *s, const Expr *expr, SourceLoc loc)
 {
     Expr *copy = arena_copy(s->arena, expr, sizeof *expr);
     copy->loc = loc;
+    copy->as_written = NULL;
     return copy;
 }
 
@@ -189,6 +190,20 @@ Expr *node_dependent(Sema *s, Dependent dependent, Operator op, ExprVec operands
     expr->op = op;
     expr->as.dependent = arena_copy(s->arena, &dependent, sizeof dependent);
     return expr;
+}
+
+bool keeps_written_forms(const Sema *s)
+{
+    const Context *context = &s->context;
+    return !context->function && context->scope->is_templated && (context->is_unevaluated || context->argument_depth);
+}
+
+Expr *node_as_written(Sema *s, const Expr *checked, Dependent form, Operator op, ExprVec operands)
+{
+    Expr *copy = node_copy(s, checked, checked->loc);
+    operands.items = arena_copy(s->arena, (const void *)operands.items, operands.count * sizeof(Expr *));
+    copy->as_written = node_dependent(s, form, op, operands, checked->loc);
+    return copy;
 }
 
 Type *expr_reference_type(Sema *s, const Expr *expr)

@@ -392,13 +392,8 @@ static bool may_be_overloaded(const Expr *operand)
     return operand && (operand->type->kind == TYPE_CLASS || operand->type->kind == TYPE_ENUM);
 }
 
-static Expr *apply(Sema *s, Operation o)
+static Expr *resolve(Sema *s, Operation o)
 {
-    if (o.a->is_dependent || (o.b && o.b->is_dependent)) {
-        bool is_binary = o.b && !o.is_postfix;
-        Dependent form = {.form = is_binary ? DEPENDENT_BINARY : o.is_postfix ? DEPENDENT_POSTFIX : DEPENDENT_UNARY};
-        return node_dependent(s, form, o.op, expr_list(s, is_binary ? 2 : 1, o.a, o.b, NULL), o.loc);
-    }
     if (!may_be_overloaded(o.a) && !may_be_overloaded(o.b)) {
         Expr *result = apply_builtin(s, &o, o.a, o.b);
         if (!result)
@@ -422,6 +417,17 @@ static Expr *apply(Sema *s, Operation o)
         problem_raise(s, problem);
     }
     return result;
+}
+
+static Expr *apply(Sema *s, Operation o)
+{
+    Expr *checked = o.a->is_dependent || (o.b && o.b->is_dependent) ? NULL : resolve(s, o);
+    if (checked && (!keeps_written_forms(s) || (o.op == OPERATOR_AND && !o.b)))
+        return checked;
+    bool is_binary = o.b && !o.is_postfix;
+    Dependent form = {.form = is_binary ? DEPENDENT_BINARY : o.is_postfix ? DEPENDENT_POSTFIX : DEPENDENT_UNARY};
+    ExprVec operands = expr_list(s, is_binary ? 2 : 1, o.a, o.b, NULL);
+    return checked ? node_as_written(s, checked, form, o.op, operands) : node_dependent(s, form, o.op, operands, o.loc);
 }
 
 Expr *expr_unary(Sema *s, Operator op, Expr *a, SourceLoc loc)

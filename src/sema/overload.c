@@ -358,14 +358,17 @@ void call_explain(Sema *s, Call *call, Problem *problem)
 
 static const char *arguments_text(Sema *s, ExprVec arguments)
 {
+    enum { MOST_SHOWN = 32 };
     Buffer text = {.arena = s->arena};
-    for (uint32_t i = 0; i < arguments.count; i++) {
+    for (uint32_t i = 0; i < MIN(arguments.count, MOST_SHOWN); i++) {
         const Expr *argument = arguments.items[i];
         buffer_printf(&text, "%s%s", i ? ", " : "",
                       argument->kind == EXPR_BRACED      ? "{...}"
                       : argument->kind == EXPR_OVERLOADS ? argument->as.overloads->id.name->text
                                                          : TYPE_TEXT(s, argument->type));
     }
+    if (arguments.count > MOST_SHOWN)
+        buffer_printf(&text, ", and %u more", arguments.count - MOST_SHOWN);
     return buffer_text(&text);
 }
 

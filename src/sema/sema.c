@@ -71,7 +71,7 @@ void problem_note(Sema *s, Problem *problem, SourceLoc loc, const char *format, 
 {
     va_list arguments;
     va_start(arguments, format);
-    Note note = {loc, format_text(s, format, arguments)};
+    Note note = {loc, format_text(s, format, arguments), false};
     va_end(arguments);
     PUSH(s, &problem->notes, note);
 }
@@ -118,18 +118,22 @@ void sema_refuse(Sema *s, SourceLoc loc, const char *what)
 
 void sema_fail_unusable(Sema *s, const Decl *decl, SourceLoc loc)
 {
-    enum { MOST_INHERITED_NOTES = 32 }; /* so that a long chain of declarations does not take quadratic space */
+    /* Of a long chain of declarations, the two ends say enough. */
+    enum { MOST_INHERITED_NOTES = 32, MOST_INHERITED_LINKS = 4 };
     Problem *cause = decl->problem;
     Problem *problem = problem_here(s, cause->loc, cause->text);
     problem->is_hard = true;
     problem->is_unknown_name = cause->is_unknown_name;
-    for (uint32_t i = 0; i < MIN(cause->notes.count, MOST_INHERITED_NOTES); i++)
-        PUSH(s, &problem->notes, cause->notes.items[i]);
+    for (uint32_t i = 0, links = 0; i < MIN(cause->notes.count, MOST_INHERITED_NOTES); i++)
+        if ((links += cause->notes.items[i].is_link) <= MOST_INHERITED_LINKS)
+            PUSH(s, &problem->notes, cause->notes.items[i]);
     PUSH(s, &problem->others, cause);
     if (cause->frame)
         problem->frame = cause->frame;
-    if (!cause->frame || cause->frame->loc != loc)
+    if (!cause->frame || cause->frame->loc != loc) {
         problem_note(s, problem, loc, "'%s' is needed here", decl_text(s->arena, decl));
+        VEC_LAST(&problem->notes).is_link = true;
+    }
     problem_raise(s, problem);
 }
 
@@ -193,8 +197,11 @@ void sema_show_errors(Sema *s)
 Context sema_enter(Sema *s, Deferred source)
 {
     Context saved = s->context;
-    s->context = (Context){
-        .position = source.position, .scope = source.scope, .nesting = saved.nesting + 1, .frame = saved.frame};
+    s->context = (Context){.position = source.position,
+                           .scope = source.scope,
+                           .nesting = saved.nesting + 1,
+                           .detours = saved.detours + 1,
+                           .frame = saved.frame};
     return saved;
 }
 

@@ -7,12 +7,18 @@
  * again, for which semantic analysis calls back through the Grammar. */
 #ifndef BARRACUDA_SEMA_SEMA_H
 #define BARRACUDA_SEMA_SEMA_H
+#include "base/work.h"
 #include "pp/token.h"
 #include "sema/unit.h"
 
 enum { MAX_INSTANTIATION_DEPTH = 256, MAX_NESTING = 2048, MAX_OPERATOR_CHAIN = 8192, MAX_TEMPLATE_PARAMETERS = 64 };
 enum { MAX_EXPRESSION_HEIGHT = 1 << 16 };
-enum { MAX_INSTANCES = 1 << 18, MAX_TEMPLATE_ARGUMENTS = 8192, MAX_LOOP_NESTING = 512, MAX_CASES = 1 << 16 };
+enum {
+    MAX_INSTANCES = WORK_LIMIT(1 << 18),
+    MAX_TEMPLATE_ARGUMENTS = 8192,
+    MAX_LOOP_NESTING = 512,
+    MAX_CASES = 1 << 16
+};
 
 typedef struct Binding Binding;
 typedef struct Body Body;
@@ -32,6 +38,7 @@ struct Frame {
 typedef struct {
     SourceLoc loc;
     const char *text;
+    bool is_link; /* in a chain of declarations that need one another */
 } Note;
 
 struct Problem {
@@ -53,6 +60,7 @@ struct Problem {
 typedef struct {
     uint32_t position;
     uint32_t nesting, argument_depth;
+    uint32_t detours; /* how many definitions are being read because another needs them */
     Scope *scope;
     Function *function; /* whose body this is */
     Body *body;
@@ -107,7 +115,6 @@ struct Sema {
 
     Trap *trap;
     Problem *raised;
-    Decl *failed_dependency; /* the last whose body or initialiser constant evaluation could not get */
     VEC(Problem *) errors;
     DeclVec unexpanded;          /* the packs mentioned since their list element began */
     uint32_t dependent_mentions; /* counts the names read that a template argument decides */

@@ -96,6 +96,10 @@ static void put_parameters(Buffer *out, const Type *function)
     buffer_putc(out, '(');
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         buffer_puts(out, i ? ", " : "");
+        if (out->size >= LONGEST_TEXT) {
+            buffer_printf(out, "and %u more", function->parameters.count - i);
+            break;
+        }
         put_type(out, function->parameters.items[i]);
     }
     buffer_puts(out, !function->is_variadic ? ")" : function->parameters.count ? ", ...)" : "...)");

@@ -244,8 +244,11 @@ bool expr_equivalent(const Expr *a, const Expr *b)
         return false;
     if (a->type != b->type && a->kind != EXPR_PARAMETER)
         return false;
-    for (uint32_t i = 0; i < a->operand_count; i++)
-        if (!expr_equivalent(a->operands[i], b->operands[i]))
+    for (uint32_t i = 0; i < a->operand_count; i++) {
+        const Expr *x = a->operands[i], *y = b->operands[i];
+        bool is_as_written = a->kind == EXPR_DEPENDENT && (x->as_written || y->as_written);
+        if (!(is_as_written ? expr_equivalent(x->as_written, y->as_written) : expr_equivalent(x, y)))
             return false;
+    }
     return true;
 }

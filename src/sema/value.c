@@ -187,20 +187,21 @@ Expr *constant_value(Sema *s, Expr *expr)
     if (expr->kind == EXPR_INTEGER || expr->kind == EXPR_MEMBER_POINTER)
         return expr;
     NotConstant why = {0};
-    s->failed_dependency = NULL;
     Expr *value = type_is_scalar(expr->type) ? consteval_scalar(s->unit, expr, &why) : NULL;
     if (!value)
-        fail_not_constant(s, expr->loc, "this is not a constant expression", why.loc, why.reason);
+        fail_not_constant(s, expr->loc, "this is not a constant expression", &why);
     return value;
 }
 
-void fail_not_constant(Sema *s, SourceLoc loc, const char *text, SourceLoc cause, const char *reason)
+void fail_not_constant(Sema *s, SourceLoc loc, const char *text, const NotConstant *why)
 {
-    if (s->failed_dependency)
-        sema_fail_unusable(s, s->failed_dependency, loc);
+    if (why->unusable)
+        sema_fail_unusable(s, why->unusable, loc);
     Problem *problem = problem_new(s, loc, "%s", text);
-    if (reason)
-        problem_note(s, problem, cause ? cause : loc, "%s", reason);
+    if (why->reason)
+        problem_note(s, problem, why->loc ? why->loc : loc, "%s", why->reason);
+    if (why->root && why->root->reason)
+        problem_note(s, problem, why->root->loc ? why->root->loc : loc, "because of this: %s", why->root->reason);
     problem_raise(s, problem);
 }
 

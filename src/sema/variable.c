@@ -192,7 +192,6 @@ void initialize_variable(Sema *s, Variable *variable, Initializer initializer)
 void require_constant_initializer(Sema *s, Variable *variable)
 {
     NotConstant why = {0};
-    s->failed_dependency = NULL;
     if (!variable->initializer || variable->initializer->kind == EXPR_ZERO || variable_constant(s, variable) ||
         consteval_variable(s->unit, variable, &why))
         return;
@@ -201,8 +200,7 @@ void require_constant_initializer(Sema *s, Variable *variable)
                                                            : "is static";
     fail_not_constant(
         s, variable->decl.loc,
-        arena_printf(s->arena, "'%s' %s, so its initialiser must be constant", DECL_TEXT(s, variable), kind), why.loc,
-        why.reason);
+        arena_printf(s->arena, "'%s' %s, so its initialiser must be constant", DECL_TEXT(s, variable), kind), &why);
 }
 
 void emit_variable(Sema *s, Variable *variable, StmtVec *out)
@@ -277,7 +275,6 @@ const Expr *unit_initializer(Unit *unit, Variable *variable)
     Sema *s = unit->sema;
     if (variable->is_computed)
         return NULL;
-    if (!check_initializer(s, variable, variable->decl.loc) && variable->decl.problem)
-        s->failed_dependency = &variable->decl;
+    check_initializer(s, variable, variable->decl.loc);
     return variable->initializer;
 }

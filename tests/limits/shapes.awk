@@ -59,6 +59,12 @@ BEGIN {
     if (shape == "call-chain") nest("__device__ int f0(int x) { return x - 1; } ", "__device__ int f@(int x) { return f`(x) + 1; } ", K "p[0] = f" n "(p[0]); }", "", "")
     if (shape == "call-doubling") nest("__device__ int f0(int x) { return x * x + 1; } ", "__device__ __forceinline__ int f@(int x) { return f`(f`(x)); } ", K "p[0] = p[0] == 1 ? " n " : f" n "(p[0]); }", "", "")
     if (shape == "constant-chain") nest("constexpr int c0 = 0; ", "constexpr int c@ = c` + 1; ", K "p[0] *= c" n "; }", "", "")
+    if (shape == "constant-call-chain") nest("constexpr int f0() { return 0; } ", "constexpr int f@() { constexpr int c = f`(); return c + 1; } ", K "p[0] *= f" n "(); }", "", "")
+    if (shape == "call-arguments") nest("__device__ int f(int, ...) { return " n "; } " K "p[0] *= f(0", ", @", "); }", "", "")
+    if (shape == "wrong-arguments") nest("__device__ int f(); " K "f(0", ", @", "); }", "", "")
+    if (shape == "signature-doubling") nest("typedef int T0; ", "typedef void (*T@)(T`, T`); ", K "T" n " f = p; }", "", "")
+    if (shape == "template-parameters") { printf "template <int i"; n--; nest("", ", int = @", "> struct S {}; ", "", K "p[0] *= sizeof(S<1>) * " n + 1 "; }") }
+    if (shape == "case-range") print K "switch (" N ") { case 1 ... " n ": p[0] = " n "; } }"
     if (shape == "macro-chain") nest("#define M0 " N "\n", "#define M@ M`\n", K "p[0] = M" n "; }", "", "")
     if (shape == "macro-arguments") nest("#define F(x) x\n" K "p[0] = ", "F(", N, ")", "; }")
     if (shape == "macro-doubling") nest("#define M0 ;\n", "#define M@ M` M`\n", K "M" n " p[0] = " N "; }", "", "")

@@ -36,7 +36,7 @@ while read -r shape below past message; do
     [ "$past" = - ] || check "$shape: $past are refused" is_refused "$shape" "$past" "$message"
 done <<'END'
 includes              199      201         limit is 200
-include-doubling      8        -
+include-doubling      8        30          limit is 262144
 conditions            5000     -
 condition-parentheses 900      5000        too much nesting
 macro-chain           5000     -
@@ -61,7 +61,13 @@ braces                2000     5000        more than 2048 deep
 namespaces            2000     5000        more than 2048 deep
 linkages              2000     5000        more than 2048 deep
 template-arguments    2000     5000        more than 2048 deep
-constant-chain        2000     3000        must be constant
+constant-chain        2000     3000        ends a chain of .* constants or functions
+constant-call-chain   500      3000        ends a chain of .* constants or functions
+call-arguments        10000    -
+wrong-arguments       -        10000       int, and 9969 more\)'$
+signature-doubling    -        60          and 1 more
+template-parameters   64       65          at most 64 parameters
+case-range            4096     4097        by at most 4096
 loops                 100      513         limit is 512
 sums                  8000     9000        at most 8192 operators
 nested-sums           -        9           limit is 65536
@@ -83,7 +89,7 @@ call-doubling         24       -
 packs                 2000     9000        limit is 8192
 constant-calls        500      600         limit of 512
 constant-depth        5        500         limit of 65536
-constant-steps        100000   -
+constant-steps        100000   100000000   limit of 33554432 steps
 constant-memory       1000000  2000000000  limit of 512 MiB
 call-chain            2000     -
 arguments             32764    32765       more than 32764 bytes
@@ -105,3 +111,9 @@ long_branches() {
 }
 check "long branches" long_branches --gfx1100
 check "long branches on GFX12, unoptimised" long_branches --gfx1200 -G
+
+huge_file() {
+    dd if=/dev/null of=huge.cu bs=1048576 seek=1024 2>/dev/null && ! "$barracuda" --amdgpu-bin huge.cu 2>errors &&
+        grep "cannot read 'huge.cu': File too large" errors
+}
+check "a file of 1 GiB is refused" huge_file

@@ -36,3 +36,10 @@ template <class T> __global__ void h(T t, decltype(t + 1), decltype(T()), declty
 template <int (*F)(int), int *P, int n::Record::*M, int *Null, auto A> __global__ void i() {}
 // j<int> is _Z1jIiLb1EEvPrPKT_
 template <class T, std::enable_if_t<(sizeof(T) > 2), bool> = true> static __global__ void j(const T *__restrict__ *) {}
+enum class Scoped : char { three = 3 };
+// k<1> is _Z1kILi1EEv3IntIXplT_cvlLi2EEES0_IXplT_scsLi5EEES0_IXplT_cviL6Scoped3EEES0_IXplT_cvi_EEES0_IXplT_cviLd4012000000000000EEE
+template <int N> __global__ void k(Int<N + (long)2>, Int<N + static_cast<short>(5)>, Int<N + (int)Scoped::three>, Int<N + int()>, Int<N + (int)4.5>) {}
+// l<1> is _Z1lILi1EEv3IntIXplT_cviLi2EEES0_IXplT_mlplLi1ELl2EngLi3EEES0_IXplT_qugtLi4ELi1EcoLi1EntLi0EEES0_IXplT_clsr1nE5depthIiEEEE
+template <int N> __global__ void l(Int<N + (int)2>, Int<N + (1 + 2L) * -3>, Int<N + (n::PAD > 1 ? ~1 : !0)>, Int<N + n::depth<int>()>) {}
+// m<int> is _Z1mIiEvT_DTplfL0p_cvfLi1EEPDTcmplfL0p_Li1EcvvLi0EE
+template <class T> __global__ void m(T t, decltype(t + (float)1), decltype(t + 1, void()) *) {}

@@ -9,3 +9,7 @@ typedef long ptrdiff_t;
 typedef decltype(nullptr) nullptr_t;
 typedef struct { alignas(16) char __bytes[32]; } max_align_t;
 namespace std { using ::size_t; using ::ptrdiff_t; using ::nullptr_t; using ::max_align_t; }
+
+#if __cplusplus >= 201703L
+#include <barracuda/device/byte.h>
+#endif

@@ -143,3 +143,38 @@ __global__ void named_operands(int *out, Heir heir)
 {
     asm("add.s32 %[sum], %[a], %[a];" : [sum] "=r"(*out) : [a] "r"(peek(heir, 1)));
 }
+
+// What can be a declaration is one, even with its name in parentheses.
+struct Adder { int n; constexpr Adder(int n = 0) : n(n) {} constexpr Adder operator()(int m) const { return n + m; } };
+constexpr int declared_in_parentheses(int x)
+{
+    int sum = 0, one = 1;
+    { Adder(x)(20); sum += x.n; }
+    { int(x)(300), y(4000), (z)(50000); sum += x + y + z; }
+    { Adder(x), y = 600000; sum += x.n + y.n; }
+    { int(*p)(&one); sum += *p; }
+    Adder(x)(sum++).n;
+    Adder(x)(1)(sum++);
+    Adder(x), sum++;
+    return sum;
+}
+HOLDS(declared_in_parentheses(7) == 654324)
+constexpr int(at_namespace_scope)(5);
+HOLDS(at_namespace_scope == 5)
+
+// A constructor's parameters may name the static members and enumerators of its class.
+template <class T> struct Rows {
+    static constexpr int width = 2, height{3};
+    enum { depth = sizeof(T) };
+    const static unsigned last = width + 1;
+    static constexpr int twice(int n) { return 2 * n; }
+    constexpr Rows(T (&)[width]) {}
+    constexpr Rows(T, Tag<height + depth>) {}
+    constexpr Rows(T, Tag<twice(last)>, decltype(width)) {}
+};
+SAME(decltype(Rows(declval<float (&)[2]>())), Rows<float>)
+SAME(decltype(Rows('a', Tag<4>())), Rows<char>)
+SAME(decltype(Rows(1.0, Tag<6>(), 1)), Rows<double>)
+
+constexpr std::byte mixed(std::byte b) { return ((b <<= 1) |= std::byte{1}) ^= (~std::byte{0xf0} & std::byte{0x3c}) >> 1; }
+HOLDS(std::to_integer<int>(mixed(std::byte{0x88})) == 0x17 && sizeof(std::byte) == 1)

@@ -11,3 +11,7 @@ __global__ void c(int *out) { *out = wrap(1); }
 __global__ void d() { int x[forever(0)]; }                                 // error: this is not a constant expression
 __global__ void e() { int x[spin()]; }                                     // error: this is not a constant expression
 __global__ void f() { Loop loop{}; }
+int unknown();
+const int first = unknown();                                               // note: because of this: it calls 'unknown'
+const int second = first, third = second;
+__global__ void g() { int x[third]; }                                      // error: this is not a constant expression
