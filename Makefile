@@ -83,6 +83,7 @@ include src/cublas/rules.mk
 include src/driver/install.mk
 include tests/runtime/rules.mk
 include tests/random/rules.mk
+include tests/fuzz/rules.mk
 
 clean:
 	rm -rf $(BUILD)

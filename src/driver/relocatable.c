@@ -77,8 +77,7 @@ static void add_unit(Arena *arena, RelocatableUnits *units, RelocatableUnit unit
     VEC_PUSH(arena, units, unit);
 }
 
-/* `bytes` is terminated. */
-static bool add_units(Driver *driver, const char *path, const char *bytes, size_t size, RelocatableUnits *units)
+bool relocatable_find(Driver *driver, const char *path, const char *bytes, size_t size, RelocatableUnits *units)
 {
     for (const char *at = bytes, *end = bytes + size; (at = memchr(at, MAGIC[0], (size_t)(end - at))); at++) {
         if (strncmp(at, MAGIC, MAGIC_LENGTH) != 0 || strspn(at + MAGIC_LENGTH, "0123456789abcdef") != HASH_DIGITS)
@@ -105,7 +104,7 @@ bool relocatable_collect(Driver *driver, const char *path, RelocatableUnits *uni
         diag_error(driver->diags, 0, "cannot read '%s': %s", path, strerror(errno));
     else if (!strncmp(bytes, "!<thin>\n", 8))
         diag_warning(driver->diags, 0, "'%s' is a thin archive, so any device code in its members is not linked", path);
-    bool is_read = bytes && add_units(driver, path, bytes, size, units);
+    bool is_read = bytes && relocatable_find(driver, path, bytes, size, units);
     arena_free(&scratch);
     return is_read;
 }

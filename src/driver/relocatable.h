@@ -25,6 +25,8 @@ void relocatable_embed(Buffer *assembly, const RelocatableUnit *unit);
 
 /* Adds the units in an object or an archive. Any other file has none. Returns false after an error. */
 bool relocatable_collect(Driver *driver, const char *path, RelocatableUnits *units);
+/* The same for the contents of the file, which are terminated. */
+bool relocatable_find(Driver *driver, const char *path, const char *bytes, size_t size, RelocatableUnits *units);
 /* Fills an empty module, afresh on each call. Returns false after an error. */
 bool relocatable_link(Driver *driver, RelocatableUnits units, IrModule *module);
 #endif

@@ -25,7 +25,7 @@ static const char *operand_of(const char *line, const char *directive)
 
 static void read_quoted(Buffer *out, const char *c)
 {
-    for (c++; *c && *c != '"' && *c != '\n'; c++) {
+    for (c += *c == '"'; *c && *c != '"' && *c != '\n'; c++) {
         unsigned value = (unsigned char)*c;
         if (*c == '\\' && c[1] >= '0' && c[1] <= '7') {
             value = 0;
@@ -76,8 +76,8 @@ static bool check_nameable(Diags *diags, const HostKernel *kernel, const char *a
 static bool read_description(Arena *arena, Diags *diags, HostKernelVec kernels, HostInstance *instance)
 {
     const char *start = strstr(instance->description, "= " DESCRIPTION);
-    const char *first_mark = start ? strstr(start, MARK) : NULL;
-    const char *second_mark = first_mark ? strstr(first_mark + 1, MARK) : NULL;
+    const char *first_mark = start ? strstr(start, MARK ", ") : NULL;
+    const char *second_mark = first_mark ? strstr(first_mark + strlen(MARK ", "), MARK) : NULL;
     unsigned long number = second_mark ? strtoul(start + strlen("= " DESCRIPTION), NULL, 10) : kernels.count;
     if (number >= kernels.count || !strstr(instance->description, "__barracuda_describe() ["))
         return false;
@@ -85,9 +85,9 @@ static bool read_description(Arena *arena, Diags *diags, HostKernelVec kernels, 
     for (const char *c = second_mark + 1; (c = strchr(c, ',')); c++)
         VEC_PUSH(arena, &instance->parameter_sizes, (uint32_t)strtoul(c + 1, NULL, 10));
 
-    const char *holder = strstr(start, HOLDER), *arguments = kernel->arguments;
-    if (holder)
-        arguments = without_unnamed_namespaces(arena, holder + strcspn(holder, "<"), first_mark);
+    const char *holder = strstr(start, HOLDER), *list = holder ? strchr(holder, '<') : NULL;
+    const char *arguments =
+        list && list < first_mark ? without_unnamed_namespaces(arena, list, first_mark) : kernel->arguments;
     if (!kernel->is_known_by_name && check_nameable(diags, kernel, arguments))
         instance->expression = arena_printf(
             arena, "static_cast<%s>(%s%s)",

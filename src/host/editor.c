@@ -61,11 +61,27 @@ void editor_insert_after(Editor *editor, const Token *token, const char *text)
     insert(editor, token->loc + token->name->length, text);
 }
 
+/* Only a raw string can hold a line break. This is the ordinary string of the same value. */
+static void spell_on_one_line(Buffer *out, const char *raw)
+{
+    const char *quote = strchr(raw, '"'), *opener = strchr(quote, '('), *last = strrchr(quote, '"');
+    buffer_printf(out, " %.*s\"", (int)(quote - 1 - raw), raw);
+    for (const char *c = opener + 1; c < last - (opener - quote); c++)
+        buffer_printf(out, strchr("\n\"\\?", *c) ? "\\%03o" : "%c", *c);
+    buffer_puts(out, last);
+}
+
 const char *editor_spell(const Editor *editor, const Token *start, const Token *end)
 {
     Buffer text = {.arena = editor->arena};
-    for (const Token *token = start; token < end; token++)
-        pp_print_spaced(&text, token > start ? token - 1 : NULL, token);
+    for (const Token *token = start; token < end; token++) {
+        if (!strchr(token->name->text, '\n'))
+            pp_print_spaced(&text, token > start ? token - 1 : NULL, token);
+        else if (token->kind == TOKEN_STRING)
+            spell_on_one_line(&text, token->name->text);
+        else
+            diag_error(editor->diags, token->loc, "this string is never closed");
+    }
     return buffer_text(&text);
 }
 

@@ -2,12 +2,13 @@
  *
  * A replacement is pushed on a stack and read again. Its macro is off until the replacement has been read, and a
  * name that is met while its macro is off is marked, so that it never expands later. */
+#include "base/work.h"
 #include "pp/state.h"
 
 enum {
     SPACING = TOKEN_STARTS_LINE | TOKEN_AFTER_SPACE,
     DEEPEST_ARGUMENT = 512,
-    MOST_EXPANDED_TOKENS = 1 << 24,
+    MOST_EXPANDED_TOKENS = WORK_LIMIT(1 << 24),
     LONGEST_PASTE = 1 << 16
 };
 

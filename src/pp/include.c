@@ -3,11 +3,12 @@
  * The search path is the -I folders, the library and the system folders. A quoted name is first looked for beside the
  * file that asks for it. */
 #include "base/file.h"
+#include "base/work.h"
 #include "pp/state.h"
 
 #include <errno.h>
 
-enum { DEEPEST_INCLUDE = 200, MOST_FILES = 1 << 18 };
+enum { DEEPEST_INCLUDE = 200, MOST_FILES = WORK_LIMIT(1 << 18) };
 
 typedef struct {
     const char *path; /* NULL if there is no such header */
@@ -28,7 +29,7 @@ void pp_enter(Preprocessor *pp, const SourceFile *file, Header *header, uint16_t
 static Found look_in(Preprocessor *pp, const char *folder, const char *name)
 {
     const char *path = path_join(pp->arena, folder, name);
-    uint64_t identity = file_identity(path);
+    uint64_t identity = !pp->options->may_read || pp->options->may_read(path) ? file_identity(path) : 0;
     return (Found){.path = identity ? path : NULL, .identity = identity};
 }
 

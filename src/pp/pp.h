@@ -9,12 +9,13 @@ typedef VEC(const char *) TextVec;
 
 /* A zeroed one gives a bare preprocessor, with no headers and only __FILE__, __LINE__ and their like. */
 typedef struct {
-    const Library *library;  /* searched between the two lists of folders */
-    TextVec include_folders; /* -I */
-    TextVec system_folders;  /* -isystem, and then the platform's */
-    const char *definitions; /* directives that come before the file: -D and -U */
-    TextVec forced_includes; /* -include */
-    bool keeps_every_pragma; /* as TOKEN_PRAGMA_OTHER */
+    const Library *library;             /* searched between the two lists of folders */
+    TextVec include_folders;            /* -I */
+    TextVec system_folders;             /* -isystem, and then the platform's */
+    const char *definitions;            /* directives that come before the file: -D and -U */
+    TextVec forced_includes;            /* -include */
+    bool keeps_every_pragma;            /* as TOKEN_PRAGMA_OTHER */
+    bool (*may_read)(const char *path); /* if set, the headers that it refuses do not exist */
 } PpOptions;
 
 typedef struct {

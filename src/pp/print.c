@@ -7,7 +7,9 @@ static bool would_merge(const Token *left, const Token *right)
 {
     if (left->flags & TOKEN_GLUED)
         return false;
-    if (left->kind == TOKEN_DOT && right->kind == TOKEN_DOT)
+    /* These two depend on the token after them, as in `...` and `<::>`. */
+    if ((left->kind == TOKEN_DOT && right->kind == TOKEN_DOT) ||
+        (left->kind == TOKEN_LESS && right->kind == TOKEN_SCOPE))
         return true;
     enum { KEPT = 4 };
     char joined[2 * KEPT + 1] = "";

@@ -1,0 +1,2 @@
+#if OPEN
+CALL(__FILE__,

@@ -1,0 +1,3 @@
+#pragma once
+#include "guarded.h"
+int once = __INCLUDE_LEVEL__;

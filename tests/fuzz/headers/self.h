@@ -1,0 +1,4 @@
+#if __INCLUDE_LEVEL__ < DEPTH
+#include "self.h"
+#endif
+BODY

@@ -1,0 +1,30 @@
+# The fuzz targets. Included by the top Makefile; see tests/fuzz/README.md.
+FUZZ_CC ?= clang
+FUZZ_CFLAGS ?= -O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all \
+    -DWORK_LIMIT_DIVISOR=64
+FUZZ_SOURCES := $(filter-out %/libfuzzer.c %/test_targets.c,$(wildcard tests/fuzz/*.c))
+
+$(BUILD)/tests/fuzz/test_targets: $(call objects,tests/fuzz/test_targets.c $(FUZZ_SOURCES)) $(TEST_SUPPORT) $(INTERNAL)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+# The code that reads input is built a second time, with the sanitizers and with coverage.
+FUZZED := $(call sources_in,$(addprefix src/,base pp parse sema lower ir isa hsaco host)) \
+    src/runtime/module.c src/driver/relocatable.c
+fuzz_objects = $(patsubst %.c,$(BUILD)/obj/fuzz/%.o,$(1))
+
+# Tracing comparisons finds magic numbers. In the front end it would take half of the time, and dictionaries serve.
+fuzz_coverage = $(if $(filter src/%,$(1)),-fsanitize=fuzzer-no-link) \
+    $(if $(filter $(addprefix src/,base/% pp/% parse/% sema/% lower/%),$(1)),-fno-sanitize-coverage=trace-cmp)
+
+$(BUILD)/obj/fuzz/%.o: %.c
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(STRICT) $(INCLUDES) $(FUZZ_CFLAGS) $(call fuzz_coverage,$<) -MMD -MP -c $< -o $@
+
+$(BUILD)/tests/fuzz/fuzzer: $(call fuzz_objects,tests/fuzz/libfuzzer.c $(FUZZ_SOURCES) $(FUZZED)) $(TEST_SUPPORT) $(INTERNAL)
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(FUZZ_CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
+
+.PHONY: fuzz
+fuzz: all $(BUILD)/tests/fuzz/fuzzer
+	@BUILD=$(BUILD) sh tests/fuzz/run.sh '$(TARGET)' $(or $(SECONDS),60)
