@@ -113,6 +113,9 @@ static bool emit_memory_statement(Generator *generator)
         "{\nu32 *a = $c ? q : 0, *b = $c ? &columns[1][t] : 0;\nh += a ? *a : b ? *b : 7;\nh += a == b;\n}\n",
         "{\nu32 *places[3] = {q, own + $7, &columns[2][t]};\n*places[$u % 3] ^= $u;\n}\n",
         "for (u32 *at = &columns[0][t]; at < &columns[0][0] + 256; at += 64)\n*at += h;\n",
+        "own[2] = $u;\nh += own[1 + $u % 3];\nown[2] = $u;\n",
+        "*q = $u;\nh += ((u8 *)q)[$4 - 1] + own[2];\n*q = $u;\n",
+        "if (t % 5)\nown[$2] = in[t + 9];\nif (t % 7)\nown[3] = own[1 + t % 2];\nif (t > 2)\n*q = own[$3];\n",
         "*(volatile u32 *)q += $u;\n",
         "if ($c && (h += $u) & 1)\nh ^= $u;\n",
         "__threadfence();\n"};
@@ -165,6 +168,22 @@ static bool emit_guarded_stores(Generator *generator)
         program_close(&generator->program, piece);
     }
     emit(generator, type, "}\n");
+    return true;
+}
+
+/* Comparisons of the same two values, of which the outer one may decide the inner. */
+static bool emit_related_conditions(Generator *generator)
+{
+    static const char *const relations[] = {"==", "!=", "<", "<=", ">", ">="};
+    static const char *const sides[][2] = {{"$v", "$w"}, {"$w", "$v"}, {"($U)$w", "($U)$v"}, {"$v", "$3"}};
+    const char *tests[3];
+    for (size_t index = 0; index < COUNT_OF(tests); index++) {
+        const char *const *pair = sides[choose(generator, COUNT_OF(sides))];
+        const char *relation = relations[choose(generator, COUNT_OF(relations))];
+        tests[index] = arena_printf(generator->arena, "%s %s %s", pair[0], relation, pair[1]);
+    }
+    emit(generator, I32 + choose(generator, 4),
+         "if (%s) {\nown[1] ^= 5;\nif (%s)\nown[2]++;\n} else if (%s) {\nown[3]--;\n}\n", tests[0], tests[1], tests[2]);
     return true;
 }
 
@@ -340,6 +359,7 @@ void emit_simple_statement(Generator *generator)
                  {emit_swap, "swap"},
                  {emit_burst, "strips"},
                  {emit_guarded_stores, "strips"},
+                 {emit_related_conditions, "related conditions"},
                  {emit_sweep, "sweeps"},
                  {emit_large_frame, "large frames"},
                  {emit_memory_statement, "memory"},
