@@ -16,7 +16,7 @@ PRODUCT_OBJECTS := $(call objects,$(filter-out $(MAINS),$(call sources_in,src)))
 INTERNAL := $(BUILD)/obj/internal.a
 HEADERS := $(patsubst %,$(BUILD)/%,$(shell find include -type f 2>/dev/null))
 
-.PHONY: all bench test test-gpu test-programs clean
+.PHONY: all bench coverage test test-gpu test-programs clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -71,6 +71,9 @@ test: test-programs
 
 test-gpu: all $(BUILD)/tests/cases/run_case
 	@BUILD=$(BUILD) sh tests/gpu.sh
+
+coverage:
+	@BUILD=$(BUILD) sh tests/coverage.sh
 
 # PEER is another compiler's command, with {src} and {out} in place of the files.
 bench: all $(BUILD)/tests/sim/bench
