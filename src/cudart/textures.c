@@ -131,7 +131,7 @@ static cudaError_t create(unsigned long long *object, const Origin *origin, unsi
     for (unsigned i = 0; i < count && !error; i++)
         error = set_sampling(&levels[i], &sampling, count);
     size_t images_bytes = count * sizeof(Image);
-    Block block = {.kind = MEMORY_DEVICE, .size = images_bytes + sizeof *origin};
+    Block block = {.kind = MEMORY_DEVICE, .owner = OWNER_RUNTIME, .size = images_bytes + sizeof *origin};
     if (error || (error = error_from(memory_add(&device->memory, &block, kind))))
         return error;
     Transfer images = linear_transfer(block.device_address, levels, images_bytes);

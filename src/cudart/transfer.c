@@ -26,10 +26,8 @@ static cudaError_t start(const Transfer *transfer, When when)
         return error;
     size_t staged_bytes = !transfer->pattern_bytes && is_pageable(memory, &transfer->from) ? transfer->width : 0;
     bool can_stage = staged_bytes <= MAX_STAGED_BYTES && transfer->height == 1 && transfer->depth == 1;
-    if (!when.is_asynchronous || is_pageable(memory, &transfer->to) || (staged_bytes && !can_stage)) {
-        BarracudaStatus status = stream_wait(stream);
-        return error_from(status ? status : memory_transfer(memory, transfer));
-    }
+    if (!when.is_asynchronous || is_pageable(memory, &transfer->to) || (staged_bytes && !can_stage))
+        return error_from(stream_transfer_now(stream, transfer));
     Task *task = task_create(TASK_TRANSFER, staged_bytes);
     if (!task)
         return cudaErrorMemoryAllocation;

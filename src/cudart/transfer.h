@@ -14,7 +14,7 @@ typedef struct {
 static inline Transfer rectangle_transfer(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                                           size_t height)
 {
-    return (Transfer){{to, to_pitch, 0, false}, {(char *)from, from_pitch, 0, false}, width, height, 1, 0, 0};
+    return (Transfer){{to, to_pitch, 0, false}, {(char *)from, from_pitch, 0, false}, width, height, 1, 0, 0, {0}};
 }
 
 cudaError_t transfer_copy(Transfer transfer, enum cudaMemcpyKind kind, When when);

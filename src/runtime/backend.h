@@ -6,6 +6,7 @@
 #define BARRACUDA_RUNTIME_BACKEND_H
 #include "hsaco/read.h"
 #include "runtime/status.h"
+#include "sim/sim.h"
 
 typedef enum {
     MEMORY_DEVICE,
@@ -15,8 +16,12 @@ typedef enum {
     MEMORY_VARIABLE    /* part of a loaded module */
 } MemoryKind;
 
+/* Whose a block is, which matters only to the sanitizer. */
+typedef enum { OWNER_PROGRAM, OWNER_RUNTIME, OWNER_DEVICE_MALLOC } MemoryOwner;
+
 typedef struct {
     MemoryKind kind;
+    MemoryOwner owner;
     size_t size;
     char *device_address;
     char *host_address; /* NULL if the host cannot touch it */
@@ -35,6 +40,7 @@ typedef struct Dispatch {
     uint32_t lds_bytes, scratch_bytes, kernarg_bytes;
     const uint8_t *kernarg;
     bool is_cooperative; /* its blocks wait for each other, so no other such dispatch runs beside it */
+    TaskOrder order;
 } Dispatch;
 
 typedef struct Backend Backend;
@@ -60,6 +66,8 @@ struct Backend {
     BarracudaStatus (*run)(Backend *, const Dispatch *first);
     /* Asks the runs in progress to end soon. Nothing will be run afterwards. */
     void (*cancel)(Backend *);
+
+    Monitor *monitor; /* NULL unless a simulator is being checked or profiled */
 };
 
 BarracudaStatus hsa_backend_open(unsigned index, Backend **backend);

@@ -75,6 +75,7 @@ BarracudaStatus barracuda_open(const BarracudaOptions *options, BarracudaDevice 
         barracuda_close(opened);
         return FAIL(BARRACUDA_OUT_OF_MEMORY, "the host cannot start another thread");
     }
+    monitoring_await(opened->backend->monitor, opened->scheduler);
     *device = opened;
     return BARRACUDA_OK;
 }
@@ -83,6 +84,7 @@ void barracuda_close(BarracudaDevice *device)
 {
     if (!device)
         return;
+    monitoring_await(device->backend->monitor, NULL);
     if (device->scheduler)
         scheduler_close(device->scheduler);
     for (BarracudaModule *module = device->modules, *next; module; module = next) {

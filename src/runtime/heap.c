@@ -30,7 +30,8 @@ static BarracudaStatus create_heap(BarracudaDevice *device)
 {
     size_t units = device->heap_bytes / HEAP_UNIT;
     struct __barracuda_heap_header header = {.capacity = units + units / 4 + 1};
-    Block block = {.kind = MEMORY_DEVICE, .size = sizeof header + header.capacity * HEAP_UNIT};
+    Block block = {
+        .kind = MEMORY_DEVICE, .owner = OWNER_DEVICE_MALLOC, .size = sizeof header + header.capacity * HEAP_UNIT};
     BarracudaStatus status = memory_add(&device->memory, &block, 0);
     Transfer transfer = linear_transfer(block.device_address, &header, sizeof header);
     if (!status && !(status = memory_transfer(&device->memory, &transfer)))

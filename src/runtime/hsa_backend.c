@@ -249,8 +249,8 @@ BarracudaStatus hsa_backend_open(unsigned index, Backend **backend)
         free(gpu);
         return status;
     }
-    gpu->backend = (Backend){close_gpu, describe, processor_of, allocate, release, copy,
-                             fill,      load,     unload,       locate,   gpu_run, gpu_cancel};
+    gpu->backend = (Backend){close_gpu, describe, processor_of, allocate, release,    copy, fill,
+                             load,      unload,   locate,       gpu_run,  gpu_cancel, NULL};
     gpu_open_queues(gpu);
     *backend = &gpu->backend;
     return BARRACUDA_OK;

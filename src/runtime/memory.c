@@ -1,5 +1,7 @@
 #include "runtime/memory.h"
 
+#include "sim/sanitizer/host.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -197,8 +199,11 @@ static BarracudaStatus fill_device(Backend *backend, char *to, size_t size, uint
 static BarracudaStatus transfer_row(Backend *backend, const Transfer *box, size_t y, size_t z, bool is_on_host)
 {
     char *to = box->to.address + y * box->to.row_pitch + z * box->to.slice_pitch;
-    if (!box->pattern_bytes) {
-        const char *from = box->from.address + y * box->from.row_pitch + z * box->from.slice_pitch;
+    const char *from =
+        box->pattern_bytes ? NULL : box->from.address + y * box->from.row_pitch + z * box->from.slice_pitch;
+    if (sanitizer_is_on(backend->monitor))
+        sanitizer_transfer_row(backend->monitor, box->order, to, from, box->width);
+    if (from) {
         if (!is_on_host)
             return backend->copy(backend, to, from, box->width);
         memmove(to, from, box->width);
@@ -233,6 +238,8 @@ BarracudaStatus memory_transfer(Memory *memory, const Transfer *transfer)
     for (size_t z = 0; z < box.depth && !status; z++)
         for (size_t y = 0; y < box.height && !status; y++)
             status = transfer_row(memory->backend, &box, y, z, is_on_host);
+    if (sanitizer_is_on(memory->backend->monitor))
+        sanitizer_end_transfer(memory->backend->monitor, box.order);
     pthread_rwlock_unlock(&memory->lock);
     return status;
 }

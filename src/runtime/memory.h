@@ -47,6 +47,7 @@ typedef struct {
     TransferSide to, from;
     size_t width, height, depth;
     uint32_t pattern, pattern_bytes;
+    TaskOrder order; /* set by its stream */
 } Transfer;
 
 /* `a * b + c`, or SIZE_MAX if that is more. */
@@ -57,7 +58,11 @@ static inline size_t saturating_add_product(size_t a, size_t b, size_t c)
 
 static inline Transfer linear_transfer(void *to, const void *from, size_t size)
 {
-    return (Transfer){{to, size, size, false}, {(char *)from, size, size, false}, size, 1, 1, 0, 0};
+    return (Transfer){.to = {to, size, size, false},
+                      .from = {(char *)from, size, size, false},
+                      .width = size,
+                      .height = 1,
+                      .depth = 1};
 }
 
 BarracudaStatus memory_check(Memory *memory, const Transfer *transfer);

@@ -4,11 +4,15 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
+
+enum { POLL_NANOSECONDS = 1000000, MAX_POLLS = 60000 };
 
 typedef struct Open {
     struct Open *next;
     Monitor *monitor;
+    Scheduler *scheduler;
 } Open;
 
 /* The exit status belongs to the process, so this does too. */
@@ -16,7 +20,7 @@ static struct {
     pthread_mutex_t lock;
     Open *open;
     pid_t owner; /* a child of a fork has neither the threads nor the errors */
-    bool has_errors;
+    bool has_errors, awaits_kernels;
     FILE *profile_json; /* every device adds its line */
 } process = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -76,13 +80,41 @@ Monitor *monitoring_open(unsigned wanted)
         return NULL;
     }
     pthread_mutex_lock(&process.lock);
-    *open = (Open){process.open, monitor};
+    *open = (Open){process.open, monitor, NULL};
     process.open = open;
     if (profile_path(getenv("BARRACUDA_PROFILE")))
         monitor_profile_as_json(monitor, process.profile_json);
     process.owner = getpid();
     pthread_mutex_unlock(&process.lock);
     return monitor;
+}
+
+/* A program that returns without waiting for its kernels should still hear of their faults. */
+static void await_kernels(void)
+{
+    if (process.owner != getpid() || scheduler_is_calling())
+        return;
+    pthread_mutex_lock(&process.lock);
+    unsigned polls = 0;
+    for (const Open *open = process.open; open; open = open->next)
+        while (open->scheduler && !scheduler_is_idle(open->scheduler) && ++polls < MAX_POLLS)
+            nanosleep(&(struct timespec){0, POLL_NANOSECONDS}, NULL);
+    pthread_mutex_unlock(&process.lock);
+    if (polls >= MAX_POLLS)
+        fputs("barracuda: warning: the program ended while its kernels were still running\n", stderr);
+}
+
+void monitoring_await(Monitor *monitor, Scheduler *scheduler)
+{
+    if (!monitor)
+        return;
+    pthread_mutex_lock(&process.lock);
+    for (Open *open = process.open; open; open = open->next)
+        if (open->monitor == monitor)
+            open->scheduler = scheduler;
+    if (!process.awaits_kernels)
+        process.awaits_kernels = !atexit(await_kernels);
+    pthread_mutex_unlock(&process.lock);
 }
 
 static void finish(Monitor *monitor)

@@ -30,7 +30,7 @@ BarracudaStatus output_address(Output *output, char **device_address)
     BarracudaStatus status = BARRACUDA_OK;
     pthread_mutex_lock(&output->lock);
     if (!header_of(output)) {
-        Block buffer = {.kind = MEMORY_HOST, .size = sizeof(Header) + output->capacity};
+        Block buffer = {.kind = MEMORY_HOST, .owner = OWNER_RUNTIME, .size = sizeof(Header) + output->capacity};
         status = output->backend->allocate(output->backend, &buffer);
         if (!status) {
             output->buffer = buffer;

@@ -2,6 +2,7 @@
 #include "runtime/backend.h"
 
 #include "runtime/monitoring.h"
+#include "sim/sanitizer/host.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@ enum { BLOCK_ALIGNMENT = 256, IMAGE_ALIGNMENT = 4096, NOMINAL_CLOCK_KHZ = 100000
 typedef struct Mapping {
     struct Mapping *previous, *next;
     struct Mapping *next_spare;
-    void *allocation; /* NULL for the caller's memory */
+    void *allocation; /* NULL for the caller's memory, and for the sanitizer's */
     char *base;
     size_t size;
 } Mapping;
@@ -22,7 +23,6 @@ typedef struct Mapping {
 typedef struct {
     Backend backend;
     pthread_mutex_t lock;
-    Monitor *monitor; /* or NULL */
     Sim *sim;
     const Processor *processor;
     bool is_settled; /* neither of those two changes any more */
@@ -42,15 +42,45 @@ static char *aligned(void *allocation, size_t alignment)
     return (char *)allocation + (align_up((uintptr_t)allocation, alignment) - (uintptr_t)allocation);
 }
 
-/* Maps the caller's memory at `base`, or new memory if that is NULL. As on a GPU, new memory comes in whole units. */
-static Mapping *map(Simulator *simulator, char *base, size_t size)
+static AllocationKind allocation_kind(const Block *block)
+{
+    static const AllocationKind kinds[] = {[MEMORY_DEVICE] = ALLOCATION_DEVICE,
+                                           [MEMORY_HOST] = ALLOCATION_PINNED,
+                                           [MEMORY_MANAGED] = ALLOCATION_MANAGED,
+                                           [MEMORY_REGISTERED] = ALLOCATION_REGISTERED};
+    if (block->owner != OWNER_PROGRAM)
+        return block->owner == OWNER_RUNTIME ? ALLOCATION_RUNTIME : ALLOCATION_HEAP;
+    return kinds[block->kind];
+}
+
+static void find_memory(Monitor *monitor, Mapping *mapping, const Block *block)
+{
+    char *own = block->host_address;
+    mapping->size = own ? block->size : align_up(block->size, BLOCK_ALIGNMENT);
+    if (sanitizer_is_on(monitor)) {
+        mapping->base = sanitizer_allocate(monitor, allocation_kind(block), own, block->size);
+        return;
+    }
+    mapping->allocation = own ? NULL : calloc(1, mapping->size + BLOCK_ALIGNMENT);
+    mapping->base = mapping->allocation ? aligned(mapping->allocation, BLOCK_ALIGNMENT) : own;
+}
+
+static void free_mapping(Monitor *monitor, Mapping *mapping)
+{
+    if (mapping->base && sanitizer_is_on(monitor))
+        sanitizer_release(monitor, mapping->base);
+    free(mapping->allocation);
+    free(mapping);
+}
+
+/* Maps the caller's memory if the block has a host address, or else new memory. As on a GPU, that comes in whole units.
+ */
+static Mapping *map(Simulator *simulator, const Block *block)
 {
     Mapping *mapping = calloc(1, sizeof *mapping);
     if (!mapping)
         return NULL;
-    mapping->size = base ? size : align_up(size, BLOCK_ALIGNMENT);
-    mapping->allocation = base ? NULL : calloc(1, mapping->size + BLOCK_ALIGNMENT);
-    mapping->base = mapping->allocation ? aligned(mapping->allocation, BLOCK_ALIGNMENT) : base;
+    find_memory(simulator->backend.monitor, mapping, block);
     pthread_mutex_lock(&simulator->lock);
     if (mapping->base && sim_map(simulator->sim, mapping->base, mapping->size, SIM_READ | SIM_WRITE)) {
         mapping->next = simulator->mappings;
@@ -58,8 +88,7 @@ static Mapping *map(Simulator *simulator, char *base, size_t size)
             mapping->next->previous = mapping;
         simulator->mappings = mapping;
     } else {
-        free(mapping->allocation);
-        free(mapping);
+        free_mapping(simulator->backend.monitor, mapping);
         mapping = NULL;
     }
     pthread_mutex_unlock(&simulator->lock);
@@ -78,8 +107,7 @@ static void unmap(Simulator *simulator, Mapping *mapping)
     pthread_mutex_unlock(&simulator->lock);
     if (may_wait)
         sim_unmap(simulator->sim, mapping->base);
-    free(mapping->allocation);
-    free(mapping);
+    free_mapping(simulator->backend.monitor, mapping);
 }
 
 /* A kernel's use of memory that the process does not have would crash it. */
@@ -93,7 +121,7 @@ static BarracudaStatus allocate(Backend *backend, Block *block)
 {
     if (block->kind == MEMORY_REGISTERED && !is_host_memory(block->host_address, block->size))
         return FAIL(BARRACUDA_INVALID_ARGUMENT, "%p is not the host's memory", (void *)block->host_address);
-    Mapping *mapping = map((Simulator *)backend, block->host_address, block->size);
+    Mapping *mapping = map((Simulator *)backend, block);
     if (!mapping)
         return FAIL_NO_MEMORY();
     block->handle = mapping;
@@ -128,7 +156,7 @@ static BarracudaStatus become(Simulator *simulator, const Processor *processor)
     Sim *sim = sim_create(processor, 0);
     if (!sim)
         return FAIL_NO_MEMORY();
-    sim_attach(sim, simulator->monitor);
+    sim_attach(sim, simulator->backend.monitor);
     for (Mapping *mapping = simulator->mappings; mapping; mapping = mapping->next) {
         if (!sim_map(sim, mapping->base, mapping->size, SIM_READ | SIM_WRITE)) {
             sim_destroy(sim);
@@ -156,9 +184,8 @@ static BarracudaStatus settle(Simulator *simulator, const Processor *processor)
 static void unload(Backend *backend, void *handle)
 {
     Image *image = handle;
-    Monitor *monitor = ((Simulator *)backend)->monitor;
-    if (monitor)
-        monitor_remove_image(monitor, (uintptr_t)image->base);
+    if (backend->monitor)
+        monitor_remove_image(backend->monitor, (uintptr_t)image->base);
     for (uint32_t i = 0; i < image->mapped_count; i++)
         if (image->object->segments[i].size)
             sim_unmap(((Simulator *)backend)->sim, image->base + image->object->segments[i].address);
@@ -200,7 +227,7 @@ static BarracudaStatus load(Backend *backend, const Hsaco *object, void **handle
             return FAIL_NO_MEMORY();
         }
     }
-    if (simulator->monitor && !monitor_add_image(simulator->monitor, object, (uintptr_t)image->base)) {
+    if (backend->monitor && !monitor_add_image(backend->monitor, object, (uintptr_t)image->base)) {
         unload(backend, image);
         return FAIL_NO_MEMORY();
     }
@@ -243,7 +270,7 @@ static BarracudaStatus run_one(Simulator *simulator, const Dispatch *dispatch, c
     memcpy(packet.block, dispatch->block, sizeof packet.block);
     memcpy(kernarg, dispatch->kernarg, dispatch->kernarg_bytes);
     SimFault fault = {0};
-    BarracudaStatus status = status_for(sim_run(simulator->sim, &packet, &fault));
+    BarracudaStatus status = status_for(sim_run_in_order(simulator->sim, &packet, dispatch->order, &fault));
     return status ? FAIL(status, "kernel %s: %s", dispatch->kernel_name, fault.text) : BARRACUDA_OK;
 }
 
@@ -255,7 +282,8 @@ static BarracudaStatus run(Backend *backend, const Dispatch *first)
     if (kernarg)
         simulator->spare_kernargs = kernarg->next_spare;
     pthread_mutex_unlock(&simulator->lock);
-    if (!kernarg && !(kernarg = map(simulator, NULL, MAX_KERNARG_BYTES + KERNARG_PADDING)))
+    const Block block = {.kind = MEMORY_HOST, .owner = OWNER_RUNTIME, .size = MAX_KERNARG_BYTES + KERNARG_PADDING};
+    if (!kernarg && !(kernarg = map(simulator, &block)))
         return FAIL_NO_MEMORY();
 
     BarracudaStatus status = BARRACUDA_OK;
@@ -302,7 +330,7 @@ static void close_simulator(Backend *backend)
 {
     Simulator *simulator = (Simulator *)backend;
     sim_destroy(simulator->sim);
-    monitoring_close(simulator->monitor);
+    monitoring_close(simulator->backend.monitor);
     for (Mapping *mapping = simulator->mappings, *next; mapping; mapping = next) {
         next = mapping->next;
         free(mapping->allocation);
@@ -317,14 +345,15 @@ BarracudaStatus sim_backend_open(const Processor *processor, unsigned monitored,
     Simulator *simulator = calloc(1, sizeof *simulator);
     if (!simulator)
         return FAIL_NO_MEMORY();
-    simulator->monitor = monitored ? monitoring_open(monitored) : NULL;
-    if ((monitored && !simulator->monitor) || become(simulator, processor ? processor : processor_at(0))) {
-        monitoring_close(simulator->monitor);
+    Monitor *monitor = monitored ? monitoring_open(monitored) : NULL;
+    simulator->backend = (Backend){
+        close_simulator, describe, current_processor, allocate, release, copy, fill, load, unload, locate, run,
+        cancel,          monitor};
+    if ((monitored && !monitor) || become(simulator, processor ? processor : processor_at(0))) {
+        monitoring_close(monitor);
         free(simulator);
         return FAIL_NO_MEMORY();
     }
-    simulator->backend = (Backend){
-        close_simulator, describe, current_processor, allocate, release, copy, fill, load, unload, locate, run, cancel};
     simulator->is_settled = processor != NULL;
     pthread_mutex_init(&simulator->lock, NULL);
     *backend = &simulator->backend;

@@ -13,6 +13,7 @@ struct Fence {
     unsigned references;
     bool is_passed;
     double time;
+    History history;
 };
 
 struct Stream {
@@ -20,6 +21,7 @@ struct Stream {
     Stream *next_busy;
     Task *first, *last; /* a task stays here until it has finished */
     size_t task_count;
+    History history;
     bool is_blocking, is_running, is_destroyed;
 };
 
@@ -33,7 +35,9 @@ struct Scheduler {
     Stream *busy; /* the streams that hold tasks */
     pthread_t workers[MAX_WORKERS];
     unsigned worker_count, running_count, batch_count; /* a batch is a run of launches */
-    bool is_closing, is_cooperating;
+    bool is_closing, is_cooperating, has_streams;
+    uint64_t serial;        /* of the last launch or transfer, once there are streams */
+    History host, blocking; /* the second joins those of all the blocking streams */
     BarracudaStatus failure;
     char failure_text[STATUS_TEXT_BYTES];
 };
@@ -180,6 +184,8 @@ static BarracudaStatus run_launches(Scheduler *scheduler, const Dispatch *first)
 static BarracudaStatus run_on_host(Scheduler *scheduler, Task *task)
 {
     BarracudaStatus failure = failure_of(scheduler), status = BARRACUDA_OK;
+    if (task->kind == TASK_CALL) /* it may tell the rest of the program how far its stream is */
+        history_join(&scheduler->host, task->as.call.history);
     pthread_mutex_unlock(&scheduler->lock);
     if (task->kind == TASK_CALL) {
         output_flush(scheduler->output);
@@ -268,7 +274,7 @@ static Fence *mark_end(Stream *stream)
     Fence *fence = malloc(sizeof *fence);
     if (!fence)
         return NULL;
-    *fence = (Fence){.scheduler = stream->scheduler, .references = 1};
+    *fence = (Fence){.scheduler = stream->scheduler, .references = 1, .history = stream->history};
     if (append_fence(stream, TASK_SIGNAL, fence))
         return fence;
     free(fence);
@@ -291,6 +297,32 @@ static bool waits_for(const Stream *stream, const Stream *other)
     return stream == default_stream ? other->is_blocking : stream->is_blocking && other == default_stream;
 }
 
+/* Adds to what the stream's next task comes after. */
+static void inherit(Stream *stream, History history)
+{
+    history_join(&stream->history, history);
+    if (stream->is_blocking)
+        history_join(&stream->scheduler->blocking, stream->history);
+}
+
+static void inherit_implicitly(Stream *stream)
+{
+    const Scheduler *scheduler = stream->scheduler;
+    inherit(stream, scheduler->host);
+    if (!stream_is_independent(stream))
+        inherit(stream, stream->is_blocking ? scheduler->default_stream.history : scheduler->blocking);
+}
+
+static TaskOrder next_order(Stream *stream)
+{
+    Scheduler *scheduler = stream->scheduler;
+    if (!scheduler->has_streams)
+        return (TaskOrder){0};
+    uint64_t serial = ++scheduler->serial, unknown = history_unknown_at(stream->history, serial);
+    inherit(stream, (History){serial, unknown & ~(uint64_t)1});
+    return (TaskOrder){serial, ~unknown, history_unknown_at(scheduler->host, serial) == 1};
+}
+
 /* Readies a stream for one more task, which then follows the work that it implicitly depends on. */
 static BarracudaStatus prepare(Stream *stream)
 {
@@ -299,6 +331,7 @@ static BarracudaStatus prepare(Stream *stream)
         pthread_cond_wait(&scheduler->work_finished, &scheduler->lock);
     if (scheduler->failure)
         return failure_of(scheduler);
+    inherit_implicitly(stream);
     for (Stream *other = scheduler->busy; other; other = other->next_busy)
         if (waits_for(stream, other) && !follow(stream, other))
             return FAIL_NO_MEMORY();
@@ -357,14 +390,24 @@ BarracudaStatus scheduler_wait(Scheduler *scheduler)
     Stream gatherer = {.scheduler = scheduler};
     bool is_complete = true;
     pthread_mutex_lock(&scheduler->lock);
+    History everything = {scheduler->serial, 0};
     for (Stream *other = scheduler->busy; other && other != &gatherer; other = other->next_busy)
         is_complete = follow(&gatherer, other) && is_complete;
     while (gatherer.first)
         pthread_cond_wait(&scheduler->work_finished, &scheduler->lock);
+    history_join(&scheduler->host, everything);
     BarracudaStatus status = is_complete ? failure_of(scheduler) : FAIL_NO_MEMORY();
     pthread_mutex_unlock(&scheduler->lock);
     output_flush(scheduler->output);
     return status;
+}
+
+bool scheduler_is_idle(Scheduler *scheduler)
+{
+    pthread_mutex_lock(&scheduler->lock);
+    bool is_idle = !scheduler->busy;
+    pthread_mutex_unlock(&scheduler->lock);
+    return is_idle;
 }
 
 Stream *scheduler_default_stream(Scheduler *scheduler)
@@ -382,6 +425,9 @@ Stream *stream_create(Scheduler *scheduler, bool is_blocking)
     Stream *stream = malloc(sizeof *stream);
     if (stream)
         *stream = (Stream){.scheduler = scheduler, .is_blocking = is_blocking};
+    pthread_mutex_lock(&scheduler->lock);
+    scheduler->has_streams = true;
+    pthread_mutex_unlock(&scheduler->lock);
     return stream;
 }
 
@@ -413,6 +459,10 @@ BarracudaStatus stream_submit(Stream *stream, Task *task)
 {
     pthread_mutex_lock(&stream->scheduler->lock);
     BarracudaStatus status = prepare(stream);
+    if (task->kind == TASK_CALL)
+        task->as.call.history = stream->history;
+    else
+        *(task->kind == TASK_LAUNCH ? &task->as.dispatch.order : &task->as.transfer.order) = next_order(stream);
     if (status)
         free(task);
     else
@@ -432,6 +482,7 @@ BarracudaStatus stream_await(Stream *stream, Fence *fence)
 {
     pthread_mutex_lock(&stream->scheduler->lock);
     BarracudaStatus status = prepare(stream);
+    inherit(stream, fence->history);
     if (!status && !append_fence(stream, TASK_WAIT, fence))
         status = FAIL_NO_MEMORY();
     return advance_and_unlock(stream->scheduler, status);
@@ -448,6 +499,25 @@ BarracudaStatus stream_wait(Stream *stream)
     return status;
 }
 
+BarracudaStatus stream_transfer_now(Stream *stream, const Transfer *transfer)
+{
+    Scheduler *scheduler = stream->scheduler;
+    Transfer ordered = *transfer;
+    BarracudaStatus status = stream_wait(stream);
+    if (status)
+        return status;
+    pthread_mutex_lock(&scheduler->lock);
+    inherit_implicitly(stream);
+    ordered.order = next_order(stream);
+    History history = stream->history;
+    pthread_mutex_unlock(&scheduler->lock);
+    status = memory_transfer(scheduler->memory, &ordered);
+    pthread_mutex_lock(&scheduler->lock);
+    history_join(&scheduler->host, history);
+    pthread_mutex_unlock(&scheduler->lock);
+    return status;
+}
+
 BarracudaStatus stream_query(Stream *stream, bool *is_idle)
 {
     Scheduler *scheduler = stream->scheduler;
@@ -456,6 +526,10 @@ BarracudaStatus stream_query(Stream *stream, bool *is_idle)
     if (stream == &scheduler->default_stream)
         for (const Stream *other = scheduler->busy; other; other = other->next_busy)
             *is_idle = *is_idle && !other->is_blocking;
+    if (*is_idle)
+        history_join(&scheduler->host, stream->history);
+    if (*is_idle && stream == &scheduler->default_stream)
+        history_join(&scheduler->host, scheduler->blocking);
     BarracudaStatus status = failure_of(scheduler);
     pthread_mutex_unlock(&scheduler->lock);
     return status;
@@ -467,6 +541,7 @@ BarracudaStatus fence_wait(Fence *fence)
     pthread_mutex_lock(&scheduler->lock);
     while (!fence->is_passed)
         pthread_cond_wait(&scheduler->work_finished, &scheduler->lock);
+    history_join(&scheduler->host, fence->history);
     BarracudaStatus status = failure_of(scheduler);
     pthread_mutex_unlock(&scheduler->lock);
     output_flush(scheduler->output);
@@ -478,6 +553,8 @@ BarracudaStatus fence_query(Fence *fence, bool *is_passed, double *time)
     pthread_mutex_lock(&fence->scheduler->lock);
     *is_passed = fence->is_passed;
     *time = fence->time;
+    if (fence->is_passed)
+        history_join(&fence->scheduler->host, fence->history);
     BarracudaStatus status = failure_of(fence->scheduler);
     pthread_mutex_unlock(&fence->scheduler->lock);
     return status;

@@ -4,6 +4,7 @@
  * and every call here returns that failure. */
 #ifndef BARRACUDA_RUNTIME_STREAM_H
 #define BARRACUDA_RUNTIME_STREAM_H
+#include "runtime/history.h"
 #include "runtime/memory.h"
 #include "runtime/output.h"
 
@@ -24,6 +25,7 @@ typedef struct Task {
         struct {
             /* Runs even after a failure, with that status. Its data is what follows the task. */
             void (*function)(void *data, BarracudaStatus status);
+            History history;
         } call;
         Fence *fence;
     } as;
@@ -36,6 +38,7 @@ void scheduler_close(Scheduler *scheduler);
 BarracudaStatus scheduler_status(Scheduler *scheduler);
 /* Waits for what every stream holds now. */
 BarracudaStatus scheduler_wait(Scheduler *scheduler);
+bool scheduler_is_idle(Scheduler *scheduler);
 Stream *scheduler_default_stream(Scheduler *scheduler);
 /* Whether the calling thread is inside a TASK_CALL, where waiting for a stream could never end. */
 bool scheduler_is_calling(void);
@@ -49,6 +52,8 @@ void stream_destroy(Stream *stream);
 Task *task_create(TaskKind kind, size_t data_bytes);
 BarracudaStatus stream_submit(Stream *stream, Task *task);
 BarracudaStatus stream_wait(Stream *stream);
+/* Waits for the stream, then transfers on the calling thread. */
+BarracudaStatus stream_transfer_now(Stream *stream, const Transfer *transfer);
 BarracudaStatus stream_query(Stream *stream, bool *is_idle);
 
 /* The caller releases the fence. */

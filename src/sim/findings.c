@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const char *kind;
     uint64_t pc, other_pc;
+    const DebugFrame *frame, *other_frame;
     Report *report;
 } Recent;
 
@@ -50,6 +51,11 @@ void findings_forget_addresses(Findings *findings)
     memset(findings->recent, 0, sizeof findings->recent);
 }
 
+void findings_ask_for_lines(Findings *findings)
+{
+    findings->lacks_lines = true;
+}
+
 static Recent *recent_slot(Findings *findings, const Finding *finding)
 {
     return &findings->recent[(finding->pc / 4 + finding->other_pc / 4 * 37 + (uintptr_t)finding->kind) % RECENT_SLOTS];
@@ -58,7 +64,8 @@ static Recent *recent_slot(Findings *findings, const Finding *finding)
 bool findings_fold(Monitor *monitor, const Finding *finding)
 {
     const Recent *recent = recent_slot(monitor->findings, finding);
-    if (recent->kind != finding->kind || recent->pc != finding->pc || recent->other_pc != finding->other_pc)
+    if (recent->kind != finding->kind || recent->pc != finding->pc || recent->other_pc != finding->other_pc ||
+        recent->frame != finding->frame || recent->other_frame != finding->other_frame)
         return false;
     recent->report->count += MAX(finding->count, 1);
     return true;
@@ -79,9 +86,9 @@ static char *name_places(const Monitor *monitor, const Finding *finding)
 {
     char first[POSITION_BYTES] = "", second[POSITION_BYTES] = "", both[2 * POSITION_BYTES + 8];
     if (finding->pc)
-        position_name(monitor, finding->pc, first);
+        position_name(monitor, finding->pc, finding->frame, first);
     if (finding->other_pc)
-        position_name(monitor, finding->other_pc, second);
+        position_name(monitor, finding->other_pc, finding->other_frame, second);
     bool is_swapped = *second && strcmp(second, first) < 0;
     snprintf(both, sizeof both, "%s%s%s", is_swapped ? second : first, *second ? " and " : "",
              is_swapped ? first : second);
@@ -112,11 +119,11 @@ static char *write_text(Monitor *monitor, const Finding *finding, const char *fo
     if (finding->wave)
         print_thread(out, finding->wave, finding->lane);
     if (finding->pc)
-        monitor->findings->lacks_lines |= !position_print(monitor, finding->pc, out);
+        position_print(monitor, finding->pc, finding->frame, out);
     if (finding->other)
         fprintf(out, "  %s\n", finding->other);
     if (finding->other_pc)
-        position_print(monitor, finding->other_pc, out);
+        position_print(monitor, finding->other_pc, finding->other_frame, out);
     close_text(out, &text);
     return text;
 }
@@ -150,7 +157,8 @@ void findings_report(Monitor *monitor, const Finding *finding, const char *forma
     }
     report = report ? report : &findings->unshown[finding->is_warning];
     report->count += MAX(finding->count, 1);
-    *recent_slot(findings, finding) = (Recent){finding->kind, finding->pc, finding->other_pc, report};
+    *recent_slot(findings, finding) =
+        (Recent){finding->kind, finding->pc, finding->other_pc, finding->frame, finding->other_frame, report};
 }
 
 void findings_flush(Monitor *monitor)
@@ -189,6 +197,9 @@ void findings_summarize(Monitor *monitor)
     size_t errors = count_reports(findings, false), warnings = count_reports(findings, true);
     uint64_t unshown = findings->unshown[0].count + findings->unshown[1].count;
     findings_flush(monitor);
+    if (findings->lacks_lines)
+        fputs("barracuda: note: compile with -lineinfo to see source lines, and to have everything checked\n",
+              monitor->out);
     if (!errors && !warnings)
         return;
     fprintf(monitor->out, "barracuda: the checks found %zu error%s and %zu warning%s\n", errors, errors == 1 ? "" : "s",
@@ -198,8 +209,6 @@ void findings_summarize(Monitor *monitor)
             fprintf(monitor->out, "  %s%s%s: %" PRIu64 " times in all\n", report->kind, *report->places ? " at " : "",
                     report->places, report->count);
     if (unshown)
-        fprintf(monitor->out, "  %" PRIu64 " more accesses or other events are not shown\n", unshown);
-    if (findings->lacks_lines)
-        fputs("  Compile with -lineinfo to see source lines, and to have everything checked.\n", monitor->out);
+        fprintf(monitor->out, "  %" PRIu64 " more are not shown\n", unshown);
     fflush(monitor->out);
 }

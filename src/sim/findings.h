@@ -11,9 +11,10 @@ typedef struct {
     bool is_warning;   /* then it does not change the exit status */
     const Wave *wave;  /* NULL for what the host did */
     unsigned lane;
-    uint64_t pc, other_pc; /* the second may be 0 */
-    const char *other;     /* what happened at other_pc, such as "the load was issued here" */
-    uint64_t count;        /* how many times it happened; 0 means once */
+    uint64_t pc, other_pc;                 /* the second may be 0 */
+    const DebugFrame *frame, *other_frame; /* if they differ from those of the instructions */
+    const char *other;                     /* what happened at other_pc, such as "the load was issued here" */
+    uint64_t count;                        /* how many times it happened; 0 means once */
 } Finding;
 
 /* Counts a finding. If it is new, the formatted text becomes the sentence under its heading. */
@@ -25,6 +26,8 @@ Findings *findings_create(void);
 void findings_destroy(Findings *findings);
 /* After code is unloaded, since other code may come at its addresses. */
 void findings_forget_addresses(Findings *findings);
+/* Makes the summary say what -lineinfo would add. */
+void findings_ask_for_lines(Findings *findings);
 void findings_flush(Monitor *monitor);
 void findings_summarize(Monitor *monitor);
 size_t findings_errors(const Findings *findings);

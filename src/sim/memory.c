@@ -181,6 +181,26 @@ unsigned memory_bytes(const Step *step)
     return accesses[step->inst->op].bytes;
 }
 
+bool memory_is_exchange(const Step *step)
+{
+    return isa_has(step->inst->op, ISA_ATOMIC) && accesses[step->inst->op].update == UPDATE_SWAP;
+}
+
+bool memory_is_compare_and_swap(const Step *step)
+{
+    return accesses[step->inst->op].update == UPDATE_IF_EQUAL;
+}
+
+void memory_stored(const Wave *wave, const Step *step, unsigned part, unsigned lane, uint8_t data[MAX_STORED_BYTES])
+{
+    Access access = accesses[step->inst->op];
+    const Row *rows = &wave->vgpr[step->inst->src[1 + part].reg];
+    for (unsigned done = 0; done < access.bytes; done += 4) {
+        uint32_t word = rows[done / 4].lane[lane] >> (access.half == HIGH_HALF ? 16 : 0);
+        memcpy(data + done, &word, sizeof word);
+    }
+}
+
 unsigned memory_describe(const Wave *wave, const Step *step, MemoryAccess described[MAX_ACCESSES])
 {
     const IsaInst *inst = step->inst;

@@ -123,8 +123,11 @@ bool monitor_add_image(Monitor *monitor, const Hsaco *object, uint64_t base)
     monitor_lock(monitor);
     image->next = monitor->images;
     monitor->images = image;
+    bool is_added = true;
+    for (const Observer *const *observer = monitor->observers; is_added && *observer; observer++)
+        is_added = !(*observer)->add_image || (*observer)->add_image(monitor, image);
     monitor_unlock(monitor);
-    return true;
+    return is_added;
 }
 
 void monitor_remove_image(Monitor *monitor, uint64_t base)

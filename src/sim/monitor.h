@@ -34,7 +34,7 @@ void monitor_destroy(Monitor *monitor);
 void sim_attach(Sim *sim, Monitor *monitor);
 
 /* Says that `object`, which lasts until it is removed, was loaded at `base`. Code that lies in no image still runs and
- * is observed, but has no names. Fails without memory. */
+ * is observed, but has no names. Fails without memory, and must then be removed too. */
 bool monitor_add_image(Monitor *monitor, const Hsaco *object, uint64_t base);
 void monitor_remove_image(Monitor *monitor, uint64_t base);
 

@@ -48,9 +48,10 @@ typedef struct {
     /* The monitor keeps this much zeroed memory for the observer with each of these; see the accessors below. */
     size_t monitor_bytes, launch_bytes, group_bytes, wave_bytes, step_bytes;
 
-    bool (*open)(Monitor *monitor);   /* false without memory */
-    void (*finish)(Monitor *monitor); /* prints its last words to monitor->out */
-    void (*close)(Monitor *monitor);  /* also after a failed open */
+    bool (*open)(Monitor *monitor);                          /* false without memory */
+    void (*finish)(Monitor *monitor);                        /* prints its last words to monitor->out */
+    void (*close)(Monitor *monitor);                         /* also after a failed open */
+    bool (*add_image)(Monitor *monitor, const Image *image); /* false without memory */
     /* Before the image and its steps go away. */
     void (*remove_image)(Monitor *monitor, const Image *image);
 

@@ -2,8 +2,21 @@
 
 #include <inttypes.h>
 
-void position_name(const Monitor *monitor, uint64_t pc, char name[POSITION_BYTES])
+enum { MAX_QUOTED = 160 };
+
+static const DebugFrame *frame_or_default(const Monitor *monitor, uint64_t pc, const DebugFrame *frame)
 {
+    const Image *image = frame ? NULL : monitor_image_at(monitor, pc);
+    return image ? debug_frame_at(&image->debug, pc - image->base) : frame;
+}
+
+void position_name(const Monitor *monitor, uint64_t pc, const DebugFrame *frame, char name[POSITION_BYTES])
+{
+    frame = debug_user_frame(frame_or_default(monitor, pc, frame));
+    if (frame) {
+        snprintf(name, POSITION_BYTES, "%.380s:%" PRIu32, frame->path, frame->line);
+        return;
+    }
     const Image *image = monitor_image_at(monitor, pc);
     snprintf(name, POSITION_BYTES, "0x%" PRIx64, image ? pc - image->base : pc);
     for (uint32_t i = 0; image && i < image->object->definition_count; i++) {
@@ -14,16 +27,34 @@ void position_name(const Monitor *monitor, uint64_t pc, char name[POSITION_BYTES
     }
 }
 
-bool position_print(const Monitor *monitor, uint64_t pc, FILE *out)
+static void print_frame(const char *verb, const DebugFrame *frame, FILE *out)
 {
-    char name[POSITION_BYTES];
-    position_name(monitor, pc, name);
-    fprintf(out, "    at %s\n", name);
-    return false;
+    const char *text = frame->text + strspn(frame->text, " \t");
+    fprintf(out, "    %s %s:%" PRIu32 ", in %s\n", verb, frame->path, frame->line, frame->function);
+    if (*text)
+        fprintf(out, "      %.*s%s\n", MAX_QUOTED, text, strlen(text) > MAX_QUOTED ? " ..." : "");
+}
+
+/* The reader wants their own line first, so the library's frames inside it are left out. */
+void position_print(const Monitor *monitor, uint64_t pc, const DebugFrame *frame, FILE *out)
+{
+    frame = debug_user_frame(frame_or_default(monitor, pc, frame));
+    if (!frame) {
+        char name[POSITION_BYTES];
+        position_name(monitor, pc, NULL, name);
+        fprintf(out, "    at %s\n", name);
+        return;
+    }
+    print_frame("at", frame, out);
+    while ((frame = frame->caller))
+        if (!frame->is_library)
+            print_frame("called from", frame, out);
 }
 
 void position_kernel_name(const Launch *launch, char name[POSITION_BYTES])
 {
     const HsacoKernel *kernel = launch_kernel(launch);
-    snprintf(name, POSITION_BYTES, "%s", kernel ? kernel->name : "without a name");
+    const Image *image = monitor_image_at(launch->monitor, launch->dispatch.descriptor);
+    const DebugFunction *function = kernel ? debug_function_at(&image->debug, kernel->entry_address) : NULL;
+    snprintf(name, POSITION_BYTES, "%s", function ? function->name : kernel ? kernel->name : "without a name");
 }

@@ -5,9 +5,9 @@
 
 enum { POSITION_BYTES = 400 };
 
-/* "file:line", or else "function+0x1c". */
-void position_name(const Monitor *monitor, uint64_t pc, char name[POSITION_BYTES]);
-/* Prints the place with its source text and the calls that it was inlined through. False if no line is known. */
-bool position_print(const Monitor *monitor, uint64_t pc, FILE *out);
+/* "file:line" of the user's code, or else "function+0x1c". Without a `frame`, these two take the instruction's. */
+void position_name(const Monitor *monitor, uint64_t pc, const DebugFrame *frame, char name[POSITION_BYTES]);
+/* Prints the place with its source text and the calls that it was inlined through. */
+void position_print(const Monitor *monitor, uint64_t pc, const DebugFrame *frame, FILE *out);
 void position_kernel_name(const Launch *launch, char name[POSITION_BYTES]);
 #endif

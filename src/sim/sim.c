@@ -142,9 +142,16 @@ static void unlist(Sim *sim, const Running *running)
 
 SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, SimFault *fault)
 {
-    Running running = {
-        .launch = {
-            .processor = sim->decoder.processor, .monitor = sim->monitor, .dispatch = *dispatch, .fault = fault}};
+    return sim_run_in_order(sim, dispatch, (TaskOrder){0}, fault);
+}
+
+SimStatus sim_run_in_order(Sim *sim, const SimDispatch *dispatch, TaskOrder order, SimFault *fault)
+{
+    Running running = {.launch = {.processor = sim->decoder.processor,
+                                  .monitor = sim->monitor,
+                                  .order = order,
+                                  .dispatch = *dispatch,
+                                  .fault = fault}};
     *fault = (SimFault){0};
     pthread_mutex_lock(&sim->lock);
     Snapshot *snapshot = take_snapshot(sim);

@@ -41,6 +41,14 @@ typedef struct {
     char text[256]; /* one line that says what happened, and in which block and thread */
 } SimFault;
 
+/* Where a launch or a copy stands among the latest of every stream, for the race check. */
+enum { TASK_WINDOW = 64 };
+typedef struct {
+    uint64_t serial;    /* from 1; 0 while the program has only one stream */
+    uint64_t follows;   /* bit i: the program has ordered it after the task serial - i */
+    bool starts_afresh; /* the host has waited for all the earlier ones */
+} TaskOrder;
+
 /* A dispatch uses at most `threads` host threads, the caller's included; 0 means one per core. NULL without memory. */
 Sim *sim_create(const Processor *processor, unsigned threads);
 /* No dispatch may be running. */
@@ -56,6 +64,7 @@ bool sim_unmap(Sim *sim, void *base);
 
 /* Runs the dispatch to its end or its first fault, which `fault` then describes. */
 SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, SimFault *fault);
+SimStatus sim_run_in_order(Sim *sim, const SimDispatch *dispatch, TaskOrder order, SimFault *fault);
 /* Makes the dispatches that are running now end soon, with SIM_CANCELLED. */
 void sim_cancel(Sim *sim);
 #endif

@@ -44,6 +44,11 @@ bool matrix_prepare(Step *step);
 bool memory_prepare(Step *step);
 /* What each lane moves at each of its addresses; 0 for an instruction that touches no memory. */
 unsigned memory_bytes(const Step *step);
+bool memory_is_exchange(const Step *step);
+bool memory_is_compare_and_swap(const Step *step);
+/* What one lane of a store is about to write at its first or second address. */
+enum { MAX_STORED_BYTES = 16 };
+void memory_stored(const Wave *wave, const Step *step, unsigned part, unsigned lane, uint8_t data[MAX_STORED_BYTES]);
 
 /* Completes a step whose `inst` is decoded. False if the simulator gives it no meaning. */
 bool step_prepare(Step *step);

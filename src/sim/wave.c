@@ -65,7 +65,7 @@ Flow wave_advance(Wave *wave)
 {
     const uint32_t vgprs = wave->launch->vgprs;
     Step *step = wave->step ? wave->step : step_anywhere(wave, wave->jump_address);
-    for (unsigned branches = 0; step;) {
+    for (wave->branches_left = BRANCHES_PER_TURN; step;) {
         if (step->vgpr_end > vgprs)
             return wave_fault(wave, step->pc, 0, SIM_ILLEGAL_INSTRUCTION,
                               "v%" PRIu32 " is used, but the descriptor grants %" PRIu32 " VGPRs", step->vgpr_end - 1,
@@ -81,7 +81,7 @@ Flow wave_advance(Wave *wave)
             step = step_anywhere(wave, wave->jump_address);
         else if (flow == FLOW_YIELD)
             step = follow(wave, step, &step->next, 0);
-        if (step && ((flow != FLOW_BRANCH && flow != FLOW_JUMP) || ++branches == BRANCHES_PER_TURN)) {
+        if (step && ((flow != FLOW_BRANCH && flow != FLOW_JUMP) || !--wave->branches_left)) {
             wave->step = step;
             return flow;
         }

@@ -29,6 +29,7 @@ typedef struct {
     const Processor *processor;
     const Regions *regions;
     Monitor *monitor; /* or NULL */
+    TaskOrder order;
     SimDispatch dispatch;
     KernelDescriptor descriptor;
     struct {
@@ -60,6 +61,7 @@ struct Wave {
     uint64_t jump_address;
     uint64_t signalled_barrier, awaited_barrier; /* numbered from 1 */
     uint32_t index, mode;
+    uint32_t branches_left; /* in this turn */
     bool has_ended, varies_approximations;
     uint32_t sgpr[SGPR_CODES];
 };

@@ -1,0 +1,105 @@
+/* checks.h - the parts of the sanitizer, which sanitizer.c calls as the simulator runs. docs/sanitizer.md has the
+ * rules. */
+#ifndef BARRACUDA_SIM_SANITIZER_CHECKS_H
+#define BARRACUDA_SIM_SANITIZER_CHECKS_H
+#include "sim/sanitizer/state.h"
+
+/* wording.c: names things for a report. */
+
+enum { NAME_BYTES = 300 };
+
+/* A variable or an allocation, or all of a space. */
+typedef struct {
+    uint64_t start, size;
+    char name[NAME_BYTES];
+} Extent;
+
+/* `launch` may be NULL. */
+Extent wording_allocation(const Monitor *monitor, const Launch *launch, const Allocation *allocation, uint64_t address);
+/* What the access was meant for, as far as is known. */
+Extent wording_extent(const Touch *touch, const Allocation *allocation, uint64_t address);
+/* Such as "volatile read". */
+const char *wording_access(AccessKind kind, Strength strength);
+const char *wording_touch(const Touch *touch);
+const char *wording_plural(uint64_t count);
+/* At the first of `lanes`, and counting them all. */
+Finding wording_finding(const Touch *touch, const char *check, const char *kind, uint32_t lanes);
+/* Says so, and ends the launch if there is one. */
+void wording_out_of_memory(Monitor *monitor, Launch *launch);
+
+/* bounds.c: the mem check. */
+
+/* Where the variable that the address is derived from lies, or else the whole space. False if that is global memory. */
+bool bounds_of(const Touch *touch, uint64_t *start, uint64_t *size);
+/* Takes from `*lanes` some that are valid and lie in one allocation, and makes `touch` theirs; returns false once none
+ * is left. Invalid lanes are reported, and added to `*skipped` unless the simulator should fault on them. */
+bool bounds_take(Touch *touch, uint32_t *lanes, uint32_t *skipped);
+void bounds_report_leaks(Monitor *monitor);
+
+/* init.c */
+
+/* Fails without memory. */
+bool init_start_allocation(Allocation *allocation);
+/* `source` is NULL for memory that is not the device's. */
+void init_transfer(Allocation *target, uint64_t to, const Allocation *source, uint64_t from, uint64_t size);
+void init_check(const Touch *touch);
+
+/* order.c: which accesses of a launch happen before which. */
+
+void order_start_launch(Launch *launch, LaunchChecks *checks);
+void order_start_block(const Workgroup *group, BlockChecks *block);
+void order_end_block(const Workgroup *group, BlockChecks *block);
+/* Learns of a barrier that has opened. The functions below need this first. */
+void order_catch_up(Wave *wave);
+void order_meet(Wave *wave, uint32_t lanes);
+void order_fence(Wave *wave, DebugScope scope);
+/* For an atomic or volatile access. */
+void order_communicate(const Touch *touch);
+/* Whether another thread's access happens before what this lane does now, by anything but a barrier of its block. */
+bool order_is_known(const WaveChecks *checks, Cell earlier, Cell now);
+
+/* race.c */
+
+void race_check(const Touch *touch);
+void race_end_block(BlockChecks *block);
+void race_end_launch(LaunchChecks *launch);
+
+/* conflict.c: judges two accesses that nothing orders, and reports those that race. */
+
+typedef struct {
+    unsigned lane;
+    uint64_t address, size; /* of the piece */
+    Cell earlier;
+    Plane plane;
+} Conflict;
+
+/* In PLANE_WRITE, whose accesses are all plain: several threads wrote this one value. */
+#define CELL_AGREED ((Cell)1 << CELL_STRENGTH_SHIFT)
+
+/* Whether a store leaves the piece as the earlier write did. */
+bool conflict_writes_same_value(const Touch *touch, const Conflict *conflict, Cell now);
+void conflict_judge(const Touch *touch, const Conflict *conflict, Cell now);
+
+/* streams.c: races between launches and copies that nothing orders. */
+
+void streams_note_access(const Touch *touch);
+void streams_note_transfer(Monitor *monitor, TaskOrder order, uint64_t address, uint64_t size, AccessKind kind);
+void streams_end_task(Monitor *monitor, TaskOrder order);
+void streams_forget(Sanitizer *sanitizer);
+
+/* sync.c: barriers and masks. */
+
+/* `note` is NULL in code without lines. */
+void sync_arrive(Wave *wave, const Step *step, const DebugNote *note);
+void sync_end_turn(Wave *wave);
+void sync_warp_operation(Wave *wave, const Step *step, const DebugNote *note, const Row *masks);
+void sync_rejoin(Wave *wave, const DebugNote *note);
+
+/* spin.c: launches that can never end. */
+
+void spin_note_loop(Wave *wave, const Step *step);
+void spin_note_access(const Touch *touch);
+/* The wave does something that its registers do not show. */
+void spin_note_effect(WaveChecks *checks);
+void spin_end_turn(Wave *wave);
+#endif

@@ -1,0 +1,142 @@
+#include "sim/sanitizer/checks.h"
+
+#include <inttypes.h>
+
+typedef enum {
+    VERDICT_NONE,
+    VERDICT_RACE,
+    VERDICT_SCOPE,
+    VERDICT_LOCKSTEP,
+    VERDICT_SAME_VALUE,
+    VERDICT_BESIDE_ATOMIC
+} Verdict;
+
+static void stored_piece(const Touch *touch, unsigned lane, const Conflict *conflict, uint8_t *piece)
+{
+    uint8_t data[MAX_STORED_BYTES];
+    memory_stored(touch->wave, touch->step, touch->site->part, lane, data);
+    memcpy(piece, data + (conflict->address - touch->bases[lane]), conflict->size);
+}
+
+/* If the earlier write is by a lower lane of this same instruction, it has not reached memory yet. */
+bool conflict_writes_same_value(const Touch *touch, const Conflict *conflict, Cell now)
+{
+    uint8_t mine[MAX_STORED_BYTES], theirs[MAX_STORED_BYTES];
+    unsigned other = cell_lane(conflict->earlier);
+    bool is_pending = (conflict->earlier ^ now) >> CELL_WAVE_SHIFT == 0 && (conflict->earlier ^ now) % MAX_SITES == 0 &&
+                      other < conflict->lane && touch->lanes >> other & 1 &&
+                      conflict->address - touch_address(touch, other) < touch->site->size;
+    stored_piece(touch, conflict->lane, conflict, mine);
+    if (is_pending)
+        stored_piece(touch, other, conflict, theirs);
+    return !memcmp(mine, is_pending ? theirs : touch_bytes(touch, conflict->address), conflict->size);
+}
+
+static Strength earlier_strength(const Conflict *conflict)
+{
+    return conflict->plane == PLANE_WRITE ? STRENGTH_PLAIN : (Strength)(conflict->earlier >> CELL_STRENGTH_SHIFT & 3);
+}
+
+static AccessKind earlier_kind(const Conflict *conflict)
+{
+    if (conflict->plane == PLANE_READ || conflict->plane == PLANE_OTHER_READ)
+        return ACCESS_READ;
+    return earlier_strength(conflict) >= STRENGTH_BLOCK_ATOMIC ? ACCESS_ATOMIC : ACCESS_WRITE;
+}
+
+static uint32_t block_of(const Touch *touch, Cell cell)
+{
+    return (uint32_t)(cell >> touch->checks->launch->order.block_shift);
+}
+
+static bool is_in_same_block(const Touch *touch, Cell cell)
+{
+    return block_of(touch, cell) == touch->checks->block->order.number;
+}
+
+static bool is_in_same_wave(const Touch *touch, Cell cell)
+{
+    return is_in_same_block(touch, cell) && cell_wave(cell) == touch->wave->index;
+}
+
+static Verdict judge_strong(const Touch *touch, const Conflict *conflict)
+{
+    Strength earlier = earlier_strength(conflict);
+    if (!is_in_same_block(touch, conflict->earlier))
+        return earlier == STRENGTH_BLOCK_ATOMIC || touch->strength == STRENGTH_BLOCK_ATOMIC ? VERDICT_SCOPE
+                                                                                            : VERDICT_NONE;
+    bool passes_data = touch->space == SPACE_SHARED && earlier == STRENGTH_VOLATILE &&
+                       touch->strength == STRENGTH_VOLATILE && earlier_kind(conflict) != touch->kind;
+    return passes_data && is_in_same_wave(touch, conflict->earlier) ? VERDICT_LOCKSTEP : VERDICT_NONE;
+}
+
+static Verdict judge(const Touch *touch, const Conflict *conflict, Cell now)
+{
+    Strength earlier = earlier_strength(conflict);
+    if (earlier != STRENGTH_PLAIN && touch->strength != STRENGTH_PLAIN)
+        return judge_strong(touch, conflict);
+    if (touch->kind == ACCESS_READ ? earlier >= STRENGTH_BLOCK_ATOMIC
+                                   : touch->strength >= STRENGTH_BLOCK_ATOMIC && earlier_kind(conflict) == ACCESS_READ)
+        return VERDICT_BESIDE_ATOMIC;
+    /* Threads that all write one value, and then read it, read their own. */
+    if (touch->kind == ACCESS_READ && conflict->plane == PLANE_WRITE && conflict->earlier & CELL_AGREED)
+        return is_in_same_wave(touch, conflict->earlier) ? VERDICT_SAME_VALUE : VERDICT_RACE;
+    return touch->kind == ACCESS_WRITE && touch->strength == STRENGTH_PLAIN && now & CELL_AGREED ? VERDICT_SAME_VALUE
+                                                                                                 : VERDICT_RACE;
+}
+
+static const char *advice_for(const Touch *touch, const Conflict *conflict, Verdict verdict)
+{
+    switch (verdict) {
+    case VERDICT_SCOPE: return "An atomic function whose name ends in _block is atomic only within its block.";
+    case VERDICT_SAME_VALUE: return "The writes store one value, so their order does not change the result.";
+    case VERDICT_BESIDE_ATOMIC: return "The read gets the value from before the update, or from after it.";
+    default: break;
+    }
+    if (is_in_same_wave(touch, conflict->earlier))
+        return "They are in one warp, but its threads need not run in step, and no __syncwarp() comes between.";
+    if (is_in_same_block(touch, conflict->earlier))
+        return "No __syncthreads() comes between the two, and they are not both atomic.";
+    return "Blocks run in any order. Use atomic functions, a second launch, or __threadfence() and a flag.";
+}
+
+static void name_earlier(const Touch *touch, const Conflict *conflict, char text[NAME_BYTES])
+{
+    const uint32_t *counts = touch->wave->launch->group_counts, *size = touch->wave->launch->dispatch.block;
+    uint32_t block = block_of(touch, conflict->earlier);
+    uint32_t thread = cell_wave(conflict->earlier) * WAVE_LANES + cell_lane(conflict->earlier);
+    snprintf(
+        text, NAME_BYTES, "the other %s, by block (%u,%u,%u), thread (%u,%u,%u)",
+        wording_access(earlier_kind(conflict), touch->site->has_lines ? earlier_strength(conflict) : STRENGTH_PLAIN),
+        block % counts[0], block / counts[0] % counts[1], block / counts[0] / counts[1], thread % size[0],
+        thread / size[0] % size[1], thread / size[0] / size[1]);
+}
+
+void conflict_judge(const Touch *touch, const Conflict *conflict, Cell now)
+{
+    static const char *const kinds[] = {[VERDICT_SCOPE] = "atomic of too narrow a scope",
+                                        [VERDICT_LOCKSTEP] = "warp relies on lockstep",
+                                        [VERDICT_SAME_VALUE] = "race to write one value",
+                                        [VERDICT_BESIDE_ATOMIC] = "plain read beside atomics"};
+    const LaunchChecks *launch = touch->checks->launch;
+    Verdict verdict = judge(touch, conflict, now);
+    if (!verdict || (verdict >= VERDICT_SAME_VALUE && !(launch->wanted & MONITOR_BENIGN)))
+        return;
+    const char *race = touch->space == SPACE_SHARED ? "race in shared memory" : "race in global memory";
+    const Site *site = launch->sanitizer->sites.numbered[conflict->earlier % MAX_SITES];
+    Monitor *monitor = touch->wave->launch->monitor;
+    Finding finding = wording_finding(touch, verdict >= VERDICT_SAME_VALUE ? "benign" : "race",
+                                      verdict == VERDICT_RACE ? race : kinds[verdict], 1U << conflict->lane);
+    finding.is_warning = verdict >= VERDICT_LOCKSTEP;
+    finding.other_pc = site ? site->pc : 0;
+    finding.other_frame = site ? site->frame : NULL;
+    if (findings_fold(monitor, &finding))
+        return;
+    char other[NAME_BYTES];
+    name_earlier(touch, conflict, other);
+    finding.other = other;
+    Extent extent = wording_extent(touch, touch->allocation, conflict->address);
+    findings_report(monitor, &finding, "This %s at offset %" PRIu64 " of %s races with another thread.\n  %s",
+                    wording_touch(touch), conflict->address - extent.start, extent.name,
+                    advice_for(touch, conflict, verdict));
+}

@@ -1,0 +1,148 @@
+/* init.c - the init check. Device and shared memory have a bit for each byte that has been written. The host writes
+ * pinned and managed memory unseen, so that starts as a pattern instead, and eight bytes that still hold it are
+ * unwritten. */
+#include "sim/sanitizer/bits.h"
+#include "sim/sanitizer/checks.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Not a number as a float or a double, and no address. */
+#define POISON 0xfffbadc5fffbadc5U
+
+enum { POISON_BYTES = 8, MAX_SPAN_TESTED = 2048 };
+
+bool init_start_allocation(Allocation *allocation)
+{
+    if (allocation->kind == ALLOCATION_DEVICE) {
+        allocation->is_untouched = true;
+        allocation->written = calloc(allocation->size / 64 + 1, sizeof *allocation->written);
+        return allocation->written != NULL;
+    }
+    allocation->is_poisoned = allocation->kind == ALLOCATION_PINNED || allocation->kind == ALLOCATION_MANAGED;
+    for (uint64_t at = 0; allocation->is_poisoned && at < allocation->size; at += POISON_BYTES)
+        memcpy(bytes_at(allocation->start + at), &(uint64_t){POISON}, POISON_BYTES);
+    return true;
+}
+
+static bool is_poison(uint64_t address)
+{
+    return !memcmp(bytes_at(address / POISON_BYTES * POISON_BYTES), &(uint64_t){POISON}, POISON_BYTES);
+}
+
+static bool holds_poison(uint64_t start, uint64_t end)
+{
+    for (uint64_t at = start / POISON_BYTES * POISON_BYTES; at < end; at += POISON_BYTES)
+        if (is_poison(at))
+            return true;
+    return false;
+}
+
+static bool is_written(const Allocation *allocation, uint64_t start, uint64_t end)
+{
+    if (allocation->is_poisoned)
+        return !holds_poison(start, end);
+    return !allocation->written ||
+           bits_are_all(allocation->written, start - allocation->start, end - allocation->start, true);
+}
+
+void init_transfer(Allocation *target, uint64_t to, const Allocation *source, uint64_t from, uint64_t size)
+{
+    bool is_all_written = !source || is_written(source, from, from + size);
+    if (!is_all_written && !target->written && target->kind == ALLOCATION_DEVICE) {
+        target->written = calloc(target->size / 64 + 1, sizeof *target->written);
+        if (target->written)
+            bits_set(target->written, 0, target->size);
+    }
+    if (!target->written)
+        return;
+    target->is_untouched &= source && source->is_untouched;
+    if (is_all_written && size == target->size) {
+        free(target->written);
+        target->written = NULL;
+    } else if (is_all_written) {
+        bits_set(target->written, to - target->start, to - target->start + size);
+    } else {
+        for (uint64_t step = 0; step < size; step++) {
+            uint64_t i = to > from ? size - 1 - step : step; /* the two may overlap */
+            bits_put(target->written, to - target->start + i, is_written(source, from + i, from + i + 1));
+        }
+    }
+}
+
+/* The bits of the touched memory, and the address of the first. */
+typedef struct {
+    uint64_t *bits, origin;
+} Marks;
+
+static bool are_marks(Marks marks, uint64_t start, uint64_t end, bool value)
+{
+    return bits_are_all(marks.bits, start - marks.origin, end - marks.origin, value);
+}
+
+/* A read that may take more than the program uses is judged only if there is nothing there to use. */
+static bool is_read_unwritten(const Touch *touch, Marks marks, uint64_t start)
+{
+    const Site *site = touch->site;
+    uint64_t end = start + site->size;
+    if (!marks.bits)
+        return !site->is_copy && holds_poison(start, end);
+    if (site->is_word_round)
+        return are_marks(marks, start, end, false);
+    return !are_marks(marks, start, end, true);
+}
+
+static void report(const Touch *touch, uint32_t lanes)
+{
+    Monitor *monitor = touch->wave->launch->monitor;
+    Finding finding = wording_finding(touch, "init", "uninitialised read", lanes);
+    if (findings_fold(monitor, &finding))
+        return;
+    uint64_t address = touch_address(touch, finding.lane);
+    Extent extent = wording_extent(touch, touch->allocation, address);
+    findings_report(monitor, &finding,
+                    "This %s of %" PRIu32 " byte%s at offset %" PRIu64 " of %s finds memory that nothing has written.",
+                    wording_touch(touch), touch->site->size, wording_plural(touch->site->size), address - extent.start,
+                    extent.name);
+}
+
+static void check_reads(const Touch *touch, Marks marks)
+{
+    if (touch->site->is_copy && !(touch->allocation && touch->allocation->is_untouched))
+        return;
+    if (marks.bits && touch->end - touch->start <= MAX_SPAN_TESTED && are_marks(marks, touch->start, touch->end, true))
+        return;
+    uint32_t unwritten = 0;
+    EACH_BIT(i, touch->lanes)
+        unwritten |= (uint32_t)is_read_unwritten(touch, marks, touch_address(touch, i)) << i;
+    if (unwritten)
+        report(touch, unwritten);
+}
+
+static void mark_writes(const Touch *touch, Marks marks)
+{
+    if (touch->allocation)
+        touch->allocation->is_untouched = false;
+    if (touch->is_dense) {
+        bits_set(marks.bits, touch->start - marks.origin, touch->end - marks.origin);
+        return;
+    }
+    EACH_BIT(i, touch->lanes) {
+        uint64_t start = touch_address(touch, i) - marks.origin;
+        bits_set(marks.bits, start, start + touch->site->size);
+    }
+}
+
+void init_check(const Touch *touch)
+{
+    const Allocation *allocation = touch->allocation;
+    Marks marks = {touch->checks->block->written, 0};
+    if (allocation)
+        marks = (Marks){allocation->written, allocation->start};
+    if (allocation && !marks.bits && !allocation->is_poisoned)
+        return;
+    if (touch->kind != ACCESS_WRITE && !touch->site->is_exchange)
+        check_reads(touch, marks);
+    if (touch->kind != ACCESS_READ && marks.bits)
+        mark_writes(touch, marks);
+}

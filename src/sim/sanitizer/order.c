@@ -1,0 +1,181 @@
+/* order.c - happens-before within a launch.
+ *
+ * Barriers and meetings of a warp's lanes only move a time forward. Fences need vector clocks: a fence puts all that
+ * its wave has done and knows into the block's fenced clocks; an atomic or volatile write passes those on to its
+ * address; and an atomic or volatile read of that address learns them. A wave fences and learns as a whole, as the
+ * hardware does. */
+#include "sim/sanitizer/checks.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MIN_TIME_BITS = 4, MAX_TIME_BITS = 31 };
+
+static void give_up(const Launch *launch)
+{
+    Finding finding = {.check = "race", .kind = "launch too large to check", .is_warning = true};
+    findings_report(launch->monitor, &finding,
+                    "A launch has so many blocks, and synchronises so often, that some of its races may be missed.");
+}
+
+void order_start_launch(Launch *launch, LaunchChecks *checks)
+{
+    int time_bits = MIN(64 - CELL_TIME_SHIFT - (int)bit_length(launch->group_count - 1), MAX_TIME_BITS);
+    if (time_bits < MIN_TIME_BITS) {
+        give_up(launch);
+        checks->wanted &= ~(unsigned)MONITOR_RACE;
+        return;
+    }
+    checks->order.block_shift = CELL_TIME_SHIFT + (unsigned)time_bits;
+    checks->order.last_time = (uint32_t)low_mask((unsigned)time_bits);
+    checks->order.clock_height = clock_height(launch->group_count);
+}
+
+void order_start_block(const Workgroup *group, BlockChecks *block)
+{
+    const uint32_t *counts = group->launch->group_counts;
+    block->order.number = (group->id[2] * counts[1] + group->id[1]) * counts[0] + group->id[0];
+    block->order.now = block->order.settled = 1;
+}
+
+void order_end_block(const Workgroup *group, BlockChecks *block)
+{
+    for (uint32_t i = 0; i < group->wave_count; i++) {
+        WaveChecks *checks = checks_of(&group->waves[i]);
+        clock_release(checks->order.known);
+        free(checks->order.met);
+    }
+    clock_release(block->order.known);
+    clock_release(block->order.fenced_for_block);
+    clock_release(block->order.fenced_for_device);
+    table_clear(&block->order.channels, clock_release);
+}
+
+/* Returns the new time. A block that runs out of it records no more accesses. */
+static uint32_t tick(const Wave *wave)
+{
+    const WaveChecks *checks = checks_of(wave);
+    BlockChecks *block = checks->block;
+    block->order.now += !block->order.is_out_of_time;
+    if (!block->order.is_out_of_time && block->order.now == checks->launch->order.last_time) {
+        block->order.is_out_of_time = true;
+        give_up(wave->launch);
+    }
+    return block->order.now;
+}
+
+static void require(const Wave *wave, bool has_succeeded)
+{
+    if (!has_succeeded)
+        wording_out_of_memory(wave->launch->monitor, wave->launch);
+}
+
+void order_catch_up(Wave *wave)
+{
+    const Workgroup *group = wave->group;
+    BlockChecks *block = checks_of(wave)->block;
+    if (block->order.barriers == group->opened_barriers)
+        return;
+    block->order.barriers = group->opened_barriers;
+    block->order.settled = tick(wave);
+    for (uint32_t i = 0; block->order.has_learned && i < group->wave_count; i++) {
+        WaveChecks *checks = checks_of(&group->waves[i]);
+        require(wave, clock_join(&block->order.known, checks->order.known));
+        clock_release(checks->order.known);
+        checks->order.known = NULL;
+    }
+}
+
+void order_meet(Wave *wave, uint32_t lanes)
+{
+    WaveChecks *checks = checks_of(wave);
+    if (lanes == checks->lanes) {
+        checks->order.settled = tick(wave);
+        return;
+    }
+    Row pooled = {{0}}, *met = checks->order.met;
+    if (!met)
+        met = checks->order.met = calloc(WAVE_LANES, sizeof *met);
+    require(wave, met != NULL);
+    if (!met)
+        return;
+    EACH_BIT(lane, lanes)
+        EACH_LANE(i)
+            pooled.lane[i] = MAX(pooled.lane[i], met[lane].lane[i]);
+    uint32_t now = tick(wave);
+    EACH_BIT(lane, lanes)
+        pooled.lane[lane] = now;
+    EACH_BIT(lane, lanes)
+        met[lane] = pooled;
+}
+
+void order_fence(Wave *wave, DebugScope scope)
+{
+    WaveChecks *checks = checks_of(wave);
+    BlockChecks *block = checks->block;
+    Clock **fenced = &block->order.fenced_for_block;
+    unsigned height = checks->launch->order.clock_height;
+    require(wave, clock_join(fenced, block->order.known) && clock_join(fenced, checks->order.known) &&
+                      clock_advance(fenced, height, block->order.number, wave->index, tick(wave)) &&
+                      clock_advance(fenced, height, block->order.number, CLOCK_EVERY_WAVE, block->order.settled) &&
+                      (scope == DEBUG_SCOPE_BLOCK || clock_join(&block->order.fenced_for_device, *fenced)));
+}
+
+static void learn(const Touch *touch, const Table *channels, uint64_t key)
+{
+    Clock *clock = table_find(channels, key);
+    if (!clock || clock == touch->checks->block->order.known)
+        return;
+    touch->checks->block->order.has_learned = true;
+    require(touch->wave, clock_join(&touch->checks->order.known, clock));
+}
+
+static void pass_on(const Touch *touch, Table *channels, uint64_t key, Clock *fenced)
+{
+    void **slot = table_slot(channels, key);
+    Clock *clock = slot ? *slot : NULL;
+    require(touch->wave, slot && clock_join(&clock, fenced));
+    if (slot)
+        *slot = clock;
+}
+
+void order_communicate(const Touch *touch)
+{
+    BlockChecks *block = touch->checks->block;
+    Table *wide = &touch->checks->launch->order.channels, *narrow = &block->order.channels;
+    bool is_wide = touch->space == SPACE_GLOBAL && touch->strength != STRENGTH_BLOCK_ATOMIC;
+    bool learns = touch_has_result(touch) && (narrow->count || (is_wide && wide->count));
+    Clock *for_device = touch->kind != ACCESS_READ && is_wide ? block->order.fenced_for_device : NULL;
+    Clock *for_block = touch->kind != ACCESS_READ ? block->order.fenced_for_block : NULL;
+    if (!learns && !for_block)
+        return;
+    uint64_t previous = 0;
+    EACH_BIT(lane, touch->lanes) {
+        uint64_t key = touch_address(touch, lane) / 4 + 1; /* no global address is as low as a shared one */
+        if (key == previous)
+            continue;
+        previous = key;
+        if (learns)
+            learn(touch, narrow, key);
+        if (learns && is_wide)
+            learn(touch, wide, key);
+        if (for_device)
+            pass_on(touch, wide, key, for_device);
+        if (for_block != for_device)
+            pass_on(touch, narrow, key, for_block);
+    }
+}
+
+bool order_is_known(const WaveChecks *checks, Cell earlier, Cell now)
+{
+    unsigned shift = checks->launch->order.block_shift, height = checks->launch->order.clock_height;
+    uint32_t block = (uint32_t)(earlier >> shift);
+    uint32_t time = (uint32_t)(earlier >> CELL_TIME_SHIFT) & checks->launch->order.last_time;
+    if (block == now >> shift && cell_wave(earlier) == cell_wave(now) &&
+        (time < checks->order.settled ||
+         (checks->order.met && time < checks->order.met[cell_lane(now)].lane[cell_lane(earlier)])))
+        return true;
+    return checks->block->order.has_learned &&
+           (time < clock_time(checks->block->order.known, height, block, cell_wave(earlier)) ||
+            time < clock_time(checks->order.known, height, block, cell_wave(earlier)));
+}

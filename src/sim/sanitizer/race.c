@@ -1,0 +1,283 @@
+/* race.c - the race check: compares each access with the earlier ones in the shadow, and records it there.
+ *
+ * Between two barriers, most kernels that read shared memory do not write it. So such reads only go on a list, which
+ * the next barrier empties, and reach the shadow if a write does come. */
+#include "sim/sanitizer/checks.h"
+
+#include <stdlib.h>
+
+enum { MAX_DEFERRED_READS = 4096 };
+
+struct DeferredRead {
+    Cell cell; /* without its lane */
+    uint32_t lanes;
+    uint8_t size, piece_bits;
+    uint16_t address[WAVE_LANES];
+};
+
+/* What the lanes of one access have in common. */
+typedef struct {
+    const Touch *touch;
+    Cell thread_mask;
+    Cell block_start, settled_span; /* the cells of this block that a barrier has passed */
+    bool may_know_more;             /* order_is_known is worth asking */
+    Plane own;
+    unsigned rivals; /* a bit for each plane whose accesses may conflict with this one */
+    unsigned piece_bits;
+} Probe;
+
+static inline bool is_ordered(const Probe *probe, Cell earlier, Cell now)
+{
+    if (!earlier || !((earlier ^ now) & probe->thread_mask) || earlier - probe->block_start < probe->settled_span)
+        return true;
+    return probe->may_know_more && order_is_known(probe->touch->checks, earlier, now);
+}
+
+/* 2 for different blocks, 1 for different waves. */
+static inline unsigned distance(const Probe *probe, Cell a, Cell b)
+{
+    Cell difference = (a ^ b) & probe->thread_mask;
+    return (difference >> CELL_TIME_SHIFT != 0) + (difference >> CELL_WAVE_SHIFT != 0);
+}
+
+static inline bool record(const Probe *probe, Page *page, size_t index, Cell now)
+{
+    Cell *first = &page->planes[probe->own][index];
+    if (probe->own == PLANE_WRITE || is_ordered(probe, *first, now)) {
+        *first = now;
+        return true;
+    }
+    if (!page->planes[probe->own + 1] && !page_add_plane(page, (Plane)(probe->own + 1)))
+        return false;
+    Cell *second = &page->planes[probe->own + 1][index];
+    if (distance(probe, *first, now) >= distance(probe, *first, *second) || is_ordered(probe, *second, now))
+        *second = now;
+    return true;
+}
+
+/* Returns the cell to record. */
+static Cell judge(const Probe *probe, const Page *page, unsigned rivals, uint64_t address, Cell now)
+{
+    unsigned bits = page_piece_bits(page);
+    EACH_BIT(plane, rivals) {
+        Conflict conflict = {cell_lane(now), address, 1U << bits, page->planes[plane][address % PAGE_BYTES >> bits],
+                             (Plane)plane};
+        if (is_ordered(probe, conflict.earlier, now))
+            continue;
+        if (plane == PLANE_WRITE && probe->own == PLANE_WRITE &&
+            conflict_writes_same_value(probe->touch, &conflict, now))
+            now |= CELL_AGREED;
+        conflict_judge(probe->touch, &conflict, now);
+    }
+    return now;
+}
+
+/* Handles bytes that lie in one page. `rivals` has only planes that the page has. */
+static inline bool visit(const Probe *probe, Page *page, unsigned rivals, uint64_t address, uint64_t size, Cell now)
+{
+    unsigned bits = page_piece_bits(page);
+    for (uint64_t end = address + size; address < end; address += 1U << bits) {
+        size_t index = address % PAGE_BYTES >> bits;
+        bool is_clear = true;
+        EACH_BIT(plane, rivals)
+            is_clear &= is_ordered(probe, page->planes[plane][index], now);
+        if (!record(probe, page, index, is_clear ? now : judge(probe, page, rivals, address, now)))
+            return false;
+    }
+    return true;
+}
+
+/* NULL without memory. */
+static Page *open_page(const Probe *probe, uint64_t address, unsigned *rivals)
+{
+    WaveChecks *checks = probe->touch->checks;
+    Page *page = probe->touch->space == SPACE_SHARED
+                     ? &checks->block->race.pages[address / PAGE_BYTES]
+                     : table_obtain(&checks->launch->race.pages, address / PAGE_BYTES + 1, sizeof(Page));
+    if (!page || (probe->piece_bits < page_piece_bits(page) && !page_split(page, probe->piece_bits)))
+        return NULL;
+    /* Lanes of this very access may conflict, so its own plane counts even if it is new. */
+    if (!page->planes[probe->own] && !page_add_plane(page, probe->own))
+        return NULL;
+    *rivals = 0;
+    for (unsigned plane = 0; plane < PLANE_COUNT; plane++)
+        *rivals |= page->planes[plane] ? probe->rivals & 1U << plane : 0;
+    return page;
+}
+
+static bool visit_lanes(const Probe *probe, uint32_t lanes, const uint64_t *bases, uint64_t offset, uint64_t size,
+                        Cell cell)
+{
+    Page *page = NULL;
+    uint64_t page_start = 0;
+    unsigned rivals = 0;
+    EACH_BIT(lane, lanes) {
+        Cell now = cell | (Cell)lane << CELL_LANE_SHIFT;
+        for (uint64_t address = bases[lane] + offset, left = size, part; left; address += part, left -= part) {
+            if (!page || address - page_start >= PAGE_BYTES) {
+                page = open_page(probe, address, &rivals);
+                page_start = address / PAGE_BYTES * PAGE_BYTES;
+            }
+            part = MIN(left, page_start + PAGE_BYTES - address);
+            if (!page || !visit(probe, page, rivals, address, part, now))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The usual access: each lane has the next piece, and no other block has been there. Returns whether it was one. */
+static bool visit_run(const Probe *probe, Cell cell)
+{
+    const Touch *touch = probe->touch;
+    uint64_t size = touch->site->size;
+    unsigned rivals;
+    if (touch->lanes != UINT32_MAX || !touch->is_dense || touch_is_uniform(touch) ||
+        (touch->start ^ (touch->end - 1)) >= PAGE_BYTES)
+        return false;
+    Page *page = open_page(probe, touch->start, &rivals);
+    if (!page || size != 1U << page_piece_bits(page))
+        return false;
+    size_t first = touch->start % PAGE_BYTES >> page_piece_bits(page);
+    Probe plain = *probe;
+    plain.may_know_more = false;
+    EACH_BIT(plane, rivals | 1U << probe->own) {
+        const Cell *cells = page->planes[plane] + first;
+        EACH_LANE(i)
+            if (!is_ordered(&plain, cells[i], cell | (Cell)i << CELL_LANE_SHIFT))
+                return false;
+    }
+    Cell *cells = page->planes[probe->own] + first;
+    EACH_LANE(i)
+        cells[i] = cell | (Cell)i << CELL_LANE_SHIFT;
+    return true;
+}
+
+/* What their waves knew at the time is gone, so only barriers order these. */
+static bool record_deferred_reads(Probe probe, BlockChecks *block)
+{
+    probe.own = PLANE_READ;
+    probe.rivals = 0;
+    probe.may_know_more = false;
+    bool is_recorded = true;
+    for (uint32_t i = 0; is_recorded && i < block->race.read_count; i++) {
+        const DeferredRead *read = &block->race.reads[i];
+        uint64_t addresses[WAVE_LANES];
+        EACH_LANE(lane)
+            addresses[lane] = read->address[lane];
+        probe.piece_bits = read->piece_bits;
+        is_recorded = visit_lanes(&probe, read->lanes, addresses, 0, read->size, read->cell);
+    }
+    block->race.read_count = 0;
+    return is_recorded;
+}
+
+static bool defer_read(const Probe *probe, uint32_t lanes, Cell cell)
+{
+    const Touch *touch = probe->touch;
+    BlockChecks *block = touch->checks->block;
+    if (block->race.read_count == MAX_DEFERRED_READS && !record_deferred_reads(*probe, block))
+        return false;
+    if (block->race.read_count == block->race.read_capacity) {
+        uint32_t capacity = MAX(2 * block->race.read_capacity, 16);
+        DeferredRead *reads = realloc(block->race.reads, capacity * sizeof *reads);
+        if (!reads)
+            return false;
+        block->race.reads = reads;
+        block->race.read_capacity = capacity;
+    }
+    DeferredRead *read = &block->race.reads[block->race.read_count++];
+    const uint64_t *bases = touch->bases;
+    uint16_t offset = (uint16_t)touch->site->offset;
+    read->cell = cell;
+    read->lanes = lanes;
+    read->size = (uint8_t)touch->site->size;
+    read->piece_bits = (uint8_t)probe->piece_bits;
+    EACH_LANE(i)
+        read->address[i] = (uint16_t)((uint16_t)bases[i] + offset);
+    return true;
+}
+
+static void choose_planes(Probe *probe)
+{
+    enum { WRITES = 1 << PLANE_WRITE, READS = 3 << PLANE_READ, UPDATES = 3 << PLANE_UPDATE };
+    const Touch *touch = probe->touch;
+    LaunchChecks *launch = touch->checks->launch;
+    bool is_plain = touch->strength == STRENGTH_PLAIN;
+    launch->race.has_block_atomics |= touch->space == SPACE_GLOBAL && touch->strength == STRENGTH_BLOCK_ATOMIC;
+    /* Two accesses that are both atomic or volatile conflict only by scope, or by relying on lockstep. */
+    bool minds_updates = is_plain || (touch->space == SPACE_GLOBAL ? launch->race.has_block_atomics
+                                                                   : touch->strength == STRENGTH_VOLATILE);
+    probe->own = touch->kind == ACCESS_READ ? PLANE_READ : is_plain ? PLANE_WRITE : PLANE_UPDATE;
+    probe->rivals = WRITES | (touch->kind == ACCESS_READ ? 0 : READS) | (minds_updates ? UPDATES : 0);
+}
+
+/* Without lines nothing shows where a warp's lanes meet, so they count as one thread. */
+static Probe probe_for(const Touch *touch)
+{
+    const WaveChecks *checks = touch->checks;
+    const BlockChecks *block = checks->block;
+    unsigned shift = checks->launch->order.block_shift;
+    Cell in_block = low_mask(CELL_TIME_SHIFT) & ~low_mask(touch->site->has_lines ? CELL_LANE_SHIFT : CELL_WAVE_SHIFT);
+    Probe probe = {
+        .touch = touch,
+        .thread_mask = ~low_mask(shift) | in_block,
+        .block_start = (Cell)block->order.number << shift,
+        .settled_span = (Cell)block->order.settled << CELL_TIME_SHIFT,
+        .may_know_more = block->order.has_learned || checks->order.met || checks->order.settled > block->order.settled,
+        .piece_bits = (unsigned)__builtin_ctzll(touch->address_bits | touch->site->size | 1 << MAX_PIECE_BITS)};
+    choose_planes(&probe);
+    return probe;
+}
+
+static bool check(const Touch *touch)
+{
+    BlockChecks *block = touch->checks->block;
+    Probe probe = probe_for(touch);
+    Cell cell = probe.block_start | (Cell)block->order.now << CELL_TIME_SHIFT |
+                (Cell)touch->wave->index << CELL_WAVE_SHIFT | (Cell)touch->strength << CELL_STRENGTH_SHIFT |
+                touch->site->number;
+    uint32_t lanes = touch->lanes;
+    if (touch_is_uniform(touch) && probe.own != PLANE_WRITE) /* only two would be kept */
+        lanes = (lanes & (0 - lanes)) | 0x80000000U >> __builtin_clz(lanes);
+    if (touch->space == SPACE_SHARED) {
+        if (block->race.reads_settled != block->order.settled)
+            block->race.read_count = 0;
+        block->race.reads_settled = block->order.settled;
+        if (touch->kind == ACCESS_READ && block->race.last_write < block->order.settled)
+            return defer_read(&probe, lanes, cell);
+        if (touch->kind != ACCESS_READ)
+            block->race.last_write = block->order.now;
+        if (block->race.read_count && !record_deferred_reads(probe, block))
+            return false;
+    }
+    return visit_run(&probe, cell) ||
+           visit_lanes(&probe, lanes, touch->bases, touch->site->offset, touch->site->size, cell);
+}
+
+void race_check(const Touch *touch)
+{
+    if (touch->strength != STRENGTH_PLAIN)
+        order_communicate(touch);
+    if (!touch->checks->block->order.is_out_of_time && !check(touch))
+        wording_out_of_memory(touch->wave->launch->monitor, touch->wave->launch);
+}
+
+void race_end_block(BlockChecks *block)
+{
+    for (size_t i = 0; (block->race.reads || block->race.last_write) && i < COUNT_OF(block->race.pages); i++)
+        page_clear(&block->race.pages[i]);
+    free(block->race.reads);
+}
+
+static void release_page(void *page)
+{
+    page_clear(page);
+    free(page);
+}
+
+void race_end_launch(LaunchChecks *launch)
+{
+    table_clear(&launch->race.pages, release_page);
+    table_clear(&launch->order.channels, clock_release);
+}

@@ -1,0 +1,263 @@
+/* sanitizer.c - the observer that hands what the simulator does to the checks that are on. */
+#include "sim/sanitizer/checks.h"
+
+#include <stdlib.h>
+
+static const Instruction **instruction_of(const Step *step)
+{
+    return (const Instruction **)step_state(step, OBSERVER_sanitizer);
+}
+
+static bool add_image(Monitor *monitor, const Image *image)
+{
+    return allocations_add(&sanitizer_of(monitor)->allocations, ALLOCATION_IMAGE, bytes_at(image->base),
+                           image->object->image_size);
+}
+
+static void remove_image(Monitor *monitor, const Image *image)
+{
+    Sanitizer *sanitizer = sanitizer_of(monitor);
+    Allocation *allocation = allocations_near(&sanitizer->allocations, image->base);
+    if (allocation && allocation->kind == ALLOCATION_IMAGE)
+        allocations_free(&sanitizer->allocations, allocation);
+    sites_forget(&sanitizer->sites, image);
+    streams_forget(sanitizer);
+}
+
+static void finish(Monitor *monitor)
+{
+    const Sanitizer *sanitizer = sanitizer_of(monitor);
+    if (monitor->wanted & MONITOR_MEM)
+        bounds_report_leaks(monitor);
+    if (sanitizer->has_run_without_lines && !sanitizer->has_run_with_lines)
+        findings_ask_for_lines(monitor->findings);
+}
+
+static void close_sanitizer(Monitor *monitor)
+{
+    Sanitizer *sanitizer = sanitizer_of(monitor);
+    sites_forget(&sanitizer->sites, NULL);
+    streams_forget(sanitizer);
+    allocations_close(&sanitizer->allocations);
+}
+
+static void start_launch(Launch *launch)
+{
+    LaunchChecks *checks = launch_state(launch, OBSERVER_sanitizer);
+    const Image *image = monitor_image_at(launch->monitor, launch->dispatch.descriptor);
+    Sanitizer *sanitizer = checks->sanitizer = sanitizer_of(launch->monitor);
+    *(image && image->debug.is_present ? &sanitizer->has_run_with_lines : &sanitizer->has_run_without_lines) = true;
+    checks->wanted = launch->monitor->wanted;
+    if (checks->wanted & MONITOR_RACE)
+        order_start_launch(launch, checks);
+}
+
+static void end_launch(Launch *launch)
+{
+    race_end_launch(launch_state(launch, OBSERVER_sanitizer));
+    streams_end_task(launch->monitor, launch->order);
+}
+
+static void start_group(Workgroup *group)
+{
+    order_start_block(group, group_state(group, OBSERVER_sanitizer));
+}
+
+static void end_group(Workgroup *group)
+{
+    BlockChecks *block = group_state(group, OBSERVER_sanitizer);
+    race_end_block(block);
+    order_end_block(group, block);
+}
+
+static void start_wave(Wave *wave)
+{
+    WaveChecks *checks = checks_of(wave);
+    checks->launch = launch_state(wave->launch, OBSERVER_sanitizer);
+    checks->block = group_state(wave->group, OBSERVER_sanitizer);
+    checks->lanes = wave_exec(wave);
+    checks->launch->spin.live_waves++;
+}
+
+static void end_turn(Wave *wave, Flow flow)
+{
+    (void)flow;
+    if (checks_of(wave)->launch->wanted & MONITOR_SYNC && launch_is_running(wave->launch)) {
+        sync_end_turn(wave);
+        spin_end_turn(wave);
+    }
+}
+
+static void end_wave(Wave *wave)
+{
+    WaveChecks *checks = checks_of(wave);
+    checks->launch->spin.live_waves--;
+    spin_note_effect(checks);
+    end_turn(wave, FLOW_END);
+}
+
+static unsigned prepare(Wave *wave, const Step *step, const Image *image)
+{
+    Monitor *monitor = wave->launch->monitor;
+    const Instruction *instruction = *instruction_of(step) =
+        sites_describe(&sanitizer_of(monitor)->sites, wave, step, image);
+    if (!instruction) {
+        wording_out_of_memory(monitor, wave->launch);
+        return 0;
+    }
+    bool is_for_sync = instruction->is_barrier || instruction->is_loop_end || instruction->reads_clock;
+    bool acts_before = instruction->has_events_before || (is_for_sync && monitor->wanted & MONITOR_SYNC) ||
+                       (instruction->may_be_fence && monitor->wanted & MONITOR_RACE);
+    return (acts_before ? HOOK_BEFORE : 0) | (instruction->site_count ? HOOK_ACCESS : 0) |
+           (instruction->has_events_after ? HOOK_AFTER : 0);
+}
+
+/* Fails if the program gave no mask. */
+static bool read_masks(const Wave *wave, DebugValue mask, Row *masks)
+{
+    if (mask.holder == DEBUG_IN_VGPR && mask.number < wave->launch->vgprs)
+        *masks = wave->vgpr[mask.number];
+    else if (mask.holder == DEBUG_IN_SGPR || mask.holder == DEBUG_IN_NUMBER)
+        row_fill(masks, mask.holder == DEBUG_IN_SGPR ? wave->sgpr[mask.number] : mask.number);
+    else
+        return false;
+    return true;
+}
+
+static void run_warp_operation(Wave *wave, const Step *step, const DebugNote *note, unsigned wanted)
+{
+    Row masks;
+    if (!read_masks(wave, note->mask, &masks))
+        row_fill(&masks, wave_exec(wave));
+    else if (wanted & MONITOR_SYNC)
+        sync_warp_operation(wave, step, note, &masks);
+    for (uint32_t left = wanted & MONITOR_RACE ? wave_exec(wave) : 0; left;) {
+        unsigned first = (unsigned)__builtin_ctz(left);
+        uint32_t lanes = (masks.lane[first] | 1U << first) & left;
+        order_meet(wave, lanes);
+        left &= ~lanes;
+    }
+}
+
+static void run_events(Wave *wave, const Step *step, bool is_after)
+{
+    const Instruction *instruction = *instruction_of(step);
+    unsigned wanted = checks_of(wave)->launch->wanted;
+    const DebugNote *barrier = NULL;
+    if (wanted & MONITOR_RACE)
+        order_catch_up(wave);
+    for (uint32_t i = 0; i < instruction->note_count; i++) {
+        const DebugNote *note = &instruction->notes[i];
+        if (debug_is_access(note->kind) || note->is_after != is_after)
+            continue;
+        if (note->kind == DEBUG_BARRIER)
+            barrier = note;
+        else if (note->kind == DEBUG_FENCE && wanted & MONITOR_RACE)
+            order_fence(wave, note->scope);
+        else if (note->kind == DEBUG_REJOIN && wanted & MONITOR_SYNC)
+            sync_rejoin(wave, note);
+        else if (note->kind != DEBUG_FENCE && note->kind != DEBUG_REJOIN)
+            run_warp_operation(wave, step, note, wanted);
+    }
+    if (!is_after && instruction->is_barrier && wanted & MONITOR_SYNC)
+        sync_arrive(wave, step, barrier);
+    if (instruction->may_be_fence && wanted & MONITOR_RACE)
+        order_fence(wave, DEBUG_SCOPE_DEVICE);
+}
+
+static void before(Wave *wave, const Step *step)
+{
+    const Instruction *instruction = *instruction_of(step);
+    WaveChecks *checks = checks_of(wave);
+    if (instruction->is_loop_end && checks->launch->wanted & MONITOR_SYNC)
+        spin_note_loop(wave, step);
+    if (instruction->is_barrier || instruction->reads_clock)
+        spin_note_effect(checks);
+    if (wave_exec(wave) && (instruction->has_events_before || instruction->is_barrier || instruction->may_be_fence))
+        run_events(wave, step, false);
+}
+
+static void after(Wave *wave, const Step *step, Flow flow)
+{
+    (void)flow;
+    if (wave_exec(wave))
+        run_events(wave, step, true);
+}
+
+/* Nothing in the machine code marks a volatile access to shared memory. So without lines any read may be one, and so
+ * may a write to a single address, which is how a flag is set. */
+static void guess_at_flag(Touch *touch)
+{
+    if (touch->kind == ACCESS_WRITE && !touch_is_uniform(touch))
+        return;
+    touch->strength = MAX(touch->strength, STRENGTH_VOLATILE);
+    if (touch->kind == ACCESS_WRITE)
+        order_fence(touch->wave, DEBUG_SCOPE_BLOCK);
+}
+
+static void check_races(Touch *touch)
+{
+    order_catch_up(touch->wave);
+    if (!touch->site->has_lines && touch->space == SPACE_SHARED)
+        guess_at_flag(touch);
+    race_check(touch);
+    if (touch->allocation && touch->allocation->kind != ALLOCATION_HEAP && touch->wave->launch->order.serial)
+        streams_note_access(touch);
+}
+
+static void check_touch(Touch *touch)
+{
+    unsigned wanted = touch->checks->launch->wanted;
+    if (touch->space == SPACE_LOCAL)
+        return;
+    if (touch->checks->spin.pc)
+        spin_note_access(touch);
+    if (touch->allocation && touch->allocation->kind == ALLOCATION_RUNTIME)
+        return;
+    if (wanted & MONITOR_INIT)
+        init_check(touch);
+    if (wanted & MONITOR_RACE)
+        check_races(touch);
+}
+
+static void check_access(Wave *wave, const Step *step, MemoryAccess *access)
+{
+    const Instruction *instruction = *instruction_of(step);
+    uint32_t skipped = 0;
+    for (const Site *site = instruction->sites; site < instruction->sites + instruction->site_count; site++) {
+        if (site->part != access->part)
+            continue;
+        Touch touch = {.wave = wave,
+                       .checks = checks_of(wave),
+                       .step = step,
+                       .site = site,
+                       .space = access->space,
+                       .kind = access->kind,
+                       .strength = site->strength,
+                       .bases = access->address};
+        for (uint32_t lanes = access->lanes; bounds_take(&touch, &lanes, &skipped);)
+            check_touch(&touch);
+    }
+    access->lanes &= ~skipped;
+}
+
+const Observer sanitizer_observer = {.monitor_bytes = sizeof(Sanitizer),
+                                     .launch_bytes = sizeof(LaunchChecks),
+                                     .group_bytes = sizeof(BlockChecks),
+                                     .wave_bytes = sizeof(WaveChecks),
+                                     .step_bytes = sizeof(const Instruction *),
+                                     .finish = finish,
+                                     .close = close_sanitizer,
+                                     .add_image = add_image,
+                                     .remove_image = remove_image,
+                                     .start_launch = start_launch,
+                                     .end_launch = end_launch,
+                                     .start_group = start_group,
+                                     .end_group = end_group,
+                                     .start_wave = start_wave,
+                                     .end_wave = end_wave,
+                                     .end_turn = end_turn,
+                                     .prepare = prepare,
+                                     .before = before,
+                                     .access = check_access,
+                                     .after = after};

@@ -1,0 +1,113 @@
+/* spin.c - ends a launch in which every wave waits for something that none of them can do.
+ *
+ * Now and then a wave's registers are compared at two passes of a loop. It spins if they are the same, and the pass
+ * wrote nothing and read nothing that the host can change. Once only spinning waves have had turns, for long enough
+ * that all of them have, nothing will ever change. */
+#include "sim/sanitizer/checks.h"
+
+#include <time.h>
+
+enum { BRANCHES_PER_SAMPLE = 256, MAX_TRIES = 3, MAX_INNER_BRANCHES = 64, IDLE_TURNS_PER_WAVE = 256 };
+/* Another stream may yet bring what the launch waits for, so a program that has streams gets ten seconds. */
+enum { NAP_NANOSECONDS = 10000000, MAX_NAPS = 1000 };
+
+static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, size - at >= sizeof word ? sizeof word : size - at);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 29;
+    }
+    return hash;
+}
+
+void spin_note_effect(WaveChecks *checks)
+{
+    if (checks->spin.pc)
+        memset(&checks->spin, 0, sizeof checks->spin);
+}
+
+/* The vector state is large, so it is looked at only once the scalar state repeats. */
+static bool repeats(const Wave *wave, WaveChecks *checks)
+{
+    const Launch *launch = wave->launch;
+    uint64_t scalars = mix(checks->spin.inputs, wave->sgpr, sizeof wave->sgpr), vectors = 0;
+    if (scalars == checks->spin.scalars) {
+        vectors = mix(1, wave->vgpr, launch->vgprs * sizeof(Row));
+        vectors = mix(vectors, wave->scratch, (size_t)WAVE_LANES * launch->scratch_bytes);
+    }
+    bool is_same = scalars == checks->spin.scalars && vectors == checks->spin.vectors;
+    checks->spin.scalars = scalars;
+    checks->spin.vectors = vectors;
+    checks->spin.inputs = 0;
+    return is_same;
+}
+
+void spin_note_loop(Wave *wave, const Step *step)
+{
+    WaveChecks *checks = checks_of(wave);
+    if (!checks->spin.pc && ++checks->spin.branches < BRANCHES_PER_SAMPLE)
+        return;
+    if (checks->spin.pc && checks->spin.pc != step->pc) {
+        if (++checks->spin.branches == MAX_INNER_BRANCHES)
+            spin_note_effect(checks);
+        return;
+    }
+    checks->spin.pc = step->pc;
+    checks->spin.branches = 0;
+    if (repeats(wave, checks)) {
+        checks->spin.is_spinning = true;
+        checks->spin.lanes = wave_exec(wave);
+        wave->branches_left = 1;
+    } else if (checks->spin.is_spinning || checks->spin.tries++ == MAX_TRIES) {
+        spin_note_effect(checks);
+    }
+}
+
+/* An atomic that finds the same values at each pass changes nothing. */
+void spin_note_access(const Touch *touch)
+{
+    WaveChecks *checks = touch->checks;
+    if (touch->kind == ACCESS_WRITE || (touch->allocation && allocation_is_host_visible(touch->allocation)))
+        spin_note_effect(checks);
+    else if (touch->kind == ACCESS_ATOMIC)
+        EACH_BIT(lane, touch->lanes)
+            checks->spin.inputs =
+                mix(checks->spin.inputs + 1, touch_bytes(touch, touch_address(touch, lane)), touch->site->size);
+}
+
+static void report(Wave *wave, const WaveChecks *checks, bool holds_lanes_back)
+{
+    Finding finding = {.check = "sync",
+                       .kind = holds_lanes_back ? "warp spins on its own threads" : "endless loop",
+                       .wave = wave,
+                       .lane = trailing_zeros(checks->spin.lanes) % WAVE_LANES,
+                       .pc = checks->spin.pc};
+    findings_report(wave->launch->monitor, &finding, "This loop can never end, so the launch was stopped.\n  %s",
+                    holds_lanes_back
+                        ? "A warp runs in step, so its other threads do nothing until this one leaves the loop.\n"
+                          "  If it waits for one of them, as for a lock, do the work and the release inside the loop."
+                        : "Every thread that is still running waits for a change that none of them makes.");
+    wave_fault(wave, finding.pc, finding.lane, SIM_CANCELLED, "a loop can never end");
+}
+
+void spin_end_turn(Wave *wave)
+{
+    const WaveChecks *checks = checks_of(wave);
+    LaunchChecks *launch = checks->launch;
+    launch->sanitizer->busy_turns += !checks->spin.is_spinning;
+    if (launch->spin.busy_turns != launch->sanitizer->busy_turns) {
+        launch->spin.busy_turns = launch->sanitizer->busy_turns;
+        launch->spin.idle_turns = launch->spin.naps = 0;
+        return;
+    }
+    /* A wave that holds lanes back is the likely cause, so one of those gets the first chance to be named. */
+    bool holds_lanes_back = checks->spin.lanes != checks->lanes;
+    if (++launch->spin.idle_turns < IDLE_TURNS_PER_WAVE * launch->spin.live_waves * (holds_lanes_back ? 1 : 2))
+        return;
+    if (wave->launch->order.serial && launch->spin.naps++ < MAX_NAPS)
+        nanosleep(&(struct timespec){0, NAP_NANOSECONDS}, NULL);
+    else
+        report(wave, checks, holds_lanes_back);
+}
