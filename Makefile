@@ -83,6 +83,7 @@ bench: all $(BUILD)/tests/sim/bench
 
 include src/runtime/rules.mk
 include src/cublas/rules.mk
+include src/explain/rules.mk
 include src/driver/install.mk
 include tests/runtime/rules.mk
 include tests/random/rules.mk

@@ -2,6 +2,7 @@
 #include "amdgpu/amdgpu.h"
 #include "driver/passes.h"
 #include "driver/watch.h"
+#include "explain/explain.h"
 #include "hsaco/bundle.h"
 #include "ir/text.h"
 #include "ir/verify.h"
@@ -81,6 +82,18 @@ bool back_print_assembly(Driver *driver, IrModule *module, Buffer *out)
     if (!generate(driver, module, driver->options.processors.items[0], &code))
         return false;
     emit_print(&code, out);
+    return true;
+}
+
+bool back_explain(Driver *driver, IrModule *module, const SourceFile *input, const FrontEnd *front, Buffer *page)
+{
+    EmitModule code;
+    driver->explainer = explain_begin(module, driver->diags->sources, input);
+    if (!generate(driver, module, driver->options.processors.items[0], &code))
+        return false;
+    Buffer object = hsaco_write(driver->arena, &code.object);
+    explain_write(driver->explainer, &(Compiled){front->text.tokens.items, front->unit, &code, &object}, page);
+    driver_end_stage(driver, "explain");
     return true;
 }
 

@@ -5,11 +5,12 @@
 #include "driver/host.h"
 #include "sema/print.h"
 
-static bool finish_module(Driver *driver, IrModule *module, Buffer *out)
+static bool finish_module(Driver *driver, IrModule *module, const SourceFile *file, const FrontEnd *front, Buffer *out)
 {
     switch (driver->options.action) {
     case ACTION_IR: return back_print_ir(driver, module, out);
     case ACTION_ASSEMBLY: return back_print_assembly(driver, module, out);
+    case ACTION_EXPLAIN: return back_explain(driver, module, file, front, out);
     default: return back_make_image(driver, module, out);
     }
 }
@@ -77,14 +78,14 @@ static bool compile_cuda(Driver *driver, const SourceFile *file, FrontEnd *front
         return true;
     }
     IrModule module;
-    return front_lower(driver, front, &module) && finish_module(driver, &module, out);
+    return front_lower(driver, front, &module) && finish_module(driver, &module, file, front, out);
 }
 
 static bool compile_ir(Driver *driver, const SourceFile *file, Buffer *out)
 {
     IrModule module = {.arena = driver->arena};
     if (driver->options.action >= ACTION_IR)
-        return back_read_ir(driver, file, &module) && finish_module(driver, &module, out);
+        return back_read_ir(driver, file, &module) && finish_module(driver, &module, file, &(FrontEnd){0}, out);
     diag_error(driver->diags, 0, "'%s' is IR, which is past the stage asked for", file->path);
     return false;
 }
@@ -98,10 +99,11 @@ void device_run_action(Driver *driver, const char *input)
     bool is_ir = !strcmp(driver_language_of(driver, input), "ir");
     if (!file || !(is_ir ? compile_ir(driver, file, &out) : compile_cuda(driver, file, &front, &out)))
         return;
-    const char *named_after_input = arena_printf(driver->arena, "%s.hsaco", path_stem(driver->arena, input));
+    const char *named_after_input = arena_printf(driver->arena, "%s.%s", path_stem(driver->arena, input),
+                                                 options->action == ACTION_EXPLAIN ? "html" : "hsaco");
     const char *target = options->output ? options->output : named_after_input;
     depend_write(driver, depend_flags(driver, target), input, front.text.dependencies);
     if (!driver->diags->error_count)
-        driver_write(driver, options->output || options->action == ACTION_CODE_OBJECT ? target : "-", &out);
+        driver_write(driver, options->output || options->action >= ACTION_EXPLAIN ? target : "-", &out);
     driver_end_stage(driver, "write");
 }

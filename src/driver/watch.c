@@ -1,4 +1,5 @@
 #include "driver/watch.h"
+#include "explain/explain.h"
 #include "ir/text.h"
 
 #include <stdio.h>
@@ -40,6 +41,17 @@ static void dump_ir(Driver *driver, IrStep step)
     end_dump(driver, &text);
 }
 
+static void explain_step(Driver *driver, IrStep step)
+{
+    Turn turn = {step.pass, step.phase, step.ran};
+    if (step.fn)
+        explain_ir(driver->explainer, turn, step.fn);
+    for (uint32_t i = 0; !step.fn && i < step.module->funcs.count; i++)
+        if (step.module->funcs.items[i]->first)
+            explain_ir(driver->explainer, turn, step.module->funcs.items[i]);
+    driver_end_stage(driver, "explain");
+}
+
 void watch_ir_pass(Driver *driver, IrStep step)
 {
     if (step.ran && step.phase != PHASE_LOWER)
@@ -48,6 +60,8 @@ void watch_ir_pass(Driver *driver, IrStep step)
         dump_ir(driver, step);
     else if (step.ran && options_lists(&driver->options.dumped_passes, step.pass))
         fprintf(stderr, "; %s changed nothing in %s\n", step.pass, step.fn ? step.fn->name : "the module");
+    if (driver->explainer && !driver->diags->error_count)
+        explain_step(driver, step);
 }
 
 static bool skips(void *context, const char *pass)
@@ -58,7 +72,11 @@ static bool skips(void *context, const char *pass)
 
 static void before_allocation(void *context, const MirFunc *fn, OperandKind bank)
 {
-    (void)context, (void)fn, (void)bank;
+    Driver *driver = context;
+    if (driver->explainer) {
+        explain_before_allocation(driver->explainer, fn, bank);
+        driver_end_stage(driver, "explain");
+    }
 }
 
 static void after_machine_pass(void *context, const char *pass, bool ran, const MirFunc *fn)
@@ -71,6 +89,10 @@ static void after_machine_pass(void *context, const char *pass, bool ran, const 
         Buffer text = begin_dump(&scratch, pass);
         mir_print(&text, fn);
         end_dump(driver, &text);
+    }
+    if (driver->explainer) {
+        explain_machine_ir(driver->explainer, (Turn){pass, PHASE_MACHINE, ran}, fn);
+        driver_end_stage(driver, "explain");
     }
 }
 
@@ -85,6 +107,10 @@ static void after_emit_pass(void *context, const char *pass, bool ran, const Emi
         buffer_printf(&text, "%s:\n", module->functions.items[function].name);
         emit_print_code(&(EmitListing){.module = module, .out = &text, .function = function});
         end_dump(driver, &text);
+    }
+    if (driver->explainer) {
+        explain_code(driver->explainer, (Turn){pass, PHASE_EMIT, ran}, module, function);
+        driver_end_stage(driver, "explain");
     }
 }
 

@@ -50,9 +50,7 @@ void pp_print_tokens(Buffer *out, Sources *sources, const Token *tokens)
 {
     for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
         SourcePosition at = sources_position(sources, token->loc);
-        const char *kind = token_is_keyword(token) ? "keyword" : "punctuator";
-        if (token->kind <= TOKEN_PRAGMA_END)
-            kind = token->kind <= TOKEN_STRAY ? token_kind_text(token->kind) : "pragma";
-        buffer_printf(out, "%s:%u:%u\t%s\t%s\n", at.path, at.line, at.column, kind, token->name->text);
+        buffer_printf(out, "%s:%u:%u\t%s\t%s\n", at.path, at.line, at.column, token_class_text(token),
+                      token->name->text);
     }
 }

@@ -21,6 +21,13 @@ const char *token_kind_text(TokenKind kind)
     return texts[kind];
 }
 
+const char *token_class_text(const Token *token)
+{
+    if (token->kind <= TOKEN_PRAGMA_END)
+        return token->kind <= TOKEN_STRAY ? token_kind_text(token->kind) : "pragma";
+    return token_is_keyword(token) ? "keyword" : "punctuator";
+}
+
 int token_bracket_change(const Token *token)
 {
     if (token->kind == TOKEN_LPAREN || token->kind == TOKEN_LBRACKET || token->kind == TOKEN_LBRACE)

@@ -50,6 +50,8 @@ typedef VEC(Token) TokenVec;
 
 /* The spelling of a punctuator or keyword; a description, such as "identifier", of any other kind. */
 const char *token_kind_text(TokenKind kind);
+/* A description of every kind, such as "keyword". */
+const char *token_class_text(const Token *token);
 
 /* 1 for `(`, `[` and `{`, -1 for their closers, and 0 for the rest. */
 int token_bracket_change(const Token *token);

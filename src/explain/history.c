@@ -1,0 +1,73 @@
+#include "explain/history.h"
+#include "explain/json.h"
+
+#define NEW_ROWS UINT32_MAX
+
+Row *history_new_row(History *history)
+{
+    Row *row = ARENA_NEW(history->json.arena, Row);
+    row->key = ++history->key_count;
+    return row;
+}
+
+Row *history_row_for(History *history, Map *rows, const void *object)
+{
+    void **slot = map_slot(history->json.arena, rows, POINTER_KEY(object));
+    if (!*slot)
+        *slot = history_new_row(history);
+    return *slot;
+}
+
+void history_skip(History *history, uint32_t pass)
+{
+    json_next(&history->json);
+    buffer_printf(&history->json, "{\"pass\":%u}", pass);
+}
+
+void history_begin(History *history, uint32_t pass)
+{
+    json_next(&history->json);
+    buffer_printf(&history->json, "{\"pass\":%u,\"rows\":[", pass);
+    history->stage++;
+    history->row_count = history->runs.count = 0;
+}
+
+static void extend_runs(History *history, uint32_t from)
+{
+    IndexVec *runs = &history->runs;
+    uint32_t *last = runs->count ? &runs->items[runs->count - 2] : NULL;
+    if (last && from == (last[0] == NEW_ROWS ? NEW_ROWS : last[0] + last[1])) {
+        last[1]++;
+        return;
+    }
+    VEC_PUSH(history->json.arena, runs, from);
+    VEC_PUSH(history->json.arena, runs, 1);
+}
+
+void history_add(History *history, Row *row, SourceLoc loc)
+{
+    Buffer *json = &history->json;
+    const char *text = buffer_text(&history->text);
+    bool is_same = row->text && row->stage + 1 == history->stage && row->loc == loc && !strcmp(row->text, text);
+    extend_runs(history, is_same ? row->index : NEW_ROWS);
+    if (!is_same) {
+        row->text = arena_text(json->arena, text, history->text.size);
+        row->loc = loc;
+        json_add_text(json, "[");
+        json_add_number(json, row->key);
+        json_add_number(json, places_number(history->places, loc));
+        json_add_string(json, text);
+        buffer_putc(json, ']');
+    }
+    row->stage = history->stage;
+    row->index = history->row_count++;
+    history->text.size = 0;
+}
+
+void history_end_rows(History *history)
+{
+    buffer_puts(&history->json, "],\"runs\":[");
+    for (uint32_t i = 0; i < history->runs.count; i++)
+        json_add_number(&history->json, history->runs.items[i] == NEW_ROWS ? -1 : (int64_t)history->runs.items[i]);
+    buffer_putc(&history->json, ']');
+}

@@ -1,0 +1,98 @@
+/* The stages of IR. A value keeps its number from pass to pass, so that only real changes show.
+ * Each stage also has `replaced`: pairs of a value that went and what took over its uses. */
+#include "explain/record.h"
+#include "ir/text.h"
+
+/* Bounds the walk along what replaced what, among values that came and went within one pass. */
+enum { MOST_REPLACEMENTS = 256 };
+
+static uint32_t stable_number(Record *record, const void *object, uint32_t *next)
+{
+    Row *row = history_row_for(&record->history, &record->ir_rows, object);
+    if (!row->text)
+        row->number = (*next)++;
+    return row->number;
+}
+
+static IrNumbering number_function(Record *record, Arena *scratch)
+{
+    const IrFunc *fn = record->fn;
+    IrNumbering numbering = {fn, ARENA_ARRAY(scratch, uint32_t, fn->value_ids),
+                             ARENA_ARRAY(scratch, uint32_t, fn->block_ids)};
+    IR_EACH_BLOCK(block, fn) {
+        numbering.blocks[block->id] = stable_number(record, block, &record->next_block);
+        IR_EACH_INST(inst, block)
+            if (inst->type != IR_VOID)
+                numbering.values[inst->id] = stable_number(record, inst, &record->next_value);
+    }
+    return numbering;
+}
+
+static void add_rows(Record *record, const IrNumbering *numbering)
+{
+    History *history = &record->history;
+    ir_print_signature(&history->text, record->fn);
+    history_add(history, history_row_for(history, &record->ir_rows, record->fn), record->fn->loc);
+    IR_EACH_BLOCK(block, record->fn) {
+        ir_print_numbered_label(&history->text, numbering, block);
+        history_add(history, history_row_for(history, &record->ir_rows, block), 0);
+        IR_EACH_INST(inst, block) {
+            ir_print_numbered_inst(&history->text, numbering, inst);
+            history_add(history, history_row_for(history, &record->ir_rows, inst), inst->loc);
+        }
+    }
+    history_end_rows(history);
+}
+
+static bool still_exists(const Record *record, const IrInst *value)
+{
+    const Row *row = map_get(&record->ir_rows, POINTER_KEY(value));
+    return row ? row->stage == record->history.stage
+               : value->op == IR_PARAM || value->op == IR_CONST || value->op == IR_UNDEF || value->op == IR_GLOBAL ||
+                     value->op == IR_FUNC;
+}
+
+static const IrInst *heir_of(const Record *record, const IrInst *value)
+{
+    for (unsigned steps = 0; value && steps < MOST_REPLACEMENTS; steps++) {
+        if (still_exists(record, value))
+            return value;
+        value = map_get(record->fn->module->replacements, POINTER_KEY(value));
+    }
+    return NULL;
+}
+
+static void add_replacements(Record *record, const IrNumbering *numbering)
+{
+    History *history = &record->history;
+    buffer_puts(&history->json, ",\"replaced\":[");
+    for (uint32_t i = 0; i < record->values.count; i++) {
+        const IrInst *value = record->values.items[i], *heir = heir_of(record, value);
+        if (!heir || heir == value)
+            continue;
+        json_next(&history->json);
+        buffer_printf(&history->json, "[\"%%%u\"", history_row_for(history, &record->ir_rows, value)->number);
+        ir_print_numbered_value(&history->text, numbering, heir);
+        json_add_string(&history->json, buffer_text(&history->text));
+        buffer_putc(&history->json, ']');
+        history->text.size = 0;
+    }
+    buffer_puts(&history->json, "]}");
+}
+
+void explain_ir(Explainer *explainer, Turn turn, const IrFunc *fn)
+{
+    Record *record = record_of(explainer, fn);
+    if (!record_begin_stage(explainer, record, turn))
+        return;
+    Arena scratch = {0};
+    IrNumbering numbering = number_function(record, &scratch);
+    add_rows(record, &numbering);
+    add_replacements(record, &numbering);
+    arena_free(&scratch);
+    record->values.count = 0;
+    IR_EACH_BLOCK(block, fn)
+        IR_EACH_INST(inst, block)
+            if (inst->type != IR_VOID)
+                VEC_PUSH(explainer->arena, &record->values, inst);
+}

@@ -1,0 +1,14 @@
+/* json.h - JSON that is safe inside a script element, whatever bytes its strings hold. */
+#ifndef BARRACUDA_EXPLAIN_JSON_H
+#define BARRACUDA_EXPLAIN_JSON_H
+#include "base/buffer.h"
+
+/* Only printable ASCII, and none of `<`, `>` and `&`. A byte that is not UTF-8 becomes U+DC00 plus that byte. */
+void json_string(Buffer *out, const char *text);
+/* Adds a comma, unless this is the first item of its array or object. */
+void json_next(Buffer *out);
+/* json_next, and then the item. */
+void json_add_string(Buffer *out, const char *text);
+void json_add_number(Buffer *out, int64_t number);
+void json_add_text(Buffer *out, const char *json);
+#endif

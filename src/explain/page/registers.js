@@ -1,0 +1,166 @@
+// Live ranges and register pressure, as the allocator saw them. Instructions run from left to right, each as two
+// points: it reads at the first and writes at the second. Below the pressure, each real register has a lane.
+
+const CHART = {left: 34, right: 8, top: 15, gap: 6, bottom: 4, thickestLane: 15};
+
+// Lanes of {label, isSpilled, bars}, where a bar is {name, start, end}. Spilled ranges share lanes where they can.
+function makeLanes({ranges}, homes) {
+    const held = new Map(), spilled = [];
+    for (const [name, home, ...points] of [...ranges].sort((a, b) => a[2] - b[2])) {
+        const bars = points.flatMap((start, i) => i % 2 ? [] : {name, start, end: points[i + 1]});
+        let lane = home < 0 ? spilled.find((free) => free.end < points[0]) : held.get(home);
+        if (!lane && home < 0)
+            spilled.push(lane = {label: 'spill', isSpilled: true, bars: []});
+        else if (!lane)
+            held.set(home, lane = {label: homes.get(name).replace('_lo', ''), bars: []});
+        bars.forEach((bar) => lane.bars.push(bar));
+        lane.end = points[points.length - 1];
+    }
+    return [...[...held].sort(([a], [b]) => a - b).map(([, lane]) => lane), ...spilled];
+}
+
+// How many lanes are in use at each point. Copies of one value overlap in their lane, and count once.
+function measurePressure(lanes, pointCount) {
+    const changes = new Array(pointCount + 1).fill(0);
+    for (const {bars} of lanes) {
+        let covered = 0;
+        for (const {start, end} of bars.sort((a, b) => a.start - b.start)) {
+            if (end < covered)
+                continue;
+            changes[Math.max(start, covered)]++;
+            changes[covered = end + 1]--;
+        }
+    }
+    let live = 0;
+    return changes.slice(0, -1).map((change) => live += change);
+}
+
+class RegisterChart {
+    constructor() {
+        this.bank = 'v';
+        this.picture = document.querySelector('#registers .picture');
+        this.caption = document.querySelector('#registers .caption');
+        this.buttons = document.querySelectorAll('#registers [data-bank]');
+        for (const button of this.buttons)
+            button.addEventListener('click', () => this.show(button.dataset.bank));
+    }
+
+    show(bank) {
+        this.bank = bank;
+        this.buttons.forEach((button) => button.classList.toggle('current', button.dataset.bank === bank));
+        this.allocation = page.fn.allocations[bank];
+        if (this.allocation) {
+            this.instructions = this.allocation.rows.filter((row) => !row.isLabel);
+            this.lanes = makeLanes(this.allocation, page.fn.homes);
+            this.pressure = measurePressure(this.lanes, 2 * this.instructions.length);
+            this.peak = this.pressure.reduce((most, live) => Math.max(most, live), 0);
+        }
+        this.draw();
+    }
+
+    measure() {
+        const {clientWidth: width, clientHeight: height} = this.picture, pressureHeight = Math.round(height / 4);
+        const lanesTop = CHART.top + pressureHeight + CHART.gap, room = height - lanesTop - CHART.bottom;
+        const laneHeight = Math.min(CHART.thickestLane, Math.max(room, 1) / this.lanes.length);
+        Object.assign(this, {width, pressureHeight, lanesTop, laneHeight});
+        this.height = Math.floor(lanesTop + this.lanes.length * laneHeight + CHART.bottom);
+        this.pointWidth = (width - CHART.left - CHART.right) / this.pressure.length;
+    }
+
+    x(point) {
+        return CHART.left + point * this.pointWidth;
+    }
+
+    drawBars(className, isWanted) {
+        const height = this.laneHeight * (this.laneHeight > 2.5 ? 0.75 : 1);
+        const boxes = this.lanes.flatMap((lane, i) => lane.bars.filter((bar) => isWanted(lane, bar)).map(({start, end}) => {
+            const whole = (end + 1 - start) * this.pointWidth, width = Math.max(whole - 1, 0.8 * whole);
+            return `M${this.x(start)} ${this.lanesTop + i * this.laneHeight}h${width}v${height}h${-width}z`;
+        }));
+        return svg('path', {class: className, d: boxes.join('')});
+    }
+
+    drawPressure() {
+        const base = CHART.top + this.pressureHeight, scale = this.pressureHeight / Math.max(this.peak, 1);
+        const steps = this.pressure.map((live, point) =>
+            live === this.pressure[point - 1] ? '' : `H${this.x(point)}V${base - live * scale}`);
+        const d = `M${this.x(0)} ${base}${steps.join('')}H${this.x(this.pressure.length)}V${base}z`;
+        return [svg('path', {class: 'pressure', d}), this.drawLabel(CHART.top + 7, `${this.peak}`), this.drawLabel(base, '0')];
+    }
+
+    drawLabel(y, text) {
+        return svg('text', {class: 'faint', x: CHART.left - 4, y, 'text-anchor': 'end'}, text);
+    }
+
+    drawLaneLabels() {
+        const step = Math.ceil(10 / this.laneHeight);
+        return this.lanes.map((lane, i) =>
+            i % step === 0 && this.drawLabel(this.lanesTop + (i + 0.4) * this.laneHeight + 3.5, lane.label));
+    }
+
+    // A rule where each block starts, with its name if there is room.
+    drawBlocks() {
+        const names = [];
+        let rules = '', point = 0, free = 0;
+        for (const row of this.allocation.rows) {
+            const x = this.x(point);
+            point += row.isLabel ? 0 : 2;
+            rules += row.isLabel ? `M${x} 3V${this.height}` : '';
+            if (row.isLabel && x >= free && x < this.width - 24) {
+                names.push(svg('text', {class: 'faint', x: x + 2, y: 11}, row.text.split(':')[0]));
+                free = x + 24;
+            }
+        }
+        return [svg('path', {class: 'rules', d: rules}), names];
+    }
+
+    drawBands() {
+        const width = Math.max(2 * this.pointWidth, 1);
+        const bands = this.instructions.map((row, i) =>
+            page.choice.hasRow(row) ? `M${this.x(2 * i)} 0h${width}V${this.height}h${-width}z` : '');
+        return svg('path', {class: 'bands', d: bands.join('')});
+    }
+
+    draw() {
+        this.describe();
+        if (!this.allocation)
+            return setChildren(this.picture, notice('This function never reached the register allocator.'));
+        this.measure();
+        setChildren(this.picture, svg('svg', {
+            class: this.bank === 'v' ? 'divergent' : 'uniform', width: this.width, height: this.height,
+            mousemove: (event) => this.describe(this.find(event)),
+            mouseleave: () => this.describe(),
+            click: (event) => this.choose(this.find(event)),
+        }, this.drawBands(), this.drawBlocks(), this.drawPressure(), this.drawLaneLabels(),
+            this.drawBars('ranges', (lane) => !lane.isSpilled), this.drawBars('spilled', (lane) => lane.isSpilled),
+            this.drawBars('chosen', (lane, bar) => page.choice.operandNames.has(bar.name))));
+    }
+
+    // What is under the pointer.
+    find(event) {
+        const frame = event.currentTarget.getBoundingClientRect();
+        const point = Math.floor((event.clientX - frame.left - CHART.left) / this.pointWidth);
+        const lane = this.lanes[Math.floor((event.clientY - frame.top - this.lanesTop) / this.laneHeight)];
+        return {point, lane, row: this.instructions[point >> 1],
+            bar: lane?.bars.find(({start, end}) => start <= point && point <= end)};
+    }
+
+    describe({point, lane, row, bar} = {}) {
+        if (row) {
+            const held = !bar ? '' : lane.isSpilled ? `, ${bar.name} spilled` : `, ${bar.name} in ${lane.label}`;
+            setChildren(this.caption, `${this.pressure[point]} live${held}: `, html('code', {}, row.text));
+        } else if (this.allocation) {
+            const spills = this.lanes.some((one) => one.isSpilled) ? ' Grey is spilled.' : '';
+            setChildren(this.caption, `Pressure peaks at ${this.peak}. Each bar is a value in its register.${spills}`);
+        } else {
+            setChildren(this.caption);
+        }
+    }
+
+    choose({row, bar}) {
+        if (bar)
+            page.choose(subjectOfNames(page.fn, [bar.name]));
+        else if (row)
+            page.choose(subjectOfRow(page.fn, row), row);
+    }
+}

@@ -1,0 +1,66 @@
+// What must hold for every function and stage.
+
+function forEachFunction(name, body) {
+    test(name, () => all('option').forEach((option) => {
+        chooseFunction(option);
+        body(page.fn);
+    }));
+}
+
+const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+let spilledLanes = 0;
+
+forEachFunction('the differences add up to the assembly of --amdgpu', (fn) => {
+    if (fn.code.length)
+        assertEqual(joinDuals(fn.code.map((row) => row.text)), listingOf(fn.code[0].text));
+    assertEqual([...fn.encodings.values()].reduce((bytes, {words}) => bytes + 4 * words.length, 0), fn.bytes ?? 0);
+    for (const stage of fn.stages)
+        assertEqual(new Set(stage.rows.map((row) => row.key)).size, stage.rows.length);
+});
+
+forEachFunction('each register of the assembly is the home of the virtual one that it stands for', (fn) => {
+    for (const row of fn.code)
+        for (const {words, names} of operandsOf(row))
+            names.forEach((name, i) => assert(!fn.homes.get(name) || fn.homes.get(name) === words[i], `${row.text}: ${name}`));
+});
+
+forEachFunction('pressure fits the registers that were allocated', (fn) => {
+    if (!fn.resources)
+        return;
+    const lanes = page.registers.lanes, held = lanes.filter((lane) => !lane.isSpilled).length;
+    assert(held <= fn.resources.vgprs && page.registers.peak > 0 && page.registers.peak <= lanes.length, fn.name);
+    assert(lanes.length === held || fn.resources.scratch > 0, fn.name);
+    spilledLanes += lanes.length - held;
+});
+test('some function spills', () => assert(spilledLanes > 0));
+
+forEachFunction('each graph is connected, and its blocks do not overlap', (fn) => {
+    for (const stage of fn.stages.filter(({pass}) => /^(inline|select|linearize|assemble)$/.test(pass.name))) {
+        page.showStage(stage);
+        const {blocks} = page.graph, boxes = all('#graph rect').map((rect) => rect.getBoundingClientRect());
+        const entered = new Set(blocks.flatMap((block) => block.successors));
+        assert(blocks.slice(1).every((block) => entered.has(block)), `${fn.name} after ${stage.pass.name}`);
+        assert(boxes.every((a, i) => a.width > 0 && boxes.slice(i + 1).every((b) => !overlap(a, b))), fn.name);
+    }
+});
+
+forEachFunction('every value, register and instruction has a story', (fn) => {
+    const rows = new Set(fn.stages.flatMap((stage) => stage.rows));
+    for (const row of rows) {
+        for (const subject of [subjectOfRow(fn, row), ...operandsOf(row).slice(0, 1).map(({names}) => subjectOfNames(fn, names))]) {
+            const told = html('p', {}, tellStory(subject)).textContent;
+            assert(told.length > 15 && !/undefined|NaN|\[object/.test(told), told);
+        }
+    }
+});
+
+test('a long list has elements only for what is in view, and follows the scroll bar', () => {
+    chooseFunction(all('option').find((option) => unit.functions[option.value].resources?.scratch > 100));
+    const list = page.lists.assembly, last = page.fn.code[page.fn.code.length - 1];
+    assert(list.items.length > WHOLE_LIST && all('#assembly .row').length < 100);
+    list.scroller.scrollTop = list.scroller.scrollHeight;
+    list.scroller.dispatchEvent(new Event('scroll'));
+    assertEqual(texts('#assembly .text').pop(), last.text);
+    click(all('#assembly .row').pop());
+    assert(page.focus === last);
+});
