@@ -88,6 +88,7 @@ include src/driver/install.mk
 include tests/runtime/rules.mk
 include tests/random/rules.mk
 include tests/fuzz/rules.mk
+include tests/debug/rules.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -77,10 +77,33 @@ unsigned emit_print_entry(EmitListing *listing, const EmitInst *inst)
     return emit_span(inst);
 }
 
+/* The innermost place in `loc` that is not in the device library, or 0. */
+static SourceLoc users_place(const Sources *sources, SourceLoc loc)
+{
+    const SourceInlining *inlining = sources_inlining(sources, loc);
+    if (!inlining)
+        return sources_in_library(sources, loc) ? 0 : loc;
+    SourceLoc inner = users_place(sources, inlining->inner);
+    return inner ? inner : users_place(sources, inlining->call);
+}
+
+static void print_line_change(Buffer *out, Sources *sources, SourceLoc loc, SourcePosition *shown)
+{
+    SourcePosition position = sources_position(sources, users_place(sources, loc));
+    if (!position.file || position.line_text == shown->line_text)
+        return;
+    buffer_printf(out, "    ; %.*s:%" PRIu32 "\n", (int)strcspn(position.path, "\r\n"), position.path, position.line);
+    *shown = position;
+}
+
 void emit_print_code(EmitListing *listing)
 {
     const EmitCode *code = &listing->module->functions.items[listing->function].code;
+    const HsacoDebug *debug = listing->module->object.debug;
+    SourcePosition shown = {0};
     for (uint32_t i = 0; i < code->count;) {
+        if (debug)
+            print_line_change(listing->out, debug->sources, code->items[i].loc, &shown);
         buffer_puts(listing->out, code->items[i].kind == EMIT_LABEL ? "" : "    ");
         i += emit_print_entry(listing, &code->items[i]);
         buffer_putc(listing->out, '\n');

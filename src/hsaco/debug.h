@@ -56,7 +56,7 @@ typedef enum {
     DEBUG_FENCE,     /* of `scope` */
     DEBUG_BARRIER,   /* on s_barrier or s_barrier_signal */
     DEBUG_WARP_SYNC, /* __syncwarp; this and the next two have `mask` */
-    DEBUG_VOTE,      /* also a match or a reduction: `frame` names which */
+    DEBUG_VOTE,      /* also a match or a reduction */
     DEBUG_SHUFFLE,   /* and `source` */
     DEBUG_REJOIN,    /* see `rejoin` */
     DEBUG_KIND_COUNT
@@ -97,8 +97,8 @@ typedef struct {
     bool is_after;
     DebugValue mask, source; /* the lanes that the program names; the lane that each reads, modulo 32 */
     /* A thread may miss a barrier or a warp operation because it returns, and the wave may run its last instructions
-     * later. But one that misses it and passes the DEBUG_REJOIN with the same number, whether earlier (since the last
-     * barrier that it reached) or later, has gone round it. 0 if the only way round leads straight to the end. */
+     * later. But one that misses it and passes the DEBUG_REJOIN with the same number, earlier or later, has gone round
+     * it: that lies outside its loops. 0 if the only way round leads straight to the end. */
     uint32_t rejoin;
 } DebugNote;
 

@@ -70,7 +70,7 @@ static uint32_t add_frame(Tabulator *t, Question question)
                          .path = add_text(t, position.path),
                          .text = add_line_text(t, position),
                          .line = position.line,
-                         .column = position.file->is_stand_in ? 0 : position.column,
+                         .column = position.file->is_stand_in || !position.file->size ? 0 : position.column,
                          .is_library = position.file->is_library,
                          .caller = question.caller};
     Name *key = names_intern(&t->keys, (const char *)&frame, sizeof frame);
