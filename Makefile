@@ -76,10 +76,12 @@ coverage:
 	@BUILD=$(BUILD) sh tests/coverage.sh
 
 # PEER is another compiler's command, with {src} and {out} in place of the files.
-bench: all $(BUILD)/tests/sim/bench
+bench: all $(BUILD)/tests/sim/bench $(BUILD)/tests/sanitizer/bench
 	@BUILD=$(BUILD) PEER='$(PEER)' sh tests/bench.sh $(or $(FILES),tests/cases/kernel-*.cu)
 	@$(BUILD)/bin/barracuda --amdgpu-bin tests/cases/kernel-sgemm-tiled.cu -o $(BUILD)/tests/sim/sgemm.hsaco
 	@$(BUILD)/tests/sim/bench $(BUILD)/tests/sim/sgemm.hsaco
+	@$(BUILD)/bin/barracuda --amdgpu-bin -lineinfo tests/sanitizer/bench.cu -o $(BUILD)/tests/sanitizer/bench.hsaco
+	@$(BUILD)/tests/sanitizer/bench $(BUILD)/tests/sanitizer/bench.hsaco
 
 include src/runtime/rules.mk
 include src/cublas/rules.mk

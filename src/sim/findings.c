@@ -120,6 +120,8 @@ static char *write_text(Monitor *monitor, const Finding *finding, const char *fo
         print_thread(out, finding->wave, finding->lane);
     if (finding->pc)
         position_print(monitor, finding->pc, finding->frame, out);
+    if (finding->pc && finding->wave && !finding->is_elsewhere)
+        position_print_calls(finding->wave, out);
     if (finding->other)
         fprintf(out, "  %s\n", finding->other);
     if (finding->other_pc)

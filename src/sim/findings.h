@@ -11,6 +11,7 @@ typedef struct {
     bool is_warning;   /* then it does not change the exit status */
     const Wave *wave;  /* NULL for what the host did */
     unsigned lane;
+    bool is_elsewhere;                     /* the wave may not be in the function that holds `pc` */
     uint64_t pc, other_pc;                 /* the second may be 0 */
     const DebugFrame *frame, *other_frame; /* if they differ from those of the instructions */
     const char *other;                     /* what happened at other_pc, such as "the load was issued here" */

@@ -1,8 +1,10 @@
 #include "sim/position.h"
 
+#include "sim/calls.h"
+
 #include <inttypes.h>
 
-enum { MAX_QUOTED = 160 };
+enum { MAX_QUOTED = 160, MAX_CALLS_SHOWN = 8 };
 
 static const DebugFrame *frame_or_default(const Monitor *monitor, uint64_t pc, const DebugFrame *frame)
 {
@@ -35,20 +37,42 @@ static void print_frame(const char *verb, const DebugFrame *frame, FILE *out)
         fprintf(out, "      %.*s%s\n", MAX_QUOTED, text, strlen(text) > MAX_QUOTED ? " ..." : "");
 }
 
-/* The reader wants their own line first, so the library's frames inside it are left out. */
-void position_print(const Monitor *monitor, uint64_t pc, const DebugFrame *frame, FILE *out)
+/* The reader wants their own lines, so the library's frames are left out unless there is no other. */
+static void print_place(const Monitor *monitor, const char *verb, uint64_t pc, const DebugFrame *frame, FILE *out)
 {
     frame = debug_user_frame(frame_or_default(monitor, pc, frame));
     if (!frame) {
         char name[POSITION_BYTES];
         position_name(monitor, pc, NULL, name);
-        fprintf(out, "    at %s\n", name);
+        fprintf(out, "    %s %s\n", verb, name);
         return;
     }
-    print_frame("at", frame, out);
+    print_frame(verb, frame, out);
     while ((frame = frame->caller))
         if (!frame->is_library)
             print_frame("called from", frame, out);
+}
+
+void position_print(const Monitor *monitor, uint64_t pc, const DebugFrame *frame, FILE *out)
+{
+    print_place(monitor, "at", pc, frame, out);
+}
+
+void position_print_calls(const Wave *wave, FILE *out)
+{
+    const Calls *calls = calls_of(wave);
+    uint32_t left = calls->count;
+    for (unsigned shown = 0; left && shown < MAX_CALLS_SHOWN; shown++) {
+        uint32_t repeats = 0;
+        uint64_t pc = calls->pcs[--left];
+        for (; left && calls->pcs[left - 1] == pc; left--)
+            repeats++;
+        print_place(wave->launch->monitor, "called from", pc, NULL, out);
+        if (repeats)
+            fprintf(out, "    and from there %" PRIu32 " more time%s\n", repeats, repeats == 1 ? "" : "s");
+    }
+    if (left)
+        fprintf(out, "    and from %" PRIu32 " more call%s\n", left, left == 1 ? "" : "s");
 }
 
 void position_kernel_name(const Launch *launch, char name[POSITION_BYTES])

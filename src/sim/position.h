@@ -9,5 +9,7 @@ enum { POSITION_BYTES = 400 };
 void position_name(const Monitor *monitor, uint64_t pc, const DebugFrame *frame, char name[POSITION_BYTES]);
 /* Prints the place with its source text and the calls that it was inlined through. */
 void position_print(const Monitor *monitor, uint64_t pc, const DebugFrame *frame, FILE *out);
+/* Goes on with the calls that the wave is inside now. */
+void position_print_calls(const Wave *wave, FILE *out);
 void position_kernel_name(const Launch *launch, char name[POSITION_BYTES]);
 #endif

@@ -86,10 +86,12 @@ static bool is_checked(const Touch *touch)
 
 static void report_outside(const Touch *touch, uint32_t lanes, const Allocation *allocation)
 {
-    static const char *const kinds[] = {"out-of-bounds read", "out-of-bounds write", "out-of-bounds atomic update"};
+    static const char *const kinds[] = {"out-of-bounds read", "out-of-bounds write", "out-of-bounds atomic"};
     bool is_freed = allocation && allocation->is_freed;
     Monitor *monitor = touch->wave->launch->monitor;
-    Finding finding = wording_finding(touch, "mem", is_freed ? "use of freed memory" : kinds[touch->kind], lanes);
+    /* The library builds some atomic updates from a read and a loop, which should make one finding. */
+    AccessKind kind = touch->strength >= STRENGTH_BLOCK_ATOMIC ? ACCESS_ATOMIC : touch->kind;
+    Finding finding = wording_finding(touch, "mem", is_freed ? "use of freed memory" : kinds[kind], lanes);
     if (findings_fold(monitor, &finding))
         return;
     uint64_t address = touch_address(touch, finding.lane), size = touch->site->size;

@@ -120,7 +120,8 @@ void conflict_judge(const Touch *touch, const Conflict *conflict, Cell now)
                                         [VERDICT_BESIDE_ATOMIC] = "plain read beside atomics"};
     const LaunchChecks *launch = touch->checks->launch;
     Verdict verdict = judge(touch, conflict, now);
-    if (!verdict || (verdict >= VERDICT_SAME_VALUE && !(launch->wanted & MONITOR_BENIGN)))
+    bool is_meant = touch->site->frame && touch->site->frame->is_library && touch->kind == ACCESS_WRITE;
+    if (!verdict || (verdict >= VERDICT_SAME_VALUE && (is_meant || !(launch->wanted & MONITOR_BENIGN))))
         return;
     const char *race = touch->space == SPACE_SHARED ? "race in shared memory" : "race in global memory";
     const Site *site = launch->sanitizer->sites.numbered[conflict->earlier % MAX_SITES];

@@ -21,6 +21,7 @@ static Finding finding_at(const Wave *wave, uint32_t lanes, const Meeting *meeti
 static void report_absent(const Wave *wave, uint32_t lanes, const Meeting *missed, const Meeting *instead)
 {
     Finding finding = finding_at(wave, lanes, missed);
+    finding.is_elsewhere = true;
     if (instead && (instead->pc != missed->pc || instead->frame != missed->frame)) {
         finding.other = "it waits here instead";
         finding.other_pc = instead->pc;
@@ -92,10 +93,10 @@ void sync_rejoin(Wave *wave, const DebugNote *note)
     checks->sync.passed[i].lanes |= exec;
 }
 
-/* PTX's bar.sync, and __barrier_sync, let whole warps meet at different places. */
+/* PTX's bar.sync and __barrier_sync let whole warps meet at different places, and compile to the same as this. */
 static bool needs_one_place(const DebugFrame *frame)
 {
-    return frame && frame->is_library && strcmp(frame->function, "__barrier_sync") != 0;
+    return frame && (strstr(frame->text, "__syncthreads") || strstr(frame->function, "__syncthreads"));
 }
 
 void sync_arrive(Wave *wave, const Step *step, const DebugNote *note)

@@ -1,0 +1,151 @@
+#include "twins.h"
+
+// run some_lanes_go_round --block 32 i32x32
+KERNEL some_lanes_go_round(int *out)
+{
+    if (EITHER(threadIdx.x < 16, blockIdx.x < 16))
+        __syncthreads(); // error: divergent barrier
+    out[threadIdx.x] = 1;
+}
+
+// run a_later_warp_goes_round --block 64 i32x64
+KERNEL a_later_warp_goes_round(int *out)
+{
+    if (EITHER(threadIdx.x < 32, blockIdx.x < 32))
+        __syncthreads(); // error: divergent barrier
+    out[threadIdx.x] = 1;
+}
+
+// run two_barriers --block 64 i32x64
+KERNEL two_barriers(int *out)
+{
+    if (EITHER(threadIdx.x, blockIdx.x) < 32) {
+        out[threadIdx.x] = 1;
+        __syncthreads(); // error: divergent barrier
+    } else {
+        __syncthreads(); // error: divergent barrier
+        atomicAdd(&out[threadIdx.x], 2);
+    }
+}
+
+// run two_barriers_in_one_warp --block 32 i32x32
+KERNEL two_barriers_in_one_warp(int *out)
+{
+    if (EITHER(threadIdx.x, blockIdx.x) % 2) {
+        out[threadIdx.x] = 1;
+        __syncthreads(); // error: divergent barrier
+    } else {
+        __syncthreads(); // error: divergent barrier
+        atomicAdd(&out[threadIdx.x], 2);
+    }
+}
+
+// run loops_of_different_lengths --block 64 i32x100 i32:100
+KERNEL loops_of_different_lengths(int *values, int count)
+{
+    int sum = 0;
+    for (int i = EITHER(threadIdx.x, 0); i < count; i += 64) {
+        sum += values[i];
+        __syncthreads(); // error: divergent barrier
+    }
+    if (threadIdx.x == 50)
+        values[50] = sum;
+}
+
+// run returning_is_no_fault --block 96 i32x96 i32:40
+KERNEL returning_is_no_fault(int *out, int count)
+{
+    __shared__ int values[96];
+    if (threadIdx.x >= count) {
+        out[threadIdx.x] = -1;
+        return;
+    }
+    values[threadIdx.x] = 1;
+    __syncthreads();
+    out[threadIdx.x] = __ballot_sync(~0u, values[count - 1 - threadIdx.x]);
+    __syncthreads();
+}
+
+// run named_barrier_in_two_places --block 64 i32x64
+KERNEL named_barrier_in_two_places(int *out)
+{
+    if (threadIdx.x < 32) {
+        out[threadIdx.x + 32] = 1;
+        asm volatile("bar.sync 0;" ::: "memory");
+    } else {
+        asm volatile("bar.sync 0;" ::: "memory");
+        out[threadIdx.x - 32] = out[threadIdx.x];
+    }
+}
+
+// run full_mask_in_a_branch --block 32 i32x32
+KERNEL full_mask_in_a_branch(int *out)
+{
+    int value = threadIdx.x;
+    if (threadIdx.x < 16)
+        value += __shfl_down_sync(EITHER(~0u, 0xffff), value, 1, 16); // error: mask names absent threads
+    out[threadIdx.x] = value;
+}
+
+// run mask_from_a_ballot --block 32 i32x32 i32:20
+KERNEL mask_from_a_ballot(int *out, int count)
+{
+    unsigned mask = __ballot_sync(~0u, threadIdx.x < count + EITHER(1, 0)), votes = 0;
+    if (threadIdx.x < count)
+        votes = __any_sync(mask, threadIdx.x == 3); // error: mask names absent threads
+    out[threadIdx.x] = votes;
+}
+
+// run syncwarp_in_both_arms --block 32 i32x32
+KERNEL syncwarp_in_both_arms(int *out)
+{
+    if (threadIdx.x % 2) {
+        out[threadIdx.x] = 1;
+        __syncwarp(EITHER(~0u, 0xaaaaaaaa)); // error: mask names absent threads
+    } else {
+        __syncwarp(EITHER(~0u, 0x55555555)); // error: mask names absent threads
+        atomicAdd(&out[threadIdx.x], 2);
+    }
+}
+
+// run mask_without_the_caller --block 32 i32x32
+KERNEL mask_without_the_caller(int *out)
+{
+    out[threadIdx.x] = __ballot_sync(EITHER(0xfffffff, 0xffffffff), threadIdx.x % 2); // error: mask leaves out its own thread
+}
+
+// run short_warp_is_no_fault --block 20 i32x20
+KERNEL short_warp_is_no_fault(int *out)
+{
+    out[threadIdx.x] = __shfl_sync(~0u, threadIdx.x + 1, 0);
+}
+
+// run lock_within_a_warp --grid 2 --block 64 i32x1 i32x1
+KERNEL lock_within_a_warp(int *mutex, int *count)
+{
+    if (EITHER(false, threadIdx.x % 32))
+        return;
+    while (atomicCAS(mutex, 0, 1)) {} // error: warp spins on its own threads
+    atomicAdd(count, 1);
+    atomicExch(mutex, 0);
+}
+
+// run flag_that_nobody_sets --block 64 i32x2
+KERNEL flag_that_nobody_sets(volatile int *flags)
+{
+    if (threadIdx.x == 63)
+        flags[EITHER(1, 0)] = 1;
+    __syncwarp();
+    while (!flags[0]) __nanosleep(100); // error: endless loop
+}
+
+// run long_wait_is_no_fault --block 64 i32x2 i32:20000
+KERNEL long_wait_is_no_fault(int *flags, int count)
+{
+    if (threadIdx.x == 0)
+        while (!*(volatile int *)flags) {}
+    if (threadIdx.x == 32) {
+        while (atomicAdd(&flags[1], 1) / count == 0) {}
+        atomicExch(flags, 1);
+    }
+}
