@@ -42,6 +42,15 @@ typedef struct {
     VEC(PendingInst) insts;
 } Body;
 
+/* What an `at` directive numbers. */
+typedef struct {
+    SourceLoc loc;
+    uint32_t inlined_calls;
+} Place;
+
+/* One place can be both halves of the next, so without a limit a few lines could name billions of calls. */
+enum { MAX_INLINED_CALLS = 16384 };
+
 typedef struct {
     IrScanner scanner;
     Arena scratch;
@@ -51,7 +60,7 @@ typedef struct {
     VEC(PendingPointer) pointers;
     SourceLoc origin; /* what the last `line` or `at` directive names, or 0 */
     const char *origin_path;
-    IndexVec places; /* what the `at` directives have numbered */
+    VEC(Place) places;
 } Parser;
 
 /* The largest variable that may have initial bytes, which the parser has to allocate. */
@@ -92,7 +101,7 @@ static void parse_line_directive(Parser *p)
     p->origin = MIN(end + 1, ir_scan_loc(s));
 }
 
-static SourceLoc parse_place_number(Parser *p)
+static Place parse_place_number(Parser *p)
 {
     SourceLoc loc = ir_scan_loc(&p->scanner);
     uint32_t number = parse_u32(&p->scanner);
@@ -116,25 +125,36 @@ static SourceLoc parse_source_line(Parser *p)
     return file->start;
 }
 
-static SourceLoc parse_place(Parser *p)
+static SourceLoc parse_column(Parser *p, SourceLoc start)
+{
+    IrScanner *s = &p->scanner;
+    const SourceFile *line = sources_file(s->diags->sources, start);
+    if (line->start != start)
+        ir_scan_fail(s, ir_scan_loc(s), "only the start of a line can be added to");
+    return start + (uint32_t)ir_scan_unsigned(s, line->size);
+}
+
+static Place parse_inlined_place(Parser *p, Place inner)
 {
     IrScanner *s = &p->scanner;
     Sources *sources = s->diags->sources;
-    if (*s->next == '"')
-        return parse_source_line(p);
-    SourceInlining inlining = {.inner = parse_place_number(p)};
-    if (ir_scan_accept(s, "+")) {
-        const SourceFile *line = sources_file(sources, inlining.inner);
-        if (line->start != inlining.inner)
-            ir_scan_fail(s, ir_scan_loc(s), "only the start of a line can be added to");
-        return line->start + (uint32_t)ir_scan_unsigned(s, line->size);
-    }
     ir_scan_expect(s, "in");
-    const Name *function = ir_scan_string(s);
-    inlining.function = arena_text(sources->arena, function->text, function->length);
+    const Name *name = ir_scan_string(s);
     ir_scan_expect(s, "from");
-    inlining.call = parse_place_number(p);
-    return sources_add_inlining(sources, inlining);
+    Place call = parse_place_number(p);
+    uint32_t calls = inner.inlined_calls + 1 + call.inlined_calls;
+    if (calls > MAX_INLINED_CALLS)
+        ir_scan_fail(s, ir_scan_loc(s), "a place can lie inside at most %d inlined calls", MAX_INLINED_CALLS);
+    SourceInlining inlining = {inner.loc, call.loc, arena_text(sources->arena, name->text, name->length)};
+    return (Place){sources_add_inlining(sources, inlining), calls};
+}
+
+static Place parse_place(Parser *p)
+{
+    if (*p->scanner.next == '"')
+        return (Place){parse_source_line(p), 0};
+    Place first = parse_place_number(p);
+    return ir_scan_accept(&p->scanner, "+") ? (Place){parse_column(p, first.loc), 0} : parse_inlined_place(p, first);
 }
 
 static void parse_at_directive(Parser *p)
@@ -142,11 +162,12 @@ static void parse_at_directive(Parser *p)
     IrScanner *s = &p->scanner;
     const char *start = s->next;
     if (parse_u32(s) == p->places.count && ir_scan_accept(s, "=")) {
-        p->origin = parse_place(p);
-        VEC_PUSH(&p->scratch, &p->places, p->origin);
+        Place place = parse_place(p);
+        VEC_PUSH(&p->scratch, &p->places, place);
+        p->origin = place.loc;
     } else {
         s->next = start;
-        p->origin = parse_place_number(p);
+        p->origin = parse_place_number(p).loc;
     }
     ir_scan_line_end(s);
 }

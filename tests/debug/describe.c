@@ -124,11 +124,11 @@ static void print_frames(const Object *object, uint64_t address, const IsaInst *
 
 static void print_text(const DebugInfo *info)
 {
-    for (const DebugFrame *frame = info->frames; frame < info->frames + info->frame_count; frame++) {
-        for (const DebugFrame *link = frame; link; link = link->caller)
+    for (uint32_t i = 0; i < info->frame_count; i++) {
+        for (const DebugFrame *link = &info->frames[i]; link; link = link->caller)
             printf("%s%s%s:%" PRIu32 " ", link->function, link->is_library ? "@library/" : "@", path_name(link->path),
                    link->line);
-        printf("%" PRIu32 "|%s\n", frame->column, frame->text);
+        printf("%" PRIu32 "|%s\n", info->frames[i].column, info->frames[i].text);
     }
 }
 

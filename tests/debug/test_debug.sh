@@ -82,6 +82,8 @@ check "IR text cannot use a place before its definition" refuses 'at 1 = 0 in "f
 check "or number one out of turn" refuses 'at 2 = 0 + 1' 'place 2 is not defined yet'
 check "or go past the end of a line" refuses 'at 1 = 0 + 5' 'at most 4'
 check "or add to a column" refuses 'at 1 = 0 + 3\nat 2 = 1 + 3' 'only the start of a line'
+check "or double its inlined calls without end" refuses \
+    "$(awk 'BEGIN { for (i = 0; i < 40; i++) print "at " i + 1 " = " i " in \"f\" from " i }')" 'at most 16384 inlined calls'
 
 # holds_up PROCESSOR CASE FLAG...
 holds_up() {
