@@ -182,15 +182,40 @@ IrInst *emit_object_copy(Emitter *e, Place to, Place from, const Type *type)
 }
 
 typedef struct {
-    Emitter *e;
     Place place;
-} Zeroing;
+    const Type *type;
+} Elements;
 
-static void store_null_data_pointer(void *context, const Type *type, uint64_t offset)
+static void null_data_pointers(Emitter *e, Place place, const Type *type, uint64_t count);
+
+static void null_element(Emitter *e, IrInst *index, const void *context)
 {
-    const Zeroing *zeroing = context;
-    Emitter *e = zeroing->e;
-    store_place(e, place_offset(e, zeroing->place, (int64_t)offset), type, emit_const(e, IR_I64, UINT64_MAX));
+    const Elements *elements = context;
+    Place element = place_index(e, elements->place, index, false, (int64_t)layout_size(elements->type));
+    null_data_pointers(e, element, elements->type, 1);
+}
+
+/* A null pointer to a data member has every bit set. */
+static void null_data_pointers(Emitter *e, Place place, const Type *type, uint64_t count)
+{
+    const Class *class = type->class;
+    if (!layout_has_data_pointer(type) || !count || !layout_size(type))
+        return;
+    if (type->kind == TYPE_ARRAY) {
+        null_data_pointers(e, place, type->target, count * type->length);
+    } else if (count > 1) {
+        emit_counted_loop(e, 0, count, null_element, &(Elements){place, type});
+    } else if (!class) {
+        store_place(e, place, type, emit_const(e, IR_I64, UINT64_MAX));
+    } else {
+        for (uint32_t i = 0; i < class->bases.count; i++)
+            null_data_pointers(e, place_offset(e, place, (int64_t)layout_base_offset(class, i)),
+                               class->bases.items[i].class->type, 1);
+        for (uint32_t i = 0; i < (class->is_union ? 1 : class->fields.count); i++)
+            if (layout_has_data_pointer(class->fields.items[i]->type))
+                null_data_pointers(e, place_of_field(e, place, class->fields.items[i]), class->fields.items[i]->type,
+                                   1);
+    }
 }
 
 void emit_zero(Emitter *e, Place place, const Type *type, uint64_t count)
@@ -200,7 +225,5 @@ void emit_zero(Emitter *e, Place place, const Type *type, uint64_t count)
         return;
     IrInst *arguments[] = {place.address, emit_const(e, IR_I8, 0), emit_const(e, IR_I64, size)};
     ir_build(&e->b, IR_MEMSET, IR_VOID, 3, arguments)->as.memory.align = place.align;
-    Zeroing zeroing = {e, place};
-    for (uint64_t i = 0; layout_has_data_pointer(type) && i < count; i++)
-        layout_each_data_pointer(type, i * layout_size(type), store_null_data_pointer, &zeroing);
+    null_data_pointers(e, place, type, count);
 }

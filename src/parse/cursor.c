@@ -119,8 +119,20 @@ const Token *expect(Sema *s, TokenKind kind)
                                               : arena_printf(s->arena, "'%s'", token_kind_text(kind)));
 }
 
+/* Reading each token once takes at most two rules. Past the limit all reading fails, with one error. */
+static void count_reading(Sema *s)
+{
+    Parser *parser = s->parser;
+    uint32_t repeats = parser->readings - MIN(parser->readings, 2 * parser->token_count);
+    sema_check_limit(s, parser->last_reading, repeats, MAX_REREADINGS,
+                     "templates, packs or default arguments expand into too much code here");
+    parser->last_reading = current_loc(s);
+    parser->readings = s->context.nesting > 1 ? parser->readings + 1 : 0;
+}
+
 void enter_nested(Sema *s)
 {
+    count_reading(s);
     if (++s->context.nesting <= MAX_NESTING)
         return;
     Problem *problem = problem_new(s, current_loc(s), "the program nests more than %d deep here", MAX_NESTING);

@@ -398,6 +398,7 @@ Declaration parse_declarator(Sema *s, Specifiers specifiers, DeclaratorMode mode
 {
     Declaration declaration = {.specifiers = specifiers, .id.loc = current_loc(s)};
     parse_declarator_part(s, &declaration, specifiers.type ? specifiers.type : basic_type(s, TYPE_VOID), mode);
+    sema_check_limit(s, declaration.id.loc, declaration.type->parts, MAX_TYPE_PARTS, "the type has too many parts");
     if (mode == DECLARATOR_NAMED && consume(s, TOKEN_KW_ASM))
         skip(s);
     parse_attributes(s, &declaration.specifiers.attributes);

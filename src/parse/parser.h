@@ -14,6 +14,8 @@ typedef struct {
 
 struct Parser {
     uint32_t token_count;
+    uint32_t readings; /* of nested rules, since the outermost statement or declaration began */
+    SourceLoc last_reading;
     uint32_t *closers; /* for each opening bracket, the position of its partner */
     VEC(PackChange) pack_changes;
 

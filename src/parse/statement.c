@@ -449,9 +449,14 @@ Expr *parse_statement_expression(Sema *s)
     Stmt *block = stmt_new(s, STMT_BLOCK, current_loc(s));
     const Problem *before = s->context.function->decl.problem;
     uint32_t errors = before ? before->others.count + 1 : 0;
+    Body *outer = s->context.body, inner = *outer;
+    inner.selection = NULL;
+    s->has_statement_expressions = true;
+    s->context.body = &inner;
     scope_push(s, SCOPE_BLOCK);
     parse_statements(s, &block->statements);
     scope_pop(s);
+    s->context.body = outer;
     Problem *problem = s->context.function->decl.problem;
     if (problem && problem->others.count + 1 > errors)
         problem_raise(s, problem);

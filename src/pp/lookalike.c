@@ -40,6 +40,12 @@ static uint32_t from_windows_1252(uint32_t byte)
 
 bool pp_reject_lookalike(Preprocessor *pp, const Token *token)
 {
+    unsigned char first = (unsigned char)token->name->text[0];
+    if (token->kind == TOKEN_STRAY && (first < ' ' || first == 0x7f)) {
+        diag_error(pp->diags, token->loc, "%s (U+%04X) in the program; delete it",
+                   first == '\033' ? "the start of a terminal's colour code" : "control character", first);
+        return true;
+    }
     if (token->kind != TOKEN_IDENTIFIER && token->kind != TOKEN_NUMBER)
         return false;
     for (const char *c = token->name->text; *c;) {

@@ -30,6 +30,8 @@ static void contain(Sema *s, Class *class, const Class *part, SourceLoc loc)
 {
     class->depth = MAX(class->depth, part->depth + 1);
     sema_check_limit(s, loc, class->depth, MAX_NESTING, "the class has too many levels of bases and fields");
+    class->part_count += part->part_count + part->fields.count + 1;
+    sema_check_limit(s, loc, class->part_count, MAX_CLASS_PARTS, "the class holds too many bases and fields");
 }
 
 void class_add_base(Sema *s, Class *class, Base base, SourceLoc loc)
@@ -39,6 +41,8 @@ void class_add_base(Sema *s, Class *class, Base base, SourceLoc loc)
     if (base.class->is_final || base.class->is_union || class->is_union)
         sema_fail(s, loc, "'%s' cannot be a base of '%s'", DECL_TEXT(s, base.class), DECL_TEXT(s, class));
     contain(s, class, base.class, loc);
+    class->base_count += base.class->base_count + 1;
+    sema_check_limit(s, loc, class->base_count, MAX_BASES, "the class has too many direct and indirect bases");
     PUSH(s, &class->bases, base);
     if (base.class->decl.problem && !class->decl.problem)
         class->decl.problem = base.class->decl.problem;

@@ -123,6 +123,8 @@ struct Class {
     VEC(Field *) fields;
     FunctionVec virtuals; /* those that it declares, in order, an implicit destructor last */
     uint32_t depth;       /* of the classes within it, as bases or fields */
+    uint32_t base_count;  /* direct and indirect, with repeats */
+    uint32_t part_count;  /* likewise, of bases and fields; an array's elements count as one */
     uint32_t alignment;   /* asked for, or 0 */
     uint32_t pack;        /* the limit that `#pragma pack` sets on its members' alignment, or 0 */
     bool is_union, is_final, is_packed, is_anonymous;

@@ -272,6 +272,6 @@ void eval_zero(Evaluator *e, ConstValue address, const Type *type, uint64_t coun
         e->steps += size / 64;
     }
     Zeroing zeroing = {e, address};
-    for (uint64_t i = 0; layout_has_data_pointer(type) && i < count; i++)
+    for (uint64_t i = 0; layout_has_data_pointer(type) && size && i < count; i++)
         layout_each_data_pointer(type, i * layout_size(type), store_null_data_pointer, &zeroing);
 }

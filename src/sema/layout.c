@@ -106,7 +106,7 @@ bool layout_has_data_pointer(const Type *type)
 
 void layout_each_data_pointer(const Type *type, uint64_t offset, LayoutVisitor *visit, void *context)
 {
-    if (!layout_has_data_pointer(type))
+    if (!layout_has_data_pointer(type) || !layout_size(type))
         return;
     if (type->kind == TYPE_MEMBER_POINTER)
         visit(context, type, offset);

@@ -13,6 +13,9 @@
 
 enum { MAX_INSTANTIATION_DEPTH = 256, MAX_NESTING = 2048, MAX_OPERATOR_CHAIN = 8192, MAX_TEMPLATE_PARAMETERS = 64 };
 enum { MAX_EXPRESSION_HEIGHT = 1 << 16 };
+/* These count repeats, so they stop what doubles at each level. */
+enum { MAX_BASES = 1 << 12, MAX_CLASS_PARTS = WORK_LIMIT(1 << 20), MAX_TYPE_PARTS = WORK_LIMIT(1 << 18) };
+enum { MAX_REREADINGS = WORK_LIMIT(1 << 20) };
 enum {
     MAX_INSTANCES = WORK_LIMIT(1 << 18),
     MAX_TEMPLATE_ARGUMENTS = 8192,
@@ -120,6 +123,7 @@ struct Sema {
     uint32_t dependent_mentions; /* counts the names read that a template argument decides */
     VEC(Scope *) nominated;
     uint32_t instance_count;
+    bool has_statement_expressions;
     Map discriminators, inheriting_constructors;
     Map set_aside; /* by name, the problem of a qualified declaration that could not be read */
     DeclVec roots; /* kernels, device variables, and device functions to check even if unused */

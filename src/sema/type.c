@@ -45,6 +45,27 @@ static bool shape_is_dependent(const Type *shape)
            (shape->target && shape->target->is_dependent) || (shape->owner && shape->owner->is_dependent);
 }
 
+static uint64_t argument_parts(TemplateArgs arguments)
+{
+    uint64_t parts = 0;
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const TemplateArg *argument = &arguments.items[i];
+        parts += argument->kind == ARG_TYPE   ? argument->type->parts
+                 : argument->kind == ARG_PACK ? argument_parts(argument->pack)
+                                              : 1;
+    }
+    return parts;
+}
+
+static uint32_t shape_parts(const Type *shape)
+{
+    uint64_t parts = 1 + argument_parts(shape->arguments);
+    parts += (uint64_t)(shape->target ? shape->target->parts : 0) + (shape->owner ? shape->owner->parts : 0);
+    for (uint32_t i = 0; i < shape->parameters.count; i++)
+        parts += shape->parameters.items[i]->parts;
+    return (uint32_t)MIN(parts, UINT32_MAX);
+}
+
 static Type *intern(Types *types, const Type *shape)
 {
     void **slot = map_slot(types->arena, &types->interned, shape_hash(shape));
@@ -56,6 +77,7 @@ static Type *intern(Types *types, const Type *shape)
     type->same_hash = *slot;
     *slot = type;
     type->depth = type->target ? type->target->depth + 1 : 0;
+    type->parts = shape_parts(type);
     type->is_dependent = shape_is_dependent(type);
     if (!type->qualifiers)
         type->unqualified = type;

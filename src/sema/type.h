@@ -75,6 +75,7 @@ struct Type {
     unsigned this_qualifiers;
     ReferenceKind this_reference;
     uint32_t depth; /* how many times `target` can be followed */
+    uint32_t parts; /* how many types it is built from, with repeats; a class counts as one */
     uint32_t index;
     uint64_t length;
     Type *target, *owner;

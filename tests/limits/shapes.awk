@@ -63,6 +63,10 @@ BEGIN {
     if (shape == "call-arguments") nest("__device__ int f(int, ...) { return " n "; } " K "p[0] *= f(0", ", @", "); }", "", "")
     if (shape == "wrong-arguments") nest("__device__ int f(); " K "f(0", ", @", "); }", "", "")
     if (shape == "signature-doubling") nest("typedef int T0; ", "typedef void (*T@)(T`, T`); ", K "T" n " f = p; }", "", "")
+    if (shape == "field-doubling") nest("struct S0 { int x[0]; }; ", "struct S@ { S` a, b; }; ", K "S" n " s = {}; p[0] *= " n "; }", "", "")
+    if (shape == "base-doubling") nest("struct S0 {}; ", "struct A@ : S` {}; struct B@ : S` {}; struct S@ : A@, B@ {}; ", K "p[0] *= sizeof(S" n ") > 1 ? " n " : 0; }", "", "")
+    if (shape == "default-doubling") nest("__device__ int f0() { return 1; } ", "__device__ int f@(int = f`(), int = f`()); ", K "p[0] *= sizeof f" n "() / 4 * " n "; }", "", "")
+    if (shape == "member-pointers") print "struct S { char c; int S::*m[2]; }; __global__ void other(S *p) { new (p) S[" n "](); } " K "S s[3] = {}; p[0] = s[p[0]].m[p[0]] ? 0 : " n "; }"
     if (shape == "template-parameters") { printf "template <int i"; n--; nest("", ", int = @", "> struct S {}; ", "", K "p[0] *= sizeof(S<1>) * " n + 1 "; }") }
     if (shape == "case-range") print K "switch (" N ") { case 1 ... " n ": p[0] = " n "; } }"
     if (shape == "macro-chain") nest("#define M0 " N "\n", "#define M@ M`\n", K "p[0] = M" n "; }", "", "")

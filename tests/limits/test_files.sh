@@ -62,6 +62,8 @@ check "a no-break space in Latin-1" names '1:10: error: no-break space' 'int x =
 check "a no-break space after a directive" names '1:8: error: no-break space' '#define\302\240X 1'
 check "a no-break space after a macro's name" names '1:10: error: no-break space' '#define X\302\2401'
 check "a dash from a macro" names '2:9: error: dash (U+2013)' '#define X \342\200\2231\nint x = X;'
+check "colour codes from a terminal" names "1:1: error: the start of a terminal's colour code" '\033[1mint x;'
+check "the end-of-file mark of DOS" names '1:7: error: control character (U+001A)' 'int x;\032'
 check "a full-width semicolon" names '1:6: error: full-width punctuation (U+FF1B)' 'int x\357\274\233'
 
 allowed_elsewhere() {

@@ -65,7 +65,12 @@ constant-chain        2000     3000        ends a chain of .* constants or funct
 constant-call-chain   500      3000        ends a chain of .* constants or functions
 call-arguments        10000    -
 wrong-arguments       -        10000       int, and 9969 more\)'$
-signature-doubling    -        60          and 1 more
+signature-doubling    -        15          and 1 more
+signature-doubling    -        60          limit is 262144
+field-doubling        12       60          limit is 1048576
+base-doubling         10       60          limit is 4096
+default-doubling      12       60          limit is 1048576
+member-pointers       99999999 -
 template-parameters   64       65          at most 64 parameters
 case-range            4096     4097        by at most 4096
 loops                 100      513         limit is 512
