@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { RUNS = 3, ELEMENTS = 1 << 22, BUFFERS = 3 };
+enum { RUNS = 2, ELEMENTS = 1 << 22, BUFFERS = 3 };
 
 typedef struct {
     const char *kernel, *title;

@@ -55,7 +55,7 @@ void order_meet(Wave *wave, uint32_t lanes);
 void order_fence(Wave *wave, DebugScope scope);
 /* For an atomic or volatile access. */
 void order_communicate(const Touch *touch);
-/* Whether another thread's access happens before what this lane does now, by anything but a barrier of its block. */
+/* Whether a fence, or a meeting of some lanes, puts another thread's access before what this lane does now. */
 bool order_is_known(const WaveChecks *checks, Cell earlier, Cell now);
 
 /* race.c */

@@ -171,9 +171,8 @@ bool order_is_known(const WaveChecks *checks, Cell earlier, Cell now)
     unsigned shift = checks->launch->order.block_shift, height = checks->launch->order.clock_height;
     uint32_t block = (uint32_t)(earlier >> shift);
     uint32_t time = (uint32_t)(earlier >> CELL_TIME_SHIFT) & checks->launch->order.last_time;
-    if (block == now >> shift && cell_wave(earlier) == cell_wave(now) &&
-        (time < checks->order.settled ||
-         (checks->order.met && time < checks->order.met[cell_lane(now)].lane[cell_lane(earlier)])))
+    if (block == now >> shift && cell_wave(earlier) == cell_wave(now) && checks->order.met &&
+        time < checks->order.met[cell_lane(now)].lane[cell_lane(earlier)])
         return true;
     return checks->block->order.has_learned &&
            (time < clock_time(checks->block->order.known, height, block, cell_wave(earlier)) ||

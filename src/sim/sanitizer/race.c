@@ -6,11 +6,11 @@
 
 #include <stdlib.h>
 
-enum { MAX_DEFERRED_READS = 4096 };
+enum { MAX_DEFERRED_READS = 4096, SCATTERED_BYTES = MAX_LDS_BYTES };
 
 struct DeferredRead {
     Cell cell; /* without its lane */
-    uint32_t lanes;
+    uint32_t lanes, wave_settled;
     uint8_t size, piece_bits;
     uint16_t address[WAVE_LANES];
 };
@@ -20,7 +20,8 @@ typedef struct {
     const Touch *touch;
     Cell thread_mask;
     Cell block_start, settled_span; /* the cells of this block that a barrier has passed */
-    bool may_know_more;             /* order_is_known is worth asking */
+    uint32_t wave_settled;
+    bool may_know_more; /* order_is_known is worth asking */
     Plane own;
     unsigned rivals; /* a bit for each plane whose accesses may conflict with this one */
     unsigned piece_bits;
@@ -29,6 +30,9 @@ typedef struct {
 static inline bool is_ordered(const Probe *probe, Cell earlier, Cell now)
 {
     if (!earlier || !((earlier ^ now) & probe->thread_mask) || earlier - probe->block_start < probe->settled_span)
+        return true;
+    if (earlier - probe->block_start < (Cell)probe->wave_settled << CELL_TIME_SHIFT &&
+        cell_wave(earlier) == cell_wave(now))
         return true;
     return probe->may_know_more && order_is_known(probe->touch->checks, earlier, now);
 }
@@ -153,7 +157,7 @@ static bool visit_run(const Probe *probe, Cell cell)
     return true;
 }
 
-/* What their waves knew at the time is gone, so only barriers order these. */
+/* What their waves knew at the time is gone, so only barriers and meetings of whole waves order these. */
 static bool record_deferred_reads(Probe probe, BlockChecks *block)
 {
     probe.own = PLANE_READ;
@@ -166,6 +170,7 @@ static bool record_deferred_reads(Probe probe, BlockChecks *block)
         EACH_LANE(lane)
             addresses[lane] = read->address[lane];
         probe.piece_bits = read->piece_bits;
+        probe.wave_settled = read->wave_settled;
         is_recorded = visit_lanes(&probe, read->lanes, addresses, 0, read->size, read->cell);
     }
     block->race.read_count = 0;
@@ -191,6 +196,7 @@ static bool defer_read(const Probe *probe, uint32_t lanes, Cell cell)
     uint16_t offset = (uint16_t)touch->site->offset;
     read->cell = cell;
     read->lanes = lanes;
+    read->wave_settled = probe->wave_settled;
     read->size = (uint8_t)touch->site->size;
     read->piece_bits = (uint8_t)probe->piece_bits;
     EACH_LANE(i)
@@ -219,15 +225,28 @@ static Probe probe_for(const Touch *touch)
     const BlockChecks *block = checks->block;
     unsigned shift = checks->launch->order.block_shift;
     Cell in_block = low_mask(CELL_TIME_SHIFT) & ~low_mask(touch->site->has_lines ? CELL_LANE_SHIFT : CELL_WAVE_SHIFT);
-    Probe probe = {
-        .touch = touch,
-        .thread_mask = ~low_mask(shift) | in_block,
-        .block_start = (Cell)block->order.number << shift,
-        .settled_span = (Cell)block->order.settled << CELL_TIME_SHIFT,
-        .may_know_more = block->order.has_learned || checks->order.met || checks->order.settled > block->order.settled,
-        .piece_bits = (unsigned)__builtin_ctzll(touch->address_bits | touch->site->size | 1 << MAX_PIECE_BITS)};
+    Probe probe = {.touch = touch,
+                   .thread_mask = ~low_mask(shift) | in_block,
+                   .block_start = (Cell)block->order.number << shift,
+                   .settled_span = (Cell)block->order.settled << CELL_TIME_SHIFT,
+                   .wave_settled = checks->order.settled,
+                   .may_know_more = block->order.has_learned || checks->order.met,
+                   .piece_bits =
+                       (unsigned)__builtin_ctzll(touch->address_bits | touch->site->size | 1 << MAX_PIECE_BITS)};
     choose_planes(&probe);
     return probe;
+}
+
+/* Scattered lanes would otherwise wait for the host's memory one after another. */
+static void prefetch_cells(const Touch *touch)
+{
+    EACH_BIT(lane, touch->lanes) {
+        uint64_t address = touch_address(touch, lane);
+        const Page *page = table_find(&touch->checks->launch->race.pages, address / PAGE_BYTES + 1);
+        for (unsigned plane = 0; page && plane < PLANE_COUNT; plane++)
+            if (page->planes[plane])
+                __builtin_prefetch(&page->planes[plane][address % PAGE_BYTES >> page_piece_bits(page)]);
+    }
 }
 
 static bool check(const Touch *touch)
@@ -251,6 +270,8 @@ static bool check(const Touch *touch)
         if (block->race.read_count && !record_deferred_reads(probe, block))
             return false;
     }
+    if (touch->end - touch->start > SCATTERED_BYTES)
+        prefetch_cells(touch);
     return visit_run(&probe, cell) ||
            visit_lanes(&probe, lanes, touch->bases, touch->site->offset, touch->site->size, cell);
 }
