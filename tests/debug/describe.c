@@ -122,13 +122,19 @@ static void print_frames(const Object *object, uint64_t address, const IsaInst *
     putchar('\n');
 }
 
+static void print_chain(const DebugFrame *frame)
+{
+    for (; frame; frame = frame->caller)
+        printf("%s%s%s:%" PRIu32 " ", frame->function, frame->is_library ? "@library/" : "@", path_name(frame->path),
+               frame->line);
+}
+
 static void print_text(const DebugInfo *info)
 {
     for (uint32_t i = 0; i < info->frame_count; i++) {
-        for (const DebugFrame *link = &info->frames[i]; link; link = link->caller)
-            printf("%s%s%s:%" PRIu32 " ", link->function, link->is_library ? "@library/" : "@", path_name(link->path),
-                   link->line);
-        printf("%" PRIu32 "|%s\n", info->frames[i].column, info->frames[i].text);
+        DebugFrame frame = info->frames[i];
+        print_chain(&frame);
+        printf("%" PRIu32 "|%s\n", frame.column, frame.text);
     }
 }
 
