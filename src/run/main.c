@@ -27,7 +27,7 @@ static const char usage[] =
     "  f32x256:1,2,3         a buffer in which these values repeat\n"
     "  f32@FILE              a buffer with the bytes of a file\n"
     "\n"
-    "BARRACUDA_DEVICE=auto|hsa|sim chooses the device.\n";
+    "BARRACUDA_DEVICE=auto|hsa|sim chooses the device. BARRACUDA_CHECK=all looks for faults in the kernel.\n";
 
 typedef struct {
     Argument argument;

@@ -200,8 +200,9 @@ void findings_summarize(Monitor *monitor)
     uint64_t unshown = findings->unshown[0].count + findings->unshown[1].count;
     findings_flush(monitor);
     if (findings->lacks_lines)
-        fputs("barracuda: note: compile with -lineinfo to see source lines, and to have everything checked\n",
-              monitor->out);
+        fputs(
+            "barracuda: note: no kernel had line information, so only part was checked; compile yours with -lineinfo\n",
+            monitor->out);
     if (!errors && !warnings)
         return;
     fprintf(monitor->out, "barracuda: the checks found %zu error%s and %zu warning%s\n", errors, errors == 1 ? "" : "s",

@@ -37,8 +37,11 @@ exports_only() {
     done
 }
 
+# The one exception changes the status of a process that is already exiting, after BARRACUDA_CHECK found an error.
 never_exits() {
-    ! nm -u "$BUILD/lib/libbarracuda.a" "$BUILD/lib/libcudart.a" | grep -E ' (_?exit|_Exit|abort|__assert_fail)$'
+    ! nm -u "$BUILD/lib/libbarracuda.a" "$BUILD/lib/libcudart.a" | grep -E ' (exit|_Exit|abort|__assert_fail)$' &&
+        ! nm -uA "$BUILD"/obj/src/runtime/*.o "$BUILD"/obj/src/cudart/*.o $(find "$BUILD/obj/src/sim" -name '*.o') |
+        grep -v /monitoring.o: | grep ' _exit$'
 }
 
 check "barracuda-run prints what changed" prints '3: 1.5 2.5 1.5 -1' add --grid 2 --block 2 f32x4:1,2 f32x4:0.5 f32x4:-1 i32:3

@@ -14,6 +14,15 @@ KERNEL last_block(int *partials, unsigned *done, int *total)
     __syncthreads();
     if (is_last && threadIdx.x < gridDim.x)
         atomicAdd(total, partials[threadIdx.x]); // error: race in global memory
+    if (is_last && threadIdx.x == 63)
+        *done = 0;
+}
+
+// run reset_by_a_block_that_did_not_look --grid 3 u32x1
+KERNEL reset_by_a_block_that_did_not_look(unsigned *done)
+{
+    if (EITHER((atomicAdd(done, 1), blockIdx.x), atomicAdd(done, 1)) == 2) // error: race in global memory
+        *done = 0; // error: race in global memory
 }
 
 // run last_block_without_a_barrier --grid 2 --block 64 i32x128 u32x1 i32x1

@@ -1,4 +1,5 @@
 #include "twins.h"
+#include <cub/block/block_reduce.cuh>
 
 // run part_of_a_tile --block 64 i32x64 i32:50
 KERNEL part_of_a_tile(int *out, int count)
@@ -84,6 +85,15 @@ KERNEL hoisted_read_is_no_fault(int *out, int count)
         if (i > 100)
             sum += extra;
     out[threadIdx.x] = sum;
+}
+
+// run block_smaller_than_its_reduction --block 64 i32x1
+KERNEL block_smaller_than_its_reduction(int *out)
+{
+    __shared__ cub::BlockReduce<int, 1024>::TempStorage storage;
+    int sum = cub::BlockReduce<int, 1024>(storage).Sum(1, blockDim.x);
+    if (threadIdx.x == 0)
+        *out = sum;
 }
 
 // run variables_start_as_zeros --block 32 i32x32

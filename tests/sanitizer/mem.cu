@@ -17,6 +17,18 @@ KERNEL before_the_start(int *out, const int *in)
         out[i] = in[i - 1]; // error: out-of-bounds read
 }
 
+// run search_that_never_ends --block 32 i32x1
+KERNEL search_that_never_ends(int *out)
+{
+    __shared__ int values[32];
+    values[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    int i = 0;
+    while (values[i] != EITHER(32, 31)) // error: out-of-bounds read
+        i++;
+    atomicMax(out, i);
+}
+
 // run one_byte_over --block 8 u8x7
 KERNEL one_byte_over(unsigned char *out)
 {

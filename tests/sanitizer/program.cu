@@ -57,6 +57,11 @@ static void host_pointer()
     cudaHostUnregister(values);
 }
 
+// run managed_variable
+__managed__ int counts[COUNT];
+__global__ void use_managed() { counts[threadIdx.x] = 1; } // error: out-of-bounds write
+static void managed_variable() { use_managed<<<1, COUNT + !is_fixed>>>(); }
+
 // run never_copied
 __global__ void add_one(int *values) { values[threadIdx.x] += 1; } // error: uninitialised read
 static void never_copied()
@@ -268,7 +273,8 @@ int main(int argc, char **argv)
 {
 #define SCENARIO(name) {#name, name}
     static const struct { const char *name; void (*run)(); } scenarios[] = {
-        SCENARIO(freed), SCENARIO(after_many_frees), SCENARIO(host_pointer), SCENARIO(never_copied),
+        SCENARIO(freed), SCENARIO(after_many_frees), SCENARIO(host_pointer), SCENARIO(managed_variable),
+        SCENARIO(never_copied),
         SCENARIO(structs_never_copied), SCENARIO(copy_of_a_hole), SCENARIO(between_rows), SCENARIO(managed),
         SCENARIO(copy_from_pinned), SCENARIO(two_streams), SCENARIO(copy_beside_a_kernel), SCENARIO(ways_to_order_streams),
         SCENARIO(kernels_that_wait), SCENARIO(leaks), SCENARIO(leaves_without_waiting), SCENARIO(resets), SCENARIO(has_a_status)};

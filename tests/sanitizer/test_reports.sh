@@ -23,16 +23,16 @@ says() {
 }
 
 check "a report has the thread, the text and the distance" says mem past_the_end 'block (1,0,0), thread (36,0,0)' \
-    'out[i] = i;' "offset 400 of allocation 1 (400 bytes of device memory, the kernel's argument 1), and ends 4 bytes past"
-check "a distance before the start" says mem before_the_start 'offset -4 of allocation 2' 'starts 4 bytes before it'
+    'out[i] = i;' 'offset 400, goes 4 bytes past' "allocation 1 (400 bytes of device memory, the kernel's argument 1)"
+check "a distance before the start" says mem before_the_start 'offset -4, starts 4 bytes before' 'allocation 2 ('
 check "repeats fold into a count" says mem far_past_the_end 'atomic, 31 times'
-check "a shared variable is named" says mem into_the_next_shared_array "offset 128 of shared variable 'first' (128 bytes)"
-check "a local variable is named" says mem local_array "offset 800 of local variable 'first' (800 bytes)"
-check "a device variable is named" says mem device_array "offset 32 of device variable 'table' (32 bytes)"
+check "a shared variable is named" says mem into_the_next_shared_array 'offset 128,' "shared variable 'first' (128 bytes)"
+check "a local variable is named" says mem local_array 'offset 800,' "local variable 'first' (800 bytes)"
+check "a device variable is named" says mem device_array 'offset 32,' "device variable 'table' (32 bytes)"
 check "a recursive call is shown once" says mem endless_recursion 'and from there'
 check "a race names both threads" says race forgotten_block_index 'block (1,0,0), thread (0,0,0)' \
     'the other write, by block (0,0,0), thread (0,0,0)'
-check "without lines, bounds are checked" says mem-bare past_the_end 'at past_the_end+0x' 'compile with -lineinfo'
+check "without lines, bounds are checked" says mem-bare past_the_end 'at past_the_end+0x' 'compile yours with -lineinfo'
 check "without lines, races between warps are found" says race-bare write_after_read 'race in shared memory'
 check "without lines, races between blocks are found" says race-bare increment_in_two_blocks 'race in global memory'
 check "without lines, an unwritten counter is found" says init-bare counter_never_cleared 'uninitialised read'
@@ -55,6 +55,14 @@ check "reads beside atomics pass unless asked for" is_silent race read_before_at
 
 is_repeatable() { run race stencil_in_place >"$work/first"; run race stencil_in_place | cmp "$work/first"; }
 check "a report is the same on every run" is_repeatable
+
+caps_its_reports() {
+    { echo 'extern "C" __global__ void many(volatile int *out) {'; seq 103 | sed 's/.*/out[&] = 1;/'; echo '}'; } >"$work/many.cu"
+    "$barracuda" --amdgpu-bin -lineinfo "$work/many.cu" -o "$work/many" &&
+        ! "$BUILD/bin/barracuda-run" "$work/many" many i32x1 2>"$work/report" &&
+        [ "$(grep -c 'error: ' "$work/report")" = 100 ] && grep '3 more are not shown' "$work/report"
+}
+check "only a hundred reports are shown" caps_its_reports
 
 with() { export "$1" && shift && "$@"; }
 check "an unknown check is an error" with BARRACUDA_CHECK=mem,rase says mem past_the_end "BARRACUDA_CHECK names 'rase'"

@@ -28,7 +28,7 @@ public:
         if (__rank % 32 == 0)
             this->__storage[__rank / 32] = input;
         __syncthreads();
-        if (__rank < __WARPS)
+        if (__rank < (__valid + 31) / 32)
             input = __collective::__reduce_down<__WARPS>(this->__storage[__rank], (__valid + 31) / 32 - __rank, op);
         return input;
     }

@@ -55,10 +55,11 @@ static void perform(WaveWaits *waits, CounterWait wait)
 
 typedef bool Conflict(const Wave *wave, const Step *earlier, const Step *step);
 
-static void report_conflict(const WaveWaits *waits, const Wave *wave, const Step *step, Conflict *conflicts)
+static void report_conflict(const WaveWaits *waits, const Wave *wave, const Step *step, Conflict *conflicts,
+                            unsigned counters)
 {
     for (const Outstanding *queue = waits->queues; queue < waits->queues + COUNTER_COUNT; queue++) {
-        for (unsigned i = 0; i < queue->count; i++) {
+        for (unsigned i = 0; counters >> (queue - waits->queues) & 1 && i < queue->count; i++) {
             if (conflicts(wave, queue->steps[slot_of(queue, i)], step)) {
                 isa_check_report(wave, MISSING_WAIT, step, "does not wait for", queue->steps[slot_of(queue, i)]);
                 return;
@@ -88,7 +89,7 @@ static bool must_precede_barrier(const Wave *wave, const Step *earlier, const St
 static bool must_precede_system_store(const Wave *wave, const Step *earlier, const Step *step)
 {
     (void)wave, (void)step;
-    return facts_of(earlier)->info->unit != UNIT_LDS && isa_has(earlier->inst->op, ISA_ACCESSES_MEMORY);
+    return isa_has(earlier->inst->op, ISA_ACCESSES_MEMORY);
 }
 
 void waits_follow(WaveWaits *waits, const Wave *wave, const Step *step)
@@ -99,16 +100,16 @@ void waits_follow(WaveWaits *waits, const Wave *wave, const Step *step)
     for (size_t i = 0; i < COUNT_OF(waits->awaited.words); i++)
         common |= waits->awaited.words[i] & facts->named.words[i];
     if (common)
-        report_conflict(waits, wave, step, uses_result);
+        report_conflict(waits, wave, step, uses_result, ~0U);
     if (facts->is_wait)
         perform(waits, facts->wait);
     if (inst->op == ISA_s_barrier || inst->op == ISA_s_barrier_signal)
-        report_conflict(waits, wave, step, must_precede_barrier);
+        report_conflict(waits, wave, step, must_precede_barrier, ~0U);
     if (!facts->counters)
         return;
     if (wave->launch->processor->generation == GFX12 && isa_has(inst->op, ISA_STORES) &&
         inst->cache >> CACHE_SCOPE_SHIFT == CACHE_SCOPE_SYSTEM)
-        report_conflict(waits, wave, step, must_precede_system_store);
+        report_conflict(waits, wave, step, must_precede_system_store, ~(1U << COUNTER_LDS));
     for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
         if (facts->counters >> counter & 1)
             issue(waits, &waits->queues[counter], step);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { WIDE_GAP = 16 << 20, NARROW_GAP = 64 << 10, MAX_FREED = 1024 };
+enum { WIDE_GAP = 16 << 20, NARROW_GAP = 64 << 10, SMALL_OVERRUN = 16, MAX_FREED = 1024 };
 
 static size_t count_starting_by(const Allocations *allocations, uint64_t address)
 {
@@ -20,11 +20,22 @@ static size_t count_starting_by(const Allocations *allocations, uint64_t address
     return low;
 }
 
-Allocation *allocations_near(const Allocations *allocations, uint64_t address)
+static Allocation *reaching(const Allocations *allocations, uint64_t address, uint64_t slack)
 {
     size_t place = count_starting_by(allocations, address);
     Allocation *allocation = place ? allocations->items[place - 1] : NULL;
-    return allocation && address < allocation->start + allocation->size + allocation->gap ? allocation : NULL;
+    return allocation && address < allocation->start + allocation->size + allocation->gap + slack ? allocation : NULL;
+}
+
+Allocation *allocations_near(const Allocations *allocations, uint64_t address)
+{
+    return reaching(allocations, address, 0);
+}
+
+Allocation *allocations_just_before(const Allocations *allocations, uint64_t address)
+{
+    Allocation *allocation = reaching(allocations, address, SMALL_OVERRUN);
+    return allocation && allocation->kind == ALLOCATION_REGISTERED ? allocation : NULL;
 }
 
 static void destroy(Allocation *allocation)

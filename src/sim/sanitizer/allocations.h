@@ -31,6 +31,8 @@ void allocations_free(Allocations *allocations, Allocation *allocation);
 void allocations_close(Allocations *allocations);
 /* The one that holds this address, even if it is freed, or has it in a gap; or NULL. */
 Allocation *allocations_near(const Allocations *allocations, uint64_t address);
+/* The registered one, which can have no gaps, that ends just before this address; or NULL. */
+Allocation *allocations_just_before(const Allocations *allocations, uint64_t address);
 
 static inline bool allocation_holds(const Allocation *allocation, uint64_t start, uint64_t size)
 {

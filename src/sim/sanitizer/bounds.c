@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* A loop that looks for a value may never end once its reads give zeros. */
-enum { MAX_BAD_ACCESSES = 1 << 20, NEAR_NULL = 1 << 28, MAX_LEAKS_NAMED = 4, FRAME_SGPR = 32 };
+enum { MAX_BAD_ACCESSES = 1 << 18, NEAR_NULL = 1 << 28, MAX_LEAKS_NAMED = 4, FRAME_SGPR = 32 };
 
 static void measure(Touch *touch, uint32_t lanes)
 {
@@ -100,12 +100,12 @@ static void report_outside(const Touch *touch, uint32_t lanes, const Allocation 
     if (touch->space != SPACE_GLOBAL)
         offset = sign_extend((uint64_t)offset, 32);
     uint64_t distance = offset < 0 ? 0 - (uint64_t)offset : (uint64_t)offset + size - extent.size;
-    char where[80] = "which has been freed";
+    char where[80] = "is in the freed memory of";
     if (!is_freed)
-        snprintf(where, sizeof where, "and %s %" PRIu64 " byte%s %s", offset < 0 ? "starts" : "ends", distance,
-                 wording_plural(distance), offset < 0 ? "before it" : "past its end");
-    findings_report(monitor, &finding, "This %s of %" PRIu64 " byte%s is at offset %" PRId64 " of %s, %s.",
-                    wording_touch(touch), size, wording_plural(size), offset, extent.name, where);
+        snprintf(where, sizeof where, "%s %" PRIu64 " byte%s %s", offset < 0 ? "starts" : "goes", distance,
+                 wording_plural(distance), offset < 0 ? "before" : "past the end of");
+    findings_report(monitor, &finding, "This %s of %" PRIu64 " byte%s, at offset %" PRId64 ", %s\n  %s.",
+                    wording_touch(touch), size, wording_plural(size), offset, where, extent.name);
 }
 
 static void refuse(const Touch *touch, uint32_t lanes, const Allocation *allocation, uint32_t *skipped)
@@ -148,8 +148,9 @@ static uint32_t take_global(Touch *touch, uint32_t *lanes, uint32_t *skipped)
     const Launch *launch = touch->wave->launch;
     unsigned first = (unsigned)__builtin_ctz(*lanes);
     uint64_t address = touch_address(touch, first);
-    Allocation *allocation = allocations_near(&touch->checks->launch->sanitizer->allocations, address);
-    if (!allocation) {
+    const Allocations *allocations = &touch->checks->launch->sanitizer->allocations;
+    Allocation *allocation = allocations_near(allocations, address);
+    if (!allocation && !(allocation = allocations_just_before(allocations, address))) {
         bool is_reachable =
             address - (uintptr_t)&launch->visible < sizeof launch->visible || regions_find(launch->regions, address);
         if (!is_reachable && is_checked(touch))
@@ -206,9 +207,9 @@ static void check_alignment(const Touch *touch)
     uint64_t address = touch_address(touch, finding.lane);
     Extent extent = wording_extent(touch, touch->allocation, address);
     findings_report(monitor, &finding,
-                    "This %s is at offset %" PRIu64
-                    " of %s, but its type needs an address that is a multiple of %" PRIu32 ".",
-                    wording_touch(touch), address - extent.start, extent.name, alignment);
+                    "The type of this %s needs an address that is a multiple of %" PRIu32
+                    ", but it is at offset %" PRIu64 " of\n  %s.",
+                    wording_touch(touch), alignment, address - extent.start, extent.name);
 }
 
 bool bounds_take(Touch *touch, uint32_t *lanes, uint32_t *skipped)

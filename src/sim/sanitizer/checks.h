@@ -55,6 +55,10 @@ void order_meet(Wave *wave, uint32_t lanes);
 void order_fence(Wave *wave, DebugScope scope);
 /* For an atomic or volatile access. */
 void order_communicate(const Touch *touch);
+/* Whether the block has read this address atomically, or as volatile. It then comes after the atomic and volatile
+ * writes that it saw there, fence or no fence: so the last block of a reduction may reset the counter with a plain
+ * write. */
+bool order_has_observed(const BlockChecks *block, uint64_t address);
 /* Whether a fence, or a meeting of some lanes, puts another thread's access before what this lane does now. */
 bool order_is_known(const WaveChecks *checks, Cell earlier, Cell now);
 

@@ -75,6 +75,9 @@ static Verdict judge(const Touch *touch, const Conflict *conflict, Cell now)
     Strength earlier = earlier_strength(conflict);
     if (earlier != STRENGTH_PLAIN && touch->strength != STRENGTH_PLAIN)
         return judge_strong(touch, conflict);
+    if (conflict->plane >= PLANE_UPDATE &&
+        order_has_observed(touch->checks->block, touch_address(touch, conflict->lane)))
+        return VERDICT_NONE;
     if (touch->kind == ACCESS_READ ? earlier >= STRENGTH_BLOCK_ATOMIC
                                    : touch->strength >= STRENGTH_BLOCK_ATOMIC && earlier_kind(conflict) == ACCESS_READ)
         return VERDICT_BESIDE_ATOMIC;
@@ -137,7 +140,7 @@ void conflict_judge(const Touch *touch, const Conflict *conflict, Cell now)
     name_earlier(touch, conflict, other);
     finding.other = other;
     Extent extent = wording_extent(touch, touch->allocation, conflict->address);
-    findings_report(monitor, &finding, "This %s at offset %" PRIu64 " of %s races with another thread.\n  %s",
+    findings_report(monitor, &finding, "This %s races with another thread, at offset %" PRIu64 " of\n  %s.\n  %s",
                     wording_touch(touch), conflict->address - extent.start, extent.name,
                     advice_for(touch, conflict, verdict));
 }

@@ -52,6 +52,7 @@ void sanitizer_transfer_row(Monitor *monitor, TaskOrder order, void *to, const v
 void sanitizer_end_transfer(Monitor *monitor, TaskOrder order)
 {
     monitor_lock(monitor);
+    sanitizer_of(monitor)->busy_turns++;
     streams_end_task(monitor, order);
     findings_flush(monitor);
     monitor_unlock(monitor);

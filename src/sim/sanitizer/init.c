@@ -101,7 +101,8 @@ static void report(const Touch *touch, uint32_t lanes)
     uint64_t address = touch_address(touch, finding.lane);
     Extent extent = wording_extent(touch, touch->allocation, address);
     findings_report(monitor, &finding,
-                    "This %s of %" PRIu32 " byte%s at offset %" PRIu64 " of %s finds memory that nothing has written.",
+                    "This %s of %" PRIu32 " byte%s finds memory that nothing has written, at offset %" PRIu64
+                    " of\n  %s.",
                     wording_touch(touch), touch->site->size, wording_plural(touch->site->size), address - extent.start,
                     extent.name);
 }

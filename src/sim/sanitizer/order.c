@@ -49,6 +49,7 @@ void order_end_block(const Workgroup *group, BlockChecks *block)
     clock_release(block->order.fenced_for_block);
     clock_release(block->order.fenced_for_device);
     table_clear(&block->order.channels, clock_release);
+    table_clear(&block->order.observed, NULL);
 }
 
 /* Returns the new time. A block that runs out of it records no more accesses. */
@@ -139,6 +140,26 @@ static void pass_on(const Touch *touch, Table *channels, uint64_t key, Clock *fe
         *slot = clock;
 }
 
+/* No global address is as low as a shared one. */
+static uint64_t key_for(uint64_t address)
+{
+    return address / 4 + 1;
+}
+
+bool order_has_observed(const BlockChecks *block, uint64_t address)
+{
+    return table_find(&block->order.observed, key_for(address));
+}
+
+/* Only one counter for the whole wave is worth remembering. */
+static void observe(const Touch *touch)
+{
+    void **slot = table_slot(&touch->checks->block->order.observed, key_for(touch->start));
+    require(touch->wave, slot != NULL);
+    if (slot)
+        *slot = touch->checks;
+}
+
 void order_communicate(const Touch *touch)
 {
     BlockChecks *block = touch->checks->block;
@@ -147,11 +168,13 @@ void order_communicate(const Touch *touch)
     bool learns = touch_has_result(touch) && (narrow->count || (is_wide && wide->count));
     Clock *for_device = touch->kind != ACCESS_READ && is_wide ? block->order.fenced_for_device : NULL;
     Clock *for_block = touch->kind != ACCESS_READ ? block->order.fenced_for_block : NULL;
+    if (touch_has_result(touch) && touch_is_uniform(touch))
+        observe(touch);
     if (!learns && !for_block)
         return;
     uint64_t previous = 0;
     EACH_BIT(lane, touch->lanes) {
-        uint64_t key = touch_address(touch, lane) / 4 + 1; /* no global address is as low as a shared one */
+        uint64_t key = key_for(touch_address(touch, lane));
         if (key == previous)
             continue;
         previous = key;

@@ -1,7 +1,10 @@
 /* sanitizer.c - the observer that hands what the simulator does to the checks that are on. */
 #include "sim/sanitizer/checks.h"
 
-#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { TURNS_PER_MEMORY_CHECK = 1024 };
 
 static const Instruction **instruction_of(const Step *step)
 {
@@ -79,10 +82,21 @@ static void start_wave(Wave *wave)
     checks->launch->spin.live_waves++;
 }
 
+/* Linux promises more memory than it has, and kills a process that takes it up. So malloc seldom fails in time. */
+static bool is_host_nearly_full(void)
+{
+    struct rusage usage;
+    uint64_t kilobytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 1024;
+    return !getrusage(RUSAGE_SELF, &usage) && (uint64_t)usage.ru_maxrss > kilobytes / 5 * 4;
+}
+
 static void end_turn(Wave *wave, Flow flow)
 {
+    LaunchChecks *launch = checks_of(wave)->launch;
     (void)flow;
-    if (checks_of(wave)->launch->wanted & MONITOR_SYNC && launch_is_running(wave->launch)) {
+    if (launch->wanted & MONITOR_RACE && ++launch->turns % TURNS_PER_MEMORY_CHECK == 0 && is_host_nearly_full())
+        wording_out_of_memory(wave->launch->monitor, wave->launch);
+    if (launch->wanted & MONITOR_SYNC && launch_is_running(wave->launch)) {
         sync_end_turn(wave);
         spin_end_turn(wave);
     }

@@ -8,8 +8,8 @@
 #include <time.h>
 
 enum { BRANCHES_PER_SAMPLE = 256, MAX_TRIES = 3, MAX_INNER_BRANCHES = 64, IDLE_TURNS_PER_WAVE = 256 };
-/* Another stream may yet bring what the launch waits for, so a program that has streams gets ten seconds. */
-enum { NAP_NANOSECONDS = 10000000, MAX_NAPS = 1000 };
+/* Another stream may yet bring what the launch waits for, so a program that has streams gets longer. */
+enum { PATIENCE_SECONDS = 10 };
 
 static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
 {
@@ -92,6 +92,15 @@ static void report(Wave *wave, const WaveChecks *checks, bool holds_lanes_back)
     wave_fault(wave, finding.pc, finding.lane, SIM_CANCELLED, "a loop can never end");
 }
 
+static bool has_waited_enough(LaunchChecks *launch, bool holds_lanes_back)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (!launch->spin.deadline)
+        launch->spin.deadline = (uint64_t)now.tv_sec + PATIENCE_SECONDS;
+    return (uint64_t)now.tv_sec >= launch->spin.deadline + !holds_lanes_back;
+}
+
 void spin_end_turn(Wave *wave)
 {
     const WaveChecks *checks = checks_of(wave);
@@ -99,15 +108,13 @@ void spin_end_turn(Wave *wave)
     launch->sanitizer->busy_turns += !checks->spin.is_spinning;
     if (launch->spin.busy_turns != launch->sanitizer->busy_turns) {
         launch->spin.busy_turns = launch->sanitizer->busy_turns;
-        launch->spin.idle_turns = launch->spin.naps = 0;
+        launch->spin.idle_turns = launch->spin.deadline = 0;
         return;
     }
     /* A wave that holds lanes back is the likely cause, so one of those gets the first chance to be named. */
     bool holds_lanes_back = checks->spin.lanes != checks->lanes;
     if (++launch->spin.idle_turns < IDLE_TURNS_PER_WAVE * launch->spin.live_waves * (holds_lanes_back ? 1 : 2))
         return;
-    if (wave->launch->order.serial && launch->spin.naps++ < MAX_NAPS)
-        nanosleep(&(struct timespec){0, NAP_NANOSECONDS}, NULL);
-    else
+    if (!wave->launch->order.serial || has_waited_enough(launch, holds_lanes_back))
         report(wave, checks, holds_lanes_back);
 }

@@ -24,7 +24,8 @@ typedef struct {
 
 typedef struct {
     Sanitizer *sanitizer;
-    unsigned wanted;       /* MONITOR_ bits */
+    unsigned wanted; /* MONITOR_ bits */
+    uint64_t turns;
     uint64_t bad_accesses; /* bounds.c */
     struct {
         unsigned block_shift, clock_height;
@@ -38,7 +39,7 @@ typedef struct {
     struct {
         uint64_t live_waves, idle_turns;
         uint64_t busy_turns; /* the monitor's, when it last had none of its own */
-        unsigned naps;
+        uint64_t deadline;   /* in seconds, or 0 */
     } spin;
 } LaunchChecks;
 
@@ -59,6 +60,7 @@ typedef struct {
         Clock *known;
         Clock *fenced_for_block, *fenced_for_device;
         Table channels; /* those that only this block can learn from */
+        Table observed; /* the addresses that it has read atomically, or as volatile */
         bool has_learned, is_out_of_time;
     } order;
     struct {

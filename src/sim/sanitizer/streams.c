@@ -161,9 +161,9 @@ static void compare(Monitor *monitor, const Footprint *later, Use use, const Foo
                        .other_pc = earlier_site.pc,
                        .other_frame = earlier_site.frame};
     findings_report(monitor, &finding,
-                    "The %s at offset %" PRIu64 " of %s, by %s, races with work in another stream.\n"
+                    "This %s by %s races with another stream, at offset %" PRIu64 " of\n  %s.\n"
                     "  Use one stream, or order the two with cudaStreamWaitEvent or cudaStreamSynchronize.",
-                    names[use], address - extent.start, extent.name, later->name);
+                    names[use], later->name, address - extent.start, extent.name);
 }
 
 static void compare_tasks(Monitor *monitor, const Footprint *later, const Footprint *earlier)

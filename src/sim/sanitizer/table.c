@@ -49,7 +49,7 @@ void *table_obtain(Table *table, uint64_t key, size_t bytes)
 
 void table_clear(Table *table, void (*release)(void *))
 {
-    for (size_t i = 0; i < table->capacity; i++)
+    for (size_t i = 0; release && i < table->capacity; i++)
         if (table->entries[i].value)
             release(table->entries[i].value);
     free(table->entries);

@@ -18,6 +18,6 @@ void *table_find(const Table *table, uint64_t key);
 void **table_slot(Table *table, uint64_t key);
 /* The key's value, which is made as `bytes` zero bytes if it is new; NULL without memory. */
 void *table_obtain(Table *table, uint64_t key, size_t bytes);
-/* Gives each value to `release`, and leaves the table empty. */
+/* Gives each value to `release`, if there is one, and leaves the table empty. */
 void table_clear(Table *table, void (*release)(void *));
 #endif
