@@ -96,7 +96,7 @@ static bool write_copy(Driver *driver, const File *file)
     Buffer text = {.arena = driver->arena};
     buffer_puts(&text, "#line 1 \"");
     for (const char *c = file->path; *c; c++)
-        buffer_printf(&text, strchr("\"\\", *c) ? "\\%c" : "%c", *c);
+        buffer_printf(&text, strchr("\"\\\n", *c) ? "\\%03o" : "%c", *c);
     buffer_puts(&text, "\"\n");
     const char *rest = file->text;
     for (uint32_t i = 0; i < file->includes.count; i++) {

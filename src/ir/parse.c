@@ -1,4 +1,5 @@
 /* The IR parser. Any name may be used before its definition, so references are collected and resolved at the end. */
+#include "base/work.h"
 #include "ir/scan.h"
 #include "ir/text.h"
 
@@ -60,11 +61,12 @@ typedef struct {
     VEC(PendingPointer) pointers;
     SourceLoc origin; /* what the last `line` or `at` directive names, or 0 */
     const char *origin_path;
+    uint64_t initialised_bytes;
     VEC(Place) places;
 } Parser;
 
-/* The largest variable that may have initial bytes, which the parser has to allocate. */
-#define MAX_INITIALISED_SIZE ((uint64_t)1 << 30)
+/* Of all variables with initial bytes, which the parser has to allocate. It is twice what lowering allows. */
+enum { MAX_INITIALISED_MEGABYTES = WORK_LIMIT(256) };
 
 static const char *keep(Parser *p, const Name *name)
 {
@@ -425,8 +427,10 @@ static void parse_initial_value(Parser *p, IrGlobal *global)
 {
     IrScanner *s = &p->scanner;
     if (ir_scan_accept(s, "bytes")) {
-        if (global->size > MAX_INITIALISED_SIZE)
-            ir_scan_fail(s, ir_scan_loc(s), "a variable above 1 GiB cannot have initial bytes");
+        p->initialised_bytes += global->size;
+        if (p->initialised_bytes > (uint64_t)MAX_INITIALISED_MEGABYTES << 20)
+            ir_scan_fail(s, ir_scan_loc(s), "the variables with initial bytes take more than %d MiB",
+                         MAX_INITIALISED_MEGABYTES);
         global->bytes = ir_scan_bytes(s, p->module->arena, global->size);
     }
     while (ir_scan_accept(s, "pointer")) {

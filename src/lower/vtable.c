@@ -104,7 +104,9 @@ static IrFunc *slot_function(Lowering *l, const Class *whole, Overrider original
         return NULL;
     const Type *result = function->type->target, *expected = original.function->type->target;
     int64_t self_offset = (int64_t)(overrider.offset - original.offset);
-    int64_t result_offset = result == expected ? 0 : offset_of_base(result->target->class, expected->target->class);
+    int64_t result_offset = result->unqualified == expected->unqualified
+                                ? 0
+                                : offset_of_base(result->target->class, expected->target->class);
     IrFunc *target = function_symbol(l, function);
     if (!self_offset && !result_offset)
         return target;

@@ -122,6 +122,17 @@ static void set_aside_specialization(Sema *s, const Shape *shape, Problem *probl
         *map_slot(s->arena, &s->set_aside, shape->names.items[0]->id) = problem;
 }
 
+static bool has_virtual_named(const Class *class, const Name *name)
+{
+    for (uint32_t i = 0; i < class->virtuals.count; i++)
+        if (class->virtuals.items[i]->decl.name == name)
+            return true;
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        if (has_virtual_named(class->bases.items[i].class, name))
+            return true;
+    return false;
+}
+
 static void set_aside_member(Sema *s, Class *class, Shape *shape, Problem *problem)
 {
     const Name **name = shape->names.count ? &shape->names.items[0] : NULL;
@@ -133,6 +144,8 @@ static void set_aside_member(Sema *s, Class *class, Shape *shape, Problem *probl
     }
     if (name && *name == s->destructor_name)
         class->user_declared |= SPECIAL_BIT(SPECIAL_DESTRUCTOR);
+    /* Without it, a virtual call would quietly reach the function that it overrides. */
+    shape->is_virtual |= shape->has_device && !shape->is_template && name && has_virtual_named(class, *name);
     if ((is_data || shape->is_virtual || problem->is_assertion) && !class->decl.problem)
         class->decl.problem = problem;
 }

@@ -253,8 +253,6 @@ static void parse_local_initializer(Sema *s, Variable *variable, StmtVec *out)
 
 static void declare_parsed_variable(Sema *s, Declaration *declaration, StmtVec *out)
 {
-    if (declaration->id.kind != FUNCTION_ORDINARY)
-        fail_expected(s, "'('");
     if (out && declaration->id.is_qualified)
         sema_fail(s, declaration->id.loc, "a local variable cannot have a qualified name");
     settle_mention(s, declaration->id.position);
@@ -280,6 +278,8 @@ static bool parse_one_declarator(Sema *s, const Specifiers *specifiers, Access a
         declare_parsed_alias(s, &declaration);
     else if (declaration.type->kind == TYPE_FUNCTION)
         declare_parsed_function(s, &declaration, class);
+    else if (declaration.id.kind != FUNCTION_ORDINARY)
+        fail_expected(s, "'('");
     else if (class && !specifiers->is_static)
         parse_field(s, class, &declaration);
     else

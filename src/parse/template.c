@@ -422,6 +422,8 @@ Function *parse_instantiated_function(Sema *s, SourceLoc *loc)
 /* Only kernels, and what other files may call, need instances that nothing here uses. */
 static void parse_explicit_instantiation(Sema *s)
 {
+    if (s->context.scope->kind == SCOPE_CLASS)
+        sema_fail(s, current_loc(s), "an explicit instantiation cannot stand in a class");
     bool is_extern = consume(s, TOKEN_KW_EXTERN);
     expect(s, TOKEN_KW_TEMPLATE);
     uint32_t end = after_declaration(s, s->context.position);

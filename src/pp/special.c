@@ -34,9 +34,9 @@ Token pp_string_token(Preprocessor *pp, const char *contents, SourceLoc loc)
     Buffer text = {.arena = &pp->scratch};
     buffer_putc(&text, '"');
     for (const char *c = contents; *c; c++) {
-        if (*c == '"' || *c == '\\')
+        if (*c == '"' || *c == '\\' || *c == '\n')
             buffer_putc(&text, '\\');
-        buffer_putc(&text, *c);
+        buffer_append(&text, *c == '\n' ? "n" : c, 1);
     }
     buffer_putc(&text, '"');
     return (Token){names_intern(pp->names, text.data, text.size), loc, TOKEN_STRING, 0};

@@ -53,6 +53,11 @@ static void adopt_parameters(Sema *s, Function *function)
     Type *result = function->type->target;
     if (result->kind == TYPE_CLASS)
         require_complete(s, result, function->decl.loc);
+    /* A covariant result is converted to its base. */
+    for (uint32_t i = 0; i < function->overrides.count; i++)
+        if (result->target && result->target->class &&
+            result->target->class != function->overrides.items[i]->type->target->target->class)
+            require_complete(s, result->target, function->decl.loc);
 }
 
 static Type *object_type(Sema *s, const Function *function)

@@ -90,6 +90,15 @@ static bool would_override(const Function *function, const Function *other)
            (function->kind != FUNCTION_CONVERSION || function->type == other->type);
 }
 
+/* [class.virtual]/8. Nothing can be said of a class that could not be read. */
+static bool is_covariant(Sema *s, const Type *result, const Type *expected)
+{
+    if (result->kind != expected->kind || (result->kind != TYPE_POINTER && !type_is_reference(result)))
+        return false;
+    Class *derived = result->target->class, *base = expected->target->class;
+    return derived && base && (derived->decl.problem || class_distance(s, derived, base) >= 0);
+}
+
 static void find_overridden(Sema *s, Function *function, const Class *class)
 {
     for (uint32_t i = 0; i < class->bases.count; i++) {
@@ -99,6 +108,10 @@ static void find_overridden(Sema *s, Function *function, const Class *class)
             overridden = would_override(function, base->virtuals.items[v]) ? base->virtuals.items[v] : NULL;
         if (overridden && overridden->is_final)
             sema_fail(s, function->decl.loc, "'%s' is final, so it cannot be overridden", DECL_TEXT(s, overridden));
+        const Type *result = function->type->target, *expected = overridden ? overridden->type->target : result;
+        if (result->unqualified != expected->unqualified && !is_covariant(s, result, expected))
+            sema_fail(s, function->decl.loc, "this overrides '%s', so it must return '%s'", DECL_TEXT(s, overridden),
+                      TYPE_TEXT(s, expected));
         if (overridden)
             PUSH(s, &function->overrides, overridden);
         else if (base->is_polymorphic)

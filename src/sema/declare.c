@@ -79,6 +79,8 @@ void declare_using(Sema *s, const Id *id, Access access)
         PUSH(s, &class->inherited_constructors, base);
         return;
     }
+    if (id->name == s->destructor_name)
+        sema_fail(s, id->loc, "'using' cannot name a destructor");
     if (!id->found.count)
         fail_undeclared(s, id, "identifier");
     for (uint32_t i = 0; i < id->found.count; i++) {

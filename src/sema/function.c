@@ -44,6 +44,36 @@ static void check_kernel(Sema *s, Function *kernel)
         sema_fail(s, kernel->decl.loc, "a __global__ function must return void");
 }
 
+/* The rule that a function's name and specifiers set for its type, if the type breaks it. */
+static const char *broken_form(const Function *function, const Specifiers *specifiers)
+{
+    const Type *type = function->type, *result = type->target;
+    bool is_constructor = function->kind == FUNCTION_CONSTRUCTOR, is_destructor = function->kind == FUNCTION_DESTRUCTOR;
+    bool has_no_parameters = is_destructor || function->kind == FUNCTION_CONVERSION;
+    bool needs_object = is_constructor || has_no_parameters || function->is_virtual ||
+                        function->op == OPERATOR_ASSIGN || function->op == OPERATOR_ARROW;
+    if (needs_object && !function->has_this && !specifiers->is_friend)
+        return "must be a member function that is not static";
+    if (has_no_parameters && (type->parameters.count || type->is_variadic))
+        return "cannot have parameters";
+    if ((is_constructor || is_destructor) && (specifiers->type || result->kind != TYPE_VOID))
+        return "cannot have a result type";
+    if ((is_constructor || is_destructor) && (type->this_qualifiers || type->this_reference))
+        return "cannot have qualifiers";
+    if (function->is_virtual && (is_constructor || !function->has_this || type_has_placeholder(result)))
+        return "cannot be virtual";
+    if (result->is_dependent)
+        return NULL;
+    if ((function->op == OPERATOR_NEW || function->op == OPERATOR_NEW_ARRAY) &&
+        (result->kind != TYPE_POINTER || result->target->kind != TYPE_VOID))
+        return "must return 'void *'";
+    if (function->is_defaulted && function->op == OPERATOR_ASSIGN &&
+        (result->kind != TYPE_LVALUE_REFERENCE || result->target->qualifiers ||
+         result->target->class != decl_class(&function->decl)))
+        return "must return a reference to its class, to be defaulted";
+    return NULL;
+}
+
 Function *function_new(Sema *s, const Declaration *declaration)
 {
     const Specifiers *specifiers = &declaration->specifiers;
@@ -80,6 +110,9 @@ Function *function_new(Sema *s, const Declaration *declaration)
     }
     if (function->targets & TARGET_KERNEL)
         check_kernel(s, function);
+    const char *fault = broken_form(function, specifiers);
+    if (fault)
+        sema_fail(s, function->decl.loc, "'%s' %s", DECL_TEXT(s, function), fault);
     return function;
 }
 
@@ -299,6 +332,8 @@ Template *function_template_new(Sema *s, Function *pattern, TemplateSource sourc
 Template *declare_function_template(Sema *s, const Declaration *declaration, TemplateSource source)
 {
     Function *pattern = function_new(s, declaration);
+    if (pattern->is_virtual || pattern->is_defaulted || pattern->kind == FUNCTION_DESTRUCTOR)
+        sema_fail(s, pattern->decl.loc, "a template cannot be virtual, defaulted or a destructor");
     Scope *scope = home_scope(s, declaration, pattern);
     Binding *earlier = find_template_declaration(scope, pattern, &source);
     if (!earlier && declaration->id.is_qualified)

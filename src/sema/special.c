@@ -55,7 +55,10 @@ void class_declare_specials(Sema *s, Class *class)
 static Binding *destructor_binding(Sema *s, Class *class, SourceLoc loc)
 {
     require_complete(s, class->type, loc);
-    Binding *binding = lookup_qualified(s, class->scope, s->destructor_name, LOOKUP_ANY).items[0];
+    Found found = lookup_qualified(s, class->scope, s->destructor_name, LOOKUP_ANY);
+    if (!found.count)
+        sema_fail(s, loc, "the destructor of '%s' is declared wrongly", DECL_TEXT(s, class));
+    Binding *binding = found.items[0];
     if (binding->decl->kind != DECL_FUNCTION)
         sema_fail_unusable(s, binding->decl, loc);
     return binding;

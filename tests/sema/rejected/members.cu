@@ -1,0 +1,24 @@
+// The name of a function, or its being virtual, sets rules for the rest of its declaration.
+struct A { __device__ ~A(int); };                       // error: 'A::~A' cannot have parameters
+struct B { __device__ static ~B(); };                   // error: must be a member function that is not static
+struct C { __device__ int ~C(); };                      // error: cannot have a result type
+struct D { __device__ ~D() const; };                    // error: cannot have qualifiers
+struct E { __device__ static E(); };                    // error: must be a member function that is not static
+struct F { __device__ virtual F(); };                   // error: cannot be virtual
+struct G { __device__ static virtual void f(); };       // error: must be a member function that is not static
+struct H { __device__ virtual auto f() { return 1; } }; // error: cannot be virtual
+struct I { __device__ operator int(int); };             // error: cannot have parameters
+struct J { __device__ int operator new(size_t); };      // error: must return 'void *'
+struct K { __device__ void operator=(const K &) = default; }; // error: must return a reference to its class
+struct L { __device__ int ~L; };                        // error: expected '('
+struct M { template <class T> __device__ ~M(); };       // error: a template cannot be virtual, defaulted or a destructor
+struct N { template __device__ ~N() {} };
+__device__ void destroy() { M m; }
+__device__ void destroy_another() { N n; }              // error: the destructor of 'N' is declared wrongly
+
+struct Base { __device__ virtual Base *self(); __device__ virtual int get(); };
+struct Covariant : Base { __device__ Covariant *self(); };
+struct Unrelated : Base { __device__ A *self(); };      // error: this overrides 'Base::self', so it must return 'Base *'
+struct Other : Base { __device__ float get(); };        // error: so it must return 'int'
+template <class T> struct Hidden : Base { __device__ T get(); }; // error: so it must return 'int'
+__device__ Base *hidden(Hidden<float> *p) { return new Hidden<float>; }
