@@ -42,15 +42,15 @@ typedef enum { FIXUP_NONE, FIXUP_SYMBOL_LOW, FIXUP_SYMBOL_HIGH, FIXUP_LABEL_LOW 
 
 typedef struct {
     IsaInst isa;
-    uint8_t kind;   /* EmitKind */
-    uint8_t access; /* EmitAccess, of a memory instruction; it decides isa.cache */
-    uint8_t scope;  /* EmitScope */
-    uint8_t order;  /* EmitOrder */
-    uint8_t fixup;  /* EmitFixup */
+    uint8_t kind;         /* EmitKind */
+    uint8_t access;       /* EmitAccess, of a memory instruction; it decides isa.cache */
+    uint8_t scope;        /* EmitScope */
+    uint8_t order;        /* EmitOrder */
+    unsigned fixup : 8;   /* EmitFixup */
+    unsigned serial : 24; /* for a watcher: the passes keep it, and it is 0 in what they add */
     SourceLoc loc;
     uint32_t label;
     HsacoSymbol symbol; /* functions count in the order of EmitModule.functions */
-    uint32_t serial;    /* the caller's name for it, which the passes keep; 0 for one that they add */
     int64_t addend;
     HsacoNote *notes; /* for debug information. Those of a fence move to a neighbouring instruction */
 } EmitInst;

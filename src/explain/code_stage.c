@@ -45,6 +45,9 @@ void explain_code(Explainer *explainer, Turn turn, const EmitModule *module, uin
     for (uint32_t i = 0; i < emitted->code.count; i += emit_span(&emitted->code.items[i]))
         add_entry(explainer, record, &listing, &emitted->code.items[i]);
     history_end_rows(&record->history);
+    /* Serials have 24 bits. A page with that many instructions would take gigabytes. */
+    if (record->by_serial.count >> 24)
+        out_of_memory();
     buffer_putc(&record->history.json, '}');
     arena_free(&scratch);
 }

@@ -1,7 +1,7 @@
 #include "explain/history.h"
 #include "explain/json.h"
 
-#define NEW_ROWS UINT32_MAX
+enum { NEW_ROWS = -1 };
 
 Row *history_new_row(History *history)
 {
@@ -32,16 +32,17 @@ void history_begin(History *history, uint32_t pass)
     history->row_count = history->runs.count = 0;
 }
 
-static void extend_runs(History *history, uint32_t from)
+static bool continues(RowRun run, int64_t from)
 {
-    IndexVec *runs = &history->runs;
-    uint32_t *last = runs->count ? &runs->items[runs->count - 2] : NULL;
-    if (last && from == (last[0] == NEW_ROWS ? NEW_ROWS : last[0] + last[1])) {
-        last[1]++;
-        return;
-    }
-    VEC_PUSH(history->json.arena, runs, from);
-    VEC_PUSH(history->json.arena, runs, 1);
+    return from == (run.from == NEW_ROWS ? NEW_ROWS : run.from + run.count);
+}
+
+static void extend_runs(History *history, int64_t from)
+{
+    if (history->runs.count && continues(VEC_LAST(&history->runs), from))
+        VEC_LAST(&history->runs).count++;
+    else
+        VEC_PUSH(history->json.arena, &history->runs, ((RowRun){from, 1}));
 }
 
 void history_add(History *history, Row *row, SourceLoc loc)
@@ -49,7 +50,7 @@ void history_add(History *history, Row *row, SourceLoc loc)
     Buffer *json = &history->json;
     const char *text = buffer_text(&history->text);
     bool is_same = row->text && row->stage + 1 == history->stage && row->loc == loc && !strcmp(row->text, text);
-    extend_runs(history, is_same ? row->index : NEW_ROWS);
+    extend_runs(history, is_same ? (int64_t)row->index : NEW_ROWS);
     if (!is_same) {
         row->text = arena_text(json->arena, text, history->text.size);
         row->loc = loc;
@@ -67,7 +68,9 @@ void history_add(History *history, Row *row, SourceLoc loc)
 void history_end_rows(History *history)
 {
     buffer_puts(&history->json, "],\"runs\":[");
-    for (uint32_t i = 0; i < history->runs.count; i++)
-        json_add_number(&history->json, history->runs.items[i] == NEW_ROWS ? -1 : (int64_t)history->runs.items[i]);
+    for (uint32_t i = 0; i < history->runs.count; i++) {
+        json_add_number(&history->json, history->runs.items[i].from);
+        json_add_number(&history->json, history->runs.items[i].count);
+    }
     buffer_putc(&history->json, ']');
 }

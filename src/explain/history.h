@@ -17,11 +17,15 @@ typedef struct {
 } Row;
 
 typedef struct {
+    int64_t from, count;
+} RowRun;
+
+typedef struct {
     Places *places;
     Buffer json; /* the items of an array */
     Buffer text; /* the caller prints each row here */
     uint32_t key_count, stage, row_count;
-    IndexVec runs;
+    VEC(RowRun) runs;
 } History;
 
 Row *history_new_row(History *history);

@@ -70,7 +70,7 @@ static void print_constant(Printer *printer, uint64_t bits, IsaType type)
         say(printer, "%" PRId64, sign_extend(bits, isa_type(type)->bits));
     else
         say(printer, "%s%s", floats[code - SOURCE_FIRST_FLOAT],
-            code == SOURCE_LAST_FLOAT && isa_type(type)->bits == 64 ? "309189532" : "");
+            code == SOURCE_LAST_FLOAT && isa_type(type)->width[GFX11] > 1 ? "309189532" : "");
 }
 
 static void print_operand(Printer *printer, Operand operand, IsaType type, bool shows_sign)

@@ -9,17 +9,28 @@
 #   ```diff to=PATH         The block's unchanged and removed lines are an excerpt of that file.
 #
 # In output and in excerpts, a line of `...` stands for any lines, and `...` within a line for any text.
-# One shell runs a document's commands, in order, in a new folder that holds a copy of examples/. The programs are
-# on its PATH, and compile for gfx1100 and run on the simulator whatever the machine has. $BUILD and $PROJECT are set.
+# One shell runs a document's commands, in order, in a new folder that holds a copy of examples/. The programs are on its
+# PATH, and compile for gfx1100 and run on the simulator whatever the machine has. $BUILD and $PROJECT are set.
+#
+# Of a document with the line `<!-- changes the project -->`, only the excerpts are checked. `follow_document` does the
+# rest, in a copy of the project's sources, to which it applies each diff.
+
+# run_document DOCUMENT FOLLOWS BUILD PATH...: the paths are copied to the new folder, which BUILD may be relative to.
+run_document() (
+    document=$1
+    steps=$(mktemp -d "$work/document.XXXXXX")
+    awk -v steps="$steps" -v follows="$2" -f tests/docs/extract.awk "$document" || exit
+    export BUILD="$3" PROJECT="$PWD" BARRACUDA_ARCH=gfx1100 BARRACUDA_DEVICE=sim LC_ALL=C
+    shift 3
+    mkdir "$steps/folder" && cp -R "$@" "$steps/folder" || exit
+    (cd "$steps/folder" && mkdir -p "$BUILD" && PATH=$(cd "$BUILD" && pwd)/bin:$PATH sh "$steps/script" </dev/null)
+    awk -v steps="$steps" -v document="$document" -f tests/docs/compare.awk "$steps/list"
+)
 
 check_document() {
-    steps=$(mktemp -d "$work/document.XXXXXX")
-    mkdir "$steps/folder"
-    cp -R examples "$steps/folder"
-    awk -v steps="$steps" -f tests/docs/extract.awk "$1" || return
-    (
-        export BUILD PROJECT="$PWD" PATH="$BUILD/bin:$PATH" BARRACUDA_ARCH=gfx1100 BARRACUDA_DEVICE=sim LC_ALL=C
-        cd "$steps/folder" && sh "$steps/script" </dev/null
-    )
-    awk -v steps="$steps" -v document="$1" -f tests/docs/compare.awk "$steps/list"
+    run_document "$1" 0 "$BUILD" examples
+}
+
+follow_document() {
+    run_document "$1" 1 build Makefile examples include isa src tests
 }

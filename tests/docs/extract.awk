@@ -23,7 +23,13 @@ function value_of(key,    i) {
 function open_block(    path) {
     step = NR
     kind = "other"
-    if ($1 == "```console") {
+    if (only_excerpts && value_of("from") value_of("to") == "") {
+        return
+    } else if (follows && (path = value_of("to")) != "") {
+        kind = "change"
+        begin_step("change " path)
+        run("awk -f tests/docs/apply.awk '" want "' '" path "' >changed && mv changed '" path "' && cat '" want "'")
+    } else if ($1 == "```console") {
         kind = "console"
         step = 0
     } else if ((path = value_of("file")) != "") {
@@ -51,6 +57,8 @@ BEGIN {
     printf "" >list
 }
 
+/^<!-- changes the project -->/ { only_excerpts = !follows }
+
 /^```/ {
     if (kind == "excerpt" || kind == "diff")
         print "..." >want
@@ -75,8 +83,8 @@ kind == "console" && (command != "" || /^\$ /) {
 }
 
 kind == "console" && !step { fail("a console block must start with a command") }
-kind == "diff" && !/^\+/ { print (/^@@/ ? "..." : substr($0, 2)) >want }
-kind == "console" || kind == "file" || kind == "excerpt" { print >want }
+kind == "diff" && !/^\+/ { print substr($0, 2) >want }
+kind == "console" || kind == "file" || kind == "excerpt" || kind == "change" { print >want }
 
 END {
     if (!failed && kind != "")

@@ -22,8 +22,14 @@ check "one shell" accepts '~~~console' '$ a=1' '~~~' text '~~~console' '$ echo $
 check "a stated failure" accepts '~~~console' '$ sh -c "exit 3"' '$ echo $?' 3 '~~~'
 check "a written file" accepts '~~~c file=a.c' 'int a;' '~~~' '~~~console' '$ cat a.c' 'int a;' '~~~'
 check "an excerpt" accepts '~~~make from=Makefile' 'BUILD ?= build' ... 'clean:' '~~~'
-check "a patch" accepts '~~~diff to=Makefile' ' BUILD ?= build' '+new' '-CFLAGS ?= -O2' @@ ' clean:' '~~~'
+check "a patch" accepts '~~~diff to=Makefile' ' BUILD ?= build' '+new' '-CFLAGS ?= -O2' '~~~'
 check "other blocks" accepts '~~~sh' '$ false' '~~~'
+
+guide() {
+    accepts '<!-- changes the project -->' '~~~diff to=Makefile' '+# new' ' BUILD ?= build' '-CFLAGS ?= -O2' '~~~' \
+        '~~~console' '$ sed -n 2,4p Makefile' '# new' 'BUILD ?= build' '# ...' '~~~' && follow_document "$work/page.md"
+}
+check "a guide is followed only on request" guide
 
 check "a wrong line" rejects_at 2 '~~~console' "$count" 1 2 1 3.0 '~~~'
 check "a missing line" rejects_at 2 '~~~console' "$count" 1 2 1 '~~~'

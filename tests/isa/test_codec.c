@@ -1,4 +1,5 @@
 /* Every row of isa/, with random operands, through the encoder, the decoder, the printer and LLVM's tools. */
+#include "base/map.h"
 #include "base/vec.h"
 #include "isa/fields.h"
 #include "tests/support/assembler.h"
@@ -87,6 +88,10 @@ static void add_modifiers(Sampler *sampler, IsaInst *inst)
     for (unsigned i = 0; i < info->src_count; i++)
         if (inst->src[i].modifiers & MODIFIER_F16)
             inst->src[i].bits &= UINT16_MAX;
+    /* llvm-mc has no way to write the high half of an SGPR in this one. */
+    for (unsigned i = 0; inst->op == ISA_v_cndmask_b16 && i < info->src_count; i++)
+        if (inst->src[i].kind == OPERAND_SGPR)
+            inst->src[i].modifiers &= (uint8_t)~MODIFIER_HIGH_HALF;
     inst->dst[0].modifiers = info->dst_count && one_in(sampler, 4) ? MODIFIER_HIGH_HALF : 0;
     inst->clamp = is_float && one_in(sampler, 8);
     inst->omod = (uint8_t)(is_float && one_in(sampler, 8) ? below(sampler, 4) : 0);
@@ -157,10 +162,12 @@ static void sample_rows(Sampler *sampler, const char *processor)
 {
     IsaOp duals[ISA_OP_COUNT];
     uint32_t dual_count = 0;
-    *sampler = (Sampler){.processor = processor_named(processor), .seed = 1};
+    *sampler = (Sampler){.processor = processor_named(processor)};
     for (unsigned op = 0; op < ISA_OP_COUNT; op++) {
         if (!isa_exists(op, sampler->processor))
             continue;
+        /* So that a new row leaves the samples of the others as they were. */
+        sampler->seed = hash_text(0, isa_info(op)->name);
         unsigned kept = 0;
         for (unsigned attempt = 0; attempt < 20000 && kept < SAMPLES_PER_ROW; attempt++)
             kept += keep_if_legal(sampler, (Sample){{random_instruction(sampler, op, false)}});

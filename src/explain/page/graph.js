@@ -3,6 +3,8 @@
 const BLOCK = {width: 104, height: 30, gap: 18}, LAYER_HEIGHT = 52, WAYPOINT_WIDTH = 2, GRAPH_MARGIN = 10;
 // Past this many, long edges are drawn straight, since their waypoints could grow with the square of the blocks.
 const MOST_WAYPOINTS = 20000;
+// A larger graph is drawn only on request, so that it does not slow every step through the passes.
+const MOST_BLOCKS = 600;
 
 function targetsOf(block, following) {
     const last = block.rows[block.rows.length - 1];
@@ -61,20 +63,22 @@ function assignLayers(blocks) {
                 successor.layer = Math.max(successor.layer, block.layer + 1);
 }
 
-// An edge gets a waypoint in each layer that it crosses. Those that lead down to one block share theirs.
+// An edge gets a waypoint in each layer that it crosses. One that meets another on its way down to the same block ends
+// there, joined to it.
 function routeEdges(blocks, layers) {
     const waypoints = new Map();
     return blocks.flatMap((from) => from.successors.map((to) => {
         const isBack = to.order <= from.order, [top, bottom] = isBack ? [to, from] : [from, to], route = [top];
+        let joined;
         for (let layer = top.layer + 1; layer < bottom.layer && waypoints.size < MOST_WAYPOINTS; layer++) {
-            const id = `${to.order} ${isBack} ${layer}`;
-            if (!waypoints.has(id)) {
-                waypoints.set(id, {layer, width: WAYPOINT_WIDTH, above: [], below: [], lean: isBack ? 1 : -1});
-                layers[layer].push(waypoints.get(id));
-            }
+            const id = `${layer} ${to.order} ${isBack && from.order}`;
+            if ((joined = waypoints.get(id)))
+                break;
+            waypoints.set(id, {layer, width: WAYPOINT_WIDTH, above: [], below: [], lean: isBack ? 1 : -1});
+            layers[layer].push(waypoints.get(id));
             route.push(waypoints.get(id));
         }
-        route.push(bottom);
+        route.push(joined ?? bottom);
         for (let i = 1; from !== to && i < route.length; i++) {
             route[i].above.push(route[i - 1]);
             route[i - 1].below.push(route[i]);
@@ -147,7 +151,7 @@ function drawEdge({route, isBack, colour}) {
                          `M${port(bottom, route[route.length - 2])} ${topOf(bottom)}l3.5 -6h-7z`;
     }
     return svg('g', {class: classes('edge', colour, isBack && 'back')}, svg('path', {d: line}),
-        svg('path', {class: 'arrow', d: arrow}));
+        bottom.rows && svg('path', {class: 'arrow', d: arrow}));
 }
 
 // By the function's own lines, so what was inlined counts for the line of its call.
@@ -180,6 +184,16 @@ class Graph {
             return;
         this.rows = rows;
         this.blocks = findBlocks(rows);
+        if (this.blocks.length <= MOST_BLOCKS)
+            return this.draw();
+        const click = () => {
+            this.draw();
+            this.update();
+        };
+        setChildren(this.picture, html('button', {class: 'notice', click}, `Click to draw ${counted(this.blocks.length, 'block')}.`));
+    }
+
+    draw() {
         assignLayers(this.blocks);
         const layers = [];
         for (const block of this.blocks)
@@ -197,7 +211,7 @@ class Graph {
 
     update() {
         const chosen = this.blocks.filter((block) =>
-            block.element.classList.toggle('strong', block.rows.some((row) => page.choice.hasRow(row))));
+            block.element?.classList.toggle('strong', block.rows.some((row) => page.choice.hasRow(row))));
         if (!chosen.length)
             return;
         const frame = this.picture.getBoundingClientRect(), box = chosen[0].element.getBoundingClientRect();

@@ -7,7 +7,8 @@ const SPARE_ROWS = 20;
 
 class List {
     // `view` has draw(item, index), which makes a row, and isHit(item, index). If it has isKin(item), that finds the
-    // hits where there is no other. Its `empty` says why there are no items.
+    // hits where there is no other. If it has indentOf(item), the list scrolls that many pixels to the right to
+    // reveal an item. Its `empty` says why there are no items.
     constructor(id, view) {
         this.view = view;
         this.items = [];
@@ -25,6 +26,7 @@ class List {
         Object.assign(this, {items, home});
         this.rows.style.height = items.length ? `${items.length * ROW_HEIGHT}px` : '';
         this.scrollTo(home);
+        this.scroller.scrollLeft = 0;
     }
 
     get top() {
@@ -47,6 +49,8 @@ class List {
         if (!this.isInView(index))
             this.scrollTo(index - Math.floor(this.length / 4));
         this.draw();
+        if (this.view.indentOf)
+            this.scroller.scrollLeft = this.view.indentOf(this.items[index]);
     }
 
     showNext() {

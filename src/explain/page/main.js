@@ -7,7 +7,7 @@ function describeResources({resources, bytes}) {
     if (resources)
         parts.push(counted(resources.vgprs, 'VGPR'), counted(resources.sgprs, 'SGPR'),
             resources.shared && `${resources.shared} B shared`, resources.scratch && `${resources.scratch} B scratch`,
-            `${resources.waves} of ${resources.mostWaves} waves`);
+            `registers for ${resources.waves} of ${resources.mostWaves} waves`);
     return parts.filter(Boolean).join(' \u00b7 ');
 }
 

@@ -98,26 +98,29 @@ class RegisterChart {
             i % step === 0 && this.drawLabel(this.lanesTop + (i + 0.4) * this.laneHeight + 3.5, lane.label));
     }
 
-    // A rule where each block starts, with its name if there is room.
+    // A rule and a name where each block starts, as far as there is room.
     drawBlocks() {
         const names = [];
-        let rules = '', point = 0, free = 0;
+        let rules = '', point = 0, lastRule = 0, free = 0;
         for (const row of this.allocation.rows) {
             const x = this.x(point);
             point += row.isLabel ? 0 : 2;
-            rules += row.isLabel ? `M${x} 3V${this.height}` : '';
-            if (row.isLabel && x >= free && x < this.width - 24) {
-                names.push(svg('text', {class: 'faint', x: x + 2, y: 11}, row.text.split(':')[0]));
-                free = x + 24;
+            if (!row.isLabel || x < lastRule + 4)
+                continue;
+            const name = row.text.split(':')[0], width = 7 * name.length + 6;
+            rules += `M${lastRule = x} 3V${this.height}`;
+            if (x >= free && x + width < this.width) {
+                names.push(svg('text', {class: 'faint', x: x + 2, y: 11}, name));
+                free = x + width;
             }
         }
         return [svg('path', {class: 'rules', d: rules}), names];
     }
 
     drawBands() {
-        const width = Math.max(2 * this.pointWidth, 1);
-        const bands = this.instructions.map((row, i) =>
-            page.choice.hasRow(row) ? `M${this.x(2 * i)} 0h${width}V${this.height}h${-width}z` : '');
+        const width = Math.max(2 * this.pointWidth, 1), starts = new Set();
+        this.instructions.forEach((row, i) => page.choice.hasRow(row) && starts.add(Math.floor(this.x(2 * i))));
+        const bands = [...starts].map((x) => `M${x} 0h${Math.ceil(width)}V${this.height}H${x}z`);
         return svg('path', {class: 'bands', d: bands.join('')});
     }
 

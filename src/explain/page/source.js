@@ -57,9 +57,10 @@ const sourceView = {
         if (!item.number)
             return html('div', {class: 'row file'}, legibleNodes(item.text));
         const cost = page.costs.get(line) ?? 0, style = `--share: ${100 * cost / page.highestCost}%`;
+        const brief = cost > 999 ? `${Math.round(cost / 1000)}k` : cost && `${cost}`;
         return html('div', {class: classes('row', this.isHit(item, line) && 'strong'), click: () => page.choose({line})},
             span('gutter', String(item.number)),
-            html('span', {class: 'cost', style, title: cost ? counted(cost, 'instruction') : undefined}, cost && `${cost}`),
+            html('span', {class: 'cost', style, title: cost ? counted(cost, 'instruction') : undefined}, brief),
             span('text', drawSourceText(item, line)));
     },
 };
@@ -89,3 +90,5 @@ const treeView = placedView('There is no tree to show.', ({text}) => {
     return span(classes('text', !indent && 'heading'), indent.slice(indent.length / 2), span('keyword', kind),
         legibleNodes(detail), span('faint', legibleNodes(type)));
 });
+// A level is two spaces in the text, and one character of about 6.6 pixels here. Five levels stay in view.
+treeView.indentOf = ({text}) => 6.6 * (text.search(/\S/) / 2 - 5);

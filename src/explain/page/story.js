@@ -14,7 +14,7 @@ function tellOfLine(line) {
     const opening = html('b', {}, describeLine(file, number).replace(/^line/, 'Line'));
     if (!stages.some(affectsChoice) && !lowered)
         return [opening, ` gives no code in ${legible(page.fn.name)}.`];
-    return [opening, ` is ${counted(lowered, 'IR instruction')} after `, passLink(stages[0]), `, ${optimised} after `,
+    return [opening, ` is ${counted(lowered, 'IR instruction')} after `, passLink(stages[0]), `, ${optimised.toLocaleString('en')} after `,
         passLink(lastIr), code.length ? `, and ${counted(final, 'machine instruction')} in the end.` : '.',
         ' Dots mark the passes that changed them.'];
 }

@@ -54,6 +54,16 @@ forEachFunction('every value, register and instruction has a story', (fn) => {
     }
 });
 
+test('a huge graph waits for a click, and its many exits share one line', () => {
+    const count = MOST_BLOCKS + 1, row = (text, isLabel) => ({text, isLabel, language: 'ir', place: NOWHERE});
+    page.graph.show(Array.from({length: count}, (_, i) =>
+        [row(`b${i}:`, true), row(i + 1 < count ? `branch 1 -> b${i + 1}, b${count - 1}` : 'return')]).flat());
+    assert(!one('#graph .block'));
+    click(one('#graph .notice'));
+    assertEqual(all('#graph .block').length, count);
+    assert(all('#graph .edge path').reduce((size, path) => size + path.getAttribute('d').length, 0) < 600 * count);
+});
+
 test('a long list has elements only for what is in view, and follows the scroll bar', () => {
     chooseFunction(all('option').find((option) => unit.functions[option.value].resources?.scratch > 100));
     const list = page.lists.assembly, last = page.fn.code[page.fn.code.length - 1];
