@@ -134,6 +134,20 @@ KERNEL chain_of_blocks(int *values, int *flags)
     atomicExch(&flags[blockIdx.x], 1);
 }
 
+// Every block hears from so many others that the check stops following who told whom.
+// run everyone_talks --grid 300 --block 64 i32x1024 i32x300 u32x1
+KERNEL everyone_talks(int *bins, int *messages, unsigned *done)
+{
+    __threadfence();
+    if (atomicAdd(&bins[(blockIdx.x * 64 + threadIdx.x) * 2654435761u >> 22], 1) < 0 || threadIdx.x)
+        return;
+    messages[blockIdx.x] = 1; // error: race in global memory
+    WHEN_FIXED(__threadfence());
+    if (atomicInc(done, gridDim.x) == gridDim.x - 1)
+        for (int i = 0; i < gridDim.x; i++)
+            atomicAdd(bins, messages[i]); // error: race in global memory
+}
+
 // run whole_grid --grid 4 --block 64 i32x256 i32:3
 KERNEL whole_grid(int *values, int rounds)
 {

@@ -151,13 +151,13 @@ static void clocks_that_share_nodes_stay_apart(void)
     static uint32_t times[CLOCKS][BLOCK_COUNT][WAVES];
     Clock *clocks[CLOCKS] = {0};
     unsigned height = clock_height(BLOCK_COUNT);
-    uint64_t seed = 1;
+    uint64_t seed = 1, work = 0;
     for (uint32_t round = 1; round < 1500; round++) {
         uint32_t a = random_below(&seed, CLOCKS), b = random_below(&seed, CLOCKS);
         uint32_t block = random_below(&seed, BLOCK_COUNT), wave = random_below(&seed, WAVES + 1),
                  time = random_below(&seed, round);
         bool joins = !random_below(&seed, 3);
-        CHECK(joins ? clock_join(&clocks[a], clocks[b])
+        CHECK(joins ? clock_join(&clocks[a], clocks[b], &work)
                     : clock_advance(&clocks[a], height, block, wave < WAVES ? wave : CLOCK_EVERY_WAVE, time));
         bool is_same = true;
         for (uint32_t i = 0; i < BLOCK_COUNT * WAVES; i++) {

@@ -47,6 +47,7 @@ void init_check(const Touch *touch);
 /* order.c: which accesses of a launch happen before which. */
 
 void order_start_launch(Launch *launch, LaunchChecks *checks);
+void order_end_launch(LaunchChecks *checks);
 void order_start_block(const Workgroup *group, BlockChecks *block);
 void order_end_block(const Workgroup *group, BlockChecks *block);
 /* Learns of a barrier that has opened. The functions below need this first. */

@@ -31,7 +31,7 @@ uint32_t clock_time(const Clock *clock, unsigned height, uint32_t block, unsigne
     return clock ? MAX(clock->as.times[wave], clock->as.times[CLOCK_EVERY_WAVE]) : 0;
 }
 
-static Clock *retain(Clock *clock)
+Clock *clock_retain(Clock *clock)
 {
     if (clock)
         clock->references++;
@@ -64,7 +64,7 @@ static Clock *own(Clock **link, bool is_leaf)
     node->references = 1;
     node->is_leaf = is_leaf;
     for (unsigned i = 0; !is_leaf && i < CHILDREN; i++)
-        retain(node->as.children[i]);
+        clock_retain(node->as.children[i]);
     return *link = node;
 }
 
@@ -78,37 +78,38 @@ bool clock_advance(Clock **clock, unsigned height, uint32_t block, unsigned wave
     return node != NULL;
 }
 
-static bool covers(const Clock *clock, const Clock *other)
+static bool covers(const Clock *clock, const Clock *other, uint64_t *work)
 {
     if (!other || clock == other)
         return true;
     if (!clock)
         return false;
     bool is_covered = true;
+    ++*work;
     for (unsigned i = 0; clock->is_leaf && i <= CLOCK_EVERY_WAVE; i++)
         is_covered &= clock->as.times[i] >= other->as.times[i];
     for (unsigned i = 0; !clock->is_leaf && is_covered && i < CHILDREN; i++)
-        is_covered = covers(clock->as.children[i], other->as.children[i]);
+        is_covered = covers(clock->as.children[i], other->as.children[i], work);
     return is_covered;
 }
 
 /* Taking the other's node whenever it will do keeps the trees shared. */
-bool clock_join(Clock **clock, Clock *other)
+bool clock_join(Clock **clock, Clock *other, uint64_t *work)
 {
     if (!other || *clock == other)
         return true;
-    if (covers(other, *clock)) {
+    if (covers(other, *clock, work)) {
         clock_release(*clock);
-        *clock = retain(other);
+        *clock = clock_retain(other);
         return true;
     }
-    if (covers(*clock, other))
+    if (covers(*clock, other, work))
         return true;
     Clock *node = own(clock, other->is_leaf);
     bool is_joined = node != NULL;
     for (unsigned i = 0; is_joined && other->is_leaf && i <= CLOCK_EVERY_WAVE; i++)
         node->as.times[i] = MAX(node->as.times[i], other->as.times[i]);
     for (unsigned i = 0; is_joined && !other->is_leaf && i < CHILDREN; i++)
-        is_joined = clock_join(&node->as.children[i], other->as.children[i]);
+        is_joined = clock_join(&node->as.children[i], other->as.children[i], work);
     return is_joined;
 }

@@ -16,6 +16,8 @@ unsigned clock_height(uint64_t block_count);
 uint32_t clock_time(const Clock *clock, unsigned height, uint32_t block, unsigned wave);
 /* These two fail without memory, and leave a valid clock. No time ever goes back. */
 bool clock_advance(Clock **clock, unsigned height, uint32_t block, unsigned wave, uint32_t time);
-bool clock_join(Clock **clock, Clock *other);
+/* Adds to `*work` the nodes that it compared. */
+bool clock_join(Clock **clock, Clock *other, uint64_t *work);
+Clock *clock_retain(Clock *clock);
 void clock_release(void *clock);
 #endif

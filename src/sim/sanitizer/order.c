@@ -3,13 +3,16 @@
  * Barriers and meetings of a warp's lanes only move a time forward. Fences need vector clocks: a fence puts all that
  * its wave has done and knows into the block's fenced clocks; an atomic or volatile write passes those on to its
  * address; and an atomic or volatile read of that address learns them. A wave fences and learns as a whole, as the
- * hardware does. */
+ * hardware does.
+ *
+ * When every block learns from every other, as through a table with a lock for each bucket, the clocks cost quadratic
+ * time. The launch then turns coarse: any such read learns all that has been fenced. That can only hide races. */
 #include "sim/sanitizer/checks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MIN_TIME_BITS = 4, MAX_TIME_BITS = 31 };
+enum { MIN_TIME_BITS = 4, MAX_TIME_BITS = 31, FREE_WORK = 1 << 18, WORK_PER_EVENT = 64 };
 
 static void give_up(const Launch *launch)
 {
@@ -29,6 +32,12 @@ void order_start_launch(Launch *launch, LaunchChecks *checks)
     checks->order.block_shift = CELL_TIME_SHIFT + (unsigned)time_bits;
     checks->order.last_time = (uint32_t)low_mask((unsigned)time_bits);
     checks->order.clock_height = clock_height(launch->group_count);
+}
+
+void order_end_launch(LaunchChecks *checks)
+{
+    table_clear(&checks->order.channels, clock_release);
+    clock_release(checks->order.fenced);
 }
 
 void order_start_block(const Workgroup *group, BlockChecks *block)
@@ -71,6 +80,11 @@ static void require(const Wave *wave, bool has_succeeded)
         wording_out_of_memory(wave->launch->monitor, wave->launch);
 }
 
+static void join(const Wave *wave, Clock **clock, Clock *other)
+{
+    require(wave, clock_join(clock, other, &checks_of(wave)->launch->order.work));
+}
+
 void order_catch_up(Wave *wave)
 {
     const Workgroup *group = wave->group;
@@ -81,7 +95,7 @@ void order_catch_up(Wave *wave)
     block->order.settled = tick(wave);
     for (uint32_t i = 0; block->order.has_learned && i < group->wave_count; i++) {
         WaveChecks *checks = checks_of(&group->waves[i]);
-        require(wave, clock_join(&block->order.known, checks->order.known));
+        join(wave, &block->order.known, checks->order.known);
         clock_release(checks->order.known);
         checks->order.known = NULL;
     }
@@ -110,16 +124,35 @@ void order_meet(Wave *wave, uint32_t lanes)
         met[lane] = pooled;
 }
 
+/* Called for each event that may join clocks. */
+static bool is_coarse(LaunchChecks *launch)
+{
+    launch->order.allowed_work += WORK_PER_EVENT;
+    launch->order.is_coarse |= launch->order.work > FREE_WORK + launch->order.allowed_work;
+    return launch->order.is_coarse;
+}
+
+static void add_own_accesses(const Wave *wave, Clock **clock, uint32_t now)
+{
+    const BlockChecks *block = checks_of(wave)->block;
+    unsigned height = checks_of(wave)->launch->order.clock_height;
+    require(wave, clock_advance(clock, height, block->order.number, wave->index, now) &&
+                      clock_advance(clock, height, block->order.number, CLOCK_EVERY_WAVE, block->order.settled));
+}
+
 void order_fence(Wave *wave, DebugScope scope)
 {
     WaveChecks *checks = checks_of(wave);
-    BlockChecks *block = checks->block;
-    Clock **fenced = &block->order.fenced_for_block;
-    unsigned height = checks->launch->order.clock_height;
-    require(wave, clock_join(fenced, block->order.known) && clock_join(fenced, checks->order.known) &&
-                      clock_advance(fenced, height, block->order.number, wave->index, tick(wave)) &&
-                      clock_advance(fenced, height, block->order.number, CLOCK_EVERY_WAVE, block->order.settled) &&
-                      (scope == DEBUG_SCOPE_BLOCK || clock_join(&block->order.fenced_for_device, *fenced)));
+    Clock **fenced = &checks->block->order.fenced_for_block;
+    uint32_t now = tick(wave);
+    add_own_accesses(wave, &checks->launch->order.fenced, now);
+    if (is_coarse(checks->launch))
+        return;
+    join(wave, fenced, checks->block->order.known);
+    join(wave, fenced, checks->order.known);
+    add_own_accesses(wave, fenced, now);
+    if (scope != DEBUG_SCOPE_BLOCK)
+        join(wave, &checks->block->order.fenced_for_device, *fenced);
 }
 
 static void learn(const Touch *touch, const Table *channels, uint64_t key)
@@ -128,16 +161,27 @@ static void learn(const Touch *touch, const Table *channels, uint64_t key)
     if (!clock || clock == touch->checks->block->order.known)
         return;
     touch->checks->block->order.has_learned = true;
-    require(touch->wave, clock_join(&touch->checks->order.known, clock));
+    join(touch->wave, &touch->checks->order.known, clock);
+}
+
+static void learn_everything(const Touch *touch)
+{
+    BlockChecks *block = touch->checks->block;
+    Clock *everything = clock_retain(touch->checks->launch->order.fenced);
+    clock_release(block->order.known);
+    block->order.known = everything;
+    block->order.has_learned = true;
 }
 
 static void pass_on(const Touch *touch, Table *channels, uint64_t key, Clock *fenced)
 {
     void **slot = table_slot(channels, key);
-    Clock *clock = slot ? *slot : NULL;
-    require(touch->wave, slot && clock_join(&clock, fenced));
-    if (slot)
-        *slot = clock;
+    require(touch->wave, slot != NULL);
+    if (!slot)
+        return;
+    Clock *clock = *slot;
+    join(touch->wave, &clock, fenced);
+    *slot = clock;
 }
 
 /* No global address is as low as a shared one. */
@@ -160,7 +204,7 @@ static void observe(const Touch *touch)
         *slot = touch->checks;
 }
 
-void order_communicate(const Touch *touch)
+static void use_channels(const Touch *touch)
 {
     BlockChecks *block = touch->checks->block;
     Table *wide = &touch->checks->launch->order.channels, *narrow = &block->order.channels;
@@ -168,8 +212,6 @@ void order_communicate(const Touch *touch)
     bool learns = touch_has_result(touch) && (narrow->count || (is_wide && wide->count));
     Clock *for_device = touch->kind != ACCESS_READ && is_wide ? block->order.fenced_for_device : NULL;
     Clock *for_block = touch->kind != ACCESS_READ ? block->order.fenced_for_block : NULL;
-    if (touch_has_result(touch) && touch_is_uniform(touch))
-        observe(touch);
     if (!learns && !for_block)
         return;
     uint64_t previous = 0;
@@ -187,6 +229,16 @@ void order_communicate(const Touch *touch)
         if (for_block != for_device)
             pass_on(touch, narrow, key, for_block);
     }
+}
+
+void order_communicate(const Touch *touch)
+{
+    if (touch_has_result(touch) && touch_is_uniform(touch))
+        observe(touch);
+    if (!is_coarse(touch->checks->launch))
+        use_channels(touch);
+    else if (touch_has_result(touch))
+        learn_everything(touch);
 }
 
 bool order_is_known(const WaveChecks *checks, Cell earlier, Cell now)

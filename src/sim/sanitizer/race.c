@@ -1,7 +1,8 @@
 /* race.c - the race check: compares each access with the earlier ones in the shadow, and records it there.
  *
- * Between two barriers, most kernels that read shared memory do not write it. So such reads only go on a list, which
- * the next barrier empties, and reach the shadow if a write does come. */
+ * Between two barriers, most kernels do not write the shared memory that they read. So such reads only go on a list,
+ * which the next barrier empties, and reach the shadow if a write does come. */
+#include "sim/sanitizer/bits.h"
 #include "sim/sanitizer/checks.h"
 
 #include <stdlib.h>
@@ -15,32 +16,40 @@ struct DeferredRead {
     uint16_t address[WAVE_LANES];
 };
 
+/* The cells that come before a wave's access, without regard to fences or to meetings of only some lanes. */
+typedef struct {
+    Cell thread_mask;
+    Cell block_start, block_span; /* those of this block that a barrier has passed */
+    Cell wave_span;               /* from the same start, if they are this wave's */
+} Window;
+
 /* What the lanes of one access have in common. */
 typedef struct {
     const Touch *touch;
-    Cell thread_mask;
-    Cell block_start, settled_span; /* the cells of this block that a barrier has passed */
-    uint32_t wave_settled;
+    Window window;
     bool may_know_more; /* order_is_known is worth asking */
     Plane own;
     unsigned rivals; /* a bit for each plane whose accesses may conflict with this one */
     unsigned piece_bits;
 } Probe;
 
+static inline bool is_plainly_ordered(const Window *window, Cell earlier, Cell now)
+{
+    Cell age = earlier - window->block_start, difference = (earlier ^ now) & window->thread_mask;
+    return !earlier || !difference || age < window->block_span ||
+           (age < window->wave_span && !(difference >> CELL_WAVE_SHIFT));
+}
+
 static inline bool is_ordered(const Probe *probe, Cell earlier, Cell now)
 {
-    if (!earlier || !((earlier ^ now) & probe->thread_mask) || earlier - probe->block_start < probe->settled_span)
-        return true;
-    if (earlier - probe->block_start < (Cell)probe->wave_settled << CELL_TIME_SHIFT &&
-        cell_wave(earlier) == cell_wave(now))
-        return true;
-    return probe->may_know_more && order_is_known(probe->touch->checks, earlier, now);
+    return is_plainly_ordered(&probe->window, earlier, now) ||
+           (probe->may_know_more && order_is_known(probe->touch->checks, earlier, now));
 }
 
 /* 2 for different blocks, 1 for different waves. */
-static inline unsigned distance(const Probe *probe, Cell a, Cell b)
+static inline unsigned distance(const Window *window, Cell a, Cell b)
 {
-    Cell difference = (a ^ b) & probe->thread_mask;
+    Cell difference = (a ^ b) & window->thread_mask;
     return (difference >> CELL_TIME_SHIFT != 0) + (difference >> CELL_WAVE_SHIFT != 0);
 }
 
@@ -54,7 +63,8 @@ static inline bool record(const Probe *probe, Page *page, size_t index, Cell now
     if (!page->planes[probe->own + 1] && !page_add_plane(page, (Plane)(probe->own + 1)))
         return false;
     Cell *second = &page->planes[probe->own + 1][index];
-    if (distance(probe, *first, now) >= distance(probe, *first, *second) || is_ordered(probe, *second, now))
+    if (distance(&probe->window, *first, now) >= distance(&probe->window, *first, *second) ||
+        is_ordered(probe, *second, now))
         *second = now;
     return true;
 }
@@ -130,31 +140,61 @@ static bool visit_lanes(const Probe *probe, uint32_t lanes, const uint64_t *base
     return true;
 }
 
-/* The usual access: each lane has the next piece, and no other block has been there. Returns whether it was one. */
-static bool visit_run(const Probe *probe, Cell cell)
+/* The usual access lies in one page, and has no race. Returns the lanes that it has not
+ * handled, from the first that needs more thought. */
+static uint32_t visit_quickly(const Probe *probe, uint32_t lanes, Cell cell)
 {
     const Touch *touch = probe->touch;
-    uint64_t size = touch->site->size;
-    unsigned rivals;
-    if (touch->lanes != UINT32_MAX || !touch->is_dense || touch_is_uniform(touch) ||
-        (touch->start ^ (touch->end - 1)) >= PAGE_BYTES)
-        return false;
-    Page *page = open_page(probe, touch->start, &rivals);
-    if (!page || size != 1U << page_piece_bits(page))
-        return false;
-    size_t first = touch->start % PAGE_BYTES >> page_piece_bits(page);
-    Probe plain = *probe;
-    plain.may_know_more = false;
-    EACH_BIT(plane, rivals | 1U << probe->own) {
-        const Cell *cells = page->planes[plane] + first;
-        EACH_LANE(i)
-            if (!is_ordered(&plain, cells[i], cell | (Cell)i << CELL_LANE_SHIFT))
-                return false;
+    unsigned rivals, rival_count = 0;
+    Page *page = (touch->start ^ (touch->end - 1)) < PAGE_BYTES ? open_page(probe, touch->start, &rivals) : NULL;
+    if (!page)
+        return lanes;
+    const Window window = probe->window;
+    const Cell *rival_planes[PLANE_COUNT];
+    EACH_BIT(plane, rivals)
+        rival_planes[rival_count++] = page->planes[plane];
+    Cell *firsts = page->planes[probe->own], *seconds = probe->own == PLANE_WRITE ? NULL : page->planes[probe->own + 1];
+    const uint64_t *bases = touch->bases;
+    const unsigned bits = page_piece_bits(page), pieces = touch->site->size >> bits, offset = touch->site->offset;
+    const bool keeps_two = seconds && !probe->may_know_more;
+    for (; lanes; lanes &= lanes - 1) {
+        unsigned lane = (unsigned)__builtin_ctz(lanes);
+        Cell now = cell | (Cell)lane << CELL_LANE_SHIFT;
+        for (size_t index = (bases[lane] + offset) % PAGE_BYTES >> bits, end = index + pieces; index < end; index++) {
+            for (unsigned i = 0; i < rival_count; i++)
+                if (!is_plainly_ordered(&window, rival_planes[i][index], now))
+                    return lanes;
+            Cell first = firsts[index];
+            if (is_plainly_ordered(&window, first, now))
+                firsts[index] = now;
+            else if (!keeps_two)
+                return lanes;
+            else if (distance(&window, first, now) >= distance(&window, first, seconds[index]) ||
+                     is_plainly_ordered(&window, seconds[index], now))
+                seconds[index] = now;
+        }
     }
-    Cell *cells = page->planes[probe->own] + first;
-    EACH_LANE(i)
-        cells[i] = cell | (Cell)i << CELL_LANE_SHIFT;
-    return true;
+    return 0;
+}
+
+/* Of neighbouring lanes with one address, only the two at the ends would be kept. */
+static uint32_t lanes_worth_visiting(const Touch *touch)
+{
+    uint32_t lanes = touch->lanes, same_as_next = 0;
+    if (touch_is_uniform(touch))
+        return (lanes & (0 - lanes)) | 0x80000000U >> __builtin_clz(lanes);
+    if (touch->is_dense || touch->bases[0] != touch->bases[1])
+        return lanes;
+    for (unsigned i = 0; i < WAVE_LANES - 1; i++)
+        same_as_next |= (uint32_t)(touch->bases[i] == touch->bases[i + 1]) << i;
+    same_as_next &= lanes & lanes >> 1;
+    return lanes & ~(same_as_next & same_as_next << 1);
+}
+
+static void forget_deferred_reads(BlockChecks *block)
+{
+    block->race.read_count = 0;
+    memset(block->race.deferred, 0, sizeof block->race.deferred);
 }
 
 /* What their waves knew at the time is gone, so only barriers and meetings of whole waves order these. */
@@ -170,10 +210,10 @@ static bool record_deferred_reads(Probe probe, BlockChecks *block)
         EACH_LANE(lane)
             addresses[lane] = read->address[lane];
         probe.piece_bits = read->piece_bits;
-        probe.wave_settled = read->wave_settled;
+        probe.window.wave_span = (Cell)read->wave_settled << CELL_TIME_SHIFT;
         is_recorded = visit_lanes(&probe, read->lanes, addresses, 0, read->size, read->cell);
     }
-    block->race.read_count = 0;
+    forget_deferred_reads(block);
     return is_recorded;
 }
 
@@ -196,7 +236,7 @@ static bool defer_read(const Probe *probe, uint32_t lanes, Cell cell)
     uint16_t offset = (uint16_t)touch->site->offset;
     read->cell = cell;
     read->lanes = lanes;
-    read->wave_settled = probe->wave_settled;
+    read->wave_settled = touch->checks->order.settled;
     read->size = (uint8_t)touch->site->size;
     read->piece_bits = (uint8_t)probe->piece_bits;
     EACH_LANE(i)
@@ -226,10 +266,10 @@ static Probe probe_for(const Touch *touch)
     unsigned shift = checks->launch->order.block_shift;
     Cell in_block = low_mask(CELL_TIME_SHIFT) & ~low_mask(touch->site->has_lines ? CELL_LANE_SHIFT : CELL_WAVE_SHIFT);
     Probe probe = {.touch = touch,
-                   .thread_mask = ~low_mask(shift) | in_block,
-                   .block_start = (Cell)block->order.number << shift,
-                   .settled_span = (Cell)block->order.settled << CELL_TIME_SHIFT,
-                   .wave_settled = checks->order.settled,
+                   .window = {.thread_mask = ~low_mask(shift) | in_block,
+                              .block_start = (Cell)block->order.number << shift,
+                              .block_span = (Cell)block->order.settled << CELL_TIME_SHIFT,
+                              .wave_span = (Cell)checks->order.settled << CELL_TIME_SHIFT},
                    .may_know_more = block->order.has_learned || checks->order.met,
                    .piece_bits =
                        (unsigned)__builtin_ctzll(touch->address_bits | touch->site->size | 1 << MAX_PIECE_BITS)};
@@ -249,31 +289,39 @@ static void prefetch_cells(const Touch *touch)
     }
 }
 
+static void forget_before_barrier(BlockChecks *block)
+{
+    if (block->race.reads_settled == block->order.settled)
+        return;
+    block->race.reads_settled = block->order.settled;
+    memset(block->race.written, 0, sizeof block->race.written);
+    forget_deferred_reads(block);
+}
+
 static bool check(const Touch *touch)
 {
     BlockChecks *block = touch->checks->block;
     Probe probe = probe_for(touch);
-    Cell cell = probe.block_start | (Cell)block->order.now << CELL_TIME_SHIFT |
+    Cell cell = probe.window.block_start | (Cell)block->order.now << CELL_TIME_SHIFT |
                 (Cell)touch->wave->index << CELL_WAVE_SHIFT | (Cell)touch->strength << CELL_STRENGTH_SHIFT |
                 touch->site->number;
-    uint32_t lanes = touch->lanes;
-    if (touch_is_uniform(touch) && probe.own != PLANE_WRITE) /* only two would be kept */
-        lanes = (lanes & (0 - lanes)) | 0x80000000U >> __builtin_clz(lanes);
     if (touch->space == SPACE_SHARED) {
-        if (block->race.reads_settled != block->order.settled)
-            block->race.read_count = 0;
-        block->race.reads_settled = block->order.settled;
-        if (touch->kind == ACCESS_READ && block->race.last_write < block->order.settled)
-            return defer_read(&probe, lanes, cell);
+        uint64_t first = touch->start / GRANULE_BYTES, end = (touch->end - 1) / GRANULE_BYTES + 1;
+        forget_before_barrier(block);
+        if (touch->kind == ACCESS_READ && bits_are_all(block->race.written, first, end, false)) {
+            bool is_deferred = defer_read(&probe, touch->lanes, cell);
+            bits_set(block->race.deferred, first, end);
+            return is_deferred;
+        }
         if (touch->kind != ACCESS_READ)
-            block->race.last_write = block->order.now;
-        if (block->race.read_count && !record_deferred_reads(probe, block))
+            bits_set(block->race.written, first, end);
+        if (!bits_are_all(block->race.deferred, first, end, false) && !record_deferred_reads(probe, block))
             return false;
     }
     if (touch->end - touch->start > SCATTERED_BYTES)
         prefetch_cells(touch);
-    return visit_run(&probe, cell) ||
-           visit_lanes(&probe, lanes, touch->bases, touch->site->offset, touch->site->size, cell);
+    uint32_t lanes = visit_quickly(&probe, probe.own == PLANE_WRITE ? touch->lanes : lanes_worth_visiting(touch), cell);
+    return visit_lanes(&probe, lanes, touch->bases, touch->site->offset, touch->site->size, cell);
 }
 
 void race_check(const Touch *touch)
@@ -286,7 +334,7 @@ void race_check(const Touch *touch)
 
 void race_end_block(BlockChecks *block)
 {
-    for (size_t i = 0; (block->race.reads || block->race.last_write) && i < COUNT_OF(block->race.pages); i++)
+    for (size_t i = 0; block->race.reads_settled && i < COUNT_OF(block->race.pages); i++)
         page_clear(&block->race.pages[i]);
     free(block->race.reads);
 }
@@ -300,5 +348,4 @@ static void release_page(void *page)
 void race_end_launch(LaunchChecks *launch)
 {
     table_clear(&launch->race.pages, release_page);
-    table_clear(&launch->order.channels, clock_release);
 }

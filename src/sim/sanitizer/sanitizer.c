@@ -58,6 +58,7 @@ static void start_launch(Launch *launch)
 static void end_launch(Launch *launch)
 {
     race_end_launch(launch_state(launch, OBSERVER_sanitizer));
+    order_end_launch(launch_state(launch, OBSERVER_sanitizer));
     streams_end_task(launch->monitor, launch->order);
 }
 

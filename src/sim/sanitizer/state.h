@@ -11,6 +11,8 @@
 #define EACH_BIT(bit, bits) \
     for (uint32_t rest_ = (bits), bit = 0; rest_ && ((bit) = (uint32_t)__builtin_ctz(rest_), true); rest_ &= rest_ - 1)
 
+enum { GRANULE_BYTES = 64, SHARED_GRANULES = MAX_LDS_BYTES / GRANULE_BYTES };
+
 typedef struct Footprint Footprint;
 typedef struct DeferredRead DeferredRead;
 
@@ -31,6 +33,9 @@ typedef struct {
         unsigned block_shift, clock_height;
         uint32_t last_time;
         Table channels; /* by address: the Clock that a thread learns by reading it */
+        Clock *fenced;  /* all that any wave has fenced */
+        uint64_t work, allowed_work;
+        bool is_coarse;
     } order;
     struct {
         Table pages;
@@ -65,9 +70,10 @@ typedef struct {
     } order;
     struct {
         Page pages[MAX_LDS_BYTES / PAGE_BYTES];
-        uint32_t last_write; /* the time of the last to shared memory */
+        /* Since the last barrier, for each granule of shared memory. */
+        uint64_t written[SHARED_GRANULES / 64], deferred[SHARED_GRANULES / 64];
         DeferredRead *reads;
-        uint32_t read_count, read_capacity, reads_settled;
+        uint32_t read_count, read_capacity, reads_settled; /* the last is 0 until it uses shared memory */
     } race;
     struct {
         Meeting barrier;      /* that waves are waiting at, if it has a pc */
