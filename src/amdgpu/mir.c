@@ -62,12 +62,24 @@ unsigned mir_alignment(Operand operand)
     return operand.kind == OPERAND_VGPR ? 1 : operand.width > 2 ? 4 : operand.width;
 }
 
+static uint64_t word_key(OperandKind bank, uint32_t reg)
+{
+    return (uint64_t)reg << 2 | bank;
+}
+
+bool mir_continues_run(const MirFunc *fn, Operand word)
+{
+    return map_get(&fn->later_words, word_key(word.kind, word.reg)) != NULL;
+}
+
 Operand mir_new_register(MirFunc *fn, OperandKind bank, unsigned width)
 {
     uint32_t *next = bank == OPERAND_SGPR ? &fn->virtual_sgprs : &fn->virtual_vgprs;
     Operand operand = {.kind = (uint8_t)bank, .width = (uint8_t)width};
     operand.reg = (uint32_t)align_up(*next, mir_alignment(operand));
     *next = operand.reg + width;
+    for (unsigned word = 1; word < width; word++)
+        *map_slot(fn->arena, &fn->later_words, word_key(bank, operand.reg + word)) = fn;
     return operand;
 }
 

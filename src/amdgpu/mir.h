@@ -98,6 +98,7 @@ typedef struct {
     HsacoVariables variables;
     MirBlockVec blocks;
     uint32_t virtual_sgprs, virtual_vgprs; /* each is the next free number */
+    Map later_words; /* the virtual registers that were made as part of a run, but not as its first */
     bool has_calls, flushes_denormals;
     uint32_t frame_bytes, stack_alignment;
     uint32_t vgpr_limit;
@@ -124,6 +125,8 @@ bool mir_loop_contains(const MirBlock *header, const MirBlock *block);
 /* SGPRs are numbered with the alignment that their physical registers need. */
 Operand mir_new_register(MirFunc *fn, OperandKind bank, unsigned width);
 unsigned mir_alignment(Operand operand);
+/* Whether the virtual register was made together with the one before it. */
+bool mir_continues_run(const MirFunc *fn, Operand word);
 
 MirInst *mir_pseudo(MirBuilder *b, MirKind kind);
 MirInst *mir_emit(MirBuilder *b, IsaOp op, Operand dst, Operand x, Operand y);

@@ -67,10 +67,16 @@ void sel_move(Selector *s, Operand to, Operand from)
         mir_copy(&s->out, to, from);
 }
 
-static bool is_run(const Operand *words, unsigned count, OperandKind bank)
+/* Neighbours by chance do not count: runs that overlap could chain into more registers than there are. */
+static bool follows(const Selector *s, Operand previous, Operand word)
+{
+    return word.reg == previous.reg + 1 && (!mir_is_virtual(word) || mir_continues_run(s->fn, word));
+}
+
+static bool is_run(const Selector *s, const Operand *words, unsigned count, OperandKind bank)
 {
     for (unsigned i = 0; i < count; i++)
-        if (words[i].kind != bank || (bank != OPERAND_CONSTANT && words[i].reg != words[0].reg + i))
+        if (words[i].kind != bank || (bank != OPERAND_CONSTANT && i && !follows(s, words[i - 1], words[i])))
             return false;
     return bank == OPERAND_CONSTANT || words[0].reg % mir_alignment(operand_part(words[0], 0, count)) == 0;
 }
@@ -102,9 +108,9 @@ Operand sel_in_bank(Selector *s, Operand operand, OperandKind bank)
 Operand sel_gather(Selector *s, const Operand *words, unsigned count, OperandKind bank)
 {
     Operand whole = NO_OPERAND;
-    if (count <= 2 && is_run(words, count, OPERAND_CONSTANT))
+    if (count <= 2 && is_run(s, words, count, OPERAND_CONSTANT))
         whole = operand_constant(words[0].bits | (count == 2 ? words[1].bits << 32 : 0), count);
-    else if (operand_is_register(words[0]) && is_run(words, count, words[0].kind))
+    else if (operand_is_register(words[0]) && is_run(s, words, count, words[0].kind))
         whole = operand_part(words[0], 0, count);
     if (whole.kind)
         return bank ? sel_in_bank(s, whole, bank) : whole;
