@@ -84,7 +84,8 @@ enum {
     IR_CONTRACT = 1 << 4,  /* fadd, fsub, fmul: may become part of an fma */
     IR_VOLATILE = 1 << 5,
     IR_INVARIANT = 1 << 6, /* load: the launch has not written this memory before the load, and nothing races with it */
-    IR_DIVERGENT = 1 << 7  /* lanes may hold different values; valid only after the uniformity analysis */
+    IR_DIVERGENT = 1 << 7, /* lanes may hold different values; valid only after the uniformity analysis */
+    IR_INDIRECT = 1 << 8   /* call: through a pointer, so the callee may be of another type where it never runs */
 };
 
 typedef enum {

@@ -132,7 +132,7 @@ static const char *check_access(const IrInst *inst)
 static const char *check_call(const IrInst *inst)
 {
     RULE(inst->arg_count && arg_type(inst, 0) == IR_PTR, "the callee must be a generic pointer");
-    if (ir_arg(inst, 0)->op != IR_FUNC)
+    if (ir_arg(inst, 0)->op != IR_FUNC || inst->flags & IR_INDIRECT)
         return NULL;
     const IrFunc *callee = ir_arg(inst, 0)->as.func;
     RULE(inst->type == callee->result, "the result's type differs from the callee's");

@@ -164,5 +164,6 @@ IrInst *lower_call(Emitter *e, const Expr *call, const Place *into)
     if (call->kind == EXPR_CONSTRUCT && call->as.call.zeroes_first)
         emit_zero(e, *into, call->type, 1);
     IrInst *result = ir_build(&e->b, IR_CALL, result_type_of(callee.type), count, arguments);
+    result->flags |= call->kind == EXPR_CALL_INDIRECT || call->kind == EXPR_CALL_MEMBER ? IR_INDIRECT : 0;
     return result->type == IR_VOID ? NULL : result;
 }
