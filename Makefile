@@ -69,8 +69,8 @@ test-programs: all $(TEST_PROGRAMS)
 test: test-programs
 	@BUILD=$(BUILD) CC='$(CC)' sh tests/run.sh $(ONLY)
 
-test-gpu: all $(BUILD)/tests/cases/run_case
-	@BUILD=$(BUILD) sh tests/gpu.sh
+test-gpu: all $(BUILD)/tests/cases/run_case $(BUILD)/tests/random/hunt
+	@BUILD=$(BUILD) CC='$(CC)' sh tests/gpu.sh
 
 coverage:
 	@BUILD=$(BUILD) sh tests/coverage.sh

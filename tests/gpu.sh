@@ -1,8 +1,14 @@
 #!/bin/sh
-# Runs the cases and the cuBLAS test on this machine's AMD GPU, and writes a report that its owner can send us.
+# Runs the cases, random kernels and whole programs on this machine's AMD GPU, and writes a report that its owner can send us.
 . tests/support/check.sh
 export BARRACUDA_DEVICE=hsa
 report=$BUILD/gpu-report.txt
+
+run_programs() {
+    for source in tests/library/*.cu tests/runtime/programs/*.cu tests/cublas/blas.cu examples/ladder/*.cu; do
+        check "$source" "$barracuda" "--$processor" -Xcompiler -frounding-math "$source" -lcublas -o "$work/program" -run
+    done
+}
 
 "$barracuda" --doctor >"$work/doctor" 2>&1
 processor=$(sed -n 's/^[a-z]*  *launch .*(\(gfx[0-9]*\)).*/\1/p' "$work/doctor")
@@ -14,9 +20,8 @@ processor=$(sed -n 's/^[a-z]*  *launch .*(\(gfx[0-9]*\)).*/\1/p' "$work/doctor")
     else
         sh tests/cases/run.sh -a "$processor" '*'
         sh tests/cases/run.sh -a "$processor" -f -O0 '*'
-        if command -v c++ >/dev/null; then
-            "$barracuda" "--$processor" tests/cublas/blas.cu -lcublas -o "$work/blas" && "$work/blas" || echo "FAIL cuBLAS"
-        fi
+        PROCESSOR=$processor "$BUILD/tests/random/hunt" "$work" 1 "${RANDOM_KERNELS:-200}" --no-shrink
+        command -v c++ >/dev/null && run_programs || skip "whole programs" "apt-get install g++"
     fi
 } 2>&1 | awk -v report="$report" '
     /^ok [^ ]/ { passed++; next }

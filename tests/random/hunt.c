@@ -30,7 +30,7 @@ static const char *setting_for(Arena *arena, uint64_t seed, unsigned index)
     static const char *const processors[2][4] = {{"gfx1100", "gfx1100", "gfx1103", "gfx1151"},
                                                  {"gfx1200", "gfx1200", "gfx1200", "gfx1201"}};
     uint64_t state = seed * SETTING_COUNT + index;
-    const char *processor = processors[(seed + index) % 2][random_below(&state, 4)];
+    const char *processor = variable_or("PROCESSOR", processors[(seed + index) % 2][random_below(&state, 4)]);
     if (index < 2)
         return arena_printf(arena, "--offload-arch=%s %s", processor, index ? "-O3" : "-O0");
     return arena_printf(arena, "--offload-arch=%s -O3 --max-vgprs %u", processor, 24 + 8 * random_below(&state, 4));
