@@ -203,7 +203,7 @@ static BarracudaStatus transfer_row(Backend *backend, const Transfer *box, size_
         box->pattern_bytes ? NULL : box->from.address + y * box->from.row_pitch + z * box->from.slice_pitch;
     if (sanitizer_is_on(backend->monitor))
         sanitizer_transfer_row(backend->monitor, box->order, to, from, box->width);
-    if (from) {
+    if (!box->pattern_bytes) {
         if (!is_on_host)
             return backend->copy(backend, to, from, box->width);
         memmove(to, from, box->width);

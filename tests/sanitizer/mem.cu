@@ -17,14 +17,14 @@ KERNEL before_the_start(int *out, const int *in)
         out[i] = in[i - 1]; // error: out-of-bounds read
 }
 
-// run search_that_never_ends --block 32 i32x1
+// This one takes long, so only test_reports.sh runs it.
 KERNEL search_that_never_ends(int *out)
 {
     __shared__ int values[32];
     values[threadIdx.x] = threadIdx.x;
     __syncthreads();
     int i = 0;
-    while (values[i] != EITHER(32, 31)) // error: out-of-bounds read
+    while (values[i] != EITHER(32, 31))
         i++;
     atomicMax(out, i);
 }

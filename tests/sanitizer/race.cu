@@ -217,3 +217,17 @@ KERNEL counting_barrier(int *out)
 {
     out[threadIdx.x] = __syncthreads_count(threadIdx.x % 3) + __syncthreads_or(threadIdx.x == 5);
 }
+
+// run through_a_pointer --block 33
+__device__ int tallies[2];
+__noinline__ __device__ void tally(int *count, int amount) { *count = amount; } // error: race in global memory
+__noinline__ __device__ void note(int *place, int value) { *place = value; } // error: race in shared memory
+
+KERNEL through_a_pointer()
+{
+    __shared__ int notes[2];
+    if (threadIdx.x % 32)
+        return;
+    tally(&tallies[EITHER(1, threadIdx.x / 32)], threadIdx.x); // caller
+    note(&notes[EITHER(1, threadIdx.x / 32)], threadIdx.x); // caller
+}

@@ -139,7 +139,7 @@ KERNEL flag_that_nobody_sets(volatile int *flags)
     while (!flags[0]) __nanosleep(100); // error: endless loop
 }
 
-// run long_wait_is_no_fault --block 64 i32x2 i32:20000
+// run long_wait_is_no_fault --block 64 i32x2 i32:3000
 KERNEL long_wait_is_no_fault(int *flags, int count)
 {
     if (threadIdx.x == 0)

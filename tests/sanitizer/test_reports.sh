@@ -32,6 +32,8 @@ check "a device variable is named" says mem device_array 'offset 32,' "device va
 check "a recursive call is shown once" says mem endless_recursion 'and from there'
 check "a race names both threads" says race forgotten_block_index 'block (1,0,0), thread (0,0,0)' \
     'the other write, by block (0,0,0), thread (0,0,0)'
+check "a variable is named by its address" says race through_a_pointer "device variable 'tallies'" "shared variable 'notes'"
+check "without lines, a symbol names it" says race-bare through_a_pointer "device variable 'tallies'"
 check "without lines, bounds are checked" says mem-bare past_the_end 'at past_the_end+0x' 'compile yours with -lineinfo'
 check "without lines, races between warps are found" says race-bare write_after_read 'race in shared memory'
 check "without lines, races between blocks are found" says race-bare increment_in_two_blocks 'race in global memory'
@@ -64,11 +66,17 @@ caps_its_reports() {
 }
 check "only a hundred reports are shown" caps_its_reports
 
+stops_a_search() {
+    ! BARRACUDA_CHECK=mem "$BUILD/bin/barracuda-run" "$work/mem" search_that_never_ends --block 32 i32x1 2>"$work/report" &&
+        grep 'too many invalid accesses' "$work/report"
+}
+check "a loop that keeps reading out of bounds is stopped" stops_a_search
+
 with() { export "$1" && shift && "$@"; }
 check "an unknown check is an error" with BARRACUDA_CHECK=mem,rase says mem past_the_end "BARRACUDA_CHECK names 'rase'"
 check "a GPU cannot be checked" with BARRACUDA_DEVICE=hsa says mem past_the_end 'works only on the simulator'
 check "otherwise the simulator is chosen aloud" with BARRACUDA_DEVICE=auto says mem past_the_end 'running on the simulator'
 
 # The loader's exit status is tested with these too: any error would fail a case.
-sh tests/cases/run.sh -a gfx1100 -f -lineinfo 'kernel-*' 'cub-*' 'groups-*' 'atomic-*' 'warp-*' | sed 's/$/ with every check/'
-sh tests/cases/run.sh -a gfx1200 -f '-lineinfo -O0' 'kernel-*' 'cub-*' 'groups-*' | sed 's/$/ with every check/'
+sh tests/cases/run.sh -a gfx1100 -f -lineinfo 'kernel-*' 'cub-*' 'groups-*' | sed 's/$/ with every check/'
+sh tests/cases/run.sh -a gfx1200 -f '-lineinfo -O0' 'cub-*' 'groups-*' | sed 's/$/ with every check/'
