@@ -253,8 +253,6 @@ static void parse_local_initializer(Sema *s, Variable *variable, StmtVec *out)
 
 static void declare_parsed_variable(Sema *s, Declaration *declaration, StmtVec *out)
 {
-    if (out && declaration->id.is_qualified)
-        sema_fail(s, declaration->id.loc, "a local variable cannot have a qualified name");
     settle_mention(s, declaration->id.position);
     Variable *variable = declare_variable(s, declaration, at_initializer(s));
     if (out)

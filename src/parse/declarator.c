@@ -332,12 +332,16 @@ static bool at_nested_declarator(Sema *s, DeclaratorMode mode)
 }
 
 /* Returns the type that stands before the name: a constructor and its like have none written. */
-static Type *parse_declarator_id(Sema *s, Declaration *declaration, Type *type)
+static Type *parse_declarator_id(Sema *s, Declaration *declaration, Type *type, DeclaratorMode mode)
 {
     Id *id = &declaration->id;
     *id = parse_id(s, ID_DECLARATOR);
     if (!id->name)
         fail_expected(s, "a name");
+    if (mode != DECLARATOR_NAMED && (id->is_qualified || id->has_arguments || id->kind != FUNCTION_ORDINARY))
+        sema_fail(s, id->loc, "a parameter needs a plain name");
+    if (id->is_qualified && s->context.scope->kind == SCOPE_BLOCK)
+        sema_fail(s, id->loc, "a local declaration cannot have a qualified name");
     if (id->qualifier && !declaration->specifiers.is_friend)
         scope_reenter(s, id->qualifier);
     if (declaration->specifiers.type)
@@ -382,7 +386,7 @@ static void parse_declarator_part(Sema *s, Declaration *declaration, Type *type,
         s->context.position = end;
     } else {
         if (mode != DECLARATOR_ABSTRACT && at_declarator_id(s))
-            type = parse_declarator_id(s, declaration, type);
+            type = parse_declarator_id(s, declaration, type, mode);
         else if (mode == DECLARATOR_NAMED)
             fail_expected(s, "a name");
         parse_attributes(s, &declaration->specifiers.attributes);

@@ -22,3 +22,7 @@ struct Unrelated : Base { __device__ A *self(); };      // error: this overrides
 struct Other : Base { __device__ float get(); };        // error: so it must return 'int'
 template <class T> struct Hidden : Base { __device__ T get(); }; // error: so it must return 'int'
 __device__ Base *hidden(Hidden<float> *p) { return new Hidden<float>; }
+
+__global__ void qualified(int *::out) {}                // error: a parameter needs a plain name
+template <int Base::n> __global__ void in_template() {} // error: a parameter needs a plain name
+__global__ void local() { if (int Base::n = 1) {} }     // error: a local declaration cannot have a qualified name
