@@ -104,7 +104,7 @@ static void go_to(Audit *audit, Node *node, int state)
     if (node->walk != audit->walk)
         node->seen_states = 0;
     node->walk = audit->walk;
-    if (node->seen_states >> state & 1)
+    if (node->seen_states & (audit->lower_is_worse ? low_mask((unsigned)state + 1) : (uint64_t)1 << state))
         return;
     node->seen_states |= (uint64_t)1 << state;
     VEC_PUSH(audit->arena, &audit->pending, ((Visit){node, state}));

@@ -34,6 +34,7 @@ typedef struct {
     VEC(Visit) pending;
     uint32_t walk;
     bool has_fence, has_system_store; /* without these, no store needs a wait */
+    bool lower_is_worse;              /* in this walk, so a visit in one state covers all higher ones */
     const char *finding;
 } Audit;
 

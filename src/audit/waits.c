@@ -123,7 +123,9 @@ void audit_waits(Audit *audit, const Node *node)
     static WalkStep *const steps[COUNTER_COUNT] = {step_load, step_store, step_lds, step_scalar};
     bool matters = node->inst->dst[0].kind != OPERAND_NONE || audit->has_system_store ||
                    node->access == AUDIT_VOLATILE || (audit->has_fence && is_shared(node));
+    audit->lower_is_worse = true;
     for (unsigned counter = 0; matters && counter < COUNTER_COUNT; counter++)
         if (raises(node, counter))
             audit_walk(audit, node, steps[counter], "does not wait for");
+    audit->lower_is_worse = false;
 }
