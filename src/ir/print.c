@@ -116,10 +116,11 @@ static void print_line_directive(Printer *p, SourceLoc loc, const char *indent)
     if (!p->sources || p->places)
         return;
     SourcePosition position = sources_position(p->sources, loc);
-    if (!position.file || (position.line == p->position.line && position.path == p->position.path))
+    bool is_same_file = position.file && p->position.path && !strcmp(position.path, p->position.path);
+    if (!position.file || (is_same_file && position.line == p->position.line))
         return;
     buffer_printf(p->out, "%sline %u", indent, position.line);
-    if (!p->position.path || strcmp(position.path, p->position.path) != 0) {
+    if (!is_same_file) {
         buffer_putc(p->out, ' ');
         print_string(p->out, position.path);
     }
