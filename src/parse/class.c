@@ -111,7 +111,8 @@ void parse_class_definition(Sema *s, Class *class)
     s->context.this_type = NULL;
     class_begin(s, class);
     if (consume(s, TOKEN_COLON)) {
-        class->decl.problem = sema_try(s, parse_bases, &reader);
+        Problem *problem = sema_try(s, parse_bases, &reader);
+        class->decl.problem = class->decl.problem ? class->decl.problem : problem;
         while (!at(s, TOKEN_LBRACE) && !ends_group(ahead(s, 0)) && !at(s, TOKEN_SEMICOLON))
             skip(s);
     }

@@ -26,3 +26,11 @@ __device__ Base *hidden(Hidden<float> *p) { return new Hidden<float>; }
 __global__ void qualified(int *::out) {}                // error: a parameter needs a plain name
 template <int Base::n> __global__ void in_template() {} // error: a parameter needs a plain name
 __global__ void local() { if (int Base::n = 1) {} }     // error: a local declaration cannot have a qualified name
+
+// A class is no more usable than its base.
+struct Empty {};
+struct Unreadable : Empty { missing_type member; };     // error: undeclared type 'missing_type'
+struct Derived : Unreadable { int x; };
+struct Sibling : Empty { int y; };
+struct Joined : Sibling, Unreadable {};
+__global__ void derived(Derived *p) { p->x = 1; }       // note: 'Derived' is needed here
