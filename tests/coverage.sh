@@ -5,14 +5,22 @@ set -u
 build=$(mkdir -p "${BUILD:-build}/coverage" && cd "${BUILD:-build}/coverage" && pwd)
 least_percent=90
 
-# Programs that the tests compile link our static libraries, so those carry gcov's own.
 counting_make() {
-    make -s BUILD="$build" CC=gcc CFLAGS='-O1 --coverage' \
-        LD="ld --whole-archive $(gcc -print-file-name=libgcov.a) --no-whole-archive" "$@"
+    make -s BUILD="$build" CC=gcc CFLAGS='-O1 --coverage' "$@"
 }
 
+# Programs that the tests build link our static libraries, which now need gcov's.
+wrappers=$(mktemp -d)
+trap 'rm -rf "$wrappers"' EXIT
+for compiler in cc c++ g++; do
+    real=$(command -v $compiler) || continue
+    printf '#!/bin/sh\nexec "%s" "$@" -lgcov\n' "$real" >"$wrappers/$compiler"
+    chmod +x "$wrappers/$compiler"
+done
+
 counting_make -j"$(getconf _NPROCESSORS_ONLN)" test-programs || exit 1
-counting_make test
+find "$build" -name '*.gcda' -exec rm {} +
+(PATH=$wrappers:$PATH && counting_make test)
 tests_status=$?
 
 # A line of a header or a table counts once, and as run if any file that includes it ran it.
