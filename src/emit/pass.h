@@ -26,7 +26,7 @@ void emit_far_branches(Emitter *emitter);
 void emit_assemble(EmitModule *module, const EmitFunction *function, Arena *scratch);
 /* Once every function is assembled. A finding of the audit is an internal error. */
 void emit_verify(const EmitModule *module, Arena *scratch);
-AuditInput emit_audit_input(const EmitModule *module, uint32_t function, Arena *arena);
+AuditInput emit_audit_input(const EmitModule *module, uint32_t index, Arena *arena); /* of that function */
 
 /* The entries that make up the instruction at `inst`: two for a dual issue. */
 static inline unsigned emit_span(const EmitInst *inst)

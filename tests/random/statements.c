@@ -268,8 +268,8 @@ static bool emit_barrier(Generator *generator)
         "board[t] = $u;\n__syncthreads();\nu32 result = board[$u & 63];\n__syncthreads();\n",
         "board[t] = $u;\n__syncthreads();\nu32 result = board[t ^ 33] - board[$9];\n__syncthreads();\n",
         "own[1] = $u;\n__syncthreads();\nu32 result = own[1 + 8 * ((i32)($u & 63) - t)];\n__syncthreads();\n",
-        "u32 result = 0;\nfor (u32 k = 0; k < salt % 7 + $2; k++) {\nboard[t] = in[k * 64 + t];\n__syncthreads();\n"
-        "for (int j = 0; j < $4; j++)\nresult = result * 5 + board[t / 8 * 8 + j];\n__syncthreads();\n}\n",
+        ("u32 result = 0;\nfor (u32 k = 0; k < salt % 7 + $2; k++) {\nboard[t] = in[k * 64 + t];\n__syncthreads();\n"
+         "for (int j = 0; j < $4; j++)\nresult = result * 5 + board[t / 8 * 8 + j];\n__syncthreads();\n}\n"),
         "u32 result = __syncthreads_count($c);\n",
         "u32 result = __syncthreads_or($c) != 0;\n",
         "u32 result = __syncthreads_and($c) != 0;\n"};

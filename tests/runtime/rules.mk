@@ -31,4 +31,4 @@ test-threads: $(RUNTIME_KERNELS)
 	@$(MAKE) --no-print-directory thread-programs BUILD=$(THREADS_BUILD) CFLAGS='-O1 -g -fsanitize=thread'
 	@cp $(RUNTIME_KERNELS) $(THREADS_BUILD)/tests/runtime
 	@BUILD=$(THREADS_BUILD) TSAN_OPTIONS='suppressions=tests/runtime/thread-suppressions.txt' \
-	    sh tests/run.sh test_loader test_cuda_ test_through_hsa
+	    sh tests/run.sh runtime/test_loader runtime/test_cuda_ test_through_hsa

@@ -303,7 +303,7 @@ static void reciprocals_vary_within_one_ulp(void)
     Monitor *monitor = monitor_create(MONITOR_ISA, stderr);
     Rig *rig = rig_create_monitored("gfx1150", 1, monitor);
     for (unsigned lane = 0; lane < WAVE_LANES; lane++)
-        rig->rows[1][lane] = float_to_bits((float)(lane / 2 + 1));
+        rig->rows[1][lane] = float_to_bits((float)((lane >> 1) + 1));
     rig_begin_with_rows(rig);
     wait_for(rig, true, COUNTER_LOAD, 0);
     ALU(rig, v_rcp_f32, V(2), V(1));
