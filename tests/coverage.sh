@@ -6,7 +6,7 @@ build=$(mkdir -p "${BUILD:-build}/coverage" && cd "${BUILD:-build}/coverage" && 
 least_percent=90
 
 counting_make() {
-    make -s BUILD="$build" CC=gcc CFLAGS='-O1 --coverage' "$@"
+    make -s BUILD="$build" CC=gcc CFLAGS='-O1 --coverage' LDFLAGS=-Wl,--exclude-libs,libgcov.a "$@"
 }
 
 # Programs that the tests build link our static libraries, which now need gcov's.
