@@ -44,6 +44,7 @@ Expr *node_comma(Sema *s, Expr *a, Expr *b);
 /* Stands for any expression that a function returning `type` would give. Never evaluated. */
 Expr *node_placeholder(Sema *s, Type *type, SourceLoc loc);
 Expr *node_dependent(Sema *s, Dependent dependent, Operator op, ExprVec operands, SourceLoc loc);
+Expr *node_dependent_name(Sema *s, const Id *id);
 /* Whether an expression here may become an operand of a dependent one, and so a part of a mangled name. */
 bool keeps_written_forms(const Sema *s);
 /* `checked`, with the form that node_dependent would have given it. */

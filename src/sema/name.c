@@ -150,16 +150,8 @@ static Expr *literal_named(Sema *s, const Expr *value, SourceLoc loc)
 
 Expr *expr_named(Sema *s, const Id *id, bool is_called)
 {
-    if ((id->is_qualified && !id->qualifier) || template_args_are_dependent(id->arguments)) {
-        Dependent name = {DEPENDENT_NAME,
-                          id->qualifier_type,
-                          id->name,
-                          id->has_arguments,
-                          id->arguments,
-                          id->decl,
-                          id->qualifier ? id->qualifier->owner : NULL};
-        return node_dependent(s, name, OPERATOR_NONE, (ExprVec){0}, id->loc);
-    }
+    if ((id->is_qualified && !id->qualifier) || template_args_are_dependent(id->arguments))
+        return node_dependent_name(s, id);
     Decl *decl = id->decl;
     if (!decl && (!is_called || (id->is_qualified && !is_builtin_function(id->name))))
         fail_undeclared(s, id, "identifier");

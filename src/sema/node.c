@@ -172,24 +172,26 @@ Expr *node_placeholder(Sema *s, Type *type, SourceLoc loc)
 
 Expr *node_dependent(Sema *s, Dependent dependent, Operator op, ExprVec operands, SourceLoc loc)
 {
-    for (uint32_t i = 0; i < operands.count; i++) {
-        if (operands.items[i]->kind != EXPR_OVERLOADS)
-            continue;
-        const Id *id = &operands.items[i]->as.overloads->id;
-        Dependent name = {DEPENDENT_NAME,
-                          id->qualifier_type,
-                          id->name,
-                          id->has_arguments,
-                          id->arguments,
-                          id->decl,
-                          id->qualifier ? id->qualifier->owner : NULL};
-        operands.items[i] = node_dependent(s, name, OPERATOR_NONE, (ExprVec){0}, id->loc);
-    }
+    for (uint32_t i = 0; i < operands.count; i++)
+        if (operands.items[i]->kind == EXPR_OVERLOADS)
+            operands.items[i] = node_dependent_name(s, &operands.items[i]->as.overloads->id);
     Expr *expr = node_list(s, EXPR_DEPENDENT, basic_type(s, TYPE_UNKNOWN), operands, loc);
     expr->is_dependent = true;
     expr->op = op;
     expr->as.dependent = arena_copy(s->arena, &dependent, sizeof dependent);
     return expr;
+}
+
+Expr *node_dependent_name(Sema *s, const Id *id)
+{
+    Dependent name = {DEPENDENT_NAME,
+                      id->qualifier_type,
+                      id->name,
+                      id->has_arguments,
+                      id->arguments,
+                      id->decl,
+                      id->qualifier ? id->qualifier->owner : NULL};
+    return node_dependent(s, name, OPERATOR_NONE, (ExprVec){0}, id->loc);
 }
 
 bool keeps_written_forms(const Sema *s)
