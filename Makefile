@@ -8,9 +8,9 @@ INCLUDES := -D_XOPEN_SOURCE=700 -Isrc -I. -Iinclude
 LIBS := -lm -lpthread -ldl
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-sources_in = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c $(folder)/*/*/*.c)))
+sources_in = $(sort $(shell find $(1) -name '*.c'))
 
-MAINS := $(wildcard src/*/main.c)
+MAINS := $(wildcard src/driver/main.c src/tools/*/main.c)
 PRODUCT_OBJECTS := $(call objects,$(filter-out $(MAINS),$(call sources_in,src)))
 # Programs and tests take what they need from this archive.
 INTERNAL := $(BUILD)/obj/internal.a
@@ -31,7 +31,7 @@ DEVICE_FOLDERS := $(addprefix include/,barracuda/standard cooperative_groups cub
 DEVICE_HEADERS := $(filter-out include/barracuda.h %.txt, \
     $(sort $(wildcard include/*.h include/nvtx3/*.h) $(shell find $(DEVICE_FOLDERS) -type f)))
 
-$(BUILD)/obj/index-library: $(call objects,$(call sources_in,src/library src/pp src/base))
+$(BUILD)/obj/index-library: $(call objects,$(call sources_in,src/tools/index_headers src/front/pp src/base))
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(BUILD)/obj/device_library.c: $(BUILD)/obj/index-library $(shell find include -type f)
@@ -84,7 +84,7 @@ bench: all $(BUILD)/tests/sim/bench $(BUILD)/tests/sanitizer/bench
 	@$(BUILD)/tests/sanitizer/bench $(BUILD)/tests/sanitizer/bench.hsaco
 
 include src/runtime/rules.mk
-include src/cublas/rules.mk
+include src/libraries/cublas/rules.mk
 include src/explain/rules.mk
 include src/driver/install.mk
 include tests/runtime/rules.mk

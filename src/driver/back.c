@@ -1,11 +1,11 @@
 #include "driver/back.h"
-#include "amdgpu/amdgpu.h"
+#include "back/amdgpu.h"
 #include "driver/passes.h"
 #include "driver/watch.h"
 #include "explain/explain.h"
-#include "hsaco/bundle.h"
-#include "ir/text.h"
-#include "ir/verify.h"
+#include "middle/ir/text.h"
+#include "middle/ir/verify.h"
+#include "target/hsaco/bundle.h"
 
 #include <stdio.h>
 

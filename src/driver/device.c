@@ -1,9 +1,9 @@
 #include "driver/device.h"
 #include "base/file.h"
 #include "driver/back.h"
-#include "driver/depend.h"
-#include "driver/host.h"
-#include "sema/print.h"
+#include "front/sema/print.h"
+#include "host/depend.h"
+#include "host/translate.h"
 
 static bool finish_module(Driver *driver, IrModule *module, const SourceFile *file, const FrontEnd *front, Buffer *out)
 {

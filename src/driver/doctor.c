@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "driver/command.h"
 #include "driver/machine.h"
-#include "runtime/hsa_api.h"
+#include "runtime/hsa/api.h"
 
 #include <errno.h>
 #include <stdio.h>

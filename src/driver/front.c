@@ -1,8 +1,8 @@
 #include "driver/front.h"
 #include "base/file.h"
-#include "driver/refused.h"
+#include "front/lower/lower.h"
 #include "host/references.h"
-#include "lower/lower.h"
+#include "host/refused.h"
 
 TextVec front_macro_flags(Driver *driver)
 {

@@ -2,8 +2,8 @@
 #ifndef BARRACUDA_DRIVER_FRONT_H
 #define BARRACUDA_DRIVER_FRONT_H
 #include "driver/driver.h"
-#include "ir/ir.h"
-#include "parse/parse.h"
+#include "front/parse/parse.h"
+#include "middle/ir/ir.h"
 
 typedef struct {
     Names names;

@@ -2,7 +2,7 @@
 #ifndef BARRACUDA_DRIVER_MACHINE_H
 #define BARRACUDA_DRIVER_MACHINE_H
 #include "base/arena.h"
-#include "isa/processor.h"
+#include "target/isa/processor.h"
 
 /* Where the kernel's driver lists the GPUs. */
 #define MACHINE_TOPOLOGY "/sys/class/kfd/kfd/topology/nodes"

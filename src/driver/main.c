@@ -5,8 +5,8 @@
 #include "driver/doctor.h"
 #include "driver/leftovers.h"
 #include "driver/machine.h"
-#include "driver/program.h"
 #include "driver/study.h"
+#include "host/link.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "driver/options.h"
-#include "amdgpu/amdgpu.h"
+#include "back/amdgpu.h"
 #include "base/file.h"
 #include "driver/machine.h"
 

@@ -1,8 +1,8 @@
 /* options.h - the command line: our own flags, and nvcc's in their short, long and `=` spellings. */
 #ifndef BARRACUDA_DRIVER_OPTIONS_H
 #define BARRACUDA_DRIVER_OPTIONS_H
-#include "isa/processor.h"
-#include "pp/pp.h"
+#include "front/pp/pp.h"
+#include "target/isa/processor.h"
 
 #define BARRACUDA_VERSION "0.1.0"
 enum { CUDA_VERSION_MAJOR = 12, CUDA_VERSION_MINOR = 4, DEFAULT_COMPUTE_CAPABILITY = 80 };

@@ -1,10 +1,10 @@
 #include "driver/passes.h"
+#include "back/legalize/legalize.h"
 #include "driver/watch.h"
-#include "ir/pass.h"
-#include "ir/verify.h"
-#include "legalize/legalize.h"
-#include "opt/edit.h"
-#include "opt/opt.h"
+#include "middle/ir/pass.h"
+#include "middle/ir/verify.h"
+#include "middle/opt/edit.h"
+#include "middle/opt/opt.h"
 
 typedef enum { ROW_PHASE, ROW_MODULE, ROW_FUNCTION, ROW_REPEAT, ROW_END, ROW_LAST } RowKind;
 enum { ALWAYS, VERIFYING, OPTIMISING, CLEANING_UP };

@@ -3,7 +3,7 @@
 #define BARRACUDA_DRIVER_PASSES_H
 #include "driver/driver.h"
 #include "explain/summary.h"
-#include "ir/ir.h"
+#include "middle/ir/ir.h"
 
 typedef struct {
     const char *name;

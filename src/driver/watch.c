@@ -1,6 +1,6 @@
 #include "driver/watch.h"
 #include "explain/explain.h"
-#include "ir/text.h"
+#include "middle/ir/text.h"
 
 #include <stdio.h>
 

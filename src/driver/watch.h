@@ -1,7 +1,7 @@
 /* watch.h - what the options ask for after each pass: its time, a dump, a place on the page of --explain. */
 #ifndef BARRACUDA_DRIVER_WATCH_H
 #define BARRACUDA_DRIVER_WATCH_H
-#include "amdgpu/amdgpu.h"
+#include "back/amdgpu.h"
 #include "driver/driver.h"
 #include "explain/summary.h"
 

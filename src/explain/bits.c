@@ -1,5 +1,5 @@
 #include "explain/bits.h"
-#include "isa/fields.h"
+#include "target/isa/fields.h"
 
 typedef enum {
     HOLDS_NUMBER,

@@ -2,7 +2,7 @@
 #ifndef BARRACUDA_EXPLAIN_BITS_H
 #define BARRACUDA_EXPLAIN_BITS_H
 #include "base/vec.h"
-#include "isa/codec.h"
+#include "target/isa/codec.h"
 
 typedef struct {
     const char *name, *purpose; /* the name is empty for bits that the format leaves unused */

@@ -1,5 +1,5 @@
 /* The stages of emission, and the bits that they end in. Each half of a dual issue is a row of its own. */
-#include "emit/pass.h"
+#include "back/emit/pass.h"
 #include "explain/bits.h"
 #include "explain/record.h"
 

@@ -3,10 +3,10 @@
  * The driver shows it each function after each pass. It changes nothing that the compiler's output depends on. */
 #ifndef BARRACUDA_EXPLAIN_EXPLAIN_H
 #define BARRACUDA_EXPLAIN_EXPLAIN_H
-#include "amdgpu/mir.h"
+#include "back/mir/mir.h"
 #include "explain/summary.h"
-#include "pp/token.h"
-#include "sema/unit.h"
+#include "front/pp/token.h"
+#include "front/sema/unit.h"
 
 typedef struct Explainer Explainer;
 

@@ -1,7 +1,7 @@
 /* The stages of IR. A value keeps its number from pass to pass, so that only real changes show.
  * Each stage also has `replaced`: pairs of a value that went and what took over its uses. */
 #include "explain/record.h"
-#include "ir/text.h"
+#include "middle/ir/text.h"
 
 /* Bounds the walk along what replaced what, among values that came and went within one pass. */
 enum { MOST_REPLACEMENTS = 256 };

@@ -1,8 +1,8 @@
 /* Fills in page/page.html. Nothing of the user's reaches it but as JSON strings: one element of JSON for the whole
  * unit, and one for each function, which the script reads only when that function is chosen. */
 #include "explain/record.h"
-#include "hsaco/read.h"
-#include "sema/print.h"
+#include "front/sema/print.h"
+#include "target/hsaco/read.h"
 
 /* The files of page/, which rules.mk compiles in. */
 extern const char explain_html[], explain_style[], explain_script[];

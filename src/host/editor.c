@@ -1,6 +1,6 @@
 #include "host/editor.h"
-#include "pp/literal.h"
-#include "pp/pp.h"
+#include "front/pp/literal.h"
+#include "front/pp/pp.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef BARRACUDA_HOST_EDITOR_H
 #define BARRACUDA_HOST_EDITOR_H
 #include "base/diag.h"
-#include "pp/token.h"
+#include "front/pp/token.h"
 
 typedef struct {
     uint32_t offset, order;

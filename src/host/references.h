@@ -3,7 +3,7 @@
  * CUDA 12 dropped those templates, which left the two names to programs; older programs still need them. */
 #ifndef BARRACUDA_HOST_REFERENCES_H
 #define BARRACUDA_HOST_REFERENCES_H
-#include "pp/token.h"
+#include "front/pp/token.h"
 
 typedef VEC(const Token *) TokenRefVec;
 

@@ -5,7 +5,7 @@
 #ifndef BARRACUDA_HOST_REWRITE_H
 #define BARRACUDA_HOST_REWRITE_H
 #include "base/diag.h"
-#include "pp/library.h"
+#include "front/pp/library.h"
 
 /* One definition of a kernel or kernel template. */
 typedef struct {

@@ -1,15 +1,15 @@
 # The libraries and barracuda-run. Included by the top Makefile.
 OBJCOPY ?= objcopy
-LOADER_FOLDERS := src/base src/hsaco src/isa src/runtime src/sim
-LOADER_OBJECTS := $(call objects,$(call sources_in,src/runtime))
-CUDART_OBJECTS := $(call objects,$(call sources_in,src/cudart))
+LOADER_FOLDERS := src/base src/target/hsaco src/target/isa src/runtime/loader src/runtime/hsa src/sim
+LOADER_OBJECTS := $(call objects,$(call sources_in,src/runtime/loader src/runtime/hsa))
+CUDART_OBJECTS := $(call objects,$(call sources_in,src/runtime/cudart))
 LIBRARIES := $(addprefix $(BUILD)/lib/,libbarracuda.a libbarracuda.so libcudart_static.a libcudart.a libcudart.so \
                                        libcuda.a libcuda.so libcudadevrt.a libnvToolsExt.a)
 
 all: $(LIBRARIES) $(BUILD)/bin/barracuda-run
 
 # Only what the public headers declare is visible.
-LIBRARY_OBJECTS := $(call objects,$(call sources_in,$(LOADER_FOLDERS) src/cudart))
+LIBRARY_OBJECTS := $(call objects,$(call sources_in,$(LOADER_FOLDERS) src/runtime/cudart))
 $(LIBRARY_OBJECTS): STRICT += -fPIC -fvisibility=hidden
 $(LIBRARY_OBJECTS): src/runtime/rules.mk
 
@@ -50,7 +50,7 @@ $(BUILD)/lib/libcudadevrt.a $(BUILD)/lib/libnvToolsExt.a:
 	@mkdir -p $(@D)
 	printf '!<arch>\n' >$@
 
-$(BUILD)/bin/barracuda-run: $(call objects,$(call sources_in,src/run)) $(BUILD)/obj/loader-parts.a
+$(BUILD)/bin/barracuda-run: $(call objects,$(call sources_in,src/tools/run)) $(BUILD)/obj/loader-parts.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 

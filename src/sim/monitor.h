@@ -4,8 +4,8 @@
  * To write an observer, see observer.h. */
 #ifndef BARRACUDA_SIM_MONITOR_H
 #define BARRACUDA_SIM_MONITOR_H
-#include "hsaco/read.h"
 #include "sim/sim.h"
+#include "target/hsaco/read.h"
 
 #include <stdio.h>
 

@@ -4,9 +4,9 @@
  * turns. An instruction that no observer asks about runs as fast as it does without a monitor. */
 #ifndef BARRACUDA_SIM_OBSERVER_H
 #define BARRACUDA_SIM_OBSERVER_H
-#include "hsaco/debug.h"
 #include "sim/monitor.h"
 #include "sim/wave.h"
+#include "target/hsaco/debug.h"
 
 #include <pthread.h>
 

@@ -5,7 +5,7 @@
  * thread, and dispatches may overlap. */
 #ifndef BARRACUDA_SIM_SIM_H
 #define BARRACUDA_SIM_SIM_H
-#include "isa/processor.h"
+#include "target/isa/processor.h"
 
 typedef struct Sim Sim;
 typedef struct Monitor Monitor; /* see monitor.h */

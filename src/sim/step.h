@@ -1,8 +1,8 @@
 /* step.h - an instruction made ready to run, and the families that give instructions their meaning. */
 #ifndef BARRACUDA_SIM_STEP_H
 #define BARRACUDA_SIM_STEP_H
-#include "isa/codec.h"
 #include "sim/regions.h"
+#include "target/isa/codec.h"
 
 typedef struct Wave Wave;
 typedef struct Step Step;

@@ -2,8 +2,8 @@
  *
  * Every source is read before any result is written. Most instructions have nothing but plain operands and run in the
  * default float mode; they take a short path. */
-#include "isa/constant.h"
 #include "sim/formula.h"
+#include "target/isa/constant.h"
 #include <fenv.h>
 
 typedef struct {

@@ -3,10 +3,10 @@
  * Threads share the launch. A workgroup and its waves belong to one thread from start to end. */
 #ifndef BARRACUDA_SIM_WAVE_H
 #define BARRACUDA_SIM_WAVE_H
-#include "hsaco/abi.h"
 #include "sim/progress.h"
 #include "sim/sim.h"
 #include "sim/step.h"
+#include "target/hsaco/abi.h"
 
 #define EACH_LANE(lane) for (unsigned lane = 0; lane < WAVE_LANES; lane++)
 

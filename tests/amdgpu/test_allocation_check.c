@@ -1,7 +1,7 @@
 /* The checker of register allocation must accept the allocator's work, and reject it once damaged. */
-#include "amdgpu/check_allocation.h"
-#include "amdgpu/passes.h"
-#include "amdgpu/select/select.h"
+#include "back/passes.h"
+#include "back/regalloc/check_allocation.h"
+#include "back/select/select.h"
 #include "tests/support/check.h"
 #include "tests/support/legal.h"
 #include "tests/support/random_program.h"

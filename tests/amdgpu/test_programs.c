@@ -1,6 +1,6 @@
 /* Random kernels through the back end and the simulator, against the IR interpreter.
  * `test_programs FIRST [COUNT]` runs other seeds; given one seed alone, it prints that kernel's IR and assembly. */
-#include "amdgpu/amdgpu.h"
+#include "back/amdgpu.h"
 #include "barracuda.h"
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"

@@ -3,8 +3,8 @@
 #include "barracuda.h"
 #include "base/file.h"
 #include "base/vec.h"
-#include "run/element.h"
 #include "tests/support/check.h"
+#include "tools/run/element.h"
 
 #include <math.h>
 #include <stdio.h>

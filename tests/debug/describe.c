@@ -5,9 +5,9 @@
  *     describe text PROCESSOR FILE        each distinct frame with its source text
  *     describe audit PROCESSOR FILE PLAIN what must hold of any object; PLAIN is the same without -lineinfo */
 #include "base/file.h"
-#include "hsaco/bundle.h"
-#include "hsaco/debug.h"
-#include "isa/codec.h"
+#include "target/hsaco/bundle.h"
+#include "target/hsaco/debug.h"
+#include "target/isa/codec.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The reader of debug information, on a real object and on damaged copies of it. */
 #include "base/file.h"
-#include "hsaco/debug.h"
-#include "hsaco/debug_format.h"
+#include "target/hsaco/debug.h"
+#include "target/hsaco/debug_format.h"
 #include "tests/support/check.h"
 
 #include <stdlib.h>

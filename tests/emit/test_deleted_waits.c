@@ -1,8 +1,8 @@
 /* Deletes the waits of compiled random kernels, one at a time. The isa check says whether the path that runs needed
  * that one, and then the audit, which follows all paths, must reject the code too. */
-#include "amdgpu/amdgpu.h"
-#include "emit/pass.h"
-#include "isa/codec.h"
+#include "back/amdgpu.h"
+#include "back/emit/pass.h"
+#include "target/isa/codec.h"
 #include "tests/support/check.h"
 #include "tests/support/legal.h"
 #include "tests/support/machine_code.h"

@@ -1,6 +1,6 @@
 /* Waits, hazards and the memory model: exact sequences, then random programs against the audit. */
-#include "emit/pass.h"
-#include "isa/codec.h"
+#include "back/emit/pass.h"
+#include "target/isa/codec.h"
 #include "tests/support/check.h"
 #include "tests/support/machine_code.h"
 

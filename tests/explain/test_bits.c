@@ -1,6 +1,6 @@
 /* The table of bit fields against the codec, on random words that decode, for every format of both generations. */
 #include "explain/bits.h"
-#include "isa/fields.h"
+#include "target/isa/fields.h"
 #include "tests/support/check.h"
 
 enum { TRIES = 6000 };

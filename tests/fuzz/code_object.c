@@ -1,10 +1,10 @@
 /* Code objects, bundles of them, their debug information, and the device code in relocatable objects.
  * What a reader accepts is used as its header promises that it can be, so a sanitizer sees any broken promise. */
-#include "driver/relocatable.h"
-#include "hsaco/bundle.h"
-#include "hsaco/debug.h"
-#include "hsaco/elf.h"
-#include "ir/verify.h"
+#include "host/relocatable.h"
+#include "middle/ir/verify.h"
+#include "target/hsaco/bundle.h"
+#include "target/hsaco/debug.h"
+#include "target/hsaco/elf.h"
 #include "tests/fuzz/target.h"
 
 enum { LARGEST_LOADED_IMAGE = 1 << 20 };

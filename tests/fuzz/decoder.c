@@ -1,5 +1,5 @@
 /* Machine code: what decodes must encode to words that decode, print and encode the same. */
-#include "isa/codec.h"
+#include "target/isa/codec.h"
 #include "tests/fuzz/target.h"
 
 typedef struct {

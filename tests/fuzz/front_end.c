@@ -1,9 +1,9 @@
 /* The targets that read CUDA for the device. */
-#include "ir/verify.h"
-#include "lower/lower.h"
-#include "parse/parse.h"
-#include "pp/pp.h"
-#include "sema/print.h"
+#include "front/lower/lower.h"
+#include "front/parse/parse.h"
+#include "front/pp/pp.h"
+#include "front/sema/print.h"
+#include "middle/ir/verify.h"
 #include "tests/fuzz/target.h"
 
 #define HEADERS "tests/fuzz/headers"

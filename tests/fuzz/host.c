@@ -1,6 +1,6 @@
 /* The targets that read what the host compiler writes, and the names that it mangles. */
 #include "host/assembly.h"
-#include "runtime/device.h"
+#include "runtime/loader/device.h"
 #include "tests/fuzz/target.h"
 
 static size_t count_lines(const char *text)

@@ -1,7 +1,7 @@
 /* IR text: whatever verifies must print, read back as itself, and link. */
-#include "ir/link.h"
-#include "ir/text.h"
-#include "ir/verify.h"
+#include "middle/ir/link.h"
+#include "middle/ir/text.h"
+#include "middle/ir/verify.h"
 #include "tests/fuzz/target.h"
 
 static IrModule *parse(Trial *trial, const char *text)

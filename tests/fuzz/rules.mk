@@ -9,13 +9,14 @@ $(BUILD)/tests/fuzz/test_targets: $(call objects,tests/fuzz/test_targets.c $(FUZ
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 # The code that reads input is built a second time, with the sanitizers and with coverage.
-FUZZED := $(call sources_in,$(addprefix src/,base pp parse sema lower ir isa hsaco host)) \
-    src/runtime/module.c src/driver/relocatable.c
+FUZZED := $(call sources_in,$(addprefix src/,base front middle/ir target)) \
+    $(addprefix src/host/,assembly.c editor.c references.c rewrite.c stub.c) \
+    src/runtime/loader/module.c src/host/relocatable.c
 fuzz_objects = $(patsubst %.c,$(BUILD)/obj/fuzz/%.o,$(1))
 
 # Tracing comparisons finds magic numbers. In the front end it would take half of the time, and dictionaries serve.
 fuzz_coverage = $(if $(filter src/%,$(1)),-fsanitize=fuzzer-no-link) \
-    $(if $(filter $(addprefix src/,base/% pp/% parse/% sema/% lower/%),$(1)),-fno-sanitize-coverage=trace-cmp)
+    $(if $(filter $(addprefix src/,base/% front/%),$(1)),-fno-sanitize-coverage=trace-cmp)
 
 $(BUILD)/obj/fuzz/%.o: %.c
 	@mkdir -p $(@D)

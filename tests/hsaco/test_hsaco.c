@@ -1,7 +1,7 @@
 /* The writer against the reader, and the reader against damaged files. */
-#include "hsaco/elf.h"
-#include "hsaco/read.h"
-#include "hsaco/write.h"
+#include "target/hsaco/elf.h"
+#include "target/hsaco/read.h"
+#include "target/hsaco/write.h"
 #include "tests/support/check.h"
 
 #include <stdlib.h>

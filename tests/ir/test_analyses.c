@@ -1,8 +1,8 @@
 /* Each analysis against its definition, on random input. */
-#include "ir/build.h"
-#include "ir/fold.h"
-#include "ir/known.h"
-#include "ir/loops.h"
+#include "middle/ir/build.h"
+#include "middle/ir/fold.h"
+#include "middle/ir/known.h"
+#include "middle/ir/loops.h"
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"
 

@@ -1,6 +1,6 @@
 /* Linking modules. */
-#include "ir/link.h"
-#include "ir/verify.h"
+#include "middle/ir/link.h"
+#include "middle/ir/verify.h"
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"

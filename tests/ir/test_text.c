@@ -1,7 +1,7 @@
 /* The printer, the parser and the verifier. */
-#include "ir/build.h"
-#include "ir/text.h"
-#include "ir/verify.h"
+#include "middle/ir/build.h"
+#include "middle/ir/text.h"
+#include "middle/ir/verify.h"
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"

@@ -1,7 +1,7 @@
 /* Every row of isa/, with random operands, through the encoder, the decoder, the printer and LLVM's tools. */
 #include "base/map.h"
 #include "base/vec.h"
-#include "isa/fields.h"
+#include "target/isa/fields.h"
 #include "tests/support/assembler.h"
 #include "tests/support/check.h"
 

@@ -1,7 +1,7 @@
 /* The graph's form and the uniformity analysis, against a wave that keeps uniform values in one register. */
-#include "ir/build.h"
-#include "ir/loops.h"
-#include "ir/ssa.h"
+#include "middle/ir/build.h"
+#include "middle/ir/loops.h"
+#include "middle/ir/ssa.h"
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"

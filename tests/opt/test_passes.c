@@ -1,9 +1,9 @@
 /* What the random kernels cannot show: rounding under contraction, pointers as values, other threads, and growth. */
 #include "base/buffer.h"
-#include "ir/fold.h"
-#include "ir/loops.h"
-#include "ir/verify.h"
-#include "opt/opt.h"
+#include "middle/ir/fold.h"
+#include "middle/ir/loops.h"
+#include "middle/ir/verify.h"
+#include "middle/opt/opt.h"
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"

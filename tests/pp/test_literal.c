@@ -1,6 +1,6 @@
-#include "pp/lexer.h"
-#include "pp/literal.h"
-#include "pp/pp.h"
+#include "front/pp/lexer.h"
+#include "front/pp/literal.h"
+#include "front/pp/pp.h"
 #include "tests/support/check.h"
 
 static Arena arena;

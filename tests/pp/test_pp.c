@@ -1,6 +1,6 @@
 /* The preprocessor, against the standard's rules and against the C compiler's own on random macros. */
 #include "base/file.h"
-#include "pp/pp.h"
+#include "front/pp/pp.h"
 #include "tests/support/check.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef BARRACUDA_TESTS_RUNTIME_FIXTURE_H
 #define BARRACUDA_TESTS_RUNTIME_FIXTURE_H
 #include "base/arena.h"
-#include "hsaco/bundle.h"
+#include "target/hsaco/bundle.h"
 #include "tests/support/check.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* The runtime API's allocations, copies, fills and symbols. */
-#include "cudart/context.h"
+#include "runtime/cudart/context.h"
 #include "tests/runtime/registered.h"
 
 enum { WIDTH = 13, HEIGHT = 5, DEPTH = 4, VOLUME = WIDTH * HEIGHT * DEPTH };

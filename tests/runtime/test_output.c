@@ -1,5 +1,5 @@
 /* A kernel can write anything into the printf buffer, and the host must survive printing it. */
-#include "runtime/output.h"
+#include "runtime/loader/output.h"
 #include "tests/support/check.h"
 
 #include <stdlib.h>

@@ -40,7 +40,7 @@ exports_only() {
 # The one exception changes the status of a process that is already exiting, after BARRACUDA_CHECK found an error.
 never_exits() {
     ! nm -u "$BUILD/lib/libbarracuda.a" "$BUILD/lib/libcudart.a" | grep -E ' (exit|_Exit|abort|__assert_fail)$' &&
-        ! nm -uA "$BUILD"/obj/src/runtime/*.o "$BUILD"/obj/src/cudart/*.o $(find "$BUILD/obj/src/sim" -name '*.o') |
+        ! nm -uA "$BUILD"/obj/src/runtime/loader/*.o "$BUILD"/obj/src/runtime/cudart/*.o $(find "$BUILD/obj/src/sim" -name '*.o') |
         grep -v /monitoring.o: | grep ' _exit$'
 }
 

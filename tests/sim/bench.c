@@ -1,7 +1,7 @@
 /* bench CODE.hsaco: times tests/cases/kernel-sgemm-tiled.cu at 512 x 512 on the simulator, beside a plain loop in C. */
 #include "base/file.h"
-#include "hsaco/read.h"
 #include "sim/sim.h"
+#include "target/hsaco/read.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>

@@ -1,6 +1,6 @@
 /* Each wait and hazard by hand, with and without its cure, before both of its judges: the isa check and the audit. */
-#include "audit/audit.h"
-#include "isa/counters.h"
+#include "back/audit/audit.h"
+#include "target/isa/counters.h"
 #include "tests/support/check.h"
 #include "tests/support/rig.h"
 

@@ -1,5 +1,5 @@
 /* Dispatches: the initial state, faults, progress, threads, and safety against any code. */
-#include "isa/codec.h"
+#include "target/isa/codec.h"
 #include "tests/support/check.h"
 #include "tests/support/rig.h"
 #include <pthread.h>

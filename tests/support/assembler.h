@@ -2,7 +2,7 @@
 #ifndef BARRACUDA_TESTS_ASSEMBLER_H
 #define BARRACUDA_TESTS_ASSEMBLER_H
 #include "base/buffer.h"
-#include "isa/processor.h"
+#include "target/isa/processor.h"
 
 /* If the tools are missing, this counts the current test as skipped. */
 bool assembler_is_at_hand(void);

@@ -4,7 +4,7 @@
  * first in the list goes next, which for a legal function is the order that the back end takes. */
 #ifndef BARRACUDA_TESTS_INTERPRETER_H
 #define BARRACUDA_TESTS_INTERPRETER_H
-#include "ir/ir.h"
+#include "middle/ir/ir.h"
 
 enum { INTERPRETER_LANES = 32 };
 

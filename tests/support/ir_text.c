@@ -1,6 +1,6 @@
 #include "tests/support/ir_text.h"
-#include "ir/text.h"
-#include "ir/verify.h"
+#include "middle/ir/text.h"
+#include "middle/ir/verify.h"
 
 IrModule *module_from_text(Arena *arena, const char *text)
 {

@@ -1,7 +1,7 @@
 /* ir_text.h - IR from and to text, for tests. */
 #ifndef BARRACUDA_TESTS_IR_TEXT_H
 #define BARRACUDA_TESTS_IR_TEXT_H
-#include "ir/ir.h"
+#include "middle/ir/ir.h"
 
 /* The text has no version line. If it does not parse or verify, the test program ends. */
 IrModule *module_from_text(Arena *arena, const char *text);

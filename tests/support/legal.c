@@ -1,6 +1,6 @@
 #include "tests/support/legal.h"
-#include "ir/verify.h"
-#include "legalize/legalize.h"
+#include "back/legalize/legalize.h"
+#include "middle/ir/verify.h"
 #include "tests/support/ir_text.h"
 
 static void require(const char *fault, const IrFunc *fn, const char *text)

@@ -1,7 +1,7 @@
 #include "tests/support/machine_code.h"
-#include "emit/pass.h"
-#include "hsaco/read.h"
-#include "isa/codec.h"
+#include "back/emit/pass.h"
+#include "target/hsaco/read.h"
+#include "target/isa/codec.h"
 enum { SPARE_STACK_BYTES = 1024 };
 
 EmitModule *code_begin(Arena *arena, const char *processor)

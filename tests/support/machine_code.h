@@ -1,7 +1,7 @@
 /* machine_code.h - small functions written instruction by instruction, for the tests of the last passes. */
 #ifndef BARRACUDA_TESTS_MACHINE_CODE_H
 #define BARRACUDA_TESTS_MACHINE_CODE_H
-#include "emit/emit.h"
+#include "back/emit/emit.h"
 #include "sim/monitor.h"
 
 #define V(reg) operand_vgpr((reg), 1)

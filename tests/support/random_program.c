@@ -1,8 +1,8 @@
 #include "random_program.h"
 #include "check.h"
-#include "ir/build.h"
-#include "ir/ssa.h"
 #include "ir_text.h"
+#include "middle/ir/build.h"
+#include "middle/ir/ssa.h"
 
 enum { MOST_BLOCKS = 14, MOST_VARIABLES = 160, ARRAY_BYTES = 64, FUEL = 5 };
 

@@ -1,6 +1,6 @@
 #include "tests/support/random_source.h"
 
-#include "ir/build.h"
+#include "middle/ir/build.h"
 #include "tests/support/check.h"
 
 enum { VARIABLES = 10, RECENT = 8, ARRAYS = 8, MAX_NESTING = 3, SMALL_BYTES = 64, HELPERS = 2, MIDDLE = 4096 };

@@ -2,7 +2,7 @@
  * generic pointers, structured control flow, small functions, and expressions that often share operands. */
 #ifndef BARRACUDA_TESTS_RANDOM_SOURCE_H
 #define BARRACUDA_TESTS_RANDOM_SOURCE_H
-#include "ir/ir.h"
+#include "middle/ir/ir.h"
 
 enum { SOURCE_BUFFER_BYTES = 8192, SOURCE_AGGREGATE_BYTES = 64 };
 

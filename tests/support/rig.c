@@ -1,5 +1,5 @@
 #include "tests/support/rig.h"
-#include "isa/codec.h"
+#include "target/isa/codec.h"
 #include "tests/support/check.h"
 #include <stdlib.h>
 

@@ -3,9 +3,9 @@
  * s[0:1] points to `rows`. Between rig_begin_with_rows and rig_run_with_rows, vN holds rows[N] for N from 1 to 30. */
 #ifndef BARRACUDA_TESTS_RIG_H
 #define BARRACUDA_TESTS_RIG_H
-#include "hsaco/abi.h"
-#include "isa/isa.h"
 #include "sim/monitor.h"
+#include "target/hsaco/abi.h"
+#include "target/isa/isa.h"
 
 enum { RIG_ROWS = 31, RIG_WORDS = 1024 };
 

@@ -1,4 +1,4 @@
-/* coefficients.h - written by src/math/polynomials.py. A polynomial starts with its lowest power. */
+/* coefficients.h - written by src/tools/polynomials.py. A polynomial starts with its lowest power. */
 #pragma once
 
 /* Each constant as the sum of two doubles. */

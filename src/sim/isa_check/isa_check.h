@@ -4,9 +4,9 @@
  * would still be in flight, on the path that a wave takes. It shares no logic with the compiler or its audit. */
 #ifndef BARRACUDA_SIM_ISA_CHECK_H
 #define BARRACUDA_SIM_ISA_CHECK_H
-#include "isa/counters.h"
-#include "isa/registers.h"
 #include "sim/observer.h"
+#include "target/isa/counters.h"
+#include "target/isa/registers.h"
 
 /* Worked out once for each instruction. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Starting, stopping and the agents, and the comparison of the loader's declarations with the real ones. */
 #include "tests/runtime/hsa_double/double.h"
 
-#include "runtime/hsa_api.h"
+#include "runtime/hsa/api.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,7 +63,7 @@ static void check_declarations(void)
 {
     static const int differences[] = {
 #define HSA_CONSTANT(name, value) HSA_##name - (value),
-#include "runtime/hsa_constants.def"
+#include "runtime/hsa/constants.def"
 #undef HSA_CONSTANT
     };
     for (size_t i = 0; i < COUNT_OF(differences); i++)

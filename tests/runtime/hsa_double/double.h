@@ -5,8 +5,8 @@
  * With $HSA_DOUBLE_FAIL=N the Nth call that can fail does, and with $HSA_DOUBLE_STALL no packet is ever taken. */
 #ifndef BARRACUDA_TESTS_HSA_DOUBLE_H
 #define BARRACUDA_TESTS_HSA_DOUBLE_H
-#include "hsaco/read.h"
 #include "sim/sim.h"
+#include "target/hsaco/read.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 /* Readers, executables and symbols. */
 #include "tests/runtime/hsa_double/double.h"
 
-#include "hsaco/bundle.h"
+#include "target/hsaco/bundle.h"
 
 typedef struct {
     const void *bytes;

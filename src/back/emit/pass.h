@@ -1,0 +1,77 @@
+/* pass.h - the passes after register allocation, and what they share. emit.c has their order. */
+#ifndef BARRACUDA_EMIT_PASS_H
+#define BARRACUDA_EMIT_PASS_H
+#include "back/audit/audit.h"
+#include "back/emit/emit.h"
+
+typedef struct {
+    const Processor *processor;
+    Arena *scratch;
+    EmitFunction *function;
+    EmitCode rewritten; /* a pass that adds instructions builds the new code here */
+} Emitter;
+
+void emit_expand(Emitter *emitter);
+/* The last step of emit_expand: hands the notes of the fences that are left to real instructions, and drops them. */
+void emit_attach_notes(Emitter *emitter);
+void emit_shrink(Emitter *emitter);
+void emit_pair(Emitter *emitter);
+void emit_waits(Emitter *emitter);
+void emit_hazards(Emitter *emitter);
+void emit_clauses(Emitter *emitter);
+void emit_delays(Emitter *emitter);
+void emit_far_branches(Emitter *emitter);
+
+/* Appends the finished function to the module's object. */
+void emit_assemble(EmitModule *module, const EmitFunction *function, Arena *scratch);
+/* Once every function is assembled. A finding of the audit is an internal error. */
+void emit_verify(const EmitModule *module, Arena *scratch);
+AuditInput emit_audit_input(const EmitModule *module, uint32_t index, Arena *arena); /* of that function */
+
+/* The entries that make up the instruction at `inst`: two for a dual issue. */
+static inline unsigned emit_span(const EmitInst *inst)
+{
+    return inst->isa.is_dual ? 2 : 1;
+}
+
+/* The instruction at `inst` in the shape that isa/codec.h takes. */
+static inline const IsaInst *emit_gather(const EmitInst *inst, IsaInst pair[2])
+{
+    if (!inst->isa.is_dual)
+        return &inst->isa;
+    pair[0] = inst[0].isa;
+    pair[1] = inst[1].isa;
+    return pair;
+}
+
+/* In bytes: 0 for a label. */
+uint32_t emit_size(Generation generation, const EmitInst *inst);
+
+static inline bool emit_has(const EmitInst *inst, uint32_t properties)
+{
+    return inst->kind == EMIT_INST && isa_has(inst->isa.op, properties);
+}
+
+/* These append to `rewritten`. The result is valid until the next call. */
+EmitInst *rewrite_keep(Emitter *emitter, const EmitInst *inst);
+EmitInst *rewrite_add(Emitter *emitter, SourceLoc loc, IsaInst inst);
+void rewrite_add_label(Emitter *emitter, uint32_t label);
+/* Makes `rewritten` the function's code. */
+void rewrite_finish(Emitter *emitter);
+
+static inline IsaInst with_immediate(IsaOp op, int32_t imm)
+{
+    return (IsaInst){.op = (uint16_t)op, .imm = imm};
+}
+
+/* reg = reg op constant */
+static inline IsaInst scalar_update(IsaOp op, uint32_t reg, uint32_t constant)
+{
+    return (IsaInst){.op = (uint16_t)op,
+                     .dst = {operand_sgpr(reg, 1)},
+                     .src = {operand_sgpr(reg, 1), operand_constant(constant, 1)}};
+}
+
+/* Holds the place of a fixup: it is no inline constant. */
+enum { FIXUP_PLACEHOLDER = 0x7fffffff };
+#endif

@@ -1,0 +1,75 @@
+/* Each instruction that moves keeps a register busy throughout the loop, so a loop gives up only a few. */
+#include "back/passes.h"
+
+enum { MOST_HOISTED_PER_LOOP = 8 };
+
+typedef struct {
+    MirFunc *fn;
+    const uint32_t *writes;
+    MirBlock **written_in; /* by mir_slot */
+    uint32_t *hoisted;     /* by header */
+} Hoister;
+
+static bool is_invariant(const Hoister *h, Operand source, const MirBlock *loop)
+{
+    if (!mir_is_virtual(source))
+        return !operand_is_register(source);
+    uint32_t slot = mir_slot(source, 0);
+    return h->writes[slot] == 1 && !mir_loop_contains(loop, h->written_in[slot]);
+}
+
+static bool is_worth_hoisting(const Hoister *h, const MirInst *inst, const MirBlock *loop)
+{
+    Operand dst = inst->isa.dst[0];
+    /* A copy within a bank is usually coalesced away where it is. */
+    bool is_move = inst->kind == MIR_COPY && inst->isa.src[0].kind != dst.kind;
+    bool is_displacement = inst->isa.op == ISA_v_add_nc_u32 && inst->isa.src[1].kind == OPERAND_CONSTANT;
+    if (!is_move && !is_displacement && inst->kind != MIR_ADDRESS)
+        return false;
+    return mir_is_virtual(dst) && h->writes[mir_slot(dst, 0)] == 1 && is_invariant(h, inst->isa.src[0], loop) &&
+           h->hoisted[loop->index] < MOST_HOISTED_PER_LOOP;
+}
+
+/* As late as it can go without coming between a scalar comparison and its branch. */
+static void append_to_anchor(const Hoister *h, MirBlock *anchor, MirInst *inst)
+{
+    MirInstVec *insts = &anchor->insts;
+    uint32_t at = insts->count - 1;
+    if (mir_writes_scc(inst) && mir_reads_scc(insts->items[at]))
+        while (!mir_writes_scc(insts->items[at]))
+            at--;
+    VEC_PUSH(h->fn->arena, insts, NULL);
+    memmove(insts->items + at + 1, insts->items + at, (insts->count - 1 - at) * sizeof(MirInst *));
+    insts->items[at] = inst;
+}
+
+static void hoist_from(const Hoister *h, MirBlock *block)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < block->insts.count; i++) {
+        MirInst *inst = block->insts.items[i];
+        MirBlock *home = block;
+        while (home->loop && is_worth_hoisting(h, inst, home->loop)) {
+            h->hoisted[home->loop->index]++;
+            home = home->loop->anchor;
+        }
+        if (home == block)
+            block->insts.items[kept++] = inst;
+        else
+            append_to_anchor(h, home, inst);
+        MIR_EACH_DST(dst, inst)
+            for (unsigned word = 0; mir_is_virtual(*dst) && word < dst->width; word++)
+                h->written_in[mir_slot(*dst, word)] = home;
+    }
+    block->insts.count = kept;
+}
+
+void mir_hoist(MirFunc *fn, Arena *scratch)
+{
+    if (fn->has_calls) /* whatever lives across one is spilled */
+        return;
+    Hoister h = {fn, mir_count_writes(fn, scratch), ARENA_ARRAY(scratch, MirBlock *, mir_slot_count(fn)),
+                 ARENA_ARRAY(scratch, uint32_t, fn->blocks.count)};
+    for (uint32_t b = 0; b < fn->blocks.count; b++)
+        hoist_from(&h, fn->blocks.items[b]);
+}

@@ -1,0 +1,30 @@
+/* layout.h - where a module's functions and variables go, and what its functions must agree on. */
+#ifndef BARRACUDA_AMDGPU_LAYOUT_H
+#define BARRACUDA_AMDGPU_LAYOUT_H
+#include "base/diag.h"
+#include "middle/ir/ir.h"
+#include "target/hsaco/write.h"
+
+typedef VEC(const IrGlobal *) GlobalVec;
+
+typedef struct {
+    Arena *arena;
+    VEC(IrFunc *) functions; /* the kernels and all that they can reach, in the order of their symbols */
+    uint32_t *function_symbols, *data_symbols; /* by IR index */
+    GlobalVec data;                            /* in the order of their symbols */
+    GlobalVec callee_shared;                   /* what callable functions use has one place in every caller */
+    bool callees_read_launch;                  /* so calls pass thread and block ids on */
+    uint32_t stack_alignment;
+    /* For the function that layout_shared saw last. */
+    GlobalVec shared;
+    uint32_t *shared_offsets; /* by IR index */
+    uint32_t shared_bytes;    /* the dynamic part starts here */
+} Layout;
+
+/* Adds the variables to `object`. Returns false, with errors, if something that is used has no definition. */
+bool layout_module(Layout *layout, const IrModule *module, HsacoInput *object, Diags *diags);
+/* Returns false, with an error, if the function's shared variables do not fit. */
+bool layout_shared(Layout *layout, const IrFunc *fn, Diags *diags);
+HsacoSymbol layout_symbol(const Layout *layout, const IrGlobal *global, const IrFunc *func);
+bool makes_calls(const IrFunc *fn);
+#endif

@@ -1,0 +1,406 @@
+/* Partial linearisation, after Moll and Hack: the wave walks the blocks in order, and lanes that branch ahead wait
+ * until it reaches their block. A block at which no lane can be waiting is entered by a plain scalar branch, so
+ * uniform control flow stays as it is. No block ever runs with an empty EXEC, but for short harmless ones. */
+#include "back/passes.h"
+
+/* Skipping a block costs about as much as running this many instructions. */
+enum { LONGEST_UNSKIPPED_BLOCK = 6 };
+
+/* How a block learns which lanes have been waiting for it. */
+typedef enum {
+    RESUME_NEVER,      /* none ever wait */
+    RESUME_ANY,        /* it only ends the kernel */
+    RESUME_ALL,        /* every lane of its anchor comes here */
+    RESUME_OTHER_SIDE, /* the lanes of its anchor that did not take the anchor's earlier branch */
+    RESUME_COLLECTED   /* lanes add themselves to a mask as they start to wait */
+} Resume;
+
+typedef struct {
+    MirBlock *body, *entry; /* the second sets EXEC for the first */
+    MirBlock *targets[2];   /* where lanes go; of two, the first is for a true condition */
+    MirInst *exit;
+    IndexVec ahead; /* the later blocks at which lanes may wait while this one runs, in order */
+    Resume resume;
+    Operand collected, saved_exec;
+    MirBlockVec collectors; /* the blocks anchored here that collect lanes */
+} Node;
+
+typedef struct {
+    MirFunc *fn;
+    Arena *scratch;
+    Node *nodes;
+    uint32_t count;
+    const uint32_t *reads; /* by mir_slot */
+    bool has_changed;
+    MirBlock *current;
+    MirBuilder out;
+} Linearizer;
+
+static Node *node_of(const Linearizer *l, const MirBlock *body)
+{
+    return &l->nodes[body->index];
+}
+
+static bool is_divergent(const Node *node)
+{
+    return node->exit->kind == MIR_BRANCH && node->exit->isa.src[0].kind;
+}
+
+/* Which of a branch's two targets the wave reaches first. */
+static unsigned earlier_side(const Node *node)
+{
+    return node->targets[1]->index < node->targets[0]->index;
+}
+
+static bool insert_in_order(Arena *arena, IndexVec *set, uint32_t member)
+{
+    uint32_t at = set->count;
+    while (at && set->items[at - 1] > member)
+        at--;
+    if (at && set->items[at - 1] == member)
+        return false;
+    VEC_PUSH(arena, set, 0);
+    memmove(set->items + at + 1, set->items + at, (set->count - 1 - at) * sizeof member);
+    set->items[at] = member;
+    return true;
+}
+
+/* Whether lanes bound for `target` can go there at once, when others wait at `ahead`. */
+static bool is_next(const IndexVec *ahead, const MirBlock *target)
+{
+    return !ahead->count || target->index < ahead->items[0];
+}
+
+static void note_ahead(Linearizer *l, uint32_t block, uint32_t waiting_at)
+{
+    if (waiting_at != block)
+        l->has_changed |= insert_in_order(l->scratch, &l->nodes[block].ahead, waiting_at);
+}
+
+static void flow(Linearizer *l, const IndexVec *ahead, uint32_t to)
+{
+    for (uint32_t i = 0; i < ahead->count; i++)
+        note_ahead(l, to, ahead->items[i]);
+}
+
+/* The block that the wave resumes when lanes wait at `ahead` and at `target`. */
+static uint32_t first_waiting(const IndexVec *ahead, const MirBlock *target)
+{
+    return is_next(ahead, target) ? target->index : ahead->items[0];
+}
+
+static void flow_waiting(Linearizer *l, const IndexVec *ahead, const MirBlock *target)
+{
+    flow(l, ahead, first_waiting(ahead, target));
+    note_ahead(l, first_waiting(ahead, target), target->index);
+}
+
+static void note_waiting(const Linearizer *l, const MirBlock *target)
+{
+    node_of(l, target)->resume = RESUME_COLLECTED;
+}
+
+static void flow_from(Linearizer *l, const Node *node)
+{
+    const IndexVec *ahead = &node->ahead;
+    if (node->resume != RESUME_NEVER && ahead->count)
+        flow(l, ahead, ahead->items[0]);
+    for (unsigned side = 0; side < 2 && node->targets[side]; side++) {
+        flow_waiting(l, ahead, node->targets[side]);
+        if (!is_next(ahead, node->targets[side]))
+            note_waiting(l, node->targets[side]);
+    }
+    if (is_divergent(node)) {
+        const MirBlock *earlier = node->targets[earlier_side(node)], *later = node->targets[!earlier_side(node)];
+        note_ahead(l, first_waiting(ahead, earlier), later->index);
+        note_waiting(l, later);
+    }
+}
+
+static void find_waiting(Linearizer *l)
+{
+    do {
+        l->has_changed = false;
+        for (uint32_t i = 0; i < l->count; i++)
+            flow_from(l, &l->nodes[i]);
+    } while (l->has_changed);
+}
+
+static uint32_t farthest_target(const Node *node)
+{
+    uint32_t farthest = 0;
+    for (unsigned side = 0; side < 2 && node->targets[side]; side++)
+        farthest = MAX(farthest, node->targets[side]->index);
+    return farthest;
+}
+
+static Resume cheapest_resume(const Linearizer *l, const Node *node, const IndexVec *bypassing)
+{
+    const MirBlock *body = node->body, *anchor = body->anchor;
+    if (l->fn->source->is_kernel && node->exit->kind == MIR_RETURN && body->insts.count == 1)
+        return RESUME_ANY;
+    if (!bypassing->count || VEC_LAST(bypassing) < anchor->index)
+        return RESUME_ALL;
+    const Node *source = node_of(l, anchor);
+    bool has_one_entry = body->preds.count - (body->latch != NULL) == 1;
+    if (has_one_entry && is_divergent(source) && source->targets[!earlier_side(source)] == body)
+        return RESUME_OTHER_SIDE;
+    return RESUME_COLLECTED;
+}
+
+static void choose_resumes(Linearizer *l)
+{
+    IndexVec bypassing = {0}; /* its last is the latest block with an edge past the current one */
+    for (uint32_t i = 0; i < l->count; i++) {
+        Node *node = &l->nodes[i];
+        while (bypassing.count && farthest_target(&l->nodes[VEC_LAST(&bypassing)]) <= i)
+            bypassing.count--;
+        if (node->resume != RESUME_NEVER) {
+            Node *anchor = node_of(l, node->body->anchor);
+            node->resume = cheapest_resume(l, node, &bypassing);
+            node->entry = ARENA_NEW(l->fn->arena, MirBlock);
+            if (node->resume == RESUME_COLLECTED) {
+                node->collected = mir_new_register(l->fn, OPERAND_SGPR, 1);
+                VEC_PUSH(l->scratch, &anchor->collectors, node->body);
+            } else if (node->resume != RESUME_ANY && !anchor->saved_exec.kind) {
+                anchor->saved_exec = mir_new_register(l->fn, OPERAND_SGPR, 1);
+            }
+        }
+        VEC_PUSH(l->scratch, &bypassing, i);
+    }
+}
+
+static void start_block(Linearizer *l, MirBlock *block, uint32_t loop_depth)
+{
+    block->loop_depth = loop_depth;
+    VEC_PUSH(l->fn->arena, &l->fn->blocks, block);
+    l->current = block;
+    l->out.insts = &block->insts;
+}
+
+static void branch(Linearizer *l, IsaOp op, MirBlock *target)
+{
+    mir_emit(&l->out, op, NO_OPERAND, NO_OPERAND, NO_OPERAND)->target = target;
+    mir_add_edge(l->fn, l->current, target);
+}
+
+/* The lanes of `lanes` that take one side of a divergent branch. */
+static void select_side(Linearizer *l, Operand dst, Operand lanes, const Node *node, unsigned side)
+{
+    mir_emit(&l->out, side ? ISA_s_and_not1_b32 : ISA_s_and_b32, dst, lanes, node->exit->isa.src[0]);
+}
+
+static void emit_entry(Linearizer *l, const Node *node)
+{
+    const Node *anchor = node_of(l, node->body->anchor);
+    start_block(l, node->entry, node->body->loop_depth);
+    if (node->resume == RESUME_ALL)
+        mir_copy(&l->out, operand_exec(), anchor->saved_exec);
+    else if (node->resume == RESUME_OTHER_SIDE)
+        select_side(l, operand_exec(), anchor->saved_exec, anchor, !earlier_side(anchor));
+    else if (node->resume == RESUME_COLLECTED)
+        mir_copy(&l->out, operand_exec(), node->collected);
+    if (node->resume >= RESUME_OTHER_SIDE && node->ahead.count)
+        branch(l, ISA_s_cbranch_execz, l->nodes[node->ahead.items[0]].entry);
+    branch(l, ISA_s_branch, node->body);
+}
+
+static void collect(Linearizer *l, const Node *target, Operand lanes)
+{
+    mir_emit(&l->out, ISA_s_or_b32, target->collected, target->collected, lanes);
+}
+
+static bool starts_collection(const Node *node, const MirBlock *target)
+{
+    return is_divergent(node) && target->anchor == node->body &&
+           (target == node->targets[0] || target == node->targets[1]) &&
+           (target == node->targets[!earlier_side(node)] || !is_next(&node->ahead, target));
+}
+
+static void make_side_wait(Linearizer *l, const Node *node, unsigned side)
+{
+    const Node *target = node_of(l, node->targets[side]);
+    if (target->resume != RESUME_COLLECTED)
+        return;
+    bool is_first = starts_collection(node, target->body);
+    Operand lanes = is_first ? target->collected : mir_new_register(l->fn, OPERAND_SGPR, 1);
+    select_side(l, lanes, operand_exec(), node, side);
+    if (!is_first)
+        collect(l, target, lanes);
+}
+
+/* Where the wave goes when all its running lanes are bound for `target`. */
+static MirBlock *destination(const Linearizer *l, const Node *node, MirBlock *target)
+{
+    return is_next(&node->ahead, target) ? target : l->nodes[node->ahead.items[0]].entry;
+}
+
+static bool must_collect(const Linearizer *l, const Node *node, const MirBlock *target)
+{
+    return !is_next(&node->ahead, target) && node_of(l, target)->resume == RESUME_COLLECTED;
+}
+
+static void emit_jump(Linearizer *l, const Node *node, MirBlock *target)
+{
+    if (must_collect(l, node, target))
+        collect(l, node_of(l, target), operand_exec());
+    branch(l, ISA_s_branch, destination(l, node, target));
+}
+
+static void emit_uniform_branch(Linearizer *l, const Node *node)
+{
+    unsigned taken = node->targets[0]->index == node->body->index + 1 || must_collect(l, node, node->targets[0]);
+    MirBlock *target = node->targets[taken];
+    MirBlock *detour = must_collect(l, node, target) ? ARENA_NEW(l->fn->arena, MirBlock) : NULL;
+    branch(l, taken ? ISA_s_cbranch_scc0 : ISA_s_cbranch_scc1, detour ? detour : destination(l, node, target));
+    if (must_collect(l, node, node->targets[!taken])) {
+        MirBlock *rest = ARENA_NEW(l->fn->arena, MirBlock);
+        branch(l, ISA_s_branch, rest);
+        start_block(l, rest, node->body->loop_depth);
+    }
+    emit_jump(l, node, node->targets[!taken]);
+    if (detour) {
+        start_block(l, detour, node->body->loop_depth);
+        emit_jump(l, node, target);
+    }
+}
+
+/* Whether a block that runs with no lanes has no effect, and then leads to `next` anyway. */
+static bool is_cheaper_than_skipping(const Linearizer *l, const Node *node, const MirBlock *next)
+{
+    const MirInstVec *insts = &node->body->insts;
+    if (node->exit->kind != MIR_JUMP || node->body->latch || destination(l, node, node->targets[0]) != next ||
+        insts->count > LONGEST_UNSKIPPED_BLOCK + 1)
+        return false;
+    for (uint32_t i = 0; i + 1 < insts->count; i++) {
+        const MirInst *inst = insts->items[i];
+        if (inst->kind > MIR_UNDEF || (inst->kind == MIR_MACHINE && isa_info(inst->isa.op)->unit > UNIT_VALU))
+            return false;
+        if (isa_issue_cycles(inst->isa.op) > 1 || (inst->kind == MIR_COPY && inst->isa.dst[0].kind == OPERAND_SGPR))
+            return false;
+    }
+    return true;
+}
+
+static bool only_sets_sgpr(const MirInst *inst)
+{
+    return (inst->kind == MIR_COPY || inst->kind == MIR_UNDEF) && inst->isa.dst[0].kind == OPERAND_SGPR;
+}
+
+/* If the branch alone reads its mask, and the comparison came last, the comparison can write EXEC itself. */
+static bool compare_into_exec(const Linearizer *l, const Node *node)
+{
+    Operand mask = node->exit->isa.src[0];
+    const MirInstVec *insts = &node->body->insts;
+    uint32_t at = insts->count;
+    while (at && only_sets_sgpr(insts->items[at - 1]))
+        at--;
+    IsaInst *compare = at ? &insts->items[at - 1]->isa : NULL;
+    if (!compare || !operands_equal(compare->dst[0], mask) || l->reads[mir_slot(mask, 0)] != 1 ||
+        !isa_writing_exec(compare->op))
+        return false;
+    compare->op = (uint16_t)isa_writing_exec(compare->op);
+    compare->dst[0] = NO_OPERAND;
+    return true;
+}
+
+static void emit_divergent_branch(Linearizer *l, const Node *node)
+{
+    unsigned side = earlier_side(node);
+    MirBlock *earlier = node->targets[side];
+    MirBlock *waiting = l->nodes[first_waiting(&node->ahead, node->targets[!side])].entry;
+    make_side_wait(l, node, !side);
+    if (!is_next(&node->ahead, earlier)) {
+        if (node->saved_exec.kind)
+            mir_copy(&l->out, node->saved_exec, operand_exec());
+        make_side_wait(l, node, side);
+        branch(l, ISA_s_branch, waiting);
+        return;
+    }
+    if (node->saved_exec.kind)
+        mir_emit(&l->out, side ? ISA_s_and_not0_saveexec_b32 : ISA_s_and_saveexec_b32, node->saved_exec,
+                 node->exit->isa.src[0], NO_OPERAND);
+    else if (side || !compare_into_exec(l, node))
+        select_side(l, operand_exec(), operand_exec(), node, side);
+    if (earlier->index <= node->body->index) {
+        branch(l, ISA_s_cbranch_execnz, earlier);
+        branch(l, ISA_s_branch, waiting);
+        return;
+    }
+    if (!is_cheaper_than_skipping(l, node_of(l, earlier), waiting))
+        branch(l, ISA_s_cbranch_execz, waiting);
+    branch(l, ISA_s_branch, earlier);
+}
+
+static void emit_body(Linearizer *l, const Node *node)
+{
+    start_block(l, node->body, node->body->loop_depth);
+    if (!node->targets[0])
+        return;
+    node->body->insts.count--;
+    for (uint32_t i = 0; i < node->collectors.count; i++)
+        if (!starts_collection(node, node->collectors.items[i]))
+            mir_copy(&l->out, node_of(l, node->collectors.items[i])->collected, operand_word(0));
+    if (is_divergent(node)) {
+        emit_divergent_branch(l, node);
+        return;
+    }
+    if (node->saved_exec.kind)
+        mir_copy(&l->out, node->saved_exec, operand_exec());
+    if (node->exit->kind == MIR_BRANCH)
+        emit_uniform_branch(l, node);
+    else
+        emit_jump(l, node, node->targets[0]);
+}
+
+/* The return comes last even if dead ends, such as traps, then lie between it and its dominators. In the graph the wave
+ * can skip those dominators and still get there, though it never does. So what the return reads needs a start. */
+static void start_what_the_return_reads(const Linearizer *l)
+{
+    const Node *last = &l->nodes[l->count - 1];
+    if (!last->entry || farthest_target(last - 1) == l->count - 1)
+        return;
+    MirInstVec starts = {0}, *entry = &l->nodes[0].body->insts;
+    MirBuilder out = {l->fn, &starts, 0};
+    const MirBlock *readers[] = {last->entry, last->body};
+    for (size_t b = 0; b < COUNT_OF(readers); b++)
+        for (uint32_t i = 0; i < readers[b]->insts.count; i++)
+            MIR_EACH_SRC(src, readers[b]->insts.items[i])
+                if (src->kind == OPERAND_SGPR && mir_is_virtual(*src))
+                    mir_pseudo(&out, MIR_UNDEF)->isa.dst[0] = operand_part(*src, 0, src->width);
+    for (uint32_t i = 0; i < entry->count; i++)
+        VEC_PUSH(l->fn->arena, &starts, entry->items[i]);
+    *entry = starts;
+}
+
+void mir_linearize(MirFunc *fn, Arena *scratch)
+{
+    Linearizer l = {fn,
+                    scratch,
+                    ARENA_ARRAY(scratch, Node, fn->blocks.count),
+                    fn->blocks.count,
+                    mir_count_reads(fn, scratch),
+                    .out.fn = fn};
+    for (uint32_t i = 0; i < l.count; i++) {
+        MirBlock *body = fn->blocks.items[i];
+        l.nodes[i] = (Node){.body = body, .exit = VEC_LAST(&body->insts)};
+        for (uint32_t side = 0; side < body->succs.count; side++)
+            l.nodes[i].targets[side] = body->succs.items[side];
+    }
+    find_waiting(&l);
+    choose_resumes(&l);
+
+    fn->blocks.count = 0;
+    for (uint32_t i = 0; i < l.count; i++)
+        l.nodes[i].body->preds.count = l.nodes[i].body->succs.count = 0;
+    for (uint32_t i = 0; i < l.count; i++) {
+        l.out.loc = l.nodes[i].body->insts.items[0]->loc;
+        if (l.nodes[i].entry)
+            emit_entry(&l, &l.nodes[i]);
+        l.out.loc = l.nodes[i].exit->loc;
+        emit_body(&l, &l.nodes[i]);
+    }
+    start_what_the_return_reads(&l);
+    for (uint32_t i = 0; i < fn->blocks.count; i++)
+        fn->blocks.items[i]->index = i;
+}

@@ -1,0 +1,28 @@
+/* liveness.h - where each register of one bank holds a value that is still needed.
+ *
+ * The function's instructions are numbered in order. Number n reads at point 2n and writes at point 2n + 1. */
+#ifndef BARRACUDA_AMDGPU_LIVENESS_H
+#define BARRACUDA_AMDGPU_LIVENESS_H
+#include "back/mir/mir.h"
+
+/* From `start` to `end` inclusive. Segments with the same `value` hold the same bits, so they may share a register. */
+typedef struct {
+    uint32_t start, end, value;
+} Segment;
+
+/* In order, and disjoint. */
+typedef VEC(Segment) LiveRange;
+
+typedef struct {
+    OperandKind bank;
+    uint32_t register_count, point_count;
+    LiveRange *ranges; /* for physical registers too */
+} Liveness;
+
+Liveness mir_liveness(const MirFunc *fn, OperandKind bank, Arena *arena);
+
+/* Whether two different values would be live at once. */
+bool live_ranges_interfere(const LiveRange *a, const LiveRange *b);
+/* They must not interfere. `from` is not valid afterwards. */
+void live_range_absorb(Arena *arena, LiveRange *into, LiveRange *from);
+#endif

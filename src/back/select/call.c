@@ -1,0 +1,104 @@
+/* Calls and returns. Every argument and result travels in VGPRs or the frame, an i1 as zero or one. */
+#include "back/select/selector.h"
+
+static Operand outgoing_word(Selector *s, const IrInst *value, unsigned index)
+{
+    return value->type == IR_I1 ? sel_choose_word(s, value, operand_word(1), operand_word(0))
+                                : sel_word(s, value, index);
+}
+
+static void define_incoming(Selector *s, const IrInst *value, Operand words)
+{
+    sel_define(s, value, value->type == IR_I1 ? sel_alu2(s, ISA_v_cmp_ne_u32, operand_word(0), words) : words);
+}
+
+static Operand argument_register(uint32_t word)
+{
+    return operand_vgpr(CALL_FIRST_ARGUMENT + word, 1);
+}
+
+static uint32_t argument_frame_offset(uint32_t word)
+{
+    return 4 * (word - CALL_ARGUMENT_VGPRS);
+}
+
+/* How many of `count` words, from `word` on, travel together. */
+static unsigned words_in_step(uint32_t word, uint32_t count)
+{
+    return word < CALL_ARGUMENT_VGPRS ? 1 : MIN(count - word, WIDEST_VECTOR_ACCESS);
+}
+
+void select_parameters(Selector *s)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < s->ir->params.count; i++)
+        count += word_count(s->ir->params.items[i].value->type);
+    Operand *words = ARENA_ARRAY(s->scratch, Operand, count);
+    for (uint32_t word = 0; word < count;) {
+        Operand own = mir_new_register(s->fn, OPERAND_VGPR, words_in_step(word, count));
+        if (word < CALL_ARGUMENT_VGPRS)
+            mir_copy(&s->out, own, argument_register(word));
+        else
+            mir_note_move(s->fn, mir_frame_load(&s->out, own, argument_frame_offset(word)), DEBUG_CALL_FRAME,
+                          own.width);
+        for (unsigned i = 0; i < own.width; i++)
+            words[word++] = operand_part(own, i, 1);
+    }
+    for (uint32_t i = 0; i < s->ir->params.count; i++) {
+        const IrInst *param = s->ir->params.items[i].value;
+        define_incoming(s, param, sel_gather(s, words, word_count(param->type), OPERAND_VGPR));
+        words += word_count(param->type);
+    }
+    if (count > CALL_ARGUMENT_VGPRS)
+        mir_reserve_frame(s->fn, argument_frame_offset(count), 4);
+}
+
+/* Returns how many argument registers it filled. They are filled last, to keep them free until then. */
+static uint32_t pass_arguments(Selector *s, const IrInst *call)
+{
+    VEC(Operand) words = {0};
+    for (uint32_t i = 1; i < call->arg_count; i++)
+        for (unsigned part = 0; part < word_count(ir_arg(call, i)->type); part++)
+            VEC_PUSH(s->scratch, &words, outgoing_word(s, ir_arg(call, i), part));
+    for (uint32_t word = CALL_ARGUMENT_VGPRS; word < words.count; word += WIDEST_VECTOR_ACCESS) {
+        Operand step = sel_gather(s, words.items + word, words_in_step(word, words.count), OPERAND_VGPR);
+        MirInst *store = mir_frame_store(&s->out, step, argument_frame_offset(word));
+        mir_note_move(s->fn, store, DEBUG_CALL_FRAME, step.width)->is_outgoing = true;
+    }
+    for (uint32_t word = 0; word < MIN(words.count, CALL_ARGUMENT_VGPRS); word++)
+        mir_copy(&s->out, argument_register(word), words.items[word]);
+    return MIN(words.count, CALL_ARGUMENT_VGPRS);
+}
+
+void select_call(Selector *s, const IrInst *inst)
+{
+    Operand callee = sel_sgprs(s, ir_arg(inst, 0));
+    uint32_t end = CALL_FIRST_ARGUMENT + pass_arguments(s, inst);
+    uint32_t first = s->layout->callees_read_launch ? CALL_THREAD_IDS : CALL_FIRST_ARGUMENT;
+    Operand launch_values = s->layout->callees_read_launch ? sel_pass_launch_values(s) : NO_OPERAND;
+
+    MirInst *call = mir_pseudo(&s->out, MIR_CALL);
+    call->isa.dst[0] = operand_sgpr(CALL_RETURN_ADDRESS, 2);
+    call->isa.src[0] = callee;
+    call->isa.src[1] = operand_vgpr(first, end - first);
+    call->isa.src[2] = launch_values;
+    /* Anything kept for reuse would have to be spilled. */
+    s->recipes = (Map){0};
+    if (!inst->uses)
+        return;
+    call->isa.dst[1] = operand_vgpr(0, word_count(inst->type));
+    Operand result = mir_new_register(s->fn, OPERAND_VGPR, word_count(inst->type));
+    for (unsigned i = 0; i < result.width; i++)
+        mir_copy(&s->out, operand_part(result, i, 1), operand_vgpr(i, 1));
+    define_incoming(s, inst, result);
+}
+
+void select_return(Selector *s, const IrInst *inst)
+{
+    unsigned count = inst->arg_count ? word_count(ir_arg(inst, 0)->type) : 0;
+    for (unsigned i = 0; i < count; i++)
+        mir_copy(&s->out, operand_vgpr(i, 1), outgoing_word(s, ir_arg(inst, 0), i));
+    MirInst *exit = mir_pseudo(&s->out, MIR_RETURN);
+    exit->isa.src[0] = s->inputs.return_address;
+    exit->isa.src[1] = count ? operand_vgpr(0, count) : NO_OPERAND;
+}

@@ -1,0 +1,176 @@
+/* Floating-point arithmetic and conversions. */
+#include "back/select/selector.h"
+
+#define SIGN_BIT 0x80000000U
+
+/* `wide` is for an f64 argument or result. */
+typedef struct {
+    IsaOp scalar, vector, wide;
+} Forms;
+
+static const Forms forms[IR_OP_COUNT] = {
+    [IR_FADD] = {ISA_s_add_f32, ISA_v_add_f32, ISA_v_add_f64},
+    [IR_FSUB] = {ISA_s_sub_f32, ISA_v_sub_f32, ISA_v_add_f64},
+    [IR_FMUL] = {ISA_s_mul_f32, ISA_v_mul_f32, ISA_v_mul_f64},
+    [IR_FMA] = {ISA_s_fmac_f32, ISA_v_fma_f32, ISA_v_fma_f64},
+    [IR_FMIN] = {ISA_s_min_f32, ISA_v_min_f32, ISA_v_min_f64},
+    [IR_FMAX] = {ISA_s_max_f32, ISA_v_max_f32, ISA_v_max_f64},
+    [IR_FLOOR] = {ISA_s_floor_f32, ISA_v_floor_f32, ISA_v_floor_f64},
+    [IR_CEIL] = {ISA_s_ceil_f32, ISA_v_ceil_f32, ISA_v_ceil_f64},
+    [IR_FTRUNC] = {ISA_s_trunc_f32, ISA_v_trunc_f32, ISA_v_trunc_f64},
+    [IR_RINT] = {ISA_s_rndne_f32, ISA_v_rndne_f32, ISA_v_rndne_f64},
+    [IR_LDEXP] = {ISA_NONE, ISA_v_ldexp_f32, ISA_v_ldexp_f64},
+    [IR_APPROX_RCP] = {ISA_NONE, ISA_v_rcp_f32, ISA_v_rcp_f64},
+    [IR_APPROX_RSQRT] = {ISA_NONE, ISA_v_rsq_f32, ISA_v_rsq_f64},
+    [IR_APPROX_SQRT] = {ISA_NONE, ISA_v_sqrt_f32, ISA_v_sqrt_f64},
+    [IR_APPROX_EXP2] = {ISA_NONE, ISA_v_exp_f32, ISA_NONE},
+    [IR_APPROX_LOG2] = {ISA_NONE, ISA_v_log_f32, ISA_NONE},
+    [IR_APPROX_SIN] = {ISA_NONE, ISA_v_sin_f32, ISA_NONE},
+    [IR_APPROX_COS] = {ISA_NONE, ISA_v_cos_f32, ISA_NONE},
+    [IR_FTOS] = {ISA_s_cvt_i32_f32, ISA_v_cvt_i32_f32, ISA_v_cvt_i32_f64},
+    [IR_FTOU] = {ISA_s_cvt_u32_f32, ISA_v_cvt_u32_f32, ISA_v_cvt_u32_f64},
+    [IR_STOF] = {ISA_s_cvt_f32_i32, ISA_v_cvt_f32_i32, ISA_v_cvt_f64_i32},
+    [IR_UTOF] = {ISA_s_cvt_f32_u32, ISA_v_cvt_f32_u32, ISA_v_cvt_f64_u32},
+};
+
+static bool is_wide(const IrInst *inst)
+{
+    return inst->type == IR_F64 || ir_arg(inst, 0)->type == IR_F64;
+}
+
+static bool changes_only_sign(const IrInst *inst)
+{
+    return inst->op == IR_FNEG || inst->op == IR_FABS || inst->op == IR_COPYSIGN;
+}
+
+bool sel_has_scalar_float_form(const Selector *s, const IrInst *inst)
+{
+    return changes_only_sign(inst) ||
+           (forms[inst->op].scalar && !is_wide(inst) && s->fn->processor->traits & FEATURE_SALU_FLOAT);
+}
+
+static Operand negated(Operand x)
+{
+    if (x.kind == OPERAND_CONSTANT)
+        x.bits ^= (uint64_t)SIGN_BIT << 32 * (x.width - 1);
+    else
+        x.modifiers ^= MODIFIER_NEG;
+    return x;
+}
+
+Operand sel_float_source(Selector *s, const IrInst *value)
+{
+    bool is_negated = false, is_absolute = false;
+    for (; (value->op == IR_FNEG || value->op == IR_FABS) && sel_can_look_through(s, value); value = ir_arg(value, 0)) {
+        is_negated ^= value->op == IR_FNEG && !is_absolute;
+        is_absolute |= value->op == IR_FABS;
+    }
+    Operand source = sel_whole(s, value);
+    if (is_absolute && source.kind == OPERAND_CONSTANT)
+        source.bits &= low_mask(32U * source.width - 1);
+    else if (is_absolute)
+        source.modifiers = MODIFIER_ABS;
+    return is_negated ? negated(source) : source;
+}
+
+static void change_sign(Selector *s, const IrInst *inst)
+{
+    unsigned top = word_count(inst->type) - 1;
+    Operand words[2] = {sel_word(s, ir_arg(inst, 0), 0), sel_word(s, ir_arg(inst, 0), top)};
+    if (inst->op == IR_FNEG) {
+        words[top] = sel_word_op(s, IR_XOR, words[top], operand_word(SIGN_BIT));
+    } else if (inst->op == IR_COPYSIGN && !sel_is_scalar(s, inst)) {
+        words[top] = sel_alu3(s, ISA_v_bfi_b32, operand_word(~SIGN_BIT), words[top], sel_word(s, ir_arg(inst, 1), top));
+    } else {
+        words[top] = sel_word_op(s, IR_AND, words[top], operand_word(~SIGN_BIT));
+        if (inst->op == IR_COPYSIGN) {
+            Operand sign = sel_word_op(s, IR_AND, sel_word(s, ir_arg(inst, 1), top), operand_word(SIGN_BIT));
+            words[top] = sel_word_op(s, IR_OR, words[top], sign);
+        }
+    }
+    sel_define_words(s, inst, words);
+}
+
+/* One Newton step towards target / divisor, given an estimate of it and of the divisor's reciprocal. */
+static Operand refine(Selector *s, IsaOp fma, Operand divisor, Operand target, Operand estimate, Operand reciprocal)
+{
+    return sel_alu3(s, fma, sel_alu3(s, fma, negated(divisor), estimate, target), reciprocal, estimate);
+}
+
+/* The steps of an f32 division need denormals even in a kernel that flushes them. */
+static void keep_denormals(Selector *s, const IrInst *division, bool keeps)
+{
+    enum { KEEP_F32 = 3, KEEP_F64 = 12 };
+    if (s->fn->flushes_denormals && division->type == IR_F32)
+        mir_emit(&s->out, ISA_s_denorm_mode, NO_OPERAND, NO_OPERAND, NO_OPERAND)->isa.imm =
+            KEEP_F64 | (keeps ? KEEP_F32 : 0);
+}
+
+/* Correctly rounded. v_div_scale moves both sides to where no step overflows or loses bits, and v_div_fmas undoes that.
+ */
+static Operand divide(Selector *s, const IrInst *inst)
+{
+    bool wide = is_wide(inst);
+    IsaOp scale = wide ? ISA_v_div_scale_f64 : ISA_v_div_scale_f32, fma = wide ? ISA_v_fma_f64 : ISA_v_fma_f32;
+    Operand one = wide ? operand_constant(double_to_bits(1), 2) : operand_word(float_to_bits(1));
+    Operand numerator = sel_whole(s, ir_arg(inst, 0)), denominator = sel_whole(s, ir_arg(inst, 1));
+
+    Operand divisor = sel_alu3(s, scale, denominator, denominator, numerator);
+    Operand reciprocal = sel_alu1(s, wide ? ISA_v_rcp_f64 : ISA_v_rcp_f32, divisor);
+    MirInst *scaling = sel_alu_inst(s, scale, numerator, denominator, numerator);
+    Operand dividend = scaling->isa.dst[0];
+    scaling->isa.dst[1] = mir_new_register(s->fn, OPERAND_SGPR, 1);
+    keep_denormals(s, inst, true);
+    for (int step = 0; step < (wide ? 2 : 1); step++)
+        reciprocal = refine(s, fma, divisor, one, reciprocal, reciprocal);
+    Operand quotient = sel_alu2(s, wide ? ISA_v_mul_f64 : ISA_v_mul_f32, dividend, reciprocal);
+    if (!wide)
+        quotient = refine(s, fma, divisor, dividend, quotient, reciprocal);
+
+    Operand error = sel_alu3(s, fma, negated(divisor), quotient, dividend), vcc = operand_sgpr(SGPR_VCC, 1);
+    keep_denormals(s, inst, false);
+    mir_copy(&s->out, vcc, scaling->isa.dst[1]);
+    MirInst *last_step = sel_alu_inst(s, wide ? ISA_v_div_fmas_f64 : ISA_v_div_fmas_f32, error, reciprocal, quotient);
+    last_step->isa.src[3] = vcc;
+    return sel_alu3(s, wide ? ISA_v_div_fixup_f64 : ISA_v_div_fixup_f32, last_step->isa.dst[0], denominator, numerator);
+}
+
+static Operand on_scalar_unit(Selector *s, const IrInst *inst)
+{
+    Operand x = sel_whole(s, ir_arg(inst, 0)), y = inst->arg_count > 1 ? sel_whole(s, ir_arg(inst, 1)) : NO_OPERAND;
+    if (inst->op != IR_FMA)
+        return sel_alu2(s, forms[inst->op].scalar, x, y);
+    Operand sum = mir_new_register(s->fn, OPERAND_SGPR, 1);
+    mir_copy(&s->out, sum, sel_whole(s, ir_arg(inst, 2)));
+    sel_alu_inst(s, ISA_s_fmac_f32, x, y, sum)->isa.dst[0] = sum;
+    return sum;
+}
+
+static Operand on_vector_unit(Selector *s, const IrInst *inst)
+{
+    Operand sources[3] = {{0}};
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        sources[i] = sel_float_source(s, ir_arg(inst, i));
+    IsaOp op = is_wide(inst) ? forms[inst->op].wide : forms[inst->op].vector;
+    if (inst->op == IR_FCONVERT)
+        op = inst->type == IR_F64 ? ISA_v_cvt_f64_f32 : ISA_v_cvt_f32_f64;
+    if (inst->op == IR_FSUB && is_wide(inst))
+        sources[1] = negated(sources[1]);
+    if (!op)
+        internal_error("'%s' was not legalised", ir_ops[inst->op].name);
+    Operand result = sel_alu3(s, op, sources[0], sources[1], sources[2]);
+    /* Uniform integers become addresses and loop bounds, which belong on the scalar unit. */
+    return is_uniform(inst) && ir_is_int(inst->type) ? sel_in_bank(s, result, OPERAND_SGPR) : result;
+}
+
+void select_float(Selector *s, const IrInst *inst)
+{
+    if (changes_only_sign(inst))
+        change_sign(s, inst);
+    else if (inst->op == IR_FDIV)
+        sel_define(s, inst, divide(s, inst));
+    else if (sel_has_scalar_float_form(s, inst) && sel_is_scalar(s, inst))
+        sel_define(s, inst, on_scalar_unit(s, inst));
+    else
+        sel_define(s, inst, on_vector_unit(s, inst));
+}

@@ -1,0 +1,73 @@
+/* Halves and bytes that share a dword, and products of matrices of them. */
+#include "back/select/selector.h"
+
+static Operand convert_to_half(Selector *s, const IrInst *conversion)
+{
+    return sel_alu1(s, ISA_v_cvt_f16_f32, sel_float_source(s, ir_arg(conversion, 0)));
+}
+
+Operand sel_low_half(Selector *s, const IrInst *value)
+{
+    if (!sel_can_look_through(s, value))
+        return sel_word(s, value, 0);
+    if (value->op == IR_TO_HALF)
+        return convert_to_half(s, value);
+    bool keeps_low_half = (value->op == IR_ZEXT && ir_arg(value, 0)->type == IR_I16) ||
+                          (value->op == IR_AND && ir_is_const(ir_arg(value, 1), UINT16_MAX));
+    return sel_word(s, keeps_low_half ? ir_arg(value, 0) : value, 0);
+}
+
+/* An inline constant would mean another value in each half, so constants come from registers. */
+static Operand packed_source(Selector *s, const IrInst *inst, uint32_t index)
+{
+    Operand source = index < inst->arg_count ? sel_word(s, ir_arg(inst, index), 0) : NO_OPERAND;
+    return source.kind == OPERAND_CONSTANT && source.bits ? sel_in_bank(s, source, OPERAND_SGPR) : source;
+}
+
+static Operand packed_result(Selector *s, const IrInst *inst)
+{
+    static const IsaOp ops[IR_OP_COUNT] = {
+        [IR_HALF2_ADD] = ISA_v_pk_add_f16, [IR_HALF2_MUL] = ISA_v_pk_mul_f16, [IR_HALF2_FMA] = ISA_v_pk_fma_f16,
+        [IR_HALF2_MIN] = ISA_v_pk_min_f16, [IR_HALF2_MAX] = ISA_v_pk_max_f16, [IR_SDOT4] = ISA_v_dot4_i32_iu8,
+        [IR_UDOT4] = ISA_v_dot4_u32_u8};
+    if (inst->op == IR_TO_HALF)
+        return sel_word_field(s, convert_to_half(s, inst), 0, 16, false);
+    if (inst->op == IR_FROM_HALF) {
+        Operand half = sel_low_half(s, ir_arg(inst, 0));
+        return sel_alu1(s, ISA_v_cvt_f32_f16,
+                        half.kind == OPERAND_CONSTANT ? sel_in_bank(s, half, OPERAND_SGPR) : half);
+    }
+    Operand x = packed_source(s, inst, 0), y = packed_source(s, inst, 1), z = packed_source(s, inst, 2);
+    if (inst->op == IR_SDOT4)
+        x.modifiers = y.modifiers = MODIFIER_NEG;
+    return sel_alu3(s, ops[inst->op], x, y, z);
+}
+
+void select_packed(Selector *s, const IrInst *inst)
+{
+    sel_define(s, inst, packed_result(s, inst));
+}
+
+static Operand matrix_factor(Selector *s, IsaOp op, const IrInst *product, uint32_t index)
+{
+    unsigned count = isa_type(isa_info(op)->src[index])->width[s->fn->processor->generation];
+    Operand factor = sel_vgpr_words(s, ir_arg(product, index), 0, count);
+    factor.modifiers = product->as.index == IR_MATRIX_SIGNED ? MODIFIER_NEG : 0;
+    return factor;
+}
+
+/* The result must be the addend's registers or none of them, so it is made in place. */
+void select_matrix(Selector *s, const IrInst *inst)
+{
+    static const IsaOp ops[IR_MATRIX_COUNT] = {[IR_MATRIX_HALF] = ISA_v_wmma_f32_16x16x16_f16,
+                                               [IR_MATRIX_BFLOAT] = ISA_v_wmma_f32_16x16x16_bf16,
+                                               [IR_MATRIX_SIGNED] = ISA_v_wmma_i32_16x16x16_iu8,
+                                               [IR_MATRIX_UNSIGNED] = ISA_v_wmma_i32_16x16x16_iu8};
+    IsaOp op = ops[inst->as.index];
+    Operand a = matrix_factor(s, op, inst, 0), b = matrix_factor(s, op, inst, 1);
+    Operand sum = mir_new_register(s->fn, OPERAND_VGPR, word_count(inst->type));
+    for (unsigned i = 0; i < sum.width; i++)
+        mir_copy(&s->out, operand_part(sum, i, 1), sel_word(s, ir_arg(inst, 2), i));
+    mir_emit(&s->out, op, sum, a, b)->isa.src[2] = sum;
+    sel_define(s, inst, sum);
+}

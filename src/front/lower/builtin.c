@@ -1,0 +1,221 @@
+/* Calls of the functions in sema/builtins.def. */
+#include "front/lower/emitter.h"
+
+enum { ARGUMENT_LIMIT = 4 };
+
+static IrInst *refuse(Emitter *e, const Expr *call, const char *requirement)
+{
+    lower_error(e, "'%s' needs %s", builtins[call->as.builtin].name, requirement);
+    return call->type->kind == TYPE_VOID ? NULL : ir_undef(e->b.fn, ir_type_of(call->type));
+}
+
+/* An axis and a scope both run from 0 to 2. */
+static bool is_selector(const IrInst *value)
+{
+    return value->op == IR_CONST && value->as.bits <= 2;
+}
+
+static IrOp unsigned_twin(IrOp op)
+{
+    return op == IR_SMIN ? IR_UMIN : op == IR_SMAX ? IR_UMAX : IR_UMULHI;
+}
+
+static uint32_t evaluated_count(const Emitter *e, const Expr *call)
+{
+    bool has_mask = strchr(builtins[call->as.builtin].signature, 'm');
+    return call->operand_count - (has_mask && !e->b.fn->module->has_line_info);
+}
+
+static IrInst *lower_operation(Emitter *e, const Expr *call, IrInst **arguments)
+{
+    const BuiltinInfo *info = &builtins[call->as.builtin];
+    IrOp op = (IrOp)info->detail;
+    if (info->form == FORM_BY_SIGN) {
+        if (arguments[0]->type != IR_I32 && arguments[0]->type != IR_I64)
+            return refuse(e, call, "integers of 32 or 64 bits");
+        op = is_signed(call->type) ? op : unsigned_twin(op);
+    } else if (strchr(info->signature, 'T') && !ir_is_float(arguments[0]->type)) {
+        return refuse(e, call, "a float or a double");
+    }
+    IrInst *inst = ir_build(&e->b, op, ir_type_of(call->type), evaluated_count(e, call), arguments);
+    return inst->type == IR_VOID ? NULL : inst;
+}
+
+static IrInst *move_word(Emitter *e, const Expr *call, IrInst *word, IrInst **arguments)
+{
+    return ir_build(&e->b, (IrOp)builtins[call->as.builtin].detail, word->type, evaluated_count(e, call),
+                    (IrInst *[]){word, arguments[1], arguments[2]});
+}
+
+static IrInst *move_between_lanes(Emitter *e, const Expr *call, IrInst **arguments)
+{
+    IrInst *value = arguments[0];
+    IrType type = value->type;
+    if (ir_type_bits(type) <= 32) {
+        IrInst *word = ir_is_int(type) ? emit_resize(e, value, IR_I32, false) : value;
+        return emit_resize(e, move_word(e, call, word, arguments), type, false);
+    }
+    IrInst *whole = emit_convert(e, IR_BITCAST, IR_I64, value), *words[2];
+    for (uint32_t i = 0; i < 2; i++)
+        words[i] = move_word(e, call, ir_extract(&e->b, IR_I32, whole, i), arguments);
+    return emit_convert(e, IR_BITCAST, type, ir_build(&e->b, IR_PACK, IR_I64, 2, words));
+}
+
+static IrInst *lower_atomic(Emitter *e, const Expr *call, IrInst **arguments)
+{
+    IrAtomic atomic = (IrAtomic)builtins[call->as.builtin].detail;
+    IrType type = arguments[1]->type;
+    ASSERT(call->operand_count >= 3 && call->operand_count <= ARGUMENT_LIMIT);
+    const IrInst *scope = arguments[call->operand_count - 1];
+    bool only_moves = atomic == IR_ATOMIC_SWAP || atomic == IR_ATOMIC_CAS;
+    if (atomic == IR_ATOMIC_ADD && ir_is_float(type))
+        atomic = IR_ATOMIC_FADD;
+    else if ((atomic == IR_ATOMIC_SMIN || atomic == IR_ATOMIC_SMAX) && !is_signed(call->type))
+        atomic = atomic == IR_ATOMIC_SMIN ? IR_ATOMIC_UMIN : IR_ATOMIC_UMAX;
+    if (ir_type_bits(type) < 32 || !(ir_is_int(type) || only_moves || atomic == IR_ATOMIC_FADD))
+        return refuse(e, call, "an integer of 32 or 64 bits");
+    if (!is_selector(scope))
+        return refuse(e, call, "a constant scope from 0 to 2");
+
+    IrType stored = only_moves ? ir_int_type(ir_type_bits(type)) : type;
+    uint32_t count = call->operand_count - 1;
+    for (uint32_t i = 1; i < count; i++)
+        arguments[i] = emit_convert(e, IR_BITCAST, stored, arguments[i]);
+    SWAP(IrInst *, arguments[1], arguments[count - 1]);
+    IrInst *inst = ir_build(&e->b, IR_ATOMIC, stored, count, arguments);
+    inst->as.memory.align = ir_type_bytes(type);
+    inst->as.memory.atomic = (uint8_t)atomic;
+    inst->as.memory.scope = (uint8_t)scope->as.bits;
+    return emit_convert(e, IR_BITCAST, type, inst);
+}
+
+/* A class is read in the widest aligned pieces, which later passes merge. */
+static IrInst *load_invariant(Emitter *e, const Expr *call, const Place *into)
+{
+    Place from = lower_pointee(e, call->operands[0]);
+    locate(e, call->loc);
+    if (!lives_in_memory(call->type)) {
+        IrInst *value = load_place(e, from, call->type);
+        (value->op == IR_LOAD ? value : ir_arg(value, 0))->flags = IR_INVARIANT;
+        return value;
+    }
+    const Type *member = call->type;
+    while (member->kind == TYPE_CLASS && member->class->fields.count)
+        member = member->class->fields.items[0]->type;
+    uint32_t step = MIN(layout_alignment(call->type), layout_alignment(member));
+    step = MIN(step, 8);
+    IrType type = type_is_floating(member) && step == layout_size(member) && step >= 4 ? ir_type_of(member)
+                                                                                       : ir_int_type(8 * step);
+    for (int64_t offset = 0; offset + step <= (int64_t)layout_data_size(call->type); offset += step) {
+        Place source = place_offset(e, from, offset), target = place_offset(e, *into, offset);
+        IrInst *piece = ir_load(&e->b, type, source.address, source.align);
+        piece->flags = IR_INVARIANT;
+        ir_store(&e->b, target.address, piece, target.align);
+    }
+    return NULL;
+}
+
+/* A pointer's type promises nothing to memcpy, since programs use it on unaligned data. An object that is named has
+ * the alignment that it was given. */
+static Place lower_bytes(Emitter *e, const Expr *pointer)
+{
+    while (pointer->kind == EXPR_CAST && pointer->operands[0]->type->kind == TYPE_POINTER &&
+           (pointer->as.cast.kind == CAST_NOOP || pointer->as.cast.kind == CAST_REINTERPRET))
+        pointer = pointer->operands[0];
+    bool is_address =
+        pointer->kind == EXPR_ADDRESS || (pointer->kind == EXPR_CAST && pointer->as.cast.kind == CAST_DECAY);
+    if (is_address && pointer->operands[0]->kind == EXPR_VARIABLE)
+        return lower_place(e, pointer->operands[0]);
+    return (Place){lower_value(e, pointer), 1, NULL};
+}
+
+static IrInst *lower_block_operation(Emitter *e, const Expr *call, IrOp op)
+{
+    Place to = lower_bytes(e, call->operands[0]), from = to;
+    if (op == IR_MEMCPY)
+        from = lower_bytes(e, call->operands[1]);
+    else
+        from.address = emit_resize(e, lower_value(e, call->operands[1]), IR_I8, false);
+    IrInst *arguments[] = {to.address, from.address, lower_value(e, call->operands[2])};
+    locate(e, call->loc);
+    IrInst *operation = ir_build(&e->b, op, IR_VOID, 3, arguments);
+    operation->as.memory.align = MIN(to.align, from.align);
+    operation->purpose = op == IR_MEMCPY ? IR_FOR_COPY : IR_FOR_VALUE;
+    return emit_generic(e, to.address);
+}
+
+static IrInst *load_words(Emitter *e, IrInst *address, IrType type)
+{
+    IrInst *words[8];
+    uint32_t count = ir_type_bits(type) / 32;
+    for (uint32_t i = 0; i < count; i++)
+        words[i] = ir_load(&e->b, IR_I32, ir_binary_const(&e->b, IR_PTRADD, address, 4 * (uint64_t)i), 4);
+    return ir_build(&e->b, IR_PACK, type, count, words);
+}
+
+static IrInst *multiply_matrices(Emitter *e, const Expr *call, IrInst **arguments)
+{
+    const IrInst *kind = arguments[3];
+    if (kind->op != IR_CONST || kind->as.bits >= IR_MATRIX_COUNT)
+        return refuse(e, call, "a constant kind from 0 to 3");
+    IrType factor = kind->as.bits < IR_MATRIX_SIGNED ? IR_WORDS8 : IR_WORDS4;
+    IrInst *a = load_words(e, arguments[1], factor), *b = load_words(e, arguments[2], factor);
+    IrInst *sum = ir_build(&e->b, IR_MATRIX, IR_WORDS8, 3, (IrInst *[]){a, b, load_words(e, arguments[0], IR_WORDS8)});
+    sum->as.index = (uint32_t)kind->as.bits;
+    for (uint32_t i = 0; i < 8; i++) {
+        IrInst *word = ir_extract(&e->b, IR_I32, sum, i);
+        ir_store(&e->b, ir_binary_const(&e->b, IR_PTRADD, arguments[0], 4 * (uint64_t)i), word, 4);
+    }
+    return NULL;
+}
+
+static IrInst *lower_with_arguments(Emitter *e, const Expr *call, IrInst **arguments)
+{
+    const BuiltinInfo *info = &builtins[call->as.builtin];
+    IrInst *inst;
+    switch (info->form) {
+    case FORM_AXIS:
+        if (!is_selector(arguments[0]))
+            return refuse(e, call, "a constant axis from 0 to 2");
+        inst = ir_build(&e->b, (IrOp)info->detail, IR_I32, 0, NULL);
+        inst->as.index = (uint32_t)arguments[0]->as.bits;
+        return inst;
+    case FORM_FENCE:
+        if (!is_selector(arguments[0]))
+            return refuse(e, call, "a constant scope from 0 to 2");
+        ir_build(&e->b, IR_FENCE, IR_VOID, 0, NULL)->as.memory.scope = (uint8_t)arguments[0]->as.bits;
+        return NULL;
+    case FORM_CLASSIFY:
+        if (!ir_is_float(arguments[0]->type))
+            return refuse(e, call, "a float or a double");
+        return ir_build(&e->b, IR_FCLASS, IR_I1, 2, (IrInst *[]){arguments[0], emit_const(e, IR_I32, info->detail)});
+    case FORM_LANES: return move_between_lanes(e, call, arguments);
+    case FORM_ATOMIC: return lower_atomic(e, call, arguments);
+    case FORM_MATRIX: return multiply_matrices(e, call, arguments);
+    case FORM_COUNT_WIDE: return emit_bit_count(e, (IrOp)info->detail, arguments[0]);
+    case FORM_STOP: emit_stop(e, (IrOp)info->detail, NULL); return NULL;
+    case FORM_FIRST: return arguments[0];
+    case FORM_VARIADIC: return e->variadic_arguments ? e->variadic_arguments : refuse(e, call, "a variadic function");
+    default: return lower_operation(e, call, arguments);
+    }
+}
+
+IrInst *lower_builtin(Emitter *e, const Expr *call, const Place *into)
+{
+    const BuiltinInfo *info = &builtins[call->as.builtin];
+    if (info->form == FORM_CONSTANT)
+        return call->type->kind == TYPE_VOID ? NULL : emit_const(e, ir_type_of(call->type), info->detail);
+    if (info->form == FORM_INVARIANT)
+        return load_invariant(e, call, into);
+    if (info->form == FORM_MEMCPY || info->form == FORM_MEMSET)
+        return lower_block_operation(e, call, info->form == FORM_MEMCPY ? IR_MEMCPY : IR_MEMSET);
+
+    IrInst *absent = emit_const(e, IR_I32, 0), *arguments[ARGUMENT_LIMIT] = {absent, absent, absent, absent};
+    for (uint32_t i = 0, count = evaluated_count(e, call); i < count; i++) {
+        if (lives_in_memory(call->operands[i]->type) || i == ARGUMENT_LIMIT)
+            return refuse(e, call, "fewer or scalar arguments");
+        arguments[i] = lower_value(e, call->operands[i]);
+    }
+    locate(e, call->loc);
+    return lower_with_arguments(e, call, arguments);
+}

@@ -1,0 +1,322 @@
+/* Expressions, from the comma operator down to the unary ones. */
+#include "front/parse/parser.h"
+
+static int precedence_of(Operator op)
+{
+    static const uint8_t precedences[OPERATOR_COUNT] = {
+        [OPERATOR_LOGICAL_OR] = 1,  [OPERATOR_LOGICAL_AND] = 2,   [OPERATOR_OR] = 3,
+        [OPERATOR_XOR] = 4,         [OPERATOR_AND] = 5,           [OPERATOR_EQUAL] = 6,
+        [OPERATOR_NOT_EQUAL] = 6,   [OPERATOR_LESS] = 7,          [OPERATOR_GREATER] = 7,
+        [OPERATOR_LESS_EQUAL] = 7,  [OPERATOR_GREATER_EQUAL] = 7, [OPERATOR_SHIFT_LEFT] = 8,
+        [OPERATOR_SHIFT_RIGHT] = 8, [OPERATOR_PLUS] = 9,          [OPERATOR_MINUS] = 9,
+        [OPERATOR_STAR] = 10,       [OPERATOR_DIVIDE] = 10,       [OPERATOR_REMAINDER] = 10,
+        [OPERATOR_DOT_STAR] = 11,   [OPERATOR_ARROW_STAR] = 11,
+    };
+    return precedences[op];
+}
+
+static Operator peek_binary_operator(const Sema *s)
+{
+    return at(s, TOKEN_GREATER) && peek(s)->flags & TOKEN_GLUED ? OPERATOR_SHIFT_RIGHT : binary_operator(ahead(s, 0));
+}
+
+Operator parse_binary_operator(Sema *s)
+{
+    Operator op = peek_binary_operator(s);
+    s->context.position += op == OPERATOR_SHIFT_RIGHT ? 2 : op != OPERATOR_NONE;
+    return op;
+}
+
+Expr *parse_unevaluated(Sema *s, Expr *(*rule)(Sema *))
+{
+    bool was_unevaluated = s->context.is_unevaluated;
+    s->context.is_unevaluated = true;
+    Expr *expr = rule(s);
+    s->context.is_unevaluated = was_unevaluated;
+    return expr;
+}
+
+static void parse_list_element(Sema *s, ExprVec *list)
+{
+    for (Element e = element_begin(s); element_next(s, &e);) {
+        Expr *element = parse_initializer_clause(s);
+        if (!element_keep(s, &e, consume(s, TOKEN_ELLIPSIS)))
+            continue;
+        if (e.is_expansion)
+            element = node_dependent(s, (Dependent){.form = DEPENDENT_EXPANSION}, OPERATOR_NONE,
+                                     expr_list(s, 1, element, NULL, NULL), element->loc);
+        PUSH(s, list, element);
+    }
+}
+
+ExprVec parse_arguments(Sema *s)
+{
+    ExprVec arguments = {0};
+    bool saved = open_bracket(s, TOKEN_LPAREN);
+    if (!at(s, TOKEN_RPAREN)) {
+        do
+            parse_list_element(s, &arguments);
+        while (consume(s, TOKEN_COMMA));
+    }
+    close_bracket(s, TOKEN_RPAREN, saved);
+    return arguments;
+}
+
+Expr *parse_braced(Sema *s)
+{
+    SourceLoc loc = current_loc(s);
+    ExprVec elements = {0};
+    VEC(const Name *) designators = {0};
+    enter_nested(s);
+    bool saved = open_bracket(s, TOKEN_LBRACE);
+    while (!at(s, TOKEN_RBRACE)) {
+        if (consume(s, TOKEN_DOT)) {
+            const Name *name = expect(s, TOKEN_IDENTIFIER)->name;
+            while (designators.count < elements.count)
+                PUSH(s, &designators, NULL);
+            PUSH(s, &designators, name);
+            if (!at(s, TOKEN_LBRACE))
+                expect(s, TOKEN_ASSIGN);
+        }
+        parse_list_element(s, &elements);
+        if (!consume(s, TOKEN_COMMA))
+            break;
+    }
+    close_bracket(s, TOKEN_RBRACE, saved);
+    leave_nested(s);
+    while (designators.count && designators.count < elements.count)
+        PUSH(s, &designators, NULL);
+    Expr *list = node_list(s, EXPR_BRACED, basic_type(s, TYPE_UNKNOWN), elements, loc);
+    list->as.designators = designators.items;
+    return list;
+}
+
+Expr *parse_initializer_clause(Sema *s)
+{
+    return at(s, TOKEN_LBRACE) ? parse_braced(s) : parse_assignment(s);
+}
+
+/* `(type)`, or NULL without moving. */
+static Type *try_parenthesized_type(Sema *s)
+{
+    if (!at(s, TOKEN_LPAREN))
+        return NULL;
+    Context start = s->context;
+    bool saved = open_bracket(s, TOKEN_LPAREN);
+    Type *type = try_type_id(s, false);
+    if (type)
+        close_bracket(s, TOKEN_RPAREN, saved);
+    else
+        s->context = start;
+    return type;
+}
+
+static Expr *parse_unary(Sema *s);
+
+static Expr *parse_pack_size(Sema *s, SourceLoc loc)
+{
+    expect(s, TOKEN_LPAREN);
+    const Token *name = expect(s, TOKEN_IDENTIFIER);
+    Found found = lookup_unqualified(s, name->name, LOOKUP_ANY);
+    expect(s, TOKEN_RPAREN);
+    if (!found.count || found.items[0]->decl->kind != DECL_PACK)
+        sema_fail(s, name->loc, "'%s' is not a parameter pack", name->name->text);
+    s->dependent_mentions++;
+    return pack_size(s, (Pack *)found.items[0]->decl, loc);
+}
+
+static Expr *parse_size_query(Sema *s)
+{
+    const Token *keyword = advance(s);
+    if (keyword->kind == TOKEN_KW_SIZEOF && consume(s, TOKEN_ELLIPSIS))
+        return parse_pack_size(s, keyword->loc);
+    if (keyword->kind != TOKEN_KW_SIZEOF && consume(s, TOKEN_LPAREN)) {
+        Expr *alignment = try_alias_alignment(s);
+        if (alignment && consume(s, TOKEN_RPAREN))
+            return alignment;
+        s->context.position--;
+    }
+    Type *type = try_parenthesized_type(s);
+    Expr *operand = type ? NULL : parse_unevaluated(s, parse_unary);
+    return (keyword->kind == TOKEN_KW_SIZEOF ? expr_sizeof : expr_alignof)(s, type, operand, keyword->loc);
+}
+
+static Expr *parse_new(Sema *s, SourceLoc loc, bool is_global)
+{
+    ExprVec placement = {0};
+    Expr *count = NULL;
+    Type *type = try_parenthesized_type(s);
+    if (!type && at(s, TOKEN_LPAREN)) {
+        placement = parse_arguments(s);
+        type = try_parenthesized_type(s);
+    }
+    if (!type) {
+        type = parse_pointers(s, parse_typed_specifiers(s).type);
+        if (at(s, TOKEN_LBRACKET) && ahead(s, 1) != TOKEN_RBRACKET) {
+            bool saved = open_bracket(s, TOKEN_LBRACKET);
+            count = parse_expression(s);
+            close_bracket(s, TOKEN_RBRACKET, saved);
+        }
+        type = parse_array_suffixes(s, type);
+    }
+    Initializer initializer = at(s, TOKEN_ASSIGN) ? (Initializer){INIT_DEFAULT, {0}} : parse_initializer(s);
+    s->context.uses_global_allocator = is_global;
+    return expr_new(s, type, count, placement, initializer, loc);
+}
+
+static Expr *parse_allocation(Sema *s)
+{
+    bool is_global = consume(s, TOKEN_SCOPE);
+    const Token *keyword = advance(s);
+    if (keyword->kind == TOKEN_KW_NEW)
+        return parse_new(s, keyword->loc, is_global);
+    bool is_array = at(s, TOKEN_LBRACKET) && ahead(s, 1) == TOKEN_RBRACKET;
+    s->context.position += is_array ? 2 : 0;
+    Expr *pointer = parse_cast(s);
+    s->context.uses_global_allocator = is_global;
+    return expr_delete(s, pointer, is_array, keyword->loc);
+}
+
+/* `&Class::field`, or NULL without moving. */
+static Expr *try_field_pointer(Sema *s)
+{
+    uint32_t end;
+    if (!at_name(s) || (ahead(s, 1) != TOKEN_SCOPE && ahead(s, 1) != TOKEN_LESS && at(s, TOKEN_IDENTIFIER)))
+        return NULL;
+    Id id = peek_id(s, ID_EXPRESSION, &end);
+    TokenKind next = kind_at(s, end);
+    if (!id.qualifier_type || !id.decl || id.decl->kind != DECL_FIELD || next == TOKEN_LBRACKET || next == TOKEN_DOT ||
+        next == TOKEN_ARROW || next == TOKEN_LPAREN)
+        return NULL;
+    id = parse_id(s, ID_EXPRESSION);
+    check_access(s, id.found.items[0], id.loc);
+    return expr_member_pointer(s, id.decl, id.loc);
+}
+
+static Operator unary_operator(TokenKind kind)
+{
+    switch (kind) {
+    case TOKEN_PLUS:
+    case TOKEN_MINUS:
+    case TOKEN_STAR:
+    case TOKEN_AMP: return binary_operator(kind);
+    case TOKEN_BANG: return OPERATOR_NOT;
+    case TOKEN_TILDE: return OPERATOR_COMPLEMENT;
+    case TOKEN_PLUS_PLUS: return OPERATOR_INCREMENT;
+    case TOKEN_MINUS_MINUS: return OPERATOR_DECREMENT;
+    default: return OPERATOR_NONE;
+    }
+}
+
+static Expr *parse_noexcept(Sema *s)
+{
+    SourceLoc loc = advance(s)->loc;
+    bool saved = open_bracket(s, TOKEN_LPAREN);
+    Expr *operand = parse_unevaluated(s, parse_expression);
+    close_bracket(s, TOKEN_RPAREN, saved);
+    return expr_noexcept(s, operand, loc);
+}
+
+static Expr *parse_unary(Sema *s)
+{
+    Operator op = unary_operator(ahead(s, 0));
+    if (op) {
+        SourceLoc loc = advance(s)->loc;
+        Expr *member = op == OPERATOR_AND ? try_field_pointer(s) : NULL;
+        return member ? member : expr_unary(s, op, parse_cast(s), loc);
+    }
+    switch (ahead(s, 0)) {
+    case TOKEN_KW_SIZEOF:
+    case TOKEN_KW_ALIGNOF: {
+        enter_nested(s);
+        Expr *size = parse_size_query(s);
+        leave_nested(s);
+        return size;
+    }
+    case TOKEN_KW_NOEXCEPT: return parse_noexcept(s);
+    case TOKEN_KW_NEW:
+    case TOKEN_KW_DELETE: return parse_allocation(s);
+    case TOKEN_KW_EXTENSION: advance(s); return parse_cast(s);
+    case TOKEN_SCOPE: return at_name(s) ? parse_postfix(s) : parse_allocation(s);
+    default: return parse_postfix(s);
+    }
+}
+
+Expr *parse_cast(Sema *s)
+{
+    enter_nested(s);
+    SourceLoc loc = current_loc(s);
+    Type *type = try_parenthesized_type(s);
+    Expr *expr;
+    if (!type)
+        expr = parse_unary(s);
+    else if (at(s, TOKEN_LBRACE))
+        expr = parse_postfix_operators(s, expr_construct(s, type, parse_initializer(s), loc));
+    else
+        expr = expr_cast(s, CAST_STYLE_C, type, parse_cast(s), loc);
+    leave_nested(s);
+    return expr;
+}
+
+static Expr *parse_binary(Sema *s, int lowest)
+{
+    Expr *left = parse_cast(s);
+    for (uint32_t length = 0;; length++) {
+        Operator op = peek_binary_operator(s);
+        if (precedence_of(op) < lowest || (at(s, TOKEN_GREATER) && s->context.greater_closes))
+            return left;
+        if (at(s, TOKEN_SHL) && ahead(s, 1) == TOKEN_LESS)
+            sema_refuse(s, current_loc(s), "launching a kernel (dynamic parallelism) is");
+        if (length == MAX_OPERATOR_CHAIN)
+            sema_fail(s, current_loc(s), "an expression has at most %d operators in a row", MAX_OPERATOR_CHAIN);
+        SourceLoc loc = current_loc(s);
+        parse_binary_operator(s);
+        left = expr_binary(s, op, left, parse_binary(s, precedence_of(op) + 1), loc);
+    }
+}
+
+Expr *parse_conditional(Sema *s)
+{
+    Expr *condition = parse_binary(s, 1);
+    if (!at(s, TOKEN_QUESTION))
+        return condition;
+    SourceLoc loc = current_loc(s);
+    enter_nested(s);
+    bool saved = open_bracket(s, TOKEN_QUESTION);
+    /* GNU's `a ?: b` */
+    Expr *shared = at(s, TOKEN_COLON) && !condition->is_dependent ? to_prvalue(s, condition) : NULL;
+    if (shared && !type_is_scalar(shared->type))
+        fail_expected(s, "an expression");
+    Expr *a = shared ? node_bound(s, shared) : parse_expression(s);
+    close_bracket(s, TOKEN_COLON, saved);
+    Expr *result = expr_conditional(s, shared ? a : condition, a, parse_assignment(s), loc);
+    leave_nested(s);
+    return shared ? node_bind(s, shared, result) : result;
+}
+
+Expr *parse_assignment(Sema *s)
+{
+    if (at(s, TOKEN_KW_THROW))
+        sema_refuse(s, current_loc(s), "exceptions are");
+    Expr *left = parse_conditional(s);
+    Operator op = binary_operator(ahead(s, 0));
+    if (op < OPERATOR_PLUS_ASSIGN || op > OPERATOR_ASSIGN)
+        return left;
+    SourceLoc loc = advance(s)->loc;
+    enter_nested(s);
+    Expr *right = parse_initializer_clause(s);
+    leave_nested(s);
+    return expr_binary(s, op, left, right, loc);
+}
+
+Expr *parse_expression(Sema *s)
+{
+    Expr *expr = parse_assignment(s);
+    for (uint32_t length = 0; at(s, TOKEN_COMMA); length++) {
+        SourceLoc loc = advance(s)->loc;
+        if (length == MAX_OPERATOR_CHAIN)
+            sema_fail(s, loc, "an expression has at most %d operators in a row", MAX_OPERATOR_CHAIN);
+        expr = expr_binary(s, OPERATOR_COMMA, expr, parse_assignment(s), loc);
+    }
+    return expr;
+}

@@ -1,0 +1,363 @@
+/* Names, with their qualifiers and template arguments. */
+#include "front/parse/parser.h"
+
+Operator binary_operator(TokenKind kind)
+{
+    static const uint8_t operators[TOKEN_KIND_COUNT] = {
+        [TOKEN_PLUS] = OPERATOR_PLUS,
+        [TOKEN_MINUS] = OPERATOR_MINUS,
+        [TOKEN_STAR] = OPERATOR_STAR,
+        [TOKEN_SLASH] = OPERATOR_DIVIDE,
+        [TOKEN_PERCENT] = OPERATOR_REMAINDER,
+        [TOKEN_AMP] = OPERATOR_AND,
+        [TOKEN_PIPE] = OPERATOR_OR,
+        [TOKEN_CARET] = OPERATOR_XOR,
+        [TOKEN_SHL] = OPERATOR_SHIFT_LEFT,
+        [TOKEN_PLUS_ASSIGN] = OPERATOR_PLUS_ASSIGN,
+        [TOKEN_MINUS_ASSIGN] = OPERATOR_MINUS_ASSIGN,
+        [TOKEN_STAR_ASSIGN] = OPERATOR_STAR_ASSIGN,
+        [TOKEN_SLASH_ASSIGN] = OPERATOR_DIVIDE_ASSIGN,
+        [TOKEN_PERCENT_ASSIGN] = OPERATOR_REMAINDER_ASSIGN,
+        [TOKEN_AMP_ASSIGN] = OPERATOR_AND_ASSIGN,
+        [TOKEN_PIPE_ASSIGN] = OPERATOR_OR_ASSIGN,
+        [TOKEN_CARET_ASSIGN] = OPERATOR_XOR_ASSIGN,
+        [TOKEN_SHL_ASSIGN] = OPERATOR_SHIFT_LEFT_ASSIGN,
+        [TOKEN_SHR_ASSIGN] = OPERATOR_SHIFT_RIGHT_ASSIGN,
+        [TOKEN_ASSIGN] = OPERATOR_ASSIGN,
+        [TOKEN_EQUAL_EQUAL] = OPERATOR_EQUAL,
+        [TOKEN_BANG_EQUAL] = OPERATOR_NOT_EQUAL,
+        [TOKEN_LESS] = OPERATOR_LESS,
+        [TOKEN_GREATER] = OPERATOR_GREATER,
+        [TOKEN_LESS_EQUAL] = OPERATOR_LESS_EQUAL,
+        [TOKEN_GREATER_EQUAL] = OPERATOR_GREATER_EQUAL,
+        [TOKEN_AMP_AMP] = OPERATOR_LOGICAL_AND,
+        [TOKEN_PIPE_PIPE] = OPERATOR_LOGICAL_OR,
+        [TOKEN_COMMA] = OPERATOR_COMMA,
+        [TOKEN_ARROW_STAR] = OPERATOR_ARROW_STAR,
+        [TOKEN_DOT_STAR] = OPERATOR_DOT_STAR,
+    };
+    return (Operator)operators[kind];
+}
+
+Operator parse_operator_symbol(Sema *s)
+{
+    Operator op = parse_binary_operator(s);
+    if (op)
+        return op;
+    bool is_array = ahead(s, 1) == TOKEN_LBRACKET && ahead(s, 2) == TOKEN_RBRACKET;
+    switch (ahead(s, 0)) {
+    case TOKEN_BANG: op = OPERATOR_NOT; break;
+    case TOKEN_TILDE: op = OPERATOR_COMPLEMENT; break;
+    case TOKEN_PLUS_PLUS: op = OPERATOR_INCREMENT; break;
+    case TOKEN_MINUS_MINUS: op = OPERATOR_DECREMENT; break;
+    case TOKEN_ARROW: op = OPERATOR_ARROW; break;
+    case TOKEN_LPAREN: op = OPERATOR_CALL; break;
+    case TOKEN_LBRACKET: op = OPERATOR_SUBSCRIPT; break;
+    case TOKEN_KW_NEW: op = is_array ? OPERATOR_NEW_ARRAY : OPERATOR_NEW; break;
+    case TOKEN_KW_DELETE: op = is_array ? OPERATOR_DELETE_ARRAY : OPERATOR_DELETE; break;
+    default: return OPERATOR_NONE;
+    }
+    skip(s);
+    if (op == OPERATOR_NEW_ARRAY || op == OPERATOR_DELETE_ARRAY)
+        skip(s);
+    return op;
+}
+
+static void parse_operator_name(Sema *s, Id *id)
+{
+    expect(s, TOKEN_KW_OPERATOR);
+    id->op = parse_operator_symbol(s);
+    if (id->op) {
+        id->kind = FUNCTION_OPERATOR;
+        id->name = operator_name(s, id->op);
+    } else if (at(s, TOKEN_STRING)) {
+        const char *suffix = strrchr(advance(s)->name->text, '"') + 1;
+        id->kind = FUNCTION_LITERAL_OPERATOR;
+        id->name = literal_operator_name(s, *suffix ? suffix : expect(s, TOKEN_IDENTIFIER)->name->text);
+    } else {
+        Scope *scope = s->context.scope;
+        if (id->qualifier && !s->context.function)
+            scope_reenter(s, id->qualifier);
+        id->kind = FUNCTION_CONVERSION;
+        id->name = s->conversion_name;
+        id->named_type = parse_pointers(s, parse_typed_specifiers(s).type);
+        s->context.scope = scope;
+    }
+}
+
+static void parse_destructor_name(Sema *s, Id *id)
+{
+    expect(s, TOKEN_TILDE);
+    id->kind = FUNCTION_DESTRUCTOR;
+    id->name = s->destructor_name;
+    if (consume(s, TOKEN_KW_DECLTYPE)) {
+        skip(s);
+        return;
+    }
+    expect(s, TOKEN_IDENTIFIER);
+    if (at(s, TOKEN_LESS) && after_angles(s, s->context.position))
+        s->context.position = after_angles(s, s->context.position);
+}
+
+TemplateArg parse_template_argument(Sema *s)
+{
+    bool greater_closes = s->context.greater_closes;
+    s->context.greater_closes = true;
+    enter_nested(s);
+    Type *type = try_type_id(s, true);
+    TemplateArg argument = type_argument(type);
+    if (!type)
+        argument = (TemplateArg){.kind = ARG_VALUE, .value = parse_conditional(s)};
+    else if (type->kind == TYPE_DEDUCED)
+        argument = (TemplateArg){.kind = ARG_TEMPLATE, .template = type->template};
+    else if (type_has_placeholder(type))
+        fail_expected(s, "a type that is not deduced");
+    leave_nested(s);
+    s->context.greater_closes = greater_closes;
+    return argument;
+}
+
+TemplateArgs parse_argument_list(Sema *s, TokenKind closer)
+{
+    TemplateArgs arguments = {0};
+    if (at(s, closer))
+        return arguments;
+    do {
+        for (Element e = element_begin(s); element_next(s, &e);) {
+            TemplateArg argument = parse_template_argument(s);
+            if (!element_keep(s, &e, consume(s, TOKEN_ELLIPSIS)))
+                continue;
+            argument.is_expansion = e.is_expansion;
+            PUSH(s, &arguments, argument);
+        }
+    } while (consume(s, TOKEN_COMMA));
+    return arguments;
+}
+
+TemplateArgs parse_template_arguments(Sema *s)
+{
+    expect(s, TOKEN_LESS);
+    bool is_unevaluated = s->context.is_unevaluated;
+    s->context.is_unevaluated = true;
+    s->context.argument_depth++;
+    TemplateArgs arguments = parse_argument_list(s, TOKEN_GREATER);
+    s->context.argument_depth--;
+    s->context.is_unevaluated = is_unevaluated;
+    expect(s, TOKEN_GREATER);
+    return arguments;
+}
+
+Type *dependent_member_type(Sema *s, const Id *id)
+{
+    return type_intern(s->types, (Type){.kind = TYPE_MEMBER_OF,
+                                        .owner = id->qualifier_type->unqualified,
+                                        .name = id->name,
+                                        .has_arguments = id->has_arguments,
+                                        .arguments = id->arguments});
+}
+
+static bool is_dependent(const Id *id)
+{
+    return id->is_qualified && !id->qualifier;
+}
+
+static Template *named_template(Decl *decl)
+{
+    switch (decl->kind) {
+    case DECL_TEMPLATE: return (Template *)decl;
+    case DECL_CLASS: return decl->template;
+    case DECL_ARGUMENT: return ((Argument *)decl)->value.template;
+    default: return NULL;
+    }
+}
+
+static bool takes_arguments(Sema *s, const Id *id, IdMode mode)
+{
+    if (is_dependent(id))
+        return mode != ID_EXPRESSION;
+    if (!id->decl) {
+        uint32_t end = after_angles(s, s->context.position);
+        return end && kind_at(s, end) == TOKEN_LPAREN && !id->is_qualified && mode == ID_EXPRESSION;
+    }
+    for (uint32_t i = 0; i < id->found.count; i++)
+        if (named_template(i ? id->found.items[i]->decl : id->decl))
+            return true;
+    if (id->decl->kind == DECL_UNREADABLE)
+        sema_fail_unusable(s, id->decl, id->loc);
+    return false;
+}
+
+static Type *named_type(Sema *s, const Id *id)
+{
+    Decl *decl = id->decl;
+    if (!decl || !decl_is_type(decl))
+        return NULL;
+    if (s->context.function || (s->context.is_substituting && id->qualifier))
+        check_access(s, id->found.items[0], id->loc);
+    const Binding *binding = id->found.items[0];
+    s->dependent_mentions += binding->scope->kind == SCOPE_TEMPLATE ||
+                             (binding->scope->kind == SCOPE_CLASS && binding->scope->is_templated && !id->is_qualified);
+    if (id->has_arguments)
+        return specialize_type(s, named_template(decl), id->arguments, id->loc);
+    switch (decl->kind) {
+    case DECL_CLASS: return ((Class *)decl)->type;
+    case DECL_ENUM: return ((Enum *)decl)->type;
+    case DECL_ALIAS: return ((Alias *)decl)->type;
+    default: break;
+    }
+    if (decl->kind == DECL_ARGUMENT && ((Argument *)decl)->value.kind == ARG_TYPE)
+        return ((Argument *)decl)->value.type;
+    return type_intern(s->types, (Type){.kind = TYPE_DEDUCED, .template = named_template(decl)});
+}
+
+static void look_up(Sema *s, Id *id, Class *object)
+{
+    LookupMode mode = at(s, TOKEN_SCOPE) ? LOOKUP_TYPES : LOOKUP_ANY;
+    Scope *scope = id->is_qualified ? id->qualifier : object ? object->scope : NULL;
+    id->found = scope ? lookup_qualified(s, scope, id->name, mode) : (Found){0};
+    bool may_be_outside = !object || at(s, TOKEN_SCOPE) || at(s, TOKEN_LESS);
+    if (!id->found.count && !id->is_qualified && may_be_outside) {
+        id->found = lookup_unqualified(s, id->name, mode);
+        if (object && id->found.count && !decl_is_type(id->found.items[0]->decl) && mode != LOOKUP_TYPES)
+            id->found.count = 0;
+    }
+    if (id->kind == FUNCTION_CONVERSION) {
+        Found same_type = {0};
+        for (uint32_t i = 0; i < id->found.count; i++)
+            if (id->found.items[i]->decl->kind != DECL_FUNCTION ||
+                ((Function *)id->found.items[i]->decl)->declared_result == id->named_type)
+                PUSH(s, &same_type, id->found.items[i]);
+        id->found = same_type;
+    }
+    id->decl = id->found.count ? pack_element(s, id->found.items[0]->decl) : NULL;
+    s->dependent_mentions += id->decl && id->decl->kind == DECL_ARGUMENT;
+}
+
+static void enter_type(Sema *s, Id *id, Type *type)
+{
+    if (type->kind == TYPE_DEDUCED)
+        sema_fail(s, id->loc, "'%s' is a template, and needs arguments", DECL_TEXT(s, type->template));
+    *id = (Id){.is_qualified = true,
+               .qualifier_type = type,
+               .qualifier = type->is_dependent ? NULL : require_scope(s, type, id->loc)};
+}
+
+static void enter_qualifier(Sema *s, Id *id)
+{
+    if (is_dependent(id))
+        enter_type(s, id, dependent_member_type(s, id));
+    else if (id->type)
+        enter_type(s, id, id->type);
+    else if (!id->decl)
+        fail_undeclared(s, id, "namespace or class");
+    else if (id->decl->kind == DECL_UNREADABLE)
+        sema_fail_unusable(s, id->decl, id->loc);
+    else if (id->decl->kind == DECL_NAMESPACE)
+        *id = (Id){.is_qualified = true, .qualifier = ((Namespace *)id->decl)->scope};
+    else
+        sema_fail(s, id->loc, "'%s' is not a class or a namespace", id->name->text);
+}
+
+static bool names_constructor(const Sema *s, const Id *id, const Name *qualifier_name)
+{
+    if (!id->qualifier_type || id->qualifier_type->kind == TYPE_ENUM || at(s, TOKEN_SCOPE))
+        return false;
+    bool is_class_name = id->qualifier_type->class && id->qualifier_type->class->decl.name == id->name;
+    return (is_class_name || id->name == qualifier_name) &&
+           (at(s, TOKEN_LPAREN) || at(s, TOKEN_SEMICOLON) || at(s, TOKEN_ELLIPSIS));
+}
+
+static void parse_component(Sema *s, Id *id, IdMode mode, Class *object, const Name *qualifier_name)
+{
+    bool is_template = (id->is_qualified || object) && consume(s, TOKEN_KW_TEMPLATE);
+    id->loc = current_loc(s);
+    id->position = s->context.position;
+    if (at(s, TOKEN_KW_OPERATOR))
+        parse_operator_name(s, id);
+    else if (at(s, TOKEN_TILDE))
+        parse_destructor_name(s, id);
+    else
+        id->name = expect(s, TOKEN_IDENTIFIER)->name;
+    if (names_constructor(s, id, qualifier_name)) {
+        id->kind = FUNCTION_CONSTRUCTOR;
+        id->name = s->constructor_name;
+    }
+    if (mode == ID_DECLARATOR && !id->is_qualified && !at(s, TOKEN_SCOPE) && !at(s, TOKEN_LESS))
+        return;
+    look_up(s, id, object);
+    if (at(s, TOKEN_LESS) && (takes_arguments(s, id, mode) || (is_template && is_dependent(id)))) {
+        id->has_arguments = true;
+        id->arguments = parse_template_arguments(s);
+    }
+    id->type = named_type(s, id);
+}
+
+static bool continues_name(const Sema *s)
+{
+    TokenKind next = ahead(s, 1);
+    return at(s, TOKEN_SCOPE) && next != TOKEN_KW_NEW && next != TOKEN_KW_DELETE;
+}
+
+static Id parse_name(Sema *s, IdMode mode, Class *object)
+{
+    Id id = {.loc = current_loc(s)};
+    if (consume(s, TOKEN_SCOPE)) {
+        id = (Id){.is_qualified = true, .qualifier = s->global->scope};
+    } else if (at(s, TOKEN_KW_DECLTYPE)) {
+        id.type = parse_decltype(s);
+        if (!consume(s, TOKEN_SCOPE))
+            return id;
+        enter_type(s, &id, id.type);
+    }
+    for (const Name *qualifier_name = NULL; !(id.is_qualified && at(s, TOKEN_STAR));) {
+        parse_component(s, &id, mode, object, qualifier_name);
+        bool may_qualify = id.kind == FUNCTION_ORDINARY && !(id.has_arguments && id.decl && !id.type);
+        if (!may_qualify || !continues_name(s))
+            break;
+        advance(s);
+        qualifier_name = id.name;
+        enter_qualifier(s, &id);
+    }
+    return id;
+}
+
+bool at_name(const Sema *s)
+{
+    return at(s, TOKEN_IDENTIFIER) || at(s, TOKEN_KW_DECLTYPE) || continues_name(s);
+}
+
+static bool was_peeked(const Sema *s, IdMode mode)
+{
+    const Parser *parser = s->parser;
+    return parser->peeked.end && parser->peeked.start == s->context.position &&
+           parser->peeked.scope == s->context.scope && mode != ID_DECLARATOR;
+}
+
+Id parse_id(Sema *s, IdMode mode)
+{
+    Parser *parser = s->parser;
+    if (!was_peeked(s, mode))
+        return parse_name(s, mode, NULL);
+    s->context.position = parser->peeked.end;
+    parser->peeked.end = 0;
+    return parser->peeked.id;
+}
+
+Id parse_member_id(Sema *s, Class *object)
+{
+    return parse_name(s, ID_EXPRESSION, object);
+}
+
+Id peek_id(Sema *s, IdMode mode, uint32_t *end)
+{
+    Parser *parser = s->parser;
+    uint32_t start = s->context.position, unexpanded = s->unexpanded.count;
+    Id id = parse_id(s, mode);
+    *end = s->context.position;
+    parser->peeked.start = s->context.position = start;
+    parser->peeked.scope = s->context.scope;
+    parser->peeked.id = id;
+    parser->peeked.end = s->unexpanded.count == unexpanded && !is_dependent(&id) && (id.decl || id.type) ? *end : 0;
+    s->unexpanded.count = unexpanded;
+    return id;
+}

@@ -1,0 +1,104 @@
+#include "front/parse/parse.h"
+
+#include "front/parse/parser.h"
+#include "front/sema/builtins.h"
+
+static void parse_member_definition(Sema *s)
+{
+    parse_declaration(s, ACCESS_PUBLIC, NULL);
+}
+
+static const Grammar grammar = {
+    .type_id = parse_type_id,
+    .parameter_type = parse_parameter_type,
+    .template_argument = parse_template_argument,
+    .template_arguments = parse_template_arguments,
+    .initializer = parse_deferred_initializer,
+    .arguments = parse_arguments,
+    .declaration = parse_member_definition,
+    .class_definition = parse_class_definition,
+    .instance = parse_instance,
+    .function_body = parse_function_body,
+    .constructor_patterns = parse_constructor_patterns,
+};
+
+/* The requests follow the program, each after a TOKEN_END, so that they see all that it declares. */
+static TokenVec with_requests(Arena *arena, TokenVec tokens, const ParseOptions *options)
+{
+    tokens.capacity = tokens.count;
+    for (uint32_t i = 0; i < options->request_count; i++) {
+        const Token *token = options->requests[i].tokens;
+        do
+            VEC_PUSH(arena, &tokens, *token);
+        while (token++->kind != TOKEN_END);
+    }
+    return tokens;
+}
+
+static void declare_wide_integer(Sema *s, const char *name, TypeKind kind)
+{
+    declare_alias(s, &(Id){.name = names_get(s->names, name)}, basic_type(s, kind), ACCESS_PUBLIC, false, 0);
+}
+
+static Sema *sema_new(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options)
+{
+    Arena *arena = names->arena;
+    Sema *s = ARENA_NEW(arena, Sema);
+    Unit *unit = ARENA_NEW(arena, Unit);
+    *unit = (Unit){.arena = arena, .diags = diags, .sema = s};
+    types_init(&unit->types, arena, !options->char_is_unsigned);
+    *s = (Sema){.arena = arena,
+                .names = names,
+                .unit = unit,
+                .types = &unit->types,
+                .tokens = tokens.items,
+                .grammar = &grammar};
+    s->is_relocatable = options->is_relocatable;
+    s->parser = NEW(s, Parser);
+    s->parser->token_count = tokens.count;
+    s->constructor_name = names_get(names, "(constructor)");
+    s->destructor_name = names_get(names, "(destructor)");
+    s->conversion_name = names_get(names, "(conversion)");
+    s->global = NEW_DECL(s, Namespace, DECL_NAMESPACE, NULL, 0);
+    s->global->scope = s->context.scope = scope_new(s, SCOPE_NAMESPACE, &s->global->decl);
+    operator_name(s, OPERATOR_ASSIGN);
+    builtins_register(names);
+    declare_wide_integer(s, "__int128_t", TYPE_INT128);
+    declare_wide_integer(s, "__uint128_t", TYPE_UINT128);
+    return s;
+}
+
+static void parse_request(Sema *s, void *data)
+{
+    InstanceRequest *request = data;
+    SourceLoc loc = current_loc(s);
+    const Expr *expr = parse_assignment(s);
+    if (!at(s, TOKEN_END))
+        fail_expected(s, "nothing more");
+    while (expr->kind == EXPR_CAST || expr->kind == EXPR_ADDRESS)
+        expr = expr->operands[0];
+    if (expr->kind != EXPR_FUNCTION || expr->as.function->targets != TARGET_KERNEL)
+        sema_fail(s, loc, "this does not name one instance of a kernel template");
+    request->kernel = expr->as.function;
+    add_root_function(s, request->kernel, loc);
+}
+
+Unit *parse_unit(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options)
+{
+    Sema *s = sema_new(names, diags, with_requests(names->arena, tokens, options), options);
+    match_brackets(s);
+    parse_namespace_body(s);
+    check_no_kernel_is_lost(s);
+    resolve_launches(s);
+    for (uint32_t i = 0; i < options->request_count; i++) {
+        while (!at(s, TOKEN_END))
+            advance(s);
+        s->context.position++;
+        Problem *problem = sema_try(s, parse_request, &options->requests[i]);
+        if (problem)
+            sema_report(s, problem);
+    }
+    check_device_code(s);
+    sema_show_errors(s);
+    return s->unit;
+}

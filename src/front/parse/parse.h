@@ -1,0 +1,23 @@
+/* parse.h - the front end's entry point: from tokens to a checked translation unit. */
+#ifndef BARRACUDA_PARSE_PARSE_H
+#define BARRACUDA_PARSE_PARSE_H
+#include "front/pp/token.h"
+#include "front/sema/unit.h"
+
+/* A kernel template instance that is asked for by name. */
+typedef struct {
+    const Token *tokens; /* such as `ns::k<float, 256>`, or a cast that picks among overloads; ends with TOKEN_END */
+    Function *kernel;    /* the answer, or NULL after an error */
+} InstanceRequest;
+
+typedef struct {
+    bool char_is_unsigned;
+    bool is_relocatable; /* another file may define what this one only declares */
+    InstanceRequest *requests;
+    uint32_t request_count;
+} ParseOptions;
+
+/* Never NULL; errors go to `diags`. Everything is kept in the arena of `names`, and the tokens must last as long.
+ * Uses of kernel templates that could not be resolved are not errors here: they are left in Unit.unresolved. */
+Unit *parse_unit(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options);
+#endif

@@ -1,0 +1,300 @@
+/* Primary and postfix expressions. */
+#include "front/parse/parser.h"
+
+#include "front/sema/overload.h"
+
+/* The position of a fold's `...` in the parentheses here, or 0. */
+static uint32_t find_fold(const Sema *s)
+{
+    uint32_t start = s->context.position;
+    for (uint32_t i = start + 1; s->context.scope->has_packs && !ends_group(kind_at(s, i)); i = step_over(s, i)) {
+        TokenKind before = kind_at(s, i - 1), after = kind_at(s, i + 1);
+        if (kind_at(s, i) == TOKEN_ELLIPSIS &&
+            (i == start + 1 ||
+             (binary_operator(before) && (after == TOKEN_RPAREN || (after == before && after != TOKEN_GREATER)))))
+            return i;
+    }
+    return 0;
+}
+
+typedef struct {
+    ExprVec operands;
+    bool is_pack, is_dependent;
+} FoldSide;
+
+static FoldSide parse_fold_side(Sema *s, bool must_be_pack)
+{
+    FoldSide side = {0};
+    Element *expansion = s->context.expansion;
+    s->context.expansion = NULL;
+    Element e = element_begin(s);
+    while (element_next(s, &e)) {
+        Expr *operand = parse_cast(s);
+        if (element_keep(s, &e, must_be_pack || s->unexpanded.count > e.mark)) {
+            side.is_dependent |= e.is_expansion;
+            PUSH(s, &side.operands, operand);
+        }
+    }
+    s->context.expansion = expansion;
+    side.is_pack = e.is_pack;
+    return side;
+}
+
+static Expr *empty_fold(Sema *s, Operator op, SourceLoc loc)
+{
+    if (op == OPERATOR_COMMA)
+        return expr_construct(s, basic_type(s, TYPE_VOID), (Initializer){INIT_PARENTHESES, {0}}, loc);
+    if (op != OPERATOR_LOGICAL_AND && op != OPERATOR_LOGICAL_OR)
+        sema_fail(s, loc, "a fold over '%s' has no value when the pack is empty", operator_spelling(op));
+    return node_integer(s, basic_type(s, TYPE_BOOL), op == OPERATOR_LOGICAL_AND, loc);
+}
+
+static Expr *parse_fold(Sema *s)
+{
+    SourceLoc loc = current_loc(s);
+    FoldSide left = {0}, right = {0};
+    Operator op = OPERATOR_NONE;
+    if (!at(s, TOKEN_ELLIPSIS)) {
+        left = parse_fold_side(s, false);
+        op = parse_binary_operator(s);
+    }
+    expect(s, TOKEN_ELLIPSIS);
+    if (!at(s, TOKEN_RPAREN)) {
+        op = parse_binary_operator(s);
+        right = parse_fold_side(s, !left.is_pack);
+    }
+    if (!op || left.is_pack == right.is_pack)
+        sema_fail(s, loc, "a fold needs an operator, and a parameter pack on one side of it");
+
+    ExprVec operands = left.operands;
+    for (uint32_t i = 0; i < right.operands.count; i++)
+        PUSH(s, &operands, right.operands.items[i]);
+    if (left.is_dependent || right.is_dependent)
+        return node_dependent(s, (Dependent){.form = left.is_pack ? DEPENDENT_RIGHT_FOLD : DEPENDENT_LEFT_FOLD}, op,
+                              operands, loc);
+    if (!operands.count)
+        return empty_fold(s, op, loc);
+    Expr *result = left.is_pack ? VEC_LAST(&operands) : operands.items[0];
+    for (uint32_t i = 1; i < operands.count; i++)
+        result = left.is_pack ? expr_binary(s, op, operands.items[operands.count - 1 - i], result, loc)
+                              : expr_binary(s, op, result, operands.items[i], loc);
+    return result;
+}
+
+static Expr *parse_parenthesized(Sema *s)
+{
+    bool is_fold = find_fold(s) != 0;
+    bool saved = open_bracket(s, TOKEN_LPAREN);
+    Expr *expr = at(s, TOKEN_LBRACE) ? parse_statement_expression(s) : is_fold ? parse_fold(s) : parse_expression(s);
+    close_bracket(s, TOKEN_RPAREN, saved);
+    if (expr->declared_type) {
+        expr = node_copy(s, expr, expr->loc);
+        expr->declared_type = NULL;
+    }
+    return expr;
+}
+
+static Expr *parse_named_cast(Sema *s, CastStyle style)
+{
+    SourceLoc loc = advance(s)->loc;
+    expect(s, TOKEN_LESS);
+    Type *type = parse_type_id(s);
+    expect(s, TOKEN_GREATER);
+    bool saved = open_bracket(s, TOKEN_LPAREN);
+    Expr *operand = parse_expression(s);
+    close_bracket(s, TOKEN_RPAREN, saved);
+    return expr_cast(s, style, type, operand, loc);
+}
+
+static Expr *parse_member_access(Sema *s, Expr *object, bool is_arrow);
+
+static Expr *parse_offsetof(Sema *s, SourceLoc loc)
+{
+    Type *type = parse_type_id(s);
+    expect(s, TOKEN_COMMA);
+    Expr *object = node_placeholder(s, checked_reference(s, type, REFERENCE_LVALUE, loc), loc);
+    return expr_offsetof(s, parse_postfix_operators(s, parse_member_access(s, object, false)));
+}
+
+static Expr *parse_bit_cast(Sema *s, SourceLoc loc)
+{
+    Type *type = parse_type_id(s);
+    expect(s, TOKEN_COMMA);
+    return expr_bit_cast(s, type, parse_assignment(s), loc);
+}
+
+/* The builtins that take types, and the names that need no declaration; or NULL. */
+static Expr *try_predefined(Sema *s)
+{
+    const Token *token = peek(s);
+    const Name *name = token->name;
+    if (name->text[0] != '_' || name->text[1] != '_')
+        return NULL;
+    if (name_is(name, "__null")) {
+        Expr *null = node_integer(s, basic_type(s, TYPE_LONG), 0, advance(s)->loc);
+        null->is_null_literal = true;
+        return null;
+    }
+    const Function *function = s->context.function;
+    if (name_is(name, "__func__") || name_is(name, "__FUNCTION__"))
+        return string_expression(s,
+                                 !function                                ? ""
+                                 : function->kind >= FUNCTION_CONSTRUCTOR ? DECL_TEXT(s, function)
+                                                                          : function->decl.name->text,
+                                 advance(s)->loc);
+    if (name_is(name, "__PRETTY_FUNCTION__"))
+        return string_expression(s, function ? function_text(s->arena, function) : "", advance(s)->loc);
+
+    bool is_offsetof = name_is(name, "__builtin_offsetof"), is_bit_cast = name_is(name, "__builtin_bit_cast");
+    if (ahead(s, 1) != TOKEN_LPAREN || !(is_offsetof || is_bit_cast || is_type_trait(name)))
+        return NULL;
+    advance(s);
+    bool saved = open_bracket(s, TOKEN_LPAREN);
+    Expr *expr = is_offsetof   ? parse_offsetof(s, token->loc)
+                 : is_bit_cast ? parse_bit_cast(s, token->loc)
+                               : expr_trait(s, name, parse_argument_list(s, TOKEN_RPAREN), token->loc);
+    close_bracket(s, TOKEN_RPAREN, saved);
+    return expr;
+}
+
+static Expr *parse_construction(Sema *s, Type *type, SourceLoc loc)
+{
+    if (!at(s, TOKEN_LPAREN) && !at(s, TOKEN_LBRACE))
+        sema_fail(s, loc, "'%s' is a type, not a value", TYPE_TEXT(s, type));
+    return expr_construct(s, type, parse_initializer(s), loc);
+}
+
+/* After a name: `f(x)` and `(f)(x)` call it, but `g(f)(x)` and `static_cast<F>(f)(x)` do not. */
+static bool at_call(const Sema *s)
+{
+    if (!at(s, TOKEN_RPAREN) || ahead(s, 1) != TOKEN_LPAREN || peek(s)[-2].kind != TOKEN_LPAREN)
+        return at(s, TOKEN_LPAREN);
+    TokenKind before = kind_at(s, s->context.position - 3);
+    return before != TOKEN_IDENTIFIER && before != TOKEN_GREATER;
+}
+
+static Expr *parse_id_expression(Sema *s)
+{
+    Expr *predefined = at(s, TOKEN_IDENTIFIER) ? try_predefined(s) : NULL;
+    if (predefined)
+        return predefined;
+    Id id = parse_id(s, ID_EXPRESSION);
+    if (id.type)
+        return parse_construction(s, id.type, id.loc);
+    if (!id.name)
+        fail_expected(s, "a name");
+    if (id.kind == FUNCTION_CONSTRUCTOR)
+        return parse_construction(s, id.qualifier_type, id.loc);
+    return expr_named(s, &id, at_call(s));
+}
+
+static Expr *parse_primary(Sema *s)
+{
+    SourceLoc loc = current_loc(s);
+    switch (ahead(s, 0)) {
+    case TOKEN_IDENTIFIER:
+    case TOKEN_SCOPE:
+    case TOKEN_KW_DECLTYPE:
+    case TOKEN_KW_OPERATOR: return parse_id_expression(s);
+    case TOKEN_NUMBER:
+    case TOKEN_CHARACTER:
+    case TOKEN_STRING: return parse_literal(s);
+    case TOKEN_LPAREN: return parse_parenthesized(s);
+    case TOKEN_LBRACKET: return parse_lambda(s);
+    case TOKEN_KW_TRUE:
+    case TOKEN_KW_FALSE: return node_integer(s, basic_type(s, TYPE_BOOL), advance(s)->kind == TOKEN_KW_TRUE, loc);
+    case TOKEN_KW_NULLPTR: return node_leaf(s, EXPR_ZERO, basic_type(s, TYPE_NULLPTR), advance(s)->loc);
+    case TOKEN_KW_THIS: return expr_this(s, advance(s)->loc);
+    case TOKEN_KW_STATIC_CAST: return parse_named_cast(s, CAST_STYLE_STATIC);
+    case TOKEN_KW_CONST_CAST: return parse_named_cast(s, CAST_STYLE_CONST);
+    case TOKEN_KW_REINTERPRET_CAST: return parse_named_cast(s, CAST_STYLE_REINTERPRET);
+    case TOKEN_KW_DYNAMIC_CAST: sema_refuse(s, loc, "dynamic_cast (RTTI) is");
+    case TOKEN_KW_TYPEID: sema_refuse(s, loc, "typeid (RTTI) is");
+    default: break;
+    }
+    if (!is_simple_type_keyword(ahead(s, 0)) && !at(s, TOKEN_KW_TYPENAME) && !at(s, TOKEN_KW_TYPEOF))
+        fail_expected(s, "an expression");
+    return parse_construction(s, parse_simple_type(s), loc);
+}
+
+static Expr *parse_dependent_member(Sema *s, Expr *object, bool is_arrow)
+{
+    SourceLoc loc = current_loc(s);
+    Dependent member = {.form = is_arrow ? DEPENDENT_ARROW : DEPENDENT_DOT};
+    bool is_template = consume(s, TOKEN_KW_TEMPLATE);
+    if (is_template || (at(s, TOKEN_IDENTIFIER) && ahead(s, 1) != TOKEN_SCOPE))
+        member.name = expect(s, TOKEN_IDENTIFIER)->name;
+    else
+        member.name = parse_id(s, ID_DECLARATOR).name;
+    member.has_arguments = is_template && at(s, TOKEN_LESS);
+    if (member.has_arguments)
+        member.arguments = parse_template_arguments(s);
+    return node_dependent(s, member, OPERATOR_NONE, expr_list(s, 1, object, NULL, NULL), loc);
+}
+
+/* `p->~T()` for a T that is no class. */
+static Expr *parse_pseudo_destructor(Sema *s, Expr *object)
+{
+    while (!consume(s, TOKEN_TILDE))
+        advance(s);
+    SourceLoc loc = current_loc(s);
+    Type *type = parse_type_name(s);
+    expect(s, TOKEN_LPAREN);
+    expect(s, TOKEN_RPAREN);
+    if (!type->is_dependent && type->unqualified != object->type->unqualified)
+        sema_fail(s, loc, "the object has type '%s', not '%s'", TYPE_TEXT(s, object->type), TYPE_TEXT(s, type));
+    return node_cast(s, CAST_TO_VOID, basic_type(s, TYPE_VOID), object);
+}
+
+static Expr *parse_member_access(Sema *s, Expr *object, bool is_arrow)
+{
+    SourceLoc loc = peek(s)[-1].loc;
+    if (object->is_dependent)
+        return parse_dependent_member(s, object, is_arrow);
+    object = is_arrow ? expr_arrow(s, object, loc) : object;
+    require_typed(s, object);
+    if (type_is_scalar(object->type) &&
+        (at(s, TOKEN_TILDE) || (ahead(s, 1) == TOKEN_SCOPE && ahead(s, 2) == TOKEN_TILDE)))
+        return parse_pseudo_destructor(s, object);
+    if (object->type->kind != TYPE_CLASS)
+        sema_fail(s, loc,
+                  object->type->kind == TYPE_POINTER && !is_arrow ? "'%s' is a pointer; did you mean '->'?"
+                                                                  : "'%s' is not a class, so it has no members",
+                  TYPE_TEXT(s, object->type));
+    require_scope(s, object->type, loc);
+    Id id = parse_member_id(s, object->type->class);
+    if (!id.name || (id.is_qualified && !id.qualifier))
+        fail_expected(s, "a member's name");
+    return expr_member(s, object, &id, at_call(s));
+}
+
+static Expr *parse_subscript(Sema *s, Expr *array)
+{
+    SourceLoc loc = current_loc(s);
+    bool saved = open_bracket(s, TOKEN_LBRACKET);
+    Expr *index = at(s, TOKEN_LBRACE) ? parse_braced(s) : parse_expression(s);
+    close_bracket(s, TOKEN_RBRACKET, saved);
+    return expr_binary(s, OPERATOR_SUBSCRIPT, array, index, loc);
+}
+
+Expr *parse_postfix_operators(Sema *s, Expr *expr)
+{
+    for (uint32_t length = 0; length < MAX_OPERATOR_CHAIN; length++) {
+        SourceLoc loc = current_loc(s);
+        switch (ahead(s, 0)) {
+        case TOKEN_LPAREN: expr = expr_call(s, expr, parse_arguments(s), loc); break;
+        case TOKEN_LBRACKET: expr = parse_subscript(s, expr); break;
+        case TOKEN_DOT:
+        case TOKEN_ARROW: expr = parse_member_access(s, expr, advance(s)->kind == TOKEN_ARROW); break;
+        case TOKEN_PLUS_PLUS: expr = expr_postfix(s, OPERATOR_INCREMENT, expr, advance(s)->loc); break;
+        case TOKEN_MINUS_MINUS: expr = expr_postfix(s, OPERATOR_DECREMENT, expr, advance(s)->loc); break;
+        default: return expr;
+        }
+    }
+    sema_fail(s, current_loc(s), "an expression has at most %d operators in a row", MAX_OPERATOR_CHAIN);
+}
+
+Expr *parse_postfix(Sema *s)
+{
+    return parse_postfix_operators(s, parse_primary(s));
+}

@@ -1,0 +1,301 @@
+/* The specifiers that begin a declaration or a type. */
+#include "front/parse/parser.h"
+
+/* The keywords of a built-in type, which may come in any order. */
+typedef struct {
+    TokenKind base; /* TOKEN_END if there is none */
+    unsigned longs;
+    bool is_short, is_signed, is_unsigned, is_present;
+} Keywords;
+
+static TypeKind keyword_type(TokenKind kind)
+{
+    switch (kind) {
+    case TOKEN_KW_VOID: return TYPE_VOID;
+    case TOKEN_KW_BOOL: return TYPE_BOOL;
+    case TOKEN_KW_CHAR: return TYPE_CHAR;
+    case TOKEN_KW_WCHAR_T: return TYPE_WCHAR;
+    case TOKEN_KW_CHAR16_T: return TYPE_CHAR16;
+    case TOKEN_KW_CHAR32_T: return TYPE_CHAR32;
+    case TOKEN_KW_INT:
+    case TOKEN_KW_SIGNED: return TYPE_INT;
+    case TOKEN_KW_UNSIGNED: return TYPE_UINT;
+    case TOKEN_KW_SHORT: return TYPE_SHORT;
+    case TOKEN_KW_LONG: return TYPE_LONG;
+    case TOKEN_KW_INT128: return TYPE_INT128;
+    case TOKEN_KW_FLOAT16: return TYPE_HALF;
+    case TOKEN_KW_FLOAT: return TYPE_FLOAT;
+    case TOKEN_KW_DOUBLE: return TYPE_DOUBLE;
+    default: return TYPE_UNKNOWN;
+    }
+}
+
+bool is_simple_type_keyword(TokenKind kind)
+{
+    return keyword_type(kind) != TYPE_UNKNOWN;
+}
+
+static void add_keyword(Sema *s, Keywords *keywords)
+{
+    const Token *token = advance(s);
+    keywords->is_present = true;
+    switch (token->kind) {
+    case TOKEN_KW_LONG: keywords->longs++; break;
+    case TOKEN_KW_SHORT: keywords->is_short = true; break;
+    case TOKEN_KW_SIGNED: keywords->is_signed = true; break;
+    case TOKEN_KW_UNSIGNED: keywords->is_unsigned = true; break;
+    default:
+        if (keywords->base)
+            sema_fail(s, token->loc, "'%s' cannot follow '%s'", token->name->text, token_kind_text(keywords->base));
+        keywords->base = (TokenKind)token->kind;
+    }
+}
+
+static Type *keywords_type(Sema *s, const Keywords *k, SourceLoc loc)
+{
+    TypeKind kind = k->base ? keyword_type(k->base) : TYPE_INT;
+    bool has_sign = k->is_signed || k->is_unsigned, has_size = k->longs || k->is_short;
+    bool is_valid = !(k->is_signed && k->is_unsigned);
+    if (kind == TYPE_INT) {
+        is_valid &= k->longs <= 2 && !(k->longs && k->is_short);
+        kind = k->is_short ? TYPE_SHORT : k->longs == 2 ? TYPE_LLONG : k->longs ? TYPE_LONG : TYPE_INT;
+    } else if (kind == TYPE_DOUBLE && k->longs == 1 && !k->is_short && !has_sign) {
+        kind = TYPE_LONG_DOUBLE;
+    } else {
+        is_valid &= !has_size && (!has_sign || kind == TYPE_CHAR || kind == TYPE_INT128);
+        kind = kind == TYPE_CHAR && has_sign ? TYPE_SCHAR : kind;
+    }
+    if (!is_valid)
+        sema_fail(s, loc, "these keywords do not make a type");
+    return basic_type(s, (TypeKind)(kind + k->is_unsigned));
+}
+
+static unsigned qualifier_of(TokenKind kind)
+{
+    return kind == TOKEN_KW_CONST      ? QUALIFIER_CONST
+           : kind == TOKEN_KW_VOLATILE ? QUALIFIER_VOLATILE
+           : kind == TOKEN_KW_RESTRICT ? QUALIFIER_RESTRICT
+                                       : 0;
+}
+
+unsigned parse_qualifiers(Sema *s)
+{
+    unsigned qualifiers = 0;
+    while (qualifier_of(ahead(s, 0)))
+        qualifiers |= qualifier_of((TokenKind)advance(s)->kind);
+    return qualifiers;
+}
+
+Type *parse_decltype(Sema *s)
+{
+    expect(s, TOKEN_KW_DECLTYPE);
+    bool saved = open_bracket(s, TOKEN_LPAREN);
+    Type *type = consume(s, TOKEN_KW_AUTO) ? basic_type(s, TYPE_DECLTYPE_AUTO)
+                                           : expr_decltype(s, parse_unevaluated(s, parse_expression));
+    close_bracket(s, TOKEN_RPAREN, saved);
+    return type;
+}
+
+static Type *parse_typeof(Sema *s)
+{
+    advance(s);
+    bool saved = open_bracket(s, TOKEN_LPAREN);
+    Type *type = try_type_id(s, true);
+    type = type ? type : type_without_reference(expr_decltype(s, parse_unevaluated(s, parse_expression)));
+    close_bracket(s, TOKEN_RPAREN, saved);
+    return type;
+}
+
+static bool at_underlying_type(const Sema *s)
+{
+    return ahead(s, 1) == TOKEN_LPAREN && is_word(peek(s), "__underlying_type");
+}
+
+static Type *parse_underlying_type(Sema *s)
+{
+    Id id = {.name = peek(s)->name, .loc = advance(s)->loc};
+    bool saved = open_bracket(s, TOKEN_LPAREN);
+    id.qualifier_type = parse_type_id(s);
+    close_bracket(s, TOKEN_RPAREN, saved);
+    if (id.qualifier_type->is_dependent)
+        return dependent_member_type(s, &id);
+    if (id.qualifier_type->kind != TYPE_ENUM)
+        sema_fail(s, id.loc, "'%s' is not an enumeration", TYPE_TEXT(s, id.qualifier_type));
+    return id.qualifier_type->enumeration->underlying;
+}
+
+/* `*alignment` gets what a typedef adds to the type. */
+static Type *parse_aliased_type(Sema *s, uint32_t *alignment)
+{
+    Id id = parse_id(s, ID_TYPE);
+
+    *alignment = id.decl && id.decl->kind == DECL_ALIAS ? ((Alias *)id.decl)->alignment : 0;
+    if (id.type)
+        return id.type;
+    if (!id.name)
+        fail_expected(s, "a type");
+    if (id.is_qualified && !id.qualifier)
+        return dependent_member_type(s, &id);
+    if (!id.decl)
+        fail_undeclared(s, &id, "type");
+    if (id.decl->kind == DECL_UNREADABLE)
+        sema_fail_unusable(s, id.decl, id.loc);
+    sema_fail(s, id.loc, "'%s' is not a type", id.name->text);
+}
+
+Type *parse_type_name(Sema *s)
+{
+    uint32_t alignment;
+    return parse_aliased_type(s, &alignment);
+}
+
+Expr *try_alias_alignment(Sema *s)
+{
+    uint32_t end = 0;
+    const Decl *decl = at_name(s) ? peek_id(s, ID_EXPRESSION, &end).decl : NULL;
+    if (!decl || decl->kind != DECL_ALIAS || !((const Alias *)decl)->alignment || kind_at(s, end) != TOKEN_RPAREN)
+        return NULL;
+    Expr *alignment = node_integer(s, basic_type(s, TYPE_ULONG), ((const Alias *)decl)->alignment, current_loc(s));
+    s->context.position = end;
+    return alignment;
+}
+
+Type *parse_simple_type(Sema *s)
+{
+    if (is_simple_type_keyword(ahead(s, 0))) {
+        Keywords keywords = {0};
+        SourceLoc loc = current_loc(s);
+        while (is_simple_type_keyword(ahead(s, 0)))
+            add_keyword(s, &keywords);
+        return keywords_type(s, &keywords, loc);
+    }
+    if (at(s, TOKEN_KW_TYPEOF))
+        return parse_typeof(s);
+    consume(s, TOKEN_KW_TYPENAME);
+    return at_underlying_type(s) ? parse_underlying_type(s) : parse_type_name(s);
+}
+
+bool starts_type(Sema *s)
+{
+    switch (ahead(s, 0)) {
+    case TOKEN_KW_CONST:
+    case TOKEN_KW_VOLATILE:
+    case TOKEN_KW_RESTRICT:
+    case TOKEN_KW_AUTO:
+    case TOKEN_KW_TYPENAME:
+    case TOKEN_KW_TYPEOF:
+    case TOKEN_KW_COMPLEX:
+    case TOKEN_KW_STRUCT:
+    case TOKEN_KW_CLASS:
+    case TOKEN_KW_UNION:
+    case TOKEN_KW_ENUM: return true;
+    default: break;
+    }
+    if (!at_name(s))
+        return is_simple_type_keyword(ahead(s, 0));
+    uint32_t end;
+    return at_underlying_type(s) || peek_id(s, ID_EXPRESSION, &end).type;
+}
+
+/* Whether the name here is the one being declared, which has no type before it. */
+static bool at_special_member(Sema *s)
+{
+    if (at_underlying_type(s))
+        return false;
+    uint32_t end;
+    Id id = peek_id(s, ID_TYPE, &end);
+    if (id.kind != FUNCTION_ORDINARY)
+        return true;
+    const Scope *scope = scope_for_declarations(s);
+    TokenKind inside = kind_at(s, end + 1);
+    return scope->kind == SCOPE_CLASS && !id.is_qualified && id.type == ((Class *)scope->owner)->type &&
+           id.name == scope->owner->name && kind_at(s, end) == TOKEN_LPAREN && inside != TOKEN_STAR &&
+           inside != TOKEN_AMP;
+}
+
+static bool *flag_of(Specifiers *specifiers, TokenKind kind)
+{
+    switch (kind) {
+    case TOKEN_KW_TYPEDEF: return &specifiers->is_typedef;
+    case TOKEN_KW_STATIC: return &specifiers->is_static;
+    case TOKEN_KW_EXTERN: return &specifiers->is_extern;
+    case TOKEN_KW_INLINE: return &specifiers->is_inline;
+    case TOKEN_KW_CONSTEXPR: return &specifiers->is_constexpr;
+    case TOKEN_KW_VIRTUAL: return &specifiers->is_virtual;
+    case TOKEN_KW_EXPLICIT: return &specifiers->is_explicit;
+    case TOKEN_KW_FRIEND: return &specifiers->is_friend;
+    case TOKEN_KW_MUTABLE: return &specifiers->is_mutable;
+    case TOKEN_KW_THREAD_LOCAL: return &specifiers->is_thread_local;
+    default: return NULL;
+    }
+}
+
+/* A type that is not made of keywords, or NULL. */
+static Type *parse_named_type(Sema *s, Specifiers *specifiers)
+{
+    switch (ahead(s, 0)) {
+    case TOKEN_KW_STRUCT:
+    case TOKEN_KW_CLASS:
+    case TOKEN_KW_UNION: return parse_class_specifier(s, specifiers);
+    case TOKEN_KW_ENUM: return parse_enum_specifier(s, specifiers);
+    case TOKEN_KW_TYPENAME:
+        advance(s);
+        return at_underlying_type(s) ? parse_underlying_type(s) : parse_aliased_type(s, &specifiers->alias_alignment);
+    case TOKEN_KW_TYPEOF: return parse_typeof(s);
+    case TOKEN_KW_AUTO: {
+        Type *invented = invented_parameter(s);
+        advance(s);
+        return invented ? invented : basic_type(s, TYPE_AUTO);
+    }
+    default:
+        if (!at_name(s) || at_special_member(s))
+            return NULL;
+        return at_underlying_type(s) ? parse_underlying_type(s) : parse_aliased_type(s, &specifiers->alias_alignment);
+    }
+}
+
+Specifiers parse_specifiers(Sema *s)
+{
+    Specifiers specifiers = {0};
+    Keywords keywords = {0};
+    SourceLoc loc = current_loc(s);
+    unsigned qualifiers = 0;
+    for (;;) {
+        TokenKind kind = ahead(s, 0);
+        bool *flag = flag_of(&specifiers, kind);
+        if (is_simple_type_keyword(kind) && !specifiers.type) {
+            add_keyword(s, &keywords);
+        } else if (flag || kind == TOKEN_KW_REGISTER) {
+            advance(s);
+            if (flag)
+                *flag = true;
+            if (kind == TOKEN_KW_EXTERN && at(s, TOKEN_STRING))
+                specifiers.is_extern_c = name_is(advance(s)->name, "\"C\"");
+        } else if (qualifier_of(kind)) {
+            qualifiers |= parse_qualifiers(s);
+        } else if (at_attribute(s)) {
+            parse_attributes(s, &specifiers.attributes);
+        } else if (kind == TOKEN_KW_COMPLEX) {
+            sema_refuse(s, current_loc(s), "_Complex is");
+        } else {
+            Type *type = specifiers.type || keywords.is_present ? NULL : parse_named_type(s, &specifiers);
+            if (!type)
+                break;
+            specifiers.type = type;
+        }
+    }
+    if (keywords.is_present)
+        specifiers.type = keywords_type(s, &keywords, loc);
+    if (specifiers.type)
+        specifiers.type = type_qualified(
+            s->types, specifiers.type, specifiers.type->kind == TYPE_POINTER ? qualifiers : qualifiers & QUALIFIERS_CV);
+    return specifiers;
+}
+
+Specifiers parse_typed_specifiers(Sema *s)
+{
+    Specifiers specifiers = parse_specifiers(s);
+    if (!specifiers.type)
+        fail_expected(s, "a type");
+    return specifiers;
+}

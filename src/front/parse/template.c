@@ -1,0 +1,614 @@
+/* Template declarations. A function or variable template's declarator is read now, with dependent types, for deduction
+ * and mangling. Class templates, alias templates and all bodies are only marked, to be read for each instance. */
+#include "front/parse/parser.h"
+
+void add_template_parameter(Sema *s, TemplateParameters *parameters, TemplateParameter parameter)
+{
+    if (parameters->count == MAX_TEMPLATE_PARAMETERS)
+        sema_fail(s, current_loc(s), "a template has at most %d parameters", MAX_TEMPLATE_PARAMETERS);
+    TemplateArg value = parameter_placeholder(s, parameter.kind, parameters->count, parameter.is_pack, parameter.name);
+    TemplateArg pack = {.kind = ARG_PACK, .pack = {&value, 1, 1}};
+    bind_parameter(s, &parameter, parameter.is_pack ? pack : value);
+    PUSH(s, parameters, parameter);
+}
+
+/* If its type expands a pack, `*types` gets the type of each value. */
+static Declaration parse_value_parameter(Sema *s, const TypeVec **types)
+{
+    Declaration declaration = {0};
+    TypeVec expanded = {0};
+    Element e = element_begin(s);
+    while (element_next(s, &e)) {
+        s->context.greater_closes = true;
+        declaration = parse_declarator(s, parse_typed_specifiers(s), DECLARATOR_EITHER);
+        s->context.greater_closes = false;
+        if (!type_is_reference(declaration.type))
+            declaration.type = type_decayed(s->types, declaration.type);
+        if (element_keep(s, &e, s->unexpanded.count != e.mark) && e.is_pack)
+            PUSH(s, &expanded, declaration.type);
+        if (e.is_pack && (e.is_expansion || !declaration.is_pack))
+            sema_fail(s, declaration.id.loc,
+                      "the type of a template parameter can expand only a pack of an enclosing template");
+    }
+    *types = e.is_pack ? arena_copy(s->arena, &expanded, sizeof expanded) : NULL;
+    return declaration;
+}
+
+Type *parse_parameter_type(Sema *s)
+{
+    const TypeVec *types;
+    return parse_value_parameter(s, &types).type;
+}
+
+static bool at_type_parameter(const Sema *s)
+{
+    TokenKind after = ahead(s, ahead(s, 1) == TOKEN_IDENTIFIER ? 2 : 1);
+    return (at(s, TOKEN_KW_TYPENAME) || at(s, TOKEN_KW_CLASS)) &&
+           (after == TOKEN_COMMA || after == TOKEN_GREATER || after == TOKEN_ASSIGN || after == TOKEN_ELLIPSIS);
+}
+
+static TemplateParameter parse_template_parameter(Sema *s)
+{
+    TemplateParameter parameter = {.kind = ARG_TYPE};
+    if (at(s, TOKEN_KW_TEMPLATE) && after_angles(s, s->context.position + 1)) {
+        parameter.kind = ARG_TEMPLATE;
+        s->context.position = after_angles(s, s->context.position + 1);
+    }
+    if (at_type_parameter(s)) {
+        advance(s);
+        parameter.is_pack = consume(s, TOKEN_ELLIPSIS);
+        parameter.name = at(s, TOKEN_IDENTIFIER) ? advance(s)->name : NULL;
+    } else {
+        uint32_t position = s->context.position;
+        const TypeVec *types;
+        Declaration declaration = parse_value_parameter(s, &types);
+        parameter = (TemplateParameter){
+            ARG_VALUE, declaration.id.name, declaration.is_pack, declaration.type, position, 0, types};
+    }
+    if (consume(s, TOKEN_ASSIGN)) {
+        parameter.default_position = s->context.position;
+        skip_initializer(s, true);
+    }
+    return parameter;
+}
+
+static void parse_template_parameters(Sema *s, TemplateParameters *parameters)
+{
+    expect(s, TOKEN_KW_TEMPLATE);
+    expect(s, TOKEN_LESS);
+    scope_push(s, SCOPE_TEMPLATE);
+    if (!at(s, TOKEN_GREATER)) {
+        do
+            add_template_parameter(s, parameters, parse_template_parameter(s));
+        while (consume(s, TOKEN_COMMA));
+    }
+    expect(s, TOKEN_GREATER);
+}
+
+static Template *template_new(Sema *s, TemplateKind kind, const Id *id, TemplateSource source, Access access)
+{
+    Template *template = NEW_DECL(s, Template, DECL_TEMPLATE, id->name, id->loc);
+    template->decl.access = access;
+    template->kind = kind;
+    template->source = source;
+    return template;
+}
+
+static void parse_alias_template(Sema *s, TemplateSource source, Access access)
+{
+    expect(s, TOKEN_KW_USING);
+    const Token *name = expect(s, TOKEN_IDENTIFIER);
+    s->context.position = after_attributes(s, s->context.position);
+    expect(s, TOKEN_ASSIGN);
+    source.declaration.position = s->context.position;
+    Template *template = template_new(s, TEMPLATE_ALIAS, &(Id){.name = name->name, .loc = name->loc}, source, access);
+    while (!at(s, TOKEN_SEMICOLON) && !ends_group(ahead(s, 0)) && !at(s, TOKEN_KW_GLOBAL))
+        skip(s);
+    expect(s, TOKEN_SEMICOLON);
+    declare_unique(s, scope_for_declarations(s), &template->decl);
+}
+
+/* The definition is read again for each instance of the outermost class template in its name. */
+static void record_outer_member(Sema *s, TemplateSource source, const Id *id)
+{
+    const Type *owner = id->qualifier_type;
+    while (owner->kind == TYPE_MEMBER_OF)
+        owner = owner->owner;
+    if (owner->kind != TYPE_TEMPLATE_ID || owner->template->kind != TEMPLATE_CLASS)
+        sema_fail(s, id->loc, "'%s' is not a class template", TYPE_TEXT(s, owner));
+    source.pattern = owner->arguments;
+    source.member = id->name;
+    PUSH(s, &owner->template->outer_members, source);
+    s->context.position = after_declaration(s, source.declaration.position);
+}
+
+static Template *own_template(const Scope *scope, const Name *name, TemplateKind kind)
+{
+    const Binding *binding = scope_find(scope, name);
+    while (binding && (binding->decl->kind != DECL_TEMPLATE || ((Template *)binding->decl)->kind != kind))
+        binding = binding->same_name;
+    return binding ? (Template *)binding->decl : NULL;
+}
+
+static void redeclare_template(Sema *s, Template *template, TemplateSource source, bool is_definition, SourceLoc loc)
+{
+    if (template->is_defined && is_definition && !position_is_in_library(s, template->source.declaration.position) &&
+        !template->source.declaration.scope->is_templated)
+        fail_redefinition(s, &template->decl, loc);
+    if (source.parameters.count != template->source.parameters.count)
+        sema_fail(s, loc, "'%s' was declared with %u template parameters", DECL_TEXT(s, template),
+                  template->source.parameters.count);
+    PUSH(s, &template->earlier, is_definition ? template->source : source);
+    if (is_definition) {
+        template->source = source;
+        template->decl.loc = loc;
+        template->is_defined = true;
+    }
+}
+
+static void declare_partial(Sema *s, Template *primary, const Id *id, TemplateSource source, bool is_definition)
+{
+    source.pattern = match_arguments(s, primary, id->arguments, id->loc);
+    source.name_position = id->position;
+    if (!template_args_are_dependent(source.pattern) && !source.parameters.count)
+        sema_fail(s, id->loc, "this specialisation uses none of its parameters");
+    for (uint32_t i = 0; i < primary->partials.count; i++) {
+        Template *earlier = primary->partials.items[i];
+        if (!earlier->is_defined && template_args_equal(earlier->source.pattern, source.pattern)) {
+            redeclare_template(s, earlier, source, is_definition, id->loc);
+            return;
+        }
+    }
+    Template *partial = template_new(s, primary->kind, id, source, primary->decl.access);
+    partial->primary = primary;
+    partial->is_defined = is_definition;
+    PUSH(s, &primary->partials, partial);
+}
+
+static Template *specialized_template(Sema *s, const Id *id)
+{
+    Decl *decl = id->decl;
+    Template *primary = !decl ? NULL : decl->kind == DECL_TEMPLATE ? (Template *)decl : decl->template;
+    if (!primary || primary->kind == TEMPLATE_FUNCTION || primary->kind == TEMPLATE_ALIAS)
+        sema_fail(s, id->loc, "'%s' is not a class or variable template", id->name->text);
+    return primary;
+}
+
+static Template *declare_template(Sema *s, TemplateKind kind, const Id *id, TemplateSource source, Access access,
+                                  bool is_definition)
+{
+    if (id->has_arguments) {
+        declare_partial(s, specialized_template(s, id), id, source, is_definition);
+        return NULL;
+    }
+    Scope *scope = id->qualifier ? id->qualifier : scope_for_declarations(s);
+    Template *template = own_template(scope, id->name, kind);
+    if (template) {
+        redeclare_template(s, template, source, is_definition, id->loc);
+    } else if (id->is_qualified) {
+        fail_undeclared(s, id, "template");
+    } else {
+        template = template_new(s, kind, id, source, access);
+        template->is_defined = is_definition;
+        declare_unique(s, scope, &template->decl);
+    }
+    return template;
+}
+
+static void befriend_class_template(Sema *s, const Id *id, TemplateSource source)
+{
+    Scope *scope = scope_for_declarations(s);
+    if (scope->kind != SCOPE_CLASS)
+        sema_fail(s, id->loc, "only a class has friends");
+    Found found = id->is_qualified ? id->found : lookup_unqualified(s, id->name, LOOKUP_TYPES);
+    Decl *friend = found.count ? found.items[0]->decl : NULL;
+    if (!friend) {
+        s->context.scope = source.declaration.scope = scope_namespace(scope);
+        friend =
+            &declare_template(s, TEMPLATE_CLASS, &(Id){.name = id->name, .loc = id->loc}, source, ACCESS_PUBLIC, false)
+                 ->decl;
+    }
+    PUSH(s, &((Class *)scope->owner)->friends, friend->template ? &friend->template->decl : friend);
+}
+
+static bool is_class_key(TokenKind kind)
+{
+    return kind == TOKEN_KW_STRUCT || kind == TOKEN_KW_CLASS || kind == TOKEN_KW_UNION;
+}
+
+/* Returns false, without moving, if the class key only begins a function's or a variable's type. */
+static bool parse_class_template(Sema *s, TemplateSource source, TemplateSource outermost, Access access)
+{
+    uint32_t start = s->context.position;
+    bool is_friend = consume(s, TOKEN_KW_FRIEND);
+    if (!is_class_key((TokenKind)advance(s)->kind)) {
+        s->context.position = start;
+        return false;
+    }
+    while (at_attribute(s))
+        s->context.position = MAX(after_attributes(s, s->context.position), s->context.position + 1);
+    Id id = parse_id(s, ID_DECLARATOR);
+    bool is_definition = at(s, TOKEN_LBRACE) || at(s, TOKEN_COLON) || is_word(peek(s), "final");
+    if (!id.name || (!is_definition && !at(s, TOKEN_SEMICOLON))) {
+        s->context.position = start;
+        return false;
+    }
+    if (id.is_qualified && !id.qualifier && !is_friend) {
+        record_outer_member(s, outermost, &id);
+        return true;
+    }
+    if (id.qualifier) {
+        s->context.scope = source.declaration.scope;
+        scope_reenter(s, id.qualifier);
+        source.declaration.scope = s->context.scope;
+    }
+    if (is_friend)
+        befriend_class_template(s, &id, source);
+    else
+        declare_template(s, TEMPLATE_CLASS, &id, source, access, is_definition);
+    while (!at(s, TOKEN_SEMICOLON) && !ends_group(ahead(s, 0)) &&
+           (peek(s)[-1].kind != TOKEN_RBRACE || at_attribute(s) || at(s, TOKEN_GREATER) || at(s, TOKEN_COMMA)))
+        s->context.position = MAX(after_attributes(s, s->context.position), step_over(s, s->context.position));
+    expect(s, TOKEN_SEMICOLON);
+    return true;
+}
+
+static void parse_outer_enumeration(Sema *s, TemplateSource outermost)
+{
+    SourceLoc loc = expect(s, TOKEN_KW_ENUM)->loc;
+    if (!consume(s, TOKEN_KW_CLASS) && !consume(s, TOKEN_KW_STRUCT))
+        sema_refuse(s, loc, "defining an unscoped enumeration outside its class template is");
+    Id id = parse_id(s, ID_DECLARATOR);
+    if (!id.is_qualified || id.qualifier)
+        sema_fail(s, loc, "an enumeration cannot be a template");
+    record_outer_member(s, outermost, &id);
+}
+
+static bool at_deduction_guide(const Sema *s)
+{
+    uint32_t position = s->context.position;
+    while (kind_at(s, position) == TOKEN_KW_EXPLICIT || kind_at(s, position) == TOKEN_KW_HOST ||
+           kind_at(s, position) == TOKEN_KW_DEVICE)
+        position++;
+    return kind_at(s, position) == TOKEN_IDENTIFIER && kind_at(s, position + 1) == TOKEN_LPAREN &&
+           kind_at(s, step_over(s, position + 1)) == TOKEN_ARROW && scope_for_declarations(s)->kind == SCOPE_NAMESPACE;
+}
+
+/* From the name of a constructor or a deduction guide. */
+static Function *parse_bare_signature(Sema *s)
+{
+    while (!at(s, TOKEN_IDENTIFIER) && !at(s, TOKEN_END))
+        advance(s);
+    Declaration declaration = {.id = {.name = peek(s)->name, .loc = current_loc(s), .position = s->context.position}};
+    advance(s);
+    Type shape = parse_function_suffix(s, &declaration);
+    shape.target = shape.target ? shape.target : basic_type(s, TYPE_VOID);
+    declaration.type = checked_function(s, shape, declaration.id.loc);
+    return function_new(s, &declaration);
+}
+
+bool parse_deduction_guide(Sema *s, TemplateSource source)
+{
+    if (!at_deduction_guide(s))
+        return false;
+    Function *guide = parse_bare_signature(s);
+    expect(s, TOKEN_SEMICOLON);
+    Template *template = own_template(scope_for_declarations(s), guide->decl.name, TEMPLATE_CLASS);
+    if (!template)
+        sema_fail(s, guide->decl.loc, "'%s' is not a class template of this namespace", guide->decl.name->text);
+    Decl *decl = source.parameters.count ? &function_template_new(s, guide, source)->decl : &guide->decl;
+    PUSH(s, &template->guides, decl);
+    return true;
+}
+
+static void declare_templated_function(Sema *s, Declaration *declaration, TemplateSource source, const Scope *home)
+{
+    const Id *id = &declaration->id;
+    parse_function_tail(s, declaration);
+    if (!declaration->body_position)
+        expect(s, TOKEN_SEMICOLON);
+    bool is_friend = declaration->specifiers.is_friend && home->kind == SCOPE_CLASS;
+    if (is_friend && id->is_qualified) {
+        add_friend_function(s, (Class *)home->owner, id, NULL);
+        return;
+    }
+    if (id->has_arguments)
+        sema_fail(s, id->loc, "a function template cannot be partially specialised");
+    Template *template = declare_function_template(s, declaration, source);
+    if (is_friend)
+        add_friend_function(s, (Class *)home->owner, id, &template->decl);
+    if (template->pattern->targets == TARGET_KERNEL)
+        *map_slot(s->arena, &s->parser->kernel_templates, id->name->id) = template;
+    bool is_free = home->kind == SCOPE_NAMESPACE && !decl_class(&template->decl) && id->kind == FUNCTION_ORDINARY;
+    if (template->pattern->targets == TARGET_HOST && is_free && declaration->body_position &&
+        s->parser->kernel_templates.count)
+        PUSH(s, &s->parser->host_templates, template);
+    note_function(s, template->pattern, declaration);
+}
+
+static void parse_templated(Sema *s, TemplateSource source, TemplateSource outermost, Access access)
+{
+    const Scope *home = scope_for_declarations(s);
+    if (at(s, TOKEN_KW_USING)) {
+        parse_alias_template(s, source, access);
+        return;
+    }
+    if (at(s, TOKEN_KW_ENUM) && (ahead(s, 1) == TOKEN_KW_CLASS || ahead(s, 1) == TOKEN_KW_STRUCT ||
+                                 kind_at(s, class_head_end(s, s->context.position)) == TOKEN_COLON)) {
+        parse_outer_enumeration(s, outermost);
+        return;
+    }
+    if (parse_class_template(s, source, outermost, access) || parse_deduction_guide(s, source))
+        return;
+    Declaration declaration = parse_declarator(s, parse_specifiers(s), DECLARATOR_NAMED);
+    declaration.access = access;
+    if (is_outer_member(&declaration) && declaration.specifiers.is_friend && home->kind == SCOPE_CLASS) {
+        add_friend_function(s, (Class *)home->owner, &declaration.id, NULL);
+        s->context.position = after_declaration(s, source.declaration.position);
+    } else if (is_outer_member(&declaration)) {
+        record_outer_member(s, outermost, &declaration.id);
+    } else if (declaration.type->kind == TYPE_FUNCTION) {
+        declare_templated_function(s, &declaration, source, home);
+    } else {
+        bool is_definition = at_initializer(s) || (home->kind != SCOPE_CLASS && !declaration.specifiers.is_extern);
+        declare_template(s, TEMPLATE_VARIABLE, &declaration.id, source, access, is_definition);
+        if (at_initializer(s))
+            skip_initializer(s, false);
+        expect(s, TOKEN_SEMICOLON);
+    }
+}
+
+static Declaration parse_instance_name(Sema *s)
+{
+    Declaration declaration = parse_declarator(s, parse_specifiers(s), DECLARATOR_NAMED);
+    Id *id = &declaration.id;
+    if (!id->found.count && !id->is_qualified)
+        id->found = lookup_unqualified(s, id->name, LOOKUP_ANY);
+    if (!id->found.count)
+        fail_undeclared(s, id, "template");
+    return declaration;
+}
+
+static void parse_variable_specialization(Sema *s, Declaration *declaration)
+{
+    const Id *id = &declaration->id;
+    Variable *variable;
+    if (id->has_arguments) {
+        Template *template = specialized_template(s, id);
+        variable = variable_new(s, declaration);
+        add_instance(s, template, match_arguments(s, template, id->arguments, id->loc), &variable->decl);
+    } else {
+        variable = declare_variable(s, declaration, at_initializer(s));
+    }
+    defer_initializer(s, variable);
+    expect(s, TOKEN_SEMICOLON);
+}
+
+static bool at_class_declaration(const Sema *s)
+{
+    if (!is_class_key(ahead(s, 0)))
+        return false;
+    uint32_t end = class_head_end(s, s->context.position);
+    return kind_at(s, end - 1) == TOKEN_GREATER || kind_at(s, end - 1) == TOKEN_IDENTIFIER;
+}
+
+static void parse_explicit_specialization(Sema *s, Access access)
+{
+    if (at(s, TOKEN_KW_TEMPLATE) || at_class_declaration(s)) {
+        parse_declaration(s, access, NULL);
+        return;
+    }
+    Declaration declaration = parse_instance_name(s);
+    if (declaration.type->kind != TYPE_FUNCTION) {
+        parse_variable_specialization(s, &declaration);
+        return;
+    }
+    parse_function_tail(s, &declaration);
+    if (!declaration.body_position)
+        expect(s, TOKEN_SEMICOLON);
+    note_function(s, declare_function_specialization(s, &declaration), &declaration);
+}
+
+Function *parse_instantiated_function(Sema *s, SourceLoc *loc)
+{
+    Declaration declaration = parse_instance_name(s);
+    Function *function = declaration.type->kind == TYPE_FUNCTION ? find_declared_instance(s, &declaration) : NULL;
+    expect(s, TOKEN_SEMICOLON);
+    settle_mention(s, declaration.id.position);
+    *loc = declaration.id.loc;
+    return function;
+}
+
+/* Only kernels, and what other files may call, need instances that nothing here uses. */
+static void parse_explicit_instantiation(Sema *s)
+{
+    if (s->context.scope->kind == SCOPE_CLASS)
+        sema_fail(s, current_loc(s), "an explicit instantiation cannot stand in a class");
+    bool is_extern = consume(s, TOKEN_KW_EXTERN);
+    expect(s, TOKEN_KW_TEMPLATE);
+    uint32_t end = after_declaration(s, s->context.position);
+    bool is_wanted = s->is_relocatable && !at_class_declaration(s);
+    for (uint32_t i = s->context.position; i < end; i = step_over(s, i))
+        is_wanted |=
+            kind_at(s, i) == TOKEN_KW_GLOBAL ||
+            (kind_at(s, i) == TOKEN_IDENTIFIER && map_get(&s->parser->kernel_templates, token_at(s, i)->name->id));
+    if (!is_extern && !at_class_declaration(s))
+        PUSH(s, &s->parser->instantiations, ((Deferred){s->context.scope, s->context.position}));
+    if (is_wanted) {
+        SourceLoc loc;
+        Function *function = parse_instantiated_function(s, &loc);
+        if (function && is_extern)
+            function->source->is_instantiated_elsewhere = true;
+        else if (function && function->targets != TARGET_HOST)
+            add_root_function(s, function, loc);
+    }
+    s->context.position = end;
+}
+
+void parse_template_declaration(Sema *s, Access access)
+{
+    Scope *outer = s->context.scope;
+    if (outer->kind == SCOPE_BLOCK)
+        sema_fail(s, current_loc(s), "a template cannot be declared inside a function");
+    enter_nested(s);
+    if (at(s, TOKEN_KW_EXTERN) || ahead(s, 1) != TOKEN_LESS) {
+        parse_explicit_instantiation(s);
+    } else if (ahead(s, 2) == TOKEN_GREATER) {
+        s->context.position += 3;
+        parse_explicit_specialization(s, access);
+    } else {
+        TemplateSource outermost = {0}, source;
+        do {
+            source = (TemplateSource){.declaration.scope = s->context.scope};
+            parse_template_parameters(s, &source.parameters);
+            source.declaration.position = s->context.position;
+            outermost = outermost.declaration.scope ? outermost : source;
+        } while (at(s, TOKEN_KW_TEMPLATE));
+        parse_templated(s, source, outermost, access);
+    }
+    leave_nested(s);
+    s->context.scope = outer;
+}
+
+Decl *parse_instance(Sema *s, Template *template)
+{
+    Class *class = decl_class(&template->decl);
+    if (class && class->closure)
+        return &parse_lambda_declarator(s, class)->decl;
+    if (at_deduction_guide(s) || (template->kind == TEMPLATE_FUNCTION && template->primary))
+        return &parse_bare_signature(s)->decl;
+    Declaration declaration = parse_declarator(s, parse_specifiers(s), DECLARATOR_NAMED);
+    if ((declaration.type->kind == TYPE_FUNCTION) != (template->kind == TEMPLATE_FUNCTION))
+        sema_fail(s, declaration.id.loc, "'%s' cannot have type '%s'", DECL_TEXT(s, template),
+                  TYPE_TEXT(s, declaration.type));
+    if (template->kind == TEMPLATE_FUNCTION) {
+        parse_function_tail(s, &declaration);
+        return &function_new(s, &declaration)->decl;
+    }
+    Variable *variable = variable_new(s, &declaration);
+    defer_initializer(s, variable);
+    return &variable->decl;
+}
+
+typedef struct {
+    Template *template;
+    TemplateParameters parameters;
+    Type *class; /* with its parameters, or with the arguments that bind them */
+    DeclVec patterns;
+} PatternReader;
+
+/* A constructor's parameters may name the other members of its class, from which nothing is deduced. */
+static void declare_member(Sema *s, Type *class, const Token *name, bool is_type)
+{
+    Id id = {.name = name->name, .loc = name->loc, .qualifier_type = class};
+    if (scope_find(s->context.scope, id.name))
+        return;
+    if (!class->is_dependent) {
+        Found found =
+            lookup_qualified(s, require_scope(s, class, id.loc), id.name, is_type ? LOOKUP_TYPES : LOOKUP_ANY);
+        for (uint32_t i = 0; i < found.count; i++)
+            scope_bind(s, s->context.scope, id.name, found.items[i]->decl);
+    } else if (is_type) {
+        declare_alias(s, &id, dependent_member_type(s, &id), ACCESS_PUBLIC, false, 0);
+    } else {
+        Dependent member = {.form = DEPENDENT_NAME, .type = class, .name = id.name};
+        Expr *value = node_dependent(s, member, OPERATOR_NONE, (ExprVec){0}, id.loc);
+        bind_parameter(s, &(TemplateParameter){.kind = ARG_VALUE, .name = id.name},
+                       (TemplateArg){.kind = ARG_VALUE, .value = value});
+    }
+}
+
+/* The names in a list of enumerators or declarators, found without reading their types. */
+static void declare_member_values(Sema *s, Type *class)
+{
+    while (!at(s, TOKEN_SEMICOLON) && !at(s, TOKEN_KW_OPERATOR) && !ends_group(ahead(s, 0))) {
+        TokenKind next = ahead(s, 1);
+        uint32_t end = next == TOKEN_LESS ? after_angles(s, s->context.position + 1) : 0;
+        if (!at(s, TOKEN_IDENTIFIER) || !(next == TOKEN_ASSIGN || next == TOKEN_COMMA || next == TOKEN_SEMICOLON ||
+                                          token_bracket_change(peek(s) + 1))) {
+            s->context.position = end ? end : step_over(s, s->context.position);
+            continue;
+        }
+        declare_member(s, class, advance(s), false);
+        if (next == TOKEN_LPAREN)
+            return;
+        skip_initializer(s, false);
+    }
+}
+
+static void declare_nested_type(Sema *s, Type *class)
+{
+    bool is_unscoped = consume(s, TOKEN_KW_ENUM) && !is_class_key(ahead(s, 0));
+    if (!is_unscoped)
+        advance(s);
+    const Token *name = at(s, TOKEN_IDENTIFIER) ? advance(s) : NULL;
+    if (!at(s, TOKEN_LBRACE) && !at(s, TOKEN_COLON) && !at(s, TOKEN_SEMICOLON))
+        return;
+    if (name)
+        declare_member(s, class, name, true);
+    while (is_unscoped && !at(s, TOKEN_LBRACE) && !at(s, TOKEN_SEMICOLON) && !ends_group(ahead(s, 0)))
+        skip(s);
+    if (is_unscoped && consume(s, TOKEN_LBRACE))
+        declare_member_values(s, class);
+}
+
+static void parse_constructor_pattern(Sema *s, void *data)
+{
+    PatternReader *reader = data;
+    Scope *scope = s->context.scope;
+    if (at(s, TOKEN_KW_TYPEDEF) || (at(s, TOKEN_KW_USING) && ahead(s, 2) == TOKEN_ASSIGN)) {
+        parse_declaration(s, ACCESS_PUBLIC, NULL);
+        return;
+    }
+    if (is_class_key(ahead(s, 0)) || at(s, TOKEN_KW_ENUM)) {
+        declare_nested_type(s, reader->class);
+        return;
+    }
+    TemplateSource source = {.parameters = reader->parameters};
+    source.parameters.capacity = source.parameters.count;
+    bool is_template = at(s, TOKEN_KW_TEMPLATE);
+    if (is_template)
+        parse_template_parameters(s, &source.parameters);
+    for (Attributes ignored = {0}; at_attribute(s) || consume(s, TOKEN_KW_EXPLICIT) || consume(s, TOKEN_KW_CONSTEXPR) ||
+                                   consume(s, TOKEN_KW_INLINE) || consume(s, TOKEN_KW_CONST);)
+        parse_attributes(s, &ignored);
+    if (at(s, TOKEN_KW_STATIC) && !is_template) {
+        declare_member_values(s, reader->class);
+    } else if (peek(s)->name == reader->template->decl.name && ahead(s, 1) == TOKEN_LPAREN) {
+        source.declaration = (Deferred){scope, s->context.position};
+        Template *pattern = function_template_new(s, parse_bare_signature(s), source);
+        pattern->primary = reader->template;
+        PUSH(s, &reader->patterns, &pattern->decl);
+    }
+    s->context.scope = scope;
+}
+
+DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arguments)
+{
+    PatternReader reader = {.template = template};
+    if (!template->is_defined || template->kind != TEMPLATE_CLASS)
+        return reader.patterns;
+    Context saved = enter_template(s, &template->source, arguments, template->source.declaration.position);
+    for (uint32_t i = arguments.count; i < template->source.parameters.count; i++)
+        add_template_parameter(s, &reader.parameters, template->source.parameters.items[i]);
+    TemplateArgs own = {0};
+    for (uint32_t i = 0; i < reader.parameters.count; i++) {
+        const TemplateParameter *parameter = &reader.parameters.items[i];
+        PUSH(s, &own, parameter_placeholder(s, parameter->kind, i, parameter->is_pack, parameter->name));
+    }
+    reader.class =
+        specialize_type(s, template, arguments.count ? flatten_arguments(s, arguments) : own, template->decl.loc);
+    scope_push(s, SCOPE_BLOCK);
+    s->context.position = class_head_end(s, s->context.position);
+    while (!at(s, TOKEN_LBRACE) && !ends_group(ahead(s, 0)))
+        skip(s);
+    for (advance(s); !ends_group(ahead(s, 0));) {
+        uint32_t start = s->context.position;
+        bool is_label = ahead(s, 1) == TOKEN_COLON;
+        if (!is_label)
+            sema_try(s, parse_constructor_pattern, &reader);
+        s->context.position = is_label ? start + 2 : after_declaration(s, start);
+    }
+    s->context = saved;
+    return reader.patterns;
+}

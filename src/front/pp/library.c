@@ -1,0 +1,116 @@
+/* library.c - choosing the pieces of the library that a program needs. */
+#include "front/pp/state.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    uint32_t index;
+    uint32_t start, end; /* in Selection.tokens */
+} ChosenPiece;
+
+typedef struct {
+    Preprocessor *pp;
+    const Library *library;
+    Bitset is_chosen;
+    VEC(bool) was_mentioned; /* by Name.id */
+    VEC(ChosenPiece) pieces;
+    TokenVec tokens;
+} Selection;
+
+const LibraryHeader *library_find_header(const Library *library, const char *name)
+{
+    for (uint32_t low = 0, high = library->header_count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        int order = strcmp(library->text + library->headers[middle].name, name);
+        if (!order)
+            return &library->headers[middle];
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+const LibraryKey *library_first_key(const Library *library, const char *name)
+{
+    uint32_t low = 0;
+    for (uint32_t high = library->key_count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (strcmp(library->text + library->keys[middle].name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool is_found = low < library->key_count && !strcmp(library->text + library->keys[low].name, name);
+    return is_found ? &library->keys[low] : NULL;
+}
+
+const LibraryKey *library_next_key(const Library *library, const LibraryKey *key)
+{
+    return key + 1 < library->keys + library->key_count && key[1].name == key->name ? key + 1 : NULL;
+}
+
+static void mention(Selection *selection, const Token *token)
+{
+    if (token->kind != TOKEN_IDENTIFIER && !token_is_keyword(token))
+        return;
+    Preprocessor *pp = selection->pp;
+    VEC_RESERVE(&pp->scratch, &selection->was_mentioned, pp->names->count);
+    ASSERT(selection->was_mentioned.items);
+    if (selection->was_mentioned.items[token->name->id])
+        return;
+    selection->was_mentioned.items[token->name->id] = true;
+
+    const Library *library = selection->library;
+    for (const LibraryKey *key = library_first_key(library, token->name->text); key;
+         key = library_next_key(library, key)) {
+        uint32_t index = key->piece;
+        if (pp->library[library->pieces[index].header].text && bitset_insert(&selection->is_chosen, index))
+            VEC_PUSH(&pp->scratch, &selection->pieces, (ChosenPiece){.index = index});
+    }
+}
+
+static void read_piece(Selection *selection, uint32_t position)
+{
+    Preprocessor *pp = selection->pp;
+    const Library *library = selection->library;
+    const LibraryPiece *piece = &library->pieces[selection->pieces.items[position].index];
+    const char *path = library->text + library->headers[piece->header].name, *text = library->text + piece->text;
+    SourceFile *file = sources_add(pp->diags->sources, path, text, (uint32_t)strlen(text));
+    file->is_library = true;
+    file->lines_before = piece->line - 1;
+
+    selection->pieces.items[position].start = selection->tokens.count;
+    Lexer lexer = lexer_start(&pp->vocabulary, file);
+    for (Token token = lexer_next(&lexer); token.kind != TOKEN_END; token = lexer_next(&lexer)) {
+        token.flags |= TOKEN_IN_LIBRARY;
+        VEC_PUSH(&pp->scratch, &selection->tokens, token);
+        mention(selection, &token);
+    }
+    selection->pieces.items[position].end = selection->tokens.count;
+}
+
+static int compare_pieces(const void *a, const void *b)
+{
+    return ((const ChosenPiece *)a)->index < ((const ChosenPiece *)b)->index ? -1 : 1;
+}
+
+void pp_add_library(Preprocessor *pp, TokenVec *out, const TokenVec *program)
+{
+    const Library *library = pp->options->library;
+    Selection selection = {.pp = pp, .library = library, .is_chosen = bitset_new(&pp->scratch, library->piece_count)};
+    names_get(pp->names, LIBRARY_PRAGMA_UNROLL)->keyword = TOKEN_PRAGMA_UNROLL;
+    names_get(pp->names, LIBRARY_PRAGMA_END)->keyword = TOKEN_PRAGMA_END;
+    for (uint32_t i = 0; i < program->count; i++)
+        mention(&selection, &program->items[i]);
+    for (uint32_t i = 0; i < selection.pieces.count; i++)
+        read_piece(&selection, i);
+    if (selection.pieces.count)
+        qsort(selection.pieces.items, selection.pieces.count, sizeof(ChosenPiece), compare_pieces);
+
+    VEC_RESERVE(pp->arena, out, selection.tokens.count + selection.tokens.count / 16 + program->count);
+    for (uint32_t i = 0; i < selection.pieces.count; i++)
+        for (uint32_t j = selection.pieces.items[i].start; j < selection.pieces.items[i].end; j++)
+            pp_emit(pp->names, out, selection.tokens.items[j]);
+}

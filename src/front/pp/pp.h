@@ -1,0 +1,41 @@
+/* pp.h - the preprocessor: from a source file to the tokens of token.h. */
+#ifndef BARRACUDA_PP_PP_H
+#define BARRACUDA_PP_PP_H
+#include "base/diag.h"
+#include "front/pp/library.h"
+#include "front/pp/token.h"
+
+typedef VEC(const char *) TextVec;
+
+/* A zeroed one gives a bare preprocessor, with no headers and only __FILE__, __LINE__ and their like. */
+typedef struct {
+    const Library *library;             /* searched between the two lists of folders */
+    TextVec include_folders;            /* -I */
+    TextVec system_folders;             /* -isystem, and then the platform's */
+    const char *definitions;            /* directives that come before the file: -D and -U */
+    TextVec forced_includes;            /* -include */
+    bool keeps_every_pragma;            /* as TOKEN_PRAGMA_OTHER */
+    bool (*may_read)(const char *path); /* if set, the headers that it refuses do not exist */
+} PpOptions;
+
+typedef struct {
+    TokenVec tokens;
+    uint32_t first_user_token; /* those before it are the device library */
+    TextVec dependencies;      /* the files read, without the compiler's own */
+} Preprocessed;
+
+/* Errors go to `diags`; the result always ends with TOKEN_END. Everything is kept in the arena of `names`. */
+Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, const SourceFile *file);
+
+/* The tokens of `file`, with no directive obeyed and no macro expanded. `>>` stays one token. */
+TokenVec pp_tokenize(Names *names, Diags *diags, const SourceFile *file);
+/* The same, in the form that token.h promises. */
+TokenVec pp_tokenize_for_parser(Names *names, Diags *diags, const SourceFile *file);
+
+/* As source text that reads back as the same tokens. */
+void pp_print_source(Buffer *out, const Token *tokens);
+/* Adds one token, after a space if it had one or needs one. `previous` may be NULL. */
+void pp_print_spaced(Buffer *out, const Token *previous, const Token *token);
+/* One token on each line, with its position and kind. */
+void pp_print_tokens(Buffer *out, Sources *sources, const Token *tokens);
+#endif

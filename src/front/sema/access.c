@@ -1,0 +1,110 @@
+/* Access to members and bases, [class.access].  */
+#include "front/sema/class.h"
+
+static bool is_befriended(const Class *class, const Decl *decl)
+{
+    for (uint32_t i = 0; i < class->friends.count; i++) {
+        const Decl *friend = class->friends.items[i];
+        if (friend == decl || (decl->template && friend == &decl->template->decl))
+            return true;
+    }
+    for (uint32_t i = 0; decl->kind == DECL_FUNCTION && i < class->friend_names.count; i++)
+        if (class->friend_names.items[i] == decl->name)
+            return true;
+    return false;
+}
+
+static bool has_access_from(Sema *s, const Decl *user, const Class *class, Access access)
+{
+    for (; user; user = user->parent) {
+        if (user == &class->decl || is_befriended(class, user))
+            return true;
+        if (access == ACCESS_PROTECTED && user->kind == DECL_CLASS && class_distance(s, (Class *)user, class) > 0)
+            return true;
+    }
+    return false;
+}
+
+static bool has_access(Sema *s, const Class *class, Access access)
+{
+    if (access == ACCESS_PUBLIC || has_access_from(s, (Decl *)s->context.function, class, access))
+        return true;
+    const Frame *frame = s->context.is_substituting ? s->context.frame : NULL;
+    if (frame && frame->decl->kind == DECL_TEMPLATE && has_access_from(s, frame->decl, class, access))
+        return true;
+    /* A friend that is defined inside a class has that class's scope around it. */
+    for (const Scope *scope = s->context.scope; scope; scope = scope->parent)
+        if (scope->kind == SCOPE_CLASS && has_access_from(s, scope->owner, class, access))
+            return true;
+    return false;
+}
+
+static const char *access_text(Access access)
+{
+    return access == ACCESS_PRIVATE ? "private" : "protected";
+}
+
+void check_access(Sema *s, const Binding *binding, SourceLoc loc)
+{
+    if (binding->access == ACCESS_PUBLIC || binding->scope->kind != SCOPE_CLASS ||
+        has_access(s, (Class *)binding->scope->owner, binding->access))
+        return;
+    /* What a declaration outside any function may see depends on the name that it goes on to declare. */
+    if (!s->context.function && !s->context.is_substituting)
+        return;
+    Problem *problem =
+        problem_new(s, loc, "'%s' is %s", decl_text(s->arena, binding->decl), access_text(binding->access));
+    problem_note(s, problem, binding->decl->loc, "it is declared here");
+    problem_raise(s, problem);
+}
+
+/* [class.protected]: whether we are a member or friend of `class`, or of one between it and `owner`. */
+static bool is_within_own_class(Sema *s, Class *class, const Class *owner)
+{
+    if (class_distance(s, class, owner) < 0)
+        return false;
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        if (is_within_own_class(s, class->bases.items[i].class, owner))
+            return true;
+    return has_access(s, class, ACCESS_PRIVATE);
+}
+
+void check_access_through(Sema *s, const Binding *binding, const Expr *object, SourceLoc loc)
+{
+    if (binding->access != ACCESS_PROTECTED || binding->scope->kind != SCOPE_CLASS) {
+        check_access(s, binding, loc);
+        return;
+    }
+    while (object->kind == EXPR_CAST && object->operands[0]->type->class &&
+           class_distance(s, object->operands[0]->type->class, object->type->class) >= 0)
+        object = object->operands[0];
+    if (is_within_own_class(s, object->type->class, (Class *)binding->scope->owner))
+        return;
+    check_access(s, binding, loc);
+    if (s->context.function)
+        sema_fail(s, loc, "'%s' is protected, so a derived class can use it only on its own objects, not on a '%s'",
+                  decl_text(s->arena, binding->decl), TYPE_TEXT(s, object->type));
+}
+
+IndexVec class_path(Sema *s, Class *derived, const Class *base, bool checks_access, SourceLoc loc)
+{
+    IndexVec path = {0};
+    for (Class *class = derived; class != base; class = class->bases.items[VEC_LAST(&path)].class) {
+        if (class->decl.problem)
+            sema_fail_unusable(s, &class->decl, loc);
+        if (class->progress != PROGRESS_DONE && !s->context.is_unevaluated)
+            require_complete(s, class->type, loc);
+        uint32_t before = path.count;
+        for (uint32_t i = 0; i < class->bases.count; i++)
+            if (class_distance(s, class->bases.items[i].class, base) >= 0)
+                PUSH(s, &path, i);
+        if (path.count != before + 1)
+            sema_fail(s, loc, "'%s' is %s of '%s'", DECL_TEXT(s, base),
+                      path.count == before ? "no base" : "an ambiguous base", DECL_TEXT(s, derived));
+        const Base *step = &class->bases.items[VEC_LAST(&path)];
+        if (checks_access && !has_access(s, class, step->access))
+            sema_fail(s, loc, "'%s' is a %s base of '%s'", DECL_TEXT(s, step->class), access_text(step->access),
+                      DECL_TEXT(s, class));
+    }
+    return path;
+}

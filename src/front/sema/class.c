@@ -1,0 +1,298 @@
+#include "front/sema/class.h"
+
+#include "front/sema/declare.h"
+#include "front/sema/layout.h"
+#include "front/sema/template.h"
+
+enum {
+    CONSTRUCTOR_BITS = 1 << SPECIAL_DEFAULT_CONSTRUCTOR | 1 << SPECIAL_COPY_CONSTRUCTOR | 1 << SPECIAL_MOVE_CONSTRUCTOR,
+    ASSIGNMENT_BITS = 1 << SPECIAL_COPY_ASSIGNMENT | 1 << SPECIAL_MOVE_ASSIGNMENT,
+    BY_ADDRESS_BITS = 1 << SPECIAL_COPY_CONSTRUCTOR | 1 << SPECIAL_MOVE_CONSTRUCTOR | 1 << SPECIAL_DESTRUCTOR
+};
+
+Class *class_new(Sema *s, const Name *name, SourceLoc loc)
+{
+    Class *class = NEW_DECL(s, Class, DECL_CLASS, name, loc);
+    class->type = type_intern(s->types, (Type){.kind = TYPE_CLASS, .class = class});
+    return class;
+}
+
+void class_begin(Sema *s, Class *class)
+{
+    class->progress = PROGRESS_STARTED;
+    class->is_aggregate = class->is_pod_for_layout = class->is_empty = true;
+    class->scope = s->context.scope = scope_new(s, SCOPE_CLASS, &class->decl);
+    if (class->decl.name)
+        scope_bind(s, class->scope, class->decl.name, &class->decl)->access = ACCESS_PUBLIC;
+}
+
+static void contain(Sema *s, Class *class, const Class *part, SourceLoc loc)
+{
+    class->depth = MAX(class->depth, part->depth + 1);
+    sema_check_limit(s, loc, class->depth, MAX_NESTING, "the class has too many levels of bases and fields");
+    class->part_count += part->part_count + part->fields.count + 1;
+    sema_check_limit(s, loc, class->part_count, MAX_CLASS_PARTS, "the class holds too many bases and fields");
+}
+
+void class_add_base(Sema *s, Class *class, Base base, SourceLoc loc)
+{
+    if (base.class->progress != PROGRESS_DONE || !base.class->decl.problem)
+        require_complete(s, base.class->type, loc);
+    if (base.class->is_final || base.class->is_union || class->is_union)
+        sema_fail(s, loc, "'%s' cannot be a base of '%s'", DECL_TEXT(s, base.class), DECL_TEXT(s, class));
+    contain(s, class, base.class, loc);
+    class->base_count += base.class->base_count + 1;
+    sema_check_limit(s, loc, class->base_count, MAX_BASES, "the class has too many direct and indirect bases");
+    PUSH(s, &class->bases, base);
+    if (base.class->decl.problem && !class->decl.problem)
+        class->decl.problem = base.class->decl.problem;
+    class->nontrivial |= base.class->nontrivial;
+    class->needs_mutable |= base.class->needs_mutable;
+    class->is_polymorphic |= base.class->is_polymorphic;
+    class->is_empty &= base.class->is_empty;
+    class->is_aggregate &= base.access == ACCESS_PUBLIC;
+    class->is_pod_for_layout = false;
+}
+
+Field *class_add_field(Sema *s, Class *class, const Name *name, Type *type, SourceLoc loc)
+{
+    if (!type_is_reference(type))
+        require_concrete(s, type->is_unbounded ? type->target : type, loc);
+    if (type_element(type)->kind == TYPE_CLASS)
+        contain(s, class, type_element(type)->class, loc);
+    Field *field = NEW_DECL(s, Field, DECL_FIELD, name, loc);
+    field->decl.parent = &class->decl;
+    field->type = type;
+    field->index = class->fields.count;
+    PUSH(s, &class->fields, field);
+    return field;
+}
+
+static Special special_kind(const Class *class, const Function *function)
+{
+    const TypeVec *parameters = &function->type->parameters;
+    bool is_constructor = function->kind == FUNCTION_CONSTRUCTOR;
+    if (function->kind == FUNCTION_DESTRUCTOR)
+        return SPECIAL_DESTRUCTOR;
+    if (is_constructor && !required_arguments(function))
+        return SPECIAL_DEFAULT_CONSTRUCTOR;
+    if ((!is_constructor && function->op != OPERATOR_ASSIGN) || !parameters->count ||
+        required_arguments(function) > 1 || type_without_reference(parameters->items[0])->class != class)
+        return SPECIAL_NONE;
+    if (parameters->items[0]->kind == TYPE_RVALUE_REFERENCE)
+        return is_constructor ? SPECIAL_MOVE_CONSTRUCTOR : SPECIAL_MOVE_ASSIGNMENT;
+    return is_constructor ? SPECIAL_COPY_CONSTRUCTOR : SPECIAL_COPY_ASSIGNMENT;
+}
+
+static bool would_override(const Function *function, const Function *other)
+{
+    return function->decl.name == other->decl.name && same_parameters(function->type, other->type) &&
+           (function->kind != FUNCTION_CONVERSION || function->type == other->type);
+}
+
+/* [class.virtual]/8. Nothing can be said of a class that could not be read. */
+static bool is_covariant(Sema *s, const Type *result, const Type *expected)
+{
+    if (result->kind != expected->kind || (result->kind != TYPE_POINTER && !type_is_reference(result)))
+        return false;
+    Class *derived = result->target->class, *base = expected->target->class;
+    return derived && base && (derived->decl.problem || class_distance(s, derived, base) >= 0);
+}
+
+static void find_overridden(Sema *s, Function *function, const Class *class)
+{
+    for (uint32_t i = 0; i < class->bases.count; i++) {
+        const Class *base = class->bases.items[i].class;
+        Function *overridden = NULL;
+        for (uint32_t v = 0; v < base->virtuals.count && !overridden; v++)
+            overridden = would_override(function, base->virtuals.items[v]) ? base->virtuals.items[v] : NULL;
+        if (overridden && overridden->is_final)
+            sema_fail(s, function->decl.loc, "'%s' is final, so it cannot be overridden", DECL_TEXT(s, overridden));
+        const Type *result = function->type->target, *expected = overridden ? overridden->type->target : result;
+        if (result->unqualified != expected->unqualified && !is_covariant(s, result, expected))
+            sema_fail(s, function->decl.loc, "this overrides '%s', so it must return '%s'", DECL_TEXT(s, overridden),
+                      TYPE_TEXT(s, expected));
+        if (overridden)
+            PUSH(s, &function->overrides, overridden);
+        else if (base->is_polymorphic)
+            find_overridden(s, function, base);
+    }
+}
+
+void class_add_function(Sema *s, Class *class, Function *function, bool is_template)
+{
+    bool is_provided = !function->is_defaulted && !function->is_deleted;
+    if (function->kind == FUNCTION_CONSTRUCTOR && !function->is_implicit) {
+        class->has_user_constructor = true;
+        class->is_aggregate &= !is_provided && !function->is_explicit;
+    }
+    if (is_template)
+        return;
+    function->special = special_kind(class, function);
+    if (function->special != SPECIAL_NONE && !function->is_implicit) {
+        class->user_declared |= (uint8_t)SPECIAL_BIT(function->special);
+        class->nontrivial |= (uint8_t)(is_provided ? SPECIAL_BIT(function->special) : 0);
+        const Type *source = function->type->parameters.count ? function->type->parameters.items[0] : NULL;
+        if (source && (!type_is_reference(source) || source->target->qualifiers & QUALIFIER_CONST))
+            class->takes_const |= (uint8_t)SPECIAL_BIT(function->special);
+    }
+    if (function->has_this && function->kind != FUNCTION_CONSTRUCTOR)
+        find_overridden(s, function, class);
+    function->is_virtual |= function->overrides.count > 0;
+    if (!function->is_virtual)
+        return;
+    PUSH(s, &class->virtuals, function);
+    class->is_polymorphic = true;
+    class->nontrivial |= (uint8_t)(function->kind == FUNCTION_DESTRUCTOR ? SPECIAL_BIT(SPECIAL_DESTRUCTOR) : 0);
+}
+
+void class_inject_members(Sema *s, Class *anonymous, Decl *holder, Scope *scope)
+{
+    anonymous->is_anonymous = true;
+    anonymous->holder = holder;
+    for (const Binding *binding = anonymous->scope->newest; binding; binding = binding->previous)
+        if (binding->decl->kind == DECL_FIELD)
+            scope_bind(s, scope, binding->name, binding->decl)->access = holder->access;
+}
+
+static void note_field(Class *class, const Field *field)
+{
+    const Class *inner = type_element(field->type)->class;
+    if (inner) {
+        class->nontrivial |= inner->nontrivial;
+        class->needs_mutable |= inner->needs_mutable;
+        class->is_pod_for_layout &= inner->is_pod_for_layout;
+    }
+    if (field->default_source.scope)
+        class->nontrivial |= SPECIAL_BIT(SPECIAL_DEFAULT_CONSTRUCTOR);
+    class->is_aggregate &= field->decl.access == ACCESS_PUBLIC;
+    class->is_pod_for_layout &= !type_is_reference(field->type) && !field->default_source.scope;
+    class->is_empty &= field->is_bit_field && !field->bit_width;
+}
+
+/* A class that declares a copy or a destructor, and no move, is moved by copying. */
+static void let_copies_stand_for_moves(Class *class)
+{
+    if (!(class->user_declared & ~SPECIAL_BIT(SPECIAL_DEFAULT_CONSTRUCTOR)))
+        return;
+    unsigned copies =
+        class->nontrivial & (SPECIAL_BIT(SPECIAL_COPY_CONSTRUCTOR) | SPECIAL_BIT(SPECIAL_COPY_ASSIGNMENT));
+    class->nontrivial |= (uint8_t)(copies << 1 & ~class->user_declared);
+}
+
+static void collect_pure_virtuals(Sema *s, Class *class)
+{
+    for (uint32_t i = 0; i < class->bases.count; i++) {
+        const FunctionVec *inherited = &class->bases.items[i].class->pure_virtuals;
+        for (uint32_t p = 0; p < inherited->count; p++) {
+            bool is_overridden = false;
+            for (uint32_t v = 0; v < class->virtuals.count; v++)
+                is_overridden |= would_override(class->virtuals.items[v], inherited->items[p]);
+            if (!is_overridden)
+                PUSH(s, &class->pure_virtuals, inherited->items[p]);
+        }
+    }
+    for (uint32_t v = 0; v < class->virtuals.count; v++)
+        if (class->virtuals.items[v]->is_pure)
+            PUSH(s, &class->pure_virtuals, class->virtuals.items[v]);
+    class->is_abstract = class->pure_virtuals.count > 0;
+}
+
+void class_finish(Sema *s, Class *class)
+{
+    for (uint32_t i = 0; i < class->fields.count; i++)
+        note_field(class, class->fields.items[i]);
+    class->progress = PROGRESS_DONE;
+    class->needs_mutable = (uint8_t)((class->needs_mutable | class->user_declared) & ~class->takes_const);
+    if (class->is_polymorphic) {
+        class->nontrivial |= CONSTRUCTOR_BITS | ASSIGNMENT_BITS;
+        class->is_aggregate = class->is_empty = false;
+        class_declare_specials(s, class);
+        collect_pure_virtuals(s, class);
+    }
+    let_copies_stand_for_moves(class);
+    class->is_aggregate &= !class->inherited_constructors.count && !class->closure;
+    class->is_pod_for_layout &=
+        class->is_aggregate &&
+        !(class->nontrivial & (SPECIAL_BIT(SPECIAL_COPY_ASSIGNMENT) | SPECIAL_BIT(SPECIAL_DESTRUCTOR)));
+    class->is_passed_by_address = class->nontrivial & BY_ADDRESS_BITS;
+    if (!class->decl.problem)
+        layout_class(s->unit, class);
+}
+
+bool class_is_complete(Sema *s, Class *class, SourceLoc loc)
+{
+    if (class->progress == PROGRESS_NONE)
+        instantiate_class(s, class, loc);
+    if (class->progress == PROGRESS_FAILED)
+        sema_fail_unusable(s, &class->decl, loc);
+    return class->progress == PROGRESS_DONE;
+}
+
+static NO_RETURN void fail_incomplete(Sema *s, const Type *type, SourceLoc loc)
+{
+    Problem *problem = problem_new(s, loc, "'%s' is an incomplete type", TYPE_TEXT(s, type));
+    if (type->class)
+        problem_note(s, problem, type->class->decl.loc,
+                     type->class->progress ? "its definition has not ended yet"
+                                           : "it is declared here, but not defined");
+    problem_raise(s, problem);
+}
+
+void require_complete(Sema *s, Type *type, SourceLoc loc)
+{
+    Type *element = type_element(type);
+    if (element->is_dependent)
+        sema_fail(s, loc, "a parameter pack must be expanded with '...'");
+    if (type->is_unbounded || element->kind == TYPE_VOID || element->kind == TYPE_FUNCTION ||
+        type_has_placeholder(element) || element->kind == TYPE_UNKNOWN ||
+        (element->class && !class_is_complete(s, element->class, loc)))
+        fail_incomplete(s, type->is_unbounded ? type : element, loc);
+    const Decl *decl = element->class         ? &element->class->decl
+                       : element->enumeration ? &element->enumeration->decl
+                                              : NULL;
+    if (decl && decl->problem)
+        sema_fail_unusable(s, decl, loc);
+}
+
+void require_concrete(Sema *s, Type *type, SourceLoc loc)
+{
+    require_complete(s, type->is_unbounded ? type->target : type, loc);
+    const Class *class = type_element(type)->class;
+    if (!class || !class->is_abstract)
+        return;
+    Problem *problem = problem_new(s, loc, "there can be no object of the abstract class '%s'", DECL_TEXT(s, class));
+    const Function *pure = class->pure_virtuals.items[0];
+    problem_note(s, problem, pure->decl.loc, "'%s' is pure virtual", function_text(s->arena, pure));
+    problem_raise(s, problem);
+}
+
+Scope *require_scope(Sema *s, Type *type, SourceLoc loc)
+{
+    if (type->kind == TYPE_ENUM) {
+        if (!type->enumeration->is_defined)
+            replay_outer_definitions(s, &type->enumeration->decl);
+        return type->enumeration->scope;
+    }
+    if (type->kind != TYPE_CLASS)
+        sema_fail(s, loc, "'%s' is not a class, so it has no members", TYPE_TEXT(s, type));
+    if (!class_is_complete(s, type->class, loc) && !type->class->scope)
+        fail_incomplete(s, type, loc);
+    return type->class->scope;
+}
+
+int class_distance(Sema *s, Class *derived, const Class *base)
+{
+    if (!derived || !base)
+        return -1;
+    if (derived == base)
+        return 0;
+    if (derived->progress == PROGRESS_NONE)
+        instantiate_class(s, derived, current_loc(s));
+    for (uint32_t i = 0; i < derived->bases.count; i++) {
+        int distance = class_distance(s, derived->bases.items[i].class, base);
+        if (distance >= 0)
+            return distance + 1;
+    }
+    return -1;
+}

@@ -1,0 +1,112 @@
+/* The conditional operator, [expr.cond]. */
+#include "front/sema/class.h"
+#include "front/sema/overload.h"
+
+static bool is_pointer_like(const Type *type)
+{
+    return type->kind == TYPE_POINTER || type->kind == TYPE_MEMBER_POINTER || type->kind == TYPE_NULLPTR;
+}
+
+Type *composite_pointer_type(Sema *s, const Expr *a, const Expr *b)
+{
+    if (is_null_constant(a) && is_pointer_like(b->type))
+        return b->type;
+    if (is_null_constant(b) && is_pointer_like(a->type))
+        return a->type;
+    if (!is_pointer_like(a->type) || a->type->kind != b->type->kind)
+        return NULL;
+    for (int i = 0; i < 2; i++) {
+        const Type *from = i ? a->type : b->type;
+        Type shape = *(i ? b->type : a->type);
+        shape.target = type_qualified(s->types, shape.target, from->target->qualifiers);
+        Type *common = type_intern(s->types, shape);
+        if (classify_conversion(s, node_placeholder(s, from->unqualified, a->loc), common, false).rank != RANK_NONE)
+            return common;
+    }
+    return NULL;
+}
+
+/* The type, perhaps a reference, that `from` could take so as to match `to`; or NULL. */
+static Type *matching_type(Sema *s, Expr *from, const Expr *to)
+{
+    bool is_related = reference_distance(s, from->type, to->type) >= 0;
+    bool loses_qualifiers = from->type->qualifiers & ~to->type->qualifiers & QUALIFIERS_CV;
+    if (is_related && !loses_qualifiers && to->category != PRVALUE && from->category == to->category)
+        return expr_reference_type(s, to);
+    if (!from->type->class && !to->type->class)
+        return NULL;
+    if (is_related || reference_distance(s, to->type, from->type) >= 0)
+        return is_related && !loses_qualifiers ? to->type : NULL;
+    Type *type = type_decayed(s->types, to->type);
+    return classify_conversion(s, from, type, true).rank == RANK_NONE ? NULL : type;
+}
+
+static Expr *matched(Sema *s, Expr *from, Type *type)
+{
+    Expr *converted = copy_initialize(s, type, from);
+    return type_is_reference(type) && converted->type != type->target ? node_cast(s, CAST_NOOP, type, converted)
+                                                                      : converted;
+}
+
+static NO_RETURN void fail_mismatch(Sema *s, const Expr *a, const Expr *b, SourceLoc loc)
+{
+    sema_fail(s, loc, "the two results of '?:' have no common type: '%s' and '%s'", TYPE_TEXT(s, a->type),
+              TYPE_TEXT(s, b->type));
+}
+
+static Expr *class_as_scalar(Sema *s, Expr *operand)
+{
+    Type *type = operand->type->class ? builtin_conversion_type(s, operand) : NULL;
+    return type ? copy_initialize(s, type, operand) : operand;
+}
+
+static void unify_values(Sema *s, Expr **a, Expr **b, SourceLoc loc)
+{
+    if ((*a)->type->unqualified != (*b)->type->unqualified) {
+        *a = class_as_scalar(s, *a);
+        *b = class_as_scalar(s, *b);
+    }
+    *a = to_prvalue(s, *a);
+    *b = to_prvalue(s, *b);
+    if ((*a)->type->unqualified == (*b)->type->unqualified)
+        return;
+    Type *common = composite_pointer_type(s, *a, *b);
+    if (!common) {
+        *a = to_promoted(s, *a);
+        *b = to_promoted(s, *b);
+        if (!type_is_arithmetic((*a)->type) || !type_is_arithmetic((*b)->type))
+            fail_mismatch(s, *a, *b, loc);
+        common = common_arithmetic_type(s, (*a)->type, (*b)->type);
+    }
+    *a = copy_initialize(s, common, *a);
+    *b = copy_initialize(s, common, *b);
+}
+
+static Expr *check_conditional(Sema *s, Expr *condition, Expr *a, Expr *b, SourceLoc loc)
+{
+    condition = to_bool(s, condition);
+    require_typed(s, a);
+    require_typed(s, b);
+    if (a->type != b->type) {
+        Type *for_a = matching_type(s, a, b), *for_b = matching_type(s, b, a);
+        if (for_a && for_b)
+            fail_mismatch(s, a, b, loc);
+        a = for_a ? matched(s, a, for_a) : a;
+        b = for_b ? matched(s, b, for_b) : b;
+    }
+    bool is_place = a->category != PRVALUE && a->category == b->category && a->type == b->type && !expr_bit_field(a) &&
+                    !expr_bit_field(b);
+    if (!is_place)
+        unify_values(s, &a, &b, loc);
+    return node_list(s, EXPR_CONDITIONAL, expr_reference_type(s, a), expr_list(s, 3, condition, a, b), loc);
+}
+
+Expr *expr_conditional(Sema *s, Expr *condition, Expr *a, Expr *b, SourceLoc loc)
+{
+    Dependent form = {.form = DEPENDENT_CONDITIONAL};
+    if (condition->is_dependent || a->is_dependent || b->is_dependent)
+        return node_dependent(s, form, OPERATOR_NONE, expr_list(s, 3, condition, a, b), loc);
+    Expr *checked = check_conditional(s, condition, a, b, loc);
+    return keeps_written_forms(s) ? node_as_written(s, checked, form, OPERATOR_NONE, expr_list(s, 3, condition, a, b))
+                                  : checked;
+}

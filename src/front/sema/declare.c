@@ -1,0 +1,181 @@
+/* Declarations of namespaces, aliases and enumerations, and of what could not be read. */
+#include "front/sema/declare.h"
+
+#include "front/sema/class.h"
+#include "front/sema/expr.h"
+
+void fail_redefinition(Sema *s, const Decl *earlier, SourceLoc loc)
+{
+    Problem *problem = problem_new(s, loc, "'%s' is already defined", decl_text(s->arena, earlier));
+    problem_note(s, problem, earlier->loc, "this is the earlier one");
+    problem_raise(s, problem);
+}
+
+static bool conflicts(const Sema *s, const Binding *binding)
+{
+    DeclKind kind = binding->decl->kind;
+    return kind != DECL_CLASS && kind != DECL_ENUM && kind != DECL_UNREADABLE && !binding->friend_of &&
+           !position_is_in_library(s, binding->position);
+}
+
+void declare_unique(Sema *s, Scope *scope, Decl *decl)
+{
+    for (const Binding *binding = scope_find(scope, decl->name); binding; binding = binding->same_name)
+        if (conflicts(s, binding))
+            fail_redefinition(s, binding->decl, decl->loc);
+    scope_bind(s, scope, decl->name, decl);
+}
+
+static void give_linkage_name(const Type *type, const Name *name)
+{
+    if (type->qualifiers)
+        return;
+    if (type->class && !type->class->decl.name && !type->class->linkage_name && !type->class->closure)
+        type->class->linkage_name = name;
+    if (type->enumeration && !type->enumeration->decl.name && !type->enumeration->linkage_name)
+        type->enumeration->linkage_name = name;
+}
+
+uint32_t alignment_from_alias(const Declaration *declaration)
+{
+    const Specifiers *specifiers = &declaration->specifiers;
+    bool holds_it = specifiers->alias_alignment && type_element(declaration->type) == type_element(specifiers->type);
+    return holds_it ? specifiers->alias_alignment : 0;
+}
+
+void declare_alias(Sema *s, const Id *id, Type *type, Access access, bool defines_type, uint32_t alignment)
+{
+    Scope *scope = scope_for_declarations(s);
+    const Binding *earlier = scope_find(scope, id->name);
+    if (earlier && earlier->decl->kind == DECL_ALIAS && ((Alias *)earlier->decl)->type == type)
+        return;
+    if (earlier && earlier->decl == (type->class ? &type->class->decl : (Decl *)type->enumeration) &&
+        !type->qualifiers && !alignment)
+        return;
+    Alias *alias = NEW_DECL(s, Alias, DECL_ALIAS, id->name, id->loc);
+    alias->decl.access = access;
+    alias->type = type;
+    alias->alignment = alignment;
+    if (defines_type)
+        give_linkage_name(type, id->name);
+    declare_unique(s, scope, &alias->decl);
+}
+
+static Class *direct_base(const Class *class, const Type *type)
+{
+    for (uint32_t i = 0; type && i < class->bases.count; i++)
+        if (class->bases.items[i].class == type->class)
+            return type->class;
+    return NULL;
+}
+
+void declare_using(Sema *s, const Id *id, Access access)
+{
+    Scope *scope = scope_for_declarations(s);
+    if (scope->kind == SCOPE_CLASS && id->name == s->constructor_name) {
+        Class *class = (Class *)scope->owner, *base = direct_base(class, id->qualifier_type);
+        if (!base)
+            sema_fail(s, id->loc, "only the constructors of a direct base can be inherited");
+        PUSH(s, &class->inherited_constructors, base);
+        return;
+    }
+    if (id->name == s->destructor_name)
+        sema_fail(s, id->loc, "'using' cannot name a destructor");
+    if (!id->found.count)
+        fail_undeclared(s, id, "identifier");
+    for (uint32_t i = 0; i < id->found.count; i++) {
+        Decl *decl = id->found.items[i]->decl;
+        const Binding *known = scope_find(scope, id->name);
+        while (known && known->decl != decl)
+            known = known->same_name;
+        if (!known)
+            scope_bind(s, scope, id->name, decl)->access = access;
+    }
+}
+
+Namespace *declare_namespace(Sema *s, const Name *name, bool is_inline, SourceLoc loc)
+{
+    Scope *scope = s->context.scope;
+    const Name *key = name ? name : names_get(s->names, "(unnamed namespace)");
+    for (const Binding *binding = scope_find(scope, key); binding; binding = binding->same_name)
+        if (binding->decl->kind == DECL_NAMESPACE)
+            return (Namespace *)binding->decl;
+    Namespace *namespace = NEW_DECL(s, Namespace, DECL_NAMESPACE, name, loc);
+    namespace->scope = scope_new(s, SCOPE_NAMESPACE, &namespace->decl);
+    namespace->is_inline = is_inline;
+    scope_bind(s, scope, key, &namespace->decl);
+    if (is_inline || !name)
+        scope_nominate(s, scope, namespace->scope);
+    return namespace;
+}
+
+Decl *unreadable_new(Sema *s, const Name *name, Problem *problem, bool may_be_device_overload)
+{
+    Unreadable *unreadable = NEW_DECL(s, Unreadable, DECL_UNREADABLE, name, problem->loc);
+    unreadable->decl.problem = problem;
+    unreadable->may_be_device_overload = may_be_device_overload;
+    return &unreadable->decl;
+}
+
+Enum *enum_new(Sema *s, const Name *name, Type *underlying, bool is_scoped, SourceLoc loc)
+{
+    if (underlying && !type_is_integer(underlying))
+        sema_fail(s, loc, "an enumeration is stored as an integer, not as '%s'", TYPE_TEXT(s, underlying));
+    Enum *enumeration = NEW_DECL(s, Enum, DECL_ENUM, name, loc);
+    enumeration->type = type_intern(s->types, (Type){.kind = TYPE_ENUM, .enumeration = enumeration});
+    enumeration->underlying = underlying ? underlying->unqualified : basic_type(s, TYPE_INT);
+    enumeration->is_fixed = underlying || is_scoped;
+    enumeration->is_scoped = is_scoped;
+    enumeration->scope = scope_new(s, SCOPE_ENUM, &enumeration->decl);
+    return enumeration;
+}
+
+static Expr *next_enumerator(Sema *s, const Enum *enumeration, SourceLoc loc)
+{
+    const Binding *last = enumeration->scope->newest;
+    if (!last)
+        return node_integer(s, enumeration->underlying, 0, loc);
+    const Expr *previous = ((Enumerator *)last->decl)->value;
+    Expr *next = node_integer(s, previous->type, previous->as.integer + 1, loc);
+    if (next->as.integer == previous->as.integer + 1)
+        return next;
+    if (enumeration->is_fixed)
+        sema_fail(s, loc, "this enumerator does not fit in '%s'", TYPE_TEXT(s, enumeration->underlying));
+    return node_integer(s, basic_type(s, TYPE_LONG), previous->as.integer + 1, loc);
+}
+
+void enum_add(Sema *s, Enum *enumeration, const Name *name, Expr *value, SourceLoc loc)
+{
+    value = value ? constant_value(s, to_integral(s, value)) : next_enumerator(s, enumeration, loc);
+    Type *type = enumeration->is_fixed ? enumeration->underlying : promoted_type(s, value->type);
+    Enumerator *enumerator = NEW_DECL(s, Enumerator, DECL_ENUMERATOR, name, loc);
+    enumerator->decl.parent = &enumeration->decl;
+    enumerator->value = node_integer(s, type, value->as.integer, loc);
+    declare_unique(s, enumeration->scope, &enumerator->decl);
+    if (enumeration->is_scoped)
+        return;
+    Scope *outer = enumeration->scope->parent;
+    declare_unique(s, outer, &enumerator->decl);
+    outer->newest->access = enumeration->decl.access;
+}
+
+void enum_finish(Sema *s, Enum *enumeration)
+{
+    int64_t least = 0;
+    uint64_t greatest = 0;
+    for (const Binding *binding = enumeration->scope->newest; binding; binding = binding->previous) {
+        Expr *value = ((Enumerator *)binding->decl)->value;
+        if (value->type->is_signed && (int64_t)value->as.integer < 0)
+            least = MIN(least, (int64_t)value->as.integer);
+        else
+            greatest = MAX(greatest, value->as.integer);
+        value->type = enumeration->type;
+    }
+    enumeration->is_defined = true;
+    if (enumeration->is_fixed)
+        return;
+    enumeration->fits_int = least >= INT32_MIN && greatest <= INT32_MAX;
+    TypeKind if_signed = enumeration->fits_int ? TYPE_INT : TYPE_LONG,
+             if_not = greatest <= UINT32_MAX ? TYPE_UINT : TYPE_ULONG;
+    enumeration->underlying = basic_type(s, least < 0 ? if_signed : if_not);
+}

@@ -1,0 +1,382 @@
+/* Evaluates expressions in three ways: for a value, for a place, and into an object. */
+#include "front/sema/eval.h"
+
+#include <inttypes.h>
+
+static ConstPlace eval_place(Evaluator *e, const Expr *expr);
+static void eval_into(Evaluator *e, ConstValue address, const Expr *expr);
+
+static const ConstValue NO_VALUE = {0, NULL};
+
+static ConstPlace either(Evaluator *e, const Expr *expr)
+{
+    return expr->category == PRVALUE ? eval_place_at(eval_value(e, expr)) : eval_place(e, expr);
+}
+
+ConstValue eval_operand(Evaluator *e, const Expr *expr)
+{
+    return either(e, expr).address;
+}
+
+/* Runs what comes before the result of a comma, conditional or bind, and returns the operand that gives it. */
+static const Expr *run_to_result(Evaluator *e, const Expr *expr, ConstBinding *binding)
+{
+    const Expr *first = expr->operands[0];
+    if (expr->kind == EXPR_CONDITIONAL)
+        return expr->operands[eval_value(e, first).bits ? 1 : 2];
+    if (expr->kind == EXPR_COMMA) {
+        eval_discard(e, first);
+    } else {
+        *binding = (ConstBinding){first, either(e, first), e->bindings};
+        e->bindings = binding;
+    }
+    return expr->operands[1];
+}
+
+static ConstPlace forward(Evaluator *e, const Expr *expr, const ConstValue *into)
+{
+    const ConstBinding *outer = e->bindings;
+    ConstBinding binding;
+    ConstPlace result = {NO_VALUE, NULL};
+    const Expr *last = run_to_result(e, expr, &binding);
+    if (into)
+        eval_into(e, *into, last);
+    else if (expr->type->kind == TYPE_VOID)
+        eval_discard(e, last);
+    else
+        result = either(e, last);
+    e->bindings = outer;
+    return result;
+}
+
+static ConstPlace bound_result(Evaluator *e, const Expr *expr)
+{
+    for (const ConstBinding *binding = e->bindings; binding; binding = binding->outer)
+        if (binding->expr == expr->as.bound)
+            return binding->result;
+    eval_fail(e, "it needs a value from the expression around it");
+}
+
+static NO_RETURN void fail_unsupported(Evaluator *e, const Expr *expr)
+{
+    eval_fail(e, expr->is_dependent             ? "it depends on a template parameter"
+                 : expr->kind == EXPR_DESTROY   ? "it runs a destructor"
+                 : expr->kind == EXPR_STATEMENT ? "it is a statement expression"
+                                                : "it has no value");
+}
+
+/* Places. */
+
+static ConstPlace through_reference(Evaluator *e, ConstPlace place, const Type *type)
+{
+    return type_is_reference(type) ? eval_place_at(eval_load(e, place, type)) : place;
+}
+
+static ConstPlace variable_place(Evaluator *e, Variable *variable)
+{
+    ConstObject *object = NULL;
+    for (uint32_t i = e->locals.count; !object && i > e->frame.first_local; i--)
+        if (e->locals.items[i - 1]->entity == variable)
+            object = e->locals.items[i - 1];
+    object = object ? object : eval_static_object(e->unit, variable);
+    return through_reference(e, eval_place_at((ConstValue){0, object}), variable->type);
+}
+
+static ConstPlace field_place(ConstValue whole, const Field *field)
+{
+    return field->is_bit_field ? (ConstPlace){whole, field}
+                               : eval_place_at(eval_offset(whole, layout_field_offset(field)));
+}
+
+static ConstPlace member_place(Evaluator *e, const Expr *expr)
+{
+    ConstValue whole = eval_place(e, expr->operands[0]).address;
+    if (expr->as.field->is_mutable && whole.object && whole.object->owner != e)
+        eval_fail(e, "it uses the mutable member '%s'", decl_text(e->unit->arena, &expr->as.field->decl));
+    return field_place(whole, expr->as.field);
+}
+
+static ConstValue new_temporary(Evaluator *e, const Expr *value, bool is_lasting)
+{
+    ConstValue address = {0,
+                          is_lasting ? eval_lasting_temporary(e, value->type) : eval_new_local(e, value->type, NULL)};
+    eval_into(e, address, value);
+    return address;
+}
+
+static ConstPlace temporary_place(Evaluator *e, const Expr *expr)
+{
+    if (expr->as.temporary.destructor)
+        eval_fail(e, "it makes a '%s', which has a destructor", type_text(e->unit->arena, expr->type));
+    bool is_lasting = expr->as.temporary.is_extended && e->root && !e->frame.function;
+    return eval_place_at(new_temporary(e, expr->operands[0], is_lasting));
+}
+
+static ConstPlace assign(Evaluator *e, const Expr *expr)
+{
+    const Expr *source = expr->operands[1];
+    bool is_compound = eval_is_compound(source->type);
+    ConstValue value = is_compound ? new_temporary(e, source, false) : eval_value(e, source);
+    ConstPlace place = eval_place(e, expr->operands[0]);
+    e->loc = expr->loc;
+    if (is_compound)
+        eval_copy(e, place.address, value, layout_data_size(source->type));
+    else
+        eval_store(e, place, source->type, value);
+    return place;
+}
+
+static void enter(Evaluator *e, const Expr *expr)
+{
+    eval_step(e, expr->loc);
+    if (++e->nesting > CONSTEVAL_NESTING_LIMIT)
+        eval_fail(e, "its expressions nest deeper than the limit of %d", CONSTEVAL_NESTING_LIMIT);
+}
+
+static ConstPlace place_by_kind(Evaluator *e, const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_STRING: return eval_place_at((ConstValue){0, eval_entity(e, OBJECT_STRING, expr)});
+    case EXPR_FUNCTION: return eval_place_at((ConstValue){0, eval_entity(e, OBJECT_FUNCTION, expr->as.function)});
+    case EXPR_VARIABLE: return variable_place(e, expr->as.variable);
+    case EXPR_FIELD: return through_reference(e, member_place(e, expr), expr->as.field->type);
+    case EXPR_DEREF: return eval_place_at(eval_value(e, expr->operands[0]));
+    case EXPR_TEMPORARY: return temporary_place(e, expr);
+    case EXPR_ASSIGN: return assign(e, expr);
+    case EXPR_BOUND: return bound_result(e, expr);
+    case EXPR_CONDITIONAL:
+    case EXPR_COMMA:
+    case EXPR_BIND: return forward(e, expr, NULL);
+    case EXPR_CALL:
+    case EXPR_CALL_INDIRECT:
+    case EXPR_CALL_MEMBER: return eval_place_at(eval_call(e, expr, NO_VALUE));
+    case EXPR_MEMBER_AT: {
+        ConstValue whole = eval_place(e, expr->operands[0]).address, member = eval_value(e, expr->operands[1]);
+        if (!member.object)
+            eval_fail(e, "it goes through a null pointer to a member");
+        return eval_place_at(eval_offset(whole, member.bits));
+    }
+    case EXPR_CAST: {
+        ConstPlace place = eval_place(e, expr->operands[0]);
+        if (expr->as.cast.kind == CAST_TO_BASE || expr->as.cast.kind == CAST_TO_DERIVED)
+            place.address.bits += (uint64_t)layout_cast_offset(expr);
+        return place;
+    }
+    default: fail_unsupported(e, expr);
+    }
+}
+
+static ConstPlace eval_place(Evaluator *e, const Expr *expr)
+{
+    enter(e, expr);
+    ConstPlace place = place_by_kind(e, expr);
+    e->nesting--;
+    return place;
+}
+
+/* Values. */
+
+static ConstValue cast_value(Evaluator *e, const Expr *expr)
+{
+    const Expr *operand = expr->operands[0];
+    if (expr->as.cast.kind == CAST_TO_VOID) {
+        eval_discard(e, operand);
+        return NO_VALUE;
+    }
+    ConstValue value = eval_operand(e, operand);
+    e->loc = expr->loc;
+    switch (expr->as.cast.kind) {
+    case CAST_ARITHMETIC: return eval_convert(e, expr->type, operand->type, value);
+    case CAST_TO_BOOL: return (ConstValue){eval_truth(operand->type, value), NULL};
+    case CAST_TO_BASE:
+    case CAST_TO_DERIVED: return value.object ? eval_offset(value, (uint64_t)layout_cast_offset(expr)) : value;
+    case CAST_REINTERPRET:
+        if (type_is_integer(expr->type) && value.object)
+            eval_fail(e, "it casts an address to an integer");
+        return type_is_integer(expr->type) ? eval_integer(expr->type, value.bits) : value;
+    default: return value;
+    }
+}
+
+static ConstValue pointer_add(Evaluator *e, const Expr *expr)
+{
+    ConstValue pointer = eval_value(e, expr->operands[0]);
+    uint64_t count = eval_value(e, expr->operands[1]).bits, size = layout_size(expr->type->target);
+    count = expr->op == OPERATOR_MINUS ? 0 - count : count;
+    pointer.bits += count * size;
+    uint64_t distance = MIN(count, 0 - count);
+    e->loc = expr->loc;
+    if (pointer.object && size && (pointer.bits > pointer.object->size || distance > pointer.object->size))
+        eval_fail(e, "moving a pointer by %" PRId64 " takes it outside its array", (int64_t)count);
+    return pointer;
+}
+
+static ConstValue two_operands(Evaluator *e, const Expr *expr)
+{
+    ConstValue a = eval_value(e, expr->operands[0]), b = eval_value(e, expr->operands[1]);
+    e->loc = expr->loc;
+    if (expr->kind == EXPR_BINARY)
+        return eval_binary(e, expr, a, b);
+    if (expr->kind == EXPR_COMPARE)
+        return (ConstValue){eval_compare(e, expr, a, b), NULL};
+    if (!eval_same_object(a.object, b.object))
+        eval_fail(e, "it subtracts pointers into different objects");
+    int64_t size = (int64_t)MAX(layout_size(expr->operands[0]->type->target), 1);
+    return (ConstValue){(uint64_t)((int64_t)(a.bits - b.bits) / size), NULL};
+}
+
+static ConstValue member_pointer(Evaluator *e, const Decl *member)
+{
+    if (!decl_class(member)->layout)
+        eval_fail(e, "it points to a member of a class that is not complete yet");
+    uint64_t offset = member->kind == DECL_FIELD ? layout_field_offset((const Field *)member) : 0;
+    return (ConstValue){offset, eval_entity(e, OBJECT_MEMBER, member)};
+}
+
+static void initialize_member(Evaluator *e, const Expr *expr)
+{
+    const Expr *target = expr->operands[0];
+    bool is_field = target->kind == EXPR_FIELD;
+    ConstPlace place = is_field ? member_place(e, target) : eval_place(e, target);
+    eval_initialize(e, place, is_field ? target->as.field->type : target->type, expr->operands[1]);
+}
+
+static ConstValue value_by_kind(Evaluator *e, const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_INTEGER: return (ConstValue){expr->as.integer, NULL};
+    case EXPR_FLOAT: return eval_real(expr->type, expr->as.real);
+    case EXPR_ZERO: return eval_null(expr->type);
+    case EXPR_MEMBER_POINTER: return member_pointer(e, expr->as.member);
+    case EXPR_ADDRESS: return eval_place(e, expr->operands[0]).address;
+    case EXPR_LOAD: return eval_load(e, eval_place(e, expr->operands[0]), expr->operands[0]->type);
+    case EXPR_CAST: return cast_value(e, expr);
+    case EXPR_UNARY: return eval_unary(e, expr, eval_value(e, expr->operands[0]));
+    case EXPR_POINTER_ADD: return pointer_add(e, expr);
+    case EXPR_BINARY:
+    case EXPR_COMPARE:
+    case EXPR_POINTER_DIFF: return two_operands(e, expr);
+    case EXPR_BOUND: return bound_result(e, expr).address;
+    case EXPR_CONDITIONAL:
+    case EXPR_COMMA:
+    case EXPR_BIND: return forward(e, expr, NULL).address;
+    case EXPR_CALL:
+    case EXPR_CALL_INDIRECT:
+    case EXPR_CALL_MEMBER: return eval_call(e, expr, NO_VALUE);
+    case EXPR_BUILTIN: return eval_builtin(e, expr);
+    case EXPR_INITIALIZE: initialize_member(e, expr); return NO_VALUE;
+    case EXPR_ARRAY_INDEX: e->effects++; return (ConstValue){e->array_index, NULL};
+    case EXPR_LOGICAL: {
+        ConstValue first = eval_value(e, expr->operands[0]);
+        return first.bits == (expr->op == OPERATOR_LOGICAL_OR) ? first : eval_value(e, expr->operands[1]);
+    }
+    case EXPR_THIS:
+        if (!e->frame.has_self)
+            eval_fail(e, "it uses 'this'");
+        return e->frame.self;
+    default: fail_unsupported(e, expr);
+    }
+}
+
+ConstValue eval_value(Evaluator *e, const Expr *expr)
+{
+    enter(e, expr);
+    ConstValue value = value_by_kind(e, expr);
+    e->nesting--;
+    return value;
+}
+
+void eval_discard(Evaluator *e, const Expr *expr)
+{
+    if (expr->category == PRVALUE && eval_is_compound(expr->type))
+        new_temporary(e, expr, false);
+    else
+        either(e, expr);
+}
+
+/* Objects. */
+
+static void initialize_array(Evaluator *e, ConstValue address, const Expr *expr)
+{
+    const Type *element = expr->type->target;
+    const Expr *filler = expr->as.filler;
+    uint64_t size = layout_size(element), length = expr->type->length, index = 0, outer_index = e->array_index;
+    for (; index < expr->operand_count; index++)
+        eval_into(e, eval_offset(address, index * size), expr->operands[index]);
+    if (index < length && filler->kind == EXPR_ZERO) {
+        eval_zero(e, eval_offset(address, index * size), element, length - index);
+        return;
+    }
+    /* If one element takes no work, neither do the others. */
+    for (uint64_t effects = ~e->effects; index < length && effects != e->effects; index++) {
+        effects = e->effects;
+        e->array_index = index;
+        eval_into(e, eval_offset(address, index * size), filler);
+    }
+    e->array_index = outer_index;
+}
+
+static void initialize_field(Evaluator *e, ConstValue whole, const Field *field, const Expr *value)
+{
+    ConstFrame outer = e->frame;
+    if (value->kind == EXPR_DEFAULT_MEMBER) {
+        e->frame.self = whole;
+        e->frame.has_self = true;
+        value = value->operands[0];
+    }
+    eval_initialize(e, field_place(whole, field), field->type, value);
+    e->frame = outer;
+}
+
+static void initialize_class(Evaluator *e, ConstValue address, const Expr *expr)
+{
+    const Class *class = expr->type->class;
+    for (uint32_t i = 0; i < expr->operand_count; i++) {
+        if (i < class->bases.count)
+            eval_into(e, eval_offset(address, layout_base_offset(class, i)), expr->operands[i]);
+        else if (expr->operands[i])
+            initialize_field(e, address, class->is_union ? expr->as.field : class->fields.items[i - class->bases.count],
+                             expr->operands[i]);
+    }
+}
+
+static void eval_into(Evaluator *e, ConstValue address, const Expr *expr)
+{
+    if (!eval_is_compound(expr->type)) {
+        eval_initialize(e, eval_place_at(address), expr->type, expr);
+        return;
+    }
+    enter(e, expr);
+    switch (expr->kind) {
+    case EXPR_UNINITIALIZED: break;
+    case EXPR_ZERO: eval_zero(e, address, expr->type, 1); break;
+    case EXPR_CAST: eval_into(e, address, expr->operands[0]); break;
+    case EXPR_STRING: eval_copy(e, address, eval_place(e, expr).address, layout_size(expr->type)); break;
+    case EXPR_LOAD:
+        eval_copy(e, address, eval_place(e, expr->operands[0]).address, layout_data_size(expr->type));
+        break;
+    case EXPR_AGGREGATE:
+        (expr->type->kind == TYPE_ARRAY ? initialize_array : initialize_class)(e, address, expr);
+        break;
+    case EXPR_CONDITIONAL:
+    case EXPR_COMMA:
+    case EXPR_BIND: forward(e, expr, &address); break;
+    case EXPR_CONSTRUCT:
+    case EXPR_CALL:
+    case EXPR_CALL_INDIRECT:
+    case EXPR_CALL_MEMBER: eval_call(e, expr, address); break;
+    case EXPR_BUILTIN: eval_builtin(e, expr); break;
+    default: fail_unsupported(e, expr);
+    }
+    e->nesting--;
+}
+
+void eval_initialize(Evaluator *e, ConstPlace place, const Type *type, const Expr *expr)
+{
+    if (type_is_reference(type))
+        eval_store(e, place, type, eval_place(e, expr).address);
+    else if (eval_is_compound(expr->type))
+        eval_into(e, place.address, expr);
+    else if (expr->kind != EXPR_UNINITIALIZED)
+        eval_store(e, place, type, eval_value(e, expr));
+}

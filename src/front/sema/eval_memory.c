@@ -1,0 +1,277 @@
+/* The constant evaluator's objects, and the checked ways to read and write them. */
+#include "front/sema/eval.h"
+
+/* Locals of up to this size are used again once they end, so that a long loop needs little memory. */
+enum { SMALL_OBJECT = 16 };
+
+static void *allocate(Evaluator *e, bool is_lasting, uint64_t size)
+{
+    e->bytes_used += size;
+    if (e->bytes_used >> 20 > CONSTEVAL_MEGABYTE_LIMIT)
+        eval_fail(e, "its evaluation needs more than the limit of %d MiB", CONSTEVAL_MEGABYTE_LIMIT);
+    return arena_alloc(is_lasting ? e->unit->arena : &e->scratch, size);
+}
+
+ConstObject *eval_static_object(Unit *unit, Variable *variable)
+{
+    if (!variable->constant) {
+        ConstObject *object = ARENA_NEW(unit->arena, ConstObject);
+        *object = (ConstObject){OBJECT_VARIABLE, variable, variable->type, .is_lasting = true};
+        variable->constant = object;
+    }
+    ConstObject *object = variable->constant;
+    bool has_bound = variable->type->kind != TYPE_ARRAY || variable->type->length;
+    object->size = has_bound ? layout_size(variable->type) : INT64_MAX;
+    return object;
+}
+
+ConstObject *eval_entity(Evaluator *e, ObjectKind kind, const void *entity)
+{
+    void **slot = map_slot(&e->scratch, &e->entities, POINTER_KEY(entity) + kind);
+    if (*slot)
+        return *slot;
+    ConstObject *object = allocate(e, true, sizeof *object);
+    *object = (ConstObject){kind, entity, .is_lasting = true};
+    if (kind == OBJECT_STRING) {
+        const Expr *string = entity;
+        object->type = string->type;
+        object->size = layout_size(string->type);
+        object->bytes = (uint8_t *)string->as.bytes;
+    }
+    return *slot = object;
+}
+
+ConstObject *eval_lasting_temporary(Evaluator *e, const Type *type)
+{
+    ConstObject *object = allocate(e, true, sizeof *object);
+    *object = (ConstObject){OBJECT_TEMPORARY, NULL, type, layout_size(type), .owner = e, .is_lasting = true};
+    return object;
+}
+
+ConstObject *eval_new_local(Evaluator *e, const Type *type, const Variable *variable)
+{
+    uint64_t size = layout_size(type), room = MAX(size, SMALL_OBJECT);
+    bool is_reused = size <= SMALL_OBJECT && e->spare.count;
+    ConstObject *object = is_reused ? VEC_POP(&e->spare) : allocate(e, false, sizeof *object + 2 * room);
+    uint8_t *bytes = (uint8_t *)(object + 1);
+    ConstObject **targets = object->targets;
+    memset(bytes, 0, 2 * room);
+    if (targets)
+        memset((void *)targets, 0, room * sizeof(ConstObject *));
+    *object = (ConstObject){variable ? OBJECT_VARIABLE : OBJECT_TEMPORARY,
+                            variable,
+                            type,
+                            size,
+                            bytes,
+                            targets,
+                            .is_set = bytes + room,
+                            .owner = e};
+    VEC_PUSH(&e->scratch, &e->locals, object);
+    return object;
+}
+
+void eval_end_locals(Evaluator *e, uint32_t remaining)
+{
+    while (e->locals.count > remaining) {
+        ConstObject *object = VEC_POP(&e->locals);
+        object->is_dead = true;
+        if (object->size <= SMALL_OBJECT && !object->has_escaped)
+            VEC_PUSH(&e->scratch, &e->spare, object);
+    }
+}
+
+bool eval_same_object(const ConstObject *a, const ConstObject *b)
+{
+    return a == b || (a && b && a->kind >= OBJECT_STRING && a->kind == b->kind && a->entity == b->entity);
+}
+
+static const char *describe(const Evaluator *e, const ConstObject *object)
+{
+    if (object->kind == OBJECT_VARIABLE)
+        return arena_printf(e->unit->arena, "'%s'", decl_text(e->unit->arena, object->entity));
+    return object->kind == OBJECT_STRING ? "a string literal" : "a temporary";
+}
+
+static void require_inside(Evaluator *e, ConstValue address, uint64_t size)
+{
+    if (!address.object)
+        eval_fail(e, address.bits ? "it goes through an integer cast to a pointer" : "it goes through a null pointer");
+    if (address.object->is_dead)
+        eval_fail(e, "it uses %s after the end of its lifetime", describe(e, address.object));
+    if (address.bits > address.object->size || size > address.object->size - address.bits)
+        eval_fail(e, "it goes past the end of %s", describe(e, address.object));
+}
+
+static void require_constant_variable(Evaluator *e, const ConstObject *object)
+{
+    Variable *variable = (Variable *)object->entity;
+    bool is_fixed =
+        type_is_reference(variable->type) || (variable->type->qualifiers & QUALIFIERS_CV) == QUALIFIER_CONST;
+    if (variable->is_parameter || !is_fixed)
+        eval_fail(e, "it reads %s, which is %s", describe(e, object),
+                  variable->is_parameter ? "a parameter" : "not const");
+    SourceLoc loc = e->loc;
+    if (!consteval_variable(e->unit, variable, NULL)) {
+        const NotConstant *why = &((const ConstObject *)variable->constant)->why;
+        e->loc = loc;
+        e->why.root = why->root ? why->root : arena_copy(e->unit->arena, why, sizeof *why);
+        e->why.unusable = why->unusable;
+        eval_fail(e, "it reads %s, whose initialiser is not a constant", describe(e, object));
+    }
+    bool is_static_initializer = e->root && e->root->storage != STORAGE_AUTOMATIC;
+    if (variable_is_left_to_host(variable) && !is_static_initializer &&
+        !(type_is_integer(type_underlying(variable->type)) && variable->source.scope))
+        eval_fail(e, "it reads %s, which the host may fill", describe(e, object));
+}
+
+static const ConstObject *readable(Evaluator *e, ConstValue address, uint64_t size)
+{
+    const ConstObject *object = address.object;
+    if (object && object->kind == OBJECT_VARIABLE && object->owner != e)
+        require_constant_variable(e, object);
+    require_inside(e, address, size);
+    return object;
+}
+
+/* Also forgets the pointers that the write will cover. */
+static ConstObject *writable(Evaluator *e, ConstValue address, uint64_t size)
+{
+    require_inside(e, address, size);
+    ConstObject *object = address.object;
+    if (object->owner != e)
+        eval_fail(e, "it changes %s, which was made outside the expression", describe(e, object));
+    if (object->is_set)
+        memset(object->is_set + address.bits, 1, size);
+    if (object->targets)
+        memset((void *)(object->targets + address.bits), 0, size * sizeof(ConstObject *));
+    e->effects += object->bytes != NULL;
+    return object;
+}
+
+static uint8_t *bytes_of(Evaluator *e, ConstObject *object)
+{
+    if (!object->bytes)
+        object->bytes = allocate(e, object->is_lasting, object->size);
+    e->effects++;
+    return object->bytes;
+}
+
+static void set_target(Evaluator *e, ConstValue address, ConstObject *target)
+{
+    ConstObject *object = address.object;
+    if (!object->targets)
+        object->targets = allocate(e, object->is_lasting, MAX(object->size, SMALL_OBJECT) * sizeof(ConstObject *));
+    object->targets[address.bits] = target;
+    target->has_escaped = true;
+    e->effects++;
+}
+
+/* Where the bits of a value are: a pointer to a member function keeps its adjustment in the second word. */
+typedef struct {
+    uint64_t first;
+    uint32_t count;
+} BitRange;
+
+static BitRange bits_of(ConstPlace place, const Type *type)
+{
+    uint64_t first = 8 * place.address.bits;
+    uint32_t count = 8 * (uint32_t)MIN(layout_size(type), 8);
+    if (place.bit_field)
+        return (BitRange){first + layout_field(place.bit_field)->bit_offset, MIN(place.bit_field->bit_width, count)};
+    return (BitRange){first + (type_is_method_pointer(type) ? 64 : 0), count};
+}
+
+static ConstValue first_byte(ConstPlace place, BitRange range)
+{
+    return place.bit_field ? (ConstValue){range.first / 8, place.address.object} : place.address;
+}
+
+static uint64_t byte_count(ConstPlace place, const Type *type, BitRange range)
+{
+    return place.bit_field ? (range.first % 8 + range.count + 7) / 8 : layout_size(type);
+}
+
+ConstValue eval_load(Evaluator *e, ConstPlace place, const Type *type)
+{
+    if (type->qualifiers & QUALIFIER_VOLATILE)
+        eval_fail(e, "it reads a volatile object");
+    if (type->kind == TYPE_INT128 || type->kind == TYPE_UINT128)
+        eval_fail(e, "'__int128' is not supported in constants");
+    BitRange range = bits_of(place, type);
+    ConstValue start = first_byte(place, range);
+    const ConstObject *object = readable(e, start, byte_count(place, type, range));
+    if (object->is_set && !object->is_set[start.bits])
+        eval_fail(e, "it reads an uninitialised part of %s", describe(e, object));
+
+    uint64_t bits = 0;
+    for (uint32_t done = 0; object->bytes && done < range.count; done += 8 - (range.first + done) % 8)
+        bits |= (uint64_t)(object->bytes[(range.first + done) / 8] >> (range.first + done) % 8) << done;
+    bits &= low_mask(range.count);
+    ConstObject *target = object->targets ? object->targets[start.bits] : NULL;
+    if (target && type_is_arithmetic(type_underlying(type)))
+        eval_fail(e, "it reads an address as a number");
+    return (ConstValue){type_underlying(type)->is_signed ? (uint64_t)sign_extend(bits, range.count) : bits, target};
+}
+
+void eval_store(Evaluator *e, ConstPlace place, const Type *type, ConstValue value)
+{
+    BitRange range = bits_of(place, type);
+    ConstValue start = first_byte(place, range);
+    ConstObject *object = writable(e, start, byte_count(place, type, range));
+    if (value.object)
+        set_target(e, start, value.object);
+    if (!value.bits && !object->bytes)
+        return;
+    uint8_t *bytes = bytes_of(e, object);
+    for (uint32_t done = 0; done < range.count; done += 8 - (range.first + done) % 8) {
+        uint64_t at = range.first + done, mask = low_mask(range.count - done) << at % 8;
+        bytes[at / 8] = (uint8_t)((bytes[at / 8] & ~mask) | (value.bits >> done << at % 8 & mask));
+    }
+}
+
+void eval_copy(Evaluator *e, ConstValue to, ConstValue from, uint64_t size)
+{
+    if (!size || (to.object == from.object && to.bits == from.bits))
+        return;
+    const ConstObject *source = readable(e, from, size);
+    ConstObject *object = writable(e, to, size);
+    e->steps += size / 64;
+    if (source->bytes)
+        memmove(bytes_of(e, object) + to.bits, source->bytes + from.bits, size);
+    else if (object->bytes)
+        memset(object->bytes + to.bits, 0, size);
+    if (source->is_set && object->is_set)
+        memmove(object->is_set + to.bits, source->is_set + from.bits, size);
+    for (uint64_t i = 0; source->targets && i < size; i++)
+        if (source->targets[from.bits + i])
+            set_target(e, eval_offset(to, i), source->targets[from.bits + i]);
+}
+
+ConstValue eval_null(const Type *type)
+{
+    return (ConstValue){layout_has_data_pointer(type) ? UINT64_MAX : 0, NULL};
+}
+
+typedef struct {
+    Evaluator *e;
+    ConstValue address;
+} Zeroing;
+
+static void store_null_data_pointer(void *context, const Type *type, uint64_t offset)
+{
+    const Zeroing *zeroing = context;
+    eval_store(zeroing->e, eval_place_at(eval_offset(zeroing->address, offset)), type, eval_null(type));
+}
+
+void eval_zero(Evaluator *e, ConstValue address, const Type *type, uint64_t count)
+{
+    uint64_t size = count == 1 ? layout_data_size(type) : count * layout_size(type);
+    ConstObject *object = writable(e, address, size);
+    if (object->bytes) {
+        memset(object->bytes + address.bits, 0, size);
+        e->steps += size / 64;
+    }
+    Zeroing zeroing = {e, address};
+    for (uint64_t i = 0; layout_has_data_pointer(type) && size && i < count; i++)
+        layout_each_data_pointer(type, i * layout_size(type), store_null_data_pointer, &zeroing);
+}

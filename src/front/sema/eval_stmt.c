@@ -1,0 +1,216 @@
+/* Runs constexpr functions. A switch finds its case by walking its body with `jump_target` set, running nothing. */
+#include "front/sema/eval.h"
+
+typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
+
+static Flow run(Evaluator *e, const Stmt *stmt);
+
+static Flow run_block(Evaluator *e, const Stmt *block)
+{
+    uint32_t locals = e->locals.count;
+    Flow flow = FLOW_NEXT;
+    for (uint32_t i = 0; flow == FLOW_NEXT && i < block->statements.count; i++)
+        flow = run(e, block->statements.items[i]);
+    eval_end_locals(e, locals);
+    return flow;
+}
+
+static Flow run_if(Evaluator *e, const Stmt *stmt)
+{
+    bool is_seeking = e->jump_target;
+    if (is_seeking || eval_value(e, stmt->expression).bits) {
+        Flow flow = run(e, stmt->body);
+        if (!is_seeking || flow != FLOW_NEXT || !e->jump_target)
+            return flow;
+    }
+    return stmt->as.otherwise ? run(e, stmt->as.otherwise) : FLOW_NEXT;
+}
+
+/* Whether a break or continue was meant for `stmt`, which then takes it. */
+static bool takes_jump(Evaluator *e, const Stmt *stmt, Flow flow)
+{
+    if (flow == FLOW_NEXT || flow == FLOW_RETURN || e->jump_target != stmt)
+        return false;
+    e->jump_target = NULL;
+    return true;
+}
+
+static Flow run_loop(Evaluator *e, const Stmt *loop)
+{
+    uint32_t locals = e->locals.count;
+    for (bool skips_test = loop->as.loop.tests_last || e->jump_target;; skips_test = false) {
+        if (!skips_test && loop->expression && !eval_value(e, loop->expression).bits)
+            return FLOW_NEXT;
+        Flow flow = run(e, loop->body);
+        bool is_taken = takes_jump(e, loop, flow);
+        if (e->jump_target || flow == FLOW_RETURN || flow == FLOW_BREAK)
+            return is_taken ? FLOW_NEXT : flow;
+        if (loop->as.loop.step)
+            eval_discard(e, loop->as.loop.step);
+        eval_end_locals(e, locals);
+    }
+}
+
+static Flow run_switch(Evaluator *e, const Stmt *stmt)
+{
+    uint64_t value = eval_value(e, stmt->expression).bits;
+    for (uint32_t i = 0; i < stmt->statements.count; i++) {
+        const Stmt *label = stmt->statements.items[i];
+        if (label->kind == STMT_DEFAULT ? !e->jump_target : label->expression->as.integer == value)
+            e->jump_target = label;
+    }
+    Flow flow = e->jump_target ? run(e, stmt->body) : FLOW_NEXT;
+    return takes_jump(e, stmt, flow) ? FLOW_NEXT : flow;
+}
+
+static void run_declare(Evaluator *e, Variable *variable)
+{
+    ConstValue address = {0, eval_new_local(e, variable->type, variable)};
+    const Expr *initializer = e->jump_target ? NULL : unit_initializer(e->unit, variable);
+    if (initializer)
+        eval_initialize(e, eval_place_at(address), variable->type, initializer);
+}
+
+static void run_return(Evaluator *e, const Expr *value)
+{
+    const Type *type = e->frame.function->type->target;
+    if (value && eval_is_compound(type)) {
+        eval_initialize(e, eval_place_at(e->frame.result), type, value);
+    } else if (value) {
+        ConstValue result = eval_operand(e, value);
+        e->frame.result = result;
+        if (result.object)
+            result.object->has_escaped = true;
+    }
+    e->frame.has_result = true;
+}
+
+static void set_vtable_pointer(void *context, const Type *type, uint64_t offset)
+{
+    Evaluator *e = context;
+    ConstValue table = {offset, eval_entity(e, OBJECT_VTABLE, decl_class(&e->frame.function->decl))};
+    eval_store(e, eval_place_at(eval_offset(e->frame.self, offset)), type_pointer(&e->unit->types, (Type *)type),
+               table);
+}
+
+static Flow run_simple(Evaluator *e, const Stmt *stmt)
+{
+    switch (stmt->kind) {
+    case STMT_EXPRESSION: eval_discard(e, stmt->expression); return FLOW_NEXT;
+    case STMT_SWITCH: return run_switch(e, stmt);
+    case STMT_RETURN: run_return(e, stmt->expression); return FLOW_RETURN;
+    case STMT_BREAK: e->jump_target = stmt->as.target; return FLOW_BREAK;
+    case STMT_CONTINUE: e->jump_target = stmt->as.target; return FLOW_CONTINUE;
+    case STMT_SET_VTABLE:
+        layout_each_vtable_pointer(decl_class(&e->frame.function->decl), 0, set_vtable_pointer, e);
+        return FLOW_NEXT;
+    case STMT_GOTO: eval_fail(e, "it runs a 'goto'");
+    case STMT_DEFER: eval_fail(e, "it makes an object that has a destructor");
+    case STMT_ASM: eval_fail(e, "it runs inline assembly");
+    default: return FLOW_NEXT;
+    }
+}
+
+static Flow run(Evaluator *e, const Stmt *stmt)
+{
+    eval_step(e, stmt->loc);
+    if (e->jump_target == stmt)
+        e->jump_target = NULL;
+    switch (stmt->kind) {
+    case STMT_BLOCK: return run_block(e, stmt);
+    case STMT_IF: return run_if(e, stmt);
+    case STMT_LOOP: return run_loop(e, stmt);
+    case STMT_DECLARE: run_declare(e, stmt->as.variable); return FLOW_NEXT;
+    default: return e->jump_target ? FLOW_NEXT : run_simple(e, stmt);
+    }
+}
+
+/* Nothing runs before a kernel, so a device variable's constructor is run here even if it is not constexpr. */
+static bool may_run(const Evaluator *e, const Function *function)
+{
+    const Class *class = decl_class(&function->decl);
+    if (function->is_constexpr || function->is_defaulted || function->is_implicit || (class && class->closure))
+        return true;
+    return function->kind == FUNCTION_CONSTRUCTOR && function->targets & TARGET_DEVICE && e->root &&
+           e->root->storage != STORAGE_AUTOMATIC && e->root->storage != STORAGE_HOST && !e->root->is_constexpr;
+}
+
+static const Stmt *body_of(Evaluator *e, Function *function)
+{
+    if (!may_run(e, function))
+        eval_fail(e, "it calls '%s', which is not constexpr", decl_text(e->unit->arena, &function->decl));
+    if (e->frame.depth == CONSTEVAL_DEPTH_LIMIT)
+        eval_fail(e, "its calls nest deeper than the limit of %d", CONSTEVAL_DEPTH_LIMIT);
+    const Stmt *body = unit_body(e->unit, function);
+    e->why.unusable = function->progress == PROGRESS_FAILED ? &function->decl : NULL;
+    if (!body)
+        eval_fail(e, "it calls '%s', which is not defined here", decl_text(e->unit->arena, &function->decl));
+    return body;
+}
+
+/* Fills in the callee and its `this`, and returns the number of operands that these took. */
+static uint32_t find_callee(Evaluator *e, const Expr *call, ConstFrame *frame)
+{
+    ConstValue pointer = {0, NULL};
+    uint32_t used = 0;
+    if (call->kind == EXPR_CALL_INDIRECT || call->kind == EXPR_CALL_MEMBER) {
+        pointer = eval_value(e, call->operands[used++]);
+        if (!pointer.object || (pointer.object->kind != OBJECT_FUNCTION && pointer.object->kind != OBJECT_MEMBER))
+            eval_fail(e, "it calls through a pointer to no function");
+    }
+    frame->function = pointer.object ? pointer.object->entity : call->as.call.function;
+    frame->has_self = frame->function->has_this;
+    if (frame->function->is_virtual)
+        eval_fail(e, "it calls the virtual function '%s'", decl_text(e->unit->arena, &frame->function->decl));
+    if (call->kind == EXPR_CONSTRUCT)
+        frame->self = frame->result;
+    else if (frame->has_self)
+        frame->self = eval_offset(eval_value(e, call->operands[used++]), pointer.bits);
+    return used;
+}
+
+/* The parameters are nameless until every argument is known, since a recursive call's arguments name the caller's. */
+static void pass_arguments(Evaluator *e, const Function *function, const Expr *call, uint32_t skipped)
+{
+    uint32_t first = e->locals.count, count = function->parameters.count;
+    for (uint32_t i = 0; i < count; i++)
+        eval_new_local(e, function->parameters.items[i]->type, NULL);
+    for (uint32_t i = 0; i < count; i++) {
+        const Expr *argument = call->operands[skipped + i];
+        const Type *type = function->parameters.items[i]->type;
+        if (argument->kind == EXPR_TEMPORARY && !type_is_reference(type))
+            argument = argument->operands[0];
+        eval_initialize(e, eval_place_at((ConstValue){0, e->locals.items[first + i]}), type, argument);
+    }
+}
+
+ConstValue eval_call(Evaluator *e, const Expr *call, ConstValue into)
+{
+    ConstFrame frame = {.result = into, .depth = e->frame.depth + 1};
+    uint32_t used = find_callee(e, call, &frame);
+    Function *function = (Function *)frame.function;
+    e->loc = call->loc;
+    const Stmt *body = body_of(e, function);
+    if (call->operand_count - used < function->parameters.count)
+        eval_fail(e, "it calls a function through a pointer of another type");
+    if (call->kind == EXPR_CONSTRUCT && call->as.call.zeroes_first)
+        eval_zero(e, into, call->type, 1);
+
+    /* The parameters and the arguments' temporaries last as long as the caller's full-expression. */
+    frame.first_local = e->locals.count;
+    pass_arguments(e, function, call, used);
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        e->locals.items[frame.first_local + i]->entity = function->parameters.items[i];
+    uint32_t locals = e->locals.count;
+    SWAP(ConstFrame, frame, e->frame);
+    run(e, body);
+    SWAP(ConstFrame, frame, e->frame);
+    eval_end_locals(e, locals);
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        e->locals.items[frame.first_local + i]->entity = NULL;
+
+    e->loc = call->loc;
+    if (!frame.has_result && function->type->target->kind != TYPE_VOID && call->kind != EXPR_CONSTRUCT)
+        eval_fail(e, "'%s' ends without returning a value", decl_text(e->unit->arena, &function->decl));
+    return frame.result;
+}

@@ -1,0 +1,55 @@
+/* init.h - implicit conversions and initialisation, [conv] and [dcl.init].
+ * Each function that initialises returns a prvalue of the type, or a glvalue if the type is a reference. */
+#ifndef BARRACUDA_SEMA_INIT_H
+#define BARRACUDA_SEMA_INIT_H
+#include "front/sema/expr.h"
+
+typedef enum { RANK_EXACT, RANK_PROMOTION, RANK_CONVERSION, RANK_USER, RANK_ELLIPSIS, RANK_NONE } Rank;
+
+/* What is needed to tell which of two implicit conversions is better, [over.ics.rank]. */
+typedef struct {
+    Rank rank;
+    Rank standard;     /* of the standard conversion, or of the one after `via` */
+    Function *via;     /* NULL for an aggregate's list, or if it is ambiguous */
+    Type *target;      /* without a reference; NULL if the conversion is not to be compared */
+    uint32_t distance; /* to a base */
+    ReferenceKind reference;
+    bool adds_qualifiers, is_pointer_to_bool, is_initializer_list;
+    bool ignores_category; /* the object of a member function with neither & nor && */
+} Conversion;
+
+/* convert.c */
+Conversion classify_conversion(Sema *s, Expr *from, Type *to, bool allows_user);
+/* Of the object of a member function with this type. */
+Conversion classify_object(Sema *s, const Expr *object, Class *class, const Type *function);
+/* Negative if `a` is better, positive if `b` is. */
+int compare_conversions(const Conversion *a, const Conversion *b);
+/* Whether the types differ only in qualifiers, at any depth; and if those of `to` may be added implicitly. */
+bool types_are_similar(const Type *a, const Type *b);
+bool adds_only_qualifiers(const Type *from, const Type *to);
+/* 0 if a reference to `to` would refer to a whole `from`, more if to a base of it, and -1 if they are unrelated. */
+int reference_distance(Sema *s, const Type *from, const Type *to);
+bool reference_takes_rvalues(const Type *reference);
+/* The element type of a std::initializer_list, or NULL. */
+Type *initializer_list_element(const Type *type);
+
+/* init.c */
+Expr *copy_initialize(Sema *s, Type *type, Expr *from);
+Expr *direct_initialize(Sema *s, Type *type, ExprVec arguments, SourceLoc loc);
+Expr *default_initialize(Sema *s, Type *type, SourceLoc loc);
+Expr *value_initialize(Sema *s, Type *type, SourceLoc loc);
+Expr *initialize(Sema *s, Type *type, Initializer initializer, SourceLoc loc);
+/* Copies or moves an object of any type, arrays included. */
+Expr *clone_object(Sema *s, Type *type, Expr *from);
+Expr *default_member_value(Sema *s, Field *field);
+/* Makes the temporaries that an initialiser binds live as long as the variable. */
+void extend_temporaries(Expr *initializer);
+
+/* list.c. The result's type gives an unbounded array its length. */
+Expr *list_initialize(Sema *s, Type *type, Expr *list, bool is_direct);
+Conversion classify_list(Sema *s, Expr *list, Type *to, bool allows_user);
+/* Whether it is a function, or a template of one, whose first parameter is a std::initializer_list. */
+bool takes_initializer_list(const Decl *decl);
+bool string_initializes(const Type *array, const Expr *from);
+Expr *string_initialize(Sema *s, Type *array, const Expr *string);
+#endif

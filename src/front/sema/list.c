@@ -1,0 +1,390 @@
+/* Initialisation from braced lists and string literals, [dcl.init.list] and [dcl.init.aggr]. */
+#include "front/sema/class.h"
+#include "front/sema/consteval.h"
+#include "front/sema/layout.h"
+#include "front/sema/overload.h"
+
+#include <inttypes.h>
+
+/* The elements of a list that are still to be used. Braces may be left out around inner aggregates. */
+typedef struct {
+    const Expr *list;
+    uint32_t next;
+} Reader;
+
+static Expr *initialize_aggregate(Sema *s, Type *type, Reader *reader, bool has_braces);
+
+static bool is_aggregate(const Type *type)
+{
+    return type->kind == TYPE_ARRAY || (type->kind == TYPE_CLASS && type->class->is_aggregate);
+}
+
+bool string_initializes(const Type *array, const Expr *from)
+{
+    if (array->kind != TYPE_ARRAY || from->kind != EXPR_STRING)
+        return false;
+    TypeKind wanted = array->target->kind, given = from->type->target->kind;
+    return wanted == given || (given == TYPE_CHAR && (wanted == TYPE_SCHAR || wanted == TYPE_UCHAR));
+}
+
+Expr *string_initialize(Sema *s, Type *array, const Expr *string)
+{
+    uint64_t length = string->type->length;
+    unsigned size = type_scalar_size(array->target->kind);
+    if (array->is_unbounded)
+        array = type_array(s->types, array->target, length);
+    if (length > array->length)
+        sema_fail(s, string->loc, "a string of %" PRIu64 " characters does not fit in '%s'", length,
+                  TYPE_TEXT(s, array));
+    ExprVec characters = {0};
+    for (uint64_t i = 0; i < length; i++) {
+        uint64_t value = 0;
+        for (unsigned byte = 0; byte < size; byte++)
+            value |= (uint64_t)(unsigned char)string->as.bytes[i * size + byte] << 8 * byte;
+        PUSH(s, &characters, node_integer(s, array->target, value, string->loc));
+    }
+    Expr *expr = node_list(s, EXPR_AGGREGATE, array, characters, string->loc);
+    expr->as.filler = length < array->length ? node_leaf(s, EXPR_ZERO, array->target, string->loc) : NULL;
+    return expr;
+}
+
+static bool has_more(const Reader *reader)
+{
+    return reader->next < reader->list->operand_count;
+}
+
+static const Name *next_designator(const Reader *reader)
+{
+    return has_more(reader) && reader->list->as.designators ? reader->list->as.designators[reader->next] : NULL;
+}
+
+static Expr *empty_list(Sema *s, Type *type, SourceLoc loc)
+{
+    if (type_is_reference(type))
+        return default_initialize(s, type, loc);
+    return list_initialize(s, type, node_leaf(s, EXPR_BRACED, basic_type(s, TYPE_UNKNOWN), loc), false);
+}
+
+static bool holds_value(Sema *s, Type *to, const Expr *literal)
+{
+    if (literal->kind != EXPR_INTEGER || type_is_floating(to))
+        return true;
+    bool is_negative = type_underlying(literal->type)->is_signed && (int64_t)literal->as.integer < 0;
+    return node_integer(s, to, literal->as.integer, literal->loc)->as.integer == literal->as.integer &&
+           is_negative == (to->is_signed && (int64_t)literal->as.integer < 0);
+}
+
+static bool narrows(Sema *s, Expr *value, Type *to)
+{
+    const Type *from = is_unscoped_enum(value->type) ? type_underlying(value->type) : value->type->unqualified;
+    if (!type_is_arithmetic(to) || from == to)
+        return false;
+    if (!type_is_arithmetic(from))
+        return to->kind == TYPE_BOOL && from->kind == TYPE_POINTER;
+    if (type_is_floating(from) && (type_is_integer(to) || to->kind > from->kind))
+        return type_is_integer(to);
+    if (type_is_integer(from) && type_is_integer(to) && to->kind != TYPE_BOOL) {
+        unsigned has = type_scalar_size(from->kind), gets = type_scalar_size(to->kind);
+        if (from->kind == TYPE_BOOL || (from->is_signed == to->is_signed ? gets >= has : to->is_signed && gets > has))
+            return false;
+    }
+    const Expr *literal = consteval_scalar(s->unit, to_prvalue(s, value), NULL);
+    return !literal || !holds_value(s, to, literal);
+}
+
+/* Like nvcc, we let braces narrow, except where that decides whether a template is chosen. */
+static Expr *without_narrowing(Sema *s, Type *type, Expr *value)
+{
+    if (s->context.is_substituting && narrows(s, value, type->unqualified))
+        sema_fail(s, value->loc, "braces do not narrow '%s' to '%s'", TYPE_TEXT(s, value->type), TYPE_TEXT(s, type));
+    return value;
+}
+
+static Expr *next_element(Sema *s, Type *type, Reader *reader)
+{
+    Expr *item = reader->list->operands[reader->next];
+    if (type->kind == TYPE_CLASS)
+        require_complete(s, type, item->loc);
+    bool lacks_braces = is_aggregate(type) && item->kind != EXPR_BRACED && !string_initializes(type, item) &&
+                        (type->kind == TYPE_ARRAY || classify_conversion(s, item, type, true).rank == RANK_NONE);
+    if (lacks_braces) {
+        uint32_t first = reader->next;
+        Expr *inner = initialize_aggregate(s, type, reader, false);
+        if (reader->next > first)
+            return inner;
+    }
+    reader->next++;
+    return copy_initialize(s, type, without_narrowing(s, type, item));
+}
+
+static Expr *initialize_array(Sema *s, Type *type, Reader *reader, bool has_braces)
+{
+    ExprVec elements = {0};
+    while (has_more(reader) && (type->is_unbounded || elements.count < type->length)) {
+        if (next_designator(reader) && (has_braces || elements.count))
+            break;
+        Expr *element = next_element(s, type->target, reader);
+        PUSH(s, &elements, element);
+    }
+    if (type->is_unbounded)
+        type = type_array(s->types, type->target, elements.count);
+    Expr *array = node_list(s, EXPR_AGGREGATE, type, elements, reader->list->loc);
+    array->as.filler = elements.count < type->length ? empty_list(s, type->target, reader->list->loc) : NULL;
+    if (!elements.count && (!array->as.filler || array->as.filler->kind == EXPR_ZERO))
+        return node_leaf(s, EXPR_ZERO, type, array->loc);
+    return array;
+}
+
+static bool is_padding(const Field *field)
+{
+    return field->is_bit_field && !field->decl.name;
+}
+
+static bool is_designated(const Field *field, const Name *designator)
+{
+    return field->decl.name == designator ||
+           (!field->decl.name && field->type->class && scope_find(field->type->class->scope, designator));
+}
+
+static Expr *omitted_field(Sema *s, Field *field, SourceLoc loc)
+{
+    if (!field->default_source.scope)
+        return field->type->is_unbounded ? NULL : empty_list(s, field->type, loc);
+    Expr *value = default_member_value(s, field);
+    Expr *wrapped = node_unary(s, EXPR_DEFAULT_MEMBER, value->type, value);
+    wrapped->category = value->category;
+    return wrapped;
+}
+
+static Expr *given_field(Sema *s, Field *field, Reader *reader)
+{
+    if (field->type->is_unbounded)
+        sema_refuse(s, reader->list->operands[reader->next]->loc, "initialising a flexible array member is");
+    if (next_designator(reader) && !field->decl.name)
+        return initialize_aggregate(s, field->type, reader, false);
+    if (!next_designator(reader))
+        return next_element(s, field->type, reader);
+    return copy_initialize(s, field->type, reader->list->operands[reader->next++]);
+}
+
+static Expr *initialize_union(Sema *s, Type *type, Reader *reader)
+{
+    const Class *class = type->class;
+    const Name *designator = next_designator(reader);
+    Field *chosen = NULL;
+    for (uint32_t i = 0; i < class->fields.count; i++) {
+        Field *field = class->fields.items[i];
+        if (designator ? is_designated(field, designator)
+                       : !is_padding(field) && (!chosen || (!has_more(reader) && field->default_source.scope)))
+            chosen = field;
+    }
+    if (!chosen || (!has_more(reader) && !chosen->default_source.scope))
+        return node_leaf(s, EXPR_ZERO, type, reader->list->loc);
+    Expr *value = has_more(reader) ? given_field(s, chosen, reader) : omitted_field(s, chosen, reader->list->loc);
+    Expr *expr = node_unary(s, EXPR_AGGREGATE, type, value);
+    expr->as.field = chosen;
+    return expr;
+}
+
+static Expr *initialize_struct(Sema *s, Type *type, Reader *reader)
+{
+    const Class *class = type->class;
+    SourceLoc loc = reader->list->loc;
+    ExprVec values = {0};
+    bool is_zero = true;
+    for (uint32_t i = 0; i < class->bases.count + class->fields.count; i++) {
+        const Name *designator = next_designator(reader);
+        Expr *value = NULL;
+        if (i < class->bases.count) {
+            Type *base = class->bases.items[i].class->type;
+            value = has_more(reader) && !designator ? next_element(s, base, reader) : empty_list(s, base, loc);
+        } else if (!is_padding(class->fields.items[i - class->bases.count])) {
+            Field *field = class->fields.items[i - class->bases.count];
+            bool is_given = designator ? is_designated(field, designator) : has_more(reader);
+            value = is_given ? given_field(s, field, reader) : omitted_field(s, field, loc);
+        }
+        is_zero &= !value || value->kind == EXPR_ZERO;
+        PUSH(s, &values, value);
+    }
+    return is_zero ? node_leaf(s, EXPR_ZERO, type, loc) : node_list(s, EXPR_AGGREGATE, type, values, loc);
+}
+
+static Expr *initialize_aggregate(Sema *s, Type *type, Reader *reader, bool has_braces)
+{
+    require_complete(s, type_element(type), reader->list->loc);
+    Expr *expr = type->kind == TYPE_ARRAY ? initialize_array(s, type, reader, has_braces)
+                 : type->class->is_union  ? initialize_union(s, type, reader)
+                                          : initialize_struct(s, type, reader);
+    if (!has_braces || !has_more(reader))
+        return expr;
+    SourceLoc loc = reader->list->operands[reader->next]->loc;
+    if (next_designator(reader))
+        sema_fail(s, loc, "'%s' has no field '%s' after those that are already initialised", TYPE_TEXT(s, type),
+                  next_designator(reader)->text);
+    sema_fail(s, loc, "too many initialisers for '%s'", TYPE_TEXT(s, type));
+}
+
+static Expr *make_initializer_list(Sema *s, Type *type, Expr *list)
+{
+    if (!list->operand_count)
+        return node_leaf(s, EXPR_ZERO, type, list->loc);
+    const Class *class = type->class;
+    if (class->fields.count != 2 || class->fields.items[0]->type->kind != TYPE_POINTER ||
+        !type_is_integer(class->fields.items[1]->type))
+        sema_fail(s, list->loc, "'%s' must hold a pointer and a size", TYPE_TEXT(s, type));
+    Type *element = type_qualified(s->types, initializer_list_element(type), QUALIFIER_CONST);
+    ExprVec elements = {0};
+    for (uint32_t i = 0; i < list->operand_count; i++) {
+        Expr *value = copy_initialize(s, element, list->operands[i]);
+        PUSH(s, &elements, value);
+    }
+    Expr *array = node_list(s, EXPR_AGGREGATE, type_array(s->types, element, elements.count), elements, list->loc);
+    Expr *size = node_integer(s, class->fields.items[1]->type, elements.count, list->loc);
+    return node_binary(s, EXPR_AGGREGATE, type, to_prvalue(s, array), size);
+}
+
+bool takes_initializer_list(const Decl *decl)
+{
+    if (!decl_is_function(decl))
+        return false;
+    const Type *type = (decl->kind == DECL_TEMPLATE ? ((const Template *)decl)->pattern : (const Function *)decl)->type;
+    const Type *first = type->parameters.count ? type_without_reference(type->parameters.items[0]) : NULL;
+    return first &&
+           (initializer_list_element(first) ||
+            (first->kind == TYPE_TEMPLATE_ID && is_standard_template(&first->template->decl, "initializer_list")));
+}
+
+static Expr *only_element(const Expr *list)
+{
+    return list->operand_count == 1 && !list->as.designators ? list->operands[0] : NULL;
+}
+
+/* [over.match.list]: constructors that take the whole list come first. */
+static Call list_construction(Sema *s, Class *class, Expr *list)
+{
+    Call by_elements = {.loc = list->loc, .arguments = expr_operands(list)};
+    call_add_constructors(s, &by_elements, class);
+    const Expr *only = only_element(list);
+    by_elements.first_copies_list = only && only->kind == EXPR_BRACED;
+
+    Call whole = {.loc = list->loc, .arguments = expr_list(s, 1, list, NULL, NULL), .constructs = class};
+    for (uint32_t i = 0; i < by_elements.found.count; i++)
+        if (takes_initializer_list(by_elements.found.items[i]->decl))
+            PUSH(s, &whole.found, by_elements.found.items[i]);
+    Candidate best;
+    if (!whole.found.count || (!list->operand_count && call_resolve(s, &by_elements, &best) != RESOLVED_NONE))
+        return by_elements;
+    return call_resolve(s, &whole, &best) == RESOLVED_NONE ? by_elements : whole;
+}
+
+static Expr *construct_from_list(Sema *s, Type *type, Expr *list, bool is_direct)
+{
+    if (list->as.designators)
+        sema_fail(s, list->loc, "designated initialisers need an aggregate, which '%s' is not", TYPE_TEXT(s, type));
+    Call call = list_construction(s, type->class, list);
+    if (!call.arguments.count)
+        return value_initialize(s, type, list->loc);
+    Expr *first = call.arguments.items[0];
+    if (call.arguments.count == 1 && first->category == PRVALUE && first->type->class == type->class)
+        return first;
+    Candidate chosen = call_require(s, &call, NULL);
+    if (chosen.function->is_explicit && !is_direct)
+        sema_fail(s, list->loc, "'%s' is explicit, so the type must be written before the braces",
+                  function_text(s->arena, chosen.function));
+    for (uint32_t i = 0; i < MIN(call.arguments.count, chosen.function->type->parameters.count); i++)
+        without_narrowing(s, type_without_reference(chosen.function->type->parameters.items[i]),
+                          call.arguments.items[i]);
+    return build_construction(s, type, &call, &chosen);
+}
+
+static Expr *scalar_from_list(Sema *s, Type *type, Expr *list, bool is_direct)
+{
+    Expr *only = only_element(list);
+    if (!list->operand_count)
+        return value_initialize(s, type, list->loc);
+    if (!only)
+        sema_fail(s, list->loc, "too many initialisers for '%s'", TYPE_TEXT(s, type));
+    if (is_direct && type->kind == TYPE_ENUM && type->enumeration->is_fixed && type_is_integer(only->type))
+        return to_arithmetic(s, to_prvalue(s, only), type);
+    without_narrowing(s, type, only);
+    return is_direct ? direct_initialize(s, type, expr_operands(list), list->loc) : copy_initialize(s, type, only);
+}
+
+Expr *list_initialize(Sema *s, Type *type, Expr *list, bool is_direct)
+{
+    Expr *only = only_element(list);
+    if (type_is_reference(type)) {
+        bool is_related = only && reference_distance(s, only->type, type->target) >= 0;
+        return copy_initialize(s, type, is_related ? only : list_initialize(s, type->target, list, is_direct));
+    }
+    require_complete(s, type_element(type), list->loc);
+    if (only && string_initializes(type, only))
+        return string_initialize(s, type, only);
+    if (is_aggregate(type)) {
+        if (only && type->kind == TYPE_CLASS && reference_distance(s, only->type, type) >= 0)
+            return is_direct ? direct_initialize(s, type, expr_operands(list), list->loc)
+                             : copy_initialize(s, type, only);
+        Reader reader = {list, 0};
+        return initialize_aggregate(s, type, &reader, true);
+    }
+    if (initializer_list_element(type))
+        return make_initializer_list(s, type, list);
+    return type->kind == TYPE_CLASS ? construct_from_list(s, type, list, is_direct)
+                                    : scalar_from_list(s, type, list, is_direct);
+}
+
+static Conversion worst_element(Sema *s, const Expr *list, Type *element, Type *to)
+{
+    Conversion worst = {.rank = RANK_EXACT};
+    for (uint32_t i = 0; i < list->operand_count; i++) {
+        Conversion conversion = classify_conversion(s, list->operands[i], element, true);
+        if (conversion.rank > worst.rank)
+            worst = conversion;
+    }
+    worst.target = to;
+    return worst;
+}
+
+typedef struct {
+    Type *type;
+    Expr *list;
+} ListAttempt;
+
+static void try_list(Sema *s, void *data)
+{
+    ListAttempt *attempt = data;
+    s->context.is_substituting = false;
+    list_initialize(s, attempt->type, attempt->list, false);
+}
+
+/* [over.ics.list] */
+Conversion classify_list(Sema *s, Expr *list, Type *to, bool allows_user)
+{
+    Conversion none = {.rank = RANK_NONE}, conversion = {.rank = RANK_USER, .target = to};
+    Expr *only = only_element(list);
+    if (initializer_list_element(to)) {
+        conversion = worst_element(s, list, initializer_list_element(to), to);
+        conversion.is_initializer_list = true;
+        return conversion;
+    }
+    if (to->kind == TYPE_ARRAY)
+        return list->operand_count <= to->length ? worst_element(s, list, to->target, to) : none;
+    if (to->kind != TYPE_CLASS) {
+        if (!list->operand_count)
+            return (Conversion){.rank = RANK_EXACT, .target = to};
+        return only && only->kind != EXPR_BRACED ? classify_conversion(s, only, to, allows_user) : none;
+    }
+    if (!class_is_complete(s, to->class, list->loc) || to->class->decl.problem)
+        return none;
+    if (only && reference_distance(s, only->type, to) >= 0)
+        return classify_conversion(s, only, to, false);
+    if (!allows_user)
+        return none;
+    if (to->class->is_aggregate) {
+        ListAttempt attempt = {to, list};
+        return sema_try_soft(s, try_list, &attempt) ? none : conversion;
+    }
+    Call call = list_construction(s, to->class, list);
+    Candidate best;
+    return list->as.designators || call_resolve(s, &call, &best) == RESOLVED_NONE ? none : conversion;
+}

@@ -1,0 +1,233 @@
+/* new and delete, as calls of the allocation functions around construction and destruction. */
+#include "front/sema/class.h"
+#include "front/sema/layout.h"
+#include "front/sema/overload.h"
+#include "front/sema/stmt.h"
+#include "front/sema/template.h"
+
+static Expr *call_allocator(Sema *s, Operator op, const Type *type, ExprVec arguments, SourceLoc loc)
+{
+    const Name *name = operator_name(s, op);
+    Call call = {.loc = loc, .arguments = arguments};
+    if (type->class && !s->context.uses_global_allocator)
+        call_add(s, &call, lookup_qualified(s, type->class->scope, name, LOOKUP_ANY));
+    if (!call.found.count)
+        call_add(s, &call, lookup_qualified(s, s->global->scope, name, LOOKUP_ANY));
+    if (!call.found.count)
+        sema_fail(s, loc, "'%s' is not available in device code", name->text);
+    Candidate chosen = call_require(s, &call, name->text);
+    return build_call(s, &call, &chosen);
+}
+
+static Expr *size_literal(Sema *s, uint64_t value, SourceLoc loc)
+{
+    return node_integer(s, basic_type(s, TYPE_ULONG), value, loc);
+}
+
+static Expr *cast_to_pointer(Sema *s, Type *target, Expr *pointer)
+{
+    return node_cast(s, CAST_REINTERPRET, type_pointer(s->types, target), pointer);
+}
+
+static Expr *move_by_bytes(Sema *s, Operator op, Expr *pointer, uint64_t bytes)
+{
+    Expr *raw = cast_to_pointer(s, basic_type(s, TYPE_CHAR), pointer);
+    return expr_binary(s, op, raw, size_literal(s, bytes, pointer->loc), pointer->loc);
+}
+
+/* An array whose elements need destroying keeps its length just before its first element. */
+static uint64_t cookie_size(Sema *s, Type *element, SourceLoc loc)
+{
+    return destructor_for(s, element, loc) ? MAX(sizeof(uint64_t), layout_alignment(element)) : 0;
+}
+
+static Expr *cookie_of(Sema *s, Expr *array)
+{
+    return node_deref(
+        s, cast_to_pointer(s, basic_type(s, TYPE_ULONG), move_by_bytes(s, OPERATOR_MINUS, array, sizeof(uint64_t))));
+}
+
+static void emit_expression(Sema *s, Expr *expr, StmtVec *out)
+{
+    PUSH(s, out, stmt_with(s, STMT_EXPRESSION, expr));
+}
+
+static Expr *initialization(Sema *s, Expr *place, Expr *value)
+{
+    return node_binary(s, EXPR_INITIALIZE, basic_type(s, TYPE_VOID), place, value);
+}
+
+/* Adds `if (pointer) {}` and returns the inner block's statements. */
+static StmtVec *emit_unless_null(Sema *s, Expr *pointer, StmtVec *out)
+{
+    Stmt *test = stmt_with(s, STMT_IF, to_bool(s, pointer));
+    test->body = stmt_new(s, STMT_BLOCK, pointer->loc);
+    PUSH(s, out, test);
+    return &test->body->statements;
+}
+
+static Expr *block_value(Sema *s, Stmt *block, Expr *result)
+{
+    Expr *expr = result ? node_unary(s, EXPR_STATEMENT, result->type, result)
+                        : node_leaf(s, EXPR_STATEMENT, basic_type(s, TYPE_VOID), block->loc);
+    expr->as.statement = block;
+    return expr;
+}
+
+static Expr *allocate(Sema *s, Operator op, Type *type, Expr *size, ExprVec placement)
+{
+    ExprVec arguments = expr_list(s, 1, size, NULL, NULL);
+    for (uint32_t i = 0; i < placement.count; i++)
+        PUSH(s, &arguments, placement.items[i]);
+    return cast_to_pointer(s, type, call_allocator(s, op, type_element(type), arguments, size->loc));
+}
+
+static bool is_placed_in_buffer(ExprVec placement)
+{
+    return placement.count == 1 &&
+           (placement.items[0]->type->kind == TYPE_POINTER || placement.items[0]->type->kind == TYPE_ARRAY);
+}
+
+static Expr *new_object(Sema *s, Type *type, ExprVec placement, Initializer initializer, SourceLoc loc)
+{
+    Expr *memory = allocate(s, OPERATOR_NEW, type, size_literal(s, layout_size(type), loc), placement);
+    Expr *pointer = node_bound(s, memory);
+    Expr *made =
+        node_comma(s, initialization(s, node_deref(s, pointer), initialize(s, type, initializer, loc)), pointer);
+    if (!is_placed_in_buffer(placement))
+        made = expr_conditional(s, pointer, made, pointer, loc);
+    return node_bind(s, memory, made);
+}
+
+static void emit_elements(Sema *s, Expr *array, Expr *length, Initializer initializer, StmtVec *out)
+{
+    Type *type = array->type->target;
+    SourceLoc loc = array->loc;
+    if (initializer.style == INIT_PARENTHESES && initializer.arguments.count)
+        sema_fail(s, loc, "an array is initialised with a braced list");
+    uint64_t given = 0;
+    if (initializer.style == INIT_BRACES && initializer.arguments.items[0]->operand_count) {
+        Expr *first = initialize(s, type_unbounded_array(s->types, type), initializer, loc);
+        emit_expression(
+            s, initialization(s, node_deref(s, cast_to_pointer(s, first->type, to_prvalue(s, array))), first), out);
+        given = first->type->length;
+    }
+    Expr *value = initializer.style == INIT_DEFAULT ? default_initialize(s, type, loc) : value_initialize(s, type, loc);
+    if (value->kind == EXPR_UNINITIALIZED)
+        return;
+    Expr *index, *skipped = size_literal(s, given, loc);
+    Stmt *loop = emit_index_loop(s, expr_binary(s, OPERATOR_MINUS, length, skipped, loc), &index, out);
+    Expr *element = expr_binary(s, OPERATOR_SUBSCRIPT, array, expr_binary(s, OPERATOR_PLUS, index, skipped, loc), loc);
+    emit_expression(s, initialization(s, element, value), &loop->body->statements);
+}
+
+static Expr *new_array(Sema *s, Type *type, Expr *count, ExprVec placement, Initializer initializer, SourceLoc loc)
+{
+    Stmt *block = stmt_new(s, STMT_BLOCK, loc);
+    uint64_t cookie = is_placed_in_buffer(placement) ? 0 : cookie_size(s, type, loc);
+    Expr *length =
+        node_variable(s, emit_hidden(s, basic_type(s, TYPE_ULONG), to_integral(s, count), &block->statements), loc);
+    Expr *size = expr_binary(s, OPERATOR_STAR, length, size_literal(s, layout_size(type), loc), loc);
+    size = expr_binary(s, OPERATOR_PLUS, size, size_literal(s, cookie, loc), loc);
+    Expr *memory = allocate(s, OPERATOR_NEW_ARRAY, type, size, placement);
+    Expr *array = node_variable(s, emit_hidden(s, memory->type, memory, &block->statements), loc);
+
+    StmtVec *inner = emit_unless_null(s, array, &block->statements);
+    if (cookie) {
+        Expr *first = cast_to_pointer(s, type, move_by_bytes(s, OPERATOR_PLUS, to_prvalue(s, array), cookie));
+        emit_expression(s, expr_binary(s, OPERATOR_ASSIGN, array, first, loc), inner);
+        emit_expression(s, expr_binary(s, OPERATOR_ASSIGN, cookie_of(s, to_prvalue(s, array)), length, loc), inner);
+    }
+    emit_elements(s, array, length, initializer, inner);
+    return block_value(s, block, to_prvalue(s, array));
+}
+
+static Expr *dependent_allocation(Sema *s, Operator op, Type *type, ExprVec operands, SourceLoc loc)
+{
+    return node_dependent(s, (Dependent){.form = DEPENDENT_OTHER, .type = type, .name = operator_name(s, op)}, op,
+                          operands, loc);
+}
+
+Expr *expr_new(Sema *s, Type *type, Expr *count, ExprVec placement, Initializer initializer, SourceLoc loc)
+{
+    if (type->is_dependent || (count && count->is_dependent) || any_is_dependent(placement) ||
+        any_is_dependent(initializer.arguments))
+        return dependent_allocation(s, OPERATOR_NEW, type, initializer.arguments, loc);
+    if (type_has_placeholder(type))
+        type = deduce_placeholder(s, type, initializer, loc);
+    if (!count && type->kind == TYPE_ARRAY) {
+        const Type *whole = type->is_unbounded ? initialize(s, type, initializer, loc)->type : type;
+        count = size_literal(s, whole->length, loc);
+        type = type->target;
+    }
+    if (type_is_reference(type))
+        sema_fail(s, loc, "a reference cannot be allocated");
+    require_concrete(s, type, loc);
+    return count ? new_array(s, type, count, placement, initializer, loc)
+                 : new_object(s, type, placement, initializer, loc);
+}
+
+static Expr *destruction(Sema *s, Expr *object, Function *destructor)
+{
+    Expr *destroy = node_unary(s, EXPR_DESTROY, basic_type(s, TYPE_VOID), object);
+    destroy->as.function = destructor;
+    return destroy;
+}
+
+/* The first entry before the address point of a virtual table, after the one for RTTI, leads to the whole object. */
+static Expr *whole_object(Sema *s, Expr *pointer)
+{
+    enum { OFFSET_TO_TOP = -2 };
+    SourceLoc loc = pointer->loc;
+    Expr *table = node_deref(s, cast_to_pointer(s, type_pointer(s->types, basic_type(s, TYPE_LONG)), pointer));
+    Expr *offset = expr_binary(s, OPERATOR_SUBSCRIPT, table,
+                               node_integer(s, basic_type(s, TYPE_INT), (uint64_t)OFFSET_TO_TOP, loc), loc);
+    return expr_binary(s, OPERATOR_PLUS, cast_to_pointer(s, basic_type(s, TYPE_CHAR), pointer), offset, loc);
+}
+
+static Expr *emit_object_destruction(Sema *s, Expr *pointer, Function *destructor, StmtVec *out)
+{
+    if (!destructor->is_virtual) {
+        emit_expression(s, destruction(s, node_deref(s, pointer), destructor), out);
+        return pointer;
+    }
+    Expr *start = whole_object(s, pointer);
+    Variable *whole = emit_hidden(s, start->type, start, out);
+    Expr *call = build_direct_call(s, destructor, node_deref(s, pointer), (ExprVec){0}, pointer->loc);
+    call->as.call.is_virtual = true;
+    emit_expression(s, call, out);
+    return to_prvalue(s, node_variable(s, whole, pointer->loc));
+}
+
+static Expr *emit_array_destruction(Sema *s, Expr *array, Function *destructor, StmtVec *out)
+{
+    SourceLoc loc = array->loc;
+    Expr *index, *length = node_variable(s, emit_hidden(s, basic_type(s, TYPE_ULONG), cookie_of(s, array), out), loc);
+    Stmt *loop = emit_index_loop(s, length, &index, out);
+    Expr *last = expr_binary(s, OPERATOR_MINUS, length, size_literal(s, 1, loc), loc);
+    Expr *element = expr_binary(s, OPERATOR_SUBSCRIPT, array, expr_binary(s, OPERATOR_MINUS, last, index, loc), loc);
+    emit_expression(s, destruction(s, element, destructor), &loop->body->statements);
+    return move_by_bytes(s, OPERATOR_MINUS, array, cookie_size(s, array->type->target, loc));
+}
+
+Expr *expr_delete(Sema *s, Expr *pointer, bool is_array, SourceLoc loc)
+{
+    Operator op = is_array ? OPERATOR_DELETE_ARRAY : OPERATOR_DELETE;
+    if (pointer->is_dependent)
+        return dependent_allocation(s, op, NULL, expr_list(s, 1, pointer, NULL, NULL), loc);
+    pointer = to_prvalue(s, pointer);
+    if (pointer->type->kind != TYPE_POINTER)
+        sema_fail(s, loc, "'delete' needs a pointer, not '%s'", TYPE_TEXT(s, pointer->type));
+    Type *type = pointer->type->target;
+    Stmt *block = stmt_new(s, STMT_BLOCK, loc);
+    pointer = to_prvalue(s, node_variable(s, emit_hidden(s, pointer->type, pointer, &block->statements), loc));
+    StmtVec *inner = emit_unless_null(s, pointer, &block->statements);
+
+    Function *destructor = destructor_for(s, type, loc);
+    if (destructor)
+        pointer = is_array ? emit_array_destruction(s, pointer, destructor, inner)
+                           : emit_object_destruction(s, pointer, destructor, inner);
+    Expr *memory = cast_to_pointer(s, basic_type(s, TYPE_VOID), pointer);
+    emit_expression(s, call_allocator(s, op, type_element(type), expr_list(s, 1, memory, NULL, NULL), loc), inner);
+    return block_value(s, block, NULL);
+}

@@ -1,0 +1,440 @@
+#include "front/sema/overload.h"
+
+#include "front/sema/class.h"
+#include "front/sema/declare.h"
+#include "front/sema/stmt.h"
+#include "front/sema/template.h"
+
+void call_add(Sema *s, Call *call, Found found)
+{
+    for (uint32_t i = 0; i < found.count; i++)
+        PUSH(s, &call->found, found.items[i]);
+}
+
+static Function *declared_function(Decl *decl)
+{
+    return decl->kind == DECL_TEMPLATE   ? ((Template *)decl)->pattern
+           : decl->kind == DECL_FUNCTION ? (Function *)decl
+                                         : NULL;
+}
+
+static void add_inherited_constructors(Sema *s, Call *call, const Class *class)
+{
+    for (uint32_t i = 0; i < class->inherited_constructors.count; i++) {
+        Class *base = class->inherited_constructors.items[i];
+        Found found = lookup_qualified(s, base->scope, s->constructor_name, LOOKUP_ANY);
+        for (uint32_t c = 0; c < found.count; c++) {
+            const Function *function = declared_function(found.items[c]->decl);
+            if (!function || function->special == SPECIAL_NONE ||
+                (function->special == SPECIAL_DEFAULT_CONSTRUCTOR && !function->is_implicit))
+                PUSH(s, &call->found, found.items[c]);
+        }
+        add_inherited_constructors(s, call, base);
+    }
+}
+
+void call_add_constructors(Sema *s, Call *call, Class *class)
+{
+    call->constructs = class;
+    call_add(s, call, lookup_qualified(s, class->scope, s->constructor_name, LOOKUP_ANY));
+    add_inherited_constructors(s, call, class);
+}
+
+static bool is_hidden_conversion(const Found *found, uint32_t nearer, const Function *function)
+{
+    for (uint32_t i = 0; function && i < nearer; i++) {
+        const Function *other = declared_function(found->items[i]->decl);
+        if (other && other->kind == FUNCTION_CONVERSION && other->type->target == function->type->target)
+            return true;
+    }
+    return false;
+}
+
+static void find_conversions(Sema *s, const Class *class, Found *found)
+{
+    uint32_t nearer = found->count;
+    for (Binding *binding = scope_find(class->scope, s->conversion_name); binding; binding = binding->same_name)
+        if (!is_hidden_conversion(found, nearer, declared_function(binding->decl)))
+            PUSH(s, found, binding);
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        find_conversions(s, class->bases.items[i].class, found);
+}
+
+Call user_conversion_call(Sema *s, Expr *from, Type *to, bool is_direct)
+{
+    Call call = {.loc = from->loc, .converts_to = to, .skips_explicit = !is_direct, .first_is_standard = true};
+    call.arguments = expr_list(s, 1, from, NULL, NULL);
+    if (to->kind == TYPE_CLASS && class_is_complete(s, to->class, from->loc))
+        call_add_constructors(s, &call, to->class);
+    Class *source = from->type->class;
+    if (source && source->closure)
+        closure_offer_conversion(s, source, to, from->loc);
+    if (source && class_is_complete(s, source, from->loc))
+        find_conversions(s, source, &call.found);
+    return call;
+}
+
+Type *builtin_conversion_type(Sema *s, const Expr *object)
+{
+    Found found = {0};
+    if (class_is_complete(s, object->type->class, object->loc))
+        find_conversions(s, object->type->class, &found);
+    Type *chosen = NULL;
+    for (uint32_t i = 0; i < found.count; i++) {
+        Function *function = (Function *)found.items[i]->decl;
+        if (function->decl.kind != DECL_FUNCTION || function->is_explicit ||
+            classify_object(s, object, object->type->class, function->type).rank == RANK_NONE)
+            continue;
+        require_result_type(s, function, object->loc);
+        Type *type = type_decayed(s->types, type_without_reference(function->type->target));
+        if (!type_is_scalar(type) || type == chosen)
+            continue;
+        if (chosen && !(types_are_similar(chosen, type) && type->kind == TYPE_POINTER))
+            return NULL;
+        if (!chosen || (function->type->this_qualifiers & QUALIFIERS_CV) == (object->type->qualifiers & QUALIFIERS_CV))
+            chosen = type;
+    }
+    return chosen;
+}
+
+static const char *argument_text(Sema *s, const Expr *argument)
+{
+    if (argument->kind == EXPR_BRACED)
+        return "a braced list";
+    if (argument->kind == EXPR_OVERLOADS)
+        return "an overloaded function";
+    return arena_printf(s->arena, "'%s'", TYPE_TEXT(s, argument->type));
+}
+
+static bool reject(Sema *s, Call *call, const Decl *decl, const char *why)
+{
+    enum { MOST_NOTES = 12 };
+    if (!call->explanation || call->explanation->notes.count >= MOST_NOTES)
+        return false;
+    const char *text = decl->kind == DECL_TEMPLATE ? template_text(s->arena, (const Template *)decl)
+                                                   : function_text(s->arena, (const Function *)decl);
+    problem_note(s, call->explanation, decl->loc, "candidate '%s': %s", text, why);
+    return false;
+}
+
+static bool check_count(Sema *s, Call *call, Function *function, uint32_t given)
+{
+    uint32_t most = function->type->parameters.count, least = required_arguments(function);
+    if (given >= least && (given <= most || function->type->is_variadic))
+        return true;
+    if (!call->explanation)
+        return false;
+    uint32_t limit = given < least ? least : most;
+    const char *bound = least == most && !function->type->is_variadic ? "" : given < least ? "at least " : "at most ";
+    return reject(
+        s, call, &function->decl,
+        arena_printf(s->arena, "it takes %s%u argument%s, not %u", bound, limit, limit == 1 ? "" : "s", given));
+}
+
+static bool allows_user_conversion(const Call *call, uint32_t index, Type *parameter)
+{
+    return index || !(call->first_is_standard ||
+                      (call->first_copies_list && type_without_reference(parameter)->class == call->constructs));
+}
+
+static bool check_arguments(Sema *s, Call *call, Candidate *candidate, ExprVec arguments, Conversion *conversions)
+{
+    const Function *function = candidate->function;
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        if (i >= function->type->parameters.count) {
+            conversions[i].rank = RANK_ELLIPSIS;
+            continue;
+        }
+        Type *parameter = function->type->parameters.items[i];
+        conversions[i] =
+            classify_conversion(s, arguments.items[i], parameter, allows_user_conversion(call, i, parameter));
+        if (conversions[i].rank == RANK_NONE)
+            return call->explanation &&
+                   reject(s, call, &function->decl,
+                          arena_printf(s->arena, "argument %u is %s, which does not convert to '%s'", i + 1,
+                                       argument_text(s, arguments.items[i]), TYPE_TEXT(s, parameter)));
+    }
+    return true;
+}
+
+static bool check_result(Sema *s, Call *call, Candidate *candidate)
+{
+    Function *function = candidate->function;
+    require_result_type(s, function, call->loc);
+    Expr *result = node_placeholder(s, function->type->target, call->loc);
+    candidate->result = classify_conversion(s, result, call->converts_to, false);
+    if (candidate->result.rank == RANK_NONE || (function->is_explicit && candidate->result.rank != RANK_EXACT))
+        return reject(s, call, &function->decl, "its result has another type");
+    return true;
+}
+
+static Function *candidate_function(Sema *s, Call *call, Decl *decl, ExprVec arguments)
+{
+    if (decl->kind == DECL_FUNCTION) {
+        bool has_arguments = call->id && call->id->has_arguments;
+        return !has_arguments || reject(s, call, decl, "it is not a template") ? (Function *)decl : NULL;
+    }
+    Template *template = (Template *)decl;
+    const char *why = "its template arguments cannot be deduced";
+    Type *wanted = call->converts_to ? call->converts_to : call->id ? call->id->named_type : NULL;
+    Function *function =
+        template->pattern->kind == FUNCTION_CONVERSION && wanted
+            ? deduce_conversion(s, template, wanted, call->loc)
+            : deduce_call(s, template, call->id, arguments, call->loc, call->explanation ? &why : NULL);
+    if (!function)
+        reject(s, call, decl, why);
+    return function;
+}
+
+/* A constructor template never copies its own class by value, and an inherited one never copies at all. */
+static bool is_improper_copy(Sema *s, const Call *call, const Candidate *candidate)
+{
+    const Type *type = candidate->function->type;
+    if (candidate->function->kind != FUNCTION_CONSTRUCTOR || call->arguments.count != 1 || !type->parameters.count)
+        return false;
+    Type *first = type->parameters.items[0];
+    if (!candidate->is_inherited)
+        return first->class == call->constructs;
+    Class *class = type_without_reference(first)->class;
+    return class && class_distance(s, call->constructs, class) >= 0 &&
+           class_distance(s, class, decl_class(&candidate->function->decl)) >= 0;
+}
+
+static bool check_candidate(Sema *s, Call *call, Binding *binding, Candidate *candidate)
+{
+    const Function *declared = declared_function(binding->decl);
+    if (declared->is_explicit && call->skips_explicit)
+        return reject(s, call, binding->decl, "it is explicit");
+
+    Expr *object = call->object;
+    ExprVec arguments = call->arguments;
+    bool is_conversion = call->converts_to && declared->kind == FUNCTION_CONVERSION;
+    bool takes_object = (call->is_operator && binding->scope->kind == SCOPE_CLASS) || is_conversion;
+    if (takes_object) {
+        object = arguments.items[0];
+        arguments = (ExprVec){arguments.items + 1, arguments.count - 1, 0};
+    }
+    Function *function = candidate_function(s, call, binding->decl, arguments);
+    if (!function || !check_count(s, call, function, arguments.count))
+        return false;
+
+    *candidate =
+        (Candidate){binding, function, ARENA_ARRAY(s->arena, Conversion, call->arguments.count + 1), {0}, false};
+    candidate->is_inherited = function->kind == FUNCTION_CONSTRUCTOR && decl_class(&function->decl) != call->constructs;
+    if (is_improper_copy(s, call, candidate))
+        return false;
+    Conversion *conversions = candidate->conversions + takes_object;
+    if (object && function->has_this && function->kind != FUNCTION_CONSTRUCTOR &&
+        function->kind != FUNCTION_DESTRUCTOR) {
+        Class *class = is_conversion ? object->type->class : (Class *)binding->scope->owner;
+        conversions[0] = classify_object(s, object, class, function->type);
+        if (conversions[0].rank == RANK_NONE)
+            return call->explanation &&
+                   reject(s, call, &function->decl,
+                          arena_printf(s->arena, "it cannot be called on %s", argument_text(s, object)));
+    }
+    if (!check_arguments(s, call, candidate, arguments, conversions + 1) ||
+        (is_conversion && !check_result(s, call, candidate)))
+        return false;
+    /* A defaulted move that comes out deleted gives way to the copy. */
+    bool is_move = function->special == SPECIAL_MOVE_CONSTRUCTOR || function->special == SPECIAL_MOVE_ASSIGNMENT;
+    return !(is_move && function->is_defaulted && function_is_deleted(s, function));
+}
+
+static bool runs_on_device(const Function *function)
+{
+    return function->targets != TARGET_HOST || function->is_constexpr;
+}
+
+static bool is_better(Sema *s, const Call *call, const Candidate *a, const Candidate *b)
+{
+    bool has_better = false;
+    for (uint32_t i = 0; i <= call->arguments.count; i++) {
+        int order = compare_conversions(&a->conversions[i], &b->conversions[i]);
+        if (order > 0)
+            return false;
+        has_better |= order < 0;
+    }
+    if (has_better)
+        return true;
+    int order = compare_conversions(&a->result, &b->result);
+    if (order)
+        return order < 0;
+
+    Template *first = a->function->decl.template, *second = b->function->decl.template;
+    if (!first != !second)
+        return !first;
+    uint32_t compared = a->function->kind == FUNCTION_CONVERSION ? UINT32_MAX : call->arguments.count;
+    if (first && template_is_more_specialized(s, first, second, compared))
+        return true;
+    if (first && template_is_more_specialized(s, second, first, compared))
+        return false;
+    if (a->is_inherited || b->is_inherited)
+        return class_distance(s, decl_class(&a->function->decl), decl_class(&b->function->decl)) > 0;
+    if (runs_on_device(a->function) != runs_on_device(b->function))
+        return runs_on_device(a->function);
+    return b->function->source->is_in_library && !a->function->source->is_in_library;
+}
+
+static bool is_perfect(const Call *call, const Candidate *candidate)
+{
+    for (uint32_t i = 0; i <= call->arguments.count; i++)
+        if (candidate->conversions[i].rank != RANK_EXACT)
+            return false;
+    return !candidate->function->decl.template;
+}
+
+/* An overload that could not be read might have been the best one. */
+static void check_unreadable(Sema *s, const Call *call, const Candidate *best)
+{
+    for (uint32_t i = 0; i < call->found.count; i++) {
+        const Decl *decl = call->found.items[i]->decl;
+        if (decl->kind == DECL_UNREADABLE &&
+            (((const Unreadable *)decl)->may_be_device_overload || s->context.is_host_code) &&
+            !(best && is_perfect(call, best)))
+            sema_fail_unusable(s, decl, call->loc);
+    }
+}
+
+static bool is_known(const Call *call, const Function *function)
+{
+    for (uint32_t i = 0; i < call->viable.count; i++)
+        if (call->viable.items[i].function == function)
+            return true;
+    return false;
+}
+
+/* A using-declaration does not bring in what the class itself declares with the same parameters. */
+static bool is_hidden_by_member(const Binding *binding)
+{
+    const Function *function = declared_function(binding->decl);
+    if (binding->scope->kind != SCOPE_CLASS || function->decl.parent == binding->scope->owner)
+        return false;
+    for (const Binding *other = scope_find(binding->scope, binding->name); other; other = other->same_name)
+        if (other->decl->parent == binding->scope->owner && other->decl->kind == binding->decl->kind &&
+            same_parameters(declared_function(other->decl)->type, function->type))
+            return true;
+    return false;
+}
+
+Resolution call_resolve(Sema *s, Call *call, Candidate *best)
+{
+    call->viable.count = 0;
+    for (uint32_t i = 0; i < call->found.count; i++) {
+        Binding *binding = call->found.items[i];
+        Candidate candidate;
+        if (decl_is_function(binding->decl) && !is_hidden_by_member(binding) &&
+            check_candidate(s, call, binding, &candidate) && !is_known(call, candidate.function))
+            PUSH(s, &call->viable, candidate);
+    }
+    Candidate *leader = call->viable.count ? call->viable.items : NULL;
+    for (uint32_t i = 1; i < call->viable.count; i++)
+        if (is_better(s, call, &call->viable.items[i], leader))
+            leader = &call->viable.items[i];
+    check_unreadable(s, call, leader);
+    if (!leader)
+        return RESOLVED_NONE;
+    *best = *leader;
+    for (uint32_t i = 0; i < call->viable.count; i++)
+        if (&call->viable.items[i] != leader && !is_better(s, call, leader, &call->viable.items[i]))
+            return RESOLVED_AMBIGUOUS;
+    return RESOLVED;
+}
+
+void call_explain(Sema *s, Call *call, Problem *problem)
+{
+    Candidate best;
+    if (s->context.is_substituting)
+        return;
+    call->explanation = problem;
+    call_resolve(s, call, &best);
+    call->explanation = NULL;
+    for (uint32_t i = 0; i < call->found.count; i++) {
+        const Problem *cause = call->found.items[i]->decl->problem;
+        if (call->found.items[i]->decl->kind == DECL_UNREADABLE)
+            problem_note(s, problem, cause->loc, "a candidate could not be read: %s", cause->text);
+    }
+}
+
+static const char *arguments_text(Sema *s, ExprVec arguments)
+{
+    enum { MOST_SHOWN = 32 };
+    Buffer text = {.arena = s->arena};
+    for (uint32_t i = 0; i < MIN(arguments.count, MOST_SHOWN); i++) {
+        const Expr *argument = arguments.items[i];
+        buffer_printf(&text, "%s%s", i ? ", " : "",
+                      argument->kind == EXPR_BRACED      ? "{...}"
+                      : argument->kind == EXPR_OVERLOADS ? argument->as.overloads->id.name->text
+                                                         : TYPE_TEXT(s, argument->type));
+    }
+    if (arguments.count > MOST_SHOWN)
+        buffer_printf(&text, ", and %u more", arguments.count - MOST_SHOWN);
+    return buffer_text(&text);
+}
+
+Candidate call_require(Sema *s, Call *call, const char *what)
+{
+    Candidate best;
+    Resolution resolution = call_resolve(s, call, &best);
+    if (resolution == RESOLVED)
+        return best;
+    if (call->found.count == 1 && call->found.items[0]->decl->kind == DECL_UNREADABLE)
+        sema_fail_unusable(s, call->found.items[0]->decl, call->loc);
+    what = what ? what : DECL_TEXT(s, call->constructs);
+    const char *arguments = arguments_text(s, call->arguments);
+    if (resolution == RESOLVED_NONE) {
+        Problem *problem = problem_new(s, call->loc, "no matching %s for '%s(%s)'",
+                                       call->constructs ? "constructor" : "function", what, arguments);
+        call_explain(s, call, problem);
+        problem_raise(s, problem);
+    }
+    Problem *problem = problem_new(s, call->loc, "the call '%s(%s)' is ambiguous", what, arguments);
+    for (uint32_t i = 0; i < call->viable.count; i++) {
+        const Candidate *rival = &call->viable.items[i];
+        if (rival->function == best.function || !is_better(s, call, &best, rival))
+            problem_note(s, problem, rival->function->decl.loc, "candidate '%s'",
+                         function_text(s->arena, rival->function));
+    }
+    problem_raise(s, problem);
+}
+
+static bool is_preferred(Sema *s, const Function *a, const Function *b)
+{
+    if (!a->decl.template || !b->decl.template)
+        return !a->decl.template && (b->decl.template || (b->source->is_in_library && !a->source->is_in_library));
+    return template_is_more_specialized(s, a->decl.template, b->decl.template, UINT32_MAX);
+}
+
+/* [over.over] */
+Function *select_overload(Sema *s, const Overloads *overloads, Type *function_type)
+{
+    const Id *id = &overloads->id;
+    bool needs_noexcept = function_type && function_type->is_noexcept;
+    if (needs_noexcept)
+        function_type = type_with_noexcept(s, function_type, false);
+    FunctionVec matches = {0};
+    Function *best = NULL;
+    for (uint32_t i = 0; i < id->found.count; i++) {
+        Decl *decl = id->found.items[i]->decl;
+        Function *function = decl->kind == DECL_FUNCTION && !id->has_arguments ? (Function *)decl : NULL;
+        if (decl->kind == DECL_TEMPLATE) {
+            if (!function_type && !id->has_arguments)
+                return NULL;
+            function = deduce_from_type(s, (Template *)decl, id, function_type, id->loc);
+        }
+        if (function && function_type && function->declared_result != function_type->target)
+            require_result_type(s, function, id->loc);
+        if (!function || (function_type && function->type != function_type &&
+                          type_with_result(s, function->type, function->declared_result) != function_type))
+            continue;
+        if (needs_noexcept && !function_is_noexcept(s, function))
+            continue;
+        PUSH(s, &matches, function);
+        if (!best || is_preferred(s, function, best))
+            best = function;
+    }
+    for (uint32_t i = 0; i < matches.count; i++)
+        if (matches.items[i] != best && !(function_type && is_preferred(s, best, matches.items[i])))
+            return NULL;
+    return best;
+}

@@ -1,0 +1,58 @@
+/* overload.h - overload resolution, [over.match]. */
+#ifndef BARRACUDA_SEMA_OVERLOAD_H
+#define BARRACUDA_SEMA_OVERLOAD_H
+#include "front/sema/init.h"
+
+typedef struct {
+    Binding *binding;
+    Function *function;
+    Conversion *conversions; /* of the object, then of each argument */
+    Conversion result;       /* of a conversion function's result */
+    bool is_inherited;
+} Candidate;
+
+typedef struct {
+    SourceLoc loc;
+    Expr *object;
+    ExprVec arguments;
+    const Id *id;      /* for its template arguments; may be NULL */
+    Type *converts_to; /* when conversion functions are candidates: what is wanted of arguments[0] */
+    Class *constructs;
+    bool is_operator;       /* a member function takes its object from the arguments */
+    bool skips_explicit;    /* copy-initialisation */
+    bool first_is_standard; /* no user-defined conversion of the first argument */
+    bool first_copies_list; /* likewise, but only for a parameter of the class being constructed */
+
+    Found found;
+    VEC(Candidate) viable;
+    Problem *explanation; /* takes a note on each candidate, if set */
+} Call;
+
+typedef enum { RESOLVED, RESOLVED_NONE, RESOLVED_AMBIGUOUS } Resolution;
+
+void call_add(Sema *s, Call *call, Found found);
+void call_add_constructors(Sema *s, Call *call, Class *class);
+/* The constructors and conversion functions that might turn `from` into `to`. */
+Call user_conversion_call(Sema *s, Expr *from, Type *to, bool is_direct);
+/* Finds the best of call->found. */
+Resolution call_resolve(Sema *s, Call *call, Candidate *best);
+/* The same, or an error that lists the candidates. `what` names them. */
+Candidate call_require(Sema *s, Call *call, const char *what);
+/* Adds a note on why each candidate failed. */
+void call_explain(Sema *s, Call *call, Problem *problem);
+
+/* The scalar type that a class converts to when a built-in operator needs one, or NULL. */
+Type *builtin_conversion_type(Sema *s, const Expr *object);
+
+/* The function among these that has this type, or with no type the only one; else NULL. */
+Function *select_overload(Sema *s, const Overloads *overloads, Type *function_type);
+
+/* call.c: the call of a candidate, with its arguments converted. */
+Expr *build_call(Sema *s, const Call *call, const Candidate *chosen);
+Expr *build_construction(Sema *s, Type *type, const Call *call, const Candidate *chosen);
+Expr *build_direct_call(Sema *s, Function *function, Expr *object, ExprVec arguments, SourceLoc loc);
+Expr *pass_argument(Sema *s, Type *parameter, Expr *argument);
+Expr *pass_variadic(Sema *s, Expr *argument);
+/* Fails if it is deleted, and deduces its result type if need be. */
+void require_callable(Sema *s, Function *function, SourceLoc loc);
+#endif

@@ -1,0 +1,242 @@
+/* Follows everything that the kernels use, checking each body on the way and that it may run on the device. */
+#include "front/sema/class.h"
+#include "front/sema/declare.h"
+
+typedef struct {
+    Decl *decl;
+    SourceLoc loc;
+    const Frame *frame;
+} Use;
+
+typedef struct {
+    Sema *s;
+    VEC(Use) pending;
+    const Decl *user;
+    bool needs_definitions; /* a function that no kernel reaches may call what is never defined */
+    Map vtables;
+} Reach;
+
+static void visit_statement(Reach *reach, const Stmt *stmt);
+
+static void add_use(Reach *reach, Decl *decl, bool *is_used, SourceLoc loc)
+{
+    if (!*is_used)
+        PUSH(reach->s, &reach->pending, ((Use){decl, loc, reach->s->context.frame}));
+    *is_used = true;
+}
+
+static bool runs_on_device(const Function *function)
+{
+    return function->targets & TARGET_DEVICE || function->is_constexpr;
+}
+
+static void report_at_use(Reach *reach, Problem *problem, const Decl *decl, const char *note)
+{
+    if (note)
+        problem_note(reach->s, problem, decl->loc, "%s", note);
+    if (reach->user->kind == DECL_FUNCTION)
+        problem->position = ((const Function *)reach->user)->source->body_position;
+    sema_report(reach->s, problem);
+}
+
+static void use_function(Reach *reach, Function *function, SourceLoc loc)
+{
+    Sema *s = reach->s;
+    if (function->source->unavailable)
+        report_at_use(reach,
+                      problem_new(s, loc, "'%s' is not available in device code: %s", DECL_TEXT(s, function),
+                                  function->source->unavailable),
+                      NULL, NULL);
+    else if (function->targets == TARGET_KERNEL)
+        report_at_use(
+            reach,
+            problem_new(s, loc, "'%s' is a kernel, which device code cannot call or refer to", DECL_TEXT(s, function)),
+            NULL, NULL);
+    else if (!runs_on_device(function))
+        report_at_use(
+            reach,
+            problem_new(s, loc, "'%s' is a host function, which device code cannot call", DECL_TEXT(s, function)),
+            &function->decl,
+            function->source->is_in_library ? NULL
+                                            : "to call it on the device, declare it __device__ or __host__ __device__");
+    else
+        add_use(reach, &function->decl, &function->is_used, loc);
+}
+
+static void use_variable(Reach *reach, Variable *variable, SourceLoc loc)
+{
+    Sema *s = reach->s;
+    bool is_constant = variable->is_constexpr || (variable->type->qualifiers & QUALIFIERS_CV) == QUALIFIER_CONST;
+    if (variable->storage == STORAGE_HOST && !is_constant)
+        report_at_use(
+            reach, problem_new(s, loc, "'%s' is a host variable, which device code cannot use", DECL_TEXT(s, variable)),
+            &variable->decl, "to use it on the device, declare it __device__, __constant__ or __managed__");
+    else if (variable->storage != STORAGE_AUTOMATIC)
+        add_use(reach, &variable->decl, &variable->is_used, loc);
+}
+
+static void use_virtual_functions(Reach *reach, const Class *class, SourceLoc loc)
+{
+    void **seen = map_slot(reach->s->arena, &reach->vtables, POINTER_KEY(class));
+    if (*seen)
+        return;
+    *seen = reach;
+    for (uint32_t i = 0; i < class->virtuals.count; i++) {
+        Function *function = class->virtuals.items[i];
+        if (!function->is_pure && !function->is_deleted && runs_on_device(function))
+            use_function(reach, function, loc);
+    }
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        use_virtual_functions(reach, class->bases.items[i].class, loc);
+}
+
+static void visit_payload(Reach *reach, const Expr *expr);
+
+static void visit_expression(Reach *reach, const Expr *expr)
+{
+    for (; expr; expr = expr->operand_count ? expr->operands[0] : NULL) {
+        visit_payload(reach, expr);
+        for (uint32_t i = 1; i < expr->operand_count; i++)
+            visit_expression(reach, expr->operands[i]);
+    }
+}
+
+static void visit_payload(Reach *reach, const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_VARIABLE: use_variable(reach, expr->as.variable, expr->loc); break;
+    case EXPR_FUNCTION:
+    case EXPR_DESTROY: use_function(reach, expr->as.function, expr->loc); break;
+    case EXPR_CALL:
+    case EXPR_CONSTRUCT:
+        if (!expr->as.call.is_virtual || !runs_on_device(expr->as.call.function))
+            use_function(reach, expr->as.call.function, expr->loc);
+        break;
+    case EXPR_MEMBER_POINTER:
+        if (expr->as.member->kind == DECL_FUNCTION && !((Function *)expr->as.member)->is_virtual)
+            use_function(reach, (Function *)expr->as.member, expr->loc);
+        break;
+    case EXPR_TEMPORARY:
+        if (expr->as.temporary.destructor)
+            use_function(reach, expr->as.temporary.destructor, expr->loc);
+        break;
+    case EXPR_AGGREGATE:
+        if (expr->type->kind == TYPE_ARRAY)
+            visit_expression(reach, expr->as.filler);
+        break;
+    case EXPR_STATEMENT: visit_statement(reach, expr->as.statement); break;
+    default: break;
+    }
+}
+
+static void visit_statement(Reach *reach, const Stmt *stmt)
+{
+    if (!stmt)
+        return;
+    visit_expression(reach, stmt->expression);
+    visit_statement(reach, stmt->body);
+    switch (stmt->kind) {
+    case STMT_BLOCK:
+        for (uint32_t i = 0; i < stmt->statements.count; i++)
+            visit_statement(reach, stmt->statements.items[i]);
+        break;
+    case STMT_DECLARE: visit_expression(reach, stmt->as.variable->initializer); break;
+    case STMT_IF: visit_statement(reach, stmt->as.otherwise); break;
+    case STMT_LOOP: visit_expression(reach, stmt->as.loop.step); break;
+    case STMT_SET_VTABLE: use_virtual_functions(reach, decl_class(reach->user), stmt->loc); break;
+    case STMT_ASM:
+        for (uint32_t i = 0; i < stmt->as.assembly->operands.count; i++)
+            visit_expression(reach, stmt->as.assembly->operands.items[i].value);
+        break;
+    default: break;
+    }
+}
+
+static void report_undefined(Reach *reach, const Use *use)
+{
+    Sema *s = reach->s;
+    Problem *cause = map_get(&s->set_aside, use->decl->name->id);
+    if (!reach->needs_definitions || (s->is_relocatable && !cause))
+        return;
+    Problem *problem = problem_new(s, use->loc, "'%s' is used in device code, but this file does not define it",
+                                   decl_text(s->arena, use->decl));
+    problem_note(s, problem, use->decl->loc, "it is declared here");
+    if (cause)
+        problem_note(s, problem, cause->loc, "a definition could not be read: %s", cause->text);
+    sema_report(s, problem);
+}
+
+static void check_function(Reach *reach, const Use *use)
+{
+    Sema *s = reach->s;
+    Function *function = (Function *)use->decl;
+    check_body(s, function, use->loc);
+    if (function->decl.problem) {
+        sema_report(s, function->decl.problem);
+    } else if (!function->body) {
+        report_undefined(reach, use);
+    } else {
+        PUSH(s, function->targets == TARGET_KERNEL ? &s->unit->kernels : &s->unit->functions, function);
+        s->context.frame = function->source->frame;
+        visit_statement(reach, function->body);
+    }
+}
+
+static void check_constant(Sema *s, void *data)
+{
+    Variable *variable = data;
+    if (variable->storage == STORAGE_SHARED)
+        require_complete(s, type_element(variable->type), variable->decl.loc);
+    require_constant_initializer(s, variable);
+}
+
+static void check_variable(Reach *reach, const Use *use)
+{
+    Sema *s = reach->s;
+    Variable *variable = (Variable *)use->decl;
+    check_initializer(s, variable, use->loc);
+    Problem *problem = variable->decl.problem ? variable->decl.problem : sema_try(s, check_constant, variable);
+    if (problem) {
+        sema_report(s, problem);
+    } else if (variable->is_extern && variable->storage != STORAGE_SHARED) {
+        report_undefined(reach, use);
+    } else {
+        if (variable->storage != STORAGE_HOST && variable->storage != STORAGE_SHARED &&
+            variable->decl.parent->kind != DECL_FUNCTION)
+            PUSH(s, &s->unit->variables, variable);
+        visit_expression(reach, variable->initializer);
+    }
+}
+
+static void follow_uses(Reach *reach)
+{
+    for (uint32_t i = 0; i < reach->pending.count; i++) {
+        Use use = reach->pending.items[i];
+        reach->user = use.decl;
+        reach->s->context.frame = use.frame;
+        if (use.decl->kind == DECL_FUNCTION)
+            check_function(reach, &use);
+        else
+            check_variable(reach, &use);
+    }
+    reach->pending.count = 0;
+    reach->s->context.frame = NULL;
+}
+
+void check_device_code(Sema *s)
+{
+    Reach reach = {.s = s, .needs_definitions = true};
+    for (uint32_t i = 0; i < s->roots.count; i++) {
+        Decl *root = s->roots.items[i];
+        if (root->kind == DECL_VARIABLE)
+            add_use(&reach, root, &((Variable *)root)->is_used, root->loc);
+        else if (((Function *)root)->targets == TARGET_KERNEL)
+            add_use(&reach, root, &((Function *)root)->is_used, ((Function *)root)->source->root_loc);
+    }
+    follow_uses(&reach);
+    reach.needs_definitions = false;
+    for (uint32_t i = 0; i < s->roots.count; i++)
+        if (s->roots.items[i]->kind == DECL_FUNCTION)
+            add_use(&reach, s->roots.items[i], &((Function *)s->roots.items[i])->is_used, s->roots.items[i]->loc);
+    follow_uses(&reach);
+}

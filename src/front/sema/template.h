@@ -1,0 +1,51 @@
+/* template.h - templates: arguments, deduction and instances. */
+#ifndef BARRACUDA_SEMA_TEMPLATE_H
+#define BARRACUDA_SEMA_TEMPLATE_H
+#include "front/sema/expr.h"
+
+/* template.c */
+TemplateArg type_argument(Type *type);
+/* What stands for the parameter `index` until it is bound. */
+TemplateArg parameter_placeholder(Sema *s, TemplateArgKind kind, uint32_t index, bool is_pack, const Name *name);
+/* Declares a parameter in the current scope, as `value`, which is an ARG_PACK for a pack. */
+void bind_parameter(Sema *s, const TemplateParameter *parameter, TemplateArg value);
+/* Moves to `position` with the first parameters of `source` bound. Returns the context to restore afterwards. */
+Context enter_template(Sema *s, const TemplateSource *source, TemplateArgs arguments, uint32_t position);
+/* Checks `given` for the next parameter after `earlier`, and converts it. ARG_NONE asks for the default. */
+TemplateArg complete_argument(Sema *s, Template *template, TemplateArgs earlier, TemplateArg given, SourceLoc loc);
+/* One argument for each parameter, with packs gathered and defaults filled in. */
+TemplateArgs match_arguments(Sema *s, Template *template, TemplateArgs given, SourceLoc loc);
+TemplateArgs flatten_arguments(Sema *s, TemplateArgs arguments);
+
+/* instance.c */
+Type *specialize_type(Sema *s, Template *template, TemplateArgs given, SourceLoc loc);
+Variable *specialize_variable(Sema *s, Template *template, TemplateArgs given, SourceLoc loc);
+/* `arguments` are complete. This substitutes them into the declaration, and so may fail softly. */
+Function *specialize_function(Sema *s, Template *template, TemplateArgs arguments, SourceLoc loc);
+Decl *find_instance(const Template *template, TemplateArgs arguments);
+void add_instance(Sema *s, Template *template, TemplateArgs arguments, Decl *decl);
+void instantiate_class(Sema *s, Class *class, SourceLoc loc);
+/* Gives an instance the body of its template, if that has one by now. */
+void attach_template_body(Sema *s, Function *function, SourceLoc loc);
+/* Reads the definitions of `member` that stand outside the class templates around it. */
+void replay_outer_definitions(Sema *s, Decl *member);
+
+/* deduce.c. These return NULL if deduction or substitution fails, and then say why if `why` is not NULL. */
+Function *deduce_call(Sema *s, Template *template, const Id *id, ExprVec arguments, SourceLoc loc, const char **why);
+/* `type` is a function type, or NULL to use only the explicit arguments. */
+Function *deduce_from_type(Sema *s, Template *template, const Id *id, Type *type, SourceLoc loc);
+Function *deduce_conversion(Sema *s, Template *template, Type *to, SourceLoc loc);
+/* The first `count` of a function template's arguments, as far as a call gives them; the others are ARG_NONE. */
+bool deduce_leading(Sema *s, Template *template, ExprVec arguments, uint32_t count, TemplateArgs *deduced);
+/* Whether `arguments` fit the pattern of `source`, and with what values of its parameters. */
+bool deduce_pattern(Sema *s, const TemplateSource *source, TemplateArgs arguments, TemplateArgs *deduced);
+bool pattern_is_more_specialized(Sema *s, const TemplateSource *a, const TemplateSource *b);
+/* In a call with so many arguments, or UINT32_MAX to compare whole types. */
+bool template_is_more_specialized(Sema *s, Template *a, Template *b, uint32_t argument_count);
+/* What the first template parameter is if `pattern` takes `argument`, or NULL. */
+Type *deduce_one(Sema *s, Type *pattern, Expr *argument);
+
+/* placeholder.c: `auto`, and class templates named without arguments. */
+bool type_has_placeholder(const Type *type);
+Type *deduce_placeholder(Sema *s, Type *declared, Initializer initializer, SourceLoc loc);
+#endif

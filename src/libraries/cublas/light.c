@@ -1,0 +1,346 @@
+/* light.c - cublasLt: descriptions of a product and its epilogue, and the call that carries them out. */
+#include "libraries/cublas/blas.h"
+
+#include <cublasLt.h>
+#include <stdlib.h>
+
+/* A description is an array of 64-bit words, with each attribute in the word of its own number. These give the size
+ * of each attribute, or 0 where there is none. */
+static const uint8_t layout_sizes[] = {
+    [CUBLASLT_MATRIX_LAYOUT_TYPE] = 4,
+    [CUBLASLT_MATRIX_LAYOUT_ORDER] = 4,
+    [CUBLASLT_MATRIX_LAYOUT_ROWS] = 8,
+    [CUBLASLT_MATRIX_LAYOUT_COLS] = 8,
+    [CUBLASLT_MATRIX_LAYOUT_LD] = 8,
+    [CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT] = 4,
+    [CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET] = 8,
+};
+static const uint8_t product_sizes[] = {
+    [CUBLASLT_MATMUL_DESC_COMPUTE_TYPE] = 4,
+    [CUBLASLT_MATMUL_DESC_SCALE_TYPE] = 4,
+    [CUBLASLT_MATMUL_DESC_POINTER_MODE] = 4,
+    [CUBLASLT_MATMUL_DESC_TRANSA] = 4,
+    [CUBLASLT_MATMUL_DESC_TRANSB] = 4,
+    [CUBLASLT_MATMUL_DESC_EPILOGUE] = 4,
+    [CUBLASLT_MATMUL_DESC_BIAS_POINTER] = 8,
+    [CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE] = 8,
+    [CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER] = 8,
+    [CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD] = 8,
+    [CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE] = 8,
+    [CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE] = 4,
+};
+static const uint8_t preference_sizes[] = {[CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES] = 8};
+
+#define SIZE_IN(sizes, attribute) ((size_t)(attribute) < COUNT_OF(sizes) ? (sizes)[attribute] : 0U)
+#define WORDS_OF(description) ((description) ? (description)->data : NULL)
+#define LAYOUT(layout, attribute) ((int64_t)(layout)->data[CUBLASLT_MATRIX_LAYOUT_##attribute])
+#define PRODUCT(desc, attribute) ((int64_t)(desc)->data[CUBLASLT_MATMUL_DESC_##attribute])
+#define SAME_AS_RESULT UINT32_MAX
+
+static cublasStatus_t set_attribute(uint64_t *words, unsigned attribute, size_t size, const void *value,
+                                    size_t given_size)
+{
+    if (!words || !size || !value || given_size != size)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    memcpy(&words[attribute], value, size);
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+/* With no room given, it only tells the size. */
+static cublasStatus_t get_attribute(const uint64_t *words, unsigned attribute, size_t size, void *value, size_t room,
+                                    size_t *written)
+{
+    if (!words || !size || (room ? !value || room < size : !written))
+        return CUBLAS_STATUS_INVALID_VALUE;
+    if (room)
+        memcpy(value, &words[attribute], size);
+    if (written)
+        *written = size;
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+static cublasStatus_t release(void *description)
+{
+    free(description);
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasLtCreate(cublasLtHandle_t *handle)
+{
+    cublasHandle_t plain = NULL;
+    if (!handle)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    cublasStatus_t status = cublasCreate(&plain);
+    *handle = (cublasLtHandle_t)plain;
+    return status;
+}
+
+cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle)
+{
+    return cublasDestroy((cublasHandle_t)handle);
+}
+
+cublasStatus_t cublasLtMatrixLayoutInit(cublasLtMatrixLayout_t layout, cudaDataType type, uint64_t rows, uint64_t cols,
+                                        int64_t ld)
+{
+    if (!layout)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    *layout = (cublasLtMatrixLayoutOpaque_t){{[CUBLASLT_MATRIX_LAYOUT_TYPE] = type,
+                                              [CUBLASLT_MATRIX_LAYOUT_ROWS] = rows,
+                                              [CUBLASLT_MATRIX_LAYOUT_COLS] = cols,
+                                              [CUBLASLT_MATRIX_LAYOUT_LD] = (uint64_t)ld,
+                                              [CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT] = 1}};
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type, uint64_t rows,
+                                          uint64_t cols, int64_t ld)
+{
+    if (!layout)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    *layout = malloc(sizeof **layout);
+    return *layout ? cublasLtMatrixLayoutInit(*layout, type, rows, cols, ld) : CUBLAS_STATUS_ALLOC_FAILED;
+}
+
+cublasStatus_t cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t layout)
+{
+    return release(layout);
+}
+
+cublasStatus_t cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t layout, cublasLtMatrixLayoutAttribute_t attr,
+                                                const void *buf, size_t sizeInBytes)
+{
+    return set_attribute(WORDS_OF(layout), attr, SIZE_IN(layout_sizes, attr), buf, sizeInBytes);
+}
+
+cublasStatus_t cublasLtMatrixLayoutGetAttribute(cublasLtMatrixLayout_t layout, cublasLtMatrixLayoutAttribute_t attr,
+                                                void *buf, size_t sizeInBytes, size_t *sizeWritten)
+{
+    return get_attribute(WORDS_OF(layout), attr, SIZE_IN(layout_sizes, attr), buf, sizeInBytes, sizeWritten);
+}
+
+cublasStatus_t cublasLtMatmulDescInit(cublasLtMatmulDesc_t desc, cublasComputeType_t computeType,
+                                      cudaDataType scaleType)
+{
+    if (!desc)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    *desc = (cublasLtMatmulDescOpaque_t){{[CUBLASLT_MATMUL_DESC_COMPUTE_TYPE] = computeType,
+                                          [CUBLASLT_MATMUL_DESC_SCALE_TYPE] = scaleType,
+                                          [CUBLASLT_MATMUL_DESC_EPILOGUE] = CUBLASLT_EPILOGUE_DEFAULT,
+                                          [CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE] = SAME_AS_RESULT}};
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *desc, cublasComputeType_t computeType,
+                                        cudaDataType scaleType)
+{
+    if (!desc)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    *desc = malloc(sizeof **desc);
+    return *desc ? cublasLtMatmulDescInit(*desc, computeType, scaleType) : CUBLAS_STATUS_ALLOC_FAILED;
+}
+
+cublasStatus_t cublasLtMatmulDescDestroy(cublasLtMatmulDesc_t desc)
+{
+    return release(desc);
+}
+
+cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t desc, cublasLtMatmulDescAttributes_t attr,
+                                              const void *buf, size_t sizeInBytes)
+{
+    return set_attribute(WORDS_OF(desc), attr, SIZE_IN(product_sizes, attr), buf, sizeInBytes);
+}
+
+cublasStatus_t cublasLtMatmulDescGetAttribute(cublasLtMatmulDesc_t desc, cublasLtMatmulDescAttributes_t attr, void *buf,
+                                              size_t sizeInBytes, size_t *sizeWritten)
+{
+    return get_attribute(WORDS_OF(desc), attr, SIZE_IN(product_sizes, attr), buf, sizeInBytes, sizeWritten);
+}
+
+cublasStatus_t cublasLtMatmulPreferenceInit(cublasLtMatmulPreference_t pref)
+{
+    if (!pref)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    *pref = (cublasLtMatmulPreferenceOpaque_t){{0}};
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *pref)
+{
+    if (!pref)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    *pref = calloc(1, sizeof **pref);
+    return *pref ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_ALLOC_FAILED;
+}
+
+cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t pref)
+{
+    return release(pref);
+}
+
+cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t pref,
+                                                    cublasLtMatmulPreferenceAttributes_t attr, const void *buf,
+                                                    size_t sizeInBytes)
+{
+    return set_attribute(WORDS_OF(pref), attr, SIZE_IN(preference_sizes, attr), buf, sizeInBytes);
+}
+
+/* False unless the layout is sound, and is that of the job's batch of `rows` by `columns` after the operation. */
+static bool read_layout(const ProductJob *job, cublasLtMatrixLayout_t layout, int64_t operation, int64_t rows,
+                        int64_t columns, BlasMatrix *matrix)
+{
+    bool is_by_rows = LAYOUT(layout, ORDER) == CUBLASLT_ORDER_ROW, is_transposed = operation != CUBLAS_OP_N;
+    *matrix = (BlasMatrix){
+        NULL, 1, LAYOUT(layout, LD), LAYOUT(layout, STRIDED_BATCH_OFFSET), (cudaDataType)LAYOUT(layout, TYPE), false};
+    if (is_by_rows != is_transposed)
+        *matrix = blas_transposed(*matrix);
+    if (is_transposed)
+        SWAP(int64_t, rows, columns);
+    return blas_is_operation(operation) && LAYOUT(layout, ORDER) <= CUBLASLT_ORDER_ROW && rows >= 0 && columns >= 0 &&
+           LAYOUT(layout, ROWS) == rows && LAYOUT(layout, COLS) == columns &&
+           LAYOUT(layout, LD) >= (is_by_rows ? columns : rows) && LAYOUT(layout, BATCH_COUNT) == job->batch_count &&
+           job->batch_count <= INT32_MAX;
+}
+
+/* The bias is either added, or it receives the sums of the rows of A, the columns of B or the rows of D. */
+typedef enum { BIAS_NONE, BIAS_ADDED, BIAS_SUMS_A, BIAS_SUMS_B, BIAS_SUMS_D } BiasUse;
+
+typedef struct {
+    cublasLtEpilogue_t name;
+    Activation activation;
+    BiasUse bias;
+    bool has_auxiliary;
+} EpilogueInfo;
+
+static const EpilogueInfo epilogues[] = {
+    {CUBLASLT_EPILOGUE_DEFAULT, ACTIVATION_NONE, BIAS_NONE, false},
+    {CUBLASLT_EPILOGUE_BIAS, ACTIVATION_NONE, BIAS_ADDED, false},
+    {CUBLASLT_EPILOGUE_RELU, ACTIVATION_RELU, BIAS_NONE, false},
+    {CUBLASLT_EPILOGUE_RELU_BIAS, ACTIVATION_RELU, BIAS_ADDED, false},
+    {CUBLASLT_EPILOGUE_GELU, ACTIVATION_GELU, BIAS_NONE, false},
+    {CUBLASLT_EPILOGUE_GELU_BIAS, ACTIVATION_GELU, BIAS_ADDED, false},
+    {CUBLASLT_EPILOGUE_GELU_AUX, ACTIVATION_GELU, BIAS_NONE, true},
+    {CUBLASLT_EPILOGUE_GELU_AUX_BIAS, ACTIVATION_GELU, BIAS_ADDED, true},
+    {CUBLASLT_EPILOGUE_DGELU, ACTIVATION_GELU_SLOPE, BIAS_NONE, true},
+    {CUBLASLT_EPILOGUE_DGELU_BGRAD, ACTIVATION_GELU_SLOPE, BIAS_SUMS_D, true},
+    {CUBLASLT_EPILOGUE_BGRADA, ACTIVATION_NONE, BIAS_SUMS_A, false},
+    {CUBLASLT_EPILOGUE_BGRADB, ACTIVATION_NONE, BIAS_SUMS_B, false},
+};
+
+/* All of a call but the addresses and values that only cublasLtMatmul is given. */
+typedef struct {
+    ProductJob job;
+    BlasKernel kernel;
+    const EpilogueInfo *epilogue;
+    BlasMatrix bias;
+} Plan;
+
+static const void *address_in(cublasLtMatmulDesc_t desc, cublasLtMatmulDescAttributes_t attribute)
+{
+    const void *address;
+    memcpy((void *)&address, &desc->data[attribute], sizeof address);
+    return address;
+}
+
+static cublasStatus_t plan_epilogue(Plan *plan, cublasLtMatmulDesc_t desc)
+{
+    ProductJob *job = &plan->job;
+    for (size_t i = 0; i < COUNT_OF(epilogues); i++)
+        if (epilogues[i].name == PRODUCT(desc, EPILOGUE))
+            plan->epilogue = &epilogues[i];
+    if (!plan->epilogue || (plan->epilogue != epilogues && job->a.type == CUDA_R_8I))
+        return CUBLAS_STATUS_NOT_SUPPORTED;
+    cudaDataType bias_type =
+        PRODUCT(desc, BIAS_DATA_TYPE) == SAME_AS_RESULT ? job->d.type : (cudaDataType)PRODUCT(desc, BIAS_DATA_TYPE);
+    /* GELU is computed in float. */
+    if ((bias_type != job->d.type && bias_type != CUDA_R_32F) ||
+        (plan->epilogue->activation >= ACTIVATION_GELU && job->d.type == CUDA_R_64F))
+        return CUBLAS_STATUS_NOT_SUPPORTED;
+    plan->bias = (BlasMatrix){
+        address_in(desc, CUBLASLT_MATMUL_DESC_BIAS_POINTER), 1, 0, PRODUCT(desc, BIAS_BATCH_STRIDE), bias_type, false};
+    job->activation = plan->epilogue->activation;
+    if (plan->epilogue->bias == BIAS_ADDED)
+        job->bias = plan->bias;
+    if (plan->epilogue->has_auxiliary)
+        job->auxiliary = (BlasMatrix){address_in(desc, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER),
+                                      1,
+                                      PRODUCT(desc, EPILOGUE_AUX_LD),
+                                      PRODUCT(desc, EPILOGUE_AUX_BATCH_STRIDE),
+                                      job->d.type,
+                                      false};
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+static cublasStatus_t make_plan(Plan *plan, cublasLtHandle_t handle, cublasLtMatmulDesc_t desc,
+                                cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b, cublasLtMatrixLayout_t c,
+                                cublasLtMatrixLayout_t d)
+{
+    if (!handle)
+        return CUBLAS_STATUS_NOT_INITIALIZED;
+    if (!desc || !a || !b || !d || PRODUCT(desc, POINTER_MODE) > CUBLASLT_POINTER_MODE_DEVICE)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    int64_t m = LAYOUT(d, ROWS), n = LAYOUT(d, COLS),
+            k = PRODUCT(desc, TRANSA) == CUBLAS_OP_N ? LAYOUT(a, COLS) : LAYOUT(a, ROWS);
+    ProductJob *job = &plan->job;
+    *plan =
+        (Plan){.job = {m, n, k, LAYOUT(d, BATCH_COUNT), .alpha = {.type = (cudaDataType)PRODUCT(desc, SCALE_TYPE)}}};
+    if (!read_layout(job, a, PRODUCT(desc, TRANSA), m, k, &job->a) ||
+        !read_layout(job, b, PRODUCT(desc, TRANSB), k, n, &job->b) ||
+        !read_layout(job, c ? c : d, CUBLAS_OP_N, m, n, &job->c) || !read_layout(job, d, CUBLAS_OP_N, m, n, &job->d))
+        return CUBLAS_STATUS_INVALID_VALUE;
+    cublasStatus_t status = blas_choose_product(job, (cublasComputeType_t)PRODUCT(desc, COMPUTE_TYPE), &plan->kernel);
+    return status ? status : plan_epilogue(plan, desc);
+}
+
+cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc,
+                                              cublasLtMatrixLayout_t Adesc, cublasLtMatrixLayout_t Bdesc,
+                                              cublasLtMatrixLayout_t Cdesc, cublasLtMatrixLayout_t Ddesc,
+                                              cublasLtMatmulPreference_t pref, int requestedAlgoCount,
+                                              cublasLtMatmulHeuristicResult_t results[], int *returnAlgoCount)
+{
+    Plan plan;
+    if (!pref || requestedAlgoCount <= 0 || !results || !returnAlgoCount)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    cublasStatus_t status = make_plan(&plan, handle, desc, Adesc, Bdesc, Cdesc, Ddesc);
+    results[0] = (cublasLtMatmulHeuristicResult_t){.state = status, .wavesCount = 1};
+    *returnAlgoCount = status == CUBLAS_STATUS_SUCCESS;
+    return status;
+}
+
+static cublasStatus_t sum_into_bias(const Plan *plan, cudaStream_t stream)
+{
+    static const float one = 1;
+    const ProductJob *job = &plan->job;
+    BiasUse use = plan->epilogue->bias;
+    ProductJob sums = {use == BIAS_SUMS_B ? job->n : job->m, 1,
+                       use == BIAS_SUMS_D ? job->n : job->k, job->batch_count,
+                       blas_scalar(&one, CUDA_R_32F, false), .d = plan->bias};
+    sums.a = use == BIAS_SUMS_A ? job->a : use == BIAS_SUMS_B ? blas_transposed(job->b) : job->d;
+    return blas_launch_product(blas_by_precision(KERNEL_gemv_float, job->d.type), &sums, stream);
+}
+
+cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc, const void *alpha, const void *A,
+                              cublasLtMatrixLayout_t Adesc, const void *B, cublasLtMatrixLayout_t Bdesc,
+                              const void *beta, const void *C, cublasLtMatrixLayout_t Cdesc, void *D,
+                              cublasLtMatrixLayout_t Ddesc, const cublasLtMatmulAlgo_t *algo, void *workspace,
+                              size_t workspaceSizeInBytes, cudaStream_t stream)
+{
+    Plan plan;
+    ProductJob *job = &plan.job;
+    (void)algo, (void)workspace, (void)workspaceSizeInBytes;
+    cublasStatus_t status = make_plan(&plan, handle, desc, Adesc, Bdesc, Cdesc, Ddesc);
+    if (status)
+        return status;
+    if (!alpha || !beta || !A || !B || !D || (plan.epilogue->bias != BIAS_NONE && !plan.bias.base) ||
+        (plan.epilogue->has_auxiliary && (!job->auxiliary.base || job->auxiliary.column_step < job->m)))
+        return CUBLAS_STATUS_INVALID_VALUE;
+    bool is_on_device = PRODUCT(desc, POINTER_MODE) == CUBLASLT_POINTER_MODE_DEVICE;
+    job->alpha = blas_scalar(alpha, job->alpha.type, is_on_device);
+    job->beta = blas_scalar(beta, job->alpha.type, is_on_device);
+    job->a.base = A;
+    job->b.base = B;
+    job->c.base = C;
+    job->d.base = D;
+    status = blas_launch_product(plan.kernel, job, stream);
+    return status || plan.epilogue->bias < BIAS_SUMS_A ? status : sum_into_bias(&plan, stream);
+}

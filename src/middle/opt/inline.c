@@ -1,0 +1,250 @@
+/* Inlining. A call costs far more on a GPU than on a CPU, and hides address spaces, so every call goes unless it is
+ * recursive, indirect or to a __noinline__ function. Callees are finished and tidied first, so each is worked on once.
+ */
+#include "middle/ir/dominators.h"
+#include "middle/opt/clone.h"
+#include "middle/opt/edit.h"
+#include "middle/opt/opt.h"
+
+/* In instructions. A function that calls the next one twice, many levels deep, must not double at each level. */
+enum {
+    TINY_FUNCTION = 16,
+    SMALL_FUNCTION = 40,
+    LARGE_FUNCTION = 4000,
+    LARGE_FORCED_FUNCTION = 30000,
+    LARGEST_CALLER = 200000
+};
+enum { MAX_ROUNDS = 36, MAX_RECURSIONS = 64 };
+
+typedef struct {
+    uint32_t number, lowest; /* for Tarjan's search for cycles of calls; 0 until found */
+    uint32_t size, call_count;
+    bool is_on_stack, is_recursive, is_finished;
+    IrBlockVec order;
+} Callee;
+
+typedef struct {
+    const PassContext *context;
+    Callee *callees;
+    VEC(IrFunc *) stack;
+    uint32_t found, recursions_left;
+    Arena work; /* for one function */
+} Inliner;
+
+static IrFunc *direct_callee(const IrInst *inst)
+{
+    return inst->op == IR_CALL && ir_arg(inst, 0)->op == IR_FUNC ? ir_arg(inst, 0)->as.func : NULL;
+}
+
+/* A call through a pointer that was cast may not match. */
+static bool matches_signature(const IrInst *call, const IrFunc *callee)
+{
+    if (call->arg_count != callee->params.count + 1 || call->type != callee->result)
+        return false;
+    for (uint32_t i = 0; i < callee->params.count; i++)
+        if (ir_arg(call, i + 1)->type != callee->params.items[i].value->type)
+            return false;
+    return true;
+}
+
+static bool has_constant_arguments(const IrInst *call)
+{
+    for (uint32_t i = 1; i < call->arg_count; i++)
+        if (ir_arg(call, i)->op != IR_CONST)
+            return false;
+    return call->arg_count > 1;
+}
+
+/* With constant arguments, as in a logarithm written for constexpr, the recursion usually folds away. */
+static bool should_follow_recursion(Inliner *inliner, const IrInst *call, const Callee *callee)
+{
+    if (!inliner->context->optimise || callee->size > SMALL_FUNCTION || !inliner->recursions_left ||
+        !has_constant_arguments(call))
+        return false;
+    inliner->recursions_left--;
+    return true;
+}
+
+static bool should_inline(Inliner *inliner, const IrInst *call, uint32_t caller_size)
+{
+    const IrFunc *fn = direct_callee(call);
+    const Callee *callee = fn ? &inliner->callees[fn->index] : NULL;
+    if (!callee || !callee->is_finished || fn->is_kernel || fn->inlining == IR_INLINE_NEVER ||
+        !matches_signature(call, fn))
+        return false;
+    if (callee->is_recursive)
+        return should_follow_recursion(inliner, call, callee);
+    bool is_forced = fn->inlining == IR_INLINE_ALWAYS;
+    if (!is_forced && !inliner->context->optimise)
+        return false;
+    if (callee->size <= TINY_FUNCTION || callee->call_count == 1)
+        return true;
+    return caller_size + callee->size <= LARGEST_CALLER &&
+           callee->size <= (is_forced ? LARGE_FORCED_FUNCTION : LARGE_FUNCTION);
+}
+
+/* Turns the returns of a copied body into jumps to `rest`, and gives the value that they return. */
+static IrInst *join_returns(const IrInst *call, IrBlock *body, IrBlock *rest)
+{
+    IrFunc *fn = rest->func;
+    IrInst *result = call->uses ? ir_phi(rest, call->type, call->loc) : NULL;
+    for (IrBlock *block = body; block != rest; block = block->next) {
+        IR_EACH_INST(inst, block) {
+            if (inst->op == IR_ALLOCA)
+                ir_place(inst, fn->first, fn->first->first);
+            if (inst->op != IR_RETURN)
+                continue;
+            if (result)
+                ir_add_arg(fn, result, inst->arg_count ? ir_arg(inst, 0) : ir_undef(fn, call->type));
+            IrBuilder b = ir_builder_at_end(block, inst->loc);
+            ir_remove(inst);
+            ir_jump(&b, rest);
+        }
+    }
+    return result;
+}
+
+static void record_inlining(Sources *sources, const IrInst *call, IrBlock *body, const IrBlock *rest)
+{
+    SourceInlining last = {0, call->loc, direct_callee(call)->source_name};
+    SourceLoc inlined = call->loc;
+    for (IrBlock *block = body; block != rest; block = block->next) {
+        IR_EACH_INST(inst, block) {
+            if (inst->loc && inst->loc != last.inner) {
+                last.inner = inst->loc;
+                inlined = sources_add_inlining(sources, last);
+            }
+            inst->loc = inlined;
+        }
+    }
+}
+
+static void inline_call(Inliner *inliner, IrInst *call)
+{
+    const IrFunc *callee = direct_callee(call);
+    IrBlock *head = call->block, *rest = ir_split_block(call);
+    Copy copy = {.scratch = &inliner->work, .fn = head->func, .is_import = true};
+    for (uint32_t i = 0; i < callee->params.count; i++)
+        copy_set_value(&copy, callee->params.items[i].value, ir_arg(call, i + 1));
+    copy_blocks(&copy, inliner->callees[callee->index].order, NULL, head);
+    if (callee->module->records_inlining && call->loc)
+        record_inlining(inliner->context->diags->sources, call, head->next, rest);
+    IrBuilder b = ir_builder_at_end(head, call->loc);
+    ir_jump(&b, head->next);
+    IrInst *result = join_returns(call, head->next, rest);
+    if (result)
+        ir_replace_uses(call, result);
+    ir_remove(call);
+}
+
+/* From the last call to the first, so that splitting a block moves each instruction once. */
+static bool inline_calls(Inliner *inliner, IrFunc *fn)
+{
+    IrInstVec calls = {0};
+    uint32_t size = fn->value_ids;
+    IR_EACH_BLOCK(block, fn) {
+        IR_EACH_INST(inst, block) {
+            if (should_inline(inliner, inst, size)) {
+                VEC_PUSH(&inliner->work, &calls, inst);
+                size += inliner->callees[direct_callee(inst)->index].size;
+            }
+        }
+    }
+    opt_gather_allocas(fn);
+    for (uint32_t i = calls.count; i--;)
+        inline_call(inliner, calls.items[i]);
+    return calls.count;
+}
+
+static bool has_indirect_call(const IrFunc *fn)
+{
+    IR_EACH_BLOCK(block, fn)
+        IR_EACH_INST(inst, block)
+            if (inst->op == IR_CALL && !direct_callee(inst))
+                return true;
+    return false;
+}
+
+static void finish(Inliner *inliner, IrFunc *fn)
+{
+    Callee *callee = &inliner->callees[fn->index];
+    PassContext context = *inliner->context;
+    context.scratch = &inliner->work;
+    inliner->recursions_left = MAX_RECURSIONS;
+    inline_calls(inliner, fn);
+    ir_remove_unreachable_blocks(fn, context.scratch);
+    /* Tidying can turn an indirect call into a direct one, and arguments into constants. */
+    for (uint32_t round = 1; context.optimise; round++) {
+        opt_tidy(fn, &context);
+        /* An object that a virtual call lets escape stays in memory, so its table is found by forwarding the store. */
+        if (has_indirect_call(fn) && opt_number_values(fn, &context))
+            opt_tidy(fn, &context);
+        if (round == MAX_ROUNDS || !inline_calls(inliner, fn))
+            break;
+    }
+    if (callee->is_recursive && context.optimise && opt_loop_tail_calls(fn, &context))
+        callee->is_recursive = false;
+    arena_reset(&inliner->work);
+    IR_EACH_BLOCK(block, fn)
+        IR_EACH_INST(inst, block)
+            callee->size++;
+    callee->order = ir_block_order(fn, inliner->context->scratch);
+    callee->is_finished = true;
+}
+
+static void visit(Inliner *inliner, IrFunc *fn);
+
+/* A function whose address is taken counts as called, since it may be once the pointer is known. */
+static void visit_target(Inliner *inliner, Callee *caller, IrFunc *fn)
+{
+    Callee *target = &inliner->callees[fn->index];
+    if (!fn->first)
+        return;
+    if (!target->number)
+        visit(inliner, fn);
+    if (target->is_on_stack) {
+        caller->lowest = MIN(caller->lowest, target->lowest);
+        caller->is_recursive = true;
+    }
+}
+
+static void visit(Inliner *inliner, IrFunc *fn)
+{
+    Callee *callee = &inliner->callees[fn->index];
+    callee->number = callee->lowest = ++inliner->found;
+    callee->is_on_stack = true;
+    VEC_PUSH(inliner->context->scratch, &inliner->stack, fn);
+    for (uint32_t i = 0; i < fn->constants.count; i++) {
+        const IrInst *value = fn->constants.items[i];
+        if (value->op == IR_FUNC && value->uses)
+            visit_target(inliner, callee, value->as.func);
+    }
+    finish(inliner, fn);
+    while (callee->lowest == callee->number && callee->is_on_stack)
+        inliner->callees[VEC_POP(&inliner->stack)->index].is_on_stack = false;
+}
+
+static void count_calls(Inliner *inliner, const IrFunc *fn)
+{
+    for (uint32_t i = 0; i < fn->constants.count; i++)
+        if (fn->constants.items[i]->op == IR_FUNC)
+            IR_EACH_USE(use, fn->constants.items[i])
+                inliner->callees[fn->constants.items[i]->as.func->index].call_count++;
+}
+
+bool opt_inline(IrModule *module, const PassContext *context)
+{
+    Inliner inliner = {.context = context, .callees = ARENA_ARRAY(context->scratch, Callee, module->funcs.count)};
+    for (uint32_t i = 0; i < module->funcs.count; i++)
+        count_calls(&inliner, module->funcs.items[i]);
+    /* Kernels go last, so that what they reach through tables of pointers is ready. */
+    for (int kernels = 0; kernels < 2; kernels++) {
+        for (uint32_t i = 0; i < module->funcs.count; i++) {
+            IrFunc *fn = module->funcs.items[i];
+            if (fn->first && fn->is_kernel == kernels && !inliner.callees[i].number)
+                visit(&inliner, fn);
+        }
+    }
+    arena_free(&inliner.work);
+    return true;
+}

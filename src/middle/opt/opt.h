@@ -1,0 +1,44 @@
+/* opt.h - the optimiser's passes, a file each. docs/optimiser.md says what they do and why they run in their order.
+ *
+ * Every pass keeps which lanes reach a convergent operation together, and the results of float operations, but for
+ * contraction where the source allows it. None makes a reducible graph irreducible. */
+#ifndef BARRACUDA_OPT_OPT_H
+#define BARRACUDA_OPT_OPT_H
+#include "middle/ir/pass.h"
+
+ModulePass opt_inline;
+ModulePass opt_remove_unused;
+
+/* Lifts local variables and simplifies, in turn, until no more can be lifted. */
+FunctionPass opt_tidy;
+/* Splits and promotes them. This and opt_tidy empty the scratch arena. */
+FunctionPass opt_lift_locals;
+FunctionPass opt_split_locals;
+FunctionPass opt_promote_locals;
+FunctionPass opt_expose_locals;
+FunctionPass opt_loop_tail_calls;
+FunctionPass opt_simplify;
+FunctionPass opt_simplify_cfg;
+FunctionPass opt_remove_dead_code;
+FunctionPass opt_remove_dead_stores;
+FunctionPass opt_infer_spaces;
+FunctionPass opt_number_values;
+FunctionPass opt_convert_ifs;
+FunctionPass opt_divide_by_constants;
+FunctionPass opt_contract;
+FunctionPass opt_mark_invariant_loads;
+FunctionPass opt_sink;
+FunctionPass opt_combine_atomics;
+FunctionPass opt_reduce_products;
+FunctionPass opt_prefetch;
+FunctionPass opt_overlap_loads;
+FunctionPass opt_thread_jumps;
+FunctionPass opt_shape_addresses;
+
+FunctionPass opt_rotate_loops;
+FunctionPass opt_hoist;
+FunctionPass opt_carry_in_registers;
+FunctionPass opt_remove_dead_loops;
+FunctionPass opt_unroll;
+FunctionPass opt_unroll_partly;
+#endif

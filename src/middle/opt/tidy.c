@@ -1,0 +1,32 @@
+/* The clean-up that lowering, inlining and unrolling all need. Lifting a reference can expose the variable that it
+ * names, and folding an index can expose an array, so the steps repeat. */
+#include "middle/opt/opt.h"
+
+/* Each step reuses the memory of the one before, while it is still in the cache. */
+static bool step(FunctionPass *pass, IrFunc *fn, const PassContext *context)
+{
+    arena_reset(context->scratch);
+    return pass(fn, context);
+}
+
+bool opt_lift_locals(IrFunc *fn, const PassContext *context)
+{
+    bool changed = step(opt_promote_locals, fn, context);
+    while (step(opt_split_locals, fn, context)) {
+        step(opt_promote_locals, fn, context);
+        changed = true;
+    }
+    return changed;
+}
+
+bool opt_tidy(IrFunc *fn, const PassContext *context)
+{
+    bool changed = opt_lift_locals(fn, context);
+    do {
+        changed |= step(opt_simplify, fn, context);
+        changed |= step(opt_remove_dead_code, fn, context);
+        changed |= step(opt_simplify_cfg, fn, context);
+    } while (opt_lift_locals(fn, context));
+    ir_renumber(fn);
+    return changed;
+}

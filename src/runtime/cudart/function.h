@@ -1,0 +1,25 @@
+/* function.h - a kernel with the settings that a program gives it, for both APIs. */
+#ifndef BARRACUDA_CUDART_FUNCTION_H
+#define BARRACUDA_CUDART_FUNCTION_H
+#include "runtime/cudart/context.h"
+
+typedef struct {
+    const BarracudaKernel *kernel;
+    int max_dynamic_shared_bytes, preferred_carveout;
+} Function;
+
+/* How much dynamic shared memory a block needs. If `of_block` is NULL, `data` points to a size that is fixed. */
+typedef struct {
+    size_t (*of_block)(int block_threads, void *data);
+    void *data;
+} SharedNeed;
+
+Function function_for(const BarracudaKernel *kernel);
+cudaError_t function_launch(const Function *function, const BarracudaLaunch *launch, cudaStream_t stream,
+                            KernelCall call);
+struct cudaFuncAttributes function_attributes(const Function *function);
+cudaError_t function_set_attribute(Function *function, int attribute, int value);
+cudaError_t function_occupancy(const Function *function, int block_threads, size_t shared_bytes, int *blocks);
+/* The block that keeps the most threads resident, and the smallest grid that then fills the device. */
+cudaError_t function_best_block(const Function *function, SharedNeed need, int limit, int *grid, int *block);
+#endif

@@ -1,0 +1,63 @@
+/* device.h - the loader's objects, for the APIs that are built on it. */
+#ifndef BARRACUDA_RUNTIME_DEVICE_H
+#define BARRACUDA_RUNTIME_DEVICE_H
+#include "runtime/loader/stream.h"
+
+enum { DEFAULT_STACK_BYTES = 4096, MAX_SCRATCH_BYTES = 8387584 / WAVE_LANES, MAX_GRID_YZ = 65535 };
+enum { DEFAULT_HEAP_BYTES = 8 << 20 };
+
+struct BarracudaDevice {
+    Backend *backend;
+    Memory memory;
+    Output output;
+    Scheduler *scheduler;
+    pthread_mutex_t lock; /* guards what follows */
+    BarracudaModule *modules;
+    uint32_t stack_bytes; /* added for a kernel whose calls have no known depth */
+    size_t heap_bytes;
+    char *heap; /* of device malloc; made when a module first needs it */
+};
+
+struct BarracudaKernel {
+    BarracudaModule *module;
+    const HsacoKernel *code;
+    uint64_t descriptor;
+};
+
+struct BarracudaModule {
+    BarracudaDevice *device;
+    BarracudaModule *next;
+    Hsaco object;
+    void *image;
+    BarracudaKernel *kernels; /* one for each of the object's */
+    uint64_t *addresses;      /* of each of the object's definitions that is a variable; else 0 */
+};
+
+const Processor *device_processor(BarracudaDevice *device);
+uint32_t device_stack_bytes(BarracudaDevice *device);
+BarracudaStatus device_set_stack_bytes(BarracudaDevice *device, size_t bytes);
+size_t device_heap_bytes(BarracudaDevice *device);
+/* Fails once the heap exists. */
+BarracudaStatus device_set_heap_bytes(BarracudaDevice *device, size_t bytes);
+BarracudaStatus device_heap(BarracudaDevice *device, char **address);
+
+/* Frees a module that no kernel is using and that is in no list. */
+void module_destroy(BarracudaModule *module);
+/* The kernel with exactly this name, or NULL. */
+BarracudaKernel *module_kernel(BarracudaModule *module, const char *name);
+
+/* The arguments are given one by one or, if `each` is NULL, already laid out in `size` bytes. */
+typedef struct {
+    void *const *each;
+    const void *packed;
+    size_t size;
+    bool is_cooperative;
+} KernelCall;
+
+BarracudaStatus kernel_launch(const BarracudaKernel *kernel, Stream *stream, const BarracudaLaunch *launch,
+                              KernelCall call);
+/* The largest block that the kernel allows and whose registers fit on the device. */
+uint32_t kernel_max_block_threads(const BarracudaKernel *kernel);
+/* How many blocks a WGP holds at once. */
+uint32_t kernel_resident_blocks(const BarracudaKernel *kernel, uint32_t block_threads, size_t dynamic_shared_bytes);
+#endif

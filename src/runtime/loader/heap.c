@@ -1,0 +1,49 @@
+/* The heap of device malloc, in the form of include/barracuda/heap_format.h. Only kernels allocate from it. */
+#include "runtime/loader/device.h"
+
+#include "barracuda/heap_format.h"
+
+enum { HEAP_UNIT = 16 };
+
+size_t device_heap_bytes(BarracudaDevice *device)
+{
+    pthread_mutex_lock(&device->lock);
+    size_t bytes = device->heap_bytes;
+    pthread_mutex_unlock(&device->lock);
+    return bytes;
+}
+
+BarracudaStatus device_set_heap_bytes(BarracudaDevice *device, size_t bytes)
+{
+    if (bytes > device->memory.device_limit || bytes / HEAP_UNIT > INT32_MAX)
+        return FAIL(BARRACUDA_OUT_OF_MEMORY, "there is no room for a heap of %zu bytes", bytes);
+    pthread_mutex_lock(&device->lock);
+    bool is_possible = !device->heap || bytes == device->heap_bytes;
+    if (is_possible)
+        device->heap_bytes = bytes;
+    pthread_mutex_unlock(&device->lock);
+    return is_possible ? BARRACUDA_OK : FAIL(BARRACUDA_INVALID_ARGUMENT, "the heap cannot change once it is in use");
+}
+
+/* Rounding to a size class costs up to a quarter, which is added to what the program asked for. */
+static BarracudaStatus create_heap(BarracudaDevice *device)
+{
+    size_t units = device->heap_bytes / HEAP_UNIT;
+    struct __barracuda_heap_header header = {.capacity = units + units / 4 + 1};
+    Block block = {
+        .kind = MEMORY_DEVICE, .owner = OWNER_DEVICE_MALLOC, .size = sizeof header + header.capacity * HEAP_UNIT};
+    BarracudaStatus status = memory_add(&device->memory, &block, 0);
+    Transfer transfer = linear_transfer(block.device_address, &header, sizeof header);
+    if (!status && !(status = memory_transfer(&device->memory, &transfer)))
+        device->heap = block.device_address;
+    return status;
+}
+
+BarracudaStatus device_heap(BarracudaDevice *device, char **address)
+{
+    pthread_mutex_lock(&device->lock);
+    BarracudaStatus status = device->heap ? BARRACUDA_OK : create_heap(device);
+    *address = device->heap;
+    pthread_mutex_unlock(&device->lock);
+    return status;
+}

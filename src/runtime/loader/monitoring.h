@@ -1,0 +1,15 @@
+/* monitoring.h - the monitors that the environment asks for, and the exit status that their errors give the process. */
+#ifndef BARRACUDA_RUNTIME_MONITORING_H
+#define BARRACUDA_RUNTIME_MONITORING_H
+#include "runtime/loader/stream.h"
+#include "sim/monitor.h"
+
+/* Reads BARRACUDA_CHECK and BARRACUDA_PROFILE into MONITOR_ bits. `variable` names the one that asks for any, for
+ * messages. */
+BarracudaStatus monitoring_wanted(unsigned *wanted, const char **variable);
+/* The monitor is finished when it is closed, or else when the process exits. NULL without memory. */
+Monitor *monitoring_open(unsigned wanted);
+/* Names the work that may still be queued when the process exits, which gets a while to end; NULL withdraws it. */
+void monitoring_await(Monitor *monitor, Scheduler *scheduler);
+void monitoring_close(Monitor *monitor);
+#endif
