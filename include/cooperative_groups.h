@@ -2,7 +2,7 @@
 #pragma once
 #define _COOPERATIVE_GROUPS_H_
 #if defined __cplusplus && defined __CUDACC__
-#include <barracuda/collective.h>
+#include <barracuda/device/collective.h>
 #include <stdint.h>
 #include <type_traits>
 

@@ -2,8 +2,8 @@
  * A call that is not implemented is not declared. */
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
-#include "barracuda/api.h"
-#include "barracuda/refused.h"
+#include "barracuda/common/api.h"
+#include "barracuda/host/refused.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@
 
 typedef enum cudaError_enum {
 #define __BC_ERROR(name, value) name = value,
-#include "barracuda/driver_errors.h"
+#include "barracuda/common/driver_errors.h"
 #undef __BC_ERROR
     __CUDA_ERROR_END
 } CUresult;
@@ -33,7 +33,7 @@ typedef size_t (*CUoccupancyB2DSize)(int blockSize);
 
 typedef enum CUdevice_attribute_enum {
 #define __BC_ATTRIBUTE(value, runtime_name, name, field) CU_DEVICE_ATTRIBUTE_##name = value,
-#include "barracuda/device_attributes.h"
+#include "barracuda/common/device_attributes.h"
 #undef __BC_ATTRIBUTE
     CU_DEVICE_ATTRIBUTE_MAX
 } CUdevice_attribute;

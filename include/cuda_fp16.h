@@ -3,7 +3,7 @@
 #define __CUDA_FP16_H__
 #ifdef __cplusplus
 #define __CUDA_FP16_TYPES_EXIST__
-#include <barracuda/narrow.h>
+#include <barracuda/common/narrow.h>
 
 /* Every integer that a float cannot hold is beyond a half's range. */
 #define __BC_HALF_EXACT(Wide, x) (float)x

@@ -6,7 +6,7 @@
 #include "library_types.h"
 
 #ifdef __cplusplus
-#include "barracuda/texture_host.h"
+#include "barracuda/common/textures.h"
 
 #if __cplusplus >= 201103L
 template <class... Parameters, class... Arguments>

@@ -1,8 +1,8 @@
 /* cuda_runtime_api.h - the CUDA runtime API's C functions. A call that is not implemented is not declared. */
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
-#include "barracuda/api.h"
-#include "barracuda/refused.h"
+#include "barracuda/common/api.h"
+#include "barracuda/host/refused.h"
 #include "driver_types.h"
 #include "texture_types.h"
 

@@ -12,7 +12,7 @@
 
 typedef enum cudaError {
 #define __BC_ERROR(name, value, text) name = value,
-#include "barracuda/runtime_errors.h"
+#include "barracuda/common/runtime_errors.h"
 #undef __BC_ERROR
     __cudaErrorEnd
 } cudaError_t;
@@ -117,7 +117,7 @@ enum cudaSharedCarveout {
 
 enum cudaDeviceAttr {
 #define __BC_ATTRIBUTE(value, name, driver_name, field) cudaDevAttr##name = value,
-#include "barracuda/device_attributes.h"
+#include "barracuda/common/device_attributes.h"
 #undef __BC_ATTRIBUTE
     cudaDevAttrMax
 };

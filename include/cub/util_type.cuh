@@ -1,6 +1,6 @@
 /* util_type.cuh - CUB's small types, and what its collectives share. */
 #pragma once
-#include <barracuda/collective.h>
+#include <barracuda/device/collective.h>
 #include <cub/util_macro.cuh>
 #include <float.h>
 #include <limits>

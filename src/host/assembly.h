@@ -1,7 +1,7 @@
 /* assembly.h - the host compiler's assembly text: which kernel instances it asks for, and the device code added to it.
  *
- * Each stub leaves the spelling of a __barracuda_description (barracuda/host.h) among the strings. Stubs' own symbols
- * would not do, since a compiler drops those that nothing reaches, and mangles some differently from nvcc. */
+ * Each stub leaves the spelling of a __barracuda_description (barracuda/host/prelude.h) among the strings. Stubs' own
+ * symbols would not do, since a compiler drops those that nothing reaches, and mangles some differently from nvcc. */
 #ifndef BARRACUDA_HOST_ASSEMBLY_H
 #define BARRACUDA_HOST_ASSEMBLY_H
 #include "host/rewrite.h"

@@ -1,7 +1,8 @@
 /* rewrite.h - turns a CUDA file, as the host compiler preprocessed it, into plain C++.
  *
  * A launch becomes a call, a kernel's body becomes a stub that launches it, and the bodies of device functions go.
- * Nothing is parsed: the shape of the tokens around CUDA's qualifiers is enough. The stubs use barracuda/host.h. */
+ * Nothing is parsed: the shape of the tokens around CUDA's qualifiers is enough. The stubs use
+ * barracuda/host/prelude.h. */
 #ifndef BARRACUDA_HOST_REWRITE_H
 #define BARRACUDA_HOST_REWRITE_H
 #include "base/diag.h"

@@ -38,7 +38,7 @@ static void add_cuda_preamble(Command *command)
         if (kind != TOKEN_KW_ALIGN && kind != TOKEN_KW_NOINLINE)
             command_add(command, arena_printf(command->arena, "-D%s=%s", token_kind_text(kind), token_kind_text(kind)),
                         NULL);
-    command_add(command, "-D__CUDACC__", "-include", "barracuda/host.h", NULL);
+    command_add(command, "-D__CUDACC__", "-include", "barracuda/host/prelude.h", NULL);
 }
 
 static Command host_command(Driver *driver, const char *language, const HostSources *sources)

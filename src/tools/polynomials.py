@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Derives the math library's constants and polynomials. It needs mpmath; the build does not run it.
 
-    python3 src/tools/polynomials.py > include/barracuda/math/coefficients.h
+    python3 src/tools/polynomials.py > include/barracuda/device/math/coefficients.h
 
 A polynomial is the weighted least-squares fit at Chebyshev points, which is close to the minimax one, with the fewest
 terms that meet its error. Coefficients are rounded one at a time from the lowest power, and the rest make up for it.

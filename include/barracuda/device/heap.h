@@ -3,7 +3,7 @@
  * Sizes are rounded up to classes, four to each power of two. A class has a stack of freed blocks, and new blocks come
  * from the end of what is used; blocks never split or merge. No lock is taken, since a warp runs in step. */
 #pragma once
-#include <barracuda/heap_format.h>
+#include <barracuda/common/heap_format.h>
 #include <stddef.h>
 
 extern "C" {

@@ -31,7 +31,7 @@
 #include <barracuda/device/simd.h>
 #include <barracuda/device/threads.h>
 #include <barracuda/device/warp.h>
-#include <barracuda/extremes.h>
+#include <barracuda/common/extremes.h>
 
 #include <barracuda/device/textures.h>
 #include <cuda_runtime.h>

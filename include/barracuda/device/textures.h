@@ -1,6 +1,6 @@
 /* textures.h - texture fetches and surface accesses, made of plain loads and arithmetic. */
 #pragma once
-#include <barracuda/texture_format.h>
+#include <barracuda/common/texture_format.h>
 #include <cuda_runtime.h>
 #include <math.h>
 

@@ -74,7 +74,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
     case number:                                         \
         *value = (int)properties.field;                  \
         return cudaSuccess;
-#include "barracuda/device_attributes.h"
+#include "barracuda/common/device_attributes.h"
 #undef __BC_ATTRIBUTE
     default: return finish(cudaErrorInvalidValue);
     }

@@ -10,13 +10,13 @@ typedef struct {
 
 static const ErrorRow runtime_errors[] = {
 #define __BC_ERROR(name, value, text) {value, #name, text},
-#include "barracuda/runtime_errors.h"
+#include "barracuda/common/runtime_errors.h"
 #undef __BC_ERROR
 };
 
 static const ErrorRow driver_errors[] = {
 #define __BC_ERROR(name, value) {value, #name, NULL},
-#include "barracuda/driver_errors.h"
+#include "barracuda/common/driver_errors.h"
 #undef __BC_ERROR
 };
 

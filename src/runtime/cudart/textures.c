@@ -1,5 +1,5 @@
 /* Texture and surface objects. One is a block of device memory: an image for each level, then what it was made from. */
-#include "barracuda/texture_format.h"
+#include "barracuda/common/texture_format.h"
 #include "runtime/cudart/arrays.h"
 
 typedef struct __barracuda_image Image;

@@ -1,7 +1,7 @@
-/* The heap of device malloc, in the form of include/barracuda/heap_format.h. Only kernels allocate from it. */
+/* The heap of device malloc, in the form of include/barracuda/common/heap_format.h. Only kernels allocate from it. */
 #include "runtime/loader/device.h"
 
-#include "barracuda/heap_format.h"
+#include "barracuda/common/heap_format.h"
 
 enum { HEAP_UNIT = 16 };
 

@@ -1,6 +1,6 @@
 #include "runtime/loader/output.h"
 
-#include "barracuda/output_format.h"
+#include "barracuda/common/output_format.h"
 
 typedef struct __barracuda_output_header Header;
 typedef struct __barracuda_output_record Record;

@@ -1,4 +1,5 @@
-/* output.h - prints what kernels wrote with printf and assert, in the form of include/barracuda/output_format.h. */
+/* output.h - prints what kernels wrote with printf and assert, in the form of include/barracuda/common/output_format.h.
+ */
 #ifndef BARRACUDA_RUNTIME_OUTPUT_H
 #define BARRACUDA_RUNTIME_OUTPUT_H
 #include "runtime/loader/backend.h"

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define ALIASES_PATH "include/barracuda/standard/aliases.txt"
+#define ALIASES_PATH "include/barracuda/device/standard/aliases.txt"
 /* Macros that only serve to write the headers, and that programs never see. */
 #define PRIVATE_PREFIX "__BC_"
 
@@ -24,7 +24,7 @@
 #endif
 
 /* A header's name is its path below the first of these that holds it. */
-static const char *const roots[] = {"include/barracuda/standard/", "include/"};
+static const char *const roots[] = {"include/barracuda/device/standard/", "include/"};
 
 typedef struct {
     const char *name, *directives;

@@ -1,7 +1,7 @@
 /* The C++ side of textures and surfaces: channel formats by type, and the older references. Part of cuda_runtime.h. */
 #ifndef __BARRACUDA_TEXTURE_HOST_H__
 #define __BARRACUDA_TEXTURE_HOST_H__
-#include "../cuda_runtime_api.h"
+#include "../../cuda_runtime_api.h"
 
 /* What a texel of type T is made of. A type that no texture holds has no channels. */
 template <class T> struct __barracuda_texel {

@@ -1,5 +1,5 @@
 /* assert.h - <assert.h> and <cassert>. Each inclusion follows NDEBUG as it then is. */
-#include <barracuda/device_output.h>
+#include <barracuda/device/output.h>
 
 #undef assert
 #ifdef NDEBUG

@@ -3,7 +3,7 @@
  * H is the type, H2 its pair and `h` its name inside the names of functions. A float has enough bits that rounding a
  * sum, product, quotient or root to it first does not change the result. */
 #pragma once
-#include <barracuda/narrow_bits.h>
+#include <barracuda/common/narrow_bits.h>
 
 #ifdef __CUDACC__
 #define __BC_IF_CUDA(...) __VA_ARGS__

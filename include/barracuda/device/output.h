@@ -2,7 +2,7 @@
  * natural alignment. The host does the formatting. */
 #ifndef __BARRACUDA_DEVICE_OUTPUT_H__
 #define __BARRACUDA_DEVICE_OUTPUT_H__
-#include "output_format.h"
+#include <barracuda/common/output_format.h>
 
 extern "C" {
 __device__ __barracuda_output_header *__barracuda_output;

@@ -1,7 +1,7 @@
 /* functions.h - the public names of the functions that are not exact, and the fast intrinsics. */
 #pragma once
-#include <barracuda/math/bessel.h>
-#include <barracuda/math/special.h>
+#include <barracuda/device/math/bessel.h>
+#include <barracuda/device/math/special.h>
 
 /* The hardware's instructions, with no more than a change of unit. */
 __BC_DEVICE float __expf(float x) { return __builtin_approx_exp2(x * M_LOG2Ef); }
@@ -32,9 +32,9 @@ __BC_REPLACEABLE(__BC_DEFINE_DOUBLE)
 __BC_BOTH float powf(float x, float y);
 __BC_BOTH void sincosf(float x, float *sine, float *cosine);
 #ifdef __BARRACUDA_FAST_MATH__
-#include <barracuda/math/replaced.h>
+#include <barracuda/device/math/replaced.h>
 #else
-#include <barracuda/math/accurate.h>
+#include <barracuda/device/math/accurate.h>
 #endif
 
 __BC_DEFINE(exp2) __BC_DEFINE(expm1) __BC_DEFINE(log2) __BC_DEFINE(log1p) __BC_DEFINE(cbrt) __BC_DEFINE(rcbrt)

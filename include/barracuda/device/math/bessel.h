@@ -3,8 +3,8 @@
  * Up to 25 the power series are summed in pairs, which outlast their cancellation. Beyond, Hankel's expansion converges
  * to full precision before it diverges. */
 #pragma once
-#include <barracuda/math/exponential.h>
-#include <barracuda/math/trigonometry.h>
+#include <barracuda/device/math/exponential.h>
+#include <barracuda/device/math/trigonometry.h>
 
 #define __BC_SERIES_LIMIT 25
 

@@ -1,6 +1,6 @@
 /* exponential.h - exponentials, logarithms, powers, roots and the hyperbolic functions. */
 #pragma once
-#include <barracuda/math/pairs.h>
+#include <barracuda/device/math/pairs.h>
 
 /* Beyond this, exp is zero or infinite with much to spare. */
 #define __BC_EXP_LIMIT __BC_BY_TYPE(200, 1000)

@@ -3,7 +3,7 @@
  * Every fused operation is written out, and every product that meets a sum is either marked as not to be fused or as
  * good both ways. So no bound depends on -fmad or on the optimiser. */
 #pragma once
-#include <barracuda/math/coefficients.h>
+#include <barracuda/device/math/coefficients.h>
 
 #define __BC_GENERIC template <class T> __BC_DEVICE
 #define __BC_CONSTANT(name) __pair_of<T>(__BC_##name)

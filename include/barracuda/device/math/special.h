@@ -1,7 +1,7 @@
 /* special.h - the error functions and the gamma function. */
 #pragma once
-#include <barracuda/math/exponential.h>
-#include <barracuda/math/trigonometry.h>
+#include <barracuda/device/math/exponential.h>
+#include <barracuda/device/math/trigonometry.h>
 
 /* erfcx of a size below 2^60. The change of variable is Shepherd and Laframboise's (1981). */
 __BC_GENERIC __pair<T> __erfcx_pair(T size)

@@ -1,6 +1,6 @@
 /* stdio.h - <stdio.h> and <cstdio>. Apart from printf, the functions are declared for the sake of messages. */
 #pragma once
-#include <barracuda/device_output.h>
+#include <barracuda/device/output.h>
 #include <stddef.h>
 
 #define _STDIO_H 1

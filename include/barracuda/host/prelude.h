@@ -15,9 +15,9 @@
 
 #include <cuda_runtime.h>
 
-#include <barracuda/host_math.h>
-#include <barracuda/min_max.h>
-#include <barracuda/extremes.h>
+#include <barracuda/host/math.h>
+#include <barracuda/common/min_max.h>
+#include <barracuda/common/extremes.h>
 #include <barracuda/registration.h>
 
 /* A few bodies of device functions are kept, and may name these. barracuda declares the functions that they call here. */

@@ -46,7 +46,7 @@ typedef float float_t;
 typedef double double_t;
 
 #include <barracuda/device/exact_math.h>
-#include <barracuda/min_max.h>
+#include <barracuda/common/min_max.h>
 
 /* An integer argument, or a mix of types, makes a call one to the double function. */
 template <class _Result, bool _HasClass> struct __unless_class {};
@@ -111,7 +111,7 @@ __BC_BOTH float abs(float x) { return __builtin_fabsf(x); }
 __BC_BOTH double abs(double x) { return __builtin_fabs(x); }
 namespace std { using ::abs; using ::labs; using ::llabs; using ::float_t; using ::double_t; }
 
-#include <barracuda/math/functions.h>
+#include <barracuda/device/math/functions.h>
 
 __BC_OVERLOADS_1(exp) __BC_OVERLOADS_1(exp2) __BC_OVERLOADS_1(expm1) __BC_OVERLOADS_1(cbrt)
 __BC_OVERLOADS_1(log) __BC_OVERLOADS_1(log2) __BC_OVERLOADS_1(log10) __BC_OVERLOADS_1(log1p)

@@ -1,6 +1,6 @@
 /* trigonometry.h - the circular functions and their inverses. */
 #pragma once
-#include <barracuda/math/pairs.h>
+#include <barracuda/device/math/pairs.h>
 
 /* So many quarter turns, and a rest of about pi / 4 at most. */
 template <class T> struct __angle {
