@@ -52,8 +52,8 @@ $(BUILD)/bin/barracuda: $(call objects,src/driver/main.c) $(INTERNAL)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
-# Each tests/AREA/test_*.c is a program; any other C file under tests/support is shared by them.
-TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+# Each test_*.c under tests is a program; any other C file under tests/support is shared by them.
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(shell find tests -name 'test_*.c'))
 TEST_SUPPORT := $(BUILD)/obj/test-support.a
 
 $(TEST_SUPPORT): $(call objects,$(call sources_in,tests/support))
@@ -69,28 +69,28 @@ test-programs: all $(TEST_PROGRAMS)
 test: test-programs
 	@BUILD=$(BUILD) CC='$(CC)' sh tests/run.sh $(ONLY)
 
-test-gpu: all $(BUILD)/tests/cases/run_case $(BUILD)/tests/random/hunt
+test-gpu: all $(BUILD)/tests/programs/cases/run_case $(BUILD)/tests/generated/random/hunt
 	@BUILD=$(BUILD) CC='$(CC)' sh tests/gpu.sh
 
 coverage:
 	@BUILD=$(BUILD) sh tests/coverage.sh
 
 # PEER is another compiler's command, with {src} and {out} in place of the files.
-bench: all $(BUILD)/tests/sim/bench $(BUILD)/tests/sanitizer/bench
-	@BUILD=$(BUILD) PEER='$(PEER)' sh tests/bench.sh $(or $(FILES),tests/cases/kernel-*.cu)
-	@$(BUILD)/bin/barracuda --amdgpu-bin tests/cases/kernel-sgemm-tiled.cu -o $(BUILD)/tests/sim/sgemm.hsaco
-	@$(BUILD)/tests/sim/bench $(BUILD)/tests/sim/sgemm.hsaco
-	@$(BUILD)/bin/barracuda --amdgpu-bin -lineinfo tests/sanitizer/bench.cu -o $(BUILD)/tests/sanitizer/bench.hsaco
-	@$(BUILD)/tests/sanitizer/bench $(BUILD)/tests/sanitizer/bench.hsaco
+bench: all $(BUILD)/tests/unit/sim/bench $(BUILD)/tests/unit/sim/sanitizer/bench
+	@BUILD=$(BUILD) PEER='$(PEER)' sh tests/bench.sh $(or $(FILES),tests/programs/cases/kernel-*.cu)
+	@$(BUILD)/bin/barracuda --amdgpu-bin tests/programs/cases/kernel-sgemm-tiled.cu -o $(BUILD)/tests/unit/sim/sgemm.hsaco
+	@$(BUILD)/tests/unit/sim/bench $(BUILD)/tests/unit/sim/sgemm.hsaco
+	@$(BUILD)/bin/barracuda --amdgpu-bin -lineinfo tests/unit/sim/sanitizer/bench.cu -o $(BUILD)/tests/unit/sim/sanitizer/bench.hsaco
+	@$(BUILD)/tests/unit/sim/sanitizer/bench $(BUILD)/tests/unit/sim/sanitizer/bench.hsaco
 
 include src/runtime/rules.mk
 include src/libraries/cublas/rules.mk
 include src/explain/rules.mk
 include src/driver/install.mk
-include tests/runtime/rules.mk
-include tests/random/rules.mk
-include tests/fuzz/rules.mk
-include tests/debug/rules.mk
+include tests/unit/runtime/rules.mk
+include tests/generated/random/rules.mk
+include tests/generated/fuzz/rules.mk
+include tests/unit/target/debug/rules.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -5,7 +5,7 @@ export BARRACUDA_DEVICE=hsa
 report=$BUILD/gpu-report.txt
 
 run_programs() {
-    for source in tests/library/*.cu tests/runtime/programs/*.cu tests/cublas/blas.cu examples/ladder/*.cu; do
+    for source in tests/programs/device_library/*.cu tests/unit/runtime/programs/*.cu tests/unit/libraries/cublas/blas.cu examples/ladder/*.cu; do
         check "$source" "$barracuda" "--$processor" -Xcompiler -frounding-math "$source" -lcublas -o "$work/program" -run
     done
 }
@@ -18,9 +18,9 @@ processor=$(sed -n 's/^[a-z]*  *launch .*(\(gfx[0-9]*\)).*/\1/p' "$work/doctor")
     if [ -z "$processor" ]; then
         echo "FAIL there is no AMD GPU that barracuda can use"
     else
-        sh tests/cases/run.sh -a "$processor" '*'
-        sh tests/cases/run.sh -a "$processor" -f -O0 '*'
-        PROCESSOR=$processor "$BUILD/tests/random/hunt" "$work" 1 "${RANDOM_KERNELS:-200}" --no-shrink
+        sh tests/programs/cases/run.sh -a "$processor" '*'
+        sh tests/programs/cases/run.sh -a "$processor" -f -O0 '*'
+        PROCESSOR=$processor "$BUILD/tests/generated/random/hunt" "$work" 1 "${RANDOM_KERNELS:-200}" --no-shrink
         command -v c++ >/dev/null && run_programs || skip "whole programs" "apt-get install g++"
     fi
 } 2>&1 | awk -v report="$report" '

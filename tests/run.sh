@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs every tests/AREA/test_*.c and test_*.sh, or those whose path contains one of the arguments.
+# Runs every test_*.c and test_*.sh under tests, or those whose path contains one of the arguments.
 # Each prints a line per test that starts with "ok", "FAIL" or "skip"; this script adds them up.
 # JOBS says how many run at once; by default, one for each processor.
 set -u
@@ -19,7 +19,7 @@ is_selected() {
 
 # Workers share the list: the one that makes a test's folder runs it.
 work_through() {
-    for file in tests/*/test_*.sh tests/*/test_*.c; do
+    for file in $(find tests -name 'test_*.sh' | sort) $(find tests -name 'test_*.c' | sort); do
         claim=$logs/$(echo "$file" | tr / -)
         [ -f "$file" ] && is_selected "$file" "$@" && mkdir "$claim" 2>/dev/null || continue
         case $file in

@@ -1,0 +1,11 @@
+# The core of the device library, in programs that compare the device's results with the host's.
+. tests/support/check.sh
+export BARRACUDA_DEVICE=sim
+
+for program in standard exact warps special_instructions; do
+    if command -v c++ >/dev/null; then
+        check "$program.cu" "$barracuda" --verify -Xcompiler -frounding-math "tests/programs/device_library/$program.cu" -o "$work/program" -run
+    else
+        skip "$program.cu" "apt-get install g++"
+    fi
+done

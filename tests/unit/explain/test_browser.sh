@@ -1,0 +1,50 @@
+# Opens pages in headless Chromium. A copy of each gets a script that clicks and checks, and the report is read from
+# the document that results. CHROMIUM names another browser of that family.
+. tests/support/check.sh
+export BARRACUDA_ARCH=gfx1100
+here=$PWD/tests/unit/explain
+chromium=$(command -v "${CHROMIUM:-chromium}" || command -v chromium-browser) || {
+    skip "the page in a browser" "apt-get install chromium"
+    exit
+}
+cd "$work" || exit
+time_limit=$(command -v timeout >/dev/null && echo 'timeout 120')
+
+# browse SCRIPT ARGUMENT...: the script sees the compiler's own assembly text as `listing`.
+browse() {
+    script=$1
+    shift
+    {
+        "$barracuda" --explain "$@" -o -
+        echo '<pre id="listing" hidden>'
+        "$barracuda" --amdgpu "$@" | sed 's/&/\&amp;/g; s/</\&lt;/g'
+        echo '</pre><script>'
+        cat "$here/browser/harness.js" "$here/browser/$script.js"
+        echo 'finish();</script>'
+    } >"$script.html"
+    # Chromium will not start as root with its sandbox on.
+    HOME=$work $time_limit "$chromium" --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+        --disable-component-update --disable-sync $([ "$(id -u)" = 0 ] && echo --no-sandbox) \
+        --user-data-dir="$work/profile" --window-size=1400,900 --dump-dom "file://$work/$script.html" >dom 2>errors
+    sed -n '/^REPORT$/,/^END$/p' dom | sed '1d;$d' | grep . || {
+        echo "FAIL $script.js made no report"
+        tail -n 5 errors | sed 's/^/  /'
+    }
+}
+
+browse clicks "$here/browser/clicks.cu" --disable-pass=sink
+browse everything "$here/browser/everything.cu" --gfx1201 --max-vgprs 24
+
+hostile='<img src=x onerror=breached=1>"'\''&amp;<!--'$(printf '\377\nx').cu
+{
+    printf '// </script><script>breached=1</script> <!-- <script> \377\300\274 \001 \342\200\256 \303\251\360\237\220\237\n'
+    printf '/* style */ /* script */ /* <!-- data --> ]]> &lt; */\n'
+    printf '#line 70 "</script><b>.h"\n'
+    printf '__global__ void k(const char **out) { /* \303\251\377 */ *out = "</SCRIPT ><svg onload=breached=1>\\"\\\\"; }\n'
+} >"$hostile"
+browse hostile "$hostile"
+
+printf 'ir 1\nkernel void @"</script>\\0a"(ptr.global %%p) external {\nb0:\n store %%p, i32 1 align 4\n return\n}\n' >k.ir
+browse ir k.ir
+echo 'int main() {}' >empty.cu
+browse empty empty.cu
