@@ -74,8 +74,18 @@ Place ptx_address(Ptx *p, uint32_t index, IrType space, uint32_t align);
 IrInst *ptx_widen_half(Emitter *e, IrInst *pair, uint32_t index);
 IrInst *ptx_narrow_half(Emitter *e, IrInst *value, uint32_t index);
 
+/* The memory order and the scope that an access names. */
+typedef struct {
+    bool is_ordered, is_atomic, acquires, releases;
+    IrScope scope;
+} PtxOrdering;
+
+PtxOrdering ptx_ordering(Ptx *p);
+void ptx_fence_if(Ptx *p, bool is_needed, IrScope scope);
+
 /* These translate the current instruction, if they know `name`. */
 bool ptx_matrix(Ptx *p, const char *name);
+bool ptx_sync(Ptx *p, const char *name);
 bool ptx_video(Ptx *p, const char *name);
 bool ptx_half(Ptx *p, const char *name);
 bool ptx_arithmetic(Ptx *p, const char *name);
