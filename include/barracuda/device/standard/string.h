@@ -1,10 +1,8 @@
 /* string.h - <string.h> and <cstring>. As in CUDA, only memcpy and memset are for device code. */
 #pragma once
-#include <stddef.h>
+#include <barracuda/device/c_library.h>
 
 #define _STRING_H 1
-__BC_BOTH void *memcpy(void *to, const void *from, size_t size) { return __builtin_memcpy(to, from, size); }
-__BC_BOTH void *memset(void *to, int value, size_t size) { return __builtin_memset(to, value, size); }
 void *memmove(void *, const void *, size_t);
 int memcmp(const void *, const void *, size_t);
 size_t strlen(const char *);

@@ -1,5 +1,6 @@
 /* time.h - <time.h> and <ctime>. */
 #pragma once
+#include <barracuda/device/c_library.h>
 #include <sys/types.h>
 
 #define CLOCKS_PER_SEC ((clock_t)1000000)
@@ -9,6 +10,5 @@
 #define CLOCK_THREAD_CPUTIME_ID 3
 #define CLOCK_MONOTONIC_RAW 4
 
-__BC_BOTH clock_t clock() { return (clock_t)__builtin_clock(); }
 time_t time(time_t *);
 namespace std { using ::clock_t; using ::time_t; using ::clock; using ::time; }
