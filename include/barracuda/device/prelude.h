@@ -35,3 +35,5 @@
 
 #include <barracuda/device/textures.h>
 #include <cuda_runtime.h>
+
+#include <barracuda/device/ptx.h>

@@ -1,4 +1,5 @@
 /* library.c - choosing the pieces of the library that a program needs. */
+#include "front/pp/assembly.h"
 #include "front/pp/state.h"
 
 #include <stdlib.h>
@@ -32,7 +33,7 @@ const LibraryHeader *library_find_header(const Library *library, const char *nam
     return NULL;
 }
 
-const LibraryKey *library_first_key(const Library *library, const char *name)
+const LibraryKey *library_key_from(const Library *library, const char *name)
 {
     uint32_t low = 0;
     for (uint32_t high = library->key_count; low < high;) {
@@ -42,8 +43,13 @@ const LibraryKey *library_first_key(const Library *library, const char *name)
         else
             high = middle;
     }
-    bool is_found = low < library->key_count && !strcmp(library->text + library->keys[low].name, name);
-    return is_found ? &library->keys[low] : NULL;
+    return library->keys + low;
+}
+
+const LibraryKey *library_first_key(const Library *library, const char *name)
+{
+    const LibraryKey *key = library_key_from(library, name);
+    return key < library->keys + library->key_count && !strcmp(library->text + key->name, name) ? key : NULL;
 }
 
 const LibraryKey *library_next_key(const Library *library, const LibraryKey *key)
@@ -69,6 +75,14 @@ static void mention(Selection *selection, const Token *token)
         if (pp->library[library->pieces[index].header].text && bitset_insert(&selection->is_chosen, index))
             VEC_PUSH(&pp->scratch, &selection->pieces, (ChosenPiece){.index = index});
     }
+}
+
+static void mention_for_assembly(Selection *selection, const Token *keyword)
+{
+    Preprocessor *pp = selection->pp;
+    TextVec names = assembly_needs(&pp->scratch, selection->library, keyword);
+    for (uint32_t i = 0; i < names.count; i++)
+        mention(selection, &(Token){.name = names_get(pp->names, names.items[i]), .kind = TOKEN_IDENTIFIER});
 }
 
 static void read_piece(Selection *selection, uint32_t position)
@@ -102,8 +116,11 @@ void pp_add_library(Preprocessor *pp, TokenVec *out, const TokenVec *program)
     Selection selection = {.pp = pp, .library = library, .is_chosen = bitset_new(&pp->scratch, library->piece_count)};
     names_get(pp->names, LIBRARY_PRAGMA_UNROLL)->keyword = TOKEN_PRAGMA_UNROLL;
     names_get(pp->names, LIBRARY_PRAGMA_END)->keyword = TOKEN_PRAGMA_END;
-    for (uint32_t i = 0; i < program->count; i++)
+    for (uint32_t i = 0; i < program->count; i++) {
         mention(&selection, &program->items[i]);
+        if (program->items[i].kind == TOKEN_KW_ASM)
+            mention_for_assembly(&selection, &program->items[i]);
+    }
     for (uint32_t i = 0; i < selection.pieces.count; i++)
         read_piece(&selection, i);
     if (selection.pieces.count)

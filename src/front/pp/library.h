@@ -38,6 +38,8 @@ typedef struct {
 
 /* NULL if there is none. */
 const LibraryHeader *library_find_header(const Library *library, const char *name);
+/* The first key that does not sort before `name`, or the end of the keys. */
+const LibraryKey *library_key_from(const Library *library, const char *name);
 /* The keys of one name, in turn; NULL when there are no more. */
 const LibraryKey *library_first_key(const Library *library, const char *name);
 const LibraryKey *library_next_key(const Library *library, const LibraryKey *key);

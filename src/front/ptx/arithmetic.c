@@ -433,6 +433,16 @@ static void translate_prmt(Ptx *p, uint32_t op)
     ptx_write(p, binary(p, IR_XOR, bytes, binary(p, IR_AND, binary(p, IR_XOR, bytes, signs), wants_sign)));
 }
 
+static void translate_bmsk(Ptx *p, uint32_t detail)
+{
+    int wraps = ptx_choose(p, "clamp wrap");
+    (void)detail;
+    if (bits_type(p) != IR_I32 || wraps < 0)
+        ptx_fail(p, "it needs a mode and .b32");
+    IrInst *position = ptx_read(p, 1, IR_I32), *width = ptx_read(p, 2, IR_I32);
+    ptx_write(p, PTX_CALL(p, "__ptx_bmsk", position, width, emit_const(p->e, IR_I1, (uint64_t)wraps)));
+}
+
 /* Comparing and choosing. */
 
 static IrInst *comparison(Ptx *p, PtxType type)
@@ -540,6 +550,7 @@ bool ptx_arithmetic(Ptx *p, const char *name)
         {"bfe", translate_bfe, 0xff},
         {"bfi", translate_bfi, 0xff},
         {"bfind", translate_bfind, IR_CLZ},
+        {"bmsk", translate_bmsk, 0},
         {"brev", translate_brev, IR_BITREVERSE},
         {"clz", translate_count, IR_CLZ},
         {"cnot", translate_not, true},

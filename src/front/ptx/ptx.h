@@ -74,6 +74,14 @@ Place ptx_address(Ptx *p, uint32_t index, IrType space, uint32_t align);
 IrInst *ptx_widen_half(Emitter *e, IrInst *pair, uint32_t index);
 IrInst *ptx_narrow_half(Emitter *e, IrInst *value, uint32_t index);
 
+/* Calls a function of the device library. Each argument is cut, or extended with zeros, to fit its parameter.
+ * front/pp/assembly.h says how the function must be named, and barracuda/device/ptx.h has examples. */
+IrInst *ptx_call(Ptx *p, const char *name, IrInst *const *arguments, size_t count);
+#define PTX_CALL(p, name, ...) \
+    ptx_call((p), (name), (IrInst *[]){__VA_ARGS__}, sizeof((IrInst *[]){__VA_ARGS__}) / sizeof(IrInst *))
+/* The address of the program's variable of that name at global scope, or NULL if there is none. */
+IrInst *ptx_variable(Ptx *p, const char *name);
+
 /* The memory order and the scope that an access names. */
 typedef struct {
     bool is_ordered, is_atomic, acquires, releases;
