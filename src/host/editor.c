@@ -106,36 +106,3 @@ Buffer editor_finish(Editor *editor)
     buffer_append(&out, editor->text + copied, editor->file->size - copied);
     return out;
 }
-
-/* How many lists of template arguments the token opens; negative if it closes some. */
-static int angle_change(const Token *token)
-{
-    return (token->kind == TOKEN_LESS) - (token->kind == TOKEN_GREATER) - 2 * (token->kind == TOKEN_SHR);
-}
-
-const Token *token_opener(const Token *closer)
-{
-    bool is_angle = angle_change(closer) != 0;
-    const Token *token = closer;
-    for (int brackets = 0, angles = 0; token[-1].kind != TOKEN_END; token--) {
-        brackets += token_bracket_change(token);
-        angles += brackets ? 0 : angle_change(token);
-        if (brackets > 0 || (!brackets && (!is_angle || angles >= 0)))
-            break;
-    }
-    return token;
-}
-
-const Token *token_skip_angles(const Token *token)
-{
-    if (token->kind != TOKEN_LESS)
-        return token;
-    int depth = 0;
-    do {
-        /* After a value, `<` compares. */
-        bool compares = token->kind == TOKEN_LESS && (token[-1].kind == TOKEN_RPAREN || token[-1].kind == TOKEN_NUMBER);
-        depth += compares ? 0 : angle_change(token);
-        token = token_skip(token);
-    } while (depth > 0 && token->kind != TOKEN_END && token->kind != TOKEN_SEMICOLON);
-    return token;
-}

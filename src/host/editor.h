@@ -3,7 +3,7 @@
 #ifndef BARRACUDA_HOST_EDITOR_H
 #define BARRACUDA_HOST_EDITOR_H
 #include "base/diag.h"
-#include "front/pp/token.h"
+#include "front/pp/skim.h"
 
 typedef struct {
     uint32_t offset, order;
@@ -29,9 +29,4 @@ void editor_insert_after(Editor *editor, const Token *token, const char *text);
 /* Those tokens as one line. */
 const char *editor_spell(const Editor *editor, const Token *start, const Token *end);
 Buffer editor_finish(Editor *editor);
-
-/* The `(` or `[` that matches this `)` or `]`, or the `<` that matches this `>` or `>>`. */
-const Token *token_opener(const Token *closer);
-/* Past the template arguments that start here, if any do. */
-const Token *token_skip_angles(const Token *token);
 #endif

@@ -24,53 +24,17 @@ typedef struct {
     HostKernelVec kernels;
 } Rewriter;
 
-static bool takes_operand(TokenKind kind)
+/* The declaration that a qualifier stands in. A lambda needs no parameters, as in `[] __device__ { ... }`. */
+static Skimmed find_definition(const Token *start, const Token *qualifier)
 {
-    return kind == TOKEN_KW_ATTRIBUTE || kind == TOKEN_KW_LAUNCH_BOUNDS || kind == TOKEN_KW_ALIGNAS ||
-           kind == TOKEN_KW_DECLTYPE || kind == TOKEN_KW_TYPEOF || kind == TOKEN_KW_NOEXCEPT || kind == TOKEN_KW_THROW;
-}
-
-static const Token *skip_operator_name(const Token *token)
-{
-    token = token[1].kind == TOKEN_LPAREN ? token_skip(token + 1) : token + 1;
-    while (token->kind != TOKEN_LPAREN && token->kind != TOKEN_END)
-        token++;
-    return token;
-}
-
-/* From a qualifier on. The body is NULL unless the declaration defines a function or a lambda. */
-static FunctionDefinition find_definition(const Token *start, const Token *qualifier)
-{
-    FunctionDefinition found = {.start = start};
-    bool is_lambda = qualifier[-1].kind == TOKEN_RBRACKET && qualifier[-2].kind != TOKEN_RBRACKET;
-    bool has_initializers = false;
-    for (const Token *token = qualifier; token_bracket_change(token) >= 0;) {
-        if (token->kind == TOKEN_END || token->kind == TOKEN_SEMICOLON || token->kind == TOKEN_ASSIGN)
-            break;
-        bool follows_name =
-            token[-1].kind == TOKEN_IDENTIFIER || token[-1].kind == TOKEN_GREATER || token[-1].kind == TOKEN_SHR;
-        if (token->kind == TOKEN_LBRACE && (found.parameters || is_lambda) && !(has_initializers && follows_name)) {
-            found.body = token;
-            break;
-        }
-        if (token->kind == TOKEN_LPAREN && !found.parameters && !takes_operand(token[-1].kind))
-            found.parameters = token;
-        has_initializers |= token->kind == TOKEN_COLON;
-        found.has_trailing_result |= token->kind == TOKEN_ARROW;
-        token = token->kind == TOKEN_KW_OPERATOR ? skip_operator_name(token) : token_skip_angles(token_skip(token));
-    }
-    if (is_lambda)
-        found.start = qualifier - (qualifier[-1].kind == TOKEN_KW_HOST);
+    Skimmed found = skim_declaration(qualifier);
+    if (qualifier[-1].kind != TOKEN_RBRACKET || qualifier[-2].kind == TOKEN_RBRACKET)
+        found.start = start;
+    if (qualifier[1].kind == TOKEN_LBRACE)
+        found.body = qualifier + 1;
+    else if (found.kind != SKIMMED_FUNCTION)
+        found.body = NULL;
     return found;
-}
-
-static bool has_specifier(const FunctionDefinition *function, TokenKind kind)
-{
-    const Token *end = function->parameters ? function->parameters : function->body;
-    for (const Token *token = function->start; token < end; token = token_skip_angles(token + 1))
-        if (token->kind == kind)
-            return true;
-    return false;
 }
 
 /* The host compiler must know the device's intrinsics wherever a body that stays names them. */
@@ -98,12 +62,12 @@ static void declare_intrinsic(Rewriter *r, const Name *name)
 
 static void rewrite_device_function(Rewriter *r, const Token *qualifier)
 {
-    FunctionDefinition function = find_definition(r->declaration, qualifier);
+    Skimmed function = find_definition(r->declaration, qualifier);
     if (!function.body)
         return;
     /* The host may need a constant that the body computes, or a type that it decides. */
-    bool stays = has_specifier(&function, TOKEN_KW_HOST) || has_specifier(&function, TOKEN_KW_CONSTEXPR) ||
-                 (has_specifier(&function, TOKEN_KW_AUTO) && !function.has_trailing_result);
+    bool stays = skim_has_specifier(&function, TOKEN_KW_HOST) || skim_has_specifier(&function, TOKEN_KW_CONSTEXPR) ||
+                 (skim_has_specifier(&function, TOKEN_KW_AUTO) && !function.has_trailing_result);
     const Token *end = token_skip(function.body);
     for (r->checked = MAX(r->checked, qualifier); r->checked < (stays ? end : function.body); r->checked++)
         if (r->checked->kind == TOKEN_IDENTIFIER)
@@ -117,7 +81,7 @@ static void rewrite_device_function(Rewriter *r, const Token *qualifier)
 
 static void rewrite_kernel(Rewriter *r, const Token *qualifier)
 {
-    FunctionDefinition function = find_definition(r->declaration, qualifier);
+    Skimmed function = find_definition(r->declaration, qualifier);
     if (!function.body || !function.parameters || r->erased_body == function.body)
         return;
     HostKernel kernel = stub_write(&r->editor, &function, VEC_LAST(&r->braces).scope, r->kernels.count);
@@ -137,19 +101,14 @@ static bool ends_operand(const Token *token)
            (token->kind >= TOKEN_KW_CONST_CAST && strstr(token->name->text, "_cast"));
 }
 
-static bool closes_angle(const Token *token)
-{
-    return token->kind == TOKEN_GREATER || token->kind == TOKEN_SHR;
-}
-
 /* Walks back over the postfix expression that ends before `token`. */
 static const Token *find_callee(const Token *token)
 {
     for (;;) {
         token--;
-        if (token->kind == TOKEN_RPAREN || token->kind == TOKEN_RBRACKET || closes_angle(token)) {
-            token = token_opener(token);
-            if (token->kind != TOKEN_LPAREN || ends_operand(token - 1) || closes_angle(token - 1))
+        if (token->kind == TOKEN_RPAREN || token->kind == TOKEN_RBRACKET || skim_closes_angle(token)) {
+            token = skim_opener(token);
+            if (token->kind != TOKEN_LPAREN || ends_operand(token - 1) || skim_closes_angle(token - 1))
                 continue;
             return token;
         }
@@ -159,34 +118,23 @@ static const Token *find_callee(const Token *token)
         if (token[-1].kind != TOKEN_SCOPE && token[-1].kind != TOKEN_DOT && token[-1].kind != TOKEN_ARROW)
             return token;
         token--;
-        if (token->kind == TOKEN_SCOPE && !ends_operand(token - 1) && !closes_angle(token - 1))
+        if (token->kind == TOKEN_SCOPE && !ends_operand(token - 1) && !skim_closes_angle(token - 1))
             return token;
     }
-}
-
-/* The `(` after `>>>`, or NULL. Sets `*angles` to the number of `>` before it, which may also close a template's. */
-static const Token *find_launch_arguments(const Token *token, int *angles)
-{
-    for (*angles = 0; token->kind != TOKEN_END && token->kind != TOKEN_SEMICOLON; token = token_skip(token)) {
-        if (token->kind == TOKEN_LPAREN && *angles >= 3)
-            return token;
-        *angles = closes_angle(token) ? *angles + (int)token->name->length : 0;
-    }
-    return NULL;
 }
 
 static void rewrite_launch(Rewriter *r, const Token *opener)
 {
     Editor *editor = &r->editor;
-    int angles;
-    const Token *callee = find_callee(opener), *arguments = find_launch_arguments(opener + 2, &angles);
+    const Token *callee = find_callee(opener), *arguments = skim_launch_arguments(opener);
     if (callee == opener || !arguments) {
         diag_error(editor->diags, opener->loc, "a launch has the form kernel<<<grid, block>>>(arguments)");
         return;
     }
     const Token *closer = arguments;
-    while (closes_angle(closer - 1))
-        closer--;
+    uint32_t angles = 0;
+    while (skim_closes_angle(closer - 1))
+        angles += (--closer)->name->length;
     editor_erase(editor, callee, opener + 2);
     editor_insert_before(editor, callee, "(__barracudaPushLaunch(");
     editor_erase(editor, closer, arguments);
@@ -215,7 +163,7 @@ static void close_brace(Rewriter *r, const Token *brace)
     if (r->braces.count == 1)
         return;
     const Token *outer = VEC_POP(&r->braces).declaration;
-    bool goes_on = brace[1].kind == TOKEN_COMMA || brace[1].kind == TOKEN_RPAREN || closes_angle(brace + 1);
+    bool goes_on = brace[1].kind == TOKEN_COMMA || brace[1].kind == TOKEN_RPAREN || skim_closes_angle(brace + 1);
     r->declaration = goes_on ? outer : brace + 1;
 }
 
@@ -252,7 +200,7 @@ static void visit(Rewriter *r, const Token *token)
         rewrite_kernel(r, token);
         break;
     case TOKEN_SHL:
-        if (token[1].kind == TOKEN_LESS && token[-1].kind != TOKEN_KW_OPERATOR)
+        if (skim_is_launch(token))
             rewrite_launch(r, token);
         break;
     case TOKEN_KW_STRUCT:

@@ -68,7 +68,7 @@ static void find_name(Parameter *parameter, bool is_template_parameter)
         if (takes_operand || token->kind == TOKEN_KW_ATTRIBUTE)
             token = token_skip(token + 1);
         else
-            token = token_skip_angles(token->kind == TOKEN_LBRACKET ? token_skip(token) : token + 1);
+            token = skim_angles(token->kind == TOKEN_LBRACKET ? token_skip(token) : token + 1);
     }
     parameter->name = MIN(token, parameter->end);
 }
@@ -78,7 +78,7 @@ static ParameterVec split_parameters(Editor *editor, const Token *start, const T
     ParameterVec parameters = {0};
     for (const Token *token = start; token < end; token++) {
         Parameter parameter = {.start = token};
-        for (; token < end && token->kind != TOKEN_COMMA; token = token_skip_angles(token_skip(token)))
+        for (; token < end && token->kind != TOKEN_COMMA; token = skim_step(token))
             if (token->kind == TOKEN_ASSIGN && !parameter.end)
                 parameter.end = token;
         parameter.has_default = parameter.end != NULL;
@@ -106,7 +106,7 @@ static void name_parameters(Editor *editor, ParameterVec parameters, const char 
 static void drop_const_from_pack(Editor *editor, const Parameter *parameter)
 {
     const Token *qualifier = NULL;
-    for (const Token *token = parameter->start; token < parameter->name; token = token_skip_angles(token + 1)) {
+    for (const Token *token = parameter->start; token < parameter->name; token = skim_angles(token + 1)) {
         if (token->kind == TOKEN_KW_CONST)
             qualifier = token;
         else if (token->kind == TOKEN_STAR || token->kind == TOKEN_AMP || token->kind == TOKEN_AMP_AMP)
@@ -149,7 +149,7 @@ static const char *expose_template_arguments(Editor *editor, const Token *start,
 {
     if (start->kind != TOKEN_KW_TEMPLATE)
         return "";
-    const Token *end = token_skip_angles(start + 1) - 1;
+    const Token *end = skim_angles(start + 1) - 1;
     ParameterVec parameters = split_parameters(editor, start + 2, end + (end->kind == TOKEN_SHR), true);
     /* Those that only serve enable_if are left to their defaults. */
     while (parameters.count > 1 && !VEC_LAST(&parameters).is_named && VEC_LAST(&parameters).has_default)
@@ -168,7 +168,7 @@ static HostKernel read_name(Editor *editor, const Token *parameters, const char 
 {
     const Token *end = parameters;
     if (end[-1].kind == TOKEN_GREATER || end[-1].kind == TOKEN_SHR)
-        end = token_opener(end - 1);
+        end = skim_opener(end - 1);
     const Token *start = end - 1;
     while (start->kind == TOKEN_IDENTIFIER && start[-1].kind == TOKEN_SCOPE && start[-2].kind == TOKEN_IDENTIFIER)
         start -= 2;
@@ -177,7 +177,7 @@ static HostKernel read_name(Editor *editor, const Token *parameters, const char 
                         .loc = end[-1].loc};
 }
 
-HostKernel stub_write(Editor *editor, const FunctionDefinition *kernel, const char *scope, uint32_t number)
+HostKernel stub_write(Editor *editor, const Skimmed *kernel, const char *scope, uint32_t number)
 {
     HostKernel result = read_name(editor, kernel->parameters, scope);
     const char *holder = arena_printf(editor->arena, "__barracuda_arguments_%u", number);

@@ -4,13 +4,6 @@
 #include "host/editor.h"
 #include "host/rewrite.h"
 
-typedef struct {
-    const Token *start;      /* its first token */
-    const Token *parameters; /* the `(` */
-    const Token *body;       /* the `{` */
-    bool has_trailing_result;
-} FunctionDefinition;
-
 /* Replaces the body. `scope` is the enclosing namespaces, such as "::a::"; `number` tells this kernel from others. */
-HostKernel stub_write(Editor *editor, const FunctionDefinition *kernel, const char *scope, uint32_t number);
+HostKernel stub_write(Editor *editor, const Skimmed *kernel, const char *scope, uint32_t number);
 #endif

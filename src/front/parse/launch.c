@@ -8,6 +8,7 @@
  * same way, and those inside it must resolve in each of its instances. */
 #include "front/parse/parser.h"
 
+#include "front/pp/skim.h"
 #include "front/sema/overload.h"
 
 typedef struct {
@@ -45,7 +46,7 @@ static bool may_be_use(const Sema *s, uint32_t position)
         map_get(&s->parser->settled, position))
         return false;
     return after == TOKEN_LESS || (after == TOKEN_LPAREN && names_launcher(s, position)) ||
-           (after == TOKEN_SHL && kind_at(s, position + 2) == TOKEN_LESS) ||
+           skim_is_launch(token_at(s, position + 1)) ||
            ((after == TOKEN_COMMA || after == TOKEN_RPAREN || after == TOKEN_SEMICOLON || after == TOKEN_RBRACE ||
              after == TOKEN_COLON) &&
             before != TOKEN_IDENTIFIER && before != TOKEN_STAR && !is_simple_type_keyword(before));
@@ -87,15 +88,6 @@ static bool has_mention_before(const Sema *s, Scan *scan, uint32_t end)
     return scan->next < scan->mentions.count && scan->mentions.items[scan->next] < end;
 }
 
-static uint32_t after_configuration(const Sema *s, uint32_t position)
-{
-    for (position += 2; !ends_group(kind_at(s, position)); position = step_over(s, position))
-        if (kind_at(s, position) == TOKEN_GREATER && kind_at(s, position + 1) == TOKEN_GREATER &&
-            kind_at(s, position + 2) == TOKEN_GREATER && kind_at(s, position + 3) == TOKEN_LPAREN)
-            return position + 3;
-    return position;
-}
-
 typedef struct {
     Id id;
     Function *kernel;
@@ -105,7 +97,10 @@ static void resolve_by_arguments(Sema *s, void *data)
 {
     Launch *launch = data;
     bool is_call = at(s, TOKEN_LPAREN);
-    s->context.position = is_call ? s->context.position : after_configuration(s, s->context.position);
+    const Token *arguments = is_call ? peek(s) : skim_launch_arguments(peek(s));
+    if (!arguments)
+        fail_expected(s, "a launch");
+    s->context.position = (uint32_t)(arguments - s->tokens);
     Call call = {.loc = launch->id.loc, .id = &launch->id};
     s->context.is_unevaluated = true;
     call.arguments = parse_arguments(s);
@@ -163,7 +158,7 @@ static void resolve_mention(Sema *s, void *data)
     const Id *id = &launch.id;
     if (!id->decl || id->decl->kind == DECL_UNREADABLE)
         return;
-    bool is_launch = at(s, TOKEN_LPAREN) || (at(s, TOKEN_SHL) && ahead(s, 1) == TOKEN_LESS);
+    bool is_launch = at(s, TOKEN_LPAREN) || skim_is_launch(peek(s));
     if (decl_is_function(id->decl)) {
         if (is_launch && !gives_every_argument(id))
             resolve_by_arguments(s, &launch);

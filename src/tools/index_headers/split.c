@@ -2,6 +2,7 @@
 #include "base/map.h"
 #include "front/pp/library.h"
 #include "front/pp/pp.h"
+#include "front/pp/skim.h"
 
 typedef struct {
     Arena *arena;
@@ -12,13 +13,6 @@ typedef struct {
     Piece piece;
     PieceVec pieces;
 } Splitter;
-
-static const Token *skip_template_arguments(const Token *token)
-{
-    for (int depth = 0; token->kind != TOKEN_END && (depth || token->kind == TOKEN_LESS); token = token_skip(token))
-        depth += (token->kind == TOKEN_LESS) - (token->kind == TOKEN_GREATER);
-    return token;
-}
 
 static void add_key(Splitter *s, const Name *name)
 {
@@ -49,13 +43,6 @@ static void add_operator_key(Splitter *s, const Token *token)
         token++;
     if (token->kind == TOKEN_IDENTIFIER)
         add_key(s, token->name);
-}
-
-static const Token *end_of_function(const Token *token)
-{
-    while (token->kind != TOKEN_SEMICOLON && token->kind != TOKEN_LBRACE && token->kind != TOKEN_END)
-        token = token_skip(token);
-    return token_skip(token);
 }
 
 static bool ends_declarator(const Token *token)
@@ -89,17 +76,17 @@ static const Token *scan_declaration(Splitter *s, const Token *token)
         }
         if (token->kind == TOKEN_KW_OPERATOR) {
             add_operator_key(s, token);
-            return end_of_function(token);
+            return skim_declaration(token).end;
         }
         if (token->kind == TOKEN_KW_ENUM)
             has_enumerators = after->kind != TOKEN_KW_CLASS;
         if (token->kind == TOKEN_LPAREN && token[1].kind == TOKEN_STAR && token[2].kind == TOKEN_IDENTIFIER)
             declare(s, token[2].name);
-        after = skip_template_arguments(after);
+        after = skim_angles(after);
         if (token->kind == TOKEN_IDENTIFIER && ends_declarator(after)) {
             declare(s, token->name);
             if (after->kind == TOKEN_LPAREN)
-                return end_of_function(after);
+                return skim_declaration(token).end;
         }
         token = after;
     }
