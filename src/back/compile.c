@@ -1,30 +1,12 @@
 /* Runs the back end's passes on each function, and works out what each kernel needs together with its callees. */
 #include "back/amdgpu.h"
+#include "back/mir/layout.h"
 #include "back/passes.h"
-#include "back/regalloc/check_allocation.h"
-#include "back/select/select.h"
 
 enum {
     SIMDS_PER_BLOCK = 4,
     MAX_SCRATCH_BYTES = 8387584 / 32, /* what the HSA runtime can give one lane */
     EXTRA_SGPRS = 2                   /* VCC */
-};
-
-static const struct {
-    const char *name;
-    void (*run)(MirFunc *fn, Arena *scratch);
-    bool only_optimises;
-    OperandKind allocates;
-} passes[] = {
-    {"remove-dead", mir_remove_dead, false, OPERAND_NONE},
-    {"pair-shared", mir_pair_shared, true, OPERAND_NONE},
-    {"hoist-constants", mir_hoist, true, OPERAND_NONE},
-    {"schedule", mir_schedule, true, OPERAND_NONE},
-    {"pair-vector", mir_pair_vector, true, OPERAND_NONE},
-    {"allocate-vgprs", mir_allocate_vgprs, false, OPERAND_VGPR},
-    {"linearize", mir_linearize, false, OPERAND_NONE},
-    {"allocate-sgprs", mir_allocate_sgprs, false, OPERAND_SGPR},
-    {"finish-frame", mir_finish_frame, false, OPERAND_NONE},
 };
 
 typedef enum { STACK_UNVISITED, STACK_VISITING, STACK_KNOWN } StackState;
@@ -44,7 +26,7 @@ typedef struct {
     Layout layout;
     Usage *usages; /* by symbol */
     Usage callees; /* the most that any callable function uses, once they are all compiled */
-    Arena function_arena, scratch;
+    Arena function_arena;
 } Backend;
 
 static uint32_t block_threads(const IrFunc *kernel)
@@ -72,58 +54,21 @@ static uint32_t callee_vgpr_limit(const Backend *b)
     return limit;
 }
 
-const char *amdgpu_pass_name(size_t index, bool *is_optional)
-{
-    bool is_in_table = index >= 1 && index <= COUNT_OF(passes);
-    *is_optional = is_in_table && passes[index - 1].only_optimises;
-    return is_in_table ? passes[index - 1].name : index ? NULL : "select";
-}
-
-static void finish_pass(Backend *b, const MirFunc *fn, const char *name, bool ran)
-{
-    const AmdgpuWatcher *watcher = b->options->watcher;
-    if (watcher)
-        watcher->after_pass(watcher->emit.context, name, ran, fn);
-    arena_reset(&b->scratch);
-}
-
-static void run_pass(Backend *b, MirFunc *fn, size_t index)
-{
-    const AmdgpuWatcher *watcher = b->options->watcher;
-    OperandKind bank = passes[index].allocates;
-    internal_error_context(passes[index].name, fn->source->name);
-    if (bank && watcher)
-        watcher->before_allocation(watcher->emit.context, fn, bank);
-    const AllocationRecord *record = bank && b->options->verify ? mir_record_operands(fn, fn->arena) : NULL;
-    passes[index].run(fn, &b->scratch);
-    const char *fault = record ? mir_check_allocation(fn, bank, record, &b->scratch) : NULL;
-    if (fault)
-        internal_error("%s", fault);
-}
-
 static MirFunc run_passes(Backend *b, const IrFunc *source, uint32_t vgpr_limit, HsacoKernelInput *kernel)
 {
     arena_reset(&b->function_arena);
     MirFunc fn = {.arena = &b->function_arena,
                   .processor = b->options->processor,
                   .source = source,
+                  .layout = &b->layout,
+                  .kernel = kernel,
                   .debug = b->out->object.debug,
-                  .notes = b->options->watcher ? ARENA_NEW(&b->function_arena, MirNotes) : NULL,
+                  .notes = b->options->takes_notes ? ARENA_NEW(&b->function_arena, MirNotes) : NULL,
                   .flushes_denormals = b->options->flush_denormals,
                   .vgpr_limit = vgpr_limit,
                   .callee_sgprs = source->is_kernel ? b->callees.sgprs : SGPR_COUNT,
                   .callee_vgprs = source->is_kernel ? b->callees.vgprs : MAX_VGPRS};
-    internal_error_context("select", source->name);
-    mir_select(&fn, &b->layout, kernel, &b->scratch);
-    finish_pass(b, &fn, "select", true);
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        bool runs =
-            !passes[i].only_optimises || (b->options->optimise && !emit_watcher_skips(b->out->watcher, passes[i].name));
-        if (runs)
-            run_pass(b, &fn, i);
-        finish_pass(b, &fn, passes[i].name, runs);
-    }
-    internal_error_context(NULL, NULL);
+    b->options->run_passes(b->options->context, &fn);
     return fn;
 }
 
@@ -230,17 +175,12 @@ static HsacoDebug *start_debug(const Layout *layout, Sources *sources)
     return arena_copy(layout->arena, &debug, sizeof debug);
 }
 
-bool amdgpu_compile(const IrModule *module, const AmdgpuOptions *options, Diags *diags, EmitModule *out)
+void amdgpu_compile(const IrModule *module, const AmdgpuOptions *options, Diags *diags, EmitModule *out)
 {
-    uint32_t earlier_errors = diags->error_count;
-    *out = (EmitModule){.arena = module->arena,
-                        .watcher = options->watcher ? &options->watcher->emit : NULL,
-                        .object.processor = options->processor,
-                        .optimize = options->optimise,
-                        .verify = options->verify};
+    *out = (EmitModule){.arena = module->arena, .object.processor = options->processor};
     Backend b = {.options = options, .diags = diags, .out = out};
     if (!layout_module(&b.layout, module, &out->object, diags))
-        return false;
+        return;
     out->object.debug = module->has_line_info ? start_debug(&b.layout, diags->sources) : NULL;
     b.usages = ARENA_ARRAY(module->arena, Usage, b.layout.functions.count);
     VEC_RESERVE(module->arena, &out->functions, b.layout.functions.count);
@@ -255,12 +195,7 @@ bool amdgpu_compile(const IrModule *module, const AmdgpuOptions *options, Diags 
         if (b.layout.functions.items[i]->is_kernel)
             compile_function(&b, i, kernel_vgpr_limit(options, b.layout.functions.items[i]));
     arena_free(&b.function_arena);
-    arena_free(&b.scratch);
 
     for (uint32_t i = 0; i < out->object.kernels.count; i++)
         describe_kernel(&b, &out->object.kernels.items[i]);
-    if (diags->error_count != earlier_errors)
-        return false;
-    emit_encode(out);
-    return true;
 }

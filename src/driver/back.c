@@ -1,7 +1,5 @@
 #include "driver/back.h"
-#include "back/amdgpu.h"
 #include "driver/passes.h"
-#include "driver/watch.h"
 #include "explain/explain.h"
 #include "middle/ir/text.h"
 #include "middle/ir/verify.h"
@@ -57,23 +55,11 @@ static bool generate(Driver *driver, IrModule *module, const Processor *processo
     if (!passes_run(driver, PHASE_OPTIMISE, module, processor) ||
         !passes_run(driver, PHASE_LEGALIZE, module, processor))
         return false;
-    const Options *given = &driver->options;
-    AmdgpuWatcher watcher;
-    AmdgpuOptions options = {.processor = processor,
-                             .optimise = given->optimise,
-                             .verify = given->verify,
-                             .flush_denormals = given->flush_denormals,
-                             .max_vgprs = given->max_vgprs,
-                             .watcher = watch_back_end(driver, &watcher)};
-    *code = (EmitModule){.arena = driver->arena};
-    bool succeeded = amdgpu_compile(module, &options, driver->diags, code) && !driver->diags->error_count;
-    code->watcher = NULL;
-    if (given->verify)
-        driver_end_stage(driver, "verify");
-
-    if (succeeded && given->print_resources)
+    if (!passes_generate(driver, module, processor, code))
+        return false;
+    if (driver->options.print_resources)
         print_resources(&code->object);
-    return succeeded;
+    return true;
 }
 
 bool back_print_assembly(Driver *driver, IrModule *module, Buffer *out)

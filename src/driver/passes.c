@@ -1,217 +1,292 @@
+/* The one place where passes are run. Around each run it decides whether the pass is wanted, names it for internal
+ * errors, shows its result to watch.c, and checks the result under --verify. */
 #include "driver/passes.h"
-#include "back/legalize/legalize.h"
+#include "back/amdgpu.h"
+#include "back/regalloc/check_allocation.h"
 #include "driver/watch.h"
-#include "middle/ir/pass.h"
 #include "middle/ir/verify.h"
 #include "middle/opt/edit.h"
-#include "middle/opt/opt.h"
 
-typedef enum { ROW_PHASE, ROW_MODULE, ROW_FUNCTION, ROW_REPEAT, ROW_END, ROW_LAST } RowKind;
-enum { ALWAYS, VERIFYING, OPTIMISING, CLEANING_UP };
-
-typedef struct {
-    RowKind kind;
-    int detail; /* the phase, the number of rounds, or when the pass runs */
-    const char *name;
-    ModulePass *on_module;
-    FunctionPass *on_function;
-} Row;
-
-static const Row rows[] = {
-#define PHASE(phase) {ROW_PHASE, (phase), NULL, NULL, NULL},
-#define MODULE(name, function, when) {ROW_MODULE, (when), (name), (function), NULL},
-#define FUNCTION(name, function, when) {ROW_FUNCTION, (when), (name), NULL, (function)},
-#define REPEAT(rounds) {ROW_REPEAT, (rounds), NULL, NULL, NULL},
-#define END {ROW_END, 0, NULL, NULL, NULL},
-#include "driver/passes.def"
-    {ROW_LAST, 0, NULL, NULL, NULL}};
-
-typedef struct {
+typedef struct Runner {
     Driver *driver;
+    StepVec steps;
+    bool is_watched;
+    Arena scratch;
+    /* For the passes over the IR. */
     IrModule *module;
     PassContext context;
-    Phase phase;
-    bool is_watched;
-    bool has_changed; /* the current function, in this run of function passes */
+    Turn turn;        /* of the innermost pass that is running */
+    bool has_changed; /* the current function, in this series of function passes */
 } Runner;
 
-static Phase phase_of(const Row *row)
+static bool is_wanted(const Runner *runner, const Pass *pass, When when)
 {
-    while (row->kind != ROW_PHASE)
-        row--;
-    return (Phase)row->detail;
+    const Options *options = &runner->driver->options;
+    if (when == ALWAYS)
+        return true;
+    if (when == VERIFYING)
+        return options->verify;
+    if (when == CLEANING_UP && !runner->has_changed)
+        return false;
+    return options->optimise && !options_lists(&options->disabled_passes, pass->name);
 }
 
-PassVec passes_list(Arena *arena)
+static Turn turn_of(const Step *step, bool ran)
 {
-    PassVec list = {0};
-    VEC_PUSH(arena, &list, ((Pass){"lowering", PHASE_LOWER, false}));
-    for (const Row *row = rows; row->kind != ROW_LAST; row++)
-        if (row->name)
-            VEC_PUSH(arena, &list, ((Pass){row->name, phase_of(row), row->detail >= OPTIMISING}));
-    Pass pass = {.phase = PHASE_MACHINE};
-    for (size_t i = 0; (pass.name = amdgpu_pass_name(i, &pass.is_optional)); i++)
-        VEC_PUSH(arena, &list, pass);
-    pass.phase = PHASE_EMIT;
-    for (size_t i = 0; (pass.name = emit_pass_name(i, &pass.is_optional)); i++)
-        VEC_PUSH(arena, &list, pass);
-    return list;
+    return (Turn){.pass = step->pass->name, .summary = step->pass->summary, .phase = step->phase, .ran = ran};
 }
 
+static uint32_t error_count(const Runner *runner)
+{
+    return runner->driver->diags->error_count;
+}
+
+/* Checks one function, or with NULL the whole module. */
 static void verify(Runner *runner, IrFunc *fn)
 {
-    Arena *scratch = runner->context.scratch;
-    const char *fault = fn ? ir_verify_func(fn, scratch) : ir_verify_module(runner->module, scratch);
+    if (!runner->driver->options.verify || error_count(runner))
+        return;
+    Arena scratch = {0};
+    const char *fault = fn ? ir_verify_func(fn, &scratch) : ir_verify_module(runner->module, &scratch);
     if (fault)
         internal_error("%s", fault);
+    arena_free(&scratch);
     driver_end_stage(runner->driver, "verify");
 }
 
-static bool is_wanted(const Runner *runner, const Row *row)
+/* This is pass_run. The outer pass is shown first, so that its work so far is not put down to the inner one. */
+static bool run_inner(const PassContext *context, FunctionPass *function, IrFunc *fn)
 {
-    const Options *options = &runner->driver->options;
-    if (row->detail < OPTIMISING)
-        return row->detail == ALWAYS || options->verify;
-    return options->optimise && !options_lists(&options->disabled_passes, row->name) &&
-           (row->detail == OPTIMISING || runner->has_changed);
-}
-
-static bool apply(Runner *runner, const Row *row, IrFunc *fn)
-{
-    Driver *driver = runner->driver;
-    internal_error_context(row->name, fn ? fn->name : NULL);
-    uint32_t errors_before = driver->diags->error_count;
-    bool changed = fn ? row->on_function(fn, &runner->context) : row->on_module(runner->module, &runner->context);
-    runner->has_changed |= changed;
+    Runner *runner = context->runner;
+    const Pass *pass = pass_with_function(function);
+    if (!is_wanted(runner, pass, pass->when))
+        return false;
+    Turn outer = runner->turn;
     if (runner->is_watched)
-        watch_ir_pass(driver, (IrStep){row->name, runner->phase, true, changed, runner->module, fn});
-    if (driver->options.verify && driver->diags->error_count == errors_before)
+        watch_interruption(runner->driver, outer, fn);
+
+    runner->turn = turn_of(&(Step){pass, pass->when, outer.phase}, true);
+    runner->turn.within = outer.within ? outer.within : outer.pass;
+    internal_error_context(pass->name, fn->name);
+    bool changed = function(fn, context);
+    if (runner->is_watched)
+        watch_ir_pass(runner->driver, runner->turn, changed, runner->module, fn);
+    if (changed)
         verify(runner, fn);
-    arena_reset(runner->context.scratch);
+
+    runner->turn = outer;
+    internal_error_context(outer.pass, fn->name);
     return changed;
 }
 
-static bool run_pass(Runner *runner, const Row *row, IrFunc *fn)
+/* `fn` is NULL for a pass over the module. */
+static void apply(Runner *runner, const Step *step, IrFunc *fn)
 {
-    if (is_wanted(runner, row))
-        return apply(runner, row, fn);
-    if (runner->is_watched && row->detail != VERIFYING)
-        watch_ir_pass(runner->driver, (IrStep){row->name, runner->phase, false, false, runner->module, fn});
-    return false;
+    const Pass *pass = step->pass;
+    runner->turn = turn_of(step, true);
+    internal_error_context(pass->name, fn ? fn->name : NULL);
+    bool changed = fn ? pass->on_function(fn, &runner->context) : pass->on_module(runner->module, &runner->context);
+    runner->has_changed |= changed;
+    if (runner->is_watched)
+        watch_ir_pass(runner->driver, runner->turn, changed, runner->module, fn);
+    verify(runner, fn);
+    arena_reset(&runner->scratch);
 }
 
-/* Runs the function passes from `row` on, and returns the row after them. With no `fn` it only finds that row. */
-static const Row *run_function_passes(Runner *runner, const Row *row, IrFunc *fn, bool *changed)
+static void take_step(Runner *runner, const Step *step, IrFunc *fn)
 {
-    for (uint32_t errors_before = runner->driver->diags->error_count;; row++) {
-        if (runner->driver->diags->error_count > errors_before)
-            fn = NULL;
-        if (row->kind == ROW_FUNCTION) {
-            *changed |= fn && run_pass(runner, row, fn);
-        } else if (row->kind == ROW_REPEAT) {
-            const Row *first = row + 1;
-            bool again = true;
-            for (int rounds = row->detail; again && rounds > 0; rounds--) {
-                again = false;
-                row = run_function_passes(runner, first, fn, &again);
-                *changed |= again;
-            }
-        } else {
-            return row;
-        }
-    }
+    if (step->when == ON_REQUEST)
+        return;
+    if (is_wanted(runner, step->pass, step->when))
+        apply(runner, step, fn);
+    else if (runner->is_watched && step->when != VERIFYING)
+        watch_ir_pass(runner->driver, turn_of(step, false), false, runner->module, fn);
 }
 
-static const Row *run_row(Runner *runner, const Row *row)
+/* Each function goes through the whole series while it is in the cache. An error ends that function's turn only. */
+static void run_series(Runner *runner, const Step *first, const Step *end)
 {
-    if (row->kind == ROW_MODULE) {
-        run_pass(runner, row, NULL);
-        return row + 1;
-    }
-    bool changed = false;
     for (uint32_t i = 0; i < runner->module->funcs.count; i++) {
+        IrFunc *fn = runner->module->funcs.items[i];
+        uint32_t errors_before = error_count(runner);
         runner->has_changed = false;
-        if (runner->module->funcs.items[i]->first)
-            run_function_passes(runner, row, runner->module->funcs.items[i], &changed);
+        for (const Step *step = first; fn->first && step < end && error_count(runner) == errors_before; step++)
+            take_step(runner, step, fn);
     }
-    return run_function_passes(runner, row, NULL, &changed);
 }
 
-static Runner start(Driver *driver, Phase phase, IrModule *module, const Processor *processor, Arena *scratch)
+static void start(Runner *runner, Driver *driver, IrModule *module, const Processor *processor)
 {
-    PassContext context = {
-        .scratch = scratch, .diags = driver->diags, .processor = processor, .optimise = driver->options.optimise};
-    Runner runner = {driver, module, context, phase, watch_is_needed(driver), false};
-    if (phase == PHASE_OPTIMISE) {
-        internal_error_context("lower", NULL);
-        if (runner.is_watched)
-            watch_ir_pass(driver, (IrStep){"lowering", PHASE_LOWER, true, true, module, NULL});
-        if (driver->options.verify)
-            verify(&runner, NULL);
-    }
-    return runner;
+    *runner = (Runner){.driver = driver,
+                       .steps = pass_steps(driver->arena),
+                       .is_watched = watch_is_needed(driver),
+                       .module = module,
+                       .context = {.scratch = &runner->scratch,
+                                   .diags = driver->diags,
+                                   .processor = processor,
+                                   .optimise = driver->options.optimise,
+                                   .runner = runner,
+                                   .run_inner = run_inner}};
 }
 
 static bool finish(Runner *runner)
 {
     internal_error_context(NULL, NULL);
-    arena_free(runner->context.scratch);
-    return !runner->driver->diags->error_count;
+    arena_free(&runner->scratch);
+    return !error_count(runner);
+}
+
+static const Step *first_step_in(const Runner *runner, Phase phase)
+{
+    const Step *step = runner->steps.items;
+    while (step->phase != phase)
+        step++;
+    return step;
+}
+
+/* The front end has done the work of this step. */
+static void show_lowering(Runner *runner)
+{
+    const Step *step = first_step_in(runner, PHASE_LOWER);
+    internal_error_context(step->pass->name, NULL);
+    if (runner->is_watched)
+        watch_ir_pass(runner->driver, turn_of(step, true), true, runner->module, NULL);
+    verify(runner, NULL);
 }
 
 bool passes_run(Driver *driver, Phase phase, IrModule *module, const Processor *processor)
 {
-    Arena scratch = {0};
-    Runner runner = start(driver, phase, module, processor, &scratch);
-    const Row *row = rows;
-    while (row->kind != ROW_PHASE || row->detail != (int)phase)
-        row++;
-    for (row++; row->kind != ROW_PHASE && row->kind != ROW_LAST && !driver->diags->error_count;)
-        row = run_row(&runner, row);
+    Runner runner;
+    start(&runner, driver, module, processor);
+    if (phase == PHASE_OPTIMISE)
+        show_lowering(&runner);
+    const Step *step = first_step_in(&runner, phase);
+    while (step->phase == phase && !error_count(&runner)) {
+        if (step->pass->on_module) {
+            take_step(&runner, step++, NULL);
+            continue;
+        }
+        const Step *first = step;
+        while (step->phase == phase && step->pass->on_function)
+            step++;
+        run_series(&runner, first, step);
+    }
     return finish(&runner);
 }
 
-static const Row *row_named(const char *name)
+static void apply_to_machine_ir(Runner *runner, const Pass *pass, MirFunc *fn)
 {
-    const Row *row = rows;
-    while (!row->name || strcmp(row->name, name) != 0)
-        row++;
-    return row;
+    OperandKind bank = pass->allocates;
+    internal_error_context(pass->name, fn->source->name);
+    if (bank && runner->is_watched)
+        watch_before_allocation(runner->driver, fn, bank);
+    const AllocationRecord *record = bank && runner->driver->options.verify ? mir_record_operands(fn, fn->arena) : NULL;
+    pass->on_machine_ir(fn, &runner->scratch);
+    const char *fault = record ? mir_check_allocation(fn, bank, record, &runner->scratch) : NULL;
+    if (fault)
+        internal_error("%s", fault);
 }
 
-static void apply_everywhere(Runner *runner, const Row *row)
+/* The back end calls this for each function, once it knows how many registers the function may have. */
+static void run_machine_passes(void *context, MirFunc *fn)
+{
+    Runner *runner = context;
+    for (const Step *step = first_step_in(runner, PHASE_MACHINE); step->phase == PHASE_MACHINE; step++) {
+        bool runs = is_wanted(runner, step->pass, step->when);
+        if (runs)
+            apply_to_machine_ir(runner, step->pass, fn);
+        if (runner->is_watched)
+            watch_machine_pass(runner->driver, turn_of(step, runs), fn);
+        arena_reset(&runner->scratch);
+    }
+    internal_error_context(NULL, NULL);
+}
+
+static void run_emit_passes(Runner *runner, EmitModule *code, uint32_t function)
+{
+    Emitter emitter = {.module = code,
+                       .processor = code->object.processor,
+                       .scratch = &runner->scratch,
+                       .function = &code->functions.items[function]};
+    for (const Step *step = first_step_in(runner, PHASE_EMIT); step <= &VEC_LAST(&runner->steps); step++) {
+        bool runs = is_wanted(runner, step->pass, step->when);
+        internal_error_context(step->pass->name, emitter.function->name);
+        if (runs)
+            step->pass->on_code(&emitter);
+        if (runner->is_watched)
+            watch_emit_pass(runner->driver, turn_of(step, runs), code, function);
+    }
+    arena_reset(&runner->scratch);
+}
+
+void passes_encode(Driver *driver, EmitModule *code)
+{
+    Runner runner;
+    start(&runner, driver, NULL, code->object.processor);
+    code->object.text.arena = code->arena;
+    for (uint32_t i = 0; i < code->functions.count; i++)
+        run_emit_passes(&runner, code, i);
+    if (driver->options.verify) {
+        emit_verify(code, &runner.scratch);
+        driver_end_stage(driver, "verify");
+    }
+    finish(&runner);
+}
+
+bool passes_generate(Driver *driver, const IrModule *module, const Processor *processor, EmitModule *code)
+{
+    Runner runner;
+    start(&runner, driver, NULL, processor);
+    AmdgpuOptions options = {.processor = processor,
+                             .flush_denormals = driver->options.flush_denormals,
+                             .max_vgprs = driver->options.max_vgprs,
+                             .takes_notes = driver->explainer != NULL,
+                             .run_passes = run_machine_passes,
+                             .context = &runner};
+    amdgpu_compile(module, &options, driver->diags, code);
+    if (!finish(&runner))
+        return false;
+    passes_encode(driver, code);
+    return true;
+}
+
+static void apply_everywhere(Runner *runner, const Step *step)
 {
     const IrModule *module = runner->module;
-    if (row->kind == ROW_MODULE)
-        apply(runner, row, NULL);
-    for (uint32_t i = 0; row->kind == ROW_FUNCTION && i < module->funcs.count; i++)
-        if (module->funcs.items[i]->first && !runner->driver->diags->error_count)
-            apply(runner, row, module->funcs.items[i]);
+    if (step->pass->on_module)
+        apply(runner, step, NULL);
+    for (uint32_t i = 0; step->pass->on_function && i < module->funcs.count; i++)
+        if (module->funcs.items[i]->first && !error_count(runner))
+            apply(runner, step, module->funcs.items[i]);
 }
 
 /* From the shaping of the graph on, a pass relies on all that legalisation has done before it. */
-static void meet_needs(Runner *runner, const Row *wanted)
+static void meet_needs(Runner *runner, const Step *wanted)
 {
-    for (const Row *row = rows; wanted >= row_named("shape-graph") && row < wanted; row++)
-        if (row->kind == ROW_FUNCTION && row->detail == ALWAYS)
-            apply_everywhere(runner, row);
+    if (wanted < pass_first_step(&runner->steps, "shape-graph"))
+        return;
+    for (const Step *step = first_step_in(runner, PHASE_LEGALIZE); step < wanted; step++)
+        if (step->when == ALWAYS)
+            apply_everywhere(runner, step);
 }
 
 bool passes_run_alone(Driver *driver, IrModule *module, const Processor *processor)
 {
-    Arena scratch = {0};
-    Runner runner = start(driver, PHASE_OPTIMISE, module, processor, &scratch);
+    Runner runner;
+    start(&runner, driver, module, processor);
+    show_lowering(&runner);
     /* Inlining, which is otherwise always first, leaves functions in this state. */
     for (uint32_t i = 0; i < module->funcs.count; i++) {
         if (module->funcs.items[i]->first) {
             opt_gather_allocas(module->funcs.items[i]);
-            ir_remove_unreachable_blocks(module->funcs.items[i], &scratch);
+            ir_remove_unreachable_blocks(module->funcs.items[i], &runner.scratch);
         }
     }
     const TextVec *names = &driver->options.lone_passes;
-    for (uint32_t i = 0; i < names->count && !driver->diags->error_count; i++) {
-        meet_needs(&runner, row_named(names->items[i]));
-        apply_everywhere(&runner, row_named(names->items[i]));
+    for (uint32_t i = 0; i < names->count && !error_count(&runner); i++) {
+        const Step *step = pass_first_step(&runner.steps, names->items[i]);
+        meet_needs(&runner, step);
+        apply_everywhere(&runner, step);
     }
     return finish(&runner);
 }

@@ -1,22 +1,15 @@
-/* passes.h - lists all the passes, and runs those of passes.def. */
+/* passes.h - runs the passes of passes.def, as the options say. Each function returns false after an error. */
 #ifndef BARRACUDA_DRIVER_PASSES_H
 #define BARRACUDA_DRIVER_PASSES_H
 #include "driver/driver.h"
-#include "explain/summary.h"
-#include "middle/ir/ir.h"
+#include "driver/pass_table.h"
 
-typedef struct {
-    const char *name;
-    Phase phase;
-    bool is_optional;
-} Pass;
-typedef VEC(Pass) PassVec;
-
-/* From lowering to assembly, in order. A pass that runs several times appears that often. */
-PassVec passes_list(Arena *arena);
-
-/* These return false if a pass reported an error. The phase is PHASE_OPTIMISE or PHASE_LEGALIZE. */
+/* The phase is PHASE_OPTIMISE or PHASE_LEGALIZE. */
 bool passes_run(Driver *driver, Phase phase, IrModule *module, const Processor *processor);
+/* The phases after those: from legal IR to `code`, which is then ready for emit_print and hsaco_write. */
+bool passes_generate(Driver *driver, const IrModule *module, const Processor *processor, EmitModule *code);
+/* PHASE_EMIT alone, which is the second half of passes_generate. */
+void passes_encode(Driver *driver, EmitModule *code);
 /* Runs the passes that --run-pass names, which study_check_options has accepted. */
 bool passes_run_alone(Driver *driver, IrModule *module, const Processor *processor);
 #endif

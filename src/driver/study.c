@@ -1,17 +1,8 @@
 #include "driver/study.h"
 #include "base/spelling.h"
-#include "driver/passes.h"
+#include "driver/pass_table.h"
 
 enum { NAME_WIDTH = 20, SUMMARY_WIDTH = 80, SHORTEST_PART = 4 };
-
-/* Its first run, or NULL. */
-static const Pass *find_pass(const PassVec *passes, const char *name)
-{
-    for (uint32_t i = 0; i < passes->count; i++)
-        if (!strcmp(passes->items[i].name, name))
-            return &passes->items[i];
-    return NULL;
-}
 
 static void print_wrapped(Buffer *out, const char *text)
 {
@@ -27,36 +18,36 @@ static void print_wrapped(Buffer *out, const char *text)
 
 void study_list_passes(Driver *driver)
 {
-    PassVec passes = passes_list(driver->arena);
+    StepVec steps = pass_steps(driver->arena);
     Buffer out = {.arena = driver->arena};
-    buffer_puts(&out, "The passes, in the order that they first run. Those with a * can be disabled.\n");
-    for (uint32_t i = 0; i < passes.count; i++) {
-        const Pass *pass = &passes.items[i];
-        if (!i || pass->phase != pass[-1].phase)
-            buffer_printf(&out, "\n%s\n", phase_title(pass->phase));
-        if (find_pass(&passes, pass->name) != pass)
+    buffer_puts(&out, "The passes, in the order of the pipeline. Those with a * can be disabled.\n");
+    for (uint32_t i = 0; i < steps.count; i++) {
+        const Step *step = &steps.items[i];
+        if (!i || step->phase != step[-1].phase)
+            buffer_printf(&out, "\n%s\n", phase_title(step->phase));
+        if (pass_first_step(&steps, step->pass->name) != step)
             continue;
-        buffer_printf(&out, "%c %-*s ", pass->is_optional ? '*' : ' ', NAME_WIDTH - 3, pass->name);
-        print_wrapped(&out, pass_summary(pass->name));
+        buffer_printf(&out, "%c %-*s ", pass_is_optional(step->pass) ? '*' : ' ', NAME_WIDTH - 3, step->pass->name);
+        print_wrapped(&out, step->pass->summary);
     }
     driver_write(driver, driver->options.output ? driver->options.output : "-", &out);
 }
 
 /* The nearest spelling, or else a name that holds this one or is held by it. */
-static const char *similar_pass(const PassVec *passes, const char *name)
+static const char *similar_pass(const StepVec *steps, const char *name)
 {
     SpellingSearch search = spelling_search(name);
-    for (uint32_t i = 0; i < passes->count; i++)
-        spelling_consider(&search, passes->items[i].name);
-    for (uint32_t i = 0; i < passes->count && !search.best && strlen(name) >= SHORTEST_PART; i++)
-        if (strstr(passes->items[i].name, name) || strstr(name, passes->items[i].name))
-            search.best = passes->items[i].name;
+    for (uint32_t i = 0; i < steps->count; i++)
+        spelling_consider(&search, steps->items[i].pass->name);
+    for (uint32_t i = 0; i < steps->count && !search.best && strlen(name) >= SHORTEST_PART; i++)
+        if (strstr(steps->items[i].pass->name, name) || strstr(name, steps->items[i].pass->name))
+            search.best = steps->items[i].pass->name;
     return search.best;
 }
 
-static void report_unknown(Driver *driver, const PassVec *passes, const char *name)
+static void report_unknown(Driver *driver, const StepVec *steps, const char *name)
 {
-    const char *similar = similar_pass(passes, name);
+    const char *similar = similar_pass(steps, name);
     if (similar)
         diag_error(driver->diags, 0, "'%s' is not a pass; did you mean '%s'?", name, similar);
     else
@@ -64,49 +55,49 @@ static void report_unknown(Driver *driver, const PassVec *passes, const char *na
 }
 
 /* Each of these gives the reason why an option cannot take the pass, or NULL. */
-typedef const char *Objection(const Options *options, const Pass *pass);
+typedef const char *Objection(const Options *options, const Step *step);
 
-static const char *against_disabling(const Options *options, const Pass *pass)
+static const char *against_disabling(const Options *options, const Step *step)
 {
-    if (!pass->is_optional)
+    if (!pass_is_optional(step->pass))
         return "it is not an optimisation, and correct code relies on it";
-    return options_lists(&options->lone_passes, pass->name) ? "--run-pass asks for it" : NULL;
+    return options_lists(&options->lone_passes, step->pass->name) ? "--run-pass asks for it" : NULL;
 }
 
-static const char *against_running(const Options *options, const Pass *pass)
+static const char *against_running(const Options *options, const Step *step)
 {
-    if (pass->phase == PHASE_LOWER)
+    if (step->phase == PHASE_LOWER)
         return "it makes the IR, which --dump-after=lowering prints";
-    if (pass->phase >= PHASE_MACHINE)
+    if (step->phase >= PHASE_MACHINE)
         return "it works on machine code, which has no form that can be read back; --dump-after prints its result";
-    return pass->is_optional && !options->optimise ? "optimisation is off" : NULL;
+    return pass_is_optional(step->pass) && !options->optimise ? "optimisation is off" : NULL;
 }
 
-static const char *against_dumping(const Options *options, const Pass *pass)
+static const char *against_dumping(const Options *options, const Step *step)
 {
     if (options->lone_passes.count)
-        return pass->phase == PHASE_LOWER || options_lists(&options->lone_passes, pass->name)
+        return step->phase == PHASE_LOWER || options_lists(&options->lone_passes, step->pass->name)
                    ? NULL
                    : "--run-pass does not name it";
-    if (options->action >= ACTION_LEX && options->action <= (pass->phase > PHASE_OPTIMISE ? ACTION_IR : ACTION_SEMA))
+    if (options->action >= ACTION_LEX && options->action <= (step->phase > PHASE_OPTIMISE ? ACTION_IR : ACTION_SEMA))
         return "the output that is asked for comes before it";
-    if (pass->is_optional && !options->optimise)
+    if (pass_is_optional(step->pass) && !options->optimise)
         return "optimisation is off";
-    if (!options->verify && !strcmp(pass->name, "check-legal"))
+    if (!options->verify && step->when == VERIFYING)
         return "it runs only under --verify";
-    return options_lists(&options->disabled_passes, pass->name) ? "it is disabled" : NULL;
+    return options_lists(&options->disabled_passes, step->pass->name) ? "it is disabled" : NULL;
 }
 
 static void check_names(Driver *driver, const TextVec *names, const char *verb, Objection *objection)
 {
-    PassVec passes = names->count ? passes_list(driver->arena) : (PassVec){0};
+    StepVec steps = names->count ? pass_steps(driver->arena) : (StepVec){0};
     for (uint32_t i = 0; i < names->count; i++) {
-        const Pass *pass = find_pass(&passes, names->items[i]);
-        const char *reason = pass ? objection(&driver->options, pass) : NULL;
+        const Step *step = pass_first_step(&steps, names->items[i]);
+        const char *reason = step ? objection(&driver->options, step) : NULL;
         if (reason)
-            diag_error(driver->diags, 0, "cannot %s '%s': %s", verb, pass->name, reason);
-        else if (!pass && (objection != against_dumping || strcmp(names->items[i], "all") != 0))
-            report_unknown(driver, &passes, names->items[i]);
+            diag_error(driver->diags, 0, "cannot %s '%s': %s", verb, step->pass->name, reason);
+        else if (!step && (objection != against_dumping || strcmp(names->items[i], "all") != 0))
+            report_unknown(driver, &steps, names->items[i]);
     }
 }
 

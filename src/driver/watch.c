@@ -1,5 +1,4 @@
 #include "driver/watch.h"
-#include "explain/explain.h"
 #include "middle/ir/text.h"
 
 #include <stdio.h>
@@ -7,8 +6,7 @@
 bool watch_is_needed(const Driver *driver)
 {
     const Options *options = &driver->options;
-    return options->time_passes || options->dump_machine_ir || options->dumped_passes.count ||
-           options->disabled_passes.count || driver->explainer;
+    return options->time_passes || options->dump_machine_ir || options->dumped_passes.count || driver->explainer;
 }
 
 static bool is_dumped(const Driver *driver, const char *pass)
@@ -30,92 +28,83 @@ static void end_dump(Driver *driver, Buffer *text)
     driver_end_stage(driver, "print");
 }
 
-static void dump_ir(Driver *driver, IrStep step)
+static void dump_ir(Driver *driver, const char *pass, const IrModule *module, const IrFunc *fn)
 {
     Arena scratch = {0};
-    Buffer text = begin_dump(&scratch, step.pass);
-    if (step.fn)
-        ir_print_func(&text, step.fn, NULL);
+    Buffer text = begin_dump(&scratch, pass);
+    if (fn)
+        ir_print_func(&text, fn, NULL);
     else
-        ir_print_module(&text, step.module, NULL);
+        ir_print_module(&text, module, NULL);
     end_dump(driver, &text);
 }
 
-static void explain_step(Driver *driver, IrStep step)
+static void explain_function(Driver *driver, Turn turn, const IrFunc *fn)
 {
-    Turn turn = {step.pass, step.phase, step.ran};
-    if (step.fn)
-        explain_ir(driver->explainer, turn, step.fn);
-    for (uint32_t i = 0; !step.fn && i < step.module->funcs.count; i++)
-        if (step.module->funcs.items[i]->first)
-            explain_ir(driver->explainer, turn, step.module->funcs.items[i]);
-    driver_end_stage(driver, "explain");
+    if (driver->explainer && !driver->diags->error_count && fn->first) {
+        explain_ir(driver->explainer, turn, fn);
+        driver_end_stage(driver, "explain");
+    }
 }
 
-void watch_ir_pass(Driver *driver, IrStep step)
+void watch_ir_pass(Driver *driver, Turn turn, bool changed, const IrModule *module, const IrFunc *fn)
 {
-    if (step.ran && step.phase != PHASE_LOWER)
-        driver_end_stage(driver, step.pass);
-    if (step.changed && is_dumped(driver, step.pass))
-        dump_ir(driver, step);
-    else if (step.ran && options_lists(&driver->options.dumped_passes, step.pass))
-        fprintf(stderr, "; %s changed nothing in %s\n", step.pass, step.fn ? step.fn->name : "the module");
-    if (driver->explainer && !driver->diags->error_count)
-        explain_step(driver, step);
+    if (turn.ran && turn.phase != PHASE_LOWER)
+        driver_end_stage(driver, turn.pass);
+    if (changed && is_dumped(driver, turn.pass))
+        dump_ir(driver, turn.pass, module, fn);
+    else if (turn.ran && options_lists(&driver->options.dumped_passes, turn.pass))
+        fprintf(stderr, "; %s changed nothing in %s\n", turn.pass, fn ? fn->name : "the module");
+    if (fn)
+        explain_function(driver, turn, fn);
+    for (uint32_t i = 0; !fn && i < module->funcs.count; i++)
+        explain_function(driver, turn, module->funcs.items[i]);
 }
 
-static bool skips(void *context, const char *pass)
+void watch_interruption(Driver *driver, Turn turn, const IrFunc *fn)
 {
-    const Driver *driver = context;
-    return options_lists(&driver->options.disabled_passes, pass);
+    driver_end_stage(driver, turn.pass);
+    turn.is_unfinished = true;
+    explain_function(driver, turn, fn);
 }
 
-static void before_allocation(void *context, const MirFunc *fn, OperandKind bank)
+void watch_before_allocation(Driver *driver, const MirFunc *fn, OperandKind bank)
 {
-    Driver *driver = context;
     if (driver->explainer) {
         explain_before_allocation(driver->explainer, fn, bank);
         driver_end_stage(driver, "explain");
     }
 }
 
-static void after_machine_pass(void *context, const char *pass, bool ran, const MirFunc *fn)
+void watch_machine_pass(Driver *driver, Turn turn, const MirFunc *fn)
 {
-    Driver *driver = context;
-    if (ran)
-        driver_end_stage(driver, pass);
-    if (ran && (driver->options.dump_machine_ir || is_dumped(driver, pass))) {
+    if (turn.ran)
+        driver_end_stage(driver, turn.pass);
+    if (turn.ran && (driver->options.dump_machine_ir || is_dumped(driver, turn.pass))) {
         Arena scratch = {0};
-        Buffer text = begin_dump(&scratch, pass);
+        Buffer text = begin_dump(&scratch, turn.pass);
         mir_print(&text, fn);
         end_dump(driver, &text);
     }
     if (driver->explainer) {
-        explain_machine_ir(driver->explainer, (Turn){pass, PHASE_MACHINE, ran}, fn);
+        explain_machine_ir(driver->explainer, turn, fn);
         driver_end_stage(driver, "explain");
     }
 }
 
-static void after_emit_pass(void *context, const char *pass, bool ran, const EmitModule *module, uint32_t function)
+void watch_emit_pass(Driver *driver, Turn turn, const EmitModule *module, uint32_t function)
 {
-    Driver *driver = context;
-    if (ran)
-        driver_end_stage(driver, pass);
-    if (ran && is_dumped(driver, pass)) {
+    if (turn.ran)
+        driver_end_stage(driver, turn.pass);
+    if (turn.ran && is_dumped(driver, turn.pass)) {
         Arena scratch = {0};
-        Buffer text = begin_dump(&scratch, pass);
+        Buffer text = begin_dump(&scratch, turn.pass);
         buffer_printf(&text, "%s:\n", module->functions.items[function].name);
         emit_print_code(&(EmitListing){.module = module, .out = &text, .function = function});
         end_dump(driver, &text);
     }
     if (driver->explainer) {
-        explain_code(driver->explainer, (Turn){pass, PHASE_EMIT, ran}, module, function);
+        explain_code(driver->explainer, turn, module, function);
         driver_end_stage(driver, "explain");
     }
-}
-
-const AmdgpuWatcher *watch_back_end(Driver *driver, AmdgpuWatcher *watcher)
-{
-    *watcher = (AmdgpuWatcher){{driver, skips, after_emit_pass}, before_allocation, after_machine_pass};
-    return watch_is_needed(driver) ? watcher : NULL;
 }

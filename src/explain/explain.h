@@ -4,17 +4,19 @@
 #ifndef BARRACUDA_EXPLAIN_EXPLAIN_H
 #define BARRACUDA_EXPLAIN_EXPLAIN_H
 #include "back/mir/mir.h"
-#include "explain/summary.h"
+#include "explain/phase.h"
 #include "front/pp/token.h"
 #include "front/sema/unit.h"
 
 typedef struct Explainer Explainer;
 
-/* A pass's turn. `ran` is false if it was left out. */
+/* A pass's turn at one function. */
 typedef struct {
-    const char *pass;
+    const char *pass, *summary;
     Phase phase;
-    bool ran;
+    bool ran;           /* false if it was left out */
+    const char *within; /* if another pass ran it: the outermost such pass */
+    bool is_unfinished; /* it is about to run another pass, and will go on afterwards */
 } Turn;
 
 typedef struct {

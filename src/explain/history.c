@@ -29,6 +29,7 @@ void history_begin(History *history, uint32_t pass)
     json_next(&history->json);
     buffer_printf(&history->json, "{\"pass\":%u,\"rows\":[", pass);
     history->stage++;
+    history->previous_row_count = history->row_count;
     history->row_count = history->runs.count = 0;
 }
 
@@ -63,6 +64,12 @@ void history_add(History *history, Row *row, SourceLoc loc)
     row->stage = history->stage;
     row->index = history->row_count++;
     history->text.size = 0;
+}
+
+bool history_is_unchanged(const History *history)
+{
+    return history->runs.count == 1 && history->runs.items[0].from == 0 &&
+           history->row_count == history->previous_row_count;
 }
 
 void history_end_rows(History *history)

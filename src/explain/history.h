@@ -24,7 +24,7 @@ typedef struct {
     Places *places;
     Buffer json; /* the items of an array */
     Buffer text; /* the caller prints each row here */
-    uint32_t key_count, stage, row_count;
+    uint32_t key_count, stage, row_count, previous_row_count;
     VEC(RowRun) runs;
 } History;
 
@@ -36,6 +36,8 @@ void history_skip(History *history, uint32_t pass);
 void history_begin(History *history, uint32_t pass);
 /* Takes what is in `text` as the stage's next row. */
 void history_add(History *history, Row *row, SourceLoc loc);
+/* Whether the rows of this stage are those of the one before. */
+bool history_is_unchanged(const History *history);
 /* The caller may then add members to the stage, and closes it with a brace. */
 void history_end_rows(History *history);
 #endif

@@ -80,9 +80,26 @@ static void add_replacements(Record *record, const IrNumbering *numbering)
     buffer_puts(&history->json, "]}");
 }
 
+/* A pass that runs others is shown in parts, between theirs. Of all those stages, only the ones that change something
+ * are kept. A pass that changed nothing at all still gets one stage, which says so. */
+static bool is_worth_keeping(Record *record, Turn turn)
+{
+    bool changed = !history_is_unchanged(&record->history);
+    if (turn.within)
+        return changed;
+    if (turn.is_unfinished) {
+        record->shows_part |= changed;
+        return changed;
+    }
+    bool has_been_shown = record->shows_part;
+    record->shows_part = false;
+    return changed || !has_been_shown;
+}
+
 void explain_ir(Explainer *explainer, Turn turn, const IrFunc *fn)
 {
     Record *record = record_of(explainer, fn);
+    size_t size_before = record->history.json.size;
     if (!record_begin_stage(explainer, record, turn))
         return;
     Arena scratch = {0};
@@ -90,6 +107,8 @@ void explain_ir(Explainer *explainer, Turn turn, const IrFunc *fn)
     add_rows(record, &numbering);
     add_replacements(record, &numbering);
     arena_free(&scratch);
+    if (!is_worth_keeping(record, turn))
+        record->history.json.size = size_before;
     record->values.count = 0;
     IR_EACH_BLOCK(block, fn)
         IR_EACH_INST(inst, block)

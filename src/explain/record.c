@@ -31,18 +31,21 @@ Record *record_of(Explainer *explainer, const IrFunc *fn)
     return record;
 }
 
-/* A pass that runs in two phases has a number for each. */
+/* A pass has a number for each phase that it runs in, and for each pass that runs it. */
 static uint32_t pass_number(Explainer *explainer, Turn turn)
 {
     Buffer *out = &explainer->passes;
     uint32_t known = explainer->pass_names.count;
-    const Name *name = names_get(&explainer->pass_names, arena_printf(explainer->arena, "%d%s", turn.phase, turn.pass));
+    const char *within = turn.within ? turn.within : "";
+    const Name *name =
+        names_get(&explainer->pass_names, arena_printf(explainer->arena, "%d%s %s", turn.phase, turn.pass, within));
     if (name->id == known) {
         json_add_text(out, "[");
         json_add_string(out, turn.pass);
         json_add_number(out, turn.phase);
         json_add_string(out, phase_title(turn.phase));
-        json_add_string(out, pass_summary(turn.pass));
+        json_add_string(out, turn.summary);
+        json_add_string(out, within);
         buffer_putc(out, ']');
     }
     return name->id;

@@ -16,6 +16,7 @@ typedef struct {
     Map ir_rows, machine_rows; /* by instruction or block */
     uint32_t next_value, next_block;
     VEC(const IrInst *) values; /* those of the last stage of IR */
+    bool shows_part;            /* of the work of a pass that is not finished */
     size_t ir_size;             /* of the history's JSON when selection first began */
     RowVec by_serial, by_label; /* for emission; the first counts from 1 */
     bool has_code;
@@ -29,7 +30,7 @@ struct Explainer {
     VEC(Record *) records;
     Map records_by_function, records_by_name;
     Names pass_names;
-    Buffer passes; /* the items of a JSON array of [name, phase, its title, summary] */
+    Buffer passes; /* the items of a JSON array of [name, phase, its title, summary, the pass that runs it or ""] */
     Names shapes;  /* the layouts of bit fields that occur, as JSON */
     Buffer shape_list;
     Arena liveness_arena; /* empty but during allocation */

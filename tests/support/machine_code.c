@@ -1,14 +1,24 @@
 #include "tests/support/machine_code.h"
-#include "back/emit/pass.h"
+#include "driver/passes.h"
 #include "target/hsaco/read.h"
 #include "target/isa/codec.h"
 enum { SPARE_STACK_BYTES = 1024 };
+
+static Diags diags;
+static Driver driver;
+
+Options *code_options(void)
+{
+    return &driver.options;
+}
 
 EmitModule *code_begin(Arena *arena, const char *processor)
 {
     static const HsacoArgument pointer = {0, 8, ARGUMENT_GLOBAL_BUFFER};
     EmitModule *module = ARENA_NEW(arena, EmitModule);
-    *module = (EmitModule){.arena = arena, .object.processor = processor_named(processor), .verify = true};
+    *module = (EmitModule){.arena = arena, .object.processor = processor_named(processor)};
+    diags = (Diags){0};
+    driver = (Driver){.arena = arena, .diags = &diags, .options.verify = true};
     VEC_PUSH(arena, &module->functions, ((EmitFunction){.name = "kernel", .is_kernel = true}));
     HsacoKernelInput kernel = {.arguments = &pointer,
                                .argument_count = 1,
@@ -70,9 +80,14 @@ void code_add_branch(EmitModule *module, IsaOp op, uint32_t label)
     use_label(module, code_add(module, op, (Operand[6]){{0}}), label);
 }
 
+void code_encode(EmitModule *module)
+{
+    passes_encode(&driver, module);
+}
+
 const char *code_finish(EmitModule *module)
 {
-    emit_encode(module);
+    code_encode(module);
     Buffer line = {.arena = module->arena};
     const EmitCode *code = &module->functions.items[0].code;
     for (uint32_t i = 0; i < code->count; i += emit_span(&code->items[i])) {

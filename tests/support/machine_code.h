@@ -2,6 +2,7 @@
 #ifndef BARRACUDA_TESTS_MACHINE_CODE_H
 #define BARRACUDA_TESTS_MACHINE_CODE_H
 #include "back/emit/emit.h"
+#include "driver/options.h"
 #include "sim/monitor.h"
 
 #define V(reg) operand_vgpr((reg), 1)
@@ -12,8 +13,10 @@
 /* The results, then the sources. Widths and a tied source come from the row. */
 #define CODE(module, op, ...) code_add((module), ISA_##op, (Operand[6]){__VA_ARGS__})
 
-/* A module with one empty kernel, which gets a pointer as its argument. It verifies, and does not optimise. */
+/* A module with one empty kernel, which gets a pointer as its argument. */
 EmitModule *code_begin(Arena *arena, const char *processor);
+/* Those of the newest module. At first it verifies, and does not optimise. */
+Options *code_options(void);
 void code_begin_function(EmitModule *module, const char *name);
 /* These add to the newest function. The result is valid until the next call. */
 EmitInst *code_add(EmitModule *module, IsaOp op, const Operand operands[6]);
@@ -21,7 +24,9 @@ EmitInst *code_add_pseudo(EmitModule *module, EmitKind kind);
 void code_add_label(EmitModule *module, uint32_t label);
 void code_add_branch(EmitModule *module, IsaOp op, uint32_t label);
 
-/* Encodes the module. Returns its first function as one line, with "; " between the instructions. */
+/* Runs the passes of emission. */
+void code_encode(EmitModule *module);
+/* The same, and returns its first function as one line, with "; " between the instructions. */
 const char *code_finish(EmitModule *module);
 /* Runs the kernel of an encoded module as one simulated wave, with `memory` as its argument. False if it faults. */
 bool code_run(const EmitModule *module, void *memory, size_t size);

@@ -74,8 +74,19 @@ static void resolve(Assembler *assembler, LabelUse use)
     write_instruction(&assembler->module->object, use.offset, &use.inst->isa);
 }
 
-void emit_assemble(EmitModule *module, const EmitFunction *function, Arena *scratch)
+/* The earlier passes left the code in scratch memory, and a listing needs it later. */
+static void keep_code(EmitCode *code, Arena *arena)
 {
+    code->items = arena_copy(arena, code->items, code->count * sizeof *code->items);
+    code->capacity = code->count;
+}
+
+void emit_assemble(Emitter *emitter)
+{
+    EmitModule *module = emitter->module;
+    EmitFunction *function = emitter->function;
+    Arena *scratch = emitter->scratch;
+    keep_code(&function->code, module->arena);
     HsacoInput *object = &module->object;
     Assembler assembler = {module, scratch, .label_offsets = ARENA_ARRAY(scratch, uint32_t, function->label_count)};
     while (function->is_kernel && object->text.size % HSACO_ENTRY_ALIGNMENT)

@@ -70,37 +70,14 @@ typedef struct {
     SourceLoc loc;
 } EmitLine;
 
-typedef struct EmitModule EmitModule;
-
-/* Lets the caller leave out optional passes, and look at a function after each. `ran` is false for one left out. */
 typedef struct {
-    void *context;
-    bool (*skips)(void *context, const char *pass);
-    void (*after_pass)(void *context, const char *pass, bool ran, const EmitModule *module, uint32_t function);
-} EmitWatcher;
-
-static inline bool emit_watcher_skips(const EmitWatcher *watcher, const char *pass)
-{
-    return watcher && watcher->skips(watcher->context, pass);
-}
-
-struct EmitModule {
     Arena *arena;
-    const EmitWatcher *watcher; /* or NULL */
-    HsacoInput object;          /* the caller sets all but the text, functions and fixups, which emit_encode does */
+    HsacoInput object; /* the caller sets all but the text, functions and fixups, which emit_assemble adds */
     VEC(EmitFunction) functions;
-    bool optimize;       /* run the passes that only make the code faster */
-    bool verify;         /* check the finished code for missing waits and hazards */
-    VEC(EmitLine) lines; /* set by emit_encode */
-};
+    VEC(EmitLine) lines; /* added by emit_assemble */
+} EmitModule;
 
-/* The name of each pass in order, and then NULL. */
-const char *emit_pass_name(size_t index, bool *is_optional);
-
-/* Runs the passes on every function, and encodes the result into `object`, which is then ready for hsaco_write. */
-void emit_encode(EmitModule *module);
-
-/* After emit_encode: the module as text that llvm-mc assembles to the same instructions. */
+/* After the last pass: the module as text that llvm-mc assembles to the same instructions. */
 void emit_print(const EmitModule *module, Buffer *out);
 
 /* A function's code as text, after any pass. Start one with the first three fields. */

@@ -1,29 +1,32 @@
-/* pass.h - the passes after register allocation, and what they share. emit.c has their order. */
+/* pass.h - the passes after register allocation, and what they share. driver/passes.def has their order. */
 #ifndef BARRACUDA_EMIT_PASS_H
 #define BARRACUDA_EMIT_PASS_H
 #include "back/audit/audit.h"
 #include "back/emit/emit.h"
 
 typedef struct {
+    EmitModule *module;
     const Processor *processor;
-    Arena *scratch;
+    Arena *scratch; /* lasts through all the passes of one function */
     EmitFunction *function;
     EmitCode rewritten; /* a pass that adds instructions builds the new code here */
 } Emitter;
 
-void emit_expand(Emitter *emitter);
+typedef void EmitPass(Emitter *emitter);
+
+EmitPass emit_expand;
+EmitPass emit_shrink;
+EmitPass emit_pair;
+EmitPass emit_waits;
+EmitPass emit_hazards;
+EmitPass emit_clauses;
+EmitPass emit_delays;
+EmitPass emit_far_branches;
+/* Appends the finished function to the module's object. */
+EmitPass emit_assemble;
+
 /* The last step of emit_expand: hands the notes of the fences that are left to real instructions, and drops them. */
 void emit_attach_notes(Emitter *emitter);
-void emit_shrink(Emitter *emitter);
-void emit_pair(Emitter *emitter);
-void emit_waits(Emitter *emitter);
-void emit_hazards(Emitter *emitter);
-void emit_clauses(Emitter *emitter);
-void emit_delays(Emitter *emitter);
-void emit_far_branches(Emitter *emitter);
-
-/* Appends the finished function to the module's object. */
-void emit_assemble(EmitModule *module, const EmitFunction *function, Arena *scratch);
 /* Once every function is assembled. A finding of the audit is an internal error. */
 void emit_verify(const EmitModule *module, Arena *scratch);
 AuditInput emit_audit_input(const EmitModule *module, uint32_t index, Arena *arena); /* of that function */

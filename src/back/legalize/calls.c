@@ -52,6 +52,6 @@ bool legalize_calls(IrFunc *fn, const PassContext *context)
     }
     while (divergent.count)
         take_turns(VEC_POP(&divergent));
-    legalize_graph(fn, context);
+    pass_run(context, legalize_graph, fn);
     return true;
 }

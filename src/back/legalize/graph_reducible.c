@@ -146,7 +146,7 @@ void graph_make_reducible(IrFunc *fn, const PassContext *context)
         Entries entries = find_entries(&dominators, member, &round);
         ASSERT(entries.count > 1);
         add_dispatch(&entries, &round);
-        legalize_switches(fn, &round_context);
+        pass_run(&round_context, legalize_switches, fn);
     }
     arena_free(&round);
 }

@@ -7,7 +7,7 @@
 
 typedef VEC(const IrGlobal *) GlobalVec;
 
-typedef struct {
+typedef struct Layout {
     Arena *arena;
     VEC(IrFunc *) functions; /* the kernels and all that they can reach, in the order of their symbols */
     uint32_t *function_symbols, *data_symbols; /* by IR index */

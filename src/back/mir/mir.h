@@ -94,7 +94,9 @@ typedef struct {
     MirNotes *notes; /* or NULL */
     const Processor *processor;
     const IrFunc *source;
-    HsacoDebug *debug; /* NULL without line information */
+    const struct Layout *layout;
+    HsacoKernelInput *kernel; /* selection notes here what a kernel expects at its entry: arguments and registers */
+    HsacoDebug *debug;        /* NULL without line information */
     HsacoVariables variables;
     MirBlockVec blocks;
     uint32_t virtual_sgprs, virtual_vgprs; /* each is the next free number */

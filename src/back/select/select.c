@@ -242,12 +242,12 @@ static IrBlockVec *create_blocks(Selector *s)
     return anchored;
 }
 
-void mir_select(MirFunc *fn, const Layout *layout, HsacoKernelInput *kernel, Arena *scratch)
+void mir_select(MirFunc *fn, Arena *scratch)
 {
     const IrFunc *ir = fn->source;
     Selector s = {.fn = fn,
                   .ir = ir,
-                  .layout = layout,
+                  .layout = fn->layout,
                   .scratch = scratch,
                   .facts = {.fn = ir, .scratch = scratch},
                   .aliases = {.fn = ir, .scratch = scratch},
@@ -259,7 +259,7 @@ void mir_select(MirFunc *fn, const Layout *layout, HsacoKernelInput *kernel, Are
         *fn->notes = (MirNotes){ARENA_ARRAY(scratch, uint32_t, ir->value_ids), s.words, s.variables, NULL};
     fn->virtual_sgprs = fn->virtual_vgprs = FIRST_VIRTUAL;
     fn->has_calls = makes_calls(ir);
-    fn->stack_alignment = layout->stack_alignment;
+    fn->stack_alignment = fn->layout->stack_alignment;
     s.needs_vgprs = sel_predict_vgprs(&s);
     const IrBlockVec *anchored = create_blocks(&s);
     sel_describe_shared(&s);
@@ -268,7 +268,7 @@ void mir_select(MirFunc *fn, const Layout *layout, HsacoKernelInput *kernel, Are
         s.out.insts = &s.block->insts;
         s.last_event = NULL;
         if (block == ir->first)
-            select_entry(&s, kernel);
+            select_entry(&s, fn->kernel);
         select_block(&s, block, &anchored[block->id]);
     }
 }

@@ -8,7 +8,8 @@
 #ifndef BARRACUDA_AMDGPU_SELECT_SELECTOR_H
 #define BARRACUDA_AMDGPU_SELECT_SELECTOR_H
 #include "back/legalize/legalize.h"
-#include "back/select/select.h"
+#include "back/mir/layout.h"
+#include "back/passes.h"
 #include "middle/ir/alias.h"
 #include "middle/ir/known.h"
 

@@ -67,7 +67,7 @@ function drawPass(stage) {
         class: classes(stage === page.stage && 'current', stage.isIdle && 'idle', affectsChoice(stage) && 'touches'),
         title: `${stage.pass.summary}\n${describeChanges(stage)}`,
         click: () => page.showStage(stage),
-    }, span('', stage.pass.name), stage.isIdle ? html('small', {}, stage.ran ? 'no change' : 'not run') : counts);
+    }, span(stage.pass.within && 'inner', stage.pass.name), stage.isIdle ? html('small', {}, stage.ran ? 'no change' : 'not run') : counts);
 }
 
 // Idle passes that follow each other take one line, until it is clicked.

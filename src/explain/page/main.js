@@ -55,7 +55,7 @@ const page = {
     showStage(stage) {
         const list = this.lists.stage, entries = stage.entries ?? unmarked(stage.rows), top = list.top;
         this.stage = stage;
-        byId('stage-name').textContent = stage.pass.name;
+        byId('stage-name').textContent = stage.pass.name + (stage.pass.within && `, run by ${stage.pass.within}`);
         setChildren(byId('summary'), stage.pass.summary, html('b', {}, describeChanges(stage)));
         list.show(entries);
         list.scrollTo(stage.previous ? top : 0);

@@ -2,10 +2,10 @@
 
 const unit = readJson('unit');
 
-// The language of each Phase of summary.h.
+// The language of each Phase of phase.h.
 const LANGUAGES = ['ir', 'ir', 'ir', 'machine', 'assembly'];
-const passes = unit.passes.map(([name, phase, phaseTitle, summary]) =>
-    ({name, phaseTitle, summary, language: LANGUAGES[phase]}));
+const passes = unit.passes.map(([name, phase, phaseTitle, summary, within]) =>
+    ({name, phaseTitle, summary, within, language: LANGUAGES[phase]}));
 
 // The lines of all files, each file's after a heading. Everywhere else, a "line" is an index into this.
 const sourceLines = [];

@@ -336,5 +336,5 @@ bool opt_shape_addresses(IrFunc *fn, const PassContext *context)
         plan(&s, s.groups.items[i]);
     for (uint32_t i = 0; i < s.groups.count; i++)
         rewrite(&s, s.groups.items[i]);
-    return (s.groups.count && opt_remove_dead_code(fn, context)) || s.nest.changed;
+    return (s.groups.count && pass_run(context, opt_remove_dead_code, fn)) || s.nest.changed;
 }

@@ -116,8 +116,8 @@ bool opt_carry_in_registers(IrFunc *fn, const PassContext *context)
         changed |= !loop->has_inner_loop && !loop_has(loop, opt_synchronises) && carry_in(&c, loop);
     }
     if (changed) {
-        opt_promote_locals(fn, context);
-        opt_remove_dead_code(fn, context);
+        pass_run(context, opt_mem2reg, fn);
+        pass_run(context, opt_remove_dead_code, fn);
     }
     return changed || c.nest.changed;
 }

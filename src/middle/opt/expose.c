@@ -184,7 +184,7 @@ bool opt_expose_locals(IrFunc *fn, const PassContext *context)
     for (uint32_t i = 0; i < slots.count; i++)
         changed |= expose(&e, slots.items[i]);
     if (changed) {
-        opt_remove_dead_code(fn, context);
+        pass_run(context, opt_remove_dead_code, fn);
         opt_tidy(fn, context);
     }
     return changed;

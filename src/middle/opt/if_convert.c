@@ -172,9 +172,9 @@ bool opt_convert_ifs(IrFunc *fn, const PassContext *context)
 {
     enum { MAX_ROUNDS = 8 };
     IrAliases aliases = {.fn = fn, .scratch = context->scratch};
-    bool changed = opt_simplify_cfg(fn, context);
+    bool changed = pass_run(context, opt_simplify_cfg, fn);
     for (uint32_t round = 0; round < MAX_ROUNDS && convert_once(&aliases, fn); round++) {
-        opt_simplify_cfg(fn, context);
+        pass_run(context, opt_simplify_cfg, fn);
         changed = true;
     }
     return changed;

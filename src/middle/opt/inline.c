@@ -177,12 +177,12 @@ static void finish(Inliner *inliner, IrFunc *fn)
     for (uint32_t round = 1; context.optimise; round++) {
         opt_tidy(fn, &context);
         /* An object that a virtual call lets escape stays in memory, so its table is found by forwarding the store. */
-        if (has_indirect_call(fn) && opt_number_values(fn, &context))
+        if (has_indirect_call(fn) && pass_run(&context, opt_number_values, fn))
             opt_tidy(fn, &context);
         if (round == MAX_ROUNDS || !inline_calls(inliner, fn))
             break;
     }
-    if (callee->is_recursive && context.optimise && opt_loop_tail_calls(fn, &context))
+    if (callee->is_recursive && context.optimise && pass_run(&context, opt_loop_tail_calls, fn))
         callee->is_recursive = false;
     arena_reset(&inliner->work);
     IR_EACH_BLOCK(block, fn)

@@ -1,4 +1,4 @@
-/* opt.h - the optimiser's passes, a file each. docs/optimiser.md says what they do and why they run in their order.
+/* opt.h - the optimiser's passes, a file each. driver/passes.def says what they do and why they run in their order.
  *
  * Every pass keeps which lanes reach a convergent operation together, and the results of float operations, but for
  * contraction where the source allows it. None makes a reducible graph irreducible. */
@@ -9,12 +9,13 @@
 ModulePass opt_inline;
 ModulePass opt_remove_unused;
 
-/* Lifts local variables and simplifies, in turn, until no more can be lifted. */
-FunctionPass opt_tidy;
-/* Splits and promotes them. This and opt_tidy empty the scratch arena. */
+/* The clean-up that a pass asks for after it has copied code: lift, simplify, dead-code and cfg in turn, until no more
+ * locals can be lifted. This and opt_lift_locals empty the scratch arena. */
+bool opt_tidy(IrFunc *fn, const PassContext *context);
+
 FunctionPass opt_lift_locals;
 FunctionPass opt_split_locals;
-FunctionPass opt_promote_locals;
+FunctionPass opt_mem2reg;
 FunctionPass opt_expose_locals;
 FunctionPass opt_loop_tail_calls;
 FunctionPass opt_simplify;

@@ -263,6 +263,6 @@ bool opt_overlap_loads(IrFunc *fn, const PassContext *context)
         previous = guard;
     }
     if (previous.head)
-        opt_remove_dead_code(fn, context);
+        pass_run(context, opt_remove_dead_code, fn);
     return previous.head;
 }

@@ -48,6 +48,6 @@ bool opt_rotate_loops(IrFunc *fn, const PassContext *context)
         rotate(loop->header, ir_immediate_dominator(&nest.dominators, loop->header), body, context->scratch);
     }
     if (nest.loops.all.count)
-        opt_simplify_cfg(fn, context);
+        pass_run(context, opt_simplify_cfg, fn);
     return nest.changed || chosen.count;
 }

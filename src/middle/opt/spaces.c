@@ -241,7 +241,7 @@ bool opt_infer_spaces(IrFunc *fn, const PassContext *context)
     enum { MAX_ROUNDS = 3 };
     bool changed = ir_remove_unreachable_blocks(fn, context->scratch);
     for (uint32_t round = 0; round < MAX_ROUNDS && infer_once(fn, context->scratch); round++) {
-        opt_remove_dead_code(fn, context);
+        pass_run(context, opt_remove_dead_code, fn);
         changed = true;
     }
     return changed;

@@ -1,5 +1,5 @@
 /* Scalar replacement: a local variable whose accesses all have known offsets becomes one variable per piece, which
- * can then be promoted. Pieces end wherever an access does, so a union's members are joined from pieces or taken apart
+ * mem2reg can then take. Pieces end wherever an access does, so a union's members are joined from pieces or taken apart
  * into them. A local that is only a copy of constant memory is replaced by the original. */
 #include "middle/ir/alias.h"
 #include "middle/opt/edit.h"
@@ -282,6 +282,18 @@ static bool separate_inner_copies(Splitter *s)
     return changed;
 }
 
+/* Such a variable is ready for mem2reg. Splitting it would only make another like it. */
+static bool is_one_piece(const Splitter *s)
+{
+    for (uint32_t i = 0; i < s->accesses.count; i++) {
+        const IrInst *user = s->accesses.items[i].address->user;
+        if (is_bulk(user) || s->accesses.items[i].size != s->slot->as.slot.size ||
+            scalar_type(user) != scalar_type(s->accesses.items[0].address->user))
+            return false;
+    }
+    return s->accesses.count && s->pointers.count == 1;
+}
+
 static bool split(Splitter *s, IrInst *slot, bool needs_types)
 {
     survey(s, slot);
@@ -289,7 +301,7 @@ static bool split(Splitter *s, IrInst *slot, bool needs_types)
         return false;
     if (s->is_irregular || slot->as.slot.size > LARGEST_LOCAL)
         return read_original(s);
-    if (needs_types && !s->has_scalar_access && s->accesses.count)
+    if (is_one_piece(s) || (needs_types && !s->has_scalar_access && s->accesses.count))
         return false;
     if (read_original(s))
         return true;

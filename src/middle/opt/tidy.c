@@ -6,14 +6,14 @@
 static bool step(FunctionPass *pass, IrFunc *fn, const PassContext *context)
 {
     arena_reset(context->scratch);
-    return pass(fn, context);
+    return pass_run(context, pass, fn);
 }
 
 bool opt_lift_locals(IrFunc *fn, const PassContext *context)
 {
-    bool changed = step(opt_promote_locals, fn, context);
+    bool changed = step(opt_mem2reg, fn, context);
     while (step(opt_split_locals, fn, context)) {
-        step(opt_promote_locals, fn, context);
+        step(opt_mem2reg, fn, context);
         changed = true;
     }
     return changed;
@@ -21,12 +21,12 @@ bool opt_lift_locals(IrFunc *fn, const PassContext *context)
 
 bool opt_tidy(IrFunc *fn, const PassContext *context)
 {
-    bool changed = opt_lift_locals(fn, context);
+    bool changed = pass_run(context, opt_lift_locals, fn);
     do {
         changed |= step(opt_simplify, fn, context);
         changed |= step(opt_remove_dead_code, fn, context);
         changed |= step(opt_simplify_cfg, fn, context);
-    } while (opt_lift_locals(fn, context));
+    } while (pass_run(context, opt_lift_locals, fn));
     ir_renumber(fn);
     return changed;
 }

@@ -274,9 +274,9 @@ bool opt_unroll_partly(IrFunc *fn, const PassContext *context)
     }
     /* The copies' addresses now differ by constants. */
     if (changed) {
-        opt_simplify(fn, context);
-        opt_shape_addresses(fn, context);
-        opt_hoist(fn, context);
+        pass_run(context, opt_simplify, fn);
+        pass_run(context, opt_shape_addresses, fn);
+        pass_run(context, opt_hoist, fn);
     }
     return changed || u.nest.changed;
 }

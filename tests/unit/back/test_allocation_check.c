@@ -1,7 +1,7 @@
 /* The checker of register allocation must accept the allocator's work, and reject it once damaged. */
+#include "back/mir/layout.h"
 #include "back/passes.h"
 #include "back/regalloc/check_allocation.h"
-#include "back/select/select.h"
 #include "tests/support/check.h"
 #include "tests/support/legal.h"
 #include "tests/support/random_program.h"
@@ -15,14 +15,16 @@ static MirFunc selected_kernel(uint64_t seed)
     const IrModule *module = legal_module(&arena, random_program(&arena, &seed), "gfx1100", true);
     Sources sources = {.arena = &arena};
     Diags diags = {.sources = &sources};
-    Layout layout;
+    Layout *layout = ARENA_NEW(&arena, Layout);
     MirFunc fn = {.arena = &arena,
                   .processor = processor_named("gfx1100"),
                   .source = VEC_LAST(&module->funcs),
+                  .layout = layout,
+                  .kernel = ARENA_NEW(&arena, HsacoKernelInput),
                   .vgpr_limit = 16,
                   .callee_vgprs = MAX_VGPRS};
-    CHECK(layout_module(&layout, module, &(HsacoInput){0}, &diags) && layout_shared(&layout, fn.source, &diags));
-    mir_select(&fn, &layout, &(HsacoKernelInput){0}, &scratch);
+    CHECK(layout_module(layout, module, &(HsacoInput){0}, &diags) && layout_shared(layout, fn.source, &diags));
+    mir_select(&fn, &scratch);
     mir_remove_dead(&fn, &scratch);
     return fn;
 }

@@ -1,7 +1,7 @@
 /* Random kernels through the back end and the simulator, against the IR interpreter.
  * `test_random_ir FIRST [COUNT]` runs other seeds; given one seed alone, it prints that kernel's IR and assembly. */
-#include "back/amdgpu.h"
 #include "barracuda.h"
+#include "driver/passes.h"
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"
@@ -63,11 +63,10 @@ static void check_seed(uint64_t seed)
     static const char *const processors[] = {"gfx1100", "gfx1200", "gfx1151", "gfx1101", "gfx1201"};
     uint64_t state = seed;
     const char *text = random_program(&arena, &state);
-    AmdgpuOptions options = {.processor = processor_named(processors[seed % COUNT_OF(processors)]),
-                             .optimise = seed % 4 != 0,
-                             .verify = true,
-                             .max_vgprs = seed % 3 ? 0 : 32 + random_below(&state, 8)};
-    const IrModule *module = legal_module(&arena, text, options.processor->name, options.optimise);
+    const Processor *processor = processor_named(processors[seed % COUNT_OF(processors)]);
+    Options options = {
+        .optimise = seed % 4 != 0, .verify = true, .max_vgprs = seed % 3 ? 0 : 32 + random_below(&state, 8)};
+    const IrModule *module = legal_module(&arena, text, processor->name, options.optimise);
     Arguments arguments = {ARENA_ARRAY(&arena, uint64_t, PROGRAM_INPUT_BYTES / 8), (uint32_t)random_next(&state), 0};
     arguments.wide = random_next(&state);
     for (size_t i = 0; i < PROGRAM_INPUT_BYTES / 8; i++)
@@ -75,11 +74,12 @@ static void check_seed(uint64_t seed)
 
     Sources sources = {.arena = &arena};
     Diags diags = {.sources = &sources};
+    Driver driver = {&arena, &diags, .options = options};
     EmitModule code;
     Buffer listing = {.arena = &arena};
     if (seed_count == 1)
         puts(module_to_text(&arena, module));
-    if (!CHECK_MSG(amdgpu_compile(module, &options, &diags, &code), "seed %" PRIu64 " does not compile", seed))
+    if (!CHECK_MSG(passes_generate(&driver, module, processor, &code), "seed %" PRIu64 " does not compile", seed))
         return;
     if (seed_count == 1)
         emit_print(&code, &listing);

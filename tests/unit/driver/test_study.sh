@@ -3,6 +3,10 @@
 export BARRACUDA_ARCH=gfx1100
 project=$PWD
 cp tests/programs/cases/kernel-sgemm-tiled.cu "$work/k.cu"
+# Only a recursive function gives tail-calls a turn.
+echo '__device__ int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }
+__global__ void reduce(int *x) { x[0] = gcd(x[0], x[1]); }' >"$work/recursive.cu"
+cat "$work/k.cu" "$work/recursive.cu" >"$work/both.cu"
 cd "$work" || exit
 "$barracuda" --list-passes >list
 all=$(sed -n 's/^[* ] \([a-z][-a-z0-9]*\) .*/\1/p' list)
@@ -17,21 +21,22 @@ has_two_sentences_each() {
 }
 check "each pass has two sentences" has_two_sentences_each
 
-summaries_match_passes() {
-    sed -n 's/^SUMMARY("\(.*\)",$/\1/p' "$project/src/explain/summaries.def" | sort >summarised
-    echo "$all" | sort | diff - summarised
+has_the_main_passes() {
+    for pass in lowering inline mem2reg split simplify select assemble; do echo "$all" | grep -x "$pass" || return; done
+    test -z "$(echo "$all" | sort | uniq -d)"
 }
-check "each summary is of one pass" summaries_match_passes
+check "each pass is listed once" has_the_main_passes
 
 times_every_pass() {
-    "$barracuda" --amdgpu-bin --verify --time-passes k.cu 2>times || return
+    "$barracuda" --amdgpu-bin --verify --time-passes both.cu 2>times && test -n "$all" || return
     for pass in $all; do grep " ms  $pass\$" times || return; done
 }
 check "every pass is timed" times_every_pass
 
 prints_every_pass() {
+    test -n "$all" || return
     for pass in $all; do
-        "$barracuda" --amdgpu-bin --verify --dump-after="$pass" k.cu -o dumped.hsaco 2>dump && cmp dumped.hsaco k.hsaco &&
+        "$barracuda" --amdgpu-bin --verify --dump-after="$pass" both.cu -o dumped.hsaco 2>dump && cmp dumped.hsaco both.hsaco &&
             grep -Eq "^; (after $pass\$|$pass changed nothing in )" dump && ! grep '^; ' dump | grep -v "$pass" || return
     done
 }
@@ -39,7 +44,7 @@ check "every pass can be printed, which changes nothing" prints_every_pass
 
 last_dump_is_the_assembly() {
     "$barracuda" --amdgpu --dump-after=all k.cu 2>dump | sed -n '/^_Z.*:$/,/s_endpgm/p' | sed '/s_endpgm/q' >assembly
-    sed '1,/^; after assemble/d' dump | diff - assembly
+    grep -q s_endpgm assembly && sed '1,/^; after assemble/d' dump | diff - assembly
 }
 check "the last dump is the assembly" last_dump_is_the_assembly
 
@@ -50,6 +55,40 @@ removes() {
 check "disabling a pass over the IR" removes contract v_fma
 check "disabling a pass over machine IR" removes pair-shared _2addr
 check "disabling a pass of emission" removes delays s_delay_alu
+
+cat >locals.cu <<'END'
+struct Pair { int a, b; };
+__global__ void k(int *out, int x, int n)
+{
+    Pair p = {0, 1};
+    for (int i = 0; i < n; i++)
+        p = {p.b, p.a + p.b};
+    out[0] = p.a;
+    out[1] = (x + 0) * 1 + (x - x);
+}
+END
+# keeps PASS PATTERN: the IR has the pattern only without the pass, and the answers are right either way.
+keeps() {
+    "$barracuda" --ir locals.cu >with && ! grep "$2" with && "$barracuda" --ir --disable-pass="$1" locals.cu | grep "$2" &&
+        "$barracuda" --amdgpu-bin --verify --disable-pass="$1" locals.cu &&
+        "$BUILD/bin/barracuda-run" locals.hsaco k i32x2 i32:7 i32:10 | grep ': 55 7$'
+}
+check "without mem2reg, locals stay in memory" keeps mem2reg ' alloca '
+check "without split, a struct stays in memory" keeps split ' alloca '
+check "without lift, which runs those two, likewise" keeps lift ' alloca '
+check "without simplify, x - x stays" keeps simplify ' sub '
+
+loops_only_with_tail_calls() {
+    "$barracuda" --ir recursive.cu >with && grep ' phi ' with && ! grep ' call ' with &&
+        "$barracuda" --ir --disable-pass=tail-calls recursive.cu | grep ' call '
+}
+check "without tail-calls, recursion stays" loops_only_with_tail_calls
+
+builds_ssa_alone() {
+    "$barracuda" --run-pass=mem2reg locals.cu >ssa && grep ' phi ' ssa && grep ' sub ' ssa && grep ' alloca ' ssa &&
+        "$barracuda" --run-pass=split,mem2reg locals.cu >ssa && grep ' phi ' ssa && ! grep ' alloca ' ssa
+}
+check "mem2reg and split run alone" builds_ssa_alone
 
 for pass in $optional "$(echo $optional | tr ' ' ,)"; do
     stays_right() {

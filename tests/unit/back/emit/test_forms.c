@@ -47,7 +47,7 @@ static void a_discarded_carry_goes_to_vcc_only_if_that_is_free(void)
 static void optimised_code_has_pairs_clauses_and_hints(void)
 {
     EmitModule *m = code_begin(&arena, "gfx1100");
-    m->optimize = true;
+    code_options()->optimise = true;
     CODE(m, global_load_b32, V(10), V(0), NO_OPERAND, S(0));
     CODE(m, global_load_b32, V(11), V(0), NO_OPERAND, S(2));
     CODE(m, v_mul_f32, V(1), V(4), V(5));
@@ -96,7 +96,7 @@ static void add_random_arithmetic(EmitModule *m, uint64_t *seed, uint32_t *regis
 static EmitModule *begin_kernel(const char *processor)
 {
     EmitModule *m = code_begin(&arena, processor);
-    m->optimize = true;
+    code_options()->optimise = true;
     CODE(m, s_load_b64, S(2), S(0));
     CODE(m, v_mov_b32, V(0), K(0));
     return m;
@@ -163,7 +163,7 @@ static EmitModule *far_reaching_module(const char *processor, uint32_t body_leng
         (EmitInst){.kind = EMIT_ADDRESS, .isa.dst = {operand_sgpr(6, 2)}, .symbol = {HSACO_DATA, 0}, .addend = 4};
     CODE(m, global_load_b32, V(2), V(0), NO_OPERAND, S(6));
     CODE(m, s_setpc_b64, S(30));
-    emit_encode(m);
+    code_encode(m);
     return m;
 }
 

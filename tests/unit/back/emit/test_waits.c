@@ -217,8 +217,8 @@ static EmitModule *begin_random(uint64_t seed)
     static const char *const processors[] = {"gfx1100", "gfx1150", "gfx1200"};
     arena_reset(&arena);
     EmitModule *m = code_begin(&arena, processors[seed % 3]);
-    m->verify = false;
-    m->optimize = seed % 2;
+    code_options()->verify = false;
+    code_options()->optimise = seed % 2;
     return m;
 }
 
@@ -235,7 +235,7 @@ static void the_audit_accepts_random_control_flow(void)
                 random_below(&seed, 6) ? add_random_instruction(m, &seed) : add_random_control(m, &seed, LABELS);
         }
         round % 5 ? CODE(m, s_endpgm, NO_OPERAND) : CODE(m, s_setpc_b64, S(30));
-        emit_encode(m);
+        code_encode(m);
         const char *finding = audit(m, (const uint8_t *)m->object.text.data);
         CHECK_MSG(!finding, "round %d: %s", (int)round, finding);
     }
@@ -254,7 +254,7 @@ static void the_audit_rejects_straight_code_without_any_one_wait(void)
             add_random_instruction(m, &seed);
             code->count -= VEC_LAST(code).isa.op == ISA_flat_load_b32 || VEC_LAST(code).isa.op == ISA_s_and_b32;
         }
-        emit_encode(m);
+        code_encode(m);
         IsaDecoder decoder;
         IsaInst inst[2];
         isa_decoder_init(&decoder, m->object.processor);

@@ -60,7 +60,7 @@ test('a pass that did nothing says so', () => {
 test('a value is followed from a load of its variable to its register', () => {
     showPass('lowering');
     click(operandIn('#stage', /icmp/, 1));
-    const [, heir, virtual, real] = story().match(/divergent.*inline it gives way to (%\d+).*gets (%v\d+).*puts it in (v\d+)/);
+    const [, heir, virtual, real] = story().match(/divergent.*mem2reg it gives way to (%\d+).*gets (%v\d+).*puts it in (v\d+)/);
     find('#stage .strong', new RegExp(`${heir} = add i32`));
     assertEqual(texts('#source .strong .gutter'), ['8', '9']);
     assertEqual(texts('#source .picked'), ['+', 'i']);

@@ -1,9 +1,8 @@
 /* Random kernels must compute the same after each pass of the optimiser as before the first. */
-#include "back/legalize/legalize.h"
+#include "driver/pass_table.h"
 #include "middle/ir/build.h"
 #include "middle/ir/loops.h"
 #include "middle/ir/verify.h"
-#include "middle/opt/opt.h"
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"
@@ -12,22 +11,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-
-typedef struct {
-    const char *name;
-    ModulePass *on_module;
-    FunctionPass *on_function;
-} Pass;
-
-/* The driver's own table. A row without a function starts a phase. */
-static const Pass passes[] = {
-#define PHASE(phase) {#phase, NULL, NULL},
-#define MODULE(name, function, when) {(name), (function), NULL},
-#define FUNCTION(name, function, when) {(name), NULL, (function)},
-#define REPEAT(rounds)
-#define END
-#include "driver/passes.def"
-};
 
 typedef IrModule *Generator(Arena *arena, uint64_t seed);
 /* Returns a hash of what the kernel leaves in memory. */
@@ -140,7 +123,10 @@ static bool keeps_meaning(Generator *generate, Launcher *launch, uint64_t seed, 
     IrModule *module = generate(&arena, seed);
     const char *expected = outcome(&arena, module, launch, seed);
     bool holds = CHECK_MSG(*expected == '=', "seed %llu: %s", (unsigned long long)seed, expected);
-    for (const Pass *pass = passes + 1; holds && (pass->on_module || pass->on_function); pass++) {
+    for (const Step *step = pass_steps(&arena).items; holds && step->phase != PHASE_LEGALIZE; step++) {
+        const Pass *pass = step->pass;
+        if (step->when == ON_REQUEST)
+            continue;
         const char *before = blames ? module_to_text(&arena, module) : NULL;
         run_pass(pass, module);
         if (blames) {

@@ -169,7 +169,7 @@ static void rename_block(Promoter *p, const IrBlock *block)
         fill_phis(p, p->blocks[block->id].edges.items[i]);
 }
 
-bool opt_promote_locals(IrFunc *fn, const PassContext *context)
+bool opt_mem2reg(IrFunc *fn, const PassContext *context)
 {
     Promoter p = {.fn = fn, .scratch = context->scratch};
     VEC(Local) locals = {0};
