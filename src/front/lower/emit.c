@@ -4,10 +4,9 @@
 IrType ir_type_of(const Type *type)
 {
     type = type_underlying(type);
-    switch (type->kind) {
+    switch (type_format(type)) {
     case TYPE_VOID: return IR_VOID;
     case TYPE_BOOL: return IR_I1;
-    case TYPE_HALF:
     case TYPE_FLOAT: return IR_F32;
     case TYPE_DOUBLE:
     case TYPE_LONG_DOUBLE: return IR_F64;
@@ -22,13 +21,12 @@ IrType result_type_of(const Type *function)
     return lives_in_memory(function->target) ? IR_VOID : ir_type_of(function->target);
 }
 
-IrType value_type(Emitter *e, const Type *type)
+IrInst *refuse_arithmetic(Emitter *e, const Type *type)
 {
-    if (type->kind == TYPE_HALF && !e->has_refused_type) {
-        lower_error(e, "'%s' is not supported in device code", type_text(e->arena, type->unqualified));
-        e->has_refused_type = true;
-    }
-    return ir_type_of(type);
+    if (!e->has_refused_type)
+        lower_error(e, "arithmetic on '%s' is not supported in device code", type_text(e->arena, type->unqualified));
+    e->has_refused_type = true;
+    return ir_undef(e->b.fn, IR_F32);
 }
 
 IrInst *emit_const(Emitter *e, IrType type, uint64_t bits)

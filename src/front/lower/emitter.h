@@ -90,9 +90,16 @@ static inline bool type_is_int128(const Type *type)
     return type_underlying(type)->kind == TYPE_INT128 || type_underlying(type)->kind == TYPE_UINT128;
 }
 
+/* A floating type that running code can copy, but not compute with. */
+static inline bool type_is_only_stored(const Type *type)
+{
+    return type->kind == TYPE_HALF || type->kind == TYPE_BFLOAT16 || type_format(type) == TYPE_QUAD;
+}
+
 static inline bool lives_in_memory(const Type *type)
 {
-    return type->kind == TYPE_CLASS || type->kind == TYPE_ARRAY || type_is_method_pointer(type) || type_is_int128(type);
+    return type->kind == TYPE_CLASS || type->kind == TYPE_ARRAY || type_is_complex_or_vector(type) ||
+           type_is_method_pointer(type) || type_is_int128(type) || type_is_only_stored(type);
 }
 
 static inline bool is_signed(const Type *type)
@@ -126,8 +133,8 @@ IrFunc *method_pointer_symbol(Lowering *l, Function *function);
 /* How a value of this type is passed and held. Those that live in memory, and references, are pointers. */
 IrType ir_type_of(const Type *type);
 IrType result_type_of(const Type *function);
-/* As ir_type_of, after refusing the types that the device has no arithmetic for. */
-IrType value_type(Emitter *e, const Type *type);
+/* Reports arithmetic on a type that is only stored. Returns a float to go on with. */
+IrInst *refuse_arithmetic(Emitter *e, const Type *type);
 IrInst *emit_const(Emitter *e, IrType type, uint64_t bits);
 IrInst *emit_folded(IrInst *inst);
 IrInst *emit_binary(Emitter *e, IrOp op, IrInst *x, IrInst *y, uint32_t flags);

@@ -106,11 +106,21 @@ static void cast_into(Emitter *e, Place place, const Expr *cast)
              adjustment.align);
 }
 
+static bool is_arithmetic(const Expr *expr)
+{
+    return expr->kind == EXPR_FLOAT || expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY ||
+           (expr->kind == EXPR_CAST && expr->as.cast.kind == CAST_ARITHMETIC);
+}
+
 static void lower_into(Emitter *e, Place place, const Expr *expr)
 {
     locate(e, expr->loc);
     if (type_is_int128(expr->type) && lower_int128_into(e, place, expr))
         return;
+    if (type_is_only_stored(expr->type) && is_arithmetic(expr)) {
+        refuse_arithmetic(e, expr->type);
+        return;
+    }
     switch (expr->kind) {
     case EXPR_UNINITIALIZED: break;
     case EXPR_ZERO: emit_zero(e, place, expr->type, 1); break;
@@ -119,7 +129,7 @@ static void lower_into(Emitter *e, Place place, const Expr *expr)
     case EXPR_LOAD: copy_arm(e, expr->operands[0], &place); break;
     case EXPR_MEMBER_POINTER: make_method_pointer(e, place, (Function *)expr->as.member); break;
     case EXPR_CAST: cast_into(e, place, expr); break;
-    case EXPR_AGGREGATE: (expr->type->kind == TYPE_ARRAY ? initialize_array : initialize_class)(e, place, expr); break;
+    case EXPR_AGGREGATE: (expr->type->class ? initialize_class : initialize_array)(e, place, expr); break;
     case EXPR_CONDITIONAL: lower_conditional(e, expr, into_arm, &place); break;
     case EXPR_STATEMENT: lower_statement_expression(e, expr, into_arm, &place); break;
     case EXPR_COMMA:

@@ -138,7 +138,7 @@ static void store_bit_field(Emitter *e, Place place, const Type *type, IrInst *v
 
 IrInst *load_place(Emitter *e, Place place, const Type *type)
 {
-    IrType wanted = value_type(e, type);
+    IrType wanted = ir_type_of(type);
     IrInst *value = place.bit_field ? load_bit_field(e, place, type)
                                     : load(e, place, wanted == IR_I1 ? IR_I8 : wanted, access_flags(type));
     return wanted == IR_I1 ? emit_is_nonzero(e, value) : emit_resize(e, value, wanted, is_signed(type));

@@ -3,7 +3,7 @@
 
 static IrInst *convert_arithmetic(Emitter *e, IrInst *x, const Type *from, const Type *to)
 {
-    IrType type = value_type(e, to);
+    IrType type = ir_type_of(to);
     if (type == IR_I1)
         return emit_is_nonzero(e, x);
     if (ir_is_int(x->type) && ir_is_int(type))
@@ -19,7 +19,7 @@ static IrInst *convert_arithmetic(Emitter *e, IrInst *x, const Type *from, const
 
 static IrInst *reinterpret(Emitter *e, IrInst *x, const Type *from, const Type *to)
 {
-    IrType type = value_type(e, to);
+    IrType type = ir_type_of(to);
     if (x->type == type)
         return x;
     x = ir_is_int(x->type) ? emit_resize(e, x, IR_I64, is_signed(from)) : emit_convert(e, IR_BITCAST, IR_I64, x);
@@ -54,7 +54,7 @@ static IrInst *lower_cast(Emitter *e, const Expr *expr)
 {
     const Expr *operand = expr->operands[0];
     if (type_is_int128(operand->type) && expr->as.cast.kind != CAST_TO_VOID)
-        return lower_int128_as(e, operand, value_type(e, expr->type));
+        return lower_int128_as(e, operand, ir_type_of(expr->type));
     switch (expr->as.cast.kind) {
     case CAST_NOOP: return lower_value(e, operand);
     case CAST_ARITHMETIC: return convert_arithmetic(e, lower_value(e, operand), operand->type, expr->type);
@@ -199,7 +199,9 @@ IrInst *lower_value(Emitter *e, const Expr *expr)
     /* An index or a shift's count needs no more bits. */
     if (type_is_int128(expr->type))
         return lower_int128_as(e, expr, IR_I64);
-    IrType type = value_type(e, expr->type);
+    if (type_is_only_stored(expr->type))
+        return refuse_arithmetic(e, expr->type);
+    IrType type = ir_type_of(expr->type);
     switch (expr->kind) {
     case EXPR_INTEGER: return emit_const(e, type, expr->as.integer);
     case EXPR_FLOAT: return ir_float(e->b.fn, type, expr->as.real);

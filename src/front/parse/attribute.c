@@ -35,8 +35,7 @@ static void parse_alignment(Sema *s, Attributes *attributes)
     close_bracket(s, TOKEN_RPAREN, saved);
 }
 
-/* `packed` is also spelled `__packed__`. */
-static bool is_attribute(const Name *name, const char *word)
+bool is_attribute(const Name *name, const char *word)
 {
     size_t length = strlen(word);
     return name_is(name, word) || (name->length == length + 4 && !strncmp(name->text, "__", 2) &&
@@ -45,8 +44,7 @@ static bool is_attribute(const Name *name, const char *word)
 
 static void parse_named_attribute(Sema *s, Attributes *attributes)
 {
-    static const char *const refused[] = {"vector_size", "ext_vector_type", "mode",
-                                          "cleanup",     "address_space",   "no_unique_address"};
+    static const char *const refused[] = {"ext_vector_type", "cleanup", "address_space", "no_unique_address"};
     if (ahead(s, 1) == TOKEN_SCOPE)
         s->context.position += 2;
     if (!at(s, TOKEN_IDENTIFIER) && !token_is_keyword(peek(s)))
@@ -78,6 +76,10 @@ static void parse_named_attribute(Sema *s, Attributes *attributes)
         attributes->launch_bounds = defer_here(s);
     } else if (is_attribute(name, "computed")) {
         attributes->computed = s->context.position;
+    } else if (is_attribute(name, "mode") || is_attribute(name, "vector_size")) {
+        if (!attributes->may_change_type)
+            sema_refuse(s, token->loc, arena_printf(s->arena, "the attribute '%s' in this position is", name->text));
+        *(is_attribute(name, "mode") ? &attributes->mode : &attributes->vector_size) = s->context.position;
     } else if (is_attribute(name, "unavailable")) {
         advance(s);
         attributes->unavailable = parse_string_text(s);

@@ -406,6 +406,8 @@ Declaration parse_declarator(Sema *s, Specifiers specifiers, DeclaratorMode mode
     if (mode == DECLARATOR_NAMED && consume(s, TOKEN_KW_ASM))
         skip(s);
     parse_attributes(s, &declaration.specifiers.attributes);
+    declaration.type = apply_type_attributes(s, declaration.type, &declaration.specifiers.attributes);
+    declaration.specifiers.attributes.may_change_type = false;
     return declaration;
 }
 

@@ -233,6 +233,11 @@ static Expr *parse_unary(Sema *s)
         leave_nested(s);
         return size;
     }
+    case TOKEN_KW_REAL:
+    case TOKEN_KW_IMAG: {
+        bool is_imaginary = advance(s)->kind == TOKEN_KW_IMAG;
+        return complex_part(s, parse_cast(s), is_imaginary);
+    }
     case TOKEN_KW_NOEXCEPT: return parse_noexcept(s);
     case TOKEN_KW_NEW:
     case TOKEN_KW_DELETE: return parse_allocation(s);

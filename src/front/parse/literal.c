@@ -87,7 +87,14 @@ static Expr *parse_number(Sema *s)
     static const TypeKind float_kinds[] = {[LITERAL_DOUBLE] = TYPE_DOUBLE,
                                            [LITERAL_FLOAT] = TYPE_FLOAT,
                                            [LITERAL_LONG_DOUBLE] = TYPE_LONG_DOUBLE,
-                                           [LITERAL_FLOAT16] = TYPE_HALF};
+                                           [LITERAL_FLOAT16] = TYPE_HALF,
+                                           [LITERAL_BFLOAT16] = TYPE_BFLOAT16,
+                                           [LITERAL_FLOAT32] = TYPE_FLOAT32,
+                                           [LITERAL_FLOAT32X] = TYPE_FLOAT32X,
+                                           [LITERAL_FLOAT64] = TYPE_FLOAT64,
+                                           [LITERAL_FLOAT64X] = TYPE_FLOAT64X,
+                                           [LITERAL_FLOAT128] = TYPE_FLOAT128,
+                                           [LITERAL_QUAD] = TYPE_QUAD};
     const Token *token = peek(s);
     Holding holding = {0};
     NumberLiteral number;
@@ -95,10 +102,8 @@ static Expr *parse_number(Sema *s)
     advance(s);
     Expr *value;
     if (number.is_floating) {
-        value = node_leaf(s, EXPR_FLOAT,
-                          basic_type(s, number.user_suffix ? TYPE_LONG_DOUBLE : float_kinds[number.float_suffix]),
-                          token->loc);
-        value->as.real = number.floating;
+        value = node_leaf(s, EXPR_FLOAT, basic_type(s, float_kinds[number.float_suffix]), token->loc);
+        value->as.real = (double)number.floating;
     } else {
         value = node_integer(s, basic_type(s, number.user_suffix ? TYPE_ULLONG : integer_kind(&number)), number.integer,
                              token->loc);

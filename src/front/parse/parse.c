@@ -35,11 +35,6 @@ static TokenVec with_requests(Arena *arena, TokenVec tokens, const ParseOptions 
     return tokens;
 }
 
-static void declare_wide_integer(Sema *s, const char *name, TypeKind kind)
-{
-    declare_alias(s, &(Id){.name = names_get(s->names, name)}, basic_type(s, kind), ACCESS_PUBLIC, false, 0);
-}
-
 static Sema *sema_new(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options)
 {
     Arena *arena = names->arena;
@@ -63,8 +58,7 @@ static Sema *sema_new(Names *names, Diags *diags, TokenVec tokens, const ParseOp
     s->global->scope = s->context.scope = scope_new(s, SCOPE_NAMESPACE, &s->global->decl);
     operator_name(s, OPERATOR_ASSIGN);
     builtins_register(names);
-    declare_wide_integer(s, "__int128_t", TYPE_INT128);
-    declare_wide_integer(s, "__uint128_t", TYPE_UINT128);
+    declare_builtin_types(s, options->has_float_n_types);
     return s;
 }
 

@@ -12,7 +12,8 @@ typedef struct {
 
 typedef struct {
     bool char_is_unsigned;
-    bool is_relocatable; /* another file may define what this one only declares */
+    bool has_float_n_types; /* _Float32, __bf16 and their kin are built in, as from g++ 13; else glibc declares some */
+    bool is_relocatable;    /* another file may define what this one only declares */
     InstanceRequest *requests;
     uint32_t request_count;
 } ParseOptions;

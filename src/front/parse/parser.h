@@ -166,6 +166,14 @@ Type *dependent_member_type(Sema *s, const Id *id);
 /* attribute.c */
 bool at_attribute(const Sema *s);
 void parse_attributes(Sema *s, Attributes *attributes);
+/* `packed` is also spelled `__packed__`. */
+bool is_attribute(const Name *name, const char *word);
+
+/* gnu_types.c */
+/* The types that g++ knows without a header. */
+void declare_builtin_types(Sema *s, bool has_float_n_types);
+/* `type` as the attributes `mode` and `vector_size` change it. They are used up. */
+Type *apply_type_attributes(Sema *s, Type *type, Attributes *attributes);
 
 /* specifier.c */
 bool starts_type(Sema *s);

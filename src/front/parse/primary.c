@@ -123,6 +123,25 @@ static Expr *parse_bit_cast(Sema *s, SourceLoc loc)
     return expr_bit_cast(s, type, parse_assignment(s), loc);
 }
 
+static Expr *parse_va_arg(Sema *s, SourceLoc loc)
+{
+    Expr *list = parse_assignment(s);
+    expect(s, TOKEN_COMMA);
+    return variadic_next(s, list, parse_type_id(s), loc);
+}
+
+/* Reads what stands between the parentheses of a builtin that takes a type. */
+typedef Expr *BuiltinRule(Sema *s, SourceLoc loc);
+
+static BuiltinRule *builtin_rule(const Name *name)
+{
+    if (name_is(name, "__builtin_offsetof"))
+        return parse_offsetof;
+    if (name_is(name, "__builtin_bit_cast"))
+        return parse_bit_cast;
+    return name_is(name, "__builtin_va_arg") ? parse_va_arg : NULL;
+}
+
 /* The builtins that take types, and the names that need no declaration; or NULL. */
 static Expr *try_predefined(Sema *s)
 {
@@ -145,14 +164,14 @@ static Expr *try_predefined(Sema *s)
     if (name_is(name, "__PRETTY_FUNCTION__"))
         return string_expression(s, function ? function_text(s->arena, function) : "", advance(s)->loc);
 
-    bool is_offsetof = name_is(name, "__builtin_offsetof"), is_bit_cast = name_is(name, "__builtin_bit_cast");
-    if (ahead(s, 1) != TOKEN_LPAREN || !(is_offsetof || is_bit_cast || is_type_trait(name)))
+    if (ahead(s, 1) != TOKEN_LPAREN)
+        return NULL;
+    BuiltinRule *rule = builtin_rule(name);
+    if (!rule && !is_type_trait(name))
         return NULL;
     advance(s);
     bool saved = open_bracket(s, TOKEN_LPAREN);
-    Expr *expr = is_offsetof   ? parse_offsetof(s, token->loc)
-                 : is_bit_cast ? parse_bit_cast(s, token->loc)
-                               : expr_trait(s, name, parse_argument_list(s, TOKEN_RPAREN), token->loc);
+    Expr *expr = rule ? rule(s, token->loc) : expr_trait(s, name, parse_argument_list(s, TOKEN_RPAREN), token->loc);
     close_bracket(s, TOKEN_RPAREN, saved);
     return expr;
 }

@@ -256,8 +256,9 @@ static Type *parse_named_type(Sema *s, Specifiers *specifiers)
 
 Specifiers parse_specifiers(Sema *s)
 {
-    Specifiers specifiers = {0};
+    Specifiers specifiers = {.attributes.may_change_type = true};
     Keywords keywords = {0};
+    bool is_complex = false;
     SourceLoc loc = current_loc(s);
     unsigned qualifiers = 0;
     for (;;) {
@@ -275,8 +276,8 @@ Specifiers parse_specifiers(Sema *s)
             qualifiers |= parse_qualifiers(s);
         } else if (at_attribute(s)) {
             parse_attributes(s, &specifiers.attributes);
-        } else if (kind == TOKEN_KW_COMPLEX) {
-            sema_refuse(s, current_loc(s), "_Complex is");
+        } else if (consume(s, TOKEN_KW_COMPLEX)) {
+            is_complex = true;
         } else {
             Type *type = specifiers.type || keywords.is_present ? NULL : parse_named_type(s, &specifiers);
             if (!type)
@@ -286,6 +287,10 @@ Specifiers parse_specifiers(Sema *s)
     }
     if (keywords.is_present)
         specifiers.type = keywords_type(s, &keywords, loc);
+    if (is_complex)
+        specifiers.type = complex_type(s, specifiers.type ? specifiers.type : basic_type(s, TYPE_DOUBLE), loc);
+    if (specifiers.type)
+        specifiers.type = apply_type_attributes(s, specifiers.type, &specifiers.attributes);
     if (specifiers.type)
         specifiers.type = type_qualified(
             s->types, specifiers.type, specifiers.type->kind == TYPE_POINTER ? qualifiers : qualifiers & QUALIFIERS_CV);

@@ -41,6 +41,17 @@ static bool read_integer_suffix(const char *c, NumberLiteral *number)
     return true;
 }
 
+/* The standard library's have no underscore: 10ms, 1.5if. */
+static bool read_user_suffix(const char *suffix, NumberLiteral *number)
+{
+    static const char *const standard[] = {"h", "min", "s", "ms", "us", "ns", "d", "y", "i", "if", "il"};
+    bool is_valid = *suffix == '_';
+    for (size_t i = 0; i < COUNT_OF(standard); i++)
+        is_valid |= !strcmp(suffix, standard[i]);
+    number->user_suffix = suffix;
+    return is_valid;
+}
+
 static bool read_integer(Diags *diags, const Token *token, const char *c, unsigned base, NumberLiteral *number)
 {
     const char *end = skip_digits(c, MAX(base, 10));
@@ -54,21 +65,40 @@ static bool read_integer(Diags *diags, const Token *token, const char *c, unsign
         number->integer = number->integer * base + digit_value(*c);
     }
     number->is_decimal = base == 10;
-    number->user_suffix = *end == '_' ? end : NULL;
-    return number->user_suffix || read_integer_suffix(end, number) || reject(diags, token, "invalid suffix on number");
+    return read_integer_suffix(end, number) || read_user_suffix(end, number) ||
+           reject(diags, token, "invalid suffix on number");
 }
 
 static bool read_float_suffix(const char *suffix, NumberLiteral *number)
 {
-    if ((*suffix | 0x20) == 'f' && (!suffix[1] || !strcmp(suffix + 1, "16")))
-        number->float_suffix = suffix[1] ? LITERAL_FLOAT16 : LITERAL_FLOAT;
-    else if ((*suffix | 0x20) == 'l' && !suffix[1])
-        number->float_suffix = LITERAL_LONG_DOUBLE;
-    else if (*suffix == '_')
-        number->user_suffix = suffix;
-    else
-        return !*suffix;
-    return true;
+    static const struct {
+        const char *lower, *upper;
+        FloatSuffix suffix;
+    } suffixes[] = {
+        {"", "", LITERAL_DOUBLE},           {"f", "F", LITERAL_FLOAT},          {"l", "L", LITERAL_LONG_DOUBLE},
+        {"w", "W", LITERAL_LONG_DOUBLE},    {"f16", "F16", LITERAL_FLOAT16},    {"bf16", "BF16", LITERAL_BFLOAT16},
+        {"f32", "F32", LITERAL_FLOAT32},    {"f32x", "F32x", LITERAL_FLOAT32X}, {"f64", "F64", LITERAL_FLOAT64},
+        {"f64x", "F64x", LITERAL_FLOAT64X}, {"f128", "F128", LITERAL_FLOAT128}, {"q", "Q", LITERAL_QUAD}};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        if (!strcmp(suffix, suffixes[i].lower) || !strcmp(suffix, suffixes[i].upper)) {
+            number->float_suffix = suffixes[i].suffix;
+            return true;
+        }
+    }
+    number->float_suffix = LITERAL_LONG_DOUBLE;
+    return read_user_suffix(suffix, number);
+}
+
+static long double floating_value(const char *text, FloatSuffix suffix)
+{
+    switch (suffix) {
+    case LITERAL_FLOAT:
+    case LITERAL_FLOAT32: return strtof(text, NULL);
+    case LITERAL_DOUBLE:
+    case LITERAL_FLOAT32X:
+    case LITERAL_FLOAT64: return strtod(text, NULL);
+    default: return strtold(text, NULL);
+    }
 }
 
 /* `c` is just past the digits before the point. */
@@ -93,8 +123,8 @@ static bool read_floating(Diags *diags, const Token *token, const char *c, unsig
             buffer_putc(&digits, *digit);
     const char *text = buffer_text(&digits);
     number->is_floating = true;
-    number->floating = number->float_suffix == LITERAL_FLOAT ? strtof(text, NULL) : strtod(text, NULL);
-    if (isinf(number->floating) && number->float_suffix != LITERAL_LONG_DOUBLE)
+    number->floating = floating_value(text, number->float_suffix);
+    if (isinf(number->floating) && number->float_suffix < LITERAL_FLOAT128)
         diag_warning(diags, token->loc, "%s is too large for its type, and becomes infinity", token->name->text);
     return true;
 }

@@ -5,16 +5,28 @@
 #include "base/diag.h"
 #include "front/pp/token.h"
 
-typedef enum { LITERAL_DOUBLE, LITERAL_FLOAT, LITERAL_LONG_DOUBLE, LITERAL_FLOAT16 } FloatSuffix;
+typedef enum {
+    LITERAL_DOUBLE,
+    LITERAL_FLOAT,
+    LITERAL_LONG_DOUBLE,
+    LITERAL_FLOAT16,
+    LITERAL_BFLOAT16,
+    LITERAL_FLOAT32,
+    LITERAL_FLOAT32X,
+    LITERAL_FLOAT64,
+    LITERAL_FLOAT64X,
+    LITERAL_FLOAT128,
+    LITERAL_QUAD
+} FloatSuffix;
 
 typedef struct {
     bool is_floating;
     uint64_t integer;
     bool is_decimal, is_unsigned;
-    uint8_t long_count; /* 1 for `l`, 2 for `ll` */
-    double floating;    /* rounded once, to float if the suffix is `f` */
+    uint8_t long_count;   /* 1 for `l`, 2 for `ll` */
+    long double floating; /* rounded once to a float or a double, if its suffix says so */
     FloatSuffix float_suffix;
-    const char *user_suffix; /* the end of the token's text, or NULL */
+    const char *user_suffix; /* the end of the token's text, if that names a literal operator; or NULL */
 } NumberLiteral;
 
 typedef enum { ENCODING_PLAIN, ENCODING_UTF8, ENCODING_UTF16, ENCODING_UTF32, ENCODING_WIDE } Encoding;

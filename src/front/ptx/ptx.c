@@ -565,7 +565,7 @@ static void translate(Ptx *p, const Assembly *assembly)
         translate_statement(p);
     for (uint32_t i = 0; i < assembly->output_count; i++) {
         const Type *type = assembly->operands.items[i].value->type;
-        store_place(e, outputs[i], type, ptx_read_operand(p, &p->arguments.items[i], value_type(e, type)));
+        store_place(e, outputs[i], type, ptx_read_operand(p, &p->arguments.items[i], ir_type_of(type)));
     }
 }
 

@@ -5,41 +5,55 @@
 #include "front/sema/layout.h"
 #include "front/sema/overload.h"
 
-static Expr *expected_value(Sema *s, Expr *a)
+static Expr *expected_value(Sema *s, ExprVec arguments, SourceLoc loc)
 {
+    Expr *a = arguments.items[0];
+    (void)loc;
     return copy_initialize(s, basic_type(s, TYPE_LONG), a);
 }
 
-static Expr *address(Sema *s, Expr *a)
+static Expr *address(Sema *s, ExprVec arguments, SourceLoc loc)
 {
+    Expr *a = arguments.items[0];
+    (void)loc;
     if (a->category != LVALUE)
         sema_fail(s, a->loc, "only an lvalue has an address");
     return node_address(s, a);
 }
 
-static Expr *aligned_pointer(Sema *s, Expr *a)
+static Expr *aligned_pointer(Sema *s, ExprVec arguments, SourceLoc loc)
 {
+    Expr *a = arguments.items[0];
+    (void)loc;
     Type *pointer = type_pointer(s->types, basic_type(s, TYPE_VOID));
     return expr_cast(s, CAST_STYLE_C, pointer, to_prvalue(s, a), a->loc);
 }
 
-static Expr *is_constant(Sema *s, Expr *a)
+static Expr *is_constant(Sema *s, ExprVec arguments, SourceLoc loc)
 {
+    Expr *a = arguments.items[0];
+    (void)loc;
     NotConstant why = {0};
     a = to_prvalue(s, a);
     return node_integer(s, basic_type(s, TYPE_INT), type_is_scalar(a->type) && consteval_scalar(s->unit, a, &why),
                         a->loc);
 }
 
-/* Each is a function of its first argument. The others are hints. */
+static Expr *laundered(Sema *s, ExprVec arguments, SourceLoc loc)
+{
+    (void)loc;
+    return to_prvalue(s, arguments.items[0]);
+}
+
 static const struct {
     const char *name;
     uint32_t least, most;
-    Expr *(*build)(Sema *s, Expr *a);
+    Expr *(*build)(Sema *s, ExprVec arguments, SourceLoc loc);
 } rewritten[] = {
     {"__builtin_expect", 2, 2, expected_value},  {"__builtin_addressof", 1, 1, address},
-    {"__builtin_launder", 1, 1, to_prvalue},     {"__builtin_assume_aligned", 2, 3, aligned_pointer},
-    {"__builtin_constant_p", 1, 1, is_constant},
+    {"__builtin_launder", 1, 1, laundered},      {"__builtin_assume_aligned", 2, 3, aligned_pointer},
+    {"__builtin_constant_p", 1, 1, is_constant}, {"__builtin_va_start", 2, 2, variadic_start},
+    {"__builtin_va_copy", 2, 2, variadic_copy},  {"__builtin_va_end", 1, 1, variadic_end},
 };
 
 static size_t find_rewritten(const Name *name)
@@ -103,7 +117,7 @@ Expr *expr_builtin(Sema *s, const Name *name, ExprVec arguments, SourceLoc loc)
         sema_fail(s, loc, "'%s' takes %u argument%s, not %u", name->text, least, least == 1 ? "" : "s",
                   arguments.count);
     if (!signature)
-        return rewritten[row].build(s, arguments.items[0]);
+        return rewritten[row].build(s, arguments, loc);
 
     Type *generic = NULL;
     ExprVec operands = {0};

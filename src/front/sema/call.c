@@ -28,9 +28,7 @@ Expr *pass_variadic(Sema *s, Expr *argument)
     Expr *value = to_promoted(s, argument);
     if (value->type->kind == TYPE_VOID)
         sema_fail(s, value->loc, "an argument cannot have type 'void'");
-    if (value->type->kind == TYPE_ENUM)
-        return to_arithmetic(s, value, promoted_type(s, value->type));
-    return type_is_floating(value->type) ? to_arithmetic(s, value, basic_type(s, TYPE_DOUBLE)) : value;
+    return type_is_scalar(value->type) ? to_arithmetic(s, value, variadic_passed_type(s, value->type)) : value;
 }
 
 /* `function` is NULL for a call through a pointer, which has no default arguments. */

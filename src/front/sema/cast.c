@@ -132,6 +132,8 @@ static Expr *try_reinterpret(Sema *s, Type *type, Expr *a, bool is_c_style)
         return is_allowed ? node_cast(s, CAST_REINTERPRET, type, a) : NULL;
     }
     Type *from = type_decayed(s->types, a->type);
+    if (type->kind == TYPE_VECTOR || from->kind == TYPE_VECTOR)
+        return expr_bit_cast(s, type, a, a->loc);
     bool is_from_pointer = from->kind == TYPE_POINTER,
          is_from_integer = type_is_integer(from) || from->kind == TYPE_ENUM;
     if (from == type->unqualified && (is_from_integer || from->kind == TYPE_MEMBER_POINTER))

@@ -71,6 +71,7 @@ static void unify_values(Sema *s, Expr **a, Expr **b, SourceLoc loc)
     if ((*a)->type->unqualified == (*b)->type->unqualified)
         return;
     Type *common = composite_pointer_type(s, *a, *b);
+    common = common ? common : complex_common_type(s, (*a)->type, (*b)->type);
     if (!common) {
         *a = to_promoted(s, *a);
         *b = to_promoted(s, *b);

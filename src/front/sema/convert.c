@@ -113,6 +113,8 @@ static Conversion classify_standard(Sema *s, const Expr *from, Type *to)
         return standard(RANK_EXACT, to);
     if (type_is_arithmetic(to) && (type_is_arithmetic(type) || is_unscoped_enum(type)))
         return classify_arithmetic(s, from, type, to);
+    if (complex_converts(type, to))
+        return standard(RANK_CONVERSION, to);
 
     bool is_pointer = type->kind == TYPE_POINTER || type->kind == TYPE_MEMBER_POINTER;
     bool wants_pointer = to->kind == TYPE_POINTER || to->kind == TYPE_MEMBER_POINTER;

@@ -10,7 +10,9 @@ typedef struct {
     bool is_packed, is_force_inline, is_noinline;
     const char *unavailable;
     Deferred launch_bounds;
-    uint32_t computed; /* the position of its operands, or 0 */
+    uint32_t computed;          /* the position of its operands, or 0 */
+    uint32_t mode, vector_size; /* likewise, until they have been applied to a type */
+    bool may_change_type;       /* so those two are allowed here */
 } Attributes;
 
 typedef struct {

@@ -99,6 +99,6 @@ static inline ConstPlace eval_place_at(ConstValue address)
 
 static inline bool eval_is_compound(const Type *type)
 {
-    return type->kind == TYPE_CLASS || type->kind == TYPE_ARRAY;
+    return type->kind == TYPE_CLASS || type->kind == TYPE_ARRAY || type_is_complex_or_vector(type);
 }
 #endif

@@ -13,7 +13,8 @@ static unsigned width_of(const Type *type)
 static void require_supported(Evaluator *e, const Type *type)
 {
     type = type_underlying(type);
-    if (type->kind == TYPE_INT128 || type->kind == TYPE_UINT128 || type->kind == TYPE_HALF)
+    if (type->kind == TYPE_INT128 || type->kind == TYPE_UINT128 || type->kind == TYPE_HALF ||
+        type->kind == TYPE_BFLOAT16 || type_format(type) == TYPE_QUAD)
         eval_fail(e, "arithmetic on '%s' is not supported in constants", type_text(e->unit->arena, type));
 }
 
@@ -26,12 +27,12 @@ ConstValue eval_integer(const Type *type, uint64_t bits)
 
 ConstValue eval_real(const Type *type, double value)
 {
-    return (ConstValue){type->kind == TYPE_FLOAT ? float_to_bits((float)value) : double_to_bits(value), NULL};
+    return (ConstValue){type_format(type) == TYPE_FLOAT ? float_to_bits((float)value) : double_to_bits(value), NULL};
 }
 
 double eval_as_real(const Type *type, ConstValue value)
 {
-    return type->kind == TYPE_FLOAT ? float_from_bits((uint32_t)value.bits) : double_from_bits(value.bits);
+    return type_format(type) == TYPE_FLOAT ? float_from_bits((uint32_t)value.bits) : double_from_bits(value.bits);
 }
 
 bool eval_truth(const Type *type, ConstValue value)
@@ -59,7 +60,7 @@ ConstValue eval_convert(Evaluator *e, const Type *to, const Type *from, ConstVal
         return type_is_floating(to) ? eval_real(to, real) : real_to_integer(e, to, real);
     }
     bool is_signed = type_underlying(from)->is_signed;
-    if (to->kind == TYPE_FLOAT)
+    if (type_format(to) == TYPE_FLOAT)
         return eval_real(to, is_signed ? (float)(int64_t)value.bits : (float)value.bits);
     if (type_is_floating(to))
         return eval_real(to, is_signed ? (double)(int64_t)value.bits : (double)value.bits);

@@ -355,9 +355,7 @@ static void eval_into(Evaluator *e, ConstValue address, const Expr *expr)
     case EXPR_LOAD:
         eval_copy(e, address, eval_place(e, expr->operands[0]).address, layout_data_size(expr->type));
         break;
-    case EXPR_AGGREGATE:
-        (expr->type->kind == TYPE_ARRAY ? initialize_array : initialize_class)(e, address, expr);
-        break;
+    case EXPR_AGGREGATE: (expr->type->class ? initialize_class : initialize_array)(e, address, expr); break;
     case EXPR_CONDITIONAL:
     case EXPR_COMMA:
     case EXPR_BIND: forward(e, expr, &address); break;

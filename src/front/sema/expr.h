@@ -125,6 +125,30 @@ bool is_builtin_function(const Name *name);
 Expr *expr_builtin(Sema *s, const Name *name, ExprVec arguments, SourceLoc loc);
 Expr *expr_bit_cast(Sema *s, Type *type, Expr *a, SourceLoc loc);
 
+/* complex.c: GNU's complex numbers and vectors. Operands are prvalues; NULL means that they do not suit. */
+Type *complex_type(Sema *s, Type *part, SourceLoc loc);
+/* `__real__ a` or `__imag__ a`, which is a place if `a` is. */
+Expr *complex_part(Sema *s, Expr *a, bool is_imaginary);
+Expr *complex_of(Sema *s, Type *type, Expr *real, Expr *imaginary);
+/* Whether there is an implicit conversion, to or from a complex type. */
+bool complex_converts(const Type *from, const Type *to);
+Expr *complex_convert(Sema *s, Expr *a, Type *type);
+Type *complex_common_type(Sema *s, Type *a, Type *b);
+/* These take vectors too, and refuse them. */
+Expr *complex_unary(Sema *s, Operator op, Expr *a, SourceLoc loc);
+Expr *complex_binary(Sema *s, Operator op, Expr *a, Expr *b, SourceLoc loc);
+/* The address of the first element of a vector or complex number of any category. */
+Expr *first_element_address(Sema *s, Expr *a);
+
+/* variadic.c: <stdarg.h> */
+Type *variadic_list_type(Sema *s);
+/* What a value of this type becomes as an argument for `...`. */
+Type *variadic_passed_type(Sema *s, Type *type);
+Expr *variadic_start(Sema *s, ExprVec arguments, SourceLoc loc);
+Expr *variadic_copy(Sema *s, ExprVec arguments, SourceLoc loc);
+Expr *variadic_end(Sema *s, ExprVec arguments, SourceLoc loc);
+Expr *variadic_next(Sema *s, Expr *list, Type *type, SourceLoc loc);
+
 /* traits.c: questions about types. The operand of sizeof and alignof is `type`, or else `a`. */
 Expr *expr_sizeof(Sema *s, Type *type, Expr *a, SourceLoc loc);
 Expr *expr_alignof(Sema *s, Type *type, Expr *a, SourceLoc loc);

@@ -44,6 +44,8 @@ static Expr *convert_scalar(Sema *s, Expr *from, Type *to)
     Expr *value = to_prvalue(s, from->kind == EXPR_OVERLOADS ? resolve_overloads(s, from, to) : from);
     if (value->type == to)
         return value;
+    if (complex_converts(value->type, to))
+        return complex_convert(s, value, to);
     if (type_is_arithmetic(to))
         return to_arithmetic(s, value, to);
     if (is_null_constant(value)) {

@@ -2,9 +2,9 @@
 #include "front/sema/layout.h"
 
 #ifdef __aarch64__
-enum { UNNAMED_BIT_FIELDS_ALIGN = true };
+enum { UNNAMED_BIT_FIELDS_ALIGN = true, MOST_NATURAL_ALIGNMENT = 16 };
 #else
-enum { UNNAMED_BIT_FIELDS_ALIGN = false };
+enum { UNNAMED_BIT_FIELDS_ALIGN = false, MOST_NATURAL_ALIGNMENT = 1 << 28 };
 #endif
 
 typedef struct {
@@ -33,6 +33,8 @@ uint64_t layout_size(const Type *type)
     switch (type->kind) {
     case TYPE_ENUM: return layout_size(type_underlying(type));
     case TYPE_CLASS: return layout_of(type->class)->size;
+    case TYPE_COMPLEX:
+    case TYPE_VECTOR:
     case TYPE_ARRAY: return type->length * layout_size(type->target);
     case TYPE_POINTER:
     case TYPE_LVALUE_REFERENCE:
@@ -52,7 +54,9 @@ uint32_t layout_alignment(const Type *type)
     type = innermost(type);
     if (type->kind == TYPE_CLASS)
         return layout_of(type->class)->alignment;
-    return type->kind == TYPE_MEMBER_POINTER ? POINTER_BYTES : (uint32_t)layout_size(type);
+    if (type->kind == TYPE_MEMBER_POINTER)
+        return POINTER_BYTES;
+    return (uint32_t)MIN(layout_size(type->kind == TYPE_COMPLEX ? type->target : type), MOST_NATURAL_ALIGNMENT);
 }
 
 const FieldLayout *layout_field(const Field *field)

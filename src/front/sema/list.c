@@ -297,11 +297,34 @@ static Expr *construct_from_list(Sema *s, Type *type, Expr *list, bool is_direct
     return build_construction(s, type, &call, &chosen);
 }
 
+/* Whether the list gives the elements of a vector or a complex number, and not its whole value. */
+static bool lists_elements(const Type *type, const Expr *list)
+{
+    if (type->kind == TYPE_COMPLEX)
+        return list->operand_count == 2;
+    return type->kind == TYPE_VECTOR && list->operand_count && list->operand_count <= type->length &&
+           list->operands[0]->type->kind != TYPE_VECTOR;
+}
+
+static Expr *initialize_elements(Sema *s, Type *type, const Expr *list)
+{
+    Reader reader = {list, 0};
+    ExprVec elements = {0};
+    while (elements.count < type->length) {
+        Expr *element =
+            has_more(&reader) ? next_element(s, type->target, &reader) : empty_list(s, type->target, list->loc);
+        PUSH(s, &elements, element);
+    }
+    return node_list(s, EXPR_AGGREGATE, type, elements, list->loc);
+}
+
 static Expr *scalar_from_list(Sema *s, Type *type, Expr *list, bool is_direct)
 {
     Expr *only = only_element(list);
     if (!list->operand_count)
         return value_initialize(s, type, list->loc);
+    if (lists_elements(type, list))
+        return initialize_elements(s, type, list);
     if (!only)
         sema_fail(s, list->loc, "too many initialisers for '%s'", TYPE_TEXT(s, type));
     if (is_direct && type->kind == TYPE_ENUM && type->enumeration->is_fixed && type_is_integer(only->type))
@@ -369,6 +392,8 @@ Conversion classify_list(Sema *s, Expr *list, Type *to, bool allows_user)
     }
     if (to->kind == TYPE_ARRAY)
         return list->operand_count <= to->length ? worst_element(s, list, to->target, to) : none;
+    if (lists_elements(to, list))
+        return worst_element(s, list, to->target, to);
     if (to->kind != TYPE_CLASS) {
         if (!list->operand_count)
             return (Conversion){.rank = RANK_EXACT, .target = to};

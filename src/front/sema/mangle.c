@@ -378,6 +378,8 @@ static void mangle_compound_type(Mangler *m, const Type *type)
             buffer_printf(&m->out, "%" PRIu64, type->length);
         put(m, "_");
         break;
+    case TYPE_COMPLEX: put(m, "C"); break;
+    case TYPE_VECTOR: buffer_printf(&m->out, "Dv%" PRIu64 "_", type->length); break;
     case TYPE_POINTER: put(m, "P"); break;
     case TYPE_LVALUE_REFERENCE: put(m, "R"); break;
     case TYPE_RVALUE_REFERENCE: put(m, "O"); break;
@@ -470,7 +472,7 @@ static void mangle_number(Mangler *m, const Expr *expr)
 {
     put(m, "L");
     mangle_type(m, expr->type->unqualified);
-    if (expr->kind == EXPR_FLOAT && expr->type->kind == TYPE_FLOAT)
+    if (expr->kind == EXPR_FLOAT && type_format(expr->type) == TYPE_FLOAT)
         buffer_printf(&m->out, "%08" PRIx32, float_to_bits((float)expr->as.real));
     else if (expr->kind == EXPR_FLOAT)
         buffer_printf(&m->out, "%016" PRIx64, double_to_bits(expr->as.real));

@@ -107,6 +107,8 @@ static Expr *arithmetic(Sema *s, Operator op, Expr *a, Expr *b, SourceLoc loc)
 {
     a = to_promoted(s, a);
     b = to_promoted(s, b);
+    if (type_is_complex_or_vector(a->type) || type_is_complex_or_vector(b->type))
+        return complex_binary(s, op, a, b, loc);
     if (!type_is_arithmetic(a->type) || !type_is_arithmetic(b->type))
         return op == OPERATOR_PLUS || op == OPERATOR_MINUS ? pointer_arithmetic(s, op, a, b, loc) : NULL;
     if (op >= OPERATOR_REMAINDER && (!type_is_integer(a->type) || !type_is_integer(b->type)))
@@ -123,6 +125,8 @@ static Expr *comparison(Sema *s, Operator op, Expr *a, Expr *b, SourceLoc loc)
 {
     a = to_prvalue(s, a);
     b = to_prvalue(s, b);
+    if (type_is_complex_or_vector(a->type) || type_is_complex_or_vector(b->type))
+        return complex_binary(s, op, a, b, loc);
     if (is_number(a->type) && is_number(b->type)) {
         a = to_promoted(s, a);
         b = to_promoted(s, b);
@@ -149,6 +153,7 @@ static Expr *update(Sema *s, Operator op, Expr *place, Expr *operand, SourceLoc 
 {
     require_modifiable(s, place, loc);
     operand = to_promoted(s, operand);
+    operand = type_is_complex_or_vector(operand->type) ? to_glvalue(s, operand) : operand;
     Expr *target = node_bound(s, place);
     Expr *value = place->type->kind == TYPE_ENUM ? NULL : arithmetic(s, op, target, node_bound(s, operand), loc);
     if (!value || classify_conversion(s, value, place->type, false).rank == RANK_NONE)
@@ -158,7 +163,8 @@ static Expr *update(Sema *s, Operator op, Expr *place, Expr *operand, SourceLoc 
 
 static Expr *subscript(Sema *s, Expr *a, Expr *b, SourceLoc loc)
 {
-    bool is_expiring = a->type->kind == TYPE_ARRAY && a->category != LVALUE;
+    bool is_expiring = (a->type->kind == TYPE_ARRAY || a->type->kind == TYPE_VECTOR) && a->category != LVALUE;
+    a = a->type->kind == TYPE_VECTOR ? first_element_address(s, a) : a;
     Expr *pointer = pointer_arithmetic(s, OPERATOR_PLUS, to_promoted(s, a), to_promoted(s, b), loc);
     if (!pointer || pointer->type->target->kind == TYPE_VOID)
         return NULL;
@@ -241,6 +247,8 @@ static Expr *builtin_unary(Sema *s, Operator op, Expr *a, SourceLoc loc)
     default: break;
     }
     a = to_promoted(s, a);
+    if (type_is_complex_or_vector(a->type))
+        return complex_unary(s, op, a, loc);
     if (op == OPERATOR_STAR)
         return a->type->kind == TYPE_POINTER && a->type->target->kind != TYPE_VOID
                    ? located(node_deref(s, a), OPERATOR_NONE, loc)

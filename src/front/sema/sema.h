@@ -114,6 +114,7 @@ struct Sema {
     const Grammar *grammar;
     Parser *parser;
     Namespace *global;
+    Type *variadic_list;
     const Name *constructor_name, *destructor_name, *conversion_name, *operator_names[OPERATOR_COUNT];
 
     Trap *trap;

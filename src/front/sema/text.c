@@ -122,6 +122,10 @@ static void put_specifier(Buffer *out, const Type *type)
     switch (type->kind) {
     case TYPE_CLASS: put_decl(out, &type->class->decl); break;
     case TYPE_ENUM: put_decl(out, &type->enumeration->decl); break;
+    case TYPE_COMPLEX: buffer_printf(out, "_Complex %s", spellings[type->target->kind]); break;
+    case TYPE_VECTOR:
+        buffer_printf(out, "__vector(%" PRIu64 ") %s", type->length, spellings[type->target->kind]);
+        break;
     case TYPE_PARAMETER: buffer_printf(out, "$%u", type->index + 1); break;
     case TYPE_DECLTYPE: buffer_puts(out, "decltype(expression)"); break;
     case TYPE_DEDUCED: put_decl(out, &type->template->decl); break;

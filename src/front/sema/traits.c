@@ -339,7 +339,8 @@ static bool trait_holds(Sema *s, const Trait *trait, Query *query)
         return trait->kind == TRAIT_AGGREGATE;
     Class *class = complete_class(s, query);
     return class ? class_has_trait(s, trait->kind, class, query->loc)
-                 : trait->kind >= TRAIT_COPYABLE && type_is_scalar(type_element(type));
+                 : trait->kind >= TRAIT_COPYABLE &&
+                       (type_is_scalar(type_element(type)) || type_is_complex_or_vector(type_element(type)));
 }
 
 Expr *expr_trait(Sema *s, const Name *name, TemplateArgs types, SourceLoc loc)

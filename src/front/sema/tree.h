@@ -53,7 +53,8 @@ typedef enum {
     EXPR_CONSTRUCT,     /* call: a constructor, whose `this` is the object being initialised */
 
     /* A class has an operand for each base, then for each field (NULL for padding bits). A union has one, for `field`,
-     * or none if it is empty. An array has its first elements, and `filler` is evaluated for each of the others. */
+     * or none if it is empty. An array has its first elements, and `filler` is evaluated for each of the others.
+     * A complex number or a vector has all of its elements. */
     EXPR_AGGREGATE,
     EXPR_ARRAY_INDEX,    /* in a filler: the index of the element being initialised, an unsigned long */
     EXPR_DEFAULT_MEMBER, /* an operand of EXPR_AGGREGATE: a, in which `this` is that aggregate */
@@ -73,7 +74,7 @@ typedef enum {
     CAST_ARITHMETIC,  /* between integer, enumeration and floating types, but not to bool */
     CAST_TO_BOOL,     /* whether a scalar is not zero or null */
     CAST_TO_VOID,     /* discards a value or a place */
-    CAST_DECAY,       /* the address of an array's first element, or of a function */
+    CAST_DECAY,       /* the address of a function, or of the first element of an array, complex number or vector */
     CAST_REINTERPRET, /* among pointers and integers, or a place seen as another type */
     CAST_TO_BASE,     /* a place, or a pointer that may be null, to the direct base `base_index` */
     CAST_TO_DERIVED   /* the reverse: `base_index` is in the result's class */

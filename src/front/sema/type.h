@@ -44,6 +44,8 @@ typedef enum {
 
     TYPE_ENUM,             /* enumeration */
     TYPE_CLASS,            /* class */
+    TYPE_COMPLEX,          /* GNU's _Complex target; length is 2 */
+    TYPE_VECTOR,           /* GNU's vector_size: length numbers of type target */
     TYPE_POINTER,          /* target */
     TYPE_LVALUE_REFERENCE, /* target */
     TYPE_RVALUE_REFERENCE, /* target */
@@ -116,7 +118,26 @@ static inline bool type_is_integer(const Type *type)
 
 static inline bool type_is_floating(const Type *type)
 {
-    return type->kind >= TYPE_HALF && type->kind <= TYPE_LONG_DOUBLE;
+    return type->kind >= TYPE_HALF && type->kind <= TYPE_FLOAT128;
+}
+
+/* The kind that stands for all floating types with the same bits: TYPE_FLOAT for _Float32, and so on. */
+static inline TypeKind type_format(const Type *type)
+{
+    switch (type->kind) {
+    case TYPE_FLOAT32: return TYPE_FLOAT;
+    case TYPE_FLOAT32X:
+    case TYPE_FLOAT64: return TYPE_DOUBLE;
+    case TYPE_FLOAT64X: return TYPE_LONG_DOUBLE;
+    case TYPE_FLOAT128: return TYPE_QUAD;
+    default: return type->kind;
+    }
+}
+
+/* These are copied whole, as scalars are, and laid out and initialised as arrays are. */
+static inline bool type_is_complex_or_vector(const Type *type)
+{
+    return type->kind == TYPE_COMPLEX || type->kind == TYPE_VECTOR;
 }
 
 static inline bool type_is_arithmetic(const Type *type)
