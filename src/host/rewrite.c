@@ -48,7 +48,8 @@ static void declare_intrinsic(Rewriter *r, const Name *name)
     for (const LibraryKey *key = library_first_key(library, name->text); key; key = library_next_key(library, key)) {
         const LibraryPiece *piece = &library->pieces[key->piece];
         const char *text = library->text + piece->text, *qualifier = strstr(text, DEVICE_ONLY);
-        if (!qualifier || strstr(text, "__host__") || strstr(text, "typename") ||
+        bool is_member = qualifier && memchr(text, '{', (size_t)(qualifier - text)); /* of a namespace or a class */
+        if (!qualifier || is_member || strstr(text, "__host__") || strstr(text, "typename") ||
             strncmp(library->text + library->headers[piece->header].name, "barracuda/device/", 17) != 0)
             continue;
         const char *rest = qualifier + strlen(DEVICE_ONLY);
