@@ -155,6 +155,12 @@ void emit_branch(Emitter *e, IrInst *condition, IrBlock *if_true, IrBlock *if_fa
 /* Ends the block with a return, a trap or the like, and goes on in an unreachable one. */
 void emit_stop(Emitter *e, IrOp op, IrInst *value);
 
+/* undefined.c */
+/* The count is an i32. By the width or more, only zeros or copies of the sign are left. */
+IrInst *emit_clamped_shift(Emitter *e, IrOp op, IrInst *x, IrInst *count);
+/* To i32 or i64, saturating. NaN gives the integer with only its top bit set, but 0 from an f32 to an i32. */
+IrInst *emit_float_to_integer(Emitter *e, IrInst *x, IrType type, bool is_signed);
+
 /* memory.c */
 Place place_at(IrInst *address, const Type *type);
 Place place_of_global(Emitter *e, IrGlobal *global);

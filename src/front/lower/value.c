@@ -14,7 +14,7 @@ static IrInst *convert_arithmetic(Emitter *e, IrInst *x, const Type *from, const
     }
     if (ir_is_float(type))
         return emit_convert(e, IR_FCONVERT, type, x);
-    return emit_resize(e, emit_convert(e, is_signed(to) ? IR_FTOS : IR_FTOU, MAX(type, IR_I32), x), type, false);
+    return emit_resize(e, emit_float_to_integer(e, x, MAX(type, IR_I32), is_signed(to)), type, false);
 }
 
 static IrInst *reinterpret(Emitter *e, IrInst *x, const Type *from, const Type *to)
@@ -109,7 +109,7 @@ static IrInst *lower_binary(Emitter *e, const Expr *expr)
               : is_signed(expr->type) ? operations[expr->op].for_signed
                                       : operations[expr->op].for_unsigned;
     if (expr->op == OPERATOR_SHIFT_LEFT || expr->op == OPERATOR_SHIFT_RIGHT)
-        y = emit_resize(e, y, IR_I32, false);
+        return emit_clamped_shift(e, op, x, emit_resize(e, y, IR_I32, false));
     if (op == IR_FDIV && x->type == IR_F32 && e->lowering->options.divides_roughly &&
         !sources_in_library(e->lowering->unit->diags->sources, expr->loc))
         return emit_binary(e, IR_FMUL, x, ir_unary(&e->b, IR_APPROX_RCP, y), arithmetic_flags(e, expr->type));

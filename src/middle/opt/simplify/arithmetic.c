@@ -130,7 +130,8 @@ static IrInst *exponent_of(Simplifier *s, const IrInst *value)
 
 static IrInst *divide_unsigned(Simplifier *s, IrInst *inst)
 {
-    IrInst *x = left(inst), *y = right(inst), *exponent = exponent_of(s, y);
+    /* Dividing by zero may give any value, so a divisor that is zero or a power of two counts as the latter. */
+    IrInst *x = left(inst), *y = right(inst), *exponent = exponent_of(s, simplify_without_zero(y));
     bool is_remainder = inst->op == IR_UREM;
     if (exponent && is_remainder)
         return ir_binary(s->b, IR_AND, x, ir_binary_const(s->b, IR_ADD, y, UINT64_MAX));

@@ -70,7 +70,8 @@ static IrInst *logic_ordered(Simplifier *s, IrInst *inst, IrInst *x, IrInst *y)
         return op == IR_XOR ? ir_arg(y, left(y) == x) : y;
     if (op != IR_XOR && y->op == dual && (left(y) == x || right(y) == x))
         return x;
-    return funnel_shift(s, inst, x, y);
+    IrInst *joined = funnel_shift(s, inst, x, y);
+    return joined ? joined : simplify_clamped_rotation(s, inst, x, y);
 }
 
 /* (a & b) | (a & c) is a & (b | c), and likewise with xor. */

@@ -2,6 +2,7 @@
 #include "middle/ir/fold.h"
 #include "middle/opt/simplify/rules.h"
 
+#include <float.h>
 #include <math.h>
 
 static bool is_float(Simplifier *s, const IrInst *value, double number)
@@ -79,8 +80,55 @@ static IrInst *narrow(Simplifier *s, IrInst *wide)
     return ir_build(s->b, wide->op, IR_F32, wide->arg_count, args);
 }
 
+static bool is_finite_constant(const IrInst *value)
+{
+    return is_constant(value) && isfinite(number_of(value));
+}
+
+/* A value that is NaN just when this one is, and as early as can be found; NULL if this one never is. */
+static IrInst *source_of_nan(IrInst *value, unsigned depth)
+{
+    if (is_constant(value))
+        return isnan(number_of(value)) ? value : NULL;
+    if (!depth)
+        return value;
+    switch (value->op) {
+    case IR_STOF:
+    case IR_UTOF: return NULL;
+    case IR_FNEG:
+    case IR_FABS:
+    case IR_COPYSIGN:
+    case IR_FLOOR:
+    case IR_CEIL:
+    case IR_FTRUNC:
+    case IR_RINT:
+    case IR_FCONVERT: return source_of_nan(left(value), depth - 1);
+    case IR_FADD: return is_finite_constant(right(value)) ? source_of_nan(left(value), depth - 1) : value;
+    case IR_FMUL:
+    case IR_FDIV: /* but an f32 denormal may count as zero, and infinity times zero is NaN */
+        return is_finite_constant(right(value)) && fabs(number_of(right(value))) >= FLT_MIN
+                   ? source_of_nan(left(value), depth - 1)
+                   : value;
+    case IR_FMIN:
+    case IR_FMAX: return source_of_nan(left(value), depth - 1) && source_of_nan(right(value), depth - 1) ? value : NULL;
+    default: return value;
+    }
+}
+
+/* Conversions to integers ask this, mostly of values that cannot be NaN or that come from a cheaper f32. */
+static IrInst *test_for_nan(Simplifier *s, IrInst *inst)
+{
+    enum { MAX_DEPTH = 6 };
+    IrInst *source = source_of_nan(left(inst), MAX_DEPTH);
+    if (!source)
+        return constant_like(s, inst, 0);
+    return width(source) < width(left(inst)) ? ir_compare(s->b, IR_UNORDERED, source, source) : NULL;
+}
+
 static IrInst *compare(Simplifier *s, IrInst *inst)
 {
+    if (inst->as.predicate == IR_UNORDERED && left(inst) == right(inst))
+        return test_for_nan(s, inst);
     IrInst *x = as_single(s, left(inst)), *y = x ? as_single(s, right(inst)) : NULL;
     return y ? ir_compare(s->b, inst->as.predicate, x, y) : NULL;
 }

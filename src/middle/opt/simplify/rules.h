@@ -30,6 +30,9 @@ IrInst *simplify_wide_arithmetic(Simplifier *s, IrInst *inst);
 IrInst *simplify_joined_comparisons(Simplifier *s, IrInst *inst);
 /* An operation on a choice between constants, as a choice between results. */
 IrInst *simplify_through_select(Simplifier *s, IrInst *inst);
+/* The first arm of a choice whose other is zero, or else the value itself. */
+IrInst *simplify_without_zero(IrInst *value);
+IrInst *simplify_clamped_rotation(Simplifier *s, const IrInst *inst, IrInst *by_count, IrInst *by_rest);
 
 enum { NO_WRAP = IR_NO_SIGNED_WRAP | IR_NO_UNSIGNED_WRAP };
 
