@@ -29,8 +29,9 @@ static uint32_t make_rsrc1(const Processor *processor, const HsacoKernelInput *k
     rsrc1 |= RSRC1_KEEP_F16_F64_DENORMALS | RSRC1_WGP_MODE | RSRC1_ORDERED_MEMORY | RSRC1_FORWARD_PROGRESS;
     if (!kernel->flushes_f32_denormals)
         rsrc1 |= RSRC1_KEEP_F32_DENORMALS;
+    /* IEEE mode stays off, so that a number beats a signalling NaN in min and max, as on GFX12 and in CUDA. */
     if (processor->generation == GFX11)
-        rsrc1 |= RSRC1_GFX11_DX10_CLAMP | RSRC1_GFX11_IEEE_MODE;
+        rsrc1 |= RSRC1_GFX11_DX10_CLAMP;
     return rsrc1;
 }
 

@@ -67,7 +67,7 @@ static void check_kernels(const Hsaco *object)
         CHECK(kernel->descriptor.lds_bytes == i * 3000 && kernel->descriptor.scratch_bytes == i * 8000);
         CHECK_EQ(kernel->descriptor.kernarg_bytes, i % 2 ? 16 * i + 256 : i ? 16 * i - 4 : 0);
         CHECK_EQ(kernel->descriptor.rsrc1,
-                 (object->processor->generation == GFX11 ? 0xe0af0000 : 0xe00f0000) + i * 13 / 8);
+                 (object->processor->generation == GFX11 ? 0xe02f0000 : 0xe00f0000) + i * 13 / 8);
         CHECK(kernel->descriptor.rsrc2 == (i ? 0x1385 : 0x84) && kernel->descriptor.properties == 0x408);
         if (i % 2) {
             const HsacoArgument *last = &kernel->arguments[kernel->argument_count - 1];
