@@ -5,7 +5,7 @@
 #include <barracuda/common/output_format.h>
 
 extern "C" {
-__device__ __barracuda_output_header *__barracuda_output;
+inline __device__ __barracuda_output_header *__barracuda_output;
 }
 
 /* A record is made twice: first without `to`, to learn its size. */

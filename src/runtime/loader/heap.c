@@ -3,6 +3,8 @@
 
 #include "barracuda/common/heap_format.h"
 
+#include <stdlib.h>
+
 enum { HEAP_UNIT = 16 };
 
 size_t device_heap_bytes(BarracudaDevice *device)
@@ -25,18 +27,30 @@ BarracudaStatus device_set_heap_bytes(BarracudaDevice *device, size_t bytes)
     return is_possible ? BARRACUDA_OK : FAIL(BARRACUDA_INVALID_ARGUMENT, "the heap cannot change once it is in use");
 }
 
+static BarracudaStatus zero(BarracudaDevice *device, char *address, size_t bytes)
+{
+    void *zeros = calloc(1, bytes);
+    Transfer transfer = linear_transfer(address, zeros, bytes);
+    BarracudaStatus status = zeros ? memory_transfer(&device->memory, &transfer) : FAIL_NO_MEMORY();
+    free(zeros);
+    return status;
+}
+
 /* Rounding to a size class costs up to a quarter, which is added to what the program asked for. */
 static BarracudaStatus create_heap(BarracudaDevice *device)
 {
     size_t units = device->heap_bytes / HEAP_UNIT;
     struct __barracuda_heap_header header = {.capacity = units + units / 4 + 1};
-    Block block = {
-        .kind = MEMORY_DEVICE, .owner = OWNER_DEVICE_MALLOC, .size = sizeof header + header.capacity * HEAP_UNIT};
+    size_t gaps_offset = sizeof header + header.capacity * HEAP_UNIT;
+    size_t gaps_bytes = sizeof(struct __barracuda_heap_gaps) + align_up(header.capacity, 64) / 8;
+    Block block = {.kind = MEMORY_DEVICE, .owner = OWNER_DEVICE_MALLOC, .size = gaps_offset + gaps_bytes};
     BarracudaStatus status = memory_add(&device->memory, &block, 0);
     Transfer transfer = linear_transfer(block.device_address, &header, sizeof header);
-    if (!status && !(status = memory_transfer(&device->memory, &transfer)))
-        device->heap = block.device_address;
-    return status;
+    if (status || (status = memory_transfer(&device->memory, &transfer)) ||
+        (status = zero(device, block.device_address + gaps_offset, gaps_bytes)))
+        return status;
+    device->heap = block.device_address;
+    return BARRACUDA_OK;
 }
 
 BarracudaStatus device_heap(BarracudaDevice *device, char **address)

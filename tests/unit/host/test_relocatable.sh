@@ -41,6 +41,14 @@ END
 
 check "-rdc=true links sources in one step" "$barracuda" --verify -rdc=true --gfx1100 --gfx1200 main.cu library.cu -run
 
+with_shared_library_state() {
+    echo '__device__ void *take() { printf("%d", clock() != -1); return malloc(8); }' >take.cu
+    echo '__device__ void *take(); __global__ void k() { void *p = take(); free(p); printf("%d", p && clock() != -1); }
+          int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); }' >give.cu
+    "$barracuda" -rdc=true take.cu give.cu -o both && test "$(./both)" = 11
+}
+check "several files may print, allocate and read the clock" with_shared_library_state
+
 from_an_archive() {
     "$barracuda" -dc main.cu && "$barracuda" -dc library.cu && ar rcs libparts.a library.o &&
         "$barracuda" main.o -L. -lparts -o app && ./app && ! grep -q "barracuda device code" app

@@ -2,6 +2,7 @@
 #include "expect.h"
 
 #include <cuda_profiler_api.h>
+#include <initializer_list>
 #include <nvtx3/nvToolsExt.h>
 
 constexpr int THREADS = 256, HEAP_BYTES = 1 << 20;
@@ -58,6 +59,61 @@ __global__ void exhaust(int *out)
     out[1] = malloc(HEAP_BYTES / 2) == whole;
 }
 
+// Every thread takes blocks until none is left, and chains them. Gives the bytes that were had.
+__global__ void fill(void **chains, size_t bytes, int *total)
+{
+    void *&chain = chains[blockIdx.x * blockDim.x + threadIdx.x];
+    chain = nullptr;
+    while (void **block = (void **)malloc(bytes)) {
+        *block = chain;
+        chain = block;
+        atomicAdd(total, (int)bytes);
+    }
+}
+
+// Frees each block whose place in its chain is a multiple of `step`. Threads free what others allocated.
+__global__ void drain(void **chains, int step)
+{
+    void **link = &chains[THREADS - 1 - (blockIdx.x * blockDim.x + threadIdx.x)];
+    for (int place = 0; void **block = (void **)*link; place++) {
+        if (place % step) {
+            link = block;
+        } else {
+            *link = *block;
+            free(block);
+        }
+    }
+}
+
+// Blocks of any size fill the heap that blocks of another size have left, so they must have been split or merged.
+void splits_and_merges()
+{
+    int *total = managed<int>(1);
+    void **chains = managed<void *>(2 * THREADS);
+    const auto bytes_had = [&](void **into, size_t bytes) {
+        *total = 0;
+        fill<<<4, THREADS / 4>>>(into, bytes, total);
+        OK(cudaDeviceSynchronize());
+        return *total;
+    };
+    for (size_t bytes : {256, HEAP_BYTES / 4, 1024, HEAP_BYTES, 8192}) {
+        EXPECT(bytes_had(chains, bytes) >= HEAP_BYTES);
+        drain<<<4, THREADS / 4>>>(chains, 1);
+        OK(cudaDeviceSynchronize());
+    }
+    // Scattered gaps are found too.
+    EXPECT(bytes_had(chains, 1024) >= HEAP_BYTES);
+    drain<<<4, THREADS / 4>>>(chains, 2);
+    EXPECT(bytes_had(chains + THREADS, 1024) >= HEAP_BYTES / 2);
+}
+
+__global__ void free_twice()
+{
+    void *block = malloc(40);
+    free(block);
+    free(block);
+}
+
 int main()
 {
     OK(cudaProfilerStart());
@@ -79,6 +135,12 @@ int main()
     exhaust<<<1, 1>>>(out);
     OK(cudaDeviceSynchronize());
     EXPECT(out[0] == 1 && out[1] == 1);
+
+    OK(cudaDeviceReset());
+    OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, HEAP_BYTES));
+    splits_and_merges();
+    free_twice<<<1, 1>>>();
+    EXPECT(cudaDeviceSynchronize() == cudaErrorLaunchFailure);
     nvtxRangePop();
     return failures;
 }
