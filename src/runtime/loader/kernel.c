@@ -92,7 +92,7 @@ static uint32_t dimensions_of(const BarracudaLaunch *launch)
     return launch->grid[2] * launch->block[2] > 1 ? 3 : launch->grid[1] * launch->block[1] > 1 ? 2 : 1;
 }
 
-static uint64_t hidden_value(ArgumentKind kind, const BarracudaLaunch *launch)
+static uint64_t hidden_value(ArgumentKind kind, const BarracudaLaunch *launch, bool is_cooperative)
 {
     if (kind >= ARGUMENT_BLOCK_COUNT_X && kind <= ARGUMENT_BLOCK_COUNT_Z)
         return launch->grid[kind - ARGUMENT_BLOCK_COUNT_X];
@@ -100,6 +100,8 @@ static uint64_t hidden_value(ArgumentKind kind, const BarracudaLaunch *launch)
         return launch->block[kind - ARGUMENT_GROUP_SIZE_X];
     if (kind == ARGUMENT_GRID_DIMS)
         return dimensions_of(launch);
+    if (kind == ARGUMENT_GRID_SYNC)
+        return is_cooperative;
     return kind == ARGUMENT_DYNAMIC_LDS_SIZE ? launch->shared_bytes : 0;
 }
 
@@ -127,7 +129,7 @@ static void fill_kernarg(uint8_t *kernarg, const BarracudaKernel *kernel, const 
             translate_pointer(&kernel->module->device->memory, kernarg + argument->offset);
     }
     for (uint32_t i = code->explicit_count; i < code->argument_count; i++) {
-        uint64_t value = hidden_value(code->arguments[i].kind, launch);
+        uint64_t value = hidden_value(code->arguments[i].kind, launch, call.is_cooperative);
         memcpy(kernarg + code->arguments[i].offset, &value, MIN(sizeof value, code->arguments[i].size));
     }
 }
@@ -159,12 +161,25 @@ BarracudaStatus kernel_launch(const BarracudaKernel *kernel, Stream *stream, con
     return stream_submit(stream, task);
 }
 
+static bool fits_at_once(const BarracudaKernel *kernel, const BarracudaLaunch *launch)
+{
+    Backend *backend = kernel->module->device->backend;
+    BarracudaDeviceInfo info;
+    backend->describe(backend, &info);
+    uint32_t threads = launch->block[0] * launch->block[1] * launch->block[2];
+    size_t wgps = MAX(info.compute_units / 2, 1),
+           room = wgps * kernel_resident_blocks(kernel, threads, launch->shared_bytes);
+    return saturating_add_product((size_t)launch->grid[0] * launch->grid[1], launch->grid[2], 0) <= room;
+}
+
+/* This interface has one kind of launch, whose blocks may wait for each other if they can all run together. */
 BarracudaStatus barracuda_launch(BarracudaKernel *kernel, const BarracudaLaunch *launch, void *const *arguments)
 {
     if (!kernel || !launch)
         return FAIL_NULL();
     Stream *stream = scheduler_default_stream(kernel->module->device->scheduler);
-    return kernel_launch(kernel, stream, launch, (KernelCall){.each = arguments});
+    return kernel_launch(kernel, stream, launch,
+                         (KernelCall){.each = arguments, .is_cooperative = fits_at_once(kernel, launch)});
 }
 
 BarracudaStatus barracuda_describe_kernel(const BarracudaKernel *kernel, BarracudaKernelInfo *info)

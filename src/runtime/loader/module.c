@@ -14,11 +14,24 @@ BarracudaStatus backend_check_processor(const Hsaco *object, const Processor *de
                 object->processor->name, device->name, device->name);
 }
 
-/* The device library finds its printf buffer and its heap through variables of these names. */
+/* clock() multiplies a counter of fixed rate by this, to keep in step with the clock rate that the device reports. */
+static BarracudaStatus set_cycles_per_tick(BarracudaDevice *device, char *variable)
+{
+    enum { TICK_KHZ = 100000 };
+    BarracudaDeviceInfo info;
+    device->backend->describe(device->backend, &info);
+    uint32_t cycles = MAX((info.clock_khz + TICK_KHZ / 2) / TICK_KHZ, 1);
+    Transfer transfer = linear_transfer(variable, &cycles, sizeof cycles);
+    return memory_transfer(&device->memory, &transfer);
+}
+
+/* The device library finds its clock rate, its printf buffer and its heap through variables of these names. */
 static BarracudaStatus connect_library(BarracudaDevice *device, const char *name, char *variable)
 {
     char *address;
     BarracudaStatus status;
+    if (!strcmp(name, "__barracuda_cycles_per_tick"))
+        return set_cycles_per_tick(device, variable);
     if (!strcmp(name, "__barracuda_output"))
         status = output_address(&device->output, &address);
     else if (!strcmp(name, "__barracuda_heap"))

@@ -53,6 +53,7 @@ enum {
     HIDDEN_BLOCK_COUNT = 0, /* u32 for each of X, Y and Z */
     HIDDEN_GROUP_SIZE = 12, /* u16 for each */
     HIDDEN_GRID_DIMS = 64,
+    HIDDEN_GRID_SYNC = 88, /* zero unless the launch is cooperative */
     HIDDEN_DYNAMIC_LDS_SIZE = 120,
     HIDDEN_BYTES = 256
 };
@@ -67,6 +68,7 @@ typedef enum {
     ARGUMENT_GROUP_SIZE_Y,
     ARGUMENT_GROUP_SIZE_Z,
     ARGUMENT_GRID_DIMS,
+    ARGUMENT_GRID_SYNC,
     ARGUMENT_DYNAMIC_LDS_SIZE,
     ARGUMENT_OTHER_HIDDEN /* the launcher leaves it zero */
 } ArgumentKind;
