@@ -16,7 +16,7 @@ PRODUCT_OBJECTS := $(call objects,$(filter-out $(MAINS),$(call sources_in,src)))
 INTERNAL := $(BUILD)/obj/internal.a
 HEADERS := $(patsubst %,$(BUILD)/%,$(shell find include -type f 2>/dev/null))
 
-.PHONY: all bench coverage test test-gpu test-programs clean
+.PHONY: all bench coverage test test-gpu test-silent test-programs clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -68,6 +68,9 @@ test-programs: all $(TEST_PROGRAMS)
 
 test: test-programs
 	@BUILD=$(BUILD) CC='$(CC)' sh tests/run.sh $(ONLY)
+
+test-silent: test-programs
+	@BUILD=$(BUILD) CC='$(CC)' sh tests/product/suite/silent_compiler.sh $(ONLY)
 
 test-gpu: all $(BUILD)/tests/programs/cases/run_case $(BUILD)/tests/generated/random/hunt
 	@BUILD=$(BUILD) CC='$(CC)' sh tests/gpu.sh

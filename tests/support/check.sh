@@ -20,3 +20,22 @@ check() {
 skip() {
     echo "skip $1: $2"
 }
+
+# builds_and_prints LINE ARGUMENT...: the compiler makes a program of the arguments, which succeeds and prints that line.
+builds_and_prints() {
+    wanted_line=$1
+    shift
+    rm -f "$work/program"
+    "$barracuda" "$@" -o "$work/program" || return
+    "$work/program" >"$work/program.out"
+    program_status=$?
+    cat "$work/program.out"
+    [ $program_status -eq 0 ] && grep -qxF "$wanted_line" "$work/program.out"
+}
+
+# Copies the lines of checks and adds them up, for a script that tests/run.sh does not run. It fails if any did, or if
+# there was none.
+summarise() {
+    awk '{ print; fflush() } /^ok / { passed++ } /^FAIL / { failed++ }
+         END { print passed + 0 " passed, " failed + 0 " failed"; exit failed || !passed }'
+}

@@ -1,33 +1,74 @@
-/* The interpreter's arithmetic. */
+/* The interpreter's arithmetic. It judges the compiler's constant folding, so it takes another way to each result:
+ * digit by digit or bit by bit, as the definition goes. */
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"
 
 #include <float.h>
 #include <math.h>
 
-static uint64_t unsigned_high_product(uint64_t x, uint64_t y, unsigned bits)
+/* Long multiplication in 16-bit digits, of operands that are extended to twice their width. */
+static uint64_t high_product(uint64_t x, uint64_t y, unsigned bits, bool is_signed)
 {
-    if (bits < 64)
-        return x * y >> bits;
-    uint64_t x0 = (uint32_t)x, x1 = x >> 32, y0 = (uint32_t)y, y1 = y >> 32;
-    uint64_t middle = x1 * y0 + (x0 * y0 >> 32);
-    return x1 * y1 + (middle >> 32) + ((x0 * y1 + (uint32_t)middle) >> 32);
+    enum { DIGITS = 8 };
+    uint64_t digits[2][DIGITS], halves[2] = {0}, column = 0;
+    for (unsigned operand = 0; operand < 2; operand++) {
+        uint64_t value = operand ? y : x, extension = is_signed && value >> (bits - 1) & 1 ? UINT64_MAX : 0;
+        value |= extension & ~low_mask(bits);
+        for (unsigned i = 0; i < DIGITS; i++)
+            digits[operand][i] = (i < 4 ? value >> 16 * i : extension) & 0xffff;
+    }
+    for (unsigned place = 0; place < DIGITS && 16 * place < 2 * bits; place++, column >>= 16) {
+        for (unsigned i = 0; i <= place; i++)
+            column += digits[0][i] * digits[1][place - i];
+        halves[place / 4] |= (column & 0xffff) << 16 * (place % 4);
+    }
+    return bits == 64 ? halves[1] : halves[0] >> bits;
 }
 
 static uint64_t reverse_bits(uint64_t x)
 {
     uint64_t reversed = 0;
-    for (unsigned i = 0; i < 32; i++)
-        reversed |= (x >> i & 1) << (31 - i);
+    for (unsigned i = 0; i < 32; i++, x /= 2)
+        reversed = 2 * reversed + x % 2;
     return reversed;
 }
 
-static uint64_t permute(uint64_t bytes, uint64_t selectors)
+static uint64_t ones_in(uint64_t x)
 {
+    uint64_t count = 0;
+    for (; x; x /= 2)
+        count += x % 2;
+    return count;
+}
+
+static uint64_t zeros_at_bottom(uint64_t x)
+{
+    uint64_t count = 0;
+    for (; count < 32 && x % 2 == 0; x /= 2)
+        count++;
+    return count;
+}
+
+/* Each byte of `selectors` picks a byte: 0 to 3 of `low`, or 4 to 7 of `high`. */
+static uint64_t permute(uint64_t high, uint64_t low, uint64_t selectors)
+{
+    uint8_t bytes[8];
+    for (unsigned i = 0; i < 4; i++, low /= 256, high /= 256) {
+        bytes[i] = (uint8_t)low;
+        bytes[4 + i] = (uint8_t)high;
+    }
     uint64_t result = 0;
-    for (unsigned i = 0; i < 32; i += 8)
-        result |= (bytes >> (selectors >> i & 7) * 8 & 0xff) << i;
+    for (uint64_t weight = 1; weight <= 0x1000000; weight *= 256)
+        result += weight * bytes[selectors / weight % 8];
     return result;
+}
+
+/* The low word, after `count` steps to the right in which the high word's bits enter at its top. */
+static uint64_t funnel(uint64_t high, uint64_t low, uint64_t count)
+{
+    for (; count; count--, high /= 2)
+        low = low / 2 + high % 2 * 0x80000000;
+    return low;
 }
 
 static uint64_t evaluate_integer(IrOp op, unsigned bits, uint64_t x, uint64_t y, uint64_t z)
@@ -38,8 +79,8 @@ static uint64_t evaluate_integer(IrOp op, unsigned bits, uint64_t x, uint64_t y,
     case IR_ADD: return x + y;
     case IR_SUB: return x - y;
     case IR_MUL: return x * y;
-    case IR_UMULHI: return unsigned_high_product(x, y, bits);
-    case IR_SMULHI: return unsigned_high_product(x, y, bits) - (sx < 0 ? y : 0) - (sy < 0 ? x : 0);
+    case IR_UMULHI: return high_product(x, y, bits, false);
+    case IR_SMULHI: return high_product(x, y, bits, true);
     case IR_SDIV: return sy == -1 ? -x : sy ? (uint64_t)(sx / sy) : 0;
     case IR_SREM: return sy == -1 || !sy ? 0 : (uint64_t)(sx % sy);
     case IR_UDIV: return y ? x / y : 0;
@@ -49,17 +90,17 @@ static uint64_t evaluate_integer(IrOp op, unsigned bits, uint64_t x, uint64_t y,
     case IR_XOR: return x ^ y;
     case IR_SHL: return x << count;
     case IR_LSHR: return x >> count;
-    case IR_ASHR: return sx < 0 ? ~(~(uint64_t)sx >> count) : x >> count;
+    case IR_ASHR: return x >> count | (sx < 0 ? ~low_mask(bits - count) : 0);
     case IR_SMIN: return sx < sy ? x : y;
     case IR_SMAX: return sx > sy ? x : y;
     case IR_UMIN: return MIN(x, y);
     case IR_UMAX: return MAX(x, y);
-    case IR_POPCOUNT: return count_ones(x);
-    case IR_CLZ: return 32 - bit_length(x);
-    case IR_CTZ: return x ? trailing_zeros(x) : 32;
+    case IR_POPCOUNT: return ones_in(x);
+    case IR_CLZ: return zeros_at_bottom(reverse_bits(x));
+    case IR_CTZ: return zeros_at_bottom(x);
     case IR_BITREVERSE: return reverse_bits(x);
-    case IR_FUNNEL: return (x << 32 | y) >> z % 32;
-    case IR_PERMUTE: return permute(x << 32 | y, z);
+    case IR_FUNNEL: return funnel(x, y, z % 32);
+    case IR_PERMUTE: return permute(x, y, z);
     default: internal_error("the interpreter lacks %s", ir_ops[op].name);
     }
 }

@@ -33,6 +33,4 @@ try_bug() {
 
 mkdir "$work/bin"
 ln -s "$(cd "$BUILD" && pwd)/include" "$work/include"
-each_bug try_bug "${1:-}" |
-    awk '{ print; fflush() } /^ok / { passed++ } /^FAIL / { failed++ }
-         END { print passed + 0 " passed, " failed + 0 " failed"; exit failed || !passed }'
+each_bug try_bug "${1:-}" | summarise

@@ -5,7 +5,4 @@
 export CFLAGS="${CFLAGS:--O0 -Werror}"
 unset MAKEFLAGS
 
-check "docs/extending.md can be followed" follow_document docs/extending.md | tee "$work/result"
-failed=$(grep -c '^FAIL' "$work/result")
-echo "$((1 - failed)) passed, $failed failed"
-[ "$failed" -eq 0 ]
+check "docs/extending.md can be followed" follow_document docs/extending.md | summarise

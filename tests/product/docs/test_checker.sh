@@ -16,6 +16,7 @@ rejects_at() {
 
 count='$ printf "%s\n" 1 2 1 3'
 check "exact output" accepts '~~~console' "$count" 1 2 1 3 '~~~'
+check "our programs" accepts '~~~console' '$ barracuda --amdgpu examples/saxpy.cu' ... '    s_endpgm' ... '~~~'
 check "omitted lines" accepts '~~~console' "$count" ... 1 3 ... '~~~'
 check "omitted text" accepts '~~~console' '$ echo took 12 ms in all' 'took ... ms ...' '~~~'
 check "one shell" accepts '~~~console' '$ a=1' '~~~' text '~~~console' '$ echo $a \' '  2 >&2' '1 2' '~~~'

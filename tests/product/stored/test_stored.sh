@@ -11,21 +11,33 @@ names_its_line() {
 }
 
 compiles_and_scales() {
+    rm -f "$work/from-ir.hsaco"
     "$barracuda" --amdgpu-bin --verify "$1" -o "$work/from-ir.hsaco" && scales "$work/from-ir.hsaco"
 }
 
 # has_all LIST: every line of the file is in the standard input too.
 has_all() {
     cat >"$work/present"
-    ! grep -vxF -f "$work/present" "$1"
+    test -s "$1" && ! grep -vxF -f "$work/present" "$1"
 }
 
 has_symbols() {
     nm -D --defined-only "$BUILD"/lib/*.so.0 | awk 'NF == 3 { print $3 }' | has_all "$1"
 }
 
+# The compiler stops at the first option that it does not know, which must be the one that never existed.
 has_options() {
-    awk -F '[(,]' '/^OPTION/ { print $2; print $3 }' src/driver/options.def | tr -d ' "' | has_all "$1"
+    while read -r option; do
+        "$barracuda" "--$option" x --never-an-option >"$work/said" 2>&1
+        grep -q error "$work/said" && ! grep -F "unknown option '--$option'" "$work/said" || return
+    done <"$1"
+}
+
+# The program prints nothing, so the profile shows that its kernel ran.
+links_and_runs() {
+    rm -f "$work/program"
+    "$barracuda" --gfx1100 "$1" -o "$work/program" && BARRACUDA_PROFILE=1 "$work/program" 2>"$work/profile" &&
+        grep scale "$work/profile"
 }
 
 for release in tests/product/stored/*/; do
@@ -36,7 +48,7 @@ for release in tests/product/stored/*/; do
     check "${release}options.txt are known" has_options "${release}options.txt"
     for object in "$release$(uname -m)"/*.o; do
         if [ -f "$object" ] && command -v c++ >/dev/null; then
-            check "$object links and runs" "$barracuda" --gfx1100 "$object" -o "$work/program" -run
+            check "$object links and runs" links_and_runs "$object"
         elif [ -f "$object" ]; then
             skip "$object" "apt-get install g++"
         fi

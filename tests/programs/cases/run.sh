@@ -27,7 +27,7 @@ done
 shift $((OPTIND - 1))
 compiler=$(printf '%s\n' "$compiler" | sed 's/{arch}/"$processor"/g; s/{src}/"$source"/g; s/{out}/"$code"/g')
 code=$work/case.hsaco
-time_limit=$(command -v timeout >/dev/null && echo 'timeout 60')
+time_limit='timeout 60'
 
 passes() {
     rm -f "$code"
@@ -47,4 +47,4 @@ for pattern; do
             check "$(basename "$source" .cu) $processor${flags:+ $flags}" passes
         done
     done
-done | awk '{ print; fflush() } /^FAIL / { failed = 1 } END { exit failed }'
+done | awk '{ print; fflush() } /^FAIL / { failed = 1 } END { exit failed || !NR }'

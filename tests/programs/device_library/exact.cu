@@ -119,5 +119,6 @@ int main()
                 failures += printf("line %d, result %d, of %016lx %016lx %016lx: %016lx, not %016lx\n", wanted.lines[j], j,
                                    cases[i].x, cases[i].y, cases[i].z, got[i].bits[j], wanted.bits[j]) > 0;
     }
+    puts(failures ? "some differ" : "all agree");
     return failures != 0;
 }

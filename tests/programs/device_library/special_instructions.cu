@@ -149,4 +149,5 @@ int main()
     cudaError_t status = cudaDeviceSynchronize();
     if (status != cudaSuccess || wrong_line)
         return printf("%s; wrong at line %d\n", cudaGetErrorString(status), wrong_line), 1;
+    puts("all agree");
 }

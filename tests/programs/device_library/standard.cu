@@ -109,5 +109,6 @@ int main()
     for (int i = 0; i < 8; i++)
         if (got[i] != wanted[i])
             failures += printf("result %d is %ld, not %ld\n", i, got[i], wanted[i]) > 0;
+    puts(failures ? "some differ" : "all agree");
     return failures;
 }

@@ -4,7 +4,7 @@ export BARRACUDA_DEVICE=sim
 
 for program in standard exact warps special_instructions; do
     if command -v c++ >/dev/null; then
-        check "$program.cu" "$barracuda" --verify -Xcompiler -frounding-math "tests/programs/device_library/$program.cu" -o "$work/program" -run
+        check "$program.cu" builds_and_prints "all agree" --verify -Xcompiler -frounding-math "tests/programs/device_library/$program.cu"
     else
         skip "$program.cu" "apt-get install g++"
     fi

@@ -73,4 +73,5 @@ int main()
     kernel<<<1, 64>>>();
     if (cudaDeviceSynchronize() != cudaSuccess || failed_line != INT_MAX)
         return printf("line %d failed: %s\n", failed_line, cudaGetErrorString(cudaGetLastError())), 1;
+    puts("all agree");
 }

@@ -42,5 +42,6 @@ int main()
     for (int i = 0; i < COUNT; i++)
         if (!(fabs(got[i] / wanted[i] - 1) < (i < COUNT / 2 ? 2e-6 : 2e-15)))
             failures += printf("value %d is %.17g, not %.17g\n", i, got[i], wanted[i]) > 0;
+    puts(failures || *inexact ? "some differ" : "all agree");
     return failures || *inexact;
 }

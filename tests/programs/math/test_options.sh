@@ -14,7 +14,7 @@ check "--use_fast_math replaces functions and division, but no intrinsic" only_a
 
 for flags in -O3 --use_fast_math; do
     if command -v c++ >/dev/null; then
-        check "host and device agree with $flags" "$barracuda" --verify $flags tests/programs/math/both_sides.cu -o "$work/program" -run
+        check "host and device agree with $flags" builds_and_prints "all agree" --verify $flags tests/programs/math/both_sides.cu
     else
         skip "host and device agree with $flags" "apt-get install g++"
     fi

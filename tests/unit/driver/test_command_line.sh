@@ -55,7 +55,10 @@ echo '-optf loop' >loop
 check "an options file that reads itself" refuses "too deeply" -optf loop
 echo '#warning careful' >warns.cu
 check "-Werror" refuses "^warns.cu:1:2: error: #warning careful" --amdgpu-bin -Werror all-warnings warns.cu -o out
-check "-w" test -z "$("$barracuda" --pp -w warns.cu 2>&1)"
+is_hushed() {
+    "$barracuda" --pp warns.cu 2>&1 | grep careful && test -z "$("$barracuda" --pp -w warns.cu 2>&1)"
+}
+check "-w" is_hushed
 
 prints() {
     pattern=$1

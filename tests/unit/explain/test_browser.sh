@@ -8,7 +8,6 @@ chromium=$(command -v "${CHROMIUM:-chromium}" || command -v chromium-browser) ||
     exit
 }
 cd "$work" || exit
-time_limit=$(command -v timeout >/dev/null && echo 'timeout 120')
 
 # browse SCRIPT ARGUMENT...: the script sees the compiler's own assembly text as `listing`.
 browse() {
@@ -22,8 +21,9 @@ browse() {
         cat "$here/browser/harness.js" "$here/browser/$script.js"
         echo 'finish();</script>'
     } >"$script.html"
+    grep -q '<select id="functions"' "$script.html" || { echo "FAIL there is no page for $script.js" && return; }
     # Chromium will not start as root with its sandbox on.
-    HOME=$work $time_limit "$chromium" --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+    HOME=$work timeout 120 "$chromium" --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
         --disable-component-update --disable-sync $([ "$(id -u)" = 0 ] && echo --no-sandbox) \
         --user-data-dir="$work/profile" --window-size=1400,900 --dump-dom "file://$work/$script.html" >dom 2>errors
     sed -n '/^REPORT$/,/^END$/p' dom | sed '1d;$d' | grep . || {

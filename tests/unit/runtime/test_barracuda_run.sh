@@ -39,9 +39,10 @@ exports_only() {
 
 # The one exception changes the status of a process that is already exiting, after BARRACUDA_CHECK found an error.
 never_exits() {
-    ! nm -u "$BUILD/lib/libbarracuda.a" "$BUILD/lib/libcudart.a" | grep -E ' (exit|_Exit|abort|__assert_fail)$' &&
-        ! nm -uA "$BUILD"/obj/src/runtime/loader/*.o "$BUILD"/obj/src/runtime/cudart/*.o $(find "$BUILD/obj/src/sim" -name '*.o') |
-        grep -v /monitoring.o: | grep ' _exit$'
+    nm -u "$BUILD/lib/libbarracuda.a" "$BUILD/lib/libcudart.a" >"$work/needed" && grep -q ' malloc$' "$work/needed" &&
+        ! grep -E ' (exit|_Exit|abort|__assert_fail)$' "$work/needed" &&
+        nm -uA $(find "$BUILD/obj/src/runtime" "$BUILD/obj/src/sim" -name '*.o') >"$work/needed" &&
+        [ "$(grep -c ' _exit$' "$work/needed")" = 1 ]
 }
 
 check "barracuda-run prints what changed" prints '3: 1.5 2.5 1.5 -1' add --grid 2 --block 2 f32x4:1,2 f32x4:0.5 f32x4:-1 i32:3

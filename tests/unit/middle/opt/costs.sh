@@ -16,6 +16,7 @@ done | awk -v OFS='\t' '
     }
     function report(    i, cycles, loop_cycles) {
         for (i = 1; i <= count; i++) { cycles += cost[i]; loop_cycles += in_loop[i] * cost[i] }
+        if (name && !(cycles && vgprs)) failed = 1
         if (name) print name, processor, cycles, loop_cycles, waits, vgprs, scratch
         count = waits = vgprs = scratch = loading = 0
         split("", labels)

@@ -4,7 +4,7 @@
 # counts PATTERN N SOURCE: the optimised IR has N lines that match.
 counts() {
     printf '%s\n' "$3" >"$work/k.cu"
-    "$barracuda" --verify --ir "$work/k.cu" >"$work/k.ir" || return
+    "$barracuda" --verify --ir "$work/k.cu" >"$work/k.ir" && grep -q '^kernel ' "$work/k.ir" || return
     found=$(grep -cE "$1" "$work/k.ir")
     [ "$found" = "$2" ] || { echo "$found lines match '$1', not $2"; cat "$work/k.ir"; return 1; }
 }

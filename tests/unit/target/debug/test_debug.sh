@@ -8,7 +8,8 @@ notes=tests/unit/target/debug/notes.cu
 compile() {
     output=$work/$1
     shift
-    "$barracuda" --amdgpu-bin -w "$@" -o "$output"
+    rm -f "$output"
+    "$barracuda" --amdgpu-bin -w "$@" -o "$output" && test -s "$output"
 }
 
 # notes_are_right PROCESSOR FILE

@@ -3,8 +3,8 @@
 . tests/support/llvm.sh
 
 reads_cleanly() {
-    "llvm-readelf${llvm_objdump#llvm-objdump}" --all --hash-symbols "$BUILD/tests/unit/runtime/kernels-$1.hsaco" \
-        >"$work/report" 2>&1 || return 1
+    "$barracuda" --amdgpu-bin "--$1" tests/unit/runtime/kernels.cu -o "$work/$1.hsaco" &&
+        "llvm-readelf${llvm_objdump#llvm-objdump}" --all --hash-symbols "$work/$1.hsaco" >"$work/report" 2>&1 || return 1
     grep -q "amdhsa.target: *amdgcn-amd-amdhsa--$1" "$work/report" && grep -q hidden_dynamic_lds_size "$work/report" &&
         ! grep -iE 'warning|error|invalid' "$work/report"
 }
