@@ -1,13 +1,9 @@
 /* Runs the back end's passes on each function, and works out what each kernel needs together with its callees. */
 #include "back/amdgpu.h"
 #include "back/mir/layout.h"
-#include "back/passes.h"
+#include "back/output.h"
 
-enum {
-    SIMDS_PER_BLOCK = 4,
-    MAX_SCRATCH_BYTES = 8387584 / 32, /* what the HSA runtime can give one lane */
-    EXTRA_SGPRS = 2                   /* VCC */
-};
+enum { EXTRA_SGPRS = 2 }; /* VCC */
 
 typedef enum { STACK_UNVISITED, STACK_VISITING, STACK_KNOWN } StackState;
 
@@ -38,7 +34,7 @@ static uint32_t block_threads(const IrFunc *kernel)
 static uint32_t kernel_vgpr_limit(const AmdgpuOptions *options, const IrFunc *kernel)
 {
     uint64_t waves = (uint64_t)(block_threads(kernel) + WAVE_LANES - 1) / WAVE_LANES * MAX(kernel->min_blocks, 1);
-    uint32_t per_simd = (uint32_t)MIN((waves + SIMDS_PER_BLOCK - 1) / SIMDS_PER_BLOCK, MAX_WAVES_PER_SIMD);
+    uint32_t per_simd = (uint32_t)MIN((waves + SIMDS_PER_WGP - 1) / SIMDS_PER_WGP, MAX_WAVES_PER_SIMD);
     uint32_t limit = processor_vgprs_for_waves(options->processor, per_simd);
     return options->max_vgprs ? MIN(limit, options->max_vgprs) : limit;
 }

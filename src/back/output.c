@@ -1,5 +1,5 @@
 /* From blocks of machine IR to the flat list that emission takes. A block's label is its index. */
-#include "back/passes.h"
+#include "back/output.h"
 
 /* Where control really goes, past blocks that only branch on. */
 static const MirBlock *final_target(const MirBlock *block)

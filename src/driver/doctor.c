@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "driver/command.h"
 #include "driver/machine.h"
-#include "runtime/hsa/api.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -63,27 +62,32 @@ static void check_kernel_driver(void)
     }
 }
 
-/* The file that was loaded. Its name ends with ROCr's version. */
+/* The file that was loaded, or NULL. Its name ends with ROCr's version. */
 static const char *loaded_rocr(Arena *arena)
 {
     const char *maps = file_read(arena, "/proc/self/maps", NULL);
     const char *path = maps ? strstr(maps, "/libhsa-runtime64") : NULL;
     if (!path)
-        return "libhsa-runtime64";
+        return NULL;
     while (path > maps && path[-1] != ' ')
         path--;
     return arena_text(arena, path, strcspn(path, "\n"));
 }
 
+/* Opening a GPU loads ROCr, which then stays loaded whether or not it starts. */
 static void check_rocr(Arena *arena)
 {
-    HsaApi api = {0};
-    if (!hsa_api_start(&api)) {
-        report("ok", "ROCr", "%s", loaded_rocr(arena));
-        api.shut_down();
-    } else if (api.init) {
-        report("unusable", "ROCr", "%s", loaded_rocr(arena));
+    BarracudaDevice *device;
+    BarracudaStatus status = barracuda_open(&(BarracudaOptions){.kind = BARRACUDA_DEVICE_HSA}, &device);
+    const char *path = loaded_rocr(arena);
+    if (!status) {
+        report("ok", "ROCr", "%s", path ? path : "it starts");
+        barracuda_close(device);
+    } else if (path) {
+        report("unusable", "ROCr", "%s", path);
         advise(barracuda_last_error());
+    } else if (getenv("BARRACUDA_CHECK") || getenv("BARRACUDA_PROFILE")) { /* these rule out a GPU */
+        report("untried", "ROCr", "%s", barracuda_last_error());
     } else {
         report("missing", "ROCr", "%s", barracuda_last_error());
         advise("Install ROCm's hsa-rocr package, or your distribution's libhsa-runtime64-1.");

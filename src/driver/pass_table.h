@@ -2,7 +2,7 @@
 #ifndef BARRACUDA_DRIVER_PASS_TABLE_H
 #define BARRACUDA_DRIVER_PASS_TABLE_H
 #include "back/emit/pass.h"
-#include "back/passes.h"
+#include "back/mir/passes.h"
 #include "explain/phase.h"
 #include "middle/ir/pass.h"
 

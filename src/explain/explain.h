@@ -3,6 +3,7 @@
  * The driver shows it each function after each pass. It changes nothing that the compiler's output depends on. */
 #ifndef BARRACUDA_EXPLAIN_EXPLAIN_H
 #define BARRACUDA_EXPLAIN_EXPLAIN_H
+#include "back/emit/emit.h"
 #include "back/mir/mir.h"
 #include "explain/phase.h"
 #include "front/pp/token.h"

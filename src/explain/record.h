@@ -1,7 +1,7 @@
 /* record.h - what the parts of the explainer share. */
 #ifndef BARRACUDA_EXPLAIN_RECORD_H
 #define BARRACUDA_EXPLAIN_RECORD_H
-#include "back/regalloc/liveness.h"
+#include "back/mir/liveness.h"
 #include "base/names.h"
 #include "explain/explain.h"
 #include "explain/history.h"

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum { MAX_RESIDENT_WAVES = 3072, MAX_RESIDENT_BYTES = 256 << 20 };
-enum { LDS_GRANULE = 512, SCRATCH_GRANULE = 16, MAX_USER_SGPRS = 16, MAX_GROUPS_IN_Y_OR_Z = 65535 };
+enum { LDS_GRANULE = 512, SCRATCH_GRANULE = 16, MAX_USER_SGPRS = 16 };
 
 /* Descriptor bits that must be clear: reserved, privileged, or asking for what compute kernels cannot have. */
 enum { RSRC1_REFUSED = 0x1f500c00, RSRC1_GFX12_REFUSED = 1 << 23 };
@@ -81,7 +81,7 @@ static const char *measure(Launch *launch)
     }
     if (threads > MAX_BLOCK_THREADS)
         return "more than 1024 threads in a block";
-    if (MAX(launch->group_counts[1], launch->group_counts[2]) > MAX_GROUPS_IN_Y_OR_Z)
+    if (MAX(launch->group_counts[1], launch->group_counts[2]) > MAX_GRID_YZ)
         return "more than 65535 blocks in Y or Z";
     if (dispatch->lds_bytes > MAX_LDS_BYTES || dispatch->scratch_bytes > SIM_MAX_SCRATCH_BYTES)
         return "more LDS or scratch than a GPU gives";

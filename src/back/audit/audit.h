@@ -15,9 +15,6 @@ typedef struct {
     const uint8_t *bytes; /* of one function */
     size_t size;
     bool is_kernel;
-    /* LLVM's conventions are looser than ours: a called function waits for its caller's loads, and a fence that only
-     * acquires does not wait for stores. */
-    bool is_from_llvm;
     const uint8_t *accesses; /* NULL, or the AuditAccess of the instruction at each dword */
 } AuditInput;
 

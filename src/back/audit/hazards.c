@@ -14,20 +14,16 @@ static bool waits_for(const Node *node, int32_t field)
     return node_is(node, ISA_s_waitcnt_depctr) && !(node->inst->imm & field);
 }
 
-static int at_exit(const Audit *audit)
-{
-    return audit->input.is_from_llvm ? WALK_SAFE : WALK_FAULT;
-}
-
 /* The state is twice the VALUs since, plus the transcendentals among them. */
 static int step_transcendental(const Audit *audit, const Node *origin, const Node *node, int state)
 {
+    (void)audit;
     bool is_vector_memory =
         (node->info->unit == UNIT_VMEM && node_has(node, ISA_ACCESSES_MEMORY)) || node->info->unit == UNIT_LDS;
     if (is_vector_memory || waits_for(node, DEPCTR_VA_VDST))
         return WALK_SAFE;
     if (!is_valu(node))
-        return node->leaves ? at_exit(audit) : state;
+        return node->leaves ? WALK_FAULT : state;
     if (register_set_meets(&node->reads, registers_of(origin->inst->dst[0])))
         return WALK_FAULT;
     bool is_slow = node_has(node, ISA_TRANSCENDENTAL);
@@ -96,25 +92,25 @@ static bool writes_the_same(const Node *origin, const Node *node)
 
 static int step_salu_write(const Audit *audit, const Node *origin, const Node *node, int state)
 {
+    (void)audit;
     if (waits_for(node, DEPCTR_SA_SDST) || node->info->unit == UNIT_SMEM)
         return WALK_SAFE;
     if (node->leaves)
-        return at_exit(audit);
-    /* After a join, LLVM can miss that a SALU wrote the VCC that another reads. */
-    bool is_excused = audit->input.is_from_llvm && register_set_meets(&origin->writes, (RegisterRange){SGPR_VCC, 2});
-    if ((is_valu(node) || (node->info->unit == UNIT_SALU && !is_excused)) && meets_marked_write(origin, &node->reads))
+        return WALK_FAULT;
+    if ((is_valu(node) || node->info->unit == UNIT_SALU) && meets_marked_write(origin, &node->reads))
         return WALK_FAULT;
     return writes_the_same(origin, node) ? WALK_SAFE : state;
 }
 
 static int step_valu_write(const Audit *audit, const Node *origin, const Node *node, int state)
 {
+    (void)audit;
     const uint64_t vcc_pair = (uint64_t)1 << SGPR_VCC / 2;
     bool is_vcc = register_set_meets(&origin->writes, (RegisterRange){SGPR_VCC, 2});
     if (waits_for(node, is_vcc ? DEPCTR_VA_VCC : DEPCTR_VA_SDST) || node->info->unit == UNIT_SMEM)
         return WALK_SAFE;
     if (node->leaves)
-        return at_exit(audit);
+        return WALK_FAULT;
     /* A SALU that reads a marked register waits for all such writes of its kind. */
     if (node->info->unit == UNIT_SALU && pairs_in(&node->reads) & node->marked_pairs & (is_vcc ? vcc_pair : ~vcc_pair))
         return WALK_SAFE;
@@ -126,12 +122,8 @@ static int step_valu_write(const Audit *audit, const Node *origin, const Node *n
 static void check_multiply_add(Audit *audit, const Node *node)
 {
     const IsaInst *inst = node->inst;
-    Operand addend = inst->src[2];
-    /* LLVM lets it overlap the addend's high half, where it has no use for the result's. */
-    if (audit->input.is_from_llvm)
-        addend.width = 1;
     if (operands_overlap(inst->dst[0], inst->src[0]) || operands_overlap(inst->dst[0], inst->src[1]) ||
-        operands_overlap(inst->dst[0], addend))
+        operands_overlap(inst->dst[0], inst->src[2]))
         audit_report(audit, node, "overwrites one of its sources", NULL);
 }
 
@@ -170,7 +162,7 @@ static int step_program_counter(const Audit *audit, const Node *origin, const No
 static void check_gfx12(Audit *audit, const Node *node)
 {
     bool is_alu = is_valu(node) || node->info->unit == UNIT_SALU;
-    if (is_alu && meets_marked_write(node, &node->writes) && !(node->leaves && audit->input.is_from_llvm))
+    if (is_alu && meets_marked_write(node, &node->writes))
         audit_walk(audit, node, is_valu(node) ? step_valu_write : step_salu_write, "needs an s_wait_alu after");
     if (node_is(node, ISA_s_getpc_b64))
         audit_walk(audit, node, step_program_counter, "needs the sign extended after");
@@ -198,9 +190,8 @@ void audit_hazards(Audit *audit, const Node *node)
         !(node->offset && node_is(node - 1, ISA_s_nop)))
         audit_report(audit, node, "needs an s_nop before it", NULL);
     /* The code does not show whether the sum carries out of bit 1, so we never use this form. */
-    if (audit->input.processor->generation == GFX11 && !audit->input.is_from_llvm &&
-        node->info->format == FORMAT_SCRATCH && node->inst->src[0].kind == OPERAND_VGPR &&
-        node->inst->src[2].kind == OPERAND_SGPR)
+    if (audit->input.processor->generation == GFX11 && node->info->format == FORMAT_SCRATCH &&
+        node->inst->src[0].kind == OPERAND_VGPR && node->inst->src[2].kind == OPERAND_SGPR)
         audit_report(audit, node, "adds two address registers", NULL);
     if (audit->input.processor->generation == GFX12)
         check_gfx12(audit, node);

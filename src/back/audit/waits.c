@@ -27,7 +27,7 @@ static bool keeps_order(const Audit *audit, const Node *first, const Node *secon
 static bool needs_result(const Audit *audit, const Node *origin, const Node *node, Counter counter)
 {
     RegisterRange result = registers_of(origin->inst->dst[0]);
-    if (node->leaves && result.count && !audit->input.is_from_llvm)
+    if (node->leaves && result.count)
         return true;
     if (register_set_meets(&node->writes, result) && !keeps_order(audit, origin, node, counter))
         return true;
@@ -61,11 +61,10 @@ static bool must_follow(const Node *origin, const Node *node, Counter counter)
 }
 
 /* A shared access must be over before any of these. */
-static bool is_fence(const Audit *audit, const Node *node)
+static bool is_fence(const Node *node)
 {
     bool invalidates = node_is(node, ISA_buffer_gl0_inv) || node_is(node, ISA_global_inv);
-    return node_is(node, ISA_s_barrier) || node_is(node, ISA_s_barrier_signal) ||
-           (invalidates && !audit->input.is_from_llvm);
+    return node_is(node, ISA_s_barrier) || node_is(node, ISA_s_barrier_signal) || invalidates;
 }
 
 /* On GFX12 nothing but LDS accesses may be outstanding at one of these. */
@@ -78,7 +77,7 @@ static bool is_system_store(const Audit *audit, const Node *node)
 void audit_find_fences(Audit *audit)
 {
     for (uint32_t i = 0; i < audit->nodes.count; i++) {
-        audit->has_fence |= is_fence(audit, &audit->nodes.items[i]);
+        audit->has_fence |= is_fence(&audit->nodes.items[i]);
         audit->has_system_store |= is_system_store(audit, &audit->nodes.items[i]);
     }
 }
@@ -87,12 +86,10 @@ static int step(const Audit *audit, const Node *origin, const Node *node, int la
 {
     if (node->wait.limit[counter] <= later)
         return WALK_SAFE;
-    if (needs_result(audit, origin, node, counter) || (is_shared(origin) && is_fence(audit, node)) ||
+    if (needs_result(audit, origin, node, counter) || (is_shared(origin) && is_fence(node)) ||
         must_follow(origin, node, counter) ||
         (counter != COUNTER_LDS && node_has(origin, ISA_ACCESSES_MEMORY) && is_system_store(audit, node)))
         return WALK_FAULT;
-    if (node->leaves && audit->input.is_from_llvm)
-        return WALK_SAFE;
     /* Scalar loads finish in any order, so only a wait for zero will do. Issue stalls while a counter is full. */
     later += counter != COUNTER_SCALAR && raises(node, counter);
     return later < COUNTER_MAX ? later : WALK_SAFE;

@@ -4,7 +4,7 @@
  * the short forms, pair instructions, and add cache bits, waits and the cures for hazards. They need that
  *
  *   - each instruction is legal in its long form, which for a few is the only one (is_vop3 and is_dual are ignored);
- *   - s[104:105] is free, and SCC is dead on both ways out of a branch: far branches use both;
+ *   - the pair at SGPR_SPARE is free, and SCC is dead on both ways out of a branch: far branches use both;
  *   - no register is indexed through M0;
  *   - a call is s_swappc_b64 and a return is s_setpc_b64. No result is outstanding and no hazard open at either;
  *   - the errata that constrain registers and addresses are respected: 64-bit multiply-add, scratch addressing. */
@@ -13,8 +13,6 @@
 #include "base/source.h"
 #include "target/hsaco/debug_write.h"
 #include "target/isa/isa.h"
-
-enum { EMIT_FAR_BRANCH_SGPR = 104 };
 
 typedef enum {
     EMIT_INST,    /* `isa`. A branch goes to `label`. */
@@ -29,7 +27,6 @@ typedef enum {
 typedef enum {
     EMIT_PLAIN,
     EMIT_INVARIANT, /* a load of memory that nothing writes during the launch; it may stay in flight across a fence */
-    EMIT_NON_TEMPORAL,
     EMIT_VOLATILE,
     EMIT_ATOMIC /* a relaxed load, store or read-modify-write of `scope`; fences around it give it an order */
 } EmitAccess;

@@ -38,7 +38,7 @@ static void invalidate(Emitter *emitter, SourceLoc loc, EmitScope scope)
         rewrite_add(emitter, loc, (IsaInst){.op = ISA_global_inv, .cache = gfx12_scope_bits(scope)});
         return;
     }
-    if (scope > EMIT_SCOPE_BLOCK)
+    if (scope == EMIT_SCOPE_DEVICE || scope == EMIT_SCOPE_SYSTEM)
         rewrite_add(emitter, loc, (IsaInst){.op = ISA_buffer_gl1_inv});
     rewrite_add(emitter, loc, (IsaInst){.op = ISA_buffer_gl0_inv});
 }
@@ -83,7 +83,6 @@ static uint8_t gfx11_cache_bits(const EmitInst *inst)
     if (emit_has(inst, ISA_ATOMIC))
         return 0;
     switch (inst->access) {
-    case EMIT_NON_TEMPORAL: return CACHE_SLC | CACHE_DLC | (is_load ? 0 : CACHE_GLC);
     case EMIT_VOLATILE: return CACHE_DLC | (is_load ? CACHE_GLC : 0);
     case EMIT_ATOMIC: return is_load && inst->scope != EMIT_SCOPE_WAVE ? CACHE_GLC : 0;
     default: return 0;
@@ -94,9 +93,7 @@ static uint8_t gfx12_cache_bits(const EmitInst *inst)
 {
     if (inst->access == EMIT_ATOMIC || emit_has(inst, ISA_ATOMIC))
         return gfx12_scope_bits(inst->access == EMIT_ATOMIC ? inst->scope : EMIT_SCOPE_DEVICE);
-    if (inst->access == EMIT_VOLATILE)
-        return gfx12_scope_bits(EMIT_SCOPE_SYSTEM);
-    return inst->access == EMIT_NON_TEMPORAL ? CACHE_NON_TEMPORAL : 0;
+    return inst->access == EMIT_VOLATILE ? gfx12_scope_bits(EMIT_SCOPE_SYSTEM) : 0;
 }
 
 static void expand_global_access(Emitter *emitter, const EmitInst *inst)
@@ -146,8 +143,8 @@ static bool brings_news(const EmitInst *inst)
 {
     if (inst->kind == EMIT_FENCE)
         return inst->scope != EMIT_SCOPE_WAVE;
-    return emit_has(inst, ISA_CALLS) ||
-           (may_access_global_memory(inst) && (!emit_has(inst, ISA_LOADS) || inst->access >= EMIT_VOLATILE));
+    bool is_ordinary_load = emit_has(inst, ISA_LOADS) && (inst->access == EMIT_PLAIN || inst->access == EMIT_INVARIANT);
+    return emit_has(inst, ISA_CALLS) || (may_access_global_memory(inst) && !is_ordinary_load);
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
  *
  * Distances are measured as if every branch had to grow, so one round is enough. */
 #include "back/emit/pass.h"
+#include "back/mir/mir.h"
 #include "target/isa/codec.h"
 #include "target/isa/counters.h"
 
@@ -27,7 +28,7 @@ static void settle_sgpr_writes(Emitter *emitter, SourceLoc loc)
 
 static void add_far_branch(Emitter *emitter, const EmitInst *branch, bool is_backward)
 {
-    Operand target = operand_sgpr(EMIT_FAR_BRANCH_SGPR, 2);
+    Operand target = operand_sgpr(SGPR_SPARE, 2);
     uint32_t not_taken = emitter->function->label_count++, first = emitter->rewritten.count;
     if (branch->isa.op != ISA_s_branch)
         rewrite_add(emitter, branch->loc, with_immediate(opposite_branch(branch->isa.op), 0))->label = not_taken;

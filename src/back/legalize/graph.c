@@ -4,8 +4,10 @@
 #include "back/legalize/legalize.h"
 #include "middle/ir/loops.h"
 #include "middle/ir/ssa.h"
+#include "middle/ir/straighten.h"
 
-bool graph_fold_branch(IrBlock *block)
+/* Turns a branch with a constant condition or equal targets into a jump. Returns whether it was one. */
+static bool fold_branch(IrBlock *block)
 {
     IrInst *branch = block->last;
     if (branch->op != IR_BRANCH)
@@ -97,11 +99,19 @@ static void shape_loops(IrFunc *fn, Arena *scratch)
     }
 }
 
+/* Every block can cost instructions that handle the EXEC mask, so those that do nothing go. */
+static void straighten(IrFunc *fn, Arena *scratch)
+{
+    IrBlockVec order = ir_block_order(fn, scratch);
+    while (ir_straighten(fn, order, scratch))
+        continue;
+}
+
 static bool fold_branches(IrFunc *fn)
 {
     bool changed = false;
     IR_EACH_BLOCK(block, fn)
-        changed |= graph_fold_branch(block);
+        changed |= fold_branch(block);
     return changed;
 }
 
@@ -113,7 +123,7 @@ bool legalize_graph(IrFunc *fn, const PassContext *context)
         ir_remove_unreachable_blocks(fn, context->scratch);
         unify_returns(fn, context->scratch);
         graph_make_reducible(fn, context);
-        graph_tidy(fn, context->scratch);
+        straighten(fn, context->scratch);
     } while (fold_branches(fn));
     shape_loops(fn, context->scratch);
     graph_order(fn, context->scratch);

@@ -1,6 +1,6 @@
 /* Definitions precede their uses in wave order, so one backward sweep with use counts finds everything but the
  * operands of dead phis, which the optimiser has removed already. */
-#include "back/passes.h"
+#include "back/mir/passes.h"
 
 static void drop_uses(uint32_t *uses, MirInst *inst)
 {

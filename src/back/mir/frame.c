@@ -2,7 +2,7 @@
  *
  * The VGPRs that hold spilled SGPRs are written whatever EXEC holds. So a callable function saves all their lanes,
  * which may belong to its caller, and a caller saves their active lanes, which any callee may overwrite. */
-#include "back/passes.h"
+#include "back/mir/passes.h"
 
 typedef struct {
     MirFunc *fn;

@@ -1,5 +1,5 @@
 /* Each instruction that moves keeps a register busy throughout the loop, so a loop gives up only a few. */
-#include "back/passes.h"
+#include "back/mir/passes.h"
 
 enum { MOST_HOISTED_PER_LOOP = 8 };
 

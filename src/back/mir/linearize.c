@@ -1,7 +1,7 @@
 /* Partial linearisation, after Moll and Hack: the wave walks the blocks in order, and lanes that branch ahead wait
  * until it reaches their block. A block at which no lane can be waiting is entered by a plain scalar branch, so
  * uniform control flow stays as it is. No block ever runs with an empty EXEC, but for short harmless ones. */
-#include "back/passes.h"
+#include "back/mir/passes.h"
 
 /* Skipping a block costs about as much as running this many instructions. */
 enum { LONGEST_UNSKIPPED_BLOCK = 6 };
@@ -274,7 +274,7 @@ static bool is_cheaper_than_skipping(const Linearizer *l, const Node *node, cons
         return false;
     for (uint32_t i = 0; i + 1 < insts->count; i++) {
         const MirInst *inst = insts->items[i];
-        if (inst->kind > MIR_UNDEF || (inst->kind == MIR_MACHINE && isa_info(inst->isa.op)->unit > UNIT_VALU))
+        if (mir_is_boundary(inst) || inst->kind == MIR_ADDRESS || mir_uses_memory_unit(inst))
             return false;
         if (isa_issue_cycles(inst->isa.op) > 1 || (inst->kind == MIR_COPY && inst->isa.dst[0].kind == OPERAND_SGPR))
             return false;

@@ -178,7 +178,7 @@ bool mir_writes_scc(const MirInst *inst)
 
 bool mir_has_side_effect(const MirInst *inst)
 {
-    if (inst->kind > MIR_ADDRESS || (inst->origin && inst->origin->flags & IR_VOLATILE))
+    if (mir_is_boundary(inst) || (inst->origin && inst->origin->flags & IR_VOLATILE))
         return true;
     for (size_t i = 0; i < COUNT_OF(inst->isa.dst); i++) {
         Operand dst = inst->isa.dst[i];

@@ -6,9 +6,9 @@
  * that the wave follows after it. */
 #ifndef BARRACUDA_AMDGPU_MIR_H
 #define BARRACUDA_AMDGPU_MIR_H
-#include "back/emit/emit.h"
 #include "base/buffer.h"
 #include "middle/ir/ir.h"
+#include "target/hsaco/debug_write.h"
 #include "target/isa/isa.h"
 
 /* Lower numbers are physical registers. */
@@ -30,7 +30,7 @@ enum {
 };
 
 /* This pair is never allocated: far branches and far frame offsets borrow it. */
-enum { SGPR_SPARE = EMIT_FAR_BRANCH_SGPR };
+enum { SGPR_SPARE = 104 };
 
 typedef enum {
     MIR_MACHINE,
@@ -158,6 +158,26 @@ void mir_print(Buffer *out, const MirFunc *fn);
 void mir_print_label(Buffer *out, const MirBlock *block);
 void mir_print_inst(Buffer *out, const MirFunc *fn, const MirInst *inst);
 void mir_print_register(Buffer *out, Operand operand);
+
+/* Whether it is a pseudo-instruction that orders memory or transfers control, so that nothing moves across it unasked.
+ */
+static inline bool mir_is_boundary(const MirInst *inst)
+{
+    switch (inst->kind) {
+    case MIR_MACHINE:
+    case MIR_COPY:
+    case MIR_UNDEF:
+    case MIR_ADDRESS: return false;
+    default: return true;
+    }
+}
+
+/* False for every pseudo-instruction. */
+static inline bool mir_uses_memory_unit(const MirInst *inst)
+{
+    IsaUnit unit = isa_info(inst->isa.op)->unit;
+    return unit == UNIT_SMEM || unit == UNIT_LDS || unit == UNIT_VMEM;
+}
 
 static inline bool mir_is_virtual(Operand operand)
 {

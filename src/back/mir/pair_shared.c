@@ -1,5 +1,5 @@
 /* The two-address forms hold two 8-bit offsets, counted in elements or in units of 64 elements. */
-#include "back/passes.h"
+#include "back/mir/passes.h"
 
 enum { SEARCH_DISTANCE = 48, OFFSET_COUNT = 256, STRIDE = 64 };
 
@@ -63,7 +63,7 @@ static bool blocks_motion(const MirInst *moved, const MirInst *other)
     const IsaInfo *info = isa_info(other->isa.op);
     bool reaches_shared = info->unit == UNIT_LDS || info->format == FORMAT_FLAT;
     uint32_t conflicts = isa_has(moved->isa.op, ISA_LOADS) ? ISA_STORES | ISA_ATOMIC : ISA_ACCESSES_MEMORY;
-    return other->kind > MIR_ADDRESS || (other->origin && other->origin->flags & IR_VOLATILE) ||
+    return mir_is_boundary(other) || (other->origin && other->origin->flags & IR_VOLATILE) ||
            (reaches_shared && info->properties & conflicts);
 }
 

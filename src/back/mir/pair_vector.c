@@ -1,6 +1,6 @@
 /* Emission makes the dual issues, from what the registers allow. This only puts likely halves side by side and marks
  * them, so that the allocator can keep their registers in different banks. */
-#include "back/passes.h"
+#include "back/mir/passes.h"
 
 enum { SEARCH_DISTANCE = 12, LAST_X_OPCODE = 15 };
 
@@ -57,7 +57,7 @@ static bool are_independent(const MirInst *a, const MirInst *b)
 static bool can_rise(MirInst *const *window, uint32_t distance)
 {
     for (uint32_t i = 1; i < distance; i++)
-        if (!are_independent(window[i], window[distance]) || isa_info(window[i]->isa.op)->unit > UNIT_VALU)
+        if (!are_independent(window[i], window[distance]) || mir_uses_memory_unit(window[i]))
             return false;
     return true;
 }
@@ -69,7 +69,7 @@ static bool find_partner(MirInst **window, uint32_t length)
     bool can_sink = true;
     for (uint32_t distance = 1; distance < length; distance++) {
         MirInst *other = window[distance];
-        if (other->kind > MIR_ADDRESS || isa_has(other->isa.op, ISA_SIDE_EFFECT))
+        if (mir_is_boundary(other) || isa_has(other->isa.op, ISA_SIDE_EFFECT))
             return false;
         bool is_free = !other->starts_pair && !window[distance - 1]->starts_pair,
              is_independent = are_independent(first, other);

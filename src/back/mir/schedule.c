@@ -1,7 +1,7 @@
 /* Instructions keep their order, but for loads. Whenever the wave is about to wait for a result, the later loads that
  * could already start move up ahead of the wait, each with the arithmetic that forms its address. */
-#include "back/passes.h"
-#include "back/regalloc/liveness.h"
+#include "back/mir/liveness.h"
+#include "back/mir/passes.h"
 #include "middle/ir/alias.h"
 
 #include <stdlib.h>
@@ -234,7 +234,7 @@ static void describe_block(Scheduler *s, const MirInstVec *insts)
         MIR_EACH_DST(dst, inst)
             for (unsigned word = 0; mir_is_virtual(*dst) && word < dst->width; word++)
                 s->writer[mir_slot(*dst, word)] = index;
-        if (inst->kind > MIR_ADDRESS || isa_info(inst->isa.op)->unit >= UNIT_SMEM)
+        if (mir_is_boundary(inst) || mir_uses_memory_unit(inst))
             VEC_PUSH(s->scratch, &s->accesses, index);
     }
     for (uint32_t index = s->end - 1; index > s->first; index--) {
@@ -265,7 +265,7 @@ static void schedule_block(Scheduler *s, MirBlock *block)
             fill_wait(s, now, tickets);
             has_new_chance = false;
         }
-        has_new_chance |= node->inst->kind > MIR_ADDRESS;
+        has_new_chance |= mir_is_boundary(node->inst);
         if (!node->is_placed)
             place(s, node);
         else if (node->ticket)

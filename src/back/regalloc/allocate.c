@@ -3,7 +3,7 @@
  * Taking bundles in the order that they start is optimal for SSA values of one width, and close to it here. If that
  * runs out of registers, the bundles that matter most go first instead, those left over are spilled, and all is
  * done again. */
-#include "back/passes.h"
+#include "back/mir/passes.h"
 #include "back/regalloc/bundle.h"
 #include "back/regalloc/register_map.h"
 

@@ -4,7 +4,7 @@
  * wherever their values never differ while both are live, which is also how phis leave SSA form. */
 #ifndef BARRACUDA_AMDGPU_BUNDLE_H
 #define BARRACUDA_AMDGPU_BUNDLE_H
-#include "back/regalloc/liveness.h"
+#include "back/mir/liveness.h"
 
 enum { NO_REGISTER = -1 };
 

@@ -2,7 +2,7 @@
  * Points are also summarised in spans, so that a long range costs little more than a short one. */
 #ifndef BARRACUDA_AMDGPU_REGISTER_MAP_H
 #define BARRACUDA_AMDGPU_REGISTER_MAP_H
-#include "back/regalloc/liveness.h"
+#include "back/mir/liveness.h"
 
 typedef struct {
     uint64_t bits[MAX_VGPRS / 64];

@@ -9,7 +9,7 @@
 #define BARRACUDA_AMDGPU_SELECT_SELECTOR_H
 #include "back/legalize/legalize.h"
 #include "back/mir/layout.h"
-#include "back/passes.h"
+#include "back/mir/passes.h"
 #include "middle/ir/alias.h"
 #include "middle/ir/known.h"
 

@@ -1,8 +1,9 @@
 #include "middle/ir/known.h"
 
 #include "middle/ir/fold.h"
+#include "target/isa/processor.h"
 
-enum { MAX_DEPTH = 24, MAX_THREADS = 1024, MAX_GRID_HEIGHT = 65535, WARP_SIZE = 32, MAX_STEPS = 16 };
+enum { MAX_DEPTH = 24, MAX_STEPS = 16 };
 
 static int64_t largest_signed(unsigned bits)
 {
@@ -424,7 +425,7 @@ static IrKnown known_arm(IrFacts *facts, const IrInst *select, bool outcome)
 static IrKnown work_out(IrFacts *facts, const IrInst *value)
 {
     unsigned bits = ir_type_bits(value->type);
-    uint32_t threads = facts->fn->is_kernel && facts->fn->max_threads ? facts->fn->max_threads : MAX_THREADS;
+    uint32_t threads = facts->fn->is_kernel && facts->fn->max_threads ? facts->fn->max_threads : MAX_BLOCK_THREADS;
     uint32_t flags = value->flags;
     IrKnown known = unknown(bits);
     switch (value->op) {
@@ -441,10 +442,10 @@ static IrKnown work_out(IrFacts *facts, const IrInst *value)
     case IR_CTZ: known.max = 32; break;
     case IR_THREAD_ID: known.max = threads - 1; break;
     case IR_BLOCK_DIM: limit_unsigned(&known, 1, threads); break;
-    case IR_BLOCK_ID: known.max = (value->as.index ? MAX_GRID_HEIGHT : INT32_MAX) - 1; break;
-    case IR_GRID_DIM: limit_unsigned(&known, 1, value->as.index ? MAX_GRID_HEIGHT : INT32_MAX); break;
+    case IR_BLOCK_ID: known.max = (value->as.index ? MAX_GRID_YZ : INT32_MAX) - 1; break;
+    case IR_GRID_DIM: limit_unsigned(&known, 1, value->as.index ? MAX_GRID_YZ : INT32_MAX); break;
     case IR_TO_HALF: known.max = UINT16_MAX; break;
-    case IR_LANE_ID: known.max = WARP_SIZE - 1; break;
+    case IR_LANE_ID: known.max = WAVE_LANES - 1; break;
     default:
         if (value->arg_count == 2 && ir_op_is(value, OP_PURE))
             return known_binary(facts, value, &flags);

@@ -1,5 +1,5 @@
 #include "middle/ir/link.h"
-#include "base/names.h"
+#include "base/text_map.h"
 
 /* A function or a variable, with what linking asks of either. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     IrModule *linked;
     Diags *diags;
     Arena *scratch;
-    Names names; /* each one's binding is the symbol that has it in the result */
+    TextMap holders; /* for each name, the symbol that has it in the result */
     VEC(Symbol) symbols;
     Map replacements; /* the Symbol that stands for a function or variable that was dropped */
 } Linker;
@@ -68,8 +68,7 @@ static int strength(const Symbol *symbol)
 
 static void claim_name(Linker *l, Symbol *symbol)
 {
-    Name *name = names_get(&l->names, *symbol->name);
-    const Symbol *holder = name->binding;
+    const Symbol *holder = text_map_get(&l->holders, *symbol->name);
     bool are_both_chosen = holder && strength(holder) == STANDS && strength(symbol) == STANDS;
     const char *fault = are_both_chosen ? "is defined twice" : holder ? disagreement(holder, symbol) : NULL;
     if (fault) {
@@ -77,23 +76,23 @@ static void claim_name(Linker *l, Symbol *symbol)
                    holder->input->origin, symbol->input->origin);
         diag_note(l->diags, holder->loc, "the other one is here");
     } else if (!holder || strength(symbol) > strength(holder)) {
-        name->binding = symbol;
+        *text_map_slot(&l->holders, *symbol->name) = symbol;
     }
 }
 
 static void claim_free_name(Linker *l, Symbol *symbol)
 {
-    Name *name = names_get(&l->names, *symbol->name);
-    while (name->binding)
-        name = names_get(&l->names, arena_printf(l->scratch, "%s.%u", *symbol->name, l->names.count));
-    name->binding = symbol;
-    *symbol->name = arena_text(l->linked->arena, name->text, name->length);
+    const char *name = *symbol->name;
+    for (uint32_t number = l->holders.values.count; text_map_get(&l->holders, name); number++)
+        name = arena_printf(l->scratch, "%s.%u", *symbol->name, number);
+    *text_map_slot(&l->holders, name) = symbol;
+    *symbol->name = arena_text(l->linked->arena, name, strlen(name));
 }
 
 static void adopt_or_drop(Linker *l, const Symbol *symbol)
 {
     IrModule *linked = l->linked;
-    Symbol *holder = names_get(&l->names, *symbol->name)->binding;
+    Symbol *holder = text_map_get(&l->holders, *symbol->name);
     if (holder != symbol) {
         *map_slot(l->scratch, &l->replacements,
                   symbol->func ? POINTER_KEY(symbol->func) : POINTER_KEY(symbol->global)) = holder;
@@ -161,7 +160,7 @@ static bool link_symbols(Linker *l)
 bool ir_link(IrModule *linked, const IrLinkInput *inputs, uint32_t count, Diags *diags)
 {
     Arena scratch = {0};
-    Linker l = {linked, diags, &scratch, .names = {.arena = &scratch}};
+    Linker l = {linked, diags, &scratch, .holders = text_map_new(&scratch)};
     for (uint32_t i = 0; i < count; i++) {
         collect_symbols(&l, &inputs[i]);
         linked->has_line_info |= inputs[i].module->has_line_info;

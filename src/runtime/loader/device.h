@@ -3,7 +3,7 @@
 #define BARRACUDA_RUNTIME_DEVICE_H
 #include "runtime/loader/stream.h"
 
-enum { DEFAULT_STACK_BYTES = 4096, MAX_SCRATCH_BYTES = 8387584 / WAVE_LANES, MAX_GRID_YZ = 65535 };
+enum { DEFAULT_STACK_BYTES = 4096 };
 enum { DEFAULT_HEAP_BYTES = 8 << 20 };
 
 struct BarracudaDevice {

@@ -30,11 +30,6 @@ static inline bool bits_are_all(const uint64_t *words, uint64_t start, uint64_t 
     return !((words[index] ^ wanted) & mask & bits_before(end));
 }
 
-static inline bool bits_get(const uint64_t *words, uint64_t index)
-{
-    return words[index / 64] >> index % 64 & 1;
-}
-
 static inline void bits_put(uint64_t *words, uint64_t index, bool value)
 {
     words[index / 64] = (words[index / 64] & ~((uint64_t)1 << index % 64)) | (uint64_t)value << index % 64;

@@ -1,7 +1,7 @@
 #include "target/hsaco/debug_write.h"
 
 #include "base/map.h"
-#include "base/names.h"
+#include "base/text_map.h"
 
 /* Of a longer line only the start is kept. */
 enum { LONGEST_TEXT = 1000 };
@@ -9,9 +9,9 @@ enum { LONGEST_TEXT = 1000 };
 typedef struct {
     DebugTables tables;
     Sources *sources;
-    Names strings; /* each one's binding points to its offset */
-    Names keys;    /* the bytes of a frame or of a Question; each one's binding points to a reference to a frame */
-    Map variables; /* likewise to a variable */
+    TextMap strings; /* to their offsets */
+    TextMap frames;  /* from the bytes of a FrameRecord or of a Question, to a reference to a frame */
+    Map variables;   /* likewise to a variable */
 } Tabulator;
 
 typedef struct {
@@ -40,12 +40,13 @@ static uint32_t *boxed(Tabulator *t, uint32_t number)
 
 static uint32_t add_bytes(Tabulator *t, const void *bytes, size_t size)
 {
-    Name *name = names_intern(&t->strings, bytes, size);
-    if (!name->binding) {
-        name->binding = boxed(t, (uint32_t)t->tables.strings.size);
-        buffer_append(&t->tables.strings, name->text, size + 1);
+    void **offset = text_map_slot_for_bytes(&t->strings, bytes, size);
+    if (!*offset) {
+        *offset = boxed(t, (uint32_t)t->tables.strings.size);
+        buffer_append(&t->tables.strings, bytes, size);
+        buffer_putc(&t->tables.strings, 0);
     }
-    return *(uint32_t *)name->binding;
+    return *(uint32_t *)*offset;
 }
 
 static uint32_t add_text(Tabulator *t, const char *text)
@@ -73,25 +74,26 @@ static uint32_t add_frame(Tabulator *t, Question question)
                          .column = position.file->is_stand_in || !position.file->size ? 0 : position.column,
                          .is_library = position.file->is_library,
                          .caller = question.caller};
-    Name *key = names_intern(&t->keys, (const char *)&frame, sizeof frame);
-    if (!key->binding) {
+    void **reference = text_map_slot_for_bytes(&t->frames, &frame, sizeof frame);
+    if (!*reference) {
         VEC_PUSH(t->tables.arena, &t->tables.frames, frame);
-        key->binding = boxed(t, t->tables.frames.count);
+        *reference = boxed(t, t->tables.frames.count);
     }
-    return *(uint32_t *)key->binding;
+    return *(uint32_t *)*reference;
 }
 
 static uint32_t frame_for(Tabulator *t, Question question)
 {
-    Name *key = names_intern(&t->keys, (const char *)&question, sizeof question);
-    if (key->binding)
-        return *(uint32_t *)key->binding;
+    const Question asked = question;
+    const uint32_t *known = *text_map_slot_for_bytes(&t->frames, &asked, sizeof asked);
+    if (known)
+        return *known;
     for (const SourceInlining *inlining; (inlining = sources_inlining(t->sources, question.loc));) {
         uint32_t caller = frame_for(t, (Question){inlining->call, question.function, question.caller});
         question = (Question){inlining->inner, add_text(t, inlining->function), caller};
     }
     uint32_t frame = add_frame(t, question);
-    key->binding = boxed(t, frame);
+    *text_map_slot_for_bytes(&t->frames, &asked, sizeof asked) = boxed(t, frame);
     return frame;
 }
 
@@ -167,8 +169,8 @@ DebugTables debug_tabulate(Arena *arena, const HsacoInput *input, uint64_t text_
 {
     Tabulator t = {.tables = {arena, text_address, .strings.arena = arena},
                    .sources = input->debug->sources,
-                   .strings.arena = arena,
-                   .keys.arena = arena};
+                   .strings = text_map_new(arena),
+                   .frames = text_map_new(arena)};
     uint32_t no_function = add_text(&t, "");
     for (uint32_t i = 0; i < input->data.count; i++)
         add_variable(&t, &input->debug->data[i], data_addresses[i], no_function);

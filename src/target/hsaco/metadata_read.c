@@ -148,7 +148,8 @@ static void read_arguments(Cursor *cursor, HsacoKernel *kernel)
     }
     while (kernel->argument_count < count && !cursor->error) {
         HsacoArgument argument = read_argument(cursor);
-        if (argument.kind <= ARGUMENT_GLOBAL_BUFFER && kernel->explicit_count++ != kernel->argument_count)
+        bool is_explicit = argument.kind == ARGUMENT_BY_VALUE || argument.kind == ARGUMENT_GLOBAL_BUFFER;
+        if (is_explicit && kernel->explicit_count++ != kernel->argument_count)
             refuse(cursor, "a kernel has an explicit argument after a hidden one");
         kernel->arguments[kernel->argument_count++] = argument;
     }

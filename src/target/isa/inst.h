@@ -46,7 +46,7 @@ enum {
 
 /* Bits of IsaInst.cache. */
 enum { CACHE_GLC = 1, CACHE_SLC = 2, CACHE_DLC = 4 };                            /* GFX11 */
-enum { CACHE_NON_TEMPORAL = 1, CACHE_HINT_MASK = 7, CACHE_SCOPE_SHIFT = 3 };     /* GFX12 */
+enum { CACHE_HINT_MASK = 7, CACHE_SCOPE_SHIFT = 3 };                             /* GFX12 */
 enum { CACHE_SCOPE_CU, CACHE_SCOPE_SE, CACHE_SCOPE_DEVICE, CACHE_SCOPE_SYSTEM }; /* GFX12 */
 
 typedef enum { DPP_NONE, DPP_16, DPP_8 } DppKind;

@@ -15,7 +15,16 @@ enum {
     ERRATA_GFX110X = ERRATUM_TRANS_USE | ERRATUM_MAD_FORWARD | ERRATUM_TRAP2
 };
 
-enum { WAVE_LANES = 32, MAX_VGPRS = 256, MAX_WAVES_PER_SIMD = 16, MAX_BLOCK_THREADS = 1024, MAX_LDS_BYTES = 65536 };
+/* The limits that the compiler, the simulator and the runtime share. */
+enum {
+    WAVE_LANES = 32,
+    MAX_VGPRS = 256,
+    MAX_WAVES_PER_SIMD = 16,
+    MAX_BLOCK_THREADS = 1024,
+    MAX_GRID_YZ = 65535, /* in blocks, as in CUDA; X goes to INT32_MAX */
+    MAX_LDS_BYTES = 65536,
+    MAX_SCRATCH_BYTES = 8387584 / WAVE_LANES /* for a thread: its share of what the HSA runtime can give a wave */
+};
 /* A workgroup processor is what CUDA calls a multiprocessor. */
 enum { SIMDS_PER_WGP = 4, MAX_WAVES_PER_WGP = SIMDS_PER_WGP * MAX_WAVES_PER_SIMD, LDS_BYTES_PER_WGP = 128 << 10 };
 

@@ -1,6 +1,6 @@
 /* The checker of register allocation must accept the allocator's work, and reject it once damaged. */
 #include "back/mir/layout.h"
-#include "back/passes.h"
+#include "back/mir/passes.h"
 #include "back/regalloc/check_allocation.h"
 #include "tests/support/check.h"
 #include "tests/support/legal.h"

@@ -19,7 +19,4 @@ MachinePass mir_allocate_vgprs;
 MachinePass mir_linearize;
 MachinePass mir_allocate_sgprs;
 MachinePass mir_finish_frame;
-
-/* The finished function, for emission. An instruction's serial is its place in `fn`, counted from 1. */
-EmitFunction mir_output(const MirFunc *fn, Arena *arena);
 #endif

@@ -1,4 +1,4 @@
-#include "back/regalloc/liveness.h"
+#include "back/mir/liveness.h"
 
 enum { NOT_LIVE = 0 };
 
