@@ -7,7 +7,7 @@ typedef struct {
     const Step *step;
     unsigned bytes;
     uint8_t *base;
-    uint64_t starts;
+    uint64_t first, starts;
 } Search;
 
 static const char *verb_of(const Search *search)
@@ -41,31 +41,45 @@ static inline uint8_t *in_scratch(const Search *search, unsigned lane, uint32_t 
     return search->wave->scratch + (size_t)lane * size + offset;
 }
 
+static bool is_lost_on_bus(const Search *search, const Region *region)
+{
+    return region->access & SIM_ACROSS_BUS && search->wave->launch->processor->generation == GFX11 &&
+           !memory_crosses_bus(search->step->inst->op);
+}
+
 static uint8_t *find_region(Search *search, unsigned lane, uint64_t address)
 {
     Launch *launch = search->wave->launch;
-    const Region visible = {(uint8_t *)&launch->visible, sizeof launch->visible, SIM_READ, NULL};
+    const Region visible = {
+        {(uintptr_t)&launch->visible, sizeof launch->visible}, (uint8_t *)&launch->visible, SIM_READ, NULL};
     const Region *region =
-        address - region_start(&visible) < visible.size ? &visible : regions_find(launch->regions, address);
+        address - visible.range.start < visible.range.size ? &visible : regions_find(launch->regions, address);
     unsigned access = isa_has(search->step->inst->op, ISA_LOADS) ? SIM_READ : SIM_WRITE;
-    const char *flaw = "is in no allocation";
-    if (region) {
-        uint64_t offset = address - region_start(region);
-        if (region->access & access && search->bytes <= region->size - offset) {
-            search->base = region->base;
-            search->starts = region->size - search->bytes + 1;
-            return region->base + offset;
-        }
-        flaw = region->access & access ? "runs past the end of its allocation" : "is in protected memory";
+    const char *flaw = "runs past the end of its allocation";
+    uint8_t *place = NULL;
+    if (!region) {
+        flaw = "is in no allocation";
+    } else if (!(region->access & access)) {
+        flaw = "is in protected memory";
+    } else if (is_lost_on_bus(search, region)) {
+        flaw = "is of a kind that PCIe does not carry";
+    } else if (search->bytes <= range_end(region->range) - address) {
+        search->base = region->bytes;
+        search->first = region->range.start;
+        search->starts = region->range.size - search->bytes + 1;
+        return search->base + (address - search->first);
+    } else {
+        place = regions_reach(launch->regions, address, search->bytes, access);
     }
-    wave_fault(search->wave, search->step->pc, lane, SIM_BAD_ADDRESS, "%s of %u bytes at 0x%" PRIx64 " %s",
-               verb_of(search), search->bytes, address, flaw);
-    return NULL;
+    if (!place)
+        wave_fault(search->wave, search->step->pc, lane, SIM_BAD_ADDRESS, "%s of %u bytes at 0x%" PRIx64 " %s",
+                   verb_of(search), search->bytes, address, flaw);
+    return place;
 }
 
 static inline uint8_t *in_global(Search *search, unsigned lane, uint64_t address)
 {
-    uint64_t offset = address - (uintptr_t)search->base;
+    uint64_t offset = address - search->first;
     return offset < search->starts ? search->base + offset : find_region(search, lane, host_address(address));
 }
 

@@ -18,4 +18,6 @@ bool address_all_in_lds(const Wave *wave, const Row *addresses, uint32_t reach);
 const uint8_t *address_locate_scalar(Wave *wave, const Step *step, unsigned bytes);
 /* Gives `accesses` the spaces, lanes and addresses of any instruction, unchecked. Returns how many spaces it is in. */
 unsigned address_describe(const Wave *wave, const Step *step, int32_t offset, MemoryAccess *accesses);
+/* Whether PCIe can carry what this instruction does: any load or store, but of the atomics only add, swap and CAS. */
+bool memory_crosses_bus(IsaOp op);
 #endif

@@ -6,6 +6,7 @@
 
 struct Code {
     const IsaDecoder *decoder;
+    uint64_t address;
     const uint8_t *bytes;
     size_t size;
     pthread_mutex_t lock; /* held to add a step */
@@ -13,7 +14,7 @@ struct Code {
     Step *steps[]; /* by dword */
 };
 
-Code *code_create(const IsaDecoder *decoder, const uint8_t *bytes, size_t size)
+Code *code_create(const IsaDecoder *decoder, uint64_t address, const uint8_t *bytes, size_t size)
 {
     Code *code = calloc(1, sizeof *code + (size / 4 + 1) * sizeof(Step *));
     if (!code || pthread_mutex_init(&code->lock, NULL)) {
@@ -21,6 +22,7 @@ Code *code_create(const IsaDecoder *decoder, const uint8_t *bytes, size_t size)
         return NULL;
     }
     code->decoder = decoder;
+    code->address = address;
     code->bytes = bytes;
     code->size = size;
     return code;
@@ -96,7 +98,7 @@ static Step *decode(Code *code, Wave *wave, uint64_t pc, size_t offset)
 
 Step *code_step_at(Code *code, Wave *wave, uint64_t pc)
 {
-    uint64_t offset = code ? pc - (uintptr_t)code->bytes : 0;
+    uint64_t offset = code ? pc - code->address : 0;
     if (!code || pc % 4 || offset >= code->size || code->size - offset < 4) {
         wave_fault(wave, pc, 0, SIM_BAD_ADDRESS, "jump to 0x%" PRIx64 ", where there is no code", pc);
         return NULL;

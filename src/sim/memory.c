@@ -139,6 +139,12 @@ static Flow run_lds_load(Wave *wave, const Step *step)
     return FLOW_NEXT;
 }
 
+bool memory_crosses_bus(IsaOp op)
+{
+    Update update = accesses[op].update;
+    return !isa_has(op, ISA_ATOMIC) || update == UPDATE_ADD || update == UPDATE_SWAP || update == UPDATE_IF_EQUAL;
+}
+
 static Flow run_atomic(Wave *wave, const Step *step)
 {
     const IsaInst *inst = step->inst;

@@ -1,19 +1,15 @@
 /* sim.c - the machine: its memory map, and the dispatches that are running on it.
  *
- * A dispatch reads a frozen copy of the map, so kernels take no lock. Dispatches share a copy until the map changes. */
+ * A dispatch reads a frozen copy of the map, so kernels take no lock. */
 #include "sim/monitor.h"
 #include "sim/wave.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef struct {
-    Regions regions;
-    size_t users;
-} Snapshot;
-
 typedef struct Running {
     Launch launch;
+    Regions regions;
     struct Running *next;
 } Running;
 
@@ -24,7 +20,6 @@ struct Sim {
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t dispatch_ended;
     Regions regions;
-    Snapshot *current; /* NULL after a change */
     Running *running;
 };
 
@@ -51,66 +46,46 @@ void sim_attach(Sim *sim, Monitor *monitor)
     sim->monitor = monitor;
 }
 
-static Snapshot *take_snapshot(Sim *sim)
+void sim_set_processor(Sim *sim, const Processor *processor)
 {
-    if (!sim->current) {
-        Snapshot *fresh = malloc(sizeof *fresh);
-        if (!fresh || !regions_copy(&fresh->regions, &sim->regions)) {
-            free(fresh);
-            return NULL;
-        }
-        fresh->users = 1;
-        sim->current = fresh;
-    }
-    sim->current->users++;
-    return sim->current;
-}
-
-static void release_snapshot(Snapshot *snapshot)
-{
-    if (snapshot && !--snapshot->users) {
-        free(snapshot->regions.items);
-        free(snapshot);
-    }
-}
-
-static void forget_snapshot(Sim *sim)
-{
-    release_snapshot(sim->current);
-    sim->current = NULL;
+    isa_decoder_init(&sim->decoder, processor);
 }
 
 void sim_destroy(Sim *sim)
 {
     if (!sim)
         return;
-    forget_snapshot(sim);
-    for (size_t i = 0; i < sim->regions.count; i++)
-        code_destroy(sim->regions.items[i].code);
-    free(sim->regions.items);
+    for (const Region *region = ranges_from(&sim->regions, 0); region;
+         region = ranges_from(&sim->regions, range_end(region->range)))
+        code_destroy(region->code);
+    ranges_clear(&sim->regions);
     pthread_cond_destroy(&sim->dispatch_ended);
     pthread_mutex_destroy(&sim->lock);
     free(sim);
 }
 
-bool sim_map(Sim *sim, void *base, size_t size, unsigned access)
+bool sim_map_at(Sim *sim, uint64_t address, void *bytes, size_t size, unsigned access)
 {
-    Region region = {base, size, access, access & SIM_EXECUTE ? code_create(&sim->decoder, base, size) : NULL};
-    if (access & SIM_EXECUTE && !region.code)
+    Region region = {{address, size}, bytes, access, NULL};
+    if (access & SIM_EXECUTE && !(region.code = code_create(&sim->decoder, address, bytes, size)))
         return false;
     pthread_mutex_lock(&sim->lock);
-    bool is_mapped = regions_insert(&sim->regions, region);
-    forget_snapshot(sim);
+    bool is_mapped = ranges_insert(&sim->regions, &region, sizeof region);
     pthread_mutex_unlock(&sim->lock);
     if (!is_mapped)
         code_destroy(region.code);
     return is_mapped;
 }
 
-static bool is_in_reach(const Sim *sim, const void *base)
+bool sim_map(Sim *sim, void *base, size_t size, unsigned access)
+{
+    return sim_map_at(sim, (uintptr_t)base, base, size, access);
+}
+
+static bool is_in_reach(const Sim *sim, uint64_t address)
 {
     for (const Running *running = sim->running; running; running = running->next)
-        if (regions_find(running->launch.regions, (uintptr_t)base))
+        if (regions_find(&running->regions, address))
             return true;
     return false;
 }
@@ -119,17 +94,30 @@ bool sim_unmap(Sim *sim, void *base)
 {
     pthread_mutex_lock(&sim->lock);
     const Region *region = regions_find(&sim->regions, (uintptr_t)base);
-    bool is_found = region && region->base == base;
-    if (is_found) {
-        Code *code = region->code;
-        regions_remove(&sim->regions, region);
-        forget_snapshot(sim);
-        while (is_in_reach(sim, base))
-            pthread_cond_wait(&sim->dispatch_ended, &sim->lock);
-        code_destroy(code);
-    }
+    Code *code = region ? region->code : NULL;
+    bool is_removed = ranges_remove(&sim->regions, (uintptr_t)base);
+    while (is_removed && is_in_reach(sim, (uintptr_t)base))
+        pthread_cond_wait(&sim->dispatch_ended, &sim->lock);
     pthread_mutex_unlock(&sim->lock);
-    return is_found;
+    if (is_removed)
+        code_destroy(code);
+    return is_removed;
+}
+
+bool sim_withdraw(Sim *sim, uint64_t address)
+{
+    pthread_mutex_lock(&sim->lock);
+    bool is_removed = ranges_remove(&sim->regions, address);
+    pthread_mutex_unlock(&sim->lock);
+    return is_removed;
+}
+
+bool sim_can_reach(Sim *sim, uint64_t address)
+{
+    pthread_mutex_lock(&sim->lock);
+    bool can_reach = is_in_reach(sim, address);
+    pthread_mutex_unlock(&sim->lock);
+    return can_reach;
 }
 
 static void unlist(Sim *sim, const Running *running)
@@ -154,23 +142,17 @@ SimStatus sim_run_in_order(Sim *sim, const SimDispatch *dispatch, TaskOrder orde
                                   .fault = fault}};
     *fault = (SimFault){0};
     pthread_mutex_lock(&sim->lock);
-    Snapshot *snapshot = take_snapshot(sim);
-    if (snapshot) {
-        running.launch.regions = &snapshot->regions;
-        running.next = sim->running;
-        sim->running = &running;
-    }
+    running.regions = ranges_share(&sim->regions);
+    running.launch.regions = &running.regions;
+    running.next = sim->running;
+    sim->running = &running;
     pthread_mutex_unlock(&sim->lock);
-    if (!snapshot) {
-        launch_fail(&running.launch, SIM_OUT_OF_MEMORY, "the host is out of memory");
-        return SIM_OUT_OF_MEMORY;
-    }
 
     SimStatus status = launch_run(&running.launch, sim->threads);
 
     pthread_mutex_lock(&sim->lock);
     unlist(sim, &running);
-    release_snapshot(snapshot);
+    ranges_clear(&running.regions);
     pthread_cond_broadcast(&sim->dispatch_ended);
     pthread_mutex_unlock(&sim->lock);
     return status;

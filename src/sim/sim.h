@@ -1,8 +1,8 @@
 /* sim.h - a simulated GPU that runs wave32 machine code from a kernel descriptor, as an HSA dispatch would.
  *
- * A device address is a host address. A kernel reaches only the regions that were mapped when its dispatch began;
- * whatever else its bytes do ends in a status, never in a crash or an exit. Every function may be called from any
- * thread, and dispatches may overlap. */
+ * A device address is usually a host address. A kernel reaches only the regions that were mapped when its dispatch
+ * began; whatever else its bytes do ends in a status, never in a crash or an exit. Every function may be called from
+ * any thread, and dispatches may overlap. */
 #ifndef BARRACUDA_SIM_SIM_H
 #define BARRACUDA_SIM_SIM_H
 #include "target/isa/processor.h"
@@ -23,7 +23,13 @@ typedef enum {
     SIM_CANCELLED
 } SimStatus;
 
-enum { SIM_READ = 1, SIM_WRITE = 2, SIM_EXECUTE = 4 };
+enum {
+    SIM_READ = 1,
+    SIM_WRITE = 2,
+    SIM_EXECUTE = 4,
+    SIM_JOINS_NEXT = 8, /* an access may run on into the next region, as from page to page */
+    SIM_ACROSS_BUS = 16 /* an atomic that PCIe cannot carry, and that GFX11 may therefore drop, is a fault */
+};
 enum { SIM_MAX_SCRATCH_BYTES = 256 << 10 };
 
 /* The fields of an HSA kernel dispatch packet. */
@@ -51,6 +57,8 @@ typedef struct {
 
 /* A dispatch uses at most `threads` host threads, the caller's included; 0 means one per core. NULL without memory. */
 Sim *sim_create(const Processor *processor, unsigned threads);
+/* No code may be mapped. */
+void sim_set_processor(Sim *sim, const Processor *processor);
 /* No dispatch may be running. */
 void sim_destroy(Sim *sim);
 
@@ -58,9 +66,14 @@ void sim_destroy(Sim *sim);
  * after the last kernel argument. Executable bytes are decoded once, and must not change while mapped.
  * Fails if the range is empty, overlaps a region, or memory runs out. */
 bool sim_map(Sim *sim, void *base, size_t size, unsigned access);
+/* The same, where kernels know the bytes by another address. */
+bool sim_map_at(Sim *sim, uint64_t address, void *bytes, size_t size, unsigned access);
 /* Waits for the dispatches that can reach the region, so that the caller may then free it. Fails if none starts here.
  */
 bool sim_unmap(Sim *sim, void *base);
+/* Unmaps a region that is not executable, without waiting: running dispatches keep it for as long as sim_can_reach. */
+bool sim_withdraw(Sim *sim, uint64_t address);
+bool sim_can_reach(Sim *sim, uint64_t address);
 
 /* Runs the dispatch to its end or its first fault, which `fault` then describes. */
 SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, SimFault *fault);

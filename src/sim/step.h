@@ -54,7 +54,7 @@ void memory_stored(const Wave *wave, const Step *step, unsigned part, unsigned l
 bool step_prepare(Step *step);
 
 /* The steps of one executable region, decoded when first reached and shared by all threads. */
-Code *code_create(const IsaDecoder *decoder, const uint8_t *bytes, size_t size);
+Code *code_create(const IsaDecoder *decoder, uint64_t address, const uint8_t *bytes, size_t size);
 void code_destroy(Code *code);
 /* NULL, after a fault of the wave, if the region has no instruction at `pc`. */
 Step *code_step_at(Code *code, Wave *wave, uint64_t pc);
