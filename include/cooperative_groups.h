@@ -28,17 +28,10 @@ __device__ inline void __sync_grid()
     __threadfence();
 }
 
-/* For a tile of several warps. `arrivals` only ever grows. */
-__COLLECTIVE void __sync_warps(unsigned *arrivals, unsigned warps)
+/* Each tile of several warps, of any size, has a named barrier of its own, after the 16 that PTX can name. */
+__COLLECTIVE void __sync_warps(unsigned size)
 {
-    __threadfence_block();
-    if (__collective::__lane() == 0) {
-        unsigned __goal = (atomicAdd(arrivals, 1u) | (warps - 1)) + 1;
-        while ((int)(*(volatile unsigned *)arrivals - __goal) < 0)
-            __builtin_sleep();
-    }
-    __builtin_warp_sync();
-    __threadfence_block();
+    __builtin_named_barrier_among(16 + (1024 + __collective::__rank_in_block()) / size, size, false, 0xffffffff);
 }
 
 /* Any group. The others hide its functions with direct ones. */
@@ -47,10 +40,8 @@ public:
     enum __Kind { __LANES, __WARPS, __BLOCK, __GRID };
     __Kind __kind;
     unsigned __members; /* a mask of lanes, or a number of warps */
-    unsigned *__arrivals;
 
-    __COLLECTIVE thread_group(__Kind kind, unsigned members, unsigned *arrivals = nullptr)
-        : __kind(kind), __members(members), __arrivals(arrivals) {}
+    __COLLECTIVE thread_group(__Kind kind, unsigned members) : __kind(kind), __members(members) {}
     __COLLECTIVE unsigned long long num_threads() const
     {
         unsigned long long __block = blockDim.x * blockDim.y * blockDim.z;
@@ -71,9 +62,9 @@ public:
     __COLLECTIVE void sync() const
     {
         if (__kind == __LANES)
-            __builtin_warp_sync();
+            __syncwarp(__members);
         else if (__kind == __WARPS)
-            __sync_warps(__arrivals, __members);
+            __sync_warps(32 * __members);
         else if (__kind == __BLOCK)
             __syncthreads();
         else
@@ -141,21 +132,21 @@ class coalesced_group : public __part {
 public:
     __COLLECTIVE explicit coalesced_group(unsigned lanes, unsigned rank = 0, unsigned size = 1)
         : __part(thread_group(__LANES, lanes), rank, size) {}
-    static __COLLECTIVE void sync() { __builtin_warp_sync(); }
+    __COLLECTIVE void sync() const { __syncwarp(__members); }
     __COLLECTIVE unsigned num_threads() const { return __popc(__members); }
     __COLLECTIVE unsigned size() const { return num_threads(); }
     __COLLECTIVE unsigned thread_rank() const { return __popc(__members & ((1u << __collective::__lane()) - 1)); }
     template <class _T> __COLLECTIVE _T shfl(_T value, unsigned rank) const
     {
-        return __collective::__from_lane(value, __lane_of(rank < size() ? rank : rank % size()));
+        return __collective::__from_lane(value, __lane_of(rank < size() ? rank : rank % size()), __members);
     }
     template <class _T> __COLLECTIVE _T shfl_up(_T value, unsigned delta) const
     {
-        return __collective::__from_lane(value, __lane_of(thread_rank() - (delta <= thread_rank() ? delta : 0)));
+        return __collective::__from_lane(value, __lane_of(thread_rank() - (delta <= thread_rank() ? delta : 0)), __members);
     }
     template <class _T> __COLLECTIVE _T shfl_down(_T value, unsigned delta) const
     {
-        return __collective::__from_lane(value, __lane_of(thread_rank() + (delta < size() - thread_rank() ? delta : 0)));
+        return __collective::__from_lane(value, __lane_of(thread_rank() + (delta < size() - thread_rank() ? delta : 0)), __members);
     }
     __COLLECTIVE int any(int predicate) const { return __any_sync(__members, predicate); }
     __COLLECTIVE int all(int predicate) const { return __all_sync(__members, predicate); }
@@ -190,29 +181,29 @@ private:
 
 __COLLECTIVE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 
-__COLLECTIVE unsigned __tile_lanes(unsigned size) { return 0xffffffffu >> (32 - size) << (__collective::__lane() & -size); }
+using __collective::__tile_lanes;
 
 /* A tile within one warp. */
 template <unsigned _Size, bool _IsLarge = (_Size > 32)> class __tile : public __part {
 public:
     __COLLECTIVE __tile(unsigned rank, unsigned size) : __part(thread_group(__LANES, __tile_lanes(_Size)), rank, size) {}
-    static __COLLECTIVE void sync() { __builtin_warp_sync(); }
+    static __COLLECTIVE void sync() { __syncwarp(__tile_lanes(_Size)); }
     static __COLLECTIVE unsigned thread_rank() { return __collective::__lane() & (_Size - 1); }
     template <class _T> __COLLECTIVE _T shfl(_T value, int rank) const
     {
-        return __collective::__from_lane(value, __lane_for_shfl(rank, _Size));
+        return __collective::__from_lane(value, __lane_for_shfl(rank, _Size), __tile_lanes(_Size));
     }
     template <class _T> __COLLECTIVE _T shfl_up(_T value, unsigned delta) const
     {
-        return __collective::__from_lane(value, __lane_for_shfl_up(delta, _Size));
+        return __collective::__from_lane(value, __lane_for_shfl_up(delta, _Size), __tile_lanes(_Size));
     }
     template <class _T> __COLLECTIVE _T shfl_down(_T value, unsigned delta) const
     {
-        return __collective::__from_lane(value, __lane_for_shfl_down(delta, _Size));
+        return __collective::__from_lane(value, __lane_for_shfl_down(delta, _Size), __tile_lanes(_Size));
     }
     template <class _T> __COLLECTIVE _T shfl_xor(_T value, unsigned flipped) const
     {
-        return __collective::__from_lane(value, __lane_for_shfl_xor(flipped, _Size));
+        return __collective::__from_lane(value, __lane_for_shfl_xor(flipped, _Size), __tile_lanes(_Size));
     }
     __COLLECTIVE int any(int predicate) const { return __any_sync(__members, predicate); }
     __COLLECTIVE int all(int predicate) const { return __all_sync(__members, predicate); }
@@ -230,11 +221,11 @@ private:
     static __COLLECTIVE unsigned __by_rank(unsigned lanes) { return lanes >> (__collective::__lane() & -_Size & 31); }
 };
 
-/* A tile of several warps. Every thread of the block must make it. */
+/* A tile of several warps. */
 template <unsigned _Size> class __tile<_Size, true> : public __part {
 public:
-    __COLLECTIVE __tile(unsigned rank, unsigned size) : __part(thread_group(__WARPS, _Size / 32, __restart()), rank, size) {}
-    __COLLECTIVE void sync() const { __sync_warps(__arrivals, _Size / 32); }
+    __COLLECTIVE __tile(unsigned rank, unsigned size) : __part(thread_group(__WARPS, _Size / 32), rank, size) {}
+    static __COLLECTIVE void sync() { __sync_warps(_Size); }
     static __COLLECTIVE unsigned thread_rank() { return __collective::__rank_in_block() & (_Size - 1); }
     /* `rank` is the same in every thread. */
     template <class _T> __COLLECTIVE _T shfl(_T value, int rank) const
@@ -259,17 +250,6 @@ public:
         sync();
         return value;
     }
-
-private:
-    static __COLLECTIVE unsigned *__restart()
-    {
-        __shared__ unsigned __counts[1024 / _Size];
-        unsigned *__own = &__counts[__collective::__rank_in_block() / _Size];
-        __syncthreads();
-        *__own = 0;
-        __syncthreads();
-        return __own;
-    }
 };
 
 template <unsigned _Size, class _Parent = void> class thread_block_tile;
@@ -291,8 +271,6 @@ public:
 template <unsigned _Size, class _Parent>
 __COLLECTIVE thread_block_tile<_Size, _Parent> tiled_partition(const _Parent &parent)
 {
-    static_assert(_Size <= 32 || std::is_same<_Parent, thread_block>::value,
-                  "barracuda makes tiles of more than 32 threads only from a thread_block");
     return thread_block_tile<_Size, _Parent>(parent.thread_rank() / _Size, (parent.size() + _Size - 1) / _Size);
 }
 
@@ -314,7 +292,7 @@ __COLLECTIVE thread_group tiled_partition(const thread_group &parent, unsigned s
         __trap();
     if (parent.__kind == thread_group::__LANES)
         return tiled_partition(coalesced_group(parent.__members), size);
-    return thread_group(thread_group::__LANES, __tile_lanes(size) & __activemask());
+    return thread_group(thread_group::__LANES, __ballot_sync(__tile_lanes(size), 1));
 }
 
 /* The parts are numbered in the order of their first lanes. */

@@ -7,7 +7,7 @@ template <unsigned _Size, class _T, class _Op> __COLLECTIVE _T __butterfly(_T va
 {
 #pragma unroll
     for (int __distance = _Size / 2; __distance; __distance /= 2)
-        value = op(value, __collective::__from_lane(value, __collective::__lane() ^ __distance));
+        value = op(value, __collective::__from_lane(value, __collective::__lane() ^ __distance, __tile_lanes(_Size)));
     return value;
 }
 

@@ -7,25 +7,33 @@ namespace __collective {
 __COLLECTIVE int __lane() { return (int)__builtin_lane_id(); }
 __COLLECTIVE unsigned __rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
 
-/* The value that a lane holds, of any type that can be copied as bytes. */
-template <class _T> __COLLECTIVE _T __from_lane(_T value, int lane)
+/* The mask of this lane's tile, when the warp is cut into tiles of `size` lanes. Any size but a power of two has one tile. */
+__COLLECTIVE unsigned __tile_lanes(unsigned size)
+{
+    unsigned __first = size == 32 || size & (size - 1) ? 0 : __lane() & -size;
+    return 0xffffffffu >> (32 - size) << __first;
+}
+
+/* The value that one of the `members` holds, of any type that can be copied as bytes. */
+template <class _T> __COLLECTIVE _T __from_lane(_T value, int lane, unsigned members = 0xffffffff)
 {
     unsigned __words[(sizeof(_T) + 3) / 4] = {};
     __builtin_memcpy(__words, &value, sizeof(_T));
 #pragma unroll
     for (unsigned __i = 0; __i < (sizeof(_T) + 3) / 4; __i++)
-        __words[__i] = __builtin_shuffle(__words[__i], lane);
+        __words[__i] = __builtin_shuffle_among(__words[__i], lane, members);
     __builtin_memcpy(&value, __words, sizeof(_T));
     return value;
 }
 
 /* Over runs of at most _Lanes neighbours. The first of a run gets the total of the `count` values that start with its
  * own. Operands keep their order, here and below. */
-template <int _Lanes, class _T, class _Op> __COLLECTIVE _T __reduce_down(_T value, int count, _Op &op)
+template <int _Lanes, class _T, class _Op>
+__COLLECTIVE _T __reduce_down(_T value, int count, _Op &op, unsigned members = __tile_lanes(_Lanes))
 {
 #pragma unroll
     for (int __distance = 1; __distance < _Lanes; __distance *= 2) {
-        _T __later = __from_lane(value, __lane() + __distance);
+        _T __later = __from_lane(value, __lane() + __distance, members);
         if (__distance < count)
             value = op(value, __later);
     }
@@ -37,7 +45,7 @@ template <int _Lanes, class _T, class _Op> __COLLECTIVE _T __scan_up(_T value, i
 {
 #pragma unroll
     for (int __distance = 1; __distance < _Lanes; __distance *= 2) {
-        _T __earlier = __from_lane(value, __lane() - __distance);
+        _T __earlier = __from_lane(value, __lane() - __distance, __tile_lanes(_Lanes));
         if (__distance <= rank)
             value = op(__earlier, value);
     }

@@ -9,21 +9,14 @@ extern const __device__ dim3 gridDim __BC_AXES(__builtin_grid_dim);
 constexpr int warpSize = 32;
 
 __BC_DEVICE void __syncthreads() { return __builtin_barrier(); }
-__BC_DEVICE void __barrier_sync(unsigned) { __builtin_barrier(); }
+__BC_DEVICE void __barrier_sync(unsigned id) { __builtin_named_barrier_among(id & 15, 0, false, 0xffffffff); }
+__BC_DEVICE void __barrier_sync_count(unsigned id, unsigned count)
+{
+    __builtin_named_barrier_among(id & 15, count, false, 0xffffffff);
+}
 __BC_DEVICE void __syncwarp(unsigned mask = 0xffffffff) { __builtin_warp_sync_among(mask); }
 
-__BC_DEVICE int __syncthreads_count(int predicate)
-{
-    __shared__ unsigned __total;
-    __builtin_barrier(); /* until every warp has read the last total */
-    __total = 0;
-    __builtin_barrier();
-    unsigned __votes = __builtin_ballot(predicate != 0);
-    if (__builtin_lane_id() == (unsigned)__builtin_ctz(__votes))
-        __builtin_atomic_add(&__total, (unsigned)__builtin_popcount(__votes), 0);
-    __builtin_barrier();
-    return (int)__total;
-}
+__BC_DEVICE int __syncthreads_count(int predicate) { return (int)__builtin_named_barrier(0, 0, predicate != 0); }
 __BC_DEVICE int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
 __BC_DEVICE int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 

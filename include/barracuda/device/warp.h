@@ -1,4 +1,4 @@
-/* warp.h - votes, shuffles, matches and reductions. The lanes of a warp run in step, so a mask only selects. */
+/* warp.h - votes, shuffles, matches and reductions. Those that take a mask wait for its lanes, wherever they are. */
 #pragma once
 
 __BC_DEVICE unsigned __activemask() { return __builtin_ballot(true); }
@@ -44,72 +44,47 @@ __BC_DEVICE int __lane_for_shfl_xor(int flipped, int width)
     __BC_DEVICE T __##name(T value, Operand operand, int width = 32) \
     { return __builtin_shuffle(value, __lane_for_##name(operand, width)); }
 
-/* Each round of the loop settles the lanes that hold one value. */
-#define __BC_MATCH(T, Bits) \
+#define __BC_MATCH(T, Bits, match) \
     __BC_DEVICE unsigned __match_any_sync(unsigned mask, T value) \
     { \
         Bits __bits; \
         __builtin_memcpy(&__bits, &value, sizeof __bits); \
-        unsigned __peers = 0; \
-        for (unsigned __left = __builtin_ballot_among(true, mask); __left;) { \
-            bool __is_same = __bits == __builtin_shuffle(__bits, __builtin_ctz(__left)); \
-            unsigned __group = __builtin_ballot(__is_same); \
-            __peers = __is_same ? __group : __peers; \
-            __left &= ~__group; \
-        } \
-        return __peers & mask; \
+        return __builtin_##match##_among(__bits, mask); \
     } \
     __BC_DEVICE unsigned __match_all_sync(unsigned mask, T value, int *all_match) \
     { \
         Bits __bits; \
         __builtin_memcpy(&__bits, &value, sizeof __bits); \
-        *all_match = __all_sync(mask, __bits == __builtin_shuffle(__bits, __builtin_ctz(mask & __activemask()))); \
+        unsigned __members = __ballot_sync(mask, 1); \
+        *all_match = __all_sync(mask, __bits == __builtin_shuffle_among(__bits, __builtin_ctz(__members), mask)); \
         return *all_match ? mask : 0; \
     }
 
-#define __BC_WARP_FUNCTIONS(T, Bits) \
+#define __BC_WARP_FUNCTIONS(T, Bits, match) \
     __BC_SHUFFLE(T, shfl, int) \
     __BC_SHUFFLE(T, shfl_up, unsigned) \
     __BC_SHUFFLE(T, shfl_down, unsigned) \
     __BC_SHUFFLE(T, shfl_xor, int) \
-    __BC_MATCH(T, Bits)
+    __BC_MATCH(T, Bits, match)
 
-__BC_WARP_FUNCTIONS(int, unsigned)
-__BC_WARP_FUNCTIONS(unsigned, unsigned)
-__BC_WARP_FUNCTIONS(float, unsigned)
-__BC_WARP_FUNCTIONS(long, unsigned long)
-__BC_WARP_FUNCTIONS(unsigned long, unsigned long)
-__BC_WARP_FUNCTIONS(long long, unsigned long)
-__BC_WARP_FUNCTIONS(unsigned long long, unsigned long)
-__BC_WARP_FUNCTIONS(double, unsigned long)
+__BC_WARP_FUNCTIONS(int, unsigned, match32)
+__BC_WARP_FUNCTIONS(unsigned, unsigned, match32)
+__BC_WARP_FUNCTIONS(float, unsigned, match32)
+__BC_WARP_FUNCTIONS(long, unsigned long, match64)
+__BC_WARP_FUNCTIONS(unsigned long, unsigned long, match64)
+__BC_WARP_FUNCTIONS(long long, unsigned long, match64)
+__BC_WARP_FUNCTIONS(unsigned long long, unsigned long, match64)
+__BC_WARP_FUNCTIONS(double, unsigned long, match64)
 
-/* A whole warp takes five steps; any other group takes its lanes one by one. */
-#define __BC_REDUCE(T, name, combined) \
-    __BC_DEVICE T __reduce_##name##_sync(unsigned mask, T value) \
-    { \
-        unsigned __members = mask & __builtin_ballot_among(true, mask); \
-        T __a = value; \
-        if (__members == 0xffffffff) { \
-            _Pragma("unroll") for (int __distance = 16; __distance; __distance >>= 1) { \
-                T __b = __builtin_shuffle(__a, (int)__builtin_lane_id() ^ __distance); \
-                __a = combined; \
-            } \
-            return __a; \
-        } \
-        __a = __builtin_shuffle(value, __builtin_ctz(__members)); \
-        while (__members &= __members - 1) { \
-            T __b = __builtin_shuffle(value, __builtin_ctz(__members)); \
-            __a = combined; \
-        } \
-        return __a; \
-    }
+#define __BC_REDUCE(T, name) \
+    __BC_DEVICE T __reduce_##name##_sync(unsigned mask, T value) { return __builtin_reduce_##name##_among(value, mask); }
 
-__BC_REDUCE(int, add, (int)((unsigned)__a + (unsigned)__b))
-__BC_REDUCE(unsigned, add, __a + __b)
-__BC_REDUCE(int, min, __builtin_min(__a, __b))
-__BC_REDUCE(unsigned, min, __builtin_min(__a, __b))
-__BC_REDUCE(int, max, __builtin_max(__a, __b))
-__BC_REDUCE(unsigned, max, __builtin_max(__a, __b))
-__BC_REDUCE(unsigned, and, __a & __b)
-__BC_REDUCE(unsigned, or, __a | __b)
-__BC_REDUCE(unsigned, xor, __a ^ __b)
+__BC_REDUCE(int, add)
+__BC_REDUCE(unsigned, add)
+__BC_REDUCE(int, min)
+__BC_REDUCE(unsigned, min)
+__BC_REDUCE(int, max)
+__BC_REDUCE(unsigned, max)
+__BC_REDUCE(unsigned, and)
+__BC_REDUCE(unsigned, or)
+__BC_REDUCE(unsigned, xor)

@@ -28,8 +28,9 @@ public:
         if (__rank % 32 == 0)
             this->__storage[__rank / 32] = input;
         __syncthreads();
-        if (__rank < (__valid + 31) / 32)
-            input = __collective::__reduce_down<__WARPS>(this->__storage[__rank], (__valid + 31) / 32 - __rank, op);
+        int __warps = (__valid + 31) / 32;
+        if (__rank < __warps)
+            input = __collective::__reduce_down<__WARPS>(this->__storage[__rank], __warps - __rank, op, __activemask());
         return input;
     }
     template <int _Items, class _Op> __COLLECTIVE _T Reduce(_T (&items)[_Items], _Op op)

@@ -18,11 +18,11 @@ public:
 
     template <class _Op, class _Flag> __COLLECTIVE _T HeadSegmentedReduce(_T input, _Flag is_head, _Op op)
     {
-        return __reduce_to_tail(input, __ballot(is_head != 0) >> 1, op);
+        return __reduce_to_tail(input, __ballot_sync(__collective::__tile_lanes(_Lanes), is_head != 0) >> 1, op);
     }
     template <class _Op, class _Flag> __COLLECTIVE _T TailSegmentedReduce(_T input, _Flag is_tail, _Op op)
     {
-        return __reduce_to_tail(input, __ballot(is_tail != 0), op);
+        return __reduce_to_tail(input, __ballot_sync(__collective::__tile_lanes(_Lanes), is_tail != 0), op);
     }
     template <class _Flag> __COLLECTIVE _T HeadSegmentedSum(_T input, _Flag is_head)
     {

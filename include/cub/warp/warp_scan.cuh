@@ -10,13 +10,13 @@ public:
 
     __COLLECTIVE _T Broadcast(_T input, unsigned rank)
     {
-        return __collective::__from_lane(input, __collective::__lane() - __rank_in_warp<_Lanes>() + (int)rank);
+        return __collective::__from_lane(input, __collective::__lane() - __rank_in_warp<_Lanes>() + (int)rank, __members());
     }
     /* Without an initial value, the first lane's exclusive result is undefined. */
     template <class _Op> __COLLECTIVE void Scan(_T input, _T &inclusive, _T &exclusive, _Op op)
     {
         _T __total = __collective::__scan_up<_Lanes>(input, __rank_in_warp<_Lanes>(), op);
-        exclusive = __collective::__from_lane(__total, __collective::__lane() - 1);
+        exclusive = __collective::__from_lane(__total, __collective::__lane() - 1, __members());
         inclusive = __total;
     }
     template <class _Op> __COLLECTIVE void Scan(_T input, _T &inclusive, _T &exclusive, _T initial, _Op op)
@@ -55,5 +55,8 @@ public:
     __COLLECTIVE void InclusiveSum(_T input, _T &output, _T &aggregate) { InclusiveScan(input, output, Sum(), aggregate); }
     __COLLECTIVE void ExclusiveSum(_T input, _T &output) { ExclusiveScan(input, output, _T(), Sum()); }
     __COLLECTIVE void ExclusiveSum(_T input, _T &output, _T &aggregate) { ExclusiveScan(input, output, _T(), Sum(), aggregate); }
+
+private:
+    static __COLLECTIVE unsigned __members() { return __collective::__tile_lanes(_Lanes); }
 };
 }

@@ -3,6 +3,7 @@
  * Operations
  * - There is no switch, memcpy, memset, integer division or remainder, fsqrt, 64-bit min, max or mulhi, and no
  *   conversion between i64 and a float.
+ * - There is no match, reduce, converge or named barrier. A mask has no effect, and is there for debug information.
  * - An atomic has 32 or 64 bits, is not an f64 add, and is not on private memory.
  * - i8 and i16 occur only on load, store, trunc, zext, sext, phi, select, param, call and return. Such a trunc is from
  *   i32, and such an extension is to i32.
@@ -39,6 +40,7 @@ FunctionPass legalize_int64;  /* min, max and mulhi; again after the optimiser, 
 
 /* Then the graph gets its form, which the later passes need and keep. */
 FunctionPass legalize_graph;
+FunctionPass legalize_collectives; /* match and reduce */
 FunctionPass legalize_calls;
 FunctionPass legalize_merge_accesses; /* does nothing unless optimising */
 FunctionPass legalize_narrow;         /* i1, i8 and i16 */

@@ -20,12 +20,6 @@ static IrOp unsigned_twin(IrOp op)
     return op == IR_SMIN ? IR_UMIN : op == IR_SMAX ? IR_UMAX : IR_UMULHI;
 }
 
-static uint32_t evaluated_count(const Emitter *e, const Expr *call)
-{
-    bool has_mask = strchr(builtins[call->as.builtin].signature, 'm');
-    return call->operand_count - (has_mask && !e->b.fn->module->has_line_info);
-}
-
 static IrInst *lower_operation(Emitter *e, const Expr *call, IrInst **arguments)
 {
     const BuiltinInfo *info = &builtins[call->as.builtin];
@@ -37,13 +31,13 @@ static IrInst *lower_operation(Emitter *e, const Expr *call, IrInst **arguments)
     } else if (strchr(info->signature, 'T') && !ir_is_float(arguments[0]->type)) {
         return refuse(e, call, "a float or a double");
     }
-    IrInst *inst = ir_build(&e->b, op, ir_type_of(call->type), evaluated_count(e, call), arguments);
+    IrInst *inst = ir_build(&e->b, op, ir_type_of(call->type), call->operand_count, arguments);
     return inst->type == IR_VOID ? NULL : inst;
 }
 
 static IrInst *move_word(Emitter *e, const Expr *call, IrInst *word, IrInst **arguments)
 {
-    return ir_build(&e->b, (IrOp)builtins[call->as.builtin].detail, word->type, evaluated_count(e, call),
+    return ir_build(&e->b, (IrOp)builtins[call->as.builtin].detail, word->type, call->operand_count,
                     (IrInst *[]){word, arguments[1], arguments[2]});
 }
 
@@ -61,17 +55,33 @@ static IrInst *move_between_lanes(Emitter *e, const Expr *call, IrInst **argumen
     return emit_convert(e, IR_BITCAST, type, ir_build(&e->b, IR_PACK, IR_I64, 2, words));
 }
 
+/* The table names the signed minimum and maximum. */
+static IrAtomic combination_of(const Expr *call)
+{
+    IrAtomic named = (IrAtomic)builtins[call->as.builtin].detail;
+    if (is_signed(call->type) || (named != IR_ATOMIC_SMIN && named != IR_ATOMIC_SMAX))
+        return named;
+    return named == IR_ATOMIC_SMIN ? IR_ATOMIC_UMIN : IR_ATOMIC_UMAX;
+}
+
+static IrInst *lower_reduction(Emitter *e, const Expr *call, IrInst **arguments)
+{
+    if (arguments[0]->type != IR_I32)
+        return refuse(e, call, "an integer of 32 bits");
+    IrInst *total = ir_binary(&e->b, IR_REDUCE, arguments[0], arguments[1]);
+    total->as.index = combination_of(call);
+    return total;
+}
+
 static IrInst *lower_atomic(Emitter *e, const Expr *call, IrInst **arguments)
 {
-    IrAtomic atomic = (IrAtomic)builtins[call->as.builtin].detail;
+    IrAtomic atomic = combination_of(call);
     IrType type = arguments[1]->type;
     ASSERT(call->operand_count >= 3 && call->operand_count <= ARGUMENT_LIMIT);
     const IrInst *scope = arguments[call->operand_count - 1];
     bool only_moves = atomic == IR_ATOMIC_SWAP || atomic == IR_ATOMIC_CAS;
     if (atomic == IR_ATOMIC_ADD && ir_is_float(type))
         atomic = IR_ATOMIC_FADD;
-    else if ((atomic == IR_ATOMIC_SMIN || atomic == IR_ATOMIC_SMAX) && !is_signed(call->type))
-        atomic = atomic == IR_ATOMIC_SMIN ? IR_ATOMIC_UMIN : IR_ATOMIC_UMAX;
     if (ir_type_bits(type) < 32 || !(ir_is_int(type) || only_moves || atomic == IR_ATOMIC_FADD))
         return refuse(e, call, "an integer of 32 or 64 bits");
     if (!is_selector(scope))
@@ -81,11 +91,8 @@ static IrInst *lower_atomic(Emitter *e, const Expr *call, IrInst **arguments)
     uint32_t count = call->operand_count - 1;
     for (uint32_t i = 1; i < count; i++)
         arguments[i] = emit_convert(e, IR_BITCAST, stored, arguments[i]);
-    SWAP(IrInst *, arguments[1], arguments[count - 1]);
-    IrInst *inst = ir_build(&e->b, IR_ATOMIC, stored, count, arguments);
-    inst->as.memory.align = ir_type_bytes(type);
-    inst->as.memory.atomic = (uint8_t)atomic;
-    inst->as.memory.scope = (uint8_t)scope->as.bits;
+    IrInst *comparand = atomic == IR_ATOMIC_CAS ? arguments[1] : NULL;
+    IrInst *inst = ir_atomic(&e->b, atomic, (IrScope)scope->as.bits, arguments[0], arguments[count - 1], comparand);
     return emit_convert(e, IR_BITCAST, type, inst);
 }
 
@@ -183,13 +190,14 @@ static IrInst *lower_with_arguments(Emitter *e, const Expr *call, IrInst **argum
     case FORM_FENCE:
         if (!is_selector(arguments[0]))
             return refuse(e, call, "a constant scope from 0 to 2");
-        ir_build(&e->b, IR_FENCE, IR_VOID, 0, NULL)->as.memory.scope = (uint8_t)arguments[0]->as.bits;
+        ir_fence(&e->b, (IrScope)arguments[0]->as.bits, IR_ORDER_DEFAULT);
         return NULL;
     case FORM_CLASSIFY:
         if (!ir_is_float(arguments[0]->type))
             return refuse(e, call, "a float or a double");
         return ir_build(&e->b, IR_FCLASS, IR_I1, 2, (IrInst *[]){arguments[0], emit_const(e, IR_I32, info->detail)});
     case FORM_LANES: return move_between_lanes(e, call, arguments);
+    case FORM_REDUCE: return lower_reduction(e, call, arguments);
     case FORM_ATOMIC: return lower_atomic(e, call, arguments);
     case FORM_MATRIX: return multiply_matrices(e, call, arguments);
     case FORM_COUNT_WIDE: return emit_bit_count(e, (IrOp)info->detail, arguments[0]);
@@ -211,7 +219,7 @@ IrInst *lower_builtin(Emitter *e, const Expr *call, const Place *into)
         return lower_block_operation(e, call, info->form == FORM_MEMCPY ? IR_MEMCPY : IR_MEMSET);
 
     IrInst *absent = emit_const(e, IR_I32, 0), *arguments[ARGUMENT_LIMIT] = {absent, absent, absent, absent};
-    for (uint32_t i = 0, count = evaluated_count(e, call); i < count; i++) {
+    for (uint32_t i = 0; i < call->operand_count; i++) {
         if (lives_in_memory(call->operands[i]->type) || i == ARGUMENT_LIMIT)
             return refuse(e, call, "fewer or scalar arguments");
         arguments[i] = lower_value(e, call->operands[i]);

@@ -1,6 +1,5 @@
 /* The worklist of functions, and their signatures. */
 #include "front/lower/emitter.h"
-#include "front/lower/lockstep.h"
 #include "front/sema/mangle.h"
 
 const char *unique_symbol(Lowering *l, const char *name)
@@ -121,8 +120,6 @@ static void define_function(Lowering *l, Arena *scratch, Function *function)
                                                : IR_INLINE_AUTO;
     fn->max_threads = function->max_threads;
     fn->min_blocks = function->min_blocks;
-    if (is_the_users(l->unit, &function->decl))
-        warn_of_lane_independence(l->unit, body);
     internal_error_context("lower", fn->source_name);
     lower_body(l, scratch, function, body, fn);
     internal_error_context(NULL, NULL);

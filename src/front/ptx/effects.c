@@ -38,7 +38,7 @@ static void translate_access(Ptx *p, uint32_t op)
     int vector = ptx_choose(p, "v2 v4");
     uint32_t count = vector < 0 ? 1 : 2u << vector, size = ir_type_bytes(type.ir);
     PtxOrdering ordering = ptx_ordering(p);
-    uint32_t flags = op == IR_LOAD && ptx_has(p, "nc") ? IR_INVARIANT : ordering.is_ordered ? IR_VOLATILE : 0;
+    uint32_t flags = op == IR_LOAD && ptx_has(p, "nc") ? IR_INVARIANT : 0;
     take_cache_hints(p);
     Place whole = ptx_address(p, op == IR_LOAD, take_space(p), count * size);
     const PtxOperand *data = ptx_operand(p, op != IR_LOAD);
@@ -47,7 +47,6 @@ static void translate_access(Ptx *p, uint32_t op)
     if (op == IR_STORE && whole.address->type == IR_PTR_CONSTANT)
         ptx_fail(p, "constant memory cannot be written");
 
-    ptx_fence_if(p, ordering.releases, ordering.scope);
     for (uint32_t i = 0; i < count; i++) {
         const PtxOperand *element = count > 1 ? &data->parts.items[i] : data;
         Place place = place_offset(e, whole, (int64_t)i * size);
@@ -55,11 +54,10 @@ static void translate_access(Ptx *p, uint32_t op)
                              ? ir_load(&e->b, type.ir, place.address, place.align)
                              : ir_store(&e->b, place.address, ptx_read_operand(p, element, type.ir), place.align);
         access->flags = flags;
-        access->purpose = ordering.is_atomic ? IR_FOR_ATOMIC : IR_FOR_VALUE;
+        ptx_set_order(p, access, ordering);
         if (op == IR_LOAD)
             ptx_write_operand(p, element, access, type.is_signed);
     }
-    ptx_fence_if(p, ordering.acquires, ordering.scope);
 }
 
 static IrAtomic take_atomic(Ptx *p, PtxType type)
@@ -83,12 +81,10 @@ static void translate_atomic(Ptx *p, uint32_t has_result)
     IrInst *arguments[3] = {ptx_address(p, has_result, take_space(p), 1).address};
     for (uint32_t i = 1; i < count; i++)
         arguments[count - i] = ptx_read(p, has_result + i, type.ir);
-    ptx_fence_if(p, ordering.releases, ordering.scope);
     IrInst *old = ir_build(&p->e->b, IR_ATOMIC, type.ir, count, arguments);
     old->as.memory.align = ir_type_bytes(type.ir);
     old->as.memory.atomic = (uint8_t)atomic;
-    old->as.memory.scope = (uint8_t)ordering.scope;
-    ptx_fence_if(p, ordering.acquires, ordering.scope);
+    ptx_set_order(p, old, ordering);
     if (has_result)
         ptx_write(p, old);
 }

@@ -425,8 +425,8 @@ static void translate_instruction(Ptx *p, const char *opcode)
     if (peek(p))
         expect(p, ';');
     p->flushes = ptx_has(p, "ftz");
-    if (!ptx_matrix(p, name) && !ptx_half(p, name) && !ptx_arithmetic(p, name) && !ptx_memory_or_control(p, name) &&
-        !ptx_video(p, name) && !ptx_sync(p, name))
+    if (!ptx_sync(p, name) && !ptx_matrix(p, name) && !ptx_half(p, name) && !ptx_arithmetic(p, name) &&
+        !ptx_memory_or_control(p, name) && !ptx_video(p, name))
         ptx_fail(p, "this instruction is not supported");
     require_all_used(p);
 }

@@ -84,16 +84,19 @@ IrInst *ptx_variable(Ptx *p, const char *name);
 
 /* The memory order and the scope that an access names. */
 typedef struct {
-    bool is_ordered, is_atomic, acquires, releases;
+    IrOrder order;
     IrScope scope;
+    bool is_volatile;
 } PtxOrdering;
 
 PtxOrdering ptx_ordering(Ptx *p);
-void ptx_fence_if(Ptx *p, bool is_needed, IrScope scope);
+/* Of a load, store, atomic or fence. */
+void ptx_set_order(Ptx *p, IrInst *access, PtxOrdering ordering);
 
 /* These translate the current instruction, if they know `name`. */
 bool ptx_matrix(Ptx *p, const char *name);
-bool ptx_sync(Ptx *p, const char *name);
+bool ptx_sync(Ptx *p, const char *name); /* it must be asked first */
+bool ptx_mbarrier(Ptx *p, const char *name);
 bool ptx_video(Ptx *p, const char *name);
 bool ptx_half(Ptx *p, const char *name);
 bool ptx_arithmetic(Ptx *p, const char *name);

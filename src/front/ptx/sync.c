@@ -11,43 +11,52 @@ static IrScope take_scope(Ptx *p)
 
 PtxOrdering ptx_ordering(Ptx *p)
 {
-    enum { ACQUIRE, RELEASE, BOTH, RELAXED };
-    int choice = ptx_choose(p, "acquire release acq_rel relaxed volatile cv cg wt");
-    return (PtxOrdering){choice >= 0, choice >= 0 && choice <= RELAXED, choice == ACQUIRE || choice == BOTH,
-                         choice == RELEASE || choice == BOTH, take_scope(p)};
+    static const IrOrder orders[] = {IR_ORDER_RELAXED, IR_ORDER_ACQUIRE, IR_ORDER_RELEASE, IR_ORDER_ACQ_REL,
+                                     IR_ORDER_SEQ_CST};
+    int order = ptx_choose(p, "relaxed acquire release acq_rel sc");
+    bool is_volatile = ptx_has(p, "volatile cv cg wt");
+    return (PtxOrdering){order < 0 ? IR_ORDER_DEFAULT : orders[order], take_scope(p), is_volatile};
 }
 
-void ptx_fence_if(Ptx *p, bool is_needed, IrScope scope)
+void ptx_set_order(Ptx *p, IrInst *access, PtxOrdering ordering)
 {
-    if (is_needed)
-        ir_build(&p->e->b, IR_FENCE, IR_VOID, 0, NULL)->as.memory.scope = (uint8_t)scope;
+    if (!ir_allows_order(access->op, ordering.order))
+        ptx_fail(p, "it cannot have this memory order");
+    access->as.memory.order = (uint8_t)ordering.order;
+    if (ordering.order || access->op == IR_ATOMIC || access->op == IR_FENCE)
+        access->as.memory.scope = (uint8_t)ordering.scope;
+    else if (ordering.is_volatile)
+        access->flags |= IR_VOLATILE;
 }
 
 static void translate_fence(Ptx *p, uint32_t detail)
 {
     (void)detail;
-    ptx_has(p, "sc acq_rel acquire release");
-    ptx_fence_if(p, true, take_scope(p));
+    /* A proxy is another path to the same memory, and these GPUs have just one. */
+    if (ptx_has(p, "proxy"))
+        ptx_has(p, "alias");
+    ptx_set_order(p, ir_fence(&p->e->b, IR_SCOPE_DEVICE, IR_ORDER_DEFAULT), ptx_ordering(p));
 }
 
 /* Lanes. */
 
-static IrInst *ballot(Emitter *e, IrInst *truth)
+static IrInst *ballot(Emitter *e, IrInst *truth, IrInst *members)
 {
-    return ir_build(&e->b, IR_BALLOT, IR_I32, 1, &truth);
+    IrInst *votes = ir_among(ir_convert(&e->b, IR_BALLOT, IR_I32, truth), members);
+    return members ? emit_binary(e, IR_AND, votes, members, 0) : votes;
 }
 
-/* Under -lineinfo a warp operation keeps the mask that is operand `index`. */
-static IrInst *members_to_keep(Ptx *p, bool has_members, uint32_t index)
+/* The mask, which is operand `index`. The old forms without .sync have none. */
+static IrInst *take_members(Ptx *p, uint32_t index)
 {
-    return has_members && p->e->b.fn->module->has_line_info ? ptx_read(p, index, IR_I32) : NULL;
+    return ptx_has(p, "sync") ? ptx_read(p, index, IR_I32) : NULL;
 }
 
-static IrInst *among(IrInst *operation, IrInst *members)
+/* The `p` of `d|p`. */
+static void write_second_result(Ptx *p, IrInst *truth)
 {
-    if (members)
-        ir_add_arg(operation->block->func, operation, members);
-    return operation;
+    if (p->operands.items[0].parts.count)
+        ptx_write_operand(p, &p->operands.items[0].parts.items[0], truth, false);
 }
 
 static void translate_shfl(Ptx *p, uint32_t detail)
@@ -59,10 +68,7 @@ static void translate_shfl(Ptx *p, uint32_t detail)
     (void)detail;
     if (mode < 0 || !ptx_has(p, "b32"))
         ptx_fail(p, "it needs a mode and .b32");
-    bool is_sync = ptx_has(p, "sync");
-    if (is_sync)
-        ptx_operand(p, 4);
-    IrInst *members = members_to_keep(p, is_sync, 4);
+    IrInst *members = take_members(p, 4);
     IrInst *value = ptx_read(p, 1, IR_I32), *step = emit_binary_const(e, IR_AND, ptx_read(p, 2, IR_I32), 31);
     IrInst *control = ptx_read(p, 3, IR_I32), *lane = ir_build(&e->b, IR_LANE_ID, IR_I32, 0, NULL);
     IrInst *segment = emit_binary_const(e, IR_AND, emit_binary_const(e, IR_LSHR, control, 8), 31);
@@ -71,9 +77,8 @@ static void translate_shfl(Ptx *p, uint32_t detail)
     IrInst *source = mode == INDEX ? emit_binary(e, IR_OR, first, emit_binary(e, IR_AND, step, within, 0), 0)
                                    : emit_binary(e, steps[mode], lane, step, 0);
     IrInst *is_valid = ir_compare(&e->b, (mode == UP ? IR_GREATER : IR_LESS) | IR_EQUAL | IR_SIGNED, source, bound);
-    ptx_write(p, among(ir_binary(&e->b, IR_SHUFFLE, value, ir_select(&e->b, is_valid, source, lane)), members));
-    if (p->operands.items[0].parts.count)
-        ptx_write_operand(p, &p->operands.items[0].parts.items[0], is_valid, false);
+    ptx_write(p, ir_among(ir_binary(&e->b, IR_SHUFFLE, value, ir_select(&e->b, is_valid, source, lane)), members));
+    write_second_result(p, is_valid);
 }
 
 static void translate_vote(Ptx *p, uint32_t detail)
@@ -84,15 +89,12 @@ static void translate_vote(Ptx *p, uint32_t detail)
     (void)detail;
     if (mode < 0 || !ptx_has(p, "b32 pred"))
         ptx_fail(p, "it needs a mode and a type");
-    bool is_sync = ptx_has(p, "sync");
-    IrInst *members = is_sync ? ptx_read(p, 2, IR_I32) : emit_const(e, IR_I32, UINT32_MAX);
-    IrInst *kept = members_to_keep(p, is_sync, 2), *truth = ptx_read(p, 1, IR_I1);
-    IrInst *yes = emit_binary(e, IR_AND, among(ballot(e, truth), kept), members, 0);
+    IrInst *members = take_members(p, 2), *truth = ptx_read(p, 1, IR_I1), *yes = ballot(e, truth, members);
     if (mode == BALLOT || mode == ANY) {
         ptx_write(p, mode == BALLOT ? yes : emit_is_nonzero(e, yes));
         return;
     }
-    IrInst *no = emit_binary(e, IR_AND, ballot(e, emit_binary_const(e, IR_XOR, truth, 1)), members, 0);
+    IrInst *no = ballot(e, emit_binary_const(e, IR_XOR, truth, 1), members);
     IrInst *fails = emit_is_nonzero(e, no);
     if (mode == UNIFORM)
         fails = ir_binary(&e->b, IR_AND, fails, emit_is_nonzero(e, yes));
@@ -103,33 +105,109 @@ static void translate_activemask(Ptx *p, uint32_t detail)
 {
     (void)detail;
     ptx_has(p, "b32");
-    ptx_write(p, ballot(p->e, emit_const(p->e, IR_I1, 1)));
+    ptx_write(p, ir_active_lanes(&p->e->b));
 }
 
-/* A barrier that every thread of the block takes part in is the same whatever its number. */
-static void translate_barrier(Ptx *p, uint32_t detail)
+static void translate_match(Ptx *p, uint32_t detail)
 {
+    Emitter *e = p->e;
+    int needs_all = ptx_choose(p, "any all"), is_wide = ptx_choose(p, "b32 b64");
+    IrInst *members = take_members(p, 2);
     (void)detail;
-    if (!ptx_has(p, "sync") || p->operands.count != 1)
-        ptx_fail(p, "only a barrier for a warp or the whole block is supported");
+    if (needs_all < 0 || is_wide < 0 || !members)
+        ptx_fail(p, "it needs a mode, .sync, and .b32 or .b64");
+    IrInst *value = ptx_read(p, 1, is_wide ? IR_I64 : IR_I32);
+    IrInst *peers = ir_build(&e->b, IR_MATCH, IR_I32, 2, (IrInst *[]){value, members});
+    if (!needs_all) {
+        ptx_write(p, peers);
+        return;
+    }
+    IrInst *all_agree = ir_compare(&e->b, IR_EQUAL, peers, ballot(e, emit_const(e, IR_I1, 1), members));
+    ptx_write(p, ir_select(&e->b, all_agree, peers, emit_const(e, IR_I32, 0)));
+    write_second_result(p, all_agree);
+}
+
+static void translate_redux(Ptx *p, uint32_t detail)
+{
+    static const IrAtomic ways[][2] = {{IR_ATOMIC_ADD, IR_ATOMIC_ADD},   {IR_ATOMIC_UMIN, IR_ATOMIC_SMIN},
+                                       {IR_ATOMIC_UMAX, IR_ATOMIC_SMAX}, {IR_ATOMIC_AND, IR_ATOMIC_AND},
+                                       {IR_ATOMIC_OR, IR_ATOMIC_OR},     {IR_ATOMIC_XOR, IR_ATOMIC_XOR}};
+    int way = ptx_choose(p, "add min max and or xor");
+    PtxType type = ptx_type(p);
+    IrInst *members = take_members(p, 2);
+    (void)detail;
+    if (way < 0 || type.ir != IR_I32 || !members)
+        ptx_fail(p, "it needs .sync, an operation, and an integer type of 32 bits");
+    IrInst *total = ir_binary(&p->e->b, IR_REDUCE, ptx_read(p, 1, IR_I32), members);
+    total->as.index = ways[way][type.is_signed];
+    ptx_write(p, total);
+}
+
+/* Barriers. */
+
+/* `bar.sync 1, 64`, `bar.arrive 1, 64` and `bar.red.popc.u32 d, 1, 64, p`; only the second needs its count. */
+static void translate_barrier(Ptx *p, uint32_t is_aligned)
+{
+    enum { SYNC, ARRIVE, REDUCE };
+    enum { COUNT, ALL, ANY };
+    Emitter *e = p->e;
+    int mode = ptx_choose(p, "sync arrive red");
+    if (mode == SYNC && ptx_has(p, "warp")) {
+        ir_convert(&e->b, IR_WARP_SYNC, IR_VOID, ptx_read(p, 0, IR_I32));
+        return;
+    }
+    int reduction = mode == REDUCE ? ptx_choose(p, "popc and or") : COUNT;
+    if (mode < 0 || reduction < 0 || (mode == REDUCE && !ptx_has(p, reduction == COUNT ? "u32" : "pred")))
+        ptx_fail(p, "it needs .sync, .arrive, or .red with an operation and its type");
     ptx_has(p, "cta");
-    ptx_has(p, "aligned");
-    ptx_operand(p, 0);
-    bool is_of_warp = ptx_has(p, "warp");
-    IrInst *members = members_to_keep(p, is_of_warp, 0);
-    among(ir_build(&p->e->b, is_of_warp ? IR_WARP_SYNC : IR_BARRIER, IR_VOID, 0, NULL), members);
+    is_aligned |= ptx_has(p, "aligned");
+
+    uint32_t next = mode == REDUCE;
+    IrInst *number = ptx_read(p, next++, IR_I32);
+    bool has_count = mode == ARRIVE || p->operands.count > next + (mode == REDUCE);
+    IrInst *threads = has_count ? ptx_read(p, next++, IR_I32) : emit_const(e, IR_I32, 0);
+    IrInst *vote = mode == REDUCE ? ptx_read(p, next, IR_I1) : emit_const(e, IR_I1, 0);
+    if (number->op == IR_CONST && number->as.bits > 15)
+        ptx_fail(p, "barriers are numbered from 0 to 15");
+    if (threads->op == IR_CONST && threads->as.bits % 32)
+        ptx_fail(p, "its count of threads must be a multiple of 32");
+    if (reduction == ALL)
+        vote = emit_binary_const(e, IR_XOR, vote, 1);
+
+    IrInst *operands[] = {emit_binary_const(e, IR_AND, number, 15), threads, vote, emit_const(e, IR_I32, UINT32_MAX)};
+    IrInst *votes = ir_build(&e->b, IR_NAMED_BARRIER, IR_I32, is_aligned ? 3 : 4, operands);
+    votes->as.index = mode == ARRIVE ? IR_ARRIVE_ONLY : IR_ARRIVE_AND_WAIT;
+    if (mode == REDUCE && reduction == COUNT)
+        ptx_write(p, votes);
+    else if (mode == REDUCE)
+        ptx_write(p, ir_compare(&e->b, reduction == ALL ? IR_EQUAL : IR_NOT_EQUAL, votes, emit_const(e, IR_I32, 0)));
+}
+
+static bool mentions(const Ptx *p, const char *modifier)
+{
+    for (uint32_t i = 0; i < p->modifiers.count; i++)
+        if (!strcmp(p->modifiers.items[i], modifier))
+            return true;
+    return false;
 }
 
 bool ptx_sync(Ptx *p, const char *name)
 {
     static const PtxInstruction instructions[] = {
         {"activemask", translate_activemask, 0},
-        {"bar", translate_barrier, 0},
-        {"barrier", translate_barrier, 0},
+        {"bar", translate_barrier, true},
+        {"barrier", translate_barrier, false},
         {"fence", translate_fence, 0},
+        {"match", translate_match, 0},
         {"membar", translate_fence, 0},
+        {"redux", translate_redux, 0},
         {"shfl", translate_shfl, 0},
         {"vote", translate_vote, 0},
     };
-    return ptx_dispatch(p, name, instructions, COUNT_OF(instructions));
+    if (ptx_dispatch(p, name, instructions, COUNT_OF(instructions)) || ptx_mbarrier(p, name))
+        return true;
+    /* The matrix instructions, which others translate, need the whole warp at once. */
+    if (mentions(p, "aligned"))
+        ir_build(&p->e->b, IR_CONVERGE, IR_VOID, 0, NULL);
+    return false;
 }

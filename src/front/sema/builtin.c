@@ -81,7 +81,6 @@ static Type *letter_type(Sema *s, char letter, Type *generic)
                                      TYPE_ULONG, TYPE_LLONG, TYPE_ULLONG, TYPE_FLOAT, TYPE_DOUBLE, TYPE_HALF};
     switch (letter) {
     case 'T': return generic;
-    case 'm': return basic_type(s, TYPE_UINT);
     case 'p': return pointer_to(s, TYPE_VOID, 0);
     case 'c': return pointer_to(s, TYPE_VOID, QUALIFIER_CONST);
     case 's': return pointer_to(s, TYPE_CHAR, QUALIFIER_CONST);

@@ -17,7 +17,8 @@ typedef enum {
     FORM_BY_SIGN, /* likewise, but its unsigned twin for an unsigned type */
     FORM_AXIS,    /* a launch id */
     FORM_FENCE,
-    FORM_LANES, /* a move between lanes, a word at a time */
+    FORM_LANES,  /* a move between lanes, a word at a time */
+    FORM_REDUCE, /* the detail is an IrAtomic */
     FORM_ATOMIC,
     FORM_MATRIX,
     FORM_MEMCPY,

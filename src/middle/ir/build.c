@@ -70,6 +70,43 @@ IrInst *ir_store(IrBuilder *b, IrInst *address, IrInst *value, uint32_t align)
     return store;
 }
 
+IrInst *ir_fence(IrBuilder *b, IrScope scope, IrOrder order)
+{
+    IrInst *fence = ir_build(b, IR_FENCE, IR_VOID, 0, NULL);
+    fence->as.memory.scope = (uint8_t)scope;
+    fence->as.memory.order = (uint8_t)order;
+    return fence;
+}
+
+IrInst *ir_atomic(IrBuilder *b, IrAtomic kind, IrScope scope, IrInst *address, IrInst *operand, IrInst *comparand)
+{
+    IrInst *atomic =
+        ir_build(b, IR_ATOMIC, operand->type, comparand ? 3 : 2, (IrInst *[]){address, operand, comparand});
+    atomic->as.memory.align = ir_type_bytes(operand->type);
+    atomic->as.memory.atomic = (uint8_t)kind;
+    atomic->as.memory.scope = (uint8_t)scope;
+    return atomic;
+}
+
+IrInst *ir_make_relaxed(IrInst *access)
+{
+    access->flags = IR_VOLATILE;
+    access->purpose = IR_FOR_ATOMIC;
+    return access;
+}
+
+IrInst *ir_among(IrInst *operation, IrInst *mask)
+{
+    if (mask)
+        ir_add_arg(operation->block->func, operation, mask);
+    return operation;
+}
+
+IrInst *ir_active_lanes(IrBuilder *b)
+{
+    return ir_convert(b, IR_BALLOT, IR_I32, ir_const(b->fn, IR_I1, 1));
+}
+
 IrInst *ir_alloca(IrBuilder *b, uint32_t size, uint32_t align)
 {
     IrBuilder entry = {b->fn, b->fn->first, b->fn->first->first, b->loc};

@@ -35,6 +35,16 @@ IrInst *ir_select(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_f
 IrInst *ir_extract(IrBuilder *b, IrType type, IrInst *whole, uint32_t word);
 IrInst *ir_load(IrBuilder *b, IrType type, IrInst *address, uint32_t align);
 IrInst *ir_store(IrBuilder *b, IrInst *address, IrInst *value, uint32_t align);
+IrInst *ir_fence(IrBuilder *b, IrScope scope, IrOrder order);
+/* On a value as wide as the operand, which it gives as it was. `comparand` is NULL but for a compare-and-swap. */
+IrInst *ir_atomic(IrBuilder *b, IrAtomic kind, IrScope scope, IrInst *address, IrInst *operand, IrInst *comparand);
+/* Makes a load or store atomic, and returns it. Volatile does that: it happens once, past every cache that is not
+ * shared. */
+IrInst *ir_make_relaxed(IrInst *access);
+/* Makes the operation a meeting of the lanes in `mask`, unless that is NULL, and returns it. */
+IrInst *ir_among(IrInst *operation, IrInst *mask);
+/* A bit for each lane that runs together with this one. */
+IrInst *ir_active_lanes(IrBuilder *b);
 /* These two go to the front of the entry block and of `block`. The phi has no arguments yet. */
 IrInst *ir_alloca(IrBuilder *b, uint32_t size, uint32_t align);
 IrInst *ir_phi(IrBlock *block, IrType type, SourceLoc loc);

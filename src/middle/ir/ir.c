@@ -211,7 +211,23 @@ void ir_replace(IrInst *inst, IrInst *replacement)
 
 bool ir_has_side_effect(const IrInst *inst)
 {
-    return ir_op_is(inst, OP_WRITES | OP_TERMINATES) || inst->flags & IR_VOLATILE;
+    if (ir_op_is(inst, OP_WRITES | OP_TERMINATES) || inst->flags & IR_VOLATILE)
+        return true;
+    /* A lane that ignores the result of a meeting still has partners who wait for it. */
+    return inst->op == IR_CONVERGE || ir_named_lanes(inst);
+}
+
+bool ir_allows_order(IrOp op, IrOrder order)
+{
+    switch (order) {
+    case IR_ORDER_DEFAULT: return true;
+    case IR_ORDER_RELAXED: return op == IR_LOAD || op == IR_STORE || op == IR_ATOMIC;
+    case IR_ORDER_ACQUIRE: return op == IR_LOAD || op == IR_ATOMIC || op == IR_FENCE;
+    case IR_ORDER_RELEASE: return op == IR_STORE || op == IR_ATOMIC || op == IR_FENCE;
+    case IR_ORDER_ACQ_REL: return op == IR_ATOMIC || op == IR_FENCE;
+    case IR_ORDER_SEQ_CST: return op != IR_MEMCPY && op != IR_MEMSET;
+    default: return false;
+    }
 }
 
 uint32_t ir_swapped_predicate(uint32_t predicate)
@@ -245,11 +261,4 @@ void ir_name_slot(IrInst *slot, const char *name)
     IrDetail *detail = ARENA_NEW(module->arena, IrDetail);
     detail->name = arena_text(module->arena, name, strlen(name));
     ir_set_detail(slot, detail);
-}
-
-IrInst *ir_named_lanes(const IrInst *inst)
-{
-    bool takes_mask = inst->op == IR_WARP_SYNC || inst->op == IR_BALLOT || inst->op == IR_SHUFFLE;
-    uint32_t index = (uint32_t)ir_ops[inst->op].arg_count;
-    return takes_mask && inst->arg_count > index ? ir_arg(inst, index) : NULL;
 }

@@ -44,7 +44,9 @@ enum {
     OP_WRITES = 1 << 3,
     OP_CONVERGENT = 1 << 4,
     OP_TERMINATES = 1 << 5,
-    OP_PACKED = 1 << 6 /* on each half or byte of an i32; only the vector unit computes it */
+    OP_PACKED = 1 << 6, /* on each half or byte of an i32; only the vector unit computes it */
+    OP_MEETS = 1 << 7,  /* it may have a mask of lanes */
+    OP_ALIGNED = 1 << 8 /* the program promises that every lane that has not exited comes to this very instruction */
 };
 enum { VARIES = -1 };
 enum { IR_MAX_ARGUMENT_BYTES = 32764 }; /* of a kernel, as in CUDA */
@@ -112,6 +114,21 @@ typedef enum { IR_MATRIX_HALF, IR_MATRIX_BFLOAT, IR_MATRIX_SIGNED, IR_MATRIX_UNS
 
 typedef enum { IR_SCOPE_BLOCK, IR_SCOPE_DEVICE, IR_SCOPE_SYSTEM } IrScope;
 
+/* As in C++ and PTX. By default a load or store is not atomic, an atomic is relaxed, and a fence is the strongest.
+ * After the pass `orders`, only fences have any other. */
+typedef enum {
+    IR_ORDER_DEFAULT,
+    IR_ORDER_RELAXED,
+    IR_ORDER_ACQUIRE,
+    IR_ORDER_RELEASE,
+    IR_ORDER_ACQ_REL,
+    IR_ORDER_SEQ_CST
+} IrOrder;
+
+/* What a thread does at a named barrier. PTX has 16 of them; the rest serve cooperative groups' large tiles. */
+typedef enum { IR_ARRIVE_AND_WAIT, IR_ARRIVE_ONLY } IrArrival;
+enum { IR_NAMED_BARRIERS = 48 };
+
 /* Why a load, store or memcpy is made. Only debug information reads it, so it never keeps two of them apart. */
 typedef enum {
     IR_FOR_VALUE,
@@ -158,7 +175,7 @@ typedef union {
     } slot;
     struct {
         uint32_t align; /* of every address that the instruction takes */
-        uint8_t atomic, scope;
+        uint8_t atomic, scope, order;
     } memory;
 } IrAttribute;
 
@@ -250,7 +267,7 @@ struct IrModule {
     VEC(IrFunc *) funcs;
     VEC(IrGlobal *) globals;
     Map *replacements;     /* if set, ir_replace_uses notes there what each instruction gave way to */
-    bool has_line_info;    /* -lineinfo: it keeps details and masks, and its code object describes the source */
+    bool has_line_info;    /* -lineinfo: it keeps details, and its code object describes the source */
     bool records_inlining; /* in the locations of inlined instructions; by itself this changes no code */
 };
 
@@ -330,13 +347,13 @@ void ir_remove(IrInst *inst);
 void ir_replace(IrInst *inst, IrInst *replacement);
 /* Whether it must run even when nothing uses its value. */
 bool ir_has_side_effect(const IrInst *inst);
+/* Whether the order means something for this operation on memory: a load cannot release, for example. */
+bool ir_allows_order(IrOp op, IrOrder order);
 /* These two take an instruction that is in a block. The first gives NULL if it has no detail. */
 const IrDetail *ir_detail(const IrInst *inst);
 void ir_set_detail(IrInst *inst, const IrDetail *detail);
 /* Names an alloca's variable, if the module has line information. It keeps a copy of the name. */
 void ir_name_slot(IrInst *slot, const char *name);
-/* The lanes that the program says take part in a warp_sync, ballot or shuffle; NULL if that is not recorded. */
-IrInst *ir_named_lanes(const IrInst *inst);
 
 static inline IrInst *ir_arg(const IrInst *inst, uint32_t index)
 {
@@ -346,6 +363,18 @@ static inline IrInst *ir_arg(const IrInst *inst, uint32_t index)
 static inline bool ir_op_is(const IrInst *inst, unsigned properties)
 {
     return ir_ops[inst->op].properties & properties;
+}
+
+/* The mask of a meeting; NULL for any other instruction. */
+static inline IrInst *ir_named_lanes(const IrInst *inst)
+{
+    uint32_t index = (uint32_t)ir_ops[inst->op].arg_count;
+    return ir_op_is(inst, OP_MEETS) && inst->arg_count > index ? ir_arg(inst, index) : NULL;
+}
+
+static inline bool ir_is_aligned(const IrInst *inst)
+{
+    return ir_op_is(inst, OP_ALIGNED) && !ir_named_lanes(inst);
 }
 
 static inline bool ir_has_one_use(const IrInst *inst)

@@ -260,6 +260,8 @@ static void parse_attributes(IrScanner *s, IrInst *inst)
             *(is_slot ? &inst->as.slot.align : &inst->as.memory.align) = parse_u32(s);
         else if (is_memory && ir_scan_accept(s, "scope"))
             inst->as.memory.scope = (uint8_t)ir_scan_expect_any(s, ir_scope_names, "a scope");
+        else if (is_memory && ir_scan_accept(s, "order"))
+            inst->as.memory.order = (uint8_t)ir_scan_expect_any(s, ir_order_names, "a memory order");
         else if (is_memory && ir_scan_accept(s, "for"))
             inst->purpose = ir_scan_expect_any(s, ir_purpose_names, "a purpose");
         else if (is_slot && ir_scan_accept(s, "source"))
@@ -295,7 +297,9 @@ static IrInst *parse_inst(Parser *p, Body *body, IrBlock *block, IrOp op, IrType
         inst->as.predicate = ir_scan_expect_any(s, op == IR_ICMP ? ir_icmp_names : ir_fcmp_names, "a predicate");
     if (op == IR_ATOMIC)
         inst->as.memory.atomic = (uint8_t)ir_scan_expect_any(s, ir_atomic_names, "an atomic operation");
-    bool takes_operands = ir_ops[op].arg_count || op == IR_WARP_SYNC;
+    if (op == IR_REDUCE)
+        inst->as.index = ir_scan_expect_any(s, ir_atomic_names, "a way to combine values");
+    bool takes_operands = ir_ops[op].arg_count || ir_op_is(inst, OP_MEETS);
     for (bool more = takes_operands && !ir_scan_at_line_end(s); more; more = ir_scan_accept(s, ",")) {
         Operand operand = parse_operand(p, body, inst);
         VEC_PUSH(&p->scratch, &pending.operands, operand);
@@ -557,9 +561,9 @@ static void parse_version(IrScanner *s)
         ir_scan_expected(s, "'ir' and a version, with which IR text starts");
     SourceLoc loc = ir_scan_loc(s);
     uint32_t version = parse_u32(s);
-    if (version != IR_TEXT_VERSION)
-        ir_scan_fail(s, loc, "this is version %u of the IR, and this compiler reads version %d; compile it again",
-                     version, IR_TEXT_VERSION);
+    if (!version || version > IR_TEXT_VERSION)
+        ir_scan_fail(s, loc, "this is version %u of the IR, and this compiler reads 1 to %d; compile it again", version,
+                     IR_TEXT_VERSION);
 }
 
 static bool parse_module(Parser *p)

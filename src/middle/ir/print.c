@@ -204,7 +204,8 @@ static void print_attribute(Buffer *out, const IrInst *inst)
 {
     switch (inst->op) {
     case IR_ICMP:
-    case IR_FCMP: break;
+    case IR_FCMP:
+    case IR_REDUCE: break;
     case IR_ALLOCA: buffer_printf(out, " size %u align %u", inst->as.slot.size, inst->as.slot.align); break;
     case IR_LOAD:
     case IR_STORE:
@@ -214,9 +215,13 @@ static void print_attribute(Buffer *out, const IrInst *inst)
     case IR_FENCE:
         if (inst->as.memory.align)
             buffer_printf(out, " align %u", inst->as.memory.align);
-        if (inst->op == IR_ATOMIC || inst->op == IR_FENCE || inst->as.memory.scope) {
+        if (inst->op == IR_ATOMIC || inst->op == IR_FENCE || inst->as.memory.scope || inst->as.memory.order) {
             buffer_puts(out, " scope");
             print_word(out, ir_scope_names, inst->as.memory.scope);
+        }
+        if (inst->as.memory.order) {
+            buffer_puts(out, " order");
+            print_word(out, ir_order_names, inst->as.memory.order);
         }
         break;
     default:
@@ -237,6 +242,8 @@ static void print_inst(const Printer *p, const IrInst *inst)
         print_word(p->out, inst->op == IR_ICMP ? ir_icmp_names : ir_fcmp_names, inst->as.predicate);
     if (inst->op == IR_ATOMIC)
         print_word(p->out, ir_atomic_names, inst->as.memory.atomic);
+    if (inst->op == IR_REDUCE)
+        print_word(p->out, ir_atomic_names, inst->as.index);
     print_operands(p, inst);
     print_attribute(p->out, inst);
     for (uint32_t flags = inst->flags; flags; flags &= flags - 1)

@@ -32,6 +32,14 @@ const char *const ir_atomic_names[] = {
 const char *const ir_scope_names[] = {
     [IR_SCOPE_BLOCK] = "block", [IR_SCOPE_DEVICE] = "device", [IR_SCOPE_SYSTEM] = "system", NULL};
 
+const char *const ir_order_names[] = {[IR_ORDER_DEFAULT] = "default",
+                                      [IR_ORDER_RELAXED] = "relaxed",
+                                      [IR_ORDER_ACQUIRE] = "acquire",
+                                      [IR_ORDER_RELEASE] = "release",
+                                      [IR_ORDER_ACQ_REL] = "acq_rel",
+                                      [IR_ORDER_SEQ_CST] = "seq_cst",
+                                      NULL};
+
 const char *const ir_linkage_names[] = {
     [IR_LINK_INTERNAL] = "internal", [IR_LINK_INLINE] = "inline", [IR_LINK_EXTERNAL] = "external", NULL};
 

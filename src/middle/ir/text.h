@@ -4,8 +4,9 @@
 #include "base/diag.h"
 #include "middle/ir/ir.h"
 
-/* Objects with relocatable device code embed this text, so raise the version whenever its meaning changes. */
-enum { IR_TEXT_VERSION = 1 };
+/* Objects with relocatable device code embed this text, so raise the version whenever its meaning changes. Each
+ * version so far only adds to the one before, so one parser reads them all. */
+enum { IR_TEXT_VERSION = 2 };
 
 /* Values and blocks are numbered in list order, whatever their ids. Given `sources`, which may be NULL, the text also
  * records the file and line that everything came from, and for a module with line information all else that it needs.
@@ -33,7 +34,7 @@ bool ir_parse(IrModule *module, const SourceFile *file, Diags *diags);
 /* The words of the text. Each table ends with NULL, and is indexed by its enum, or for flags by the bit's number. */
 extern const char *const ir_type_names[], *const ir_flag_names[], *const ir_atomic_names[], *const ir_scope_names[];
 extern const char *const ir_linkage_names[], *const ir_inlining_names[], *const ir_purpose_names[];
-extern const char *const ir_icmp_names[], *const ir_fcmp_names[];
+extern const char *const ir_icmp_names[], *const ir_fcmp_names[], *const ir_order_names[];
 
 /* Whether a name may hold this character without being quoted. */
 bool ir_is_name_character(char c);

@@ -65,10 +65,20 @@ static void mark(Analysis *a, IrInst *inst)
     VEC_PUSH(a->scratch, &a->pending_values, inst);
 }
 
+static bool passes_divergence(const IrUse *use)
+{
+    switch (use->user->op) {
+    case IR_BALLOT:
+    case IR_FIRST_LANE: return false;
+    case IR_SHUFFLE: /* by its lane */
+    case IR_REDUCE: /* by its mask */ return use == use->user->args + 1;
+    default: return true;
+    }
+}
+
 static void mark_user(Analysis *a, const IrUse *use)
 {
-    IrOp op = use->user->op;
-    if (op != IR_BALLOT && op != IR_FIRST_LANE && (op != IR_SHUFFLE || use == use->user->args + 1))
+    if (passes_divergence(use))
         mark(a, use->user);
 }
 
@@ -160,6 +170,7 @@ static bool is_source(const IrInst *inst)
     case IR_ALLOCA:
     case IR_BALLOT:
     case IR_SHUFFLE:
+    case IR_REDUCE:
     case IR_FIRST_LANE: return false;
     default: return inst->type != IR_VOID && !ir_op_is(inst, OP_PURE);
     }

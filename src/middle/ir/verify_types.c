@@ -116,6 +116,7 @@ static const char *check_access(const IrInst *inst)
     RULE(inst->arg_count && ir_is_pointer(arg_type(inst, 0)), "the address must be a pointer");
     RULE(is_power_of_two(inst->as.memory.align), "the alignment must be a power of two");
     RULE(inst->as.memory.scope <= IR_SCOPE_SYSTEM, "no such scope");
+    RULE(ir_allows_order(inst->op, inst->as.memory.order), "the operation cannot have this order");
     if (inst->op == IR_ATOMIC)
         return check_atomic(inst);
     if (inst->op == IR_LOAD)
@@ -205,8 +206,25 @@ static const char *check_special(const IrInst *inst)
                  arg_type(inst, 1) == arg_type(inst, 0),
              "the factors have the wrong size");
         break;
-    case IR_SLEEP:
     case IR_FENCE:
+        RULE(inst->type == IR_VOID, "the operation has no result");
+        RULE(ir_allows_order(inst->op, inst->as.memory.order), "the operation cannot have this order");
+        break;
+    case IR_NAMED_BARRIER:
+        RULE(inst->type == IR_I32 && arg_type(inst, 0) == IR_I32 && arg_type(inst, 1) == IR_I32 &&
+                 arg_type(inst, 2) == IR_I1,
+             "a named barrier takes two i32 and an i1, and gives an i32");
+        RULE(inst->as.index <= IR_ARRIVE_ONLY, "no such way to arrive");
+        break;
+    case IR_MATCH:
+        RULE(inst->type == IR_I32 && is_word_int(arg_type(inst, 0)), "match takes an i32 or an i64, and gives an i32");
+        break;
+    case IR_REDUCE:
+        RULE(inst->type == IR_I32 && arg_type(inst, 0) == IR_I32, "reduce takes an i32 and gives one");
+        RULE(inst->as.index <= IR_ATOMIC_XOR && inst->as.index != IR_ATOMIC_SUB, "values cannot be combined this way");
+        break;
+    case IR_SLEEP:
+    case IR_CONVERGE:
     case IR_BARRIER:
     case IR_WARP_SYNC: RULE(inst->type == IR_VOID, "the operation has no result"); break;
     case IR_BALLOT:

@@ -104,6 +104,7 @@ uint32_t opt_cost(const IrInst *inst)
     case IR_FNEG:
     case IR_FABS:
     case IR_JUMP:
+    case IR_CONVERGE:
     case IR_THREAD_ID:
     case IR_BLOCK_ID:
     case IR_BLOCK_DIM:
@@ -119,6 +120,8 @@ uint32_t opt_cost(const IrInst *inst)
     case IR_FSQRT: return 12 * words;
     case IR_MEMCPY:
     case IR_MEMSET:
+    case IR_MATCH:
+    case IR_REDUCE:
     case IR_CALL: return 12;
     default: return words;
     }

@@ -46,7 +46,7 @@ static inline uint32_t opt_align_at(uint32_t align, uint64_t offset)
 static inline bool opt_is_address(const IrUse *use)
 {
     const IrInst *user = use->user;
-    return ir_op_is(user, OP_READS | OP_WRITES) && user->op != IR_CALL &&
+    return ir_op_is(user, OP_READS | OP_WRITES) && !ir_op_is(user, OP_CONVERGENT) &&
            (use == user->args || (user->op == IR_MEMCPY && use == user->args + 1));
 }
 #endif

@@ -37,7 +37,7 @@ static uint64_t step(Writes *writes, const IrInst *inst, uint64_t written)
 {
     if (inst->op == IR_BARRIER || inst->op == IR_WARP_SYNC)
         return writes->before_barriers |= written;
-    if (inst->op == IR_FENCE || inst->op == IR_CALL)
+    if (inst->op == IR_FENCE || inst->op == IR_CALL || inst->op == IR_NAMED_BARRIER)
         return written | anything;
     if (inst->op == IR_CLOCK || inst->op == IR_SLEEP)
         return written;

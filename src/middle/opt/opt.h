@@ -6,8 +6,10 @@
 #define BARRACUDA_OPT_OPT_H
 #include "middle/ir/pass.h"
 
+FunctionPass opt_expand_orders;
 ModulePass opt_inline;
 ModulePass opt_remove_unused;
+ModulePass opt_expand_barriers;
 
 /* The clean-up that a pass asks for after it has copied code: lift, simplify, dead-code and cfg in turn, until no more
  * locals can be lifted. This and opt_lift_locals empty the scratch arena. */

@@ -69,7 +69,7 @@ static IrInst *times_count(IrBuilder *b, IrInst *amount, IrInst *count)
 static void combine(IrInst *atomic)
 {
     IrBuilder b = ir_builder_before(atomic);
-    IrInst *amount = ir_arg(atomic, 1), *lanes = ir_convert(&b, IR_BALLOT, IR_I32, ir_const(b.fn, IR_I1, 1));
+    IrInst *amount = ir_arg(atomic, 1), *lanes = ir_active_lanes(&b);
     IrInst *own_bit = ir_binary(&b, IR_SHL, ir_const(b.fn, IR_I32, 1), ir_build(&b, IR_LANE_ID, IR_I32, 0, NULL));
     IrInst *below = ir_binary(&b, IR_AND, lanes, ir_binary_const(&b, IR_ADD, own_bit, UINT32_MAX));
     IrInst *rank = ir_unary(&b, IR_POPCOUNT, below);

@@ -49,13 +49,9 @@ in_kernel "a PTX modifier is never ignored" 1 "'.rz' is not supported" 'float x 
 in_kernel "a missing PTX operand" 1 "there is no operand %1" 'asm("mov.u32 %0, %1;" : "=r"(t));'
 in_kernel "a missing PTX label" 1 "the label 'out' is not defined" 'asm("bra out;");'
 in_kernel "an unknown PTX register" 1 "'%smid' is not" 'asm("mov.u32 %0, %%smid;" : "=r"(t));'
-in_kernel "a spin lock warns" 0 "warning: this loop never ends" "while (atomicCAS(p, 0, 1)) {} p[1]++; atomicExch(p, 0);"
-in_kernel "one thread's spin lock does not" 0 "" "if (t == 0) { while (atomicCAS(p, 0, 1)) {} p[1]++; atomicExch(p, 0); }"
-in_kernel "a lock-free update does not" 0 "" "int old = *p, was; do was = old, old = atomicCAS(p, was, was * 2); while (old != was);"
-in_kernel "shuffles that meet across branches warn" 0 "names lanes that take the other branch" \
-    "if (t % 2) *p = __shfl_sync(~0u, t, 0); else p[1] = __shfl_sync(0xffffffff, t, 1);"
-in_kernel "those that whole warps take do not" 0 "" \
-    "if (t < 32) *p = __shfl_sync(0xffffffff, t, 0); else p[1] = __shfl_sync(0xffffffff, t, 1);"
+in_kernel "a load cannot release" 1 "cannot have this memory order" 'asm("ld.release.gpu.b32 %0, [%1];" : "=r"(t) : "l"(p));'
+in_kernel "a barrier counts whole warps" 1 "must be a multiple of 32" 'asm("bar.sync 1, 48;");'
+in_kernel "there are 16 barriers" 1 "numbered from 0 to 15" 'asm("bar.sync 16;");'
 
 prints() {
     echo '__global__ void k(float *p) { for (int i = 0; i < 2; i++) p[i] = i; }' >"$work/k.cu"

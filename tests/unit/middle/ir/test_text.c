@@ -28,11 +28,18 @@ static const char sample[] =
     "    store %10, f64 1e+300 align 8\n"
     "    memset %2, i8 undef, i64 16 align 1\n"
     "    fence scope system\n"
+    "    fence scope block order acquire\n"
+    "    store %0, %4 align 4 scope device order release\n"
+    "    barrier i32 -1\n"
+    "    converge\n"
     "    switch %5, i32 -1, i32 2 -> b1, b2, b2\n"
     "b1:\n"
     "    jump -> b2\n"
     "b2:\n"
     "    %11 = phi i1 b0: 1, b1: %9, b0: 1\n"
+    "    %12 = reduce i32 smin %3, %4\n"
+    "    %13 = match i32 i64 7, 255\n"
+    "    %14 = named_barrier i32 1, 64, %11 index 1\n"
     "    return\n"
     "}\n"
     "\n"
@@ -98,7 +105,7 @@ static const char *read_back(const char *text)
 static void lines_round_trip(void)
 {
     const char *text =
-        "ir 1\n\nline 7 \"a.cu\"\nfunc i32 @f(i32 %0) {\nb0:\n    %1 = add i32 %0, 1\n    line 3 \"b.h\"\n"
+        "ir 2\n\nline 7 \"a.cu\"\nfunc i32 @f(i32 %0) {\nb0:\n    %1 = add i32 %0, 1\n    line 3 \"b.h\"\n"
         "    %2 = add i32 %1, 1\n    line 9\n    return %2\n}\n";
     CHECK_TEXT(read_back(text), text);
 }
@@ -113,11 +120,11 @@ static void bad_modules_are_rejected(void)
 {
     check_rejected("", "expected 'ir' and a version");
     check_rejected("ir 99\n", "t.ir:1:4: error: this is version 99");
-    check_rejected("ir 1\nfunc void @f()\nfunc void @f()\n", "t.ir:3:11: error: redefinition of '@f'");
-    check_rejected("ir 1\nvariable ptr.global @v size 1 align 1 bytes \"0102\"", "only 1 bytes");
-    check_rejected("ir 1\nvariable ptr.global @v size 4 align 1 pointer 0 @v 0", "outside the variable");
-    check_rejected("ir 1\nvariable ptr.private @v size 4 align 1", "lives in global");
-    check_rejected("ir 1\nkernel i32 @k()", "a kernel returns nothing");
+    check_rejected("ir 2\nfunc void @f()\nfunc void @f()\n", "t.ir:3:11: error: redefinition of '@f'");
+    check_rejected("ir 2\nvariable ptr.global @v size 1 align 1 bytes \"0102\"", "only 1 bytes");
+    check_rejected("ir 2\nvariable ptr.global @v size 4 align 1 pointer 0 @v 0", "outside the variable");
+    check_rejected("ir 2\nvariable ptr.private @v size 4 align 1", "lives in global");
+    check_rejected("ir 2\nkernel i32 @k()", "a kernel returns nothing");
 }
 
 static void bad_bodies_are_rejected(void)
@@ -140,6 +147,8 @@ static void bad_bodies_are_rejected(void)
         {"branch i1 1 -> b, c\nb:\n%y = lane_id i32\njump -> c\nc:\nstore %p, %y\nreturn", "does not dominate"},
         {"%y = fadd i32 %x, 1\nreturn", "does not exist for this type"},
         {"%y = zext i8 %x\nreturn", "no such conversion"},
+        {"%y = load i32 %p order release\nreturn", "cannot have this order"},
+        {"%y = reduce i32 swap %x\nreturn", "cannot be combined this way"},
         {"%y = shl i64 1, 1\nreturn", "must be an i32"},
         {"%y = load i1 %p\nreturn", "cannot be in memory"},
         {"%y = load i32 %p align 3\nreturn", "power of two"},
@@ -154,7 +163,7 @@ static void bad_bodies_are_rejected(void)
         {"jump -> b\nb:\n%y = alloca ptr.private size 4 align 4\nreturn", "belongs in the entry block"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        check_rejected(arena_printf(&arena, "ir 1\nfunc void @f(i32 %%x, ptr %%p) {\na:\n%s\n}\n", cases[i][0]),
+        check_rejected(arena_printf(&arena, "ir 2\nfunc void @f(i32 %%x, ptr %%p) {\na:\n%s\n}\n", cases[i][0]),
                        cases[i][1]);
 }
 
@@ -178,12 +187,12 @@ static void damaged_text_is_rejected_or_stable(void)
 {
     uint64_t seed = 2;
     for (int i = 0; i < 3000; i++) {
-        char *text = arena_printf(&arena, "ir 1\n%s", sample);
+        char *text = arena_printf(&arena, "ir 2\n%s", sample);
         uint32_t length = (uint32_t)strlen(text), to = random_below(&seed, length - 8),
                  from = random_below(&seed, length - 8);
         memmove(text + to, text + from, 1 + random_below(&seed, 3));
         const char *result = read_back(text);
-        if (!strncmp(result, "ir 1\n", 5))
+        if (!strncmp(result, "ir 2\n", 5))
             CHECK_TEXT(read_back(result), result);
         else
             CHECK_MSG(strstr(result, "error: ") || !strncmp(result, "in '", 4), "%s", result);
