@@ -52,8 +52,8 @@ static bool check_with_instances(Driver *driver, const SourceFile *file, FrontEn
                    "only the host compiler can tell which instance of kernel template '%s' this is", name);
         diag_note(driver->diags, 0, "name each instance yourself, as in --instantiate '%s<ARGUMENTS>'", name);
     }
-    bool succeeded =
-        was_answered && front_preprocess(driver, front, file) && host_check_device_half(driver, &host, front);
+    bool succeeded = was_answered && front_preprocess(driver, front, file, HEADERS_OF_HOST) &&
+                     host_check_device_half(driver, &host, front);
     driver->options.warnings = driver->diags->warnings = policy;
     return succeeded;
 }
@@ -65,7 +65,7 @@ static bool compile_cuda(Driver *driver, const SourceFile *file, FrontEnd *front
         pp_print_tokens(out, driver->diags->sources, pp_tokenize(&front->names, driver->diags, file).items);
         return !driver->diags->error_count;
     }
-    if (!front_preprocess(driver, front, file))
+    if (!front_preprocess(driver, front, file, HEADERS_SMALL))
         return false;
     if (action == ACTION_PP) {
         pp_print_source(out, front->text.tokens.items + front->text.first_user_token);

@@ -17,6 +17,7 @@ typedef struct {
     double stage_start;
     const char *temporary_folder;
     TextVec temporaries;
+    struct HostSurvey *survey;   /* once the host compiler's own headers are read */
     struct Explainer *explainer; /* under --explain */
     int run_status;              /* of the program that --run ran */
 } Driver;

@@ -1,8 +1,16 @@
+/* front.c - running the front end, with barracuda's small headers or with the host compiler's.
+ *
+ * A whole program's device code must mean what its host code does, so it is read with the host compiler's macros and
+ * headers. Kernels alone are first tried with the small headers, which is ten times as quick. If that ends in an error
+ * or a doubt, and there is a host compiler, they are read again. */
 #include "driver/front.h"
 #include "base/file.h"
 #include "front/lower/lower.h"
 #include "host/references.h"
 #include "host/refused.h"
+#include "host/survey.h"
+
+#include <stdio.h>
 
 TextVec front_macro_flags(Driver *driver)
 {
@@ -117,20 +125,101 @@ static void hide_unused_references(Arena *arena, FrontEnd *front)
     }
 }
 
-bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file)
+static void follow_host(Driver *driver, PpOptions *pp)
+{
+    const HostSurvey *survey = driver->survey;
+    pp->host_macros = survey->macros;
+    pp->definitions = arena_printf(driver->arena,
+                                   "#define __CUDACC__ 1\n#define __CUDA_ARCH__ %u0\n"
+                                   "#define CUDA_DOUBLE_MATH_FUNCTIONS 1\n#define __BARRACUDA_HOST_HEADERS__ 1\n",
+                                   driver->options.compute_capability);
+    pp->quote_folders = survey->quote_folders;
+    pp->include_folders = survey->include_folders;
+    for (uint32_t i = 0; i < survey->system_folders.count; i++)
+        VEC_PUSH(driver->arena, &pp->system_folders, survey->system_folders.items[i]);
+    pp->question_operators = survey->question_operators;
+}
+
+static void stand_in_for_host(Driver *driver, PpOptions *pp)
+{
+    static const char *operators[] = {"__has_builtin", "__has_attribute", "__has_cpp_attribute"};
+    pp->definitions = definitions(driver);
+    pp->question_operators = (TextVec){operators, COUNT_OF(operators), 0};
+    add_folders(driver, pp);
+}
+
+/* The standard library means the same with any builtins, so it is told of ours. A program need not, so it gets the
+ * host compiler's answer. */
+static uint32_t answer(void *context, const PpQuestion *question)
+{
+    Driver *driver = context;
+    uint32_t value;
+    bool is_for_host = driver->survey && !question->is_in_standard;
+    return is_for_host && survey_answer(driver, driver->survey, question, &value) ? value : parse_answer(question);
+}
+
+static void run_preprocessor(Driver *driver, FrontEnd *front)
 {
     PpOptions options = {.library = &device_library,
-                         .definitions = definitions(driver),
                          .forced_includes = driver->options.forced_includes,
-                         .keeps_every_pragma = driver->options.action == ACTION_PP};
-    add_folders(driver, &options);
-    *front = (FrontEnd){.names.arena = driver->arena};
-    front->text = preprocess(&front->names, driver->diags, &options, file);
+                         .keeps_every_pragma = driver->options.action == ACTION_PP,
+                         .answer = answer,
+                         .context = driver};
+    (driver->survey ? follow_host : stand_in_for_host)(driver, &options);
+    front->names = (Names){.arena = driver->arena};
+    front->text = preprocess(&front->names, driver->diags, &options, front->file);
     if (driver->diags->error_count)
         refused_explain_sources(driver);
     else
         hide_unused_references(driver->arena, front);
     driver_end_stage(driver, "preprocess");
+}
+
+static bool find_host_headers(Driver *driver)
+{
+    driver->survey = survey_host(driver);
+    driver_end_stage(driver, "ask the host compiler");
+    return driver->survey != NULL;
+}
+
+/* A reading with the small headers, whose messages wait until it is known to stand. */
+typedef struct {
+    Diags before;
+    Buffer messages;
+} Trial;
+
+static void begin_trial(Driver *driver, Trial *trial)
+{
+    *trial = (Trial){*driver->diags, {.arena = driver->arena}};
+    driver->diags->capture = &trial->messages;
+}
+
+/* Returns whether to read the file again, with the host's headers. */
+static bool end_trial(Driver *driver, Trial *trial, bool is_in_doubt)
+{
+    Diags *diags = driver->diags;
+    if (!driver->survey && is_in_doubt && find_host_headers(driver)) {
+        *diags = trial->before;
+        return true;
+    }
+    diags->capture = trial->before.capture;
+    if (diags->capture)
+        buffer_puts(diags->capture, buffer_text(&trial->messages));
+    else
+        fputs(buffer_text(&trial->messages), stderr);
+    return false;
+}
+
+bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file, FrontHeaders headers)
+{
+    *front = (FrontEnd){.file = file};
+    if (!driver->survey && (headers == HEADERS_OF_HOST || driver->options.host_compiler))
+        find_host_headers(driver);
+    Trial trial;
+    begin_trial(driver, &trial);
+    run_preprocessor(driver, front);
+    if (end_trial(driver, &trial, front->text.is_in_doubt))
+        run_preprocessor(driver, front);
     return !driver->diags->error_count;
 }
 
@@ -140,10 +229,11 @@ static bool char_is_unsigned(const FrontEnd *front)
     return name && name->macro;
 }
 
-bool front_check(Driver *driver, FrontEnd *front, TextVec kernels)
+static void run_parser(Driver *driver, FrontEnd *front, TextVec kernels)
 {
     const TextVec *named = &driver->options.instances;
     ParseOptions options = {.char_is_unsigned = char_is_unsigned(front),
+                            .has_float_n_types = driver->survey && driver->survey->gnu_version >= 13,
                             .is_relocatable = driver->options.is_relocatable,
                             .request_count = kernels.count + named->count};
     front->requests = options.requests = ARENA_ARRAY(driver->arena, InstanceRequest, options.request_count);
@@ -157,6 +247,31 @@ bool front_check(Driver *driver, FrontEnd *front, TextVec kernels)
     internal_error_context("front end", NULL);
     front->unit = parse_unit(&front->names, driver->diags, front->text.tokens, &options);
     driver_end_stage(driver, "parse and check");
+}
+
+static void list_set_aside(Driver *driver, const Unit *unit)
+{
+    Diags notes = *driver->diags;
+    notes.hide_notes = false;
+    for (uint32_t i = 0; i < unit->set_aside.count; i++) {
+        const SetAside *aside = &unit->set_aside.items[i];
+        const char *what = aside->name ? arena_printf(driver->arena, "'%s'", aside->name->text) : "this declaration";
+        diag_note(&notes, aside->loc, "%s is set aside", what);
+        diag_note(&notes, aside->reason_loc, "because of this: %s", aside->reason);
+    }
+}
+
+bool front_check(Driver *driver, FrontEnd *front, TextVec kernels)
+{
+    Trial trial;
+    begin_trial(driver, &trial);
+    run_parser(driver, front, kernels);
+    /* Whatever the small headers lack may show as an error of any kind. */
+    bool is_in_doubt = (front->unit->is_in_doubt || driver->diags->error_count) && !front->unit->is_past_limit;
+    if (end_trial(driver, &trial, is_in_doubt) && front_preprocess(driver, front, front->file, HEADERS_OF_HOST))
+        run_parser(driver, front, kernels);
+    if (driver->options.list_set_aside && front->unit)
+        list_set_aside(driver, front->unit);
     return !driver->diags->error_count;
 }
 

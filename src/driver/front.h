@@ -5,7 +5,13 @@
 #include "front/parse/parse.h"
 #include "middle/ir/ir.h"
 
+typedef enum {
+    HEADERS_SMALL, /* barracuda's own, for as long as they suffice */
+    HEADERS_OF_HOST
+} FrontHeaders;
+
 typedef struct {
+    const SourceFile *file;
     Names names;
     Preprocessed text;
     InstanceRequest *requests; /* those given to front_check, then those of --instantiate */
@@ -17,7 +23,7 @@ TextVec front_macro_flags(Driver *driver);
 /* Whether this is the include folder of a CUDA toolkit, ours or NVIDIA's. Our headers stand in for all it holds. */
 bool front_is_toolkit_folder(Arena *arena, const char *folder);
 
-bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file);
+bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file, FrontHeaders headers);
 /* Also finds or instantiates each of `kernels`, which are C++ expressions. */
 bool front_check(Driver *driver, FrontEnd *front, TextVec kernels);
 bool front_lower(Driver *driver, const FrontEnd *front, IrModule *module);

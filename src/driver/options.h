@@ -48,7 +48,7 @@ typedef struct {
     TextVec macros; /* as -DNAME=VALUE and -UNAME, in order */
 
     WarningPolicy warnings;
-    bool verify, dump_machine_ir, time_passes, print_resources;
+    bool verify, dump_machine_ir, time_passes, print_resources, list_set_aside;
     TextVec disabled_passes, dumped_passes;
     TextVec lone_passes; /* to run in place of the whole table */
 

@@ -60,7 +60,7 @@ static void preprocess_cuda(Driver *driver, const char *input)
     const SourceFile *host = path ? driver_read_source(driver, path) : NULL;
     const SourceFile *file = host ? driver_read_source(driver, input) : NULL;
     FrontEnd front;
-    if (!file || !front_preprocess(driver, &front, file))
+    if (!file || !front_preprocess(driver, &front, file, HEADERS_OF_HOST))
         return;
     uint64_t hash = 0;
     for (uint32_t i = 0; i < front.text.tokens.count; i++)

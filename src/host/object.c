@@ -81,7 +81,7 @@ static const char *object_from_cuda(Driver *driver, const char *input, TextVec d
     HostCode host;
     FrontEnd front;
     IrModule module;
-    if (!file || !front_preprocess(driver, &front, file))
+    if (!file || !front_preprocess(driver, &front, file, HEADERS_OF_HOST))
         return NULL;
     if (!host_compile(driver, input, dependency_flags, &host)) {
         transcode_explain(driver, input, front.text.dependencies);

@@ -41,11 +41,10 @@ static void add_cuda_preamble(Command *command)
     command_add(command, "-D__CUDACC__", "-include", "barracuda/host/prelude.h", NULL);
 }
 
-static Command host_command(Driver *driver, const char *language, const HostSources *sources)
+Command host_preprocessor_command(Driver *driver, const char *language)
 {
     const Options *options = &driver->options;
     const char *headers = path_join(driver->arena, machine_root(driver->arena, driver->program), "include");
-    bool is_cuda = !strcmp(language, "cu");
     Command command = start_with_code_flags(driver, language);
     command_add(&command, "-D__BARRACUDA__", "-D__NVCC__", "-D__CUDACC_VER_BUILD__=0",
                 arena_printf(driver->arena, "-D__CUDACC_VER_MAJOR__=%d", CUDA_VERSION_MAJOR),
@@ -56,6 +55,13 @@ static Command host_command(Driver *driver, const char *language, const HostSour
     add_folders(&command, "-I", options->include_folders);
     command_add(&command, "-isystem", headers, NULL);
     add_folders(&command, "-isystem", options->system_folders);
+    return command;
+}
+
+static Command host_command(Driver *driver, const char *language, const HostSources *sources)
+{
+    bool is_cuda = !strcmp(language, "cu");
+    Command command = host_preprocessor_command(driver, language);
     if (is_cuda)
         add_cuda_preamble(&command);
     for (uint32_t i = 0; i < sources->forced_includes.count; i++)

@@ -11,6 +11,8 @@ typedef struct {
     HostInstanceVec instances;
 } HostCode;
 
+/* The host compiler with the macros, folders and flags that the user's options give it. */
+Command host_preprocessor_command(Driver *driver, const char *language);
 /* Runs the host compiler on a source file, up to `phase`: "-E" or "-c". Returns the path of its output. `extra_flags`
  * go to the preprocessor. */
 const char *host_translate(Driver *driver, const char *input, const char *language, const char *phase,

@@ -4,4 +4,5 @@
 #include <stdint.h>
 
 #include <barracuda/device/function_objects.h>
+#include <barracuda/device/opaque.h>
 #include <barracuda/device/range_access.h>

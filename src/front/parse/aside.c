@@ -1,12 +1,18 @@
-/* Declarations that cannot be read. Most are host code, so their errors wait until device code needs what they
- * declare, which has to be guessed from their shape. */
+/* Declarations that cannot be read. Most are host code, so their errors wait until device code needs what they declare,
+ * which has to be guessed from their shape. One that might have changed a choice makes that choice an error:
+ *
+ *     __device__ int f(unknown_t);    // set aside
+ *     __device__ int f(int);
+ *     f(1);                           // fine: nothing could fit better
+ *     f(1L);                          // an error: unknown_t may be long */
 #include "front/parse/parser.h"
 
 typedef struct {
     VEC(const Name *) names;
     bool is_function, is_qualified, has_arguments;
     bool has_kernel, has_device, has_host, is_constexpr, is_virtual;
-    bool declares_no_field, is_template, is_instantiation;
+    bool declares_no_field, is_template, is_instantiation, is_friend, is_guide;
+    uint32_t parameters; /* the position of a function's */
 } Shape;
 
 static void note_keyword(Shape *shape, const Token *token)
@@ -21,10 +27,10 @@ static void note_keyword(Shape *shape, const Token *token)
     case TOKEN_KW_CONSTEXPR: shape->is_constexpr = true; break;
     case TOKEN_KW_VIRTUAL: shape->is_virtual = true; break;
     case TOKEN_KW_TEMPLATE: shape->is_template = shape->declares_no_field = true; break;
+    case TOKEN_KW_FRIEND: shape->is_friend = shape->declares_no_field = true; break;
     case TOKEN_KW_STATIC:
     case TOKEN_KW_TYPEDEF:
     case TOKEN_KW_USING:
-    case TOKEN_KW_FRIEND:
     case TOKEN_KW_STATIC_ASSERT: shape->declares_no_field = true; break;
     default: shape->is_virtual |= is_word(token, "override"); break;
     }
@@ -48,6 +54,7 @@ static void guess_operator(Sema *s, Shape *shape, uint32_t position)
     Operator op = parse_operator_symbol(s);
     PUSH(s, &shape->names, op ? operator_name(s, op) : s->conversion_name);
     shape->is_function = true;
+    shape->parameters = s->context.position;
     shape->is_qualified = kind_at(s, position - 1) == TOKEN_SCOPE;
 }
 
@@ -64,6 +71,9 @@ static uint32_t guess_name(Sema *s, Shape *shape, uint32_t position, bool is_fir
     shape->is_function = kind_at(s, next) == TOKEN_LPAREN && shape->names.count == 1;
     shape->is_qualified = before == TOKEN_SCOPE || (before == TOKEN_TILDE && kind_at(s, position - 2) == TOKEN_SCOPE);
     shape->has_arguments = angles != 0;
+    shape->parameters = next;
+    shape->is_guide = shape->is_function && kind_at(s, step_over(s, next)) == TOKEN_ARROW &&
+                      token_at(s, step_over(s, next) + 1)->name == token_at(s, position)->name;
     return next;
 }
 
@@ -91,35 +101,34 @@ static Shape guess_shape(Sema *s, uint32_t start, uint32_t end)
     return shape;
 }
 
-/* Whether the unknown name before `position` computes a type, as a trait does, rather than being one. */
-static bool is_trait(const Sema *s, uint32_t position)
+static bool is_for_host(const Shape *shape)
 {
-    while (kind_at(s, position) == TOKEN_IDENTIFIER || kind_at(s, position) == TOKEN_SCOPE)
-        position++;
-    uint32_t end = kind_at(s, position) == TOKEN_LESS ? after_angles(s, position) : 0;
-    const Name *name = token_at(s, position - 1)->name;
-    return end && (kind_at(s, end) == TOKEN_SCOPE || (name->length > 2 && name->text[name->length - 2] == '_'));
+    return shape->is_function && !shape->has_device && !shape->is_constexpr;
 }
 
-/* A type that only a host header declares cannot be what device code passes. */
-static bool has_foreign_type(const Sema *s, const Problem *problem, const Shape *shape)
-{
-    return problem->is_unknown_name && !is_trait(s, problem->position) &&
-           ((problem->is_in_parameter && !problem->argument_depth) ||
-            (shape->has_arguments && problem->argument_depth == 1));
-}
-
+/* Its qualifier may be just what could not be read, so it counts against every template of its name. */
 static void set_aside_specialization(Sema *s, const Shape *shape, Problem *problem)
 {
-    if (has_foreign_type(s, problem, shape) || (shape->is_function && !shape->has_device && !shape->is_constexpr))
-        return;
-    Found found = lookup_unqualified(s, shape->names.items[0], LOOKUP_ANY);
-    for (uint32_t i = 0; i < found.count; i++)
-        if (found.items[i]->decl->kind == DECL_TEMPLATE)
-            ((Template *)found.items[i]->decl)->unreadable_specialization =
-                unreadable_new(s, shape->names.items[0], problem, true);
-    if (!found.count)
-        *map_slot(s->arena, &s->set_aside, shape->names.items[0]->id) = problem;
+    const Name *name = shape->names.items[0];
+    if (!is_for_host(shape))
+        *map_slot(s->arena, &s->unreadable_specializations, name->id) = unreadable_new(s, name, problem, false);
+}
+
+static void set_aside_guide(Sema *s, const Name *name, Problem *problem)
+{
+    const Binding *binding = scope_find(s->context.scope, name);
+    if (binding && binding->decl->kind == DECL_TEMPLATE)
+        ((Template *)binding->decl)->unreadable_guide = unreadable_new(s, name, problem, false);
+}
+
+/* Whether a constructor or an assignment might be the one that copies or moves, which decides how the class is passed.
+ */
+static bool may_copy(const Sema *s, const Class *class, const Shape *shape)
+{
+    uint32_t first = shape->parameters + 1;
+    while (kind_at(s, first) == TOKEN_KW_CONST || kind_at(s, first) == TOKEN_KW_VOLATILE)
+        first++;
+    return !shape->is_template && token_at(s, first)->name == class->decl.name;
 }
 
 static bool has_virtual_named(const Class *class, const Name *name)
@@ -137,29 +146,31 @@ static void set_aside_member(Sema *s, Class *class, Shape *shape, Problem *probl
 {
     const Name **name = shape->names.count ? &shape->names.items[0] : NULL;
     bool is_data = !shape->declares_no_field && !shape->is_function;
-    if (shape->is_function && name && *name == class->decl.name) {
+    if (shape->is_function && !shape->is_friend && name && *name == class->decl.name) {
         *name = s->constructor_name;
         class->has_user_constructor = true;
         class->is_aggregate = false;
     }
-    if (name && *name == s->destructor_name)
-        class->user_declared |= SPECIAL_BIT(SPECIAL_DESTRUCTOR);
+    bool copies = name && (*name == s->constructor_name || *name == operator_name(s, OPERATOR_ASSIGN));
+    bool is_special = (copies && may_copy(s, class, shape)) || (name && *name == s->destructor_name);
     /* Without it, a virtual call would quietly reach the function that it overrides. */
     shape->is_virtual |= shape->has_device && !shape->is_template && name && has_virtual_named(class, *name);
-    if ((is_data || shape->is_virtual || problem->is_assertion) && !class->decl.problem)
+    if ((is_data || is_special || shape->is_virtual || problem->kind == PROBLEM_ASSERTION) && !class->decl.problem)
         class->decl.problem = problem;
 }
 
 static void bind_names(Sema *s, const Shape *shape, Problem *problem, bool is_using)
 {
-    bool may_be_device_overload =
-        (shape->has_device || shape->is_constexpr) && shape->is_function && !has_foreign_type(s, problem, shape);
+    Scope *scope = s->context.scope;
     for (uint32_t i = 0; i < shape->names.count; i++) {
         const Name *name = shape->names.items[i];
+        Decl *unreadable = unreadable_new(s, name, problem, is_for_host(shape));
         if (shape->is_qualified && !is_using)
             *map_slot(s->arena, &s->set_aside, name->id) = problem;
+        else if (shape->is_friend && scope->kind == SCOPE_CLASS)
+            scope_bind(s, scope_namespace(scope), name, unreadable)->friend_of = (Class *)scope->owner;
         else
-            scope_bind(s, s->context.scope, name, unreadable_new(s, name, problem, may_be_device_overload));
+            scope_bind(s, scope, name, unreadable);
     }
 }
 
@@ -179,16 +190,24 @@ static void set_aside_shape(Sema *s, void *data)
     Scope *scope = s->context.scope;
     bool is_written_for_device = shape.has_device && !shape.has_host && !shape.is_template && !scope->is_templated &&
                                  s->tokens[start].flags & TOKEN_IN_MAIN_FILE;
-    bool is_false = problem->is_assertion && !problem->frame && kind_at(s, start) == TOKEN_KW_STATIC_ASSERT;
+    bool is_false =
+        problem->kind == PROBLEM_ASSERTION && !problem->frame && kind_at(s, start) == TOKEN_KW_STATIC_ASSERT;
     if (holds_kernel(s, start, end) || is_written_for_device || is_false)
         sema_report(s, problem);
     if (scope->kind == SCOPE_CLASS)
         set_aside_member(s, (Class *)scope->owner, &shape, problem);
-    bool is_explicit = shape.is_template && kind_at(s, start + 2) == TOKEN_GREATER;
-    if (shape.is_instantiation || !shape.names.count || kind_at(s, start + 1) == TOKEN_KW_NAMESPACE ||
-        kind_at(s, start) == TOKEN_KW_FRIEND)
+    PUSH(s, &s->unit->set_aside,
+         ((SetAside){shape.names.count ? shape.names.items[0] : NULL, s->tokens[start].loc, problem->loc,
+                     problem->text}));
+    /* A namespace that the small headers lack may hold better overloads. */
+    bool is_directive = kind_at(s, start + 1) == TOKEN_KW_NAMESPACE;
+    s->unit->is_in_doubt |= is_directive;
+    if (shape.is_instantiation || !shape.names.count || is_directive || (shape.is_friend && !shape.is_function))
         return;
-    if (shape.is_template && (shape.has_arguments || is_explicit))
+    bool is_explicit = shape.is_template && kind_at(s, start + 2) == TOKEN_GREATER;
+    if (shape.is_guide)
+        set_aside_guide(s, shape.names.items[0], problem);
+    else if (shape.is_template && !shape.is_friend && (shape.has_arguments || is_explicit))
         set_aside_specialization(s, &shape, problem);
     else
         bind_names(s, &shape, problem, kind_at(s, start) == TOKEN_KW_USING);
@@ -225,7 +244,7 @@ static void spoil_local(Sema *s, const Name *name, Problem *problem)
     Binding *binding = scope_find(s->context.scope, name);
     Variable *variable = binding && binding->decl->kind == DECL_VARIABLE ? (Variable *)binding->decl : NULL;
     if (!binding)
-        scope_bind(s, s->context.scope, name, unreadable_new(s, name, problem, true));
+        scope_bind(s, s->context.scope, name, unreadable_new(s, name, problem, false));
     else if (variable && !variable->initializer && !variable->is_parameter &&
              (type_has_placeholder(variable->type) || variable->type->is_unbounded ||
               variable->type->qualifiers & QUALIFIER_CONST))

@@ -38,15 +38,14 @@ static void parse_bases(Sema *s, void *data)
                 if (at(s, TOKEN_KW_VIRTUAL))
                     sema_refuse(s, current_loc(s), "a virtual base class is");
             SourceLoc loc = current_loc(s);
-            uint32_t mentions = s->dependent_mentions;
+            unsigned outer = mentions_begin(s);
             Type *type = parse_type_name(s);
+            base.is_dependent = mentions_end(s, outer) & MENTIONS_DEPENDENT_TYPE;
             if (!element_keep(s, &e, consume(s, TOKEN_ELLIPSIS)))
                 continue;
             if (type->kind != TYPE_CLASS)
                 sema_fail(s, loc, "'%s' is not a class, so it cannot be a base", TYPE_TEXT(s, type));
             base.class = type->class;
-            base.is_dependent =
-                s->dependent_mentions != mentions && s->context.scope->is_templated && !s->context.function;
             class_add_base(s, reader->class, base, loc);
         }
     } while (consume(s, TOKEN_COMMA));
@@ -96,10 +95,11 @@ static void parse_type_attributes(Sema *s, Attributes *attributes)
 void parse_class_definition(Sema *s, Class *class)
 {
     Scope *outer = s->context.scope;
-    Context saved = s->context;
+    sema_keep(s);
     ClassReader reader = {class, at(s, TOKEN_KW_CLASS) ? ACCESS_PRIVATE : ACCESS_PUBLIC};
     Attributes attributes = {0};
     enter_nested(s);
+    class->defined_at = outer->is_templated || s->context.detours ? 0 : s->parser->declaration_start;
     class->pack = pack_limit_at(s, s->context.position);
     class->is_union = advance(s)->kind == TOKEN_KW_UNION;
     parse_attributes(s, &attributes);
@@ -112,6 +112,7 @@ void parse_class_definition(Sema *s, Class *class)
     class_begin(s, class);
     if (consume(s, TOKEN_COLON)) {
         Problem *problem = sema_try(s, parse_bases, &reader);
+        class->has_unreadable_base |= problem != NULL;
         class->decl.problem = class->decl.problem ? class->decl.problem : problem;
         while (!at(s, TOKEN_LBRACE) && !ends_group(ahead(s, 0)) && !at(s, TOKEN_SEMICOLON))
             skip(s);
@@ -122,8 +123,7 @@ void parse_class_definition(Sema *s, Class *class)
     class->alignment = attributes.alignment;
     class->is_packed = attributes.is_packed;
     class_finish(s, class);
-    saved.position = s->context.position;
-    s->context = saved;
+    sema_leave_here(s);
 }
 
 static bool at_definition(const Sema *s)
@@ -178,6 +178,10 @@ static Type *elaborated_class(Sema *s, const Id *id)
     Scope *scope = s->context.scope;
     while (scope->kind != SCOPE_NAMESPACE && scope->kind != SCOPE_BLOCK)
         scope = scope->parent;
+    /* These tokens may be read late, when the class that they declared has been defined. */
+    Binding *later = scope_find(scope, id->name);
+    if (later && later->decl->kind == DECL_CLASS)
+        return ((Class *)later->decl)->type;
     return declare_class(s, scope, id->name, id->loc)->type;
 }
 
@@ -289,16 +293,16 @@ static void pack_enumeration(Sema *s, Enum *enumeration)
 
 static void parse_enum_body(Sema *s, Enum *enumeration, Attributes *attributes)
 {
-    Context saved = s->context;
     if (enumeration->is_defined)
         fail_redefinition(s, &enumeration->decl, current_loc(s));
+    sema_keep(s);
     Problem *problem = sema_try(s, parse_enumerators, enumeration);
-    s->context = saved;
+    sema_leave(s);
     enum_finish(s, enumeration);
     if (problem && s->context.function)
         problem_raise(s, problem);
     if (problem)
-        set_aside_enumerators(s, enumeration, saved.position, problem);
+        set_aside_enumerators(s, enumeration, s->context.position, problem);
     skip(s);
     parse_type_attributes(s, attributes);
     if (attributes->is_packed && !enumeration->is_fixed && !problem)

@@ -84,9 +84,9 @@ static void close_group(Sema *s, IndexVec *open, uint32_t position)
 void match_brackets(Sema *s)
 {
     Parser *parser = s->parser;
-    parser->closers = ARENA_ARRAY(s->arena, uint32_t, parser->token_count);
+    parser->closers = ARENA_ARRAY(s->arena, uint32_t, s->token_count);
     IndexVec open = {0}, saved_packs = {0};
-    for (uint32_t i = 0; i < parser->token_count; i++) {
+    for (uint32_t i = 0; i < s->token_count; i++) {
         TokenKind kind = (TokenKind)s->tokens[i].kind;
         if (kind > TOKEN_RBRACE || kind == TOKEN_IDENTIFIER)
             continue;
@@ -99,13 +99,15 @@ void match_brackets(Sema *s)
     }
 }
 
+/* A template's arguments cannot change its syntax, so this is never a substitution failure. */
 void fail_expected(Sema *s, const char *what)
 {
-    if (at(s, TOKEN_END))
-        sema_fail(s, s->tokens[s->context.position - (s->context.position > 0)].loc, "expected %s before the end",
-                  what);
-    sema_fail(s, current_loc(s), "expected %s before '%s'", what,
-              peek(s)->name ? peek(s)->name->text : token_kind_text(ahead(s, 0)));
+    const Token *token = peek(s);
+    Problem *problem =
+        at(s, TOKEN_END) ? problem_new(s, (token - (s->context.position > 0))->loc, "expected %s before the end", what)
+                         : problem_new(s, token->loc, "expected %s before '%s'", what,
+                                       token->name ? token->name->text : token_kind_text(ahead(s, 0)));
+    problem_raise_as(s, problem, PROBLEM_UNSUPPORTED);
 }
 
 const Token *expect(Sema *s, TokenKind kind)
@@ -113,7 +115,8 @@ const Token *expect(Sema *s, TokenKind kind)
     if (at(s, kind))
         return advance(s);
     if (kind == TOKEN_SEMICOLON && peek(s)->flags & TOKEN_STARTS_LINE)
-        sema_fail(s, peek(s)[-1].loc, "expected ';' after '%s'", peek(s)[-1].name->text);
+        problem_raise_as(s, problem_new(s, peek(s)[-1].loc, "expected ';' after '%s'", peek(s)[-1].name->text),
+                         PROBLEM_UNSUPPORTED);
     fail_expected(s, kind == TOKEN_IDENTIFIER ? "a name"
                      : kind == TOKEN_STRING   ? "a string"
                                               : arena_printf(s->arena, "'%s'", token_kind_text(kind)));
@@ -123,7 +126,7 @@ const Token *expect(Sema *s, TokenKind kind)
 static void count_reading(Sema *s)
 {
     Parser *parser = s->parser;
-    uint32_t repeats = parser->readings - MIN(parser->readings, 2 * parser->token_count);
+    uint32_t repeats = parser->readings - MIN(parser->readings, 2 * s->token_count);
     sema_check_limit(s, parser->last_reading, repeats, MAX_REREADINGS,
                      "templates, packs or default arguments expand into too much code here");
     parser->last_reading = current_loc(s);
@@ -140,8 +143,7 @@ void enter_nested(Sema *s)
         problem_note(s, problem, 0,
                      "this ends a chain of %u constants or functions, each defined by the next; shorten it",
                      s->context.detours);
-    problem->is_hard = true;
-    problem_raise(s, problem);
+    problem_raise_as(s, problem, PROBLEM_PAST_LIMIT);
 }
 
 void leave_nested(Sema *s)

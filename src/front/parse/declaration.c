@@ -135,6 +135,7 @@ static void parse_field(Sema *s, Class *class, Declaration *declaration)
     SourceLoc loc = declaration->id.loc;
     Field *field = class_add_field(s, class, declaration->id.name, declaration->type, loc);
     field->decl.access = declaration->access;
+    field->decl.has_fixed_type = declaration_has_fixed_type(declaration);
     field->alignment = declaration->specifiers.attributes.alignment;
     field->alias_alignment = alignment_from_alias(declaration);
     field->is_packed = declaration->specifiers.attributes.is_packed;
@@ -221,22 +222,25 @@ static void declare_parsed_alias(Sema *s, const Declaration *declaration)
     Type *type = declaration->type;
     if (declaration->id.is_qualified || declaration->id.kind != FUNCTION_ORDINARY || type_has_placeholder(type))
         sema_fail(s, declaration->id.loc, "a typedef needs a plain name and a type");
-    declare_alias(s, &declaration->id, type, declaration->access, declaration->specifiers.defines_type,
-                  align_alias(s, declaration));
+    Alias *alias = declare_alias(s, &declaration->id, type, declaration->access, declaration->specifiers.defines_type,
+                                 align_alias(s, declaration));
+    if (alias)
+        alias->decl.has_fixed_type = declaration_has_fixed_type(declaration) && !declaration->specifiers.defines_type;
 }
 
 /* A constant needs no captures, and through them a lambda could not read `i` in `constexpr int k = i`, where i is an
  * integral_constant. Returns false, without moving, if the constant is not a number. */
 static bool parse_constant_local(Sema *s, Variable *variable, StmtVec *out)
 {
-    Context saved = s->context;
+    uint32_t start = s->context.position;
+    sema_keep(s);
     s->context.is_unevaluated = true;
     Initializer initializer = parse_initializer(s);
-    s->context.is_unevaluated = saved.is_unevaluated;
+    sema_leave_here(s);
     Type *type = variable->type;
     if (!type_is_arithmetic(type_underlying(
             type_has_placeholder(type) ? deduce_placeholder(s, type, initializer, variable->decl.loc) : type))) {
-        s->context = saved;
+        s->context.position = start;
         return false;
     }
     finish_local(s, variable, initializer, (NameTokens){0}, out);
@@ -247,8 +251,14 @@ static bool parse_constant_local(Sema *s, Variable *variable, StmtVec *out)
 static void parse_local_initializer(Sema *s, Variable *variable, StmtVec *out)
 {
     const Class *class = s->context.function ? decl_class(&s->context.function->decl) : NULL;
-    if (!variable->is_constexpr || !class || !class->closure || !parse_constant_local(s, variable, out))
-        finish_local(s, variable, parse_initializer(s), (NameTokens){0}, out);
+    if (variable->is_constexpr && class && class->closure && parse_constant_local(s, variable, out))
+        return;
+    unsigned outer = mentions_begin(s);
+    Initializer initializer = parse_initializer(s);
+    if (type_has_placeholder(variable->type))
+        variable->decl.has_fixed_type = !(s->context.mentions & MENTIONS_DEPENDENT_TYPE);
+    finish_local(s, variable, initializer, (NameTokens){0}, out);
+    mentions_end(s, outer);
 }
 
 static void declare_parsed_variable(Sema *s, Declaration *declaration, StmtVec *out)
@@ -353,16 +363,17 @@ static void parse_using(Sema *s, Access access)
         parse_attributes(s, &declaration.specifiers.attributes);
         expect(s, TOKEN_ASSIGN);
         Specifiers specifiers = parse_typed_specifiers(s);
-        declaration.specifiers.defines_type = specifiers.defines_type;
-        declaration.specifiers.type = specifiers.type;
-        declaration.specifiers.alias_alignment = specifiers.alias_alignment;
-        declaration.type = parse_declarator(s, specifiers, DECLARATOR_ABSTRACT).type;
+        Declaration abstract = parse_declarator(s, specifiers, DECLARATOR_ABSTRACT);
+        specifiers.attributes = declaration.specifiers.attributes;
+        declaration.specifiers = specifiers;
+        declaration.type = abstract.type;
+        declaration.mentions = abstract.mentions;
         declare_parsed_alias(s, &declaration);
     } else {
         do {
             for (Element e = element_begin(s); element_next(s, &e);) {
                 consume(s, TOKEN_KW_TYPENAME);
-                Id id = parse_id(s, ID_EXPRESSION);
+                Id id = parse_id(s, ID_USING);
                 if (!id.name)
                     fail_expected(s, "a name");
                 settle_mention(s, id.position);
@@ -384,8 +395,7 @@ static void parse_static_assert(Sema *s)
     if (!holds) {
         Problem *problem =
             problem_new(s, loc, "static assertion failed%s%s", message ? ": " : "", message ? message : "");
-        problem->is_assertion = problem->is_hard = true;
-        problem_raise(s, problem);
+        problem_raise_as(s, problem, PROBLEM_ASSERTION);
     }
     expect(s, TOKEN_SEMICOLON);
 }
@@ -471,7 +481,7 @@ static void parse_outer_declaration(Sema *s, void *data)
 void parse_namespace_body(Sema *s)
 {
     while (!at(s, TOKEN_END) && !(at(s, TOKEN_RBRACE) && s->context.nesting)) {
-        uint32_t start = s->context.position;
+        uint32_t start = s->parser->declaration_start = s->context.position;
         Problem *problem = sema_try(s, parse_outer_declaration, NULL);
         if (problem)
             set_aside(s, start, problem);

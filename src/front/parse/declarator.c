@@ -34,14 +34,30 @@ static uint32_t after_pointers(const Sema *s, uint32_t position)
     }
 }
 
+/* Whether the parentheses at `position` evidently hold parameters, and not a declarator or an expression. */
+static bool holds_parameters(Sema *s, uint32_t position)
+{
+    uint32_t start = s->context.position, end = position + 2;
+    s->context.position = position + 1;
+    bool is_empty = at(s, TOKEN_RPAREN), is_type = !after_member_pointer(s, position + 1) && starts_type(s);
+    if (is_type && at_name(s))
+        peek_id(s, ID_EXPRESSION, &end);
+    s->context.position = start;
+    TokenKind after = kind_at(s, step_over(s, position));
+    return (is_empty || (is_type && kind_at(s, end) != TOKEN_LPAREN && kind_at(s, end) != TOKEN_LBRACE)) &&
+           after == TOKEN_RPAREN;
+}
+
 /* Whether the parentheses at `position` hold what could be a declarator. */
-static bool holds_declarator(const Sema *s, uint32_t position, DeclaratorMode mode)
+static bool holds_declarator(Sema *s, uint32_t position, DeclaratorMode mode)
 {
     for (uint32_t depth = 0; depth < MAX_NESTING; depth++) {
         uint32_t inner = after_pointers(s, position + 1), end = step_over(s, position) - 1;
         inner += kind_at(s, inner) == TOKEN_ELLIPSIS && inner > position + 1;
         bool has_name = kind_at(s, inner) == TOKEN_IDENTIFIER && mode != DECLARATOR_ABSTRACT;
-        bool is_nested = kind_at(s, inner) == TOKEN_LPAREN;
+        /* After `*`, parentheses may also hold parameters, as in `int (*(long))()`. */
+        bool is_nested = kind_at(s, inner) == TOKEN_LPAREN &&
+                         (mode == DECLARATOR_NAMED || inner == position + 1 || !holds_parameters(s, inner));
         if (!has_name && !is_nested && (mode == DECLARATOR_NAMED || inner == position + 1))
             return false;
         uint32_t rest = has_name || is_nested ? step_over(s, inner) : inner;
@@ -54,9 +70,6 @@ static bool holds_declarator(const Sema *s, uint32_t position, DeclaratorMode mo
     return false;
 }
 
-/* After a type's name: whether it is being called, as in `T(x)` or `T{x}`, to make a value. */
-static bool at_construction(Sema *s, DeclaratorMode mode, bool may_be_function);
-
 static bool is_undeclared_name(Sema *s)
 {
     uint32_t end;
@@ -67,6 +80,21 @@ static bool is_undeclared_name(Sema *s)
     bool is_unknown =
         (!id.decl && !id.type && !(id.is_qualified && !id.qualifier)) || (id.decl && id.decl->kind == DECL_UNREADABLE);
     return next == TOKEN_IDENTIFIER || (is_unknown && next != TOKEN_LPAREN);
+}
+
+static bool at_parameters(Sema *s);
+
+/* At the parentheses after a type, as in `T x(U(y))`: whatever can be a declaration is one, [dcl.ambig.res]. That needs
+ * the rest of the list to be parameters too, as it is not in `T x(U(y), 1)`. */
+static bool declares_parameter(Sema *s)
+{
+    if (!holds_declarator(s, s->context.position, DECLARATOR_EITHER) && !at_parameters(s))
+        return false;
+    do
+        skip(s);
+    while (at(s, TOKEN_LPAREN) || at(s, TOKEN_LBRACKET) || at(s, TOKEN_KW_NOEXCEPT) || at(s, TOKEN_KW_CONST));
+    return at(s, TOKEN_RPAREN) || at(s, TOKEN_ASSIGN) || at(s, TOKEN_ELLIPSIS) ||
+           (at(s, TOKEN_COMMA) && at_parameters(s));
 }
 
 /* At `(`: whether parameters follow, rather than an initialiser's arguments. */
@@ -83,16 +111,7 @@ static bool at_parameters(Sema *s)
             peek_id(s, ID_TYPE, &end);
         s->context.position = end;
         enter_nested(s);
-        is_parameters =
-            !at_construction(s, DECLARATOR_ABSTRACT, true) ||
-            (at(s, TOKEN_LPAREN) && after_pointers(s, end + 1) > end + 1 &&
-             holds_declarator(s, end, DECLARATOR_NAMED) &&
-             (kind_at(s, step_over(s, end)) == TOKEN_LPAREN || kind_at(s, step_over(s, end)) == TOKEN_LBRACKET));
-        /* `T x(U(), 1)` */
-        if (is_parameters && at(s, TOKEN_LPAREN) && ahead(s, 1) == TOKEN_RPAREN && ahead(s, 2) != TOKEN_RPAREN) {
-            s->context.position += 2;
-            is_parameters = at(s, TOKEN_COMMA) && at_parameters(s);
-        }
+        is_parameters = !at(s, TOKEN_LBRACE) && (!at(s, TOKEN_LPAREN) || declares_parameter(s));
         leave_nested(s);
     }
     s->context.position = start;
@@ -100,11 +119,12 @@ static bool at_parameters(Sema *s)
     return is_parameters;
 }
 
-static bool at_construction(Sema *s, DeclaratorMode mode, bool may_be_function)
+/* After a type's name: whether it is being called, as in `T(x)` or `T{x}`, to make a value. */
+static bool at_construction(Sema *s, bool may_be_function)
 {
     if (!at(s, TOKEN_LPAREN))
         return at(s, TOKEN_LBRACE);
-    if (holds_declarator(s, s->context.position, mode))
+    if (holds_declarator(s, s->context.position, DECLARATOR_ABSTRACT))
         return false;
     TokenKind after = kind_at(s, step_over(s, s->context.position));
     bool may_end_type = after == TOKEN_COMMA || after == TOKEN_GREATER || after == TOKEN_RPAREN ||
@@ -158,7 +178,8 @@ static Variable *parameter_new(Sema *s, const Declaration *declaration, uint32_t
     if (type_has_placeholder(type))
         sema_fail(s, parameter->decl.loc, "a parameter cannot have the deduced type '%s'", TYPE_TEXT(s, type));
     parameter->type = type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION ? type_decayed(s->types, type) : type;
-    parameter->alignment = parameter->type == type ? alignment_from_alias(declaration) : 0;
+    parameter->alignment = parameter->alias_alignment = parameter->type == type ? alignment_from_alias(declaration) : 0;
+    parameter->decl.has_fixed_type = declaration_has_fixed_type(declaration);
     parameter->is_parameter = true;
     parameter->index = index;
     parameter->progress = PROGRESS_DONE;
@@ -279,13 +300,13 @@ static Type *with_exception_specification(Sema *s, const Type *function, const S
     Type shape = *function;
     shape.is_noexcept = signature->is_noexcept;
     if (signature->noexcept_condition.scope) {
-        Context saved = s->context;
+        sema_keep(s);
         s->context.position = signature->noexcept_condition.position;
         s->context.scope = signature->noexcept_condition.scope;
         open_bracket(s, TOKEN_LPAREN);
         Expr *condition = parse_unevaluated(s, parse_conditional);
         expect(s, TOKEN_RPAREN);
-        s->context = saved;
+        sema_leave(s);
         shape.expression = condition->is_dependent ? condition : NULL;
         shape.is_noexcept = !condition->is_dependent && constant_condition(s, condition);
     }
@@ -401,7 +422,10 @@ static void parse_declarator_part(Sema *s, Declaration *declaration, Type *type,
 Declaration parse_declarator(Sema *s, Specifiers specifiers, DeclaratorMode mode)
 {
     Declaration declaration = {.specifiers = specifiers, .id.loc = current_loc(s)};
+    unsigned outer = mentions_begin(s);
     parse_declarator_part(s, &declaration, specifiers.type ? specifiers.type : basic_type(s, TYPE_VOID), mode);
+    declaration.mentions = mentions_end(s, outer);
+    s->context.mentions |= declaration.mentions ? MENTIONS_DEPENDENT_TYPE : 0;
     sema_check_limit(s, declaration.id.loc, declaration.type->parts, MAX_TYPE_PARTS, "the type has too many parts");
     if (mode == DECLARATOR_NAMED && consume(s, TOKEN_KW_ASM))
         skip(s);
@@ -426,13 +450,13 @@ Type *try_type_id(Sema *s, bool may_be_function)
         peek_id(s, ID_EXPRESSION, &end);
     if (end) {
         s->context.position = end;
-        bool is_value = at_construction(s, DECLARATOR_ABSTRACT, may_be_function);
+        bool is_value = at_construction(s, may_be_function);
         s->context.position = start;
         if (is_value)
             return NULL;
     }
     Specifiers specifiers = parse_typed_specifiers(s);
-    if (s->context.position == end || !at_construction(s, DECLARATOR_ABSTRACT, may_be_function))
+    if (s->context.position == end || !at_construction(s, may_be_function))
         return parse_declarator(s, specifiers, DECLARATOR_ABSTRACT).type;
     s->context.position = start;
     s->unexpanded.count = unexpanded;
@@ -440,7 +464,7 @@ Type *try_type_id(Sema *s, bool may_be_function)
 }
 
 /* Whether declarators, with their initialisers, stand from `position` up to a semicolon. */
-static bool at_declarator_list(const Sema *s, uint32_t position)
+static bool at_declarator_list(Sema *s, uint32_t position)
 {
     for (;; position++) {
         position = after_pointers(s, position);

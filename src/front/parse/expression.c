@@ -36,6 +36,11 @@ Expr *parse_unevaluated(Sema *s, Expr *(*rule)(Sema *))
     return expr;
 }
 
+void end_fixed_type(Sema *s, unsigned outer)
+{
+    s->context.mentions = outer | (s->context.mentions ? MENTIONS_DEPENDENT_VALUE : 0);
+}
+
 static void parse_list_element(Sema *s, ExprVec *list)
 {
     for (Element e = element_begin(s); element_next(s, &e);) {
@@ -101,13 +106,14 @@ static Type *try_parenthesized_type(Sema *s)
 {
     if (!at(s, TOKEN_LPAREN))
         return NULL;
-    Context start = s->context;
     bool saved = open_bracket(s, TOKEN_LPAREN);
     Type *type = try_type_id(s, false);
-    if (type)
+    if (type) {
         close_bracket(s, TOKEN_RPAREN, saved);
-    else
-        s->context = start;
+    } else {
+        s->context.position--;
+        s->context.greater_closes = saved;
+    }
     return type;
 }
 
@@ -121,7 +127,7 @@ static Expr *parse_pack_size(Sema *s, SourceLoc loc)
     expect(s, TOKEN_RPAREN);
     if (!found.count || found.items[0]->decl->kind != DECL_PACK)
         sema_fail(s, name->loc, "'%s' is not a parameter pack", name->name->text);
-    s->dependent_mentions++;
+    s->context.mentions |= MENTIONS_DEPENDENT_VALUE;
     return pack_size(s, (Pack *)found.items[0]->decl, loc);
 }
 
@@ -229,7 +235,9 @@ static Expr *parse_unary(Sema *s)
     case TOKEN_KW_SIZEOF:
     case TOKEN_KW_ALIGNOF: {
         enter_nested(s);
+        unsigned outer = mentions_begin(s);
         Expr *size = parse_size_query(s);
+        end_fixed_type(s, outer);
         leave_nested(s);
         return size;
     }
@@ -247,9 +255,18 @@ static Expr *parse_unary(Sema *s)
     }
 }
 
+static Expr *parse_cast_operand(Sema *s, Type *type, SourceLoc loc)
+{
+    unsigned of_type = mentions_begin(s);
+    Expr *cast = expr_cast(s, CAST_STYLE_C, type, parse_cast(s), loc);
+    end_fixed_type(s, of_type);
+    return cast;
+}
+
 Expr *parse_cast(Sema *s)
 {
     enter_nested(s);
+    unsigned outer = mentions_begin(s);
     SourceLoc loc = current_loc(s);
     Type *type = try_parenthesized_type(s);
     Expr *expr;
@@ -258,18 +275,22 @@ Expr *parse_cast(Sema *s)
     else if (at(s, TOKEN_LBRACE))
         expr = parse_postfix_operators(s, expr_construct(s, type, parse_initializer(s), loc));
     else
-        expr = expr_cast(s, CAST_STYLE_C, type, parse_cast(s), loc);
+        expr = parse_cast_operand(s, type, loc);
+    mentions_end(s, outer);
     leave_nested(s);
     return expr;
 }
 
 static Expr *parse_binary(Sema *s, int lowest)
 {
+    unsigned outer = mentions_begin(s);
     Expr *left = parse_cast(s);
     for (uint32_t length = 0;; length++) {
         Operator op = peek_binary_operator(s);
-        if (precedence_of(op) < lowest || (at(s, TOKEN_GREATER) && s->context.greater_closes))
+        if (precedence_of(op) < lowest || (at(s, TOKEN_GREATER) && s->context.greater_closes)) {
+            mentions_end(s, outer);
             return left;
+        }
         if (at(s, TOKEN_SHL) && ahead(s, 1) == TOKEN_LESS)
             sema_refuse(s, current_loc(s), "launching a kernel (dynamic parallelism) is");
         if (length == MAX_OPERATOR_CHAIN)
@@ -299,19 +320,38 @@ Expr *parse_conditional(Sema *s)
     return shared ? node_bind(s, shared, result) : result;
 }
 
+/* A constexpr host function throws to say that its arguments are wrong. What it throws is of no use to device code. */
+static Expr *parse_throw(Sema *s)
+{
+    SourceLoc loc = advance(s)->loc;
+    const Function *function = s->context.function;
+    if (!s->context.is_unevaluated && function && !function->source->is_in_standard &&
+        !(function->is_constexpr && function->targets & TARGET_HOST && !decl_is_lambda(&function->decl)))
+        sema_refuse(s, loc, "exceptions are");
+    for (uint32_t choices = 0; !at(s, TOKEN_COMMA) && !at(s, TOKEN_SEMICOLON) && !ends_group(ahead(s, 0)); skip(s)) {
+        choices += at(s, TOKEN_QUESTION);
+        if (at(s, TOKEN_COLON) && !choices--)
+            break;
+    }
+    return expr_throw(s, loc);
+}
+
 Expr *parse_assignment(Sema *s)
 {
     if (at(s, TOKEN_KW_THROW))
-        sema_refuse(s, current_loc(s), "exceptions are");
-    Expr *left = parse_conditional(s);
+        return parse_throw(s);
+    unsigned outer = mentions_begin(s);
+    Expr *expr = parse_conditional(s);
     Operator op = binary_operator(ahead(s, 0));
-    if (op < OPERATOR_PLUS_ASSIGN || op > OPERATOR_ASSIGN)
-        return left;
-    SourceLoc loc = advance(s)->loc;
-    enter_nested(s);
-    Expr *right = parse_initializer_clause(s);
-    leave_nested(s);
-    return expr_binary(s, op, left, right, loc);
+    if (op >= OPERATOR_PLUS_ASSIGN && op <= OPERATOR_ASSIGN) {
+        SourceLoc loc = advance(s)->loc;
+        enter_nested(s);
+        Expr *right = parse_initializer_clause(s);
+        leave_nested(s);
+        expr = expr_binary(s, op, expr, right, loc);
+    }
+    mentions_end(s, outer);
+    return expr;
 }
 
 Expr *parse_expression(Sema *s)

@@ -164,15 +164,20 @@ static void hide_declared(Sema *s, uint32_t position, uint32_t *next_comma)
     while (kind_at(s, name) == TOKEN_STAR || kind_at(s, name) == TOKEN_AMP || kind_at(s, name) == TOKEN_AMP_AMP ||
            kind_at(s, name) == TOKEN_KW_CONST)
         name++;
-    if (kind_at(s, position) == TOKEN_KW_AUTO && kind_at(s, name) == TOKEN_LBRACKET) {
+    /* `int (*f)()` and `int (&a)[2]` declare, while `int(*p)` converts. */
+    TokenKind inside = kind_at(s, name + 1), after = kind_at(s, step_over(s, name));
+    if (kind_at(s, name) == TOKEN_LPAREN && (inside == TOKEN_STAR || inside == TOKEN_AMP) &&
+        (after == TOKEN_LPAREN || after == TOKEN_LBRACKET || after == TOKEN_ASSIGN)) {
+        hide_name(s, step_over(s, name) - 2);
+    } else if (kind_at(s, position) == TOKEN_KW_AUTO && kind_at(s, name) == TOKEN_LBRACKET) {
         for (name++; !ends_group(kind_at(s, name)); name++)
             hide_name(s, name);
     } else if (!after_simple_type(s, name) && kind_at(s, name + 1) != TOKEN_SCOPE && hide_name(s, name)) {
-        Context saved = s->context;
+        sema_keep(s);
         s->context.position = name;
         skip_initializer(s, false);
         *next_comma = at(s, TOKEN_COMMA) ? s->context.position : 0;
-        s->context = saved;
+        sema_leave(s);
     }
 }
 
@@ -284,10 +289,9 @@ Expr *parse_lambda(Sema *s)
     } else {
         check_body(s, function, closure->decl.loc);
     }
-    if (function->decl.problem) {
-        function->decl.problem->is_hard = true;
-        problem_raise(s, function->decl.problem);
-    }
+    if (function->decl.problem)
+        problem_raise_as(s, function->decl.problem, PROBLEM_BEYOND);
+    s->context.mentions |= outer->is_templated ? MENTIONS_DEPENDENT_TYPE : 0;
     scope_bind(s, closure->scope, member->name, member);
     return closure_finish(s, closure);
 }

@@ -188,25 +188,25 @@ static bool hides_constant_if(const Sema *s, uint32_t end)
 /* Makes unusable whatever the tokens up to `end` might declare, at any depth, and resolves the mentions among them. */
 static void scan_tokens(Sema *s, Scan *scan, uint32_t end)
 {
-    Context saved = s->context;
+    sema_keep(s);
     if (has_mention_before(s, scan, end) && !hides_constant_if(s, end)) {
         scope_push(s, SCOPE_BLOCK);
         uint32_t last = scan->next;
         while (last + 1 < scan->mentions.count && scan->mentions.items[last + 1] < end)
             last++;
-        for (uint32_t i = saved.position; i < scan->mentions.items[last]; i++) {
+        for (uint32_t i = s->context.position; i < scan->mentions.items[last]; i++) {
             bool is_lambda = kind_at(s, i) == TOKEN_LPAREN && kind_at(s, i - 1) == TOKEN_RBRACKET;
             if (kind_at(s, i) == TOKEN_LBRACE || is_lambda ||
                 (kind_at(s, i) == TOKEN_LPAREN && kind_at(s, i - 1) == TOKEN_KW_FOR))
                 set_aside_locals(s, i + 1, step_over(s, i) - 1, scan->unknown);
         }
-        Context inner = s->context;
         for (; scan->next <= last; scan->next++) {
+            sema_keep(s);
             sema_try(s, resolve_mention, scan);
-            s->context = inner;
+            sema_leave(s);
         }
     }
-    s->context = saved;
+    sema_leave(s);
     s->context.position = end;
 }
 
@@ -337,7 +337,7 @@ static void scan_function(Sema *s, void *data)
     const HostBody *body = data;
     Function *function = body->function;
     const FunctionSource *source = function->source;
-    Context saved = sema_enter(s, (Deferred){source->signature.scope, source->body_position});
+    sema_enter(s, (Deferred){source->signature.scope, source->body_position});
     s->context.scope = scope_new(s, SCOPE_BLOCK, &function->decl);
     s->context.function = function;
     s->context.is_host_code = true;
@@ -349,7 +349,7 @@ static void scan_function(Sema *s, void *data)
     body->scan->next = 0;
     if (at(s, TOKEN_LBRACE))
         scan_statement(s, body->scan);
-    s->context = saved;
+    sema_leave(s);
 }
 
 static void read_instantiated_launcher(Sema *s, void *scan)
@@ -363,12 +363,12 @@ static void read_instantiated_launcher(Sema *s, void *scan)
 /* An instantiation that cannot be followed counts as a use that only the host compiler understands. */
 static void scan_instantiation(Sema *s, Scan *scan, Deferred where)
 {
-    Context saved = sema_enter(s, where);
+    sema_enter(s, where);
     uint32_t end = after_declaration(s, where.position);
     scan->next = 0;
     if (has_mention_before(s, scan, end) && sema_try(s, read_instantiated_launcher, scan))
         *map_slot(s->arena, &s->parser->settled, scan->mentions.items[scan->next]) = NULL;
-    s->context = saved;
+    sema_leave(s);
 }
 
 /* Sets whether the mentions in a launcher's body are settled. Any that was not before has failed, if `is_after`. */

@@ -63,7 +63,7 @@ Operator parse_operator_symbol(Sema *s)
     return op;
 }
 
-static void parse_operator_name(Sema *s, Id *id)
+static void parse_operator_name(Sema *s, Id *id, IdMode mode)
 {
     expect(s, TOKEN_KW_OPERATOR);
     id->op = parse_operator_symbol(s);
@@ -73,10 +73,10 @@ static void parse_operator_name(Sema *s, Id *id)
     } else if (at(s, TOKEN_STRING)) {
         const char *suffix = strrchr(advance(s)->name->text, '"') + 1;
         id->kind = FUNCTION_LITERAL_OPERATOR;
-        id->name = literal_operator_name(s, *suffix ? suffix : expect(s, TOKEN_IDENTIFIER)->name->text);
+        id->name = literal_operator_name(s, *suffix ? suffix : advance(s)->name->text);
     } else {
         Scope *scope = s->context.scope;
-        if (id->qualifier && !s->context.function)
+        if (id->qualifier && !s->context.function && mode != ID_USING)
             scope_reenter(s, id->qualifier);
         id->kind = FUNCTION_CONVERSION;
         id->name = s->conversion_name;
@@ -117,12 +117,38 @@ TemplateArg parse_template_argument(Sema *s)
     return argument;
 }
 
+/* `__integer_pack(3)...` is `0, 1, 2`. */
+static void parse_integer_pack(Sema *s, TemplateArgs *arguments)
+{
+    SourceLoc loc = advance(s)->loc;
+    ExprVec operands = parse_arguments(s);
+    expect(s, TOKEN_ELLIPSIS);
+    if (any_is_dependent(operands)) {
+        Expr *pattern =
+            node_dependent(s, (Dependent){.form = DEPENDENT_OTHER, .name = names_get(s->names, "__integer_pack")},
+                           OPERATOR_NONE, operands, loc);
+        PUSH(s, arguments, ((TemplateArg){.kind = ARG_VALUE, .is_expansion = true, .value = pattern}));
+        return;
+    }
+    int64_t count = operands.count == 1 ? constant_integer(s, operands.items[0]) : -1;
+    if (count < 0)
+        sema_fail(s, loc, "'__integer_pack' takes one count, which is not negative");
+    sema_check_limit(s, loc, (uint32_t)MIN(count, UINT32_MAX), MAX_TEMPLATE_ARGUMENTS, "too many template arguments");
+    for (int64_t i = 0; i < count; i++)
+        PUSH(s, arguments,
+             ((TemplateArg){.kind = ARG_VALUE, .value = node_integer(s, operands.items[0]->type, (uint64_t)i, loc)}));
+}
+
 TemplateArgs parse_argument_list(Sema *s, TokenKind closer)
 {
     TemplateArgs arguments = {0};
     if (at(s, closer))
         return arguments;
     do {
+        if (is_word(peek(s), "__integer_pack")) {
+            parse_integer_pack(s, &arguments);
+            continue;
+        }
         for (Element e = element_begin(s); element_next(s, &e);) {
             TemplateArg argument = parse_template_argument(s);
             if (!element_keep(s, &e, consume(s, TOKEN_ELLIPSIS)))
@@ -140,7 +166,10 @@ TemplateArgs parse_template_arguments(Sema *s)
     bool is_unevaluated = s->context.is_unevaluated;
     s->context.is_unevaluated = true;
     s->context.argument_depth++;
+    unsigned outer = mentions_begin(s);
     TemplateArgs arguments = parse_argument_list(s, TOKEN_GREATER);
+    if (mentions_end(s, outer))
+        s->context.mentions |= MENTIONS_DEPENDENT_TYPE;
     s->context.argument_depth--;
     s->context.is_unevaluated = is_unevaluated;
     expect(s, TOKEN_GREATER);
@@ -174,7 +203,7 @@ static Template *named_template(Decl *decl)
 static bool takes_arguments(Sema *s, const Id *id, IdMode mode)
 {
     if (is_dependent(id))
-        return mode != ID_EXPRESSION;
+        return mode == ID_TYPE || mode == ID_DECLARATOR;
     if (!id->decl) {
         uint32_t end = after_angles(s, s->context.position);
         return end && kind_at(s, end) == TOKEN_LPAREN && !id->is_qualified && mode == ID_EXPRESSION;
@@ -194,9 +223,6 @@ static Type *named_type(Sema *s, const Id *id)
         return NULL;
     if (s->context.function || (s->context.is_substituting && id->qualifier))
         check_access(s, id->found.items[0], id->loc);
-    const Binding *binding = id->found.items[0];
-    s->dependent_mentions += binding->scope->kind == SCOPE_TEMPLATE ||
-                             (binding->scope->kind == SCOPE_CLASS && binding->scope->is_templated && !id->is_qualified);
     if (id->has_arguments)
         return specialize_type(s, named_template(decl), id->arguments, id->loc);
     switch (decl->kind) {
@@ -208,6 +234,18 @@ static Type *named_type(Sema *s, const Id *id)
     if (decl->kind == DECL_ARGUMENT && ((Argument *)decl)->value.kind == ARG_TYPE)
         return ((Argument *)decl)->value.type;
     return type_intern(s->types, (Type){.kind = TYPE_DEDUCED, .template = named_template(decl)});
+}
+
+/* [temp.dep]. Where that is not known, the name counts as dependent, so that a call with it sees later overloads. */
+static unsigned dependence_of(const Sema *s, const Binding *binding)
+{
+    const Scope *scope = binding->scope;
+    const Decl *decl = binding->decl;
+    if (!scope->is_templated || (scope->kind == SCOPE_CLASS && !scope_encloses(scope, s->context.scope)))
+        return 0;
+    if (!decl->has_fixed_type)
+        return MENTIONS_DEPENDENT_TYPE;
+    return decl->kind == DECL_ALIAS ? 0 : MENTIONS_DEPENDENT_VALUE;
 }
 
 static void look_up(Sema *s, Id *id, Class *object)
@@ -230,16 +268,18 @@ static void look_up(Sema *s, Id *id, Class *object)
         id->found = same_type;
     }
     id->decl = id->found.count ? pack_element(s, id->found.items[0]->decl) : NULL;
-    s->dependent_mentions += id->decl && id->decl->kind == DECL_ARGUMENT;
+    if (id->decl && !id->is_qualified && s->context.scope->is_templated)
+        s->context.mentions |= dependence_of(s, id->found.items[0]);
 }
 
 static void enter_type(Sema *s, Id *id, Type *type)
 {
     if (type->kind == TYPE_DEDUCED)
         sema_fail(s, id->loc, "'%s' is a template, and needs arguments", DECL_TEXT(s, type->template));
-    *id = (Id){.is_qualified = true,
-               .qualifier_type = type,
-               .qualifier = type->is_dependent ? NULL : require_scope(s, type, id->loc)};
+    /* `X::*` looks for nothing in X, which may be incomplete. */
+    bool has_scope = !type->is_dependent && !at(s, TOKEN_STAR);
+    *id = (Id){
+        .is_qualified = true, .qualifier_type = type, .qualifier = has_scope ? require_scope(s, type, id->loc) : NULL};
 }
 
 static void enter_qualifier(Sema *s, Id *id)
@@ -258,13 +298,16 @@ static void enter_qualifier(Sema *s, Id *id)
         sema_fail(s, id->loc, "'%s' is not a class or a namespace", id->name->text);
 }
 
-static bool names_constructor(const Sema *s, const Id *id, const Name *qualifier_name)
+/* [class.qual]/2. In `using Base::Base`, the qualifier may be a typedef. */
+static bool names_constructor(const Sema *s, const Id *id, IdMode mode, const Name *qualifier_name)
 {
     if (!id->qualifier_type || id->qualifier_type->kind == TYPE_ENUM || at(s, TOKEN_SCOPE))
         return false;
     bool is_class_name = id->qualifier_type->class && id->qualifier_type->class->decl.name == id->name;
-    return (is_class_name || id->name == qualifier_name) &&
-           (at(s, TOKEN_LPAREN) || at(s, TOKEN_SEMICOLON) || at(s, TOKEN_ELLIPSIS));
+    bool repeats_qualifier = id->name == qualifier_name;
+    if (mode == ID_USING)
+        return is_class_name || repeats_qualifier;
+    return at(s, TOKEN_LPAREN) && (is_class_name || (repeats_qualifier && is_dependent(id) && mode != ID_EXPRESSION));
 }
 
 static void parse_component(Sema *s, Id *id, IdMode mode, Class *object, const Name *qualifier_name)
@@ -273,12 +316,12 @@ static void parse_component(Sema *s, Id *id, IdMode mode, Class *object, const N
     id->loc = current_loc(s);
     id->position = s->context.position;
     if (at(s, TOKEN_KW_OPERATOR))
-        parse_operator_name(s, id);
+        parse_operator_name(s, id, mode);
     else if (at(s, TOKEN_TILDE))
         parse_destructor_name(s, id);
     else
         id->name = expect(s, TOKEN_IDENTIFIER)->name;
-    if (names_constructor(s, id, qualifier_name)) {
+    if (names_constructor(s, id, mode, qualifier_name)) {
         id->kind = FUNCTION_CONSTRUCTOR;
         id->name = s->constructor_name;
     }
@@ -288,8 +331,13 @@ static void parse_component(Sema *s, Id *id, IdMode mode, Class *object, const N
     if (at(s, TOKEN_LESS) && (takes_arguments(s, id, mode) || (is_template && is_dependent(id)))) {
         id->has_arguments = true;
         id->arguments = parse_template_arguments(s);
+    } else if (is_template && at(s, TOKEN_LESS)) {
+        if (!id->decl && id->qualifier)
+            fail_undeclared(s, id, "template");
+        sema_fail(s, id->loc, "'%s' is not a member template", id->name->text);
     }
     id->type = named_type(s, id);
+    id->alias_alignment = id->decl && id->decl->kind == DECL_ALIAS ? ((Alias *)id->decl)->alignment : 0;
 }
 
 static bool continues_name(const Sema *s)
@@ -304,7 +352,7 @@ static Id parse_name(Sema *s, IdMode mode, Class *object)
     if (consume(s, TOKEN_SCOPE)) {
         id = (Id){.is_qualified = true, .qualifier = s->global->scope};
     } else if (at(s, TOKEN_KW_DECLTYPE)) {
-        id.type = parse_decltype(s);
+        parse_decltype(s, &id);
         if (!consume(s, TOKEN_SCOPE))
             return id;
         enter_type(s, &id, id.type);
@@ -330,7 +378,7 @@ static bool was_peeked(const Sema *s, IdMode mode)
 {
     const Parser *parser = s->parser;
     return parser->peeked.end && parser->peeked.start == s->context.position &&
-           parser->peeked.scope == s->context.scope && mode != ID_DECLARATOR;
+           parser->peeked.scope == s->context.scope && (mode == ID_EXPRESSION || mode == ID_TYPE);
 }
 
 Id parse_id(Sema *s, IdMode mode)
@@ -339,6 +387,7 @@ Id parse_id(Sema *s, IdMode mode)
     if (!was_peeked(s, mode))
         return parse_name(s, mode, NULL);
     s->context.position = parser->peeked.end;
+    s->context.mentions |= parser->peeked.mentions;
     parser->peeked.end = 0;
     return parser->peeked.id;
 }
@@ -352,7 +401,10 @@ Id peek_id(Sema *s, IdMode mode, uint32_t *end)
 {
     Parser *parser = s->parser;
     uint32_t start = s->context.position, unexpanded = s->unexpanded.count;
+    unsigned outer = mentions_begin(s);
     Id id = parse_id(s, mode);
+    parser->peeked.mentions = s->context.mentions;
+    s->context.mentions = outer;
     *end = s->context.position;
     parser->peeked.start = s->context.position = start;
     parser->peeked.scope = s->context.scope;

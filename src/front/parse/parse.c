@@ -48,9 +48,10 @@ static Sema *sema_new(Names *names, Diags *diags, TokenVec tokens, const ParseOp
                 .types = &unit->types,
                 .tokens = tokens.items,
                 .grammar = &grammar};
+    s->context.horizon = UINT32_MAX;
     s->is_relocatable = options->is_relocatable;
     s->parser = NEW(s, Parser);
-    s->parser->token_count = tokens.count;
+    s->token_count = tokens.count;
     s->constructor_name = names_get(names, "(constructor)");
     s->destructor_name = names_get(names, "(destructor)");
     s->conversion_name = names_get(names, "(conversion)");
@@ -93,6 +94,7 @@ Unit *parse_unit(Names *names, Diags *diags, TokenVec tokens, const ParseOptions
             sema_report(s, problem);
     }
     check_device_code(s);
+    s->unit->is_in_doubt |= s->has_abridged_class && s->has_dropped_candidate;
     sema_show_errors(s);
     return s->unit;
 }

@@ -1,7 +1,7 @@
 /* parse.h - the front end's entry point: from tokens to a checked translation unit. */
 #ifndef BARRACUDA_PARSE_PARSE_H
 #define BARRACUDA_PARSE_PARSE_H
-#include "front/pp/token.h"
+#include "front/pp/pp.h"
 #include "front/sema/unit.h"
 
 /* A kernel template instance that is asked for by name. */
@@ -21,4 +21,7 @@ typedef struct {
 /* Never NULL; errors go to `diags`. Everything is kept in the arena of `names`, and the tokens must last as long.
  * Uses of kernel templates that could not be resolved are not errors here: they are left in Unit.unresolved. */
 Unit *parse_unit(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options);
+
+/* Whether this front end has a builtin or an attribute; for a standard attribute, the date of its definition. */
+uint32_t parse_answer(const PpQuestion *question);
 #endif

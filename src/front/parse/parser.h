@@ -13,16 +13,17 @@ typedef struct {
 } PackChange;
 
 struct Parser {
-    uint32_t token_count;
     uint32_t readings; /* of nested rules, since the outermost statement or declaration began */
     SourceLoc last_reading;
-    uint32_t *closers; /* for each opening bracket, the position of its partner */
+    uint32_t declaration_start; /* of the latest one in a namespace */
+    uint32_t *closers;          /* for each opening bracket, the position of its partner */
     VEC(PackChange) pack_changes;
 
     /* The last name that was looked ahead at, so that nested template arguments are read once. */
     struct {
         uint32_t start, end;
         const Scope *scope;
+        unsigned mentions;
         Id id;
     } peeked;
 
@@ -40,7 +41,7 @@ struct Parser {
 
 static inline const Token *token_at(const Sema *s, uint32_t position)
 {
-    return &s->tokens[MIN(position, s->parser->token_count - 1)];
+    return &s->tokens[MIN(position, s->token_count - 1)];
 }
 
 static inline TokenKind kind_at(const Sema *s, uint32_t position)
@@ -85,8 +86,8 @@ static inline bool is_word(const Token *token, const char *word)
 /* The position after the token, or after all that it opens. */
 static inline uint32_t step_over(const Sema *s, uint32_t position)
 {
-    if (position + 1 >= s->parser->token_count)
-        return s->parser->token_count - 1;
+    if (position + 1 >= s->token_count)
+        return s->token_count - 1;
     return MAX(position, s->parser->closers[position]) + 1;
 }
 
@@ -147,7 +148,7 @@ Decl *pack_element(Sema *s, Decl *decl);
 Expr *pack_size(Sema *s, const Pack *pack, SourceLoc loc);
 
 /* name.c */
-typedef enum { ID_EXPRESSION, ID_TYPE, ID_DECLARATOR } IdMode;
+typedef enum { ID_EXPRESSION, ID_TYPE, ID_DECLARATOR, ID_USING } IdMode;
 bool at_name(const Sema *s);
 Id parse_id(Sema *s, IdMode mode);
 /* After `.` or `->`. */
@@ -186,7 +187,7 @@ Type *parse_simple_type(Sema *s);
 Type *parse_type_name(Sema *s);
 /* The alignment of the typedef that stands here before `)`, if it has one of its own; else NULL, without moving. */
 Expr *try_alias_alignment(Sema *s);
-Type *parse_decltype(Sema *s);
+void parse_decltype(Sema *s, Id *id);
 unsigned parse_qualifiers(Sema *s);
 
 /* declarator.c */
@@ -257,6 +258,8 @@ Expr *parse_cast(Sema *s);
 Expr *parse_initializer_clause(Sema *s);
 Expr *parse_braced(Sema *s);
 ExprVec parse_arguments(Sema *s);
+/* In place of mentions_end, after an operand that does not decide the result's type, as that of a cast does not. */
+void end_fixed_type(Sema *s, unsigned outer);
 Expr *parse_unevaluated(Sema *s, Expr *(*rule)(Sema *));
 /* The operator that stands here, moving past it, or OPERATOR_NONE. */
 Operator parse_binary_operator(Sema *s);

@@ -101,7 +101,9 @@ static Expr *parse_named_cast(Sema *s, CastStyle style)
     Type *type = parse_type_id(s);
     expect(s, TOKEN_GREATER);
     bool saved = open_bracket(s, TOKEN_LPAREN);
+    unsigned of_type = mentions_begin(s);
     Expr *operand = parse_expression(s);
+    end_fixed_type(s, of_type);
     close_bracket(s, TOKEN_RPAREN, saved);
     return expr_cast(s, style, type, operand, loc);
 }
@@ -142,6 +144,15 @@ static BuiltinRule *builtin_rule(const Name *name)
     return name_is(name, "__builtin_va_arg") ? parse_va_arg : NULL;
 }
 
+/* Libraries have functions and classes of their own with such names. */
+static bool is_undeclared_trait(Sema *s, const Name *name)
+{
+    bool looks_so = !strncmp(name->text, "__is_", 5) || !strncmp(name->text, "__has_", 6) ||
+                    !strncmp(name->text, "__reference_", 12) || name_is(name, "__array_rank");
+    Found found = looks_so ? lookup_unqualified(s, name, LOOKUP_ANY) : (Found){0};
+    return looks_so && (!found.count || (is_type_trait(name) && !decl_is_function(found.items[0]->decl)));
+}
+
 /* The builtins that take types, and the names that need no declaration; or NULL. */
 static Expr *try_predefined(Sema *s)
 {
@@ -167,8 +178,10 @@ static Expr *try_predefined(Sema *s)
     if (ahead(s, 1) != TOKEN_LPAREN)
         return NULL;
     BuiltinRule *rule = builtin_rule(name);
-    if (!rule && !is_type_trait(name))
+    if (!rule && !is_undeclared_trait(s, name))
         return NULL;
+    if (!rule && !is_type_trait(name))
+        sema_refuse(s, token->loc, arena_printf(s->arena, "the type trait '%s' is", name->text));
     advance(s);
     bool saved = open_bracket(s, TOKEN_LPAREN);
     Expr *expr = rule ? rule(s, token->loc) : expr_trait(s, name, parse_argument_list(s, TOKEN_RPAREN), token->loc);
@@ -180,7 +193,13 @@ static Expr *parse_construction(Sema *s, Type *type, SourceLoc loc)
 {
     if (!at(s, TOKEN_LPAREN) && !at(s, TOKEN_LBRACE))
         sema_fail(s, loc, "'%s' is a type, not a value", TYPE_TEXT(s, type));
-    return expr_construct(s, type, parse_initializer(s), loc);
+    unsigned of_type = mentions_begin(s);
+    Expr *value = expr_construct(s, type, parse_initializer(s), loc);
+    if (type->kind == TYPE_DEDUCED)
+        mentions_end(s, of_type);
+    else
+        end_fixed_type(s, of_type);
+    return value;
 }
 
 /* After a name: `f(x)` and `(f)(x)` call it, but `g(f)(x)` and `static_cast<F>(f)(x)` do not. */
@@ -223,7 +242,9 @@ static Expr *parse_primary(Sema *s)
     case TOKEN_KW_TRUE:
     case TOKEN_KW_FALSE: return node_integer(s, basic_type(s, TYPE_BOOL), advance(s)->kind == TOKEN_KW_TRUE, loc);
     case TOKEN_KW_NULLPTR: return node_leaf(s, EXPR_ZERO, basic_type(s, TYPE_NULLPTR), advance(s)->loc);
-    case TOKEN_KW_THIS: return expr_this(s, advance(s)->loc);
+    case TOKEN_KW_THIS:
+        s->context.mentions |= s->context.scope->is_templated ? MENTIONS_DEPENDENT_TYPE : 0;
+        return expr_this(s, advance(s)->loc);
     case TOKEN_KW_STATIC_CAST: return parse_named_cast(s, CAST_STYLE_STATIC);
     case TOKEN_KW_CONST_CAST: return parse_named_cast(s, CAST_STYLE_CONST);
     case TOKEN_KW_REINTERPRET_CAST: return parse_named_cast(s, CAST_STYLE_REINTERPRET);

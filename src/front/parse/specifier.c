@@ -86,50 +86,58 @@ unsigned parse_qualifiers(Sema *s)
     return qualifiers;
 }
 
-Type *parse_decltype(Sema *s)
+/* The typedef that a variable or a field was declared with stays a part of its type, as it does with g++. */
+static uint32_t alias_alignment_of(const Expr *expr)
+{
+    if (expr->kind == EXPR_VARIABLE)
+        return expr->as.variable->alias_alignment;
+    return expr->kind == EXPR_FIELD ? expr->as.field->alias_alignment : 0;
+}
+
+void parse_decltype(Sema *s, Id *id)
 {
     expect(s, TOKEN_KW_DECLTYPE);
     bool saved = open_bracket(s, TOKEN_LPAREN);
-    Type *type = consume(s, TOKEN_KW_AUTO) ? basic_type(s, TYPE_DECLTYPE_AUTO)
-                                           : expr_decltype(s, parse_unevaluated(s, parse_expression));
+    Expr *expr = consume(s, TOKEN_KW_AUTO) ? NULL : parse_unevaluated(s, parse_expression);
+    id->type = expr ? expr_decltype(s, expr) : basic_type(s, TYPE_DECLTYPE_AUTO);
+    id->alias_alignment = expr && !type_is_reference(id->type) ? alias_alignment_of(expr) : 0;
     close_bracket(s, TOKEN_RPAREN, saved);
-    return type;
 }
 
-static Type *parse_typeof(Sema *s)
+static Type *parse_typeof(Sema *s, uint32_t *alignment)
 {
     advance(s);
     bool saved = open_bracket(s, TOKEN_LPAREN);
+    uint32_t end, of_alias = at_name(s) ? peek_id(s, ID_EXPRESSION, &end).alias_alignment : 0;
     Type *type = try_type_id(s, true);
-    type = type ? type : type_without_reference(expr_decltype(s, parse_unevaluated(s, parse_expression)));
+    Expr *expr = type ? NULL : parse_unevaluated(s, parse_expression);
+    *alignment = expr ? alias_alignment_of(expr) : of_alias * (type->kind != TYPE_POINTER && !type_is_reference(type));
     close_bracket(s, TOKEN_RPAREN, saved);
-    return type;
+    return type ? type : type_without_reference(expr_decltype(s, expr));
 }
 
-static bool at_underlying_type(const Sema *s)
+static bool at_type_transform(const Sema *s)
 {
-    return ahead(s, 1) == TOKEN_LPAREN && is_word(peek(s), "__underlying_type");
+    return ahead(s, 1) == TOKEN_LPAREN && at(s, TOKEN_IDENTIFIER) && find_type_transform(peek(s)->name);
 }
 
-static Type *parse_underlying_type(Sema *s)
+/* `__remove_cv(T)`, which while T is dependent is kept as if it were `T::__remove_cv`. */
+static Type *parse_type_transform(Sema *s)
 {
-    Id id = {.name = peek(s)->name, .loc = advance(s)->loc};
+    const Token *word = advance(s);
+    Id id = {.name = word->name, .loc = word->loc};
     bool saved = open_bracket(s, TOKEN_LPAREN);
     id.qualifier_type = parse_type_id(s);
     close_bracket(s, TOKEN_RPAREN, saved);
-    if (id.qualifier_type->is_dependent)
-        return dependent_member_type(s, &id);
-    if (id.qualifier_type->kind != TYPE_ENUM)
-        sema_fail(s, id.loc, "'%s' is not an enumeration", TYPE_TEXT(s, id.qualifier_type));
-    return id.qualifier_type->enumeration->underlying;
+    return id.qualifier_type->is_dependent ? dependent_member_type(s, &id)
+                                           : find_type_transform(id.name)(s, id.qualifier_type);
 }
 
 /* `*alignment` gets what a typedef adds to the type. */
 static Type *parse_aliased_type(Sema *s, uint32_t *alignment)
 {
     Id id = parse_id(s, ID_TYPE);
-
-    *alignment = id.decl && id.decl->kind == DECL_ALIAS ? ((Alias *)id.decl)->alignment : 0;
+    *alignment = id.alias_alignment;
     if (id.type)
         return id.type;
     if (!id.name)
@@ -152,10 +160,10 @@ Type *parse_type_name(Sema *s)
 Expr *try_alias_alignment(Sema *s)
 {
     uint32_t end = 0;
-    const Decl *decl = at_name(s) ? peek_id(s, ID_EXPRESSION, &end).decl : NULL;
-    if (!decl || decl->kind != DECL_ALIAS || !((const Alias *)decl)->alignment || kind_at(s, end) != TOKEN_RPAREN)
+    uint32_t bytes = at_name(s) ? peek_id(s, ID_EXPRESSION, &end).alias_alignment : 0;
+    if (!bytes || kind_at(s, end) != TOKEN_RPAREN)
         return NULL;
-    Expr *alignment = node_integer(s, basic_type(s, TYPE_ULONG), ((const Alias *)decl)->alignment, current_loc(s));
+    Expr *alignment = node_integer(s, basic_type(s, TYPE_ULONG), bytes, current_loc(s));
     s->context.position = end;
     return alignment;
 }
@@ -169,10 +177,11 @@ Type *parse_simple_type(Sema *s)
             add_keyword(s, &keywords);
         return keywords_type(s, &keywords, loc);
     }
+    uint32_t alignment;
     if (at(s, TOKEN_KW_TYPEOF))
-        return parse_typeof(s);
+        return parse_typeof(s, &alignment);
     consume(s, TOKEN_KW_TYPENAME);
-    return at_underlying_type(s) ? parse_underlying_type(s) : parse_type_name(s);
+    return at_type_transform(s) ? parse_type_transform(s) : parse_type_name(s);
 }
 
 bool starts_type(Sema *s)
@@ -194,13 +203,15 @@ bool starts_type(Sema *s)
     if (!at_name(s))
         return is_simple_type_keyword(ahead(s, 0));
     uint32_t end;
-    return at_underlying_type(s) || peek_id(s, ID_EXPRESSION, &end).type;
+    if (ahead(s, 1) == TOKEN_LPAREN && is_type_trait(peek(s)->name))
+        return false;
+    return at_type_transform(s) || peek_id(s, ID_EXPRESSION, &end).type;
 }
 
 /* Whether the name here is the one being declared, which has no type before it. */
 static bool at_special_member(Sema *s)
 {
-    if (at_underlying_type(s))
+    if (at_type_transform(s))
         return false;
     uint32_t end;
     Id id = peek_id(s, ID_TYPE, &end);
@@ -240,8 +251,8 @@ static Type *parse_named_type(Sema *s, Specifiers *specifiers)
     case TOKEN_KW_ENUM: return parse_enum_specifier(s, specifiers);
     case TOKEN_KW_TYPENAME:
         advance(s);
-        return at_underlying_type(s) ? parse_underlying_type(s) : parse_aliased_type(s, &specifiers->alias_alignment);
-    case TOKEN_KW_TYPEOF: return parse_typeof(s);
+        return at_type_transform(s) ? parse_type_transform(s) : parse_aliased_type(s, &specifiers->alias_alignment);
+    case TOKEN_KW_TYPEOF: return parse_typeof(s, &specifiers->alias_alignment);
     case TOKEN_KW_AUTO: {
         Type *invented = invented_parameter(s);
         advance(s);
@@ -250,7 +261,7 @@ static Type *parse_named_type(Sema *s, Specifiers *specifiers)
     default:
         if (!at_name(s) || at_special_member(s))
             return NULL;
-        return at_underlying_type(s) ? parse_underlying_type(s) : parse_aliased_type(s, &specifiers->alias_alignment);
+        return at_type_transform(s) ? parse_type_transform(s) : parse_aliased_type(s, &specifiers->alias_alignment);
     }
 }
 
@@ -260,7 +271,7 @@ Specifiers parse_specifiers(Sema *s)
     Keywords keywords = {0};
     bool is_complex = false;
     SourceLoc loc = current_loc(s);
-    unsigned qualifiers = 0;
+    unsigned qualifiers = 0, outer = mentions_begin(s);
     for (;;) {
         TokenKind kind = ahead(s, 0);
         bool *flag = flag_of(&specifiers, kind);
@@ -285,6 +296,7 @@ Specifiers parse_specifiers(Sema *s)
             specifiers.type = type;
         }
     }
+    specifiers.mentions = mentions_end(s, outer);
     if (keywords.is_present)
         specifiers.type = keywords_type(s, &keywords, loc);
     if (is_complex)

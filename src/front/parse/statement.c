@@ -42,7 +42,7 @@ static void parse_and_recover(Sema *s, StmtVec *out)
     problem_append(s, &s->context.function->decl.problem, problem);
     if (!is_statement_keyword(ahead(s, 0)))
         set_aside_locals(s, start, end, problem);
-    s->context.position = MIN(end, s->parser->token_count - 1);
+    s->context.position = MIN(end, s->token_count - 1);
 }
 
 static void parse_statements(Sema *s, StmtVec *out)

@@ -237,7 +237,7 @@ static bool parse_class_template(Sema *s, TemplateSource source, TemplateSource 
         record_outer_member(s, outermost, &id);
         return true;
     }
-    if (id.qualifier) {
+    if (id.qualifier && !is_friend) {
         s->context.scope = source.declaration.scope;
         scope_reenter(s, id.qualifier);
         source.declaration.scope = s->context.scope;
@@ -588,7 +588,7 @@ DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arg
     PatternReader reader = {.template = template};
     if (!template->is_defined || template->kind != TEMPLATE_CLASS)
         return reader.patterns;
-    Context saved = enter_template(s, &template->source, arguments, template->source.declaration.position);
+    enter_template(s, &template->source, arguments, template->source.declaration.position);
     for (uint32_t i = arguments.count; i < template->source.parameters.count; i++)
         add_template_parameter(s, &reader.parameters, template->source.parameters.items[i]);
     TemplateArgs own = {0};
@@ -609,6 +609,6 @@ DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arg
             sema_try(s, parse_constructor_pattern, &reader);
         s->context.position = is_label ? start + 2 : after_declaration(s, start);
     }
-    s->context = saved;
+    sema_leave(s);
     return reader.patterns;
 }

@@ -50,7 +50,7 @@ static Value read_defined(Evaluator *e)
         return fail(e, &name, "expected a macro name after 'defined'");
     if (is_parenthesised && pp_next_unexpanded(e->pp).kind != TOKEN_RPAREN)
         return fail(e, &name, "expected ')' after the macro name");
-    return truth(name.name->macro != NULL);
+    return truth(pp_test_macro(e->pp, name.name));
 }
 
 static Value read_character(Evaluator *e)
@@ -75,7 +75,10 @@ static Value read_operand(Evaluator *e)
     }
     if (e->token.kind != TOKEN_IDENTIFIER && !token_is_keyword(&e->token))
         return fail(e, &e->token, "expected a value");
-    return name_is(e->token.name, "defined") ? read_defined(e) : truth(e->token.kind == TOKEN_KW_TRUE);
+    if (name_is(e->token.name, "defined"))
+        return read_defined(e);
+    pp_test_macro(e->pp, e->token.name);
+    return truth(e->token.kind == TOKEN_KW_TRUE);
 }
 
 enum { PRECEDENCE_COMMA = 1, PRECEDENCE_CHOICE, PRECEDENCE_UNARY = 13 };

@@ -61,7 +61,7 @@ static bool branch_holds(Preprocessor *pp, const Token *directive)
     if (name_is(directive->name, "if") || name_is(directive->name, "elif"))
         return pp_evaluate(pp, directive->loc, pp_read_line(pp, pp_lexer(pp)));
     Token name;
-    return read_macro_name(pp, directive, &name) && !name.name->macro == name_is(directive->name, "ifndef");
+    return read_macro_name(pp, directive, &name) && pp_test_macro(pp, name.name) == name_is(directive->name, "ifdef");
 }
 
 static bool in_outermost_condition(const Preprocessor *pp)

@@ -1,7 +1,7 @@
 /* include.c - finding and opening headers.
  *
  * The search path is the -I folders, the library and the system folders. A quoted name is first looked for beside the
- * file that asks for it. */
+ * file that asks for it. When the host's headers are read, the library's stand-ins for them come last of all. */
 #include "base/file.h"
 #include "base/work.h"
 #include "front/pp/state.h"
@@ -15,6 +15,7 @@ typedef struct {
     uint64_t identity;
     const LibraryHeader *in_library;
     uint32_t next_folder;
+    bool is_standard; /* a header of the host's C or C++ library */
 } Found;
 
 void pp_enter(Preprocessor *pp, const SourceFile *file, Header *header, uint16_t token_flags)
@@ -33,6 +34,13 @@ static Found look_in(Preprocessor *pp, const char *folder, const char *name)
     return (Found){.path = identity ? path : NULL, .identity = identity};
 }
 
+static Found look_in_library(const Preprocessor *pp, const char *name, bool takes_stand_in)
+{
+    const LibraryHeader *header = pp->options->library ? library_find_header(pp->options->library, name) : NULL;
+    return header && (takes_stand_in || !header->is_stand_in) ? (Found){.path = name, .in_library = header}
+                                                              : (Found){0};
+}
+
 static Found search_from(Preprocessor *pp, uint32_t folder, const char *name)
 {
     const PpOptions *options = pp->options;
@@ -43,10 +51,22 @@ static Found search_from(Preprocessor *pp, uint32_t folder, const char *name)
             found = look_in(pp, options->include_folders.items[folder], name);
         else if (folder > library_place)
             found = look_in(pp, options->system_folders.items[folder - library_place - 1], name);
-        else if (options->library && (found.in_library = library_find_header(options->library, name)))
-            found.path = name;
+        else
+            found = look_in_library(pp, name, !options->host_macros);
     }
+    if (!found.path)
+        found = look_in_library(pp, name, true);
+    else if (options->host_macros && folder > library_place + 1)
+        found.is_standard = strstr(found.path, "/c++/") || look_in_library(pp, name, true).path;
     found.next_folder = folder;
+    return found;
+}
+
+static Found search_beside(Preprocessor *pp, const OpenFile *asker, const char *name)
+{
+    Found found = look_in(pp, path_folder(pp->arena, asker->lexer.file->path), name);
+    for (uint32_t i = 0; !found.path && i < pp->options->quote_folders.count; i++)
+        found = look_in(pp, pp->options->quote_folders.items[i], name);
     return found;
 }
 
@@ -60,7 +80,7 @@ static Found search(Preprocessor *pp, const char *delimited, bool is_next)
     if (is_next)
         return search_from(pp, asker->next_folder, name->text);
     if (delimited[0] == '"' || name->text[0] == '/') {
-        Found beside = look_in(pp, path_folder(pp->arena, asker->lexer.file->path), name->text);
+        Found beside = search_beside(pp, asker, name->text);
         if (beside.path)
             return beside;
     }
@@ -74,7 +94,10 @@ static Found search(Preprocessor *pp, const char *delimited, bool is_next)
 
 bool pp_has_include(Preprocessor *pp, const char *name, bool is_next)
 {
-    return search(pp, name, is_next).path != NULL;
+    Found found = search(pp, name, is_next);
+    bool is_stand_in = found.in_library && found.in_library->is_stand_in;
+    pp->is_in_doubt |= !found.path || is_stand_in;
+    return found.path && !(is_stand_in && pp->options->host_macros);
 }
 
 static Header *load_from_library(Preprocessor *pp, const LibraryHeader *entry)
@@ -83,6 +106,7 @@ static Header *load_from_library(Preprocessor *pp, const LibraryHeader *entry)
     if (!header->text) {
         header->text = pp->options->library->text + entry->directives;
         header->size = (uint32_t)strlen(header->text);
+        VEC_PUSH(pp->arena, &pp->unplaced, header);
     }
     return header;
 }
@@ -98,7 +122,8 @@ static Header *load(Preprocessor *pp, Found found)
         if (!text)
             return NULL;
         *slot = arena_copy(pp->arena, &(Header){.text = text, .size = (uint32_t)size}, sizeof(Header));
-        VEC_PUSH(pp->arena, &pp->dependencies, found.path);
+        if (!found.is_standard)
+            VEC_PUSH(pp->arena, &pp->dependencies, found.path);
     }
     return *slot;
 }
@@ -106,10 +131,12 @@ static Header *load(Preprocessor *pp, Found found)
 void pp_include(Preprocessor *pp, SourceLoc loc, const char *name, bool is_next)
 {
     Found found = search(pp, name, is_next);
+    found.is_standard |= !found.in_library && VEC_LAST(&pp->files).token_flags & TOKEN_IN_STANDARD;
     Header *header = found.path ? load(pp, found) : NULL;
     if (header && (header->is_once || (header->guard && header->guard->macro)))
         return;
     if (!found.path) {
+        pp->is_in_doubt = true;
         diag_error(pp->diags, loc, "cannot find header %s; name its folder with -I", name);
     } else if (!header) {
         diag_error(pp->diags, loc, "cannot read '%s': %s", found.path, strerror(errno));
@@ -120,7 +147,7 @@ void pp_include(Preprocessor *pp, SourceLoc loc, const char *name, bool is_next)
     } else {
         SourceFile *file = sources_add(pp->diags->sources, found.path, header->text, header->size);
         file->is_library = found.in_library != NULL;
-        pp_enter(pp, file, header, 0);
+        pp_enter(pp, file, header, found.is_standard ? TOKEN_IN_STANDARD : 0);
         VEC_LAST(&pp->files).next_folder = found.next_folder;
         return;
     }

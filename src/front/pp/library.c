@@ -6,6 +6,7 @@
 
 typedef struct {
     uint32_t index;
+    uint32_t place;      /* how many of the program's tokens come before it */
     uint32_t start, end; /* in Selection.tokens */
 } ChosenPiece;
 
@@ -72,8 +73,9 @@ static void mention(Selection *selection, const Token *token)
     for (const LibraryKey *key = library_first_key(library, token->name->text); key;
          key = library_next_key(library, key)) {
         uint32_t index = key->piece;
-        if (pp->library[library->pieces[index].header].text && bitset_insert(&selection->is_chosen, index))
-            VEC_PUSH(&pp->scratch, &selection->pieces, (ChosenPiece){.index = index});
+        const Header *header = &pp->library[library->pieces[index].header];
+        if (header->text && bitset_insert(&selection->is_chosen, index))
+            VEC_PUSH(&pp->scratch, &selection->pieces, ((ChosenPiece){.index = index, .place = header->place}));
     }
 }
 
@@ -105,12 +107,32 @@ static void read_piece(Selection *selection, uint32_t position)
     selection->pieces.items[position].end = selection->tokens.count;
 }
 
-static int compare_pieces(const void *a, const void *b)
+static int compare_pieces(const void *left, const void *right)
 {
-    return ((const ChosenPiece *)a)->index < ((const ChosenPiece *)b)->index ? -1 : 1;
+    const ChosenPiece *a = left, *b = right;
+    if (a->place != b->place)
+        return a->place < b->place ? -1 : 1;
+    return a->index < b->index ? -1 : 1;
 }
 
-void pp_add_library(Preprocessor *pp, TokenVec *out, const TokenVec *program)
+static TokenVec merge(const Selection *selection, const TokenVec *program, uint32_t *first_user_token)
+{
+    Preprocessor *pp = selection->pp;
+    TokenVec out = {0};
+    uint32_t total = selection->tokens.count + program->count, first_user = *first_user_token;
+    VEC_RESERVE(pp->arena, &out, total + total / 16);
+    for (uint32_t i = 0, next = 0; i < program->count; i++) {
+        for (; next < selection->pieces.count && selection->pieces.items[next].place == i; next++)
+            for (uint32_t j = selection->pieces.items[next].start; j < selection->pieces.items[next].end; j++)
+                pp_emit(pp->names, &out, selection->tokens.items[j]);
+        if (i == first_user)
+            *first_user_token = out.count;
+        pp_emit(pp->names, &out, program->items[i]);
+    }
+    return out;
+}
+
+TokenVec pp_add_library(Preprocessor *pp, const TokenVec *program, uint32_t *first_user_token)
 {
     const Library *library = pp->options->library;
     Selection selection = {.pp = pp, .library = library, .is_chosen = bitset_new(&pp->scratch, library->piece_count)};
@@ -125,9 +147,5 @@ void pp_add_library(Preprocessor *pp, TokenVec *out, const TokenVec *program)
         read_piece(&selection, i);
     if (selection.pieces.count)
         qsort(selection.pieces.items, selection.pieces.count, sizeof(ChosenPiece), compare_pieces);
-
-    VEC_RESERVE(pp->arena, out, selection.tokens.count + selection.tokens.count / 16 + program->count);
-    for (uint32_t i = 0; i < selection.pieces.count; i++)
-        for (uint32_t j = selection.pieces.items[i].start; j < selection.pieces.items[i].end; j++)
-            pp_emit(pp->names, out, selection.tokens.items[j]);
+    return merge(&selection, program, first_user_token);
 }

@@ -10,6 +10,7 @@
 /* Texts are offsets into Library.text rather than pointers, which the loader would have to relocate at every start. */
 typedef struct {
     uint32_t name, directives;
+    bool is_stand_in; /* for one of the host's headers: a small part of it, or nothing */
 } LibraryHeader;
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* pp.c - the preprocessor's outer loop: which files are read in which order, and what becomes of their tokens. */
 #include "base/file.h"
 #include "front/pp/state.h"
 
@@ -6,7 +7,7 @@ void pp_emit(Names *names, TokenVec *out, Token token)
     if (token.kind == TOKEN_SHR) {
         Token first = {names_get(names, ">"), token.loc, TOKEN_GREATER, token.flags | TOKEN_GLUED};
         VEC_PUSH(names->arena, out, first);
-        token = (Token){first.name, token.loc, TOKEN_GREATER, token.flags & (TOKEN_IN_MAIN_FILE | TOKEN_IN_LIBRARY)};
+        token = (Token){first.name, token.loc, TOKEN_GREATER, token.flags & ~(TOKEN_STARTS_LINE | TOKEN_AFTER_SPACE)};
     }
     VEC_PUSH(names->arena, out, token);
 }
@@ -35,28 +36,67 @@ static void enter_inputs(Preprocessor *pp)
     }
     if (options->definitions)
         enter_text(pp, "<command line>", options->definitions);
-    if (options->library)
+    if (options->host_macros)
+        enter_text(pp, "<built in>", options->host_macros)->is_library = true;
+    else if (options->library)
         enter_text(pp, "<built in>", "#include <" LIBRARY_PLATFORM ">")->is_library = true;
 }
 
+/* The library's declarations come first, unless they may need what the host's headers declare. Then they follow the
+ * #include that brought them in. */
+static void leave_file(Preprocessor *pp, uint32_t token_count)
+{
+    bool was_library = VEC_POP(&pp->files).lexer.file->is_library;
+    if (!was_library || pp_lexer(pp)->file->is_library)
+        return;
+    while (pp->unplaced.count)
+        VEC_POP(&pp->unplaced)->place = pp->options->host_macros ? token_count : 0;
+}
+
+/* nvcc reads its preprocessor's output as text, so a macro that expands to `#pragma unroll` works there. */
+static void obey_expanded_pragma(Preprocessor *pp, const Token *hash)
+{
+    TokenVec line = {0}, next = {0};
+    Token token = pp_next(pp);
+    for (; token.kind != TOKEN_END && !(token.flags & TOKEN_STARTS_LINE); token = pp_next(pp))
+        VEC_PUSH(&pp->scratch, &line, token);
+    token.flags |= TOKEN_NO_EXPAND;
+    VEC_PUSH(&pp->scratch, &next, token);
+    pp_push_tokens(pp, next, false);
+    pp_pragma(pp, hash->loc, (TokenVec){line.items + 1, line.count - 1, 0});
+}
+
+static bool starts_expanded_pragma(const Preprocessor *pp, const Token *token)
+{
+    if (token->kind != TOKEN_HASH || !pp->expansions.count)
+        return false;
+    const Expansion *expansion = &VEC_LAST(&pp->expansions);
+    return expansion->next != expansion->end && name_is(expansion->next->name, "pragma");
+}
+
 /* The tokens end with TOKEN_END. */
-static TokenVec read_program(Preprocessor *pp, Arena *arena)
+static TokenVec read_program(Preprocessor *pp, Arena *arena, uint32_t *first_user_token)
 {
     TokenVec tokens = {0};
+    uint32_t user_files = 1 + pp->options->forced_includes.count;
     VEC_RESERVE(arena, &tokens, pp->main_file->size / 3 + 1);
-    for (;;) {
+    for (bool is_in_prelude = true;;) {
         if (!pp->expansions.count)
             arena_reset(&pp->scratch);
         Token token = pp_next(pp);
         if (token.kind == TOKEN_END && pp->files.count > 1 && !pp->gave_up) {
-            pp->files.count--;
-            continue;
+            leave_file(pp, tokens.count);
+            *first_user_token = is_in_prelude ? tokens.count : *first_user_token;
+            is_in_prelude &= pp->files.count > user_files;
+        } else if (starts_expanded_pragma(pp, &token)) {
+            obey_expanded_pragma(pp, &token);
+        } else {
+            pp_reject_lookalike(pp, &token);
+            token.flags |= VEC_LAST(&pp->files).token_flags;
+            VEC_PUSH(arena, &tokens, token);
+            if (token.kind == TOKEN_END)
+                return tokens;
         }
-        pp_reject_lookalike(pp, &token);
-        token.flags |= VEC_LAST(&pp->files).token_flags;
-        VEC_PUSH(arena, &tokens, token);
-        if (token.kind == TOKEN_END)
-            return tokens;
     }
 }
 
@@ -68,13 +108,14 @@ Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, co
     enter_inputs(&pp);
 
     Arena program_arena = {0};
-    TokenVec program = read_program(&pp, &program_arena);
-    Preprocessed result = {.dependencies = pp.dependencies};
+    Preprocessed result = {0};
+    TokenVec program = read_program(&pp, &program_arena, &result.first_user_token);
     if (options->library)
-        pp_add_library(&pp, &result.tokens, &program);
-    result.first_user_token = result.tokens.count;
-    for (uint32_t i = 0; i < program.count; i++)
+        result.tokens = pp_add_library(&pp, &program, &result.first_user_token);
+    for (uint32_t i = 0; !options->library && i < program.count; i++)
         pp_emit(names, &result.tokens, program.items[i]);
+    result.dependencies = pp.dependencies;
+    result.is_in_doubt = !options->host_macros && (pp.is_in_doubt || pp_has_doubtful_macro(&pp));
     arena_free(&program_arena);
     arena_free(&pp.scratch);
     return result;

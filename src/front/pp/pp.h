@@ -7,6 +7,13 @@
 
 typedef VEC(const char *) TextVec;
 
+/* A question such as `__has_builtin(__builtin_expect)`. */
+typedef struct {
+    const char *asker, *operand;
+    const SourceFile *file; /* where the operand is written */
+    bool is_in_standard;    /* it is the host's C or C++ library that asks */
+} PpQuestion;
+
 /* A zeroed one gives a bare preprocessor, with no headers and only __FILE__, __LINE__ and their like. */
 typedef struct {
     const Library *library;             /* searched between the two lists of folders */
@@ -16,12 +23,22 @@ typedef struct {
     TextVec forced_includes;            /* -include */
     bool keeps_every_pragma;            /* as TOKEN_PRAGMA_OTHER */
     bool (*may_read)(const char *path); /* if set, the headers that it refuses do not exist */
+
+    /* With these the host's own headers are read, and the library's stand-ins only where the host has no such header.
+     */
+    const char *host_macros; /* directives that take the place of the library's platform header */
+    TextVec quote_folders;   /* -iquote */
+
+    TextVec question_operators; /* __has_builtin and its kin */
+    uint32_t (*answer)(void *context, const PpQuestion *question);
+    void *context;
 } PpOptions;
 
 typedef struct {
     TokenVec tokens;
-    uint32_t first_user_token; /* those before it are the device library */
-    TextVec dependencies;      /* the files read, without the compiler's own */
+    uint32_t first_user_token; /* those before it are what every program gets */
+    TextVec dependencies;      /* the files read, without the compiler's own and the standard ones */
+    bool is_in_doubt;          /* the host's own headers might have given other tokens */
 } Preprocessed;
 
 /* Errors go to `diags`; the result always ends with TOKEN_END. Everything is kept in the arena of `names`. */

@@ -32,6 +32,8 @@ void pp_print_source(Buffer *out, const Token *tokens)
 {
     const Token *previous = NULL;
     for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
+        if (token->flags & TOKEN_IN_LIBRARY)
+            continue;
         if (previous && (token->flags & TOKEN_STARTS_LINE || token->kind == TOKEN_PRAGMA_END ||
                          (token->kind >= TOKEN_PRAGMA_UNROLL && token->kind <= TOKEN_PRAGMA_OTHER))) {
             buffer_putc(out, '\n');

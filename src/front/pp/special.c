@@ -4,6 +4,13 @@
 #include <stdlib.h>
 #include <time.h>
 
+static void define_special(Preprocessor *pp, const char *name, MacroKind kind)
+{
+    Macro *macro = ARENA_NEW(pp->arena, Macro);
+    macro->kind = kind;
+    names_get(pp->names, name)->macro = macro;
+}
+
 void pp_define_specials(Preprocessor *pp)
 {
     static const struct {
@@ -18,15 +25,11 @@ void pp_define_specials(Preprocessor *pp)
                     {"__TIME__", MACRO_TIME},
                     {"_Pragma", MACRO_PRAGMA},
                     {"__has_include", MACRO_HAS_INCLUDE},
-                    {"__has_include_next", MACRO_HAS_INCLUDE_NEXT},
-                    {"__has_attribute", MACRO_HAS_ATTRIBUTE},
-                    {"__has_cpp_attribute", MACRO_HAS_ATTRIBUTE},
-                    {"__has_builtin", MACRO_HAS_BUILTIN}};
-    for (size_t i = 0; i < COUNT_OF(specials); i++) {
-        Macro *macro = ARENA_NEW(pp->arena, Macro);
-        macro->kind = specials[i].kind;
-        names_get(pp->names, specials[i].name)->macro = macro;
-    }
+                    {"__has_include_next", MACRO_HAS_INCLUDE_NEXT}};
+    for (size_t i = 0; i < COUNT_OF(specials); i++)
+        define_special(pp, specials[i].name, specials[i].kind);
+    for (uint32_t i = 0; i < pp->options->question_operators.count; i++)
+        define_special(pp, pp->options->question_operators.items[i], MACRO_QUESTION);
 }
 
 Token pp_string_token(Preprocessor *pp, const char *contents, SourceLoc loc)
@@ -98,38 +101,24 @@ static void run_pragma_operator(Preprocessor *pp, const Token *word)
     pp_pragma(pp, word->loc, tokens);
 }
 
-static bool is_listed(const char *list, const char *word, size_t length)
+static uint32_t ask_driver(Preprocessor *pp, const Token *word, TokenVec operand)
 {
-    for (const char *c = list; *c; c += strcspn(c, " ") + 1)
-        if (!strncmp(c, word, length) && c[length] == ' ')
-            return true;
-    return false;
-}
-
-static uint32_t attribute_version(const Name *name)
-{
-    static const char standard[] = "deprecated fallthrough maybe_unused nodiscard noreturn ";
-    static const char gnu[] = "aligned always_inline cold const format hot malloc may_alias noinline nonnull nothrow "
-                              "packed pure unused used visibility warn_unused_result ";
-    size_t underscores = name->length > 4 && !strncmp(name->text, "__", 2) ? 2 : 0;
-    const char *word = name->text + underscores;
-    size_t length = name->length - 2 * underscores;
-    return is_listed(standard, word, length) ? 201603 : is_listed(gnu, word, length);
+    Buffer text = {.arena = pp->arena};
+    for (uint32_t i = 0; i < operand.count; i++)
+        buffer_puts(&text, operand.items[i].name->text);
+    PpQuestion question = {word->name->text, buffer_text(&text), pp_lexer(pp)->file,
+                           VEC_LAST(&pp->files).token_flags & TOKEN_IN_STANDARD};
+    pp->is_in_doubt = true;
+    return pp->options->answer(pp->options->context, &question);
 }
 
 static uint32_t answer_query(Preprocessor *pp, MacroKind kind, const Token *word)
 {
-    static const char builtins[] = "__builtin_addressof __builtin_clz __builtin_clzll __builtin_ctz __builtin_ctzll "
-                                   "__builtin_expect __builtin_memcpy __builtin_memset __builtin_offsetof "
-                                   "__builtin_popcount __builtin_popcountll __builtin_trap __builtin_unreachable ";
     TokenVec operand = {0};
     if (!read_operand(pp, word, &operand))
         return 0;
-    const Name *last = VEC_LAST(&operand).name;
-    if (kind == MACRO_HAS_ATTRIBUTE)
-        return attribute_version(last);
-    if (kind == MACRO_HAS_BUILTIN)
-        return is_listed(builtins, last->text, last->length);
+    if (kind == MACRO_QUESTION)
+        return ask_driver(pp, word, operand);
     const char *name = pp_header_name(pp, word->loc, operand);
     return name && pp_has_include(pp, name, kind == MACRO_HAS_INCLUDE_NEXT);
 }

@@ -20,8 +20,7 @@ typedef enum {
     MACRO_PRAGMA,
     MACRO_HAS_INCLUDE,
     MACRO_HAS_INCLUDE_NEXT,
-    MACRO_HAS_ATTRIBUTE,
-    MACRO_HAS_BUILTIN
+    MACRO_QUESTION
 } MacroKind;
 
 enum { NOT_A_PARAMETER = -1 };
@@ -53,6 +52,7 @@ typedef struct {
     uint32_t size;
     bool is_once;
     const Name *guard; /* including it does nothing while this is defined */
+    uint32_t place;    /* of a library header: how many of the program's tokens come before its declarations */
 } Header;
 
 typedef struct {
@@ -85,10 +85,13 @@ typedef struct {
 
     VEC(OpenFile) files;
     VEC(Condition) conditions;
-    Map headers;     /* by file identity */
-    Map found;       /* the outcome of earlier searches */
-    Header *library; /* one for each header of the library; `text` is set once it is included */
+    Map headers;            /* by file identity */
+    Map found;              /* the outcome of earlier searches */
+    Header *library;        /* one for each header of the library; `text` is set once it is included */
+    VEC(Header *) unplaced; /* those of them that the program's latest #include brought in */
     TextVec dependencies;
+    VEC(const Name *) doubtful_macros;
+    bool is_in_doubt;
 
     VEC(Expansion) expansions;
     VEC(SavedMacro) saved_macros;
@@ -142,8 +145,14 @@ bool pp_has_include(Preprocessor *pp, const char *name, bool is_next);
 const char *pp_header_name(Preprocessor *pp, SourceLoc loc, TokenVec tokens);
 
 /* library.c */
-/* Adds to `out` the declarations that `program` needs. */
-void pp_add_library(Preprocessor *pp, TokenVec *out, const TokenVec *program);
+/* The program's tokens with the declarations that they need. `*first_user_token` moves with its token. */
+TokenVec pp_add_library(Preprocessor *pp, const TokenVec *program, uint32_t *first_user_token);
+
+/* doubt.c */
+/* Whether a condition finds this macro defined. */
+bool pp_test_macro(Preprocessor *pp, const Name *name);
+/* At the end: whether the host's compiler or headers might define a macro that was tested in vain. */
+bool pp_has_doubtful_macro(const Preprocessor *pp);
 
 /* pp.c */
 /* Adds a token in the form that token.h promises. */

@@ -1,6 +1,6 @@
 /* token.h - what the preprocessor hands to the parser: one array for the whole translation unit.
  *
- * The array starts with the parts of the device library that the program mentions, and ends with TOKEN_END. In it:
+ * The array holds the program and the parts of the device library that it mentions, and ends with TOKEN_END. In it:
  *   - `>>` is two TOKEN_GREATERs, the first marked TOKEN_GLUED, so TOKEN_SHR never appears;
  *   - a launch's `<<<` is TOKEN_SHL and TOKEN_LESS, and its `>>>` is three TOKEN_GREATERs;
  *   - `#pragma unroll` and `#pragma pack` are their token, the macro-expanded operand, and TOKEN_PRAGMA_END;
@@ -36,7 +36,8 @@ enum {
     TOKEN_GLUED = 1 << 2,        /* the first half of `>>` */
     TOKEN_IN_MAIN_FILE = 1 << 3, /* written, or expanded, in the file named on the command line */
     TOKEN_IN_LIBRARY = 1 << 4,   /* written, or expanded, in one of the compiler's own headers */
-    TOKEN_NO_EXPAND = 1 << 5     /* the preprocessor's own */
+    TOKEN_IN_STANDARD = 1 << 5,  /* written, or expanded, in the host's C or C++ library */
+    TOKEN_NO_EXPAND = 1 << 6     /* the preprocessor's own */
 };
 
 typedef struct {

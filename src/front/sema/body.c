@@ -14,6 +14,8 @@ static void find_definition(Sema *s, Function *function, SourceLoc loc)
     const FunctionSource *source = function->source;
     if (source->is_specialization || function->is_defaulted)
         return;
+    if (function->decl.template || (source->signature.scope && source->signature.scope->is_templated))
+        check_specializations_are_read(s, &function->decl, loc);
     if (function->decl.template)
         attach_template_body(s, function, loc);
     else if (!source->body_position)
@@ -32,13 +34,13 @@ static void evaluate_launch_bounds(Sema *s, Function *function)
 {
     if (!function->source->launch_bounds.scope)
         return;
-    Context saved = sema_enter(s, function->source->launch_bounds);
+    sema_enter(s, function->source->launch_bounds);
     ExprVec bounds = s->grammar->arguments(s);
     if (!bounds.count || bounds.count > 3)
         sema_fail(s, current_loc(s), "__launch_bounds__ takes one to three arguments");
     function->max_threads = launch_bound(s, bounds.items[0]);
     function->min_blocks = bounds.count > 1 ? launch_bound(s, bounds.items[1]) : 0;
-    s->context = saved;
+    sema_leave(s);
 }
 
 static void adopt_parameters(Sema *s, Function *function)
@@ -82,10 +84,12 @@ static void read_body(Sema *s, void *data)
     function->progress = PROGRESS_STARTED;
     Scope *scope = source->signature.scope ? source->signature.scope : decl_class(&function->decl)->scope;
     const Class *class = decl_class(&function->decl);
-    Context saved =
-        sema_enter(s, (Deferred){scope, source->body_position ? source->body_position : s->context.position});
+    sema_enter(s, (Deferred){scope, source->body_position ? source->body_position : s->context.position});
     if (function->decl.template || (scope->is_templated && !(class && class->closure) && !function->is_implicit))
         sema_push_frame(s, &function->decl, request->loc);
+    /* The end of the file is a point of instantiation of every function, [temp.point]. */
+    if (scope->is_templated || function->is_defaulted)
+        s->context.horizon = UINT32_MAX;
     source->frame = s->context.frame;
     s->context.scope = scope_new(s, SCOPE_BLOCK, &function->decl);
     s->context.function = function;
@@ -98,7 +102,7 @@ static void read_body(Sema *s, void *data)
         s->grammar->function_body(s, function);
     if (type_has_placeholder(function->type->target) && !function->decl.problem)
         check_return(s, NULL, function->decl.loc);
-    s->context = saved;
+    sema_leave(s);
 }
 
 void check_body(Sema *s, Function *function, SourceLoc loc)
@@ -130,12 +134,12 @@ bool function_is_noexcept(Sema *s, Function *function)
     Deferred condition = function->source->signature.noexcept_condition;
     if (!condition.scope)
         return function->is_noexcept || is_implicitly_noexcept(s, function);
-    Context saved = sema_enter(s, condition);
+    sema_enter(s, condition);
     s->context.this_type = object_type(s, function);
     sema_push_frame(s, &function->decl, function->decl.loc);
     ExprVec operands = s->grammar->arguments(s);
     bool is_noexcept = operands.count == 1 && constant_condition(s, operands.items[0]);
-    s->context = saved;
+    sema_leave(s);
     return is_noexcept;
 }
 

@@ -18,13 +18,16 @@ void require_callable(Sema *s, Function *function, SourceLoc loc)
 Expr *pass_argument(Sema *s, Type *parameter, Expr *argument)
 {
     if (parameter->kind == TYPE_CLASS)
-        require_complete(s, parameter, argument->loc);
+        require_concrete(s, parameter, argument->loc);
     Expr *value = copy_initialize(s, parameter, argument);
     return parameter->kind == TYPE_CLASS && parameter->class->is_passed_by_address ? to_glvalue(s, value) : value;
 }
 
 Expr *pass_variadic(Sema *s, Expr *argument)
 {
+    /* Nothing is copied for an operand that is not evaluated. */
+    if (argument->type->kind == TYPE_CLASS && s->context.is_unevaluated)
+        return argument;
     Expr *value = to_promoted(s, argument);
     if (value->type->kind == TYPE_VOID)
         sema_fail(s, value->loc, "an argument cannot have type 'void'");
@@ -72,9 +75,20 @@ static Expr *trivial_call(Sema *s, const Function *function, Expr *object, ExprV
     return assignment;
 }
 
+/* The standard library's constexpr functions, such as array::at, throw and assert through host functions. */
+static bool reports_misuse(const Sema *s, const Function *callee)
+{
+    const char *name = callee->decl.name->text;
+    return callee->source->is_in_standard && s->context.function && s->context.function->source->is_in_standard &&
+           !s->context.is_unevaluated &&
+           (!strncmp(name, "__throw_", 8) || !strcmp(name, "__glibcxx_assert_fail") || !strcmp(name, "terminate"));
+}
+
 Expr *build_direct_call(Sema *s, Function *function, Expr *object, ExprVec arguments, SourceLoc loc)
 {
     require_callable(s, function, loc);
+    if (reports_misuse(s, function))
+        return expr_throw(s, loc);
     ExprVec operands = {0};
     if (function->has_this) {
         object = to_base(s, to_glvalue(s, object), decl_class(&function->decl), false);
@@ -213,20 +227,42 @@ static Expr *call_pointer(Sema *s, Expr *callee, ExprVec arguments, SourceLoc lo
     return call_node(s, EXPR_CALL_INDIRECT, pointer->type->target, operands, loc);
 }
 
+/* [over.call.object]: a conversion to a pointer to a function competes with operator(), as a member of that type. */
+static void add_surrogates(Sema *s, Call *call, Class *class)
+{
+    Found conversions = conversion_functions(s, class);
+    for (uint32_t i = 0; i < conversions.count; i++) {
+        Function *conversion = (Function *)conversions.items[i]->decl;
+        if (conversion->decl.kind != DECL_FUNCTION || conversion->is_explicit)
+            continue;
+        const Type *pointer = type_decayed(s->types, type_without_reference(conversion->type->target));
+        if (pointer->kind != TYPE_POINTER || pointer->target->kind != TYPE_FUNCTION)
+            continue;
+        Type shape = *pointer->target;
+        shape.this_qualifiers = conversion->type->this_qualifiers;
+        shape.this_reference = conversion->type->this_reference;
+        Function *surrogate = function_implicit(s, class, operator_name(s, OPERATOR_CALL), FUNCTION_OPERATOR,
+                                                type_intern(s->types, shape));
+        surrogate->source->converter = conversion;
+        Binding *binding = NEW(s, Binding);
+        *binding = (Binding){.name = surrogate->decl.name, .decl = &surrogate->decl, .scope = class->scope};
+        PUSH(s, &call->found, binding);
+    }
+}
+
 static Expr *call_object(Sema *s, Expr *object, ExprVec arguments, SourceLoc loc)
 {
     Call call = {.loc = loc, .object = object, .arguments = arguments};
     call_add(s, &call,
              lookup_qualified(s, require_scope(s, object->type, loc), operator_name(s, OPERATOR_CALL), LOOKUP_ANY));
-    Candidate chosen;
-    if (call_resolve(s, &call, &chosen) == RESOLVED)
-        return build_call(s, &call, &chosen);
-    Type *pointer = call.viable.count || object->type->class->closure ? NULL : builtin_conversion_type(s, object);
-    if (pointer && pointer->kind == TYPE_POINTER && pointer->target->kind == TYPE_FUNCTION)
-        return call_pointer(s, copy_initialize(s, pointer, object), arguments, loc);
+    if (!object->type->class->closure)
+        add_surrogates(s, &call, object->type->class);
     if (!call.found.count)
         sema_fail(s, loc, "'%s' has no operator()", TYPE_TEXT(s, object->type));
-    chosen = call_require(s, &call, "operator()");
+    Candidate chosen = call_require(s, &call, "operator()");
+    Function *converter = chosen.function->source->converter;
+    if (converter)
+        return call_pointer(s, build_direct_call(s, converter, object, (ExprVec){0}, loc), arguments, loc);
     return build_call(s, &call, &chosen);
 }
 

@@ -1,3 +1,4 @@
+/* Building a class from its bases and members, and asking whether it is complete. */
 #include "front/sema/class.h"
 
 #include "front/sema/declare.h"
@@ -44,6 +45,7 @@ void class_add_base(Sema *s, Class *class, Base base, SourceLoc loc)
     class->base_count += base.class->base_count + 1;
     sema_check_limit(s, loc, class->base_count, MAX_BASES, "the class has too many direct and indirect bases");
     PUSH(s, &class->bases, base);
+    class->has_unreadable_base |= base.class->has_unreadable_base;
     if (base.class->decl.problem && !class->decl.problem)
         class->decl.problem = base.class->decl.problem;
     class->nontrivial |= base.class->nontrivial;
@@ -220,23 +222,44 @@ void class_finish(Sema *s, Class *class)
         layout_class(s->unit, class);
 }
 
-bool class_is_complete(Sema *s, Class *class, SourceLoc loc)
+bool class_is_opaque(const Sema *s, const Class *class)
 {
+    const Template *template = class->decl.template;
+    return template && !template->is_defined && !template->partials.count && !class->is_specialization &&
+           position_is_in_library(s, template->source.declaration.position) && is_in_namespace_std(&class->decl);
+}
+
+/* Whether the program has defined it by this point, even if we have read further. */
+static bool is_defined_yet(Sema *s, Class *class, SourceLoc loc)
+{
+    if (class->progress == PROGRESS_NONE && class_is_opaque(s, class))
+        problem_raise_as(s, problem_new(s, loc, "'std::%s' is not available in device code", class->decl.name->text),
+                         PROBLEM_UNKNOWN_NAME);
     if (class->progress == PROGRESS_NONE)
         instantiate_class(s, class, loc);
     if (class->progress == PROGRESS_FAILED)
         sema_fail_unusable(s, &class->decl, loc);
-    return class->progress == PROGRESS_DONE;
+    return class->progress != PROGRESS_NONE && class->defined_at <= s->context.horizon;
+}
+
+bool class_is_complete(Sema *s, Class *class, SourceLoc loc)
+{
+    return is_defined_yet(s, class, loc) && class->progress == PROGRESS_DONE;
 }
 
 static NO_RETURN void fail_incomplete(Sema *s, const Type *type, SourceLoc loc)
 {
+    static const char *const states[] = {[PROGRESS_NONE] = "it is declared here, but not defined",
+                                         [PROGRESS_STARTED] = "its definition has not ended yet",
+                                         [PROGRESS_DONE] = "it is defined later"};
     Problem *problem = problem_new(s, loc, "'%s' is an incomplete type", TYPE_TEXT(s, type));
-    if (type->class)
-        problem_note(s, problem, type->class->decl.loc,
-                     type->class->progress ? "its definition has not ended yet"
-                                           : "it is declared here, but not defined");
-    problem_raise(s, problem);
+    const Class *class = type->class;
+    const Problem *cause = class && class->decl.name ? map_get(&s->set_aside, class->decl.name->id) : NULL;
+    if (cause)
+        problem_note(s, problem, cause->loc, "a definition could not be read: %s", cause->text);
+    else if (class)
+        problem_note(s, problem, class->decl.loc, "%s", states[class->progress]);
+    problem_raise_as(s, problem, cause ? PROBLEM_UNSUPPORTED : PROBLEM_ILL_FORMED);
 }
 
 void require_complete(Sema *s, Type *type, SourceLoc loc)
@@ -276,7 +299,7 @@ Scope *require_scope(Sema *s, Type *type, SourceLoc loc)
     }
     if (type->kind != TYPE_CLASS)
         sema_fail(s, loc, "'%s' is not a class, so it has no members", TYPE_TEXT(s, type));
-    if (!class_is_complete(s, type->class, loc) && !type->class->scope)
+    if (!is_defined_yet(s, type->class, loc))
         fail_incomplete(s, type, loc);
     return type->class->scope;
 }
@@ -287,12 +310,14 @@ int class_distance(Sema *s, Class *derived, const Class *base)
         return -1;
     if (derived == base)
         return 0;
-    if (derived->progress == PROGRESS_NONE)
-        instantiate_class(s, derived, current_loc(s));
+    if (!is_defined_yet(s, derived, current_loc(s)))
+        return -1;
     for (uint32_t i = 0; i < derived->bases.count; i++) {
         int distance = class_distance(s, derived->bases.items[i].class, base);
         if (distance >= 0)
             return distance + 1;
     }
+    if (derived->has_unreadable_base)
+        sema_fail_unusable(s, &derived->decl, current_loc(s));
     return -1;
 }

@@ -26,6 +26,8 @@ void class_add_function(Sema *s, Class *class, Function *function, bool is_templ
 void class_inject_members(Sema *s, Class *anonymous, Decl *holder, Scope *scope);
 void class_finish(Sema *s, Class *class);
 
+/* Whether the small headers only declare it, as they do std::vector. To need its definition is an error. */
+bool class_is_opaque(const Sema *s, const Class *class);
 /* These instantiate the class if they can. One that could not be read is complete, but has no layout. */
 bool class_is_complete(Sema *s, Class *class, SourceLoc loc);
 void require_complete(Sema *s, Type *type, SourceLoc loc);

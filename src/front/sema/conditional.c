@@ -7,6 +7,24 @@ static bool is_pointer_like(const Type *type)
     return type->kind == TYPE_POINTER || type->kind == TYPE_MEMBER_POINTER || type->kind == TYPE_NULLPTR;
 }
 
+static bool are_alike(const Type *a, const Type *b)
+{
+    return a->kind == b->kind && (a->kind == TYPE_POINTER || (a->kind == TYPE_MEMBER_POINTER && a->owner == b->owner));
+}
+
+/* `type` with the qualifiers that `other` has below the top too, and const above any that are added, [expr.type]/4. */
+static Type *with_qualifiers_of(Sema *s, const Type *type, const Type *other)
+{
+    Type shape = *type, *target = type->target;
+    if (are_alike(target, other->target))
+        shape.target = type_qualified(s->types, with_qualifiers_of(s, target, other->target), target->qualifiers);
+    bool changes_below = shape.target->unqualified != target->unqualified ||
+                         (are_alike(target, other->target) && shape.target->unqualified != other->target->unqualified);
+    shape.target =
+        type_qualified(s->types, shape.target, other->target->qualifiers | (changes_below ? QUALIFIER_CONST : 0));
+    return type_intern(s->types, shape);
+}
+
 Type *composite_pointer_type(Sema *s, const Expr *a, const Expr *b)
 {
     if (is_null_constant(a) && is_pointer_like(b->type))
@@ -17,9 +35,7 @@ Type *composite_pointer_type(Sema *s, const Expr *a, const Expr *b)
         return NULL;
     for (int i = 0; i < 2; i++) {
         const Type *from = i ? a->type : b->type;
-        Type shape = *(i ? b->type : a->type);
-        shape.target = type_qualified(s->types, shape.target, from->target->qualifiers);
-        Type *common = type_intern(s->types, shape);
+        Type *common = with_qualifiers_of(s, i ? b->type : a->type, from);
         if (classify_conversion(s, node_placeholder(s, from->unqualified, a->loc), common, false).rank != RANK_NONE)
             return common;
     }
@@ -37,6 +53,9 @@ static Type *matching_type(Sema *s, Expr *from, const Expr *to)
         return NULL;
     if (is_related || reference_distance(s, to->type, from->type) >= 0)
         return is_related && !loses_qualifiers ? to->type : NULL;
+    Type *place = to->category == LVALUE ? expr_reference_type(s, to) : NULL;
+    if (place && from->type->class && converts_to_lvalue(s, from, place))
+        return place;
     Type *type = type_decayed(s->types, to->type);
     return classify_conversion(s, from, type, true).rank == RANK_NONE ? NULL : type;
 }
@@ -83,11 +102,22 @@ static void unify_values(Sema *s, Expr **a, Expr **b, SourceLoc loc)
     *b = copy_initialize(s, common, *b);
 }
 
+/* `c ? x : throw e` is `(c ? void() : throw e), x`. */
+static Expr *unless_it_throws(Sema *s, Expr *condition, Expr *a, Expr *b, SourceLoc loc)
+{
+    Type *nothing = basic_type(s, TYPE_VOID);
+    Expr *pass = node_cast(s, CAST_TO_VOID, nothing, node_integer(s, basic_type(s, TYPE_INT), 0, loc));
+    ExprVec operands = expr_list(s, 3, condition, a->may_throw ? a : pass, a->may_throw ? pass : b);
+    return node_comma(s, node_list(s, EXPR_CONDITIONAL, nothing, operands, loc), a->may_throw ? b : a);
+}
+
 static Expr *check_conditional(Sema *s, Expr *condition, Expr *a, Expr *b, SourceLoc loc)
 {
     condition = to_bool(s, condition);
     require_typed(s, a);
     require_typed(s, b);
+    if (a->may_throw != b->may_throw && (a->may_throw ? a : b)->kind == EXPR_BUILTIN)
+        return unless_it_throws(s, condition, a, b, loc);
     if (a->type != b->type) {
         Type *for_a = matching_type(s, a, b), *for_b = matching_type(s, b, a);
         if (for_a && for_b)

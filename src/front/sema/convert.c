@@ -187,6 +187,10 @@ static Conversion classify_reference(Sema *s, Expr *from, Type *to, bool allows_
             conversion = classify_user(s, from, to);
         else if (reference_takes_rvalues(to))
             conversion = classify_conversion(s, from, target, allows_user);
+        /* An rvalue reference is not bound to the lvalue that a conversion function gives, but to a copy of it. */
+        if (conversion.via && to->kind == TYPE_RVALUE_REFERENCE &&
+            conversion.via->type->target->kind == TYPE_LVALUE_REFERENCE)
+            conversion.standard = RANK_CONVERSION;
     }
     if (conversion.target)
         conversion.target = target;

@@ -51,7 +51,8 @@ typedef struct {
 struct Decl {
     DeclKind kind;
     Access access;
-    const Name *name; /* NULL if unnamed */
+    bool has_fixed_type; /* it is declared in a template, but with a type that no parameter of that decides */
+    const Name *name;    /* NULL if unnamed */
     SourceLoc loc;
     uint32_t discriminator; /* how many with its name (or unnamed, or closures) came before in its function or class */
     Decl *parent;           /* a namespace, class, enumeration or function; NULL for the global namespace */
@@ -127,6 +128,8 @@ struct Class {
     uint32_t part_count;  /* likewise, of bases and fields; an array's elements count as one */
     uint32_t alignment;   /* asked for, or 0 */
     uint32_t pack;        /* the limit that `#pragma pack` sets on its members' alignment, or 0 */
+    uint32_t defined_at; /* the start of the outermost declaration around its definition; 0 if that is read on demand */
+    bool has_unreadable_base;
     bool is_union, is_final, is_packed, is_anonymous;
     bool is_polymorphic, is_abstract, is_aggregate, is_empty;
     bool is_pod_for_layout;    /* so nothing reuses its tail padding */
@@ -164,8 +167,9 @@ struct Variable {
     Decl decl;
     Type *type;
     Storage storage;
-    uint32_t alignment; /* asked for, or 0 */
-    uint32_t index;     /* of a parameter */
+    uint32_t alignment;       /* asked for, or 0 */
+    uint32_t alias_alignment; /* that of the typedef in its declaration, or 0 */
+    uint32_t index;           /* of a parameter */
     bool is_parameter, is_constexpr, is_extern_c, is_inline, is_used;
     bool is_extern;    /* declared, and not defined here */
     bool is_internal;  /* declared static at namespace scope, or const and not extern */
@@ -256,13 +260,18 @@ struct Template {
     DeclVec guides;
     Map instances;
     Map replayed; /* which outer members have been read, and for which class */
-    Decl *unreadable_specialization;
+    Decl *unreadable_guide;
 };
 
 /* The class that something is a member of, or NULL. */
 static inline Class *decl_class(const Decl *decl)
 {
     return decl->parent && decl->parent->kind == DECL_CLASS ? (Class *)decl->parent : NULL;
+}
+
+static inline bool decl_is_lambda(const Decl *function)
+{
+    return decl_class(function) && decl_class(function)->closure;
 }
 
 const char *operator_spelling(Operator op);

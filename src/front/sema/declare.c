@@ -2,7 +2,7 @@
 #include "front/sema/declare.h"
 
 #include "front/sema/class.h"
-#include "front/sema/expr.h"
+#include "front/sema/overload.h"
 
 void fail_redefinition(Sema *s, const Decl *earlier, SourceLoc loc)
 {
@@ -21,7 +21,7 @@ static bool conflicts(const Sema *s, const Binding *binding)
 void declare_unique(Sema *s, Scope *scope, Decl *decl)
 {
     for (const Binding *binding = scope_find(scope, decl->name); binding; binding = binding->same_name)
-        if (conflicts(s, binding))
+        if (conflicts(s, binding) && !position_is_in_library(s, s->context.position))
             fail_redefinition(s, binding->decl, decl->loc);
     scope_bind(s, scope, decl->name, decl);
 }
@@ -43,15 +43,15 @@ uint32_t alignment_from_alias(const Declaration *declaration)
     return holds_it ? specifiers->alias_alignment : 0;
 }
 
-void declare_alias(Sema *s, const Id *id, Type *type, Access access, bool defines_type, uint32_t alignment)
+Alias *declare_alias(Sema *s, const Id *id, Type *type, Access access, bool defines_type, uint32_t alignment)
 {
     Scope *scope = scope_for_declarations(s);
     const Binding *earlier = scope_find(scope, id->name);
     if (earlier && earlier->decl->kind == DECL_ALIAS && ((Alias *)earlier->decl)->type == type)
-        return;
+        return NULL;
     if (earlier && earlier->decl == (type->class ? &type->class->decl : (Decl *)type->enumeration) &&
         !type->qualifiers && !alignment)
-        return;
+        return NULL;
     Alias *alias = NEW_DECL(s, Alias, DECL_ALIAS, id->name, id->loc);
     alias->decl.access = access;
     alias->type = type;
@@ -59,6 +59,7 @@ void declare_alias(Sema *s, const Id *id, Type *type, Access access, bool define
     if (defines_type)
         give_linkage_name(type, id->name);
     declare_unique(s, scope, &alias->decl);
+    return alias;
 }
 
 static Class *direct_base(const Class *class, const Type *type)
@@ -85,6 +86,8 @@ void declare_using(Sema *s, const Id *id, Access access)
         fail_undeclared(s, id, "identifier");
     for (uint32_t i = 0; i < id->found.count; i++) {
         Decl *decl = id->found.items[i]->decl;
+        if (is_hidden_by_member(id->found.items[i]))
+            continue;
         const Binding *known = scope_find(scope, id->name);
         while (known && known->decl != decl)
             known = known->same_name;
@@ -109,11 +112,11 @@ Namespace *declare_namespace(Sema *s, const Name *name, bool is_inline, SourceLo
     return namespace;
 }
 
-Decl *unreadable_new(Sema *s, const Name *name, Problem *problem, bool may_be_device_overload)
+Decl *unreadable_new(Sema *s, const Name *name, Problem *problem, bool is_for_host)
 {
     Unreadable *unreadable = NEW_DECL(s, Unreadable, DECL_UNREADABLE, name, problem->loc);
     unreadable->decl.problem = problem;
-    unreadable->may_be_device_overload = may_be_device_overload;
+    unreadable->is_for_host = is_for_host;
     return &unreadable->decl;
 }
 

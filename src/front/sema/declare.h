@@ -21,6 +21,7 @@ typedef struct {
     bool is_thread_local, is_extern_c;
     bool defines_type;
     uint32_t alias_alignment; /* that of the typedef which names the type, or 0 */
+    unsigned mentions;
     Attributes attributes;
 } Specifiers;
 
@@ -42,22 +43,39 @@ typedef struct {
     Signature signature;
     Access access;
     bool is_pack, is_lambda, is_override, is_final, is_pure, is_defaulted, is_deleted;
+    unsigned mentions;      /* of the declarator */
     uint32_t body_position; /* 0 without a body */
 } Declaration;
+
+static inline bool declaration_has_fixed_type(const Declaration *declaration)
+{
+    return !(declaration->specifiers.mentions & MENTIONS_DEPENDENT_TYPE) && !declaration->mentions &&
+           declaration->specifiers.type && declaration->specifiers.type->kind != TYPE_AUTO &&
+           declaration->specifiers.type->kind != TYPE_DECLTYPE_AUTO &&
+           declaration->specifiers.type->kind != TYPE_DEDUCED;
+}
 
 struct FunctionSource {
     Signature signature;
     uint32_t body_position; /* 0 without a body */
     Deferred launch_bounds;
     const char *unavailable;
-    const Frame *frame;  /* where its body was first needed */
-    Function *inherited; /* of an inheriting constructor */
+    const Frame *frame;         /* where its body was first needed */
+    Function *converter;        /* of what stands for a call through the pointer that a conversion function gives */
+    Function *inherited;        /* of an inheriting constructor */
+    uint32_t required_at_first; /* how many arguments its first declaration gives no default for */
+    bool is_in_standard;        /* in the host's C or C++ library */
     bool is_in_library, is_specialization, is_defaulted_at_first;
     bool is_instantiated_elsewhere; /* by `extern template` */
     SourceLoc root_loc;             /* what made it a root, or 0 */
 };
 
 /* types.c: the types that declarators build, checked. */
+/* As `void() const`, which only a member function can be. */
+static inline bool type_is_qualified_function(const Type *type)
+{
+    return type->kind == TYPE_FUNCTION && (type->this_qualifiers || type->this_reference);
+}
 Type *checked_pointer(Sema *s, Type *target, SourceLoc loc);
 Type *checked_member_pointer(Sema *s, Type *owner, Type *target, SourceLoc loc);
 Type *checked_reference(Sema *s, Type *target, ReferenceKind kind, SourceLoc loc);
@@ -70,24 +88,25 @@ Type *type_without_qualifiers(Sema *s, Type *type, unsigned qualifiers);
 bool same_parameters(const Type *a, const Type *b);
 
 /* declare.c */
-void declare_alias(Sema *s, const Id *id, Type *type, Access access, bool defines_type, uint32_t alignment);
+/* NULL if the name already means that type. */
+Alias *declare_alias(Sema *s, const Id *id, Type *type, Access access, bool defines_type, uint32_t alignment);
 /* The alignment that it takes from a typedef among its specifiers, or 0. */
 uint32_t alignment_from_alias(const Declaration *declaration);
 void declare_using(Sema *s, const Id *id, Access access);
 Namespace *declare_namespace(Sema *s, const Name *name, bool is_inline, SourceLoc loc);
 /* Binds a name that nothing else in the scope may have. */
 void declare_unique(Sema *s, Scope *scope, Decl *decl);
-Decl *unreadable_new(Sema *s, const Name *name, Problem *problem, bool may_be_device_overload);
+Decl *unreadable_new(Sema *s, const Name *name, Problem *problem, bool is_for_host);
 NO_RETURN void fail_redefinition(Sema *s, const Decl *earlier, SourceLoc loc);
 Enum *enum_new(Sema *s, const Name *name, Type *underlying, bool is_scoped, SourceLoc loc);
 /* `value` is NULL for the one after the last. */
 void enum_add(Sema *s, Enum *enumeration, const Name *name, Expr *value, SourceLoc loc);
 void enum_finish(Sema *s, Enum *enumeration);
 
-/* A declaration that was set aside. One that only host code can call is no rival to a readable overload. */
+/* A declaration that was set aside. */
 typedef struct {
     Decl decl;
-    bool may_be_device_overload;
+    bool is_for_host; /* a function that device code could not call even if it were chosen */
 } Unreadable;
 
 /* variable.c */
@@ -112,6 +131,7 @@ Function *function_new(Sema *s, const Declaration *declaration);
 Function *function_implicit(Sema *s, Class *class, const Name *name, FunctionKind kind, Type *type);
 /* Enters it in its scope, or merges it into the earlier declaration that it repeats. */
 Function *declare_function(Sema *s, const Declaration *declaration);
+bool same_template_parameters(const TemplateParameters *a, const TemplateParameters *b);
 Template *function_template_new(Sema *s, Function *pattern, TemplateSource source);
 Template *declare_function_template(Sema *s, const Declaration *declaration, TemplateSource source);
 /* The instance that an explicit specialisation or instantiation names. */
@@ -132,6 +152,8 @@ bool function_is_noexcept(Sema *s, Function *function);
 Type *function_type_in_full(Sema *s, Function *function);
 Expr *default_argument(Sema *s, Function *function, uint32_t index, SourceLoc loc);
 uint32_t required_arguments(const Function *function);
+/* Without the default arguments that declarations after the call add. */
+uint32_t required_arguments_here(const Sema *s, const Function *function);
 
 /* reach.c: checks all that the roots lead to, and fills the unit's lists. */
 void check_device_code(Sema *s);

@@ -438,10 +438,13 @@ static void complete_function(Sema *s, void *data)
     Completion *completion = data;
     const Deduction *d = &completion->deduction;
     TemplateArgs arguments = {0};
+    sema_keep(s);
+    s->context.is_substituting = true;
     for (uint32_t i = 0; i < d->parameters->count; i++) {
         TemplateArg argument = complete_argument(s, completion->template, arguments, d->values[i], completion->loc);
         PUSH(s, &arguments, argument);
     }
+    sema_leave(s);
     completion->function = specialize_function(s, completion->template, arguments, completion->loc);
 }
 

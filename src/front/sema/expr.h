@@ -149,15 +149,31 @@ Expr *variadic_copy(Sema *s, ExprVec arguments, SourceLoc loc);
 Expr *variadic_end(Sema *s, ExprVec arguments, SourceLoc loc);
 Expr *variadic_next(Sema *s, Expr *list, Type *type, SourceLoc loc);
 
-/* traits.c: questions about types. The operand of sizeof and alignof is `type`, or else `a`. */
+/* measure.c. The operand of sizeof and alignof is `type`, or else `a`. */
 Expr *expr_sizeof(Sema *s, Type *type, Expr *a, SourceLoc loc);
 Expr *expr_alignof(Sema *s, Type *type, Expr *a, SourceLoc loc);
-Expr *expr_noexcept(Sema *s, Expr *a, SourceLoc loc);
-/* [except.spec], for a function that does not say. */
-bool is_implicitly_noexcept(Sema *s, Function *function);
 Expr *expr_offsetof(Sema *s, Expr *designator);
+/* Such a query as it was written, or NULL if its operand is not dependent. */
+Expr *dependent_query(Sema *s, DependentForm form, Type *type, Expr *a, SourceLoc loc);
+
+/* noexcept.c */
+Expr *expr_noexcept(Sema *s, Expr *a, SourceLoc loc);
+bool expr_may_throw(Sema *s, const Expr *expr);
+/* For a function that does not say. */
+bool is_implicitly_noexcept(Sema *s, Function *function);
+/* Whether `test` holds of the expression or of any part of it. */
+typedef bool ExprTest(Sema *s, const Expr *expr);
+bool expr_any(Sema *s, const Expr *expr, ExprTest *test);
+/* What stands for `throw` in a constexpr function: it stops the kernel, and is no constant. */
+Expr *expr_throw(Sema *s, SourceLoc loc);
+
+/* traits.c */
 bool is_type_trait(const Name *name);
 Expr *expr_trait(Sema *s, const Name *name, TemplateArgs types, SourceLoc loc);
+
+/* transforms.c. NULL if the name is no such builtin. */
+typedef Type *TypeTransform(Sema *s, Type *type);
+TypeTransform *find_type_transform(const Name *name);
 
 /* new.c. `count` is NULL unless an array is allocated. */
 Expr *expr_new(Sema *s, Type *type, Expr *count, ExprVec placement, Initializer initializer, SourceLoc loc);

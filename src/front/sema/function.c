@@ -100,6 +100,8 @@ Function *function_new(Sema *s, const Declaration *declaration)
     function->source->signature = declaration->signature;
     function->source->body_position = declaration->body_position;
     function->source->is_in_library = position_is_in_library(s, declaration->id.position + 1);
+    function->source->is_in_standard = s->tokens[declaration->id.position].flags & TOKEN_IN_STANDARD;
+    function->source->required_at_first = required_arguments(function);
     take_specifiers(function, specifiers);
     function->is_inline |= declaration->body_position && scope->kind == SCOPE_CLASS && !declaration->id.is_qualified;
     if (!specifiers->attributes.targets && is_local(function->decl.parent))
@@ -158,6 +160,7 @@ void merge_function(Sema *s, Function *function, const Function *later)
         source->signature = later->source->signature;
         source->body_position = later->source->body_position;
         source->is_in_library = later->source->is_in_library;
+        source->is_in_standard = later->source->is_in_standard;
         source->unavailable = later->source->unavailable;
         function->decl.loc = later->decl.loc;
         function->is_defaulted = later->is_defaulted;
@@ -229,6 +232,8 @@ static bool may_redefine(Sema *s, const Function *earlier, const Function *later
         return true;
     if (s->context.is_replaying_member)
         return false;
+    if (earlier->source->is_in_standard && later->source->is_in_library)
+        return true;
     if (earlier->source->is_in_library)
         return later->targets != TARGET_HOST || later->is_constexpr;
     if (decl_class(&earlier->decl) && earlier->source->signature.scope &&
@@ -251,7 +256,8 @@ static void bind_function(Sema *s, const Declaration *declaration, Scope *scope,
 static void redeclare(Sema *s, const Declaration *declaration, Binding *earlier, const Function *later)
 {
     Function *function = (Function *)earlier->decl;
-    if (function->declared_result != later->declared_result && !function->source->is_in_library) {
+    if (function->declared_result != later->declared_result && !function->source->is_in_library &&
+        !later->source->is_in_library) {
         Problem *problem =
             problem_new(s, later->decl.loc, "'%s' was declared with another result type", DECL_TEXT(s, function));
         problem_note(s, problem, function->decl.loc, "as '%s'", function_text(s->arena, function));
@@ -294,7 +300,7 @@ Function *declare_function(Sema *s, const Declaration *declaration)
     return function;
 }
 
-static bool same_template_parameters(const TemplateParameters *a, const TemplateParameters *b)
+bool same_template_parameters(const TemplateParameters *a, const TemplateParameters *b)
 {
     if (a->count != b->count)
         return false;
@@ -413,13 +419,23 @@ uint32_t required_arguments(const Function *function)
     return count;
 }
 
+uint32_t required_arguments_here(const Sema *s, const Function *function)
+{
+    const FunctionSource *source = function->source;
+    uint32_t count = required_arguments(function);
+    while (count < source->required_at_first && source->signature.defaults.items[count].position > call_horizon(s))
+        count++;
+    return count;
+}
+
 Expr *default_argument(Sema *s, Function *function, uint32_t index, SourceLoc loc)
 {
-    Context saved = sema_enter(s, function->source->signature.defaults.items[index]);
+    bool is_unevaluated = s->context.is_unevaluated;
+    sema_enter(s, function->source->signature.defaults.items[index]);
     if (s->context.nesting > MAX_NESTING)
         sema_fail(s, loc, "a default argument of '%s' needs itself", DECL_TEXT(s, function));
-    s->context.is_unevaluated = saved.is_unevaluated;
+    s->context.is_unevaluated = is_unevaluated;
     Expr *value = s->grammar->initializer(s).arguments.items[0];
-    s->context = saved;
+    sema_leave(s);
     return value;
 }

@@ -87,7 +87,7 @@ static Expr *convert_by_user(Sema *s, Expr *from, Type *to, bool is_direct)
     return copy_initialize(s, to, build_call(s, &call, &chosen));
 }
 
-static bool converts_to_lvalue(Sema *s, Expr *from, Type *reference)
+bool converts_to_lvalue(Sema *s, Expr *from, Type *reference)
 {
     Call call = user_conversion_call(s, from, reference, false);
     Candidate best;
@@ -250,12 +250,12 @@ Expr *clone_object(Sema *s, Type *type, Expr *from)
 
 Expr *default_member_value(Sema *s, Field *field)
 {
-    Context saved = sema_enter(s, field->default_source);
+    sema_enter(s, field->default_source);
     if (s->context.nesting > MAX_NESTING)
         sema_fail(s, field->decl.loc, "the initialiser of '%s' needs itself", DECL_TEXT(s, field));
     s->context.this_type = decl_class(&field->decl)->type;
     Expr *value = initialize(s, field->type, s->grammar->initializer(s), field->decl.loc);
-    s->context = saved;
+    sema_leave(s);
     return value;
 }
 

@@ -41,6 +41,8 @@ Expr *value_initialize(Sema *s, Type *type, SourceLoc loc);
 Expr *initialize(Sema *s, Type *type, Initializer initializer, SourceLoc loc);
 /* Copies or moves an object of any type, arrays included. */
 Expr *clone_object(Sema *s, Type *type, Expr *from);
+/* Whether a conversion function gives a reference to which this one can be bound directly. */
+bool converts_to_lvalue(Sema *s, Expr *from, Type *reference);
 Expr *default_member_value(Sema *s, Field *field);
 /* Makes the temporaries that an initialiser binds live as long as the variable. */
 void extend_temporaries(Expr *initializer);

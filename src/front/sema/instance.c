@@ -44,12 +44,12 @@ static Type *specialize_alias(Sema *s, Template *template, TemplateArgs argument
     if (known)
         return known->type;
     bool is_substituting = s->context.is_substituting;
-    Context saved = enter_template(s, &template->source, arguments, template->source.declaration.position);
+    enter_template(s, &template->source, arguments, template->source.declaration.position);
     s->context.is_substituting = is_substituting;
     sema_push_frame(s, &template->decl, loc);
     Alias *alias = NEW_DECL(s, Alias, DECL_ALIAS, template->decl.name, loc);
     alias->type = s->grammar->type_id(s);
-    s->context = saved;
+    sema_leave(s);
     add_instance(s, template, arguments, &alias->decl);
     return alias->type;
 }
@@ -94,18 +94,23 @@ static void verify_partial(Sema *s, void *data)
         TemplateArg argument = complete_argument(s, partial, complete, match->choice.arguments.items[i], match->loc);
         PUSH(s, &complete, argument);
     }
-    Context saved = enter_template(s, &partial->source, complete, partial->source.name_position + 1);
-    s->context.is_substituting = true;
+    enter_substitution(s, &partial->source, complete, partial->source.name_position + 1);
     TemplateArgs written = match_arguments(s, partial->primary, s->grammar->template_arguments(s), match->loc);
-    s->context = saved;
+    sema_leave(s);
     match->choice.arguments = complete;
     match->fits = template_args_equal(written, match->wanted);
 }
 
+void check_specializations_are_read(Sema *s, const Decl *decl, SourceLoc loc)
+{
+    const Decl *unreadable = decl->name ? map_get(&s->unreadable_specializations, decl->name->id) : NULL;
+    if (unreadable)
+        sema_fail_unusable(s, unreadable, loc);
+}
+
 static Choice choose_specialization(Sema *s, Template *primary, TemplateArgs arguments, SourceLoc loc)
 {
-    if (primary->unreadable_specialization)
-        sema_fail_unusable(s, primary->unreadable_specialization, loc);
+    check_specializations_are_read(s, &primary->decl, loc);
     VEC(Choice) fitting = {0};
     Choice best = {primary, arguments};
     for (uint32_t i = 0; i < primary->partials.count; i++) {
@@ -140,11 +145,13 @@ static void define_class(Sema *s, void *data)
     const ClassRequest *request = data;
     Class *class = request->class;
     Template *primary = class->decl.template;
-    Context saved = s->context;
+    sema_keep(s);
     sema_push_frame(s, &class->decl, request->loc);
     if (class->source.scope) {
+        check_specializations_are_read(s, &class->decl, request->loc);
         sema_enter(s, class->source);
         s->grammar->class_definition(s, class);
+        sema_leave(s);
     } else if (primary) {
         if (!primary->is_defined)
             replay_outer_definitions(s, &primary->decl);
@@ -154,12 +161,15 @@ static void define_class(Sema *s, void *data)
             class->chosen_arguments = choice.arguments;
             class->decl.loc = choice.template->decl.loc;
             enter_template(s, &choice.template->source, choice.arguments, choice.template->source.declaration.position);
+            s->has_abridged_class |=
+                position_is_in_library(s, s->context.position) && is_standard_wrapper(&class->decl);
             s->grammar->class_definition(s, class);
+            sema_leave(s);
         }
     } else {
         replay_outer_definitions(s, &class->decl);
     }
-    s->context = saved;
+    sema_leave(s);
 }
 
 void instantiate_class(Sema *s, Class *class, SourceLoc loc)
@@ -181,22 +191,20 @@ Variable *specialize_variable(Sema *s, Template *template, TemplateArgs given, S
     if (variable)
         return (Variable *)variable;
     Choice choice = choose_specialization(s, template, arguments, loc);
-    Context saved =
-        enter_template(s, &choice.template->source, choice.arguments, choice.template->source.declaration.position);
+    enter_template(s, &choice.template->source, choice.arguments, choice.template->source.declaration.position);
     sema_push_frame(s, &template->decl, loc);
     variable = s->grammar->instance(s, template);
-    s->context = saved;
+    sema_leave(s);
     add_instance(s, template, arguments, variable);
     return (Variable *)variable;
 }
 
 static Function *substitute_function(Sema *s, Template *template, TemplateArgs arguments, SourceLoc loc)
 {
-    Context saved = enter_template(s, &template->source, arguments, template->source.declaration.position);
-    s->context.is_substituting = true;
+    enter_substitution(s, &template->source, arguments, template->source.declaration.position);
     sema_push_frame(s, &template->decl, loc);
     Function *function = (Function *)s->grammar->instance(s, template);
-    s->context = saved;
+    sema_leave(s);
     return function;
 }
 
@@ -245,8 +253,6 @@ void attach_template_body(Sema *s, Function *function, SourceLoc loc)
     Template *template = function->decl.template;
     if (!template->is_defined)
         replay_outer_definitions(s, &template->decl);
-    if (template->unreadable_specialization)
-        sema_fail_unusable(s, template->unreadable_specialization, loc);
     if (function->source->body_position || !template->is_defined)
         return;
     merge_function(s, function, substitute_function(s, template, function->decl.arguments, loc));
@@ -272,11 +278,10 @@ typedef struct {
 static void replay_definition(Sema *s, void *data)
 {
     const Replay *replay = data;
-    Context saved =
-        enter_template(s, replay->source, replay->class->chosen_arguments, replay->source->declaration.position);
+    enter_template(s, replay->source, replay->class->chosen_arguments, replay->source->declaration.position);
     s->context.is_replaying_member = true;
     s->grammar->declaration(s);
-    s->context = saved;
+    sema_leave(s);
 }
 
 static void replay_for_class(Sema *s, Class *class, const Name *name)

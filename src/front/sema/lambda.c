@@ -36,7 +36,7 @@ void closure_capture(Sema *s, Class *class, Variable *variable, CaptureKind kind
         sema_fail(s, loc, "there is no 'this' to capture here");
     if (find_capture(closure, variable))
         return;
-    Context saved = s->context;
+    sema_keep(s);
     s->context.function = closure->enclosing;
     s->context.this_type = closure->this_type;
     Expr *source = reach_local(s, closure->enclosing, variable, loc);
@@ -47,7 +47,7 @@ void closure_capture(Sema *s, Class *class, Variable *variable, CaptureKind kind
         type = variable ? type_without_reference(variable->type) : type;
         add_capture(s, class, variable, type, clone_object(s, type, source));
     }
-    s->context = saved;
+    sema_leave(s);
 }
 
 void closure_capture_new(Sema *s, Class *class, Variable *variable)
@@ -72,6 +72,18 @@ static Expr *uncaptured_constant(Sema *s, const Closure *closure, Variable *vari
     constant->type = variable->type;
     constant->category = LVALUE;
     return constant;
+}
+
+bool would_be_constant_copy(const Function *function, const Variable *variable)
+{
+    for (; function && decl_is_lambda(&function->decl) && variable->decl.parent != &function->decl;
+         function = decl_class(&function->decl)->closure->enclosing) {
+        const Closure *closure = decl_class(&function->decl)->closure;
+        const Capture *capture = find_capture(closure, variable);
+        if (capture ? !type_is_reference(capture->field->type) : closure->by_default == CAPTURE_COPY)
+            return function->type->this_qualifiers & QUALIFIER_CONST;
+    }
+    return false;
 }
 
 Expr *reach_local(Sema *s, Function *function, Variable *variable, SourceLoc loc)

@@ -287,7 +287,10 @@ static Expr *construct_from_list(Sema *s, Type *type, Expr *list, bool is_direct
     Expr *first = call.arguments.items[0];
     if (call.arguments.count == 1 && first->category == PRVALUE && first->type->class == type->class)
         return first;
-    Candidate chosen = call_require(s, &call, NULL);
+    Candidate chosen;
+    if (is_direct && call.arguments.count == 1 && first->type->class && call_resolve(s, &call, &chosen) != RESOLVED)
+        return direct_initialize(s, type, call.arguments, list->loc);
+    chosen = call_require(s, &call, NULL);
     if (chosen.function->is_explicit && !is_direct)
         sema_fail(s, list->loc, "'%s' is explicit, so the type must be written before the braces",
                   function_text(s->arena, chosen.function));
@@ -376,8 +379,10 @@ typedef struct {
 static void try_list(Sema *s, void *data)
 {
     ListAttempt *attempt = data;
+    sema_keep(s);
     s->context.is_substituting = false;
     list_initialize(s, attempt->type, attempt->list, false);
+    sema_leave(s);
 }
 
 /* [over.ics.list] */
@@ -399,8 +404,9 @@ Conversion classify_list(Sema *s, Expr *list, Type *to, bool allows_user)
             return (Conversion){.rank = RANK_EXACT, .target = to};
         return only && only->kind != EXPR_BRACED ? classify_conversion(s, only, to, allows_user) : none;
     }
-    if (!class_is_complete(s, to->class, list->loc) || to->class->decl.problem)
+    if (!class_is_complete(s, to->class, list->loc))
         return none;
+    require_complete(s, to, list->loc);
     if (only && reference_distance(s, only->type, to) >= 0)
         return classify_conversion(s, only, to, false);
     if (!allows_user)

@@ -15,9 +15,9 @@ static Expr *computed_value(Sema *s, Variable *variable, SourceLoc loc)
 {
     if (!variable->initializer) {
         require_complete(s, variable->type, loc);
-        Context saved = sema_enter(s, variable->source);
+        sema_enter(s, variable->source);
         ExprVec values = s->grammar->arguments(s);
-        s->context = saved;
+        sema_leave(s);
         const Class *class = variable->type->class;
         if (!class || class->bases.count || class->fields.count != values.count)
             sema_fail(s, variable->decl.loc, "a computed variable needs one value for each of its fields");
@@ -35,9 +35,10 @@ Expr *expr_variable(Sema *s, Variable *variable, SourceLoc loc)
         return with_declared_type(computed_value(s, variable, loc), variable->type);
     bool is_direct = variable->storage != STORAGE_AUTOMATIC || !s->context.function ||
                      variable->decl.parent == &s->context.function->decl;
-    Expr *expr = is_direct || (s->context.is_unevaluated && !variable->is_capture)
-                     ? node_variable(s, variable, loc)
-                     : reach_local(s, s->context.function, variable, loc);
+    bool is_only_named = is_direct || (s->context.is_unevaluated && !variable->is_capture);
+    Expr *expr = is_only_named ? node_variable(s, variable, loc) : reach_local(s, s->context.function, variable, loc);
+    if (is_only_named && !is_direct && would_be_constant_copy(s->context.function, variable))
+        expr->type = type_qualified(s->types, expr->type, QUALIFIER_CONST);
     return with_declared_type(expr, variable->type);
 }
 

@@ -1,3 +1,4 @@
+/* Choosing among overloads: which candidates are viable, and which of them is best. */
 #include "front/sema/overload.h"
 
 #include "front/sema/class.h"
@@ -60,6 +61,13 @@ static void find_conversions(Sema *s, const Class *class, Found *found)
         find_conversions(s, class->bases.items[i].class, found);
 }
 
+Found conversion_functions(Sema *s, const Class *class)
+{
+    Found found = {0};
+    find_conversions(s, class, &found);
+    return found;
+}
+
 Call user_conversion_call(Sema *s, Expr *from, Type *to, bool is_direct)
 {
     Call call = {.loc = from->loc, .converts_to = to, .skips_explicit = !is_direct, .first_is_standard = true};
@@ -74,15 +82,22 @@ Call user_conversion_call(Sema *s, Expr *from, Type *to, bool is_direct)
     return call;
 }
 
+static void check_unreadable(Sema *s, Found found, SourceLoc loc);
+
 Type *builtin_conversion_type(Sema *s, const Expr *object)
 {
     Found found = {0};
     if (class_is_complete(s, object->type->class, object->loc))
         find_conversions(s, object->type->class, &found);
+    check_unreadable(s, found, object->loc);
     Type *chosen = NULL;
     for (uint32_t i = 0; i < found.count; i++) {
-        Function *function = (Function *)found.items[i]->decl;
-        if (function->decl.kind != DECL_FUNCTION || function->is_explicit ||
+        Function *function = declared_function(found.items[i]->decl);
+        if (function && function->type->target->is_dependent)
+            continue;
+        if (function && found.items[i]->decl->kind == DECL_TEMPLATE)
+            function = deduce_conversion(s, (Template *)found.items[i]->decl, function->type->target, object->loc);
+        if (!function || function->is_explicit ||
             classify_object(s, object, object->type->class, function->type).rank == RANK_NONE)
             continue;
         require_result_type(s, function, object->loc);
@@ -119,7 +134,7 @@ static bool reject(Sema *s, Call *call, const Decl *decl, const char *why)
 
 static bool check_count(Sema *s, Call *call, Function *function, uint32_t given)
 {
-    uint32_t most = function->type->parameters.count, least = required_arguments(function);
+    uint32_t most = function->type->parameters.count, least = required_arguments_here(s, function);
     if (given >= least && (given <= most || function->type->is_variadic))
         return true;
     if (!call->explanation)
@@ -200,11 +215,34 @@ static bool is_improper_copy(Sema *s, const Call *call, const Candidate *candida
            class_distance(s, class, decl_class(&candidate->function->decl)) >= 0;
 }
 
+static bool is_for_host(const Function *function)
+{
+    return function->targets == TARGET_HOST && !function->is_constexpr;
+}
+
+/* Where device code would call it, a program whose best overload is for the host is wrong anyway. */
+static bool may_choose_host_function(const Sema *s)
+{
+    return s->context.is_unevaluated || s->context.is_substituting || s->context.is_host_code;
+}
+
+static bool takes_opaque_class(const Sema *s, const Function *function)
+{
+    for (uint32_t i = 0; i < function->type->parameters.count; i++) {
+        const Class *class = type_without_reference(function->type->parameters.items[i])->class;
+        if (class && class_is_opaque(s, class))
+            return true;
+    }
+    return false;
+}
+
 static bool check_candidate(Sema *s, Call *call, Binding *binding, Candidate *candidate)
 {
     const Function *declared = declared_function(binding->decl);
     if (declared->is_explicit && call->skips_explicit)
         return reject(s, call, binding->decl, "it is explicit");
+    if (is_for_host(declared) && !may_choose_host_function(s) && takes_opaque_class(s, declared))
+        return reject(s, call, binding->decl, "it is a host function");
 
     Expr *object = call->object;
     ExprVec arguments = call->arguments;
@@ -232,6 +270,8 @@ static bool check_candidate(Sema *s, Call *call, Binding *binding, Candidate *ca
             return call->explanation &&
                    reject(s, call, &function->decl,
                           arena_printf(s->arena, "it cannot be called on %s", argument_text(s, object)));
+        if (function->source->converter)
+            conversions[0] = (Conversion){.rank = RANK_USER, .via = function->source->converter};
     }
     if (!check_arguments(s, call, candidate, arguments, conversions + 1) ||
         (is_conversion && !check_result(s, call, candidate)))
@@ -241,9 +281,12 @@ static bool check_candidate(Sema *s, Call *call, Binding *binding, Candidate *ca
     return !(is_move && function->is_defaulted && function_is_deleted(s, function));
 }
 
-static bool runs_on_device(const Function *function)
+/* Of two that are otherwise equal: a function that device code can call, the program's own, and then barracuda's, which
+ * is written for the device, before that of the host's library. */
+static int preference(const Function *function)
 {
-    return function->targets != TARGET_HOST || function->is_constexpr;
+    int origin = function->source->is_in_standard ? 0 : 2 - function->source->is_in_library;
+    return (is_for_host(function) ? 0 : 3) + origin;
 }
 
 static bool is_better(Sema *s, const Call *call, const Candidate *a, const Candidate *b)
@@ -271,28 +314,33 @@ static bool is_better(Sema *s, const Call *call, const Candidate *a, const Candi
         return false;
     if (a->is_inherited || b->is_inherited)
         return class_distance(s, decl_class(&a->function->decl), decl_class(&b->function->decl)) > 0;
-    if (runs_on_device(a->function) != runs_on_device(b->function))
-        return runs_on_device(a->function);
-    return b->function->source->is_in_library && !a->function->source->is_in_library;
+    return preference(a->function) > preference(b->function);
 }
 
+/* Whether no function could fit better: it is no template, and takes each argument just as it is. */
 static bool is_perfect(const Call *call, const Candidate *candidate)
 {
-    for (uint32_t i = 0; i <= call->arguments.count; i++)
-        if (candidate->conversions[i].rank != RANK_EXACT)
+    for (uint32_t i = 0; i <= call->arguments.count; i++) {
+        const Conversion *conversion = &candidate->conversions[i];
+        const Expr *argument = i ? call->arguments.items[i - 1] : call->object;
+        if (conversion->rank != RANK_EXACT || conversion->adds_qualifiers)
             return false;
+        if (conversion->reference && argument &&
+            (conversion->target != argument->type ||
+             (!conversion->ignores_category &&
+              (conversion->reference == REFERENCE_LVALUE) != (argument->category == LVALUE))))
+            return false;
+    }
     return !candidate->function->decl.template;
 }
 
 /* An overload that could not be read might have been the best one. */
-static void check_unreadable(Sema *s, const Call *call, const Candidate *best)
+static void check_unreadable(Sema *s, Found found, SourceLoc loc)
 {
-    for (uint32_t i = 0; i < call->found.count; i++) {
-        const Decl *decl = call->found.items[i]->decl;
-        if (decl->kind == DECL_UNREADABLE &&
-            (((const Unreadable *)decl)->may_be_device_overload || s->context.is_host_code) &&
-            !(best && is_perfect(call, best)))
-            sema_fail_unusable(s, decl, call->loc);
+    for (uint32_t i = 0; i < found.count; i++) {
+        const Decl *decl = found.items[i]->decl;
+        if (decl->kind == DECL_UNREADABLE && (!((const Unreadable *)decl)->is_for_host || may_choose_host_function(s)))
+            sema_fail_unusable(s, decl, loc);
     }
 }
 
@@ -304,15 +352,24 @@ static bool is_known(const Call *call, const Function *function)
     return false;
 }
 
-/* A using-declaration does not bring in what the class itself declares with the same parameters. */
-static bool is_hidden_by_member(const Binding *binding)
+static bool same_signature(Decl *a, Decl *b)
 {
-    const Function *function = declared_function(binding->decl);
-    if (binding->scope->kind != SCOPE_CLASS || function->decl.parent == binding->scope->owner)
+    const Function *first = declared_function(a), *second = declared_function(b);
+    bool compares_results = a->kind == DECL_TEMPLATE || first->kind == FUNCTION_CONVERSION;
+    return same_parameters(first->type, second->type) &&
+           (!compares_results || first->type->target == second->type->target) &&
+           (a->kind != DECL_TEMPLATE ||
+            same_template_parameters(&((Template *)a)->source.parameters, &((Template *)b)->source.parameters));
+}
+
+bool is_hidden_by_member(const Binding *binding)
+{
+    const Function *function = decl_is_function(binding->decl) ? declared_function(binding->decl) : NULL;
+    if (!function || binding->scope->kind != SCOPE_CLASS || function->decl.parent == binding->scope->owner)
         return false;
     for (const Binding *other = scope_find(binding->scope, binding->name); other; other = other->same_name)
         if (other->decl->parent == binding->scope->owner && other->decl->kind == binding->decl->kind &&
-            same_parameters(declared_function(other->decl)->type, function->type))
+            same_signature(other->decl, binding->decl))
             return true;
     return false;
 }
@@ -331,7 +388,8 @@ Resolution call_resolve(Sema *s, Call *call, Candidate *best)
     for (uint32_t i = 1; i < call->viable.count; i++)
         if (is_better(s, call, &call->viable.items[i], leader))
             leader = &call->viable.items[i];
-    check_unreadable(s, call, leader);
+    if (!leader || !is_perfect(call, leader))
+        check_unreadable(s, call->found, call->loc);
     if (!leader)
         return RESOLVED_NONE;
     *best = *leader;
@@ -400,9 +458,12 @@ Candidate call_require(Sema *s, Call *call, const char *what)
 
 static bool is_preferred(Sema *s, const Function *a, const Function *b)
 {
-    if (!a->decl.template || !b->decl.template)
-        return !a->decl.template && (b->decl.template || (b->source->is_in_library && !a->source->is_in_library));
-    return template_is_more_specialized(s, a->decl.template, b->decl.template, UINT32_MAX);
+    Template *first = a->decl.template, *second = b->decl.template;
+    if (!first != !second)
+        return !first;
+    if (first && template_is_more_specialized(s, first, second, UINT32_MAX))
+        return true;
+    return !(first && template_is_more_specialized(s, second, first, UINT32_MAX)) && preference(a) > preference(b);
 }
 
 /* [over.over] */
@@ -433,6 +494,8 @@ Function *select_overload(Sema *s, const Overloads *overloads, Type *function_ty
         if (!best || is_preferred(s, function, best))
             best = function;
     }
+    if (!function_type || !best || best->decl.template)
+        check_unreadable(s, id->found, id->loc);
     for (uint32_t i = 0; i < matches.count; i++)
         if (matches.items[i] != best && !(function_type && is_preferred(s, best, matches.items[i])))
             return NULL;

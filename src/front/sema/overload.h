@@ -32,8 +32,12 @@ typedef enum { RESOLVED, RESOLVED_NONE, RESOLVED_AMBIGUOUS } Resolution;
 
 void call_add(Sema *s, Call *call, Found found);
 void call_add_constructors(Sema *s, Call *call, Class *class);
+/* Its own and those of its bases that they do not hide. */
+Found conversion_functions(Sema *s, const Class *class);
 /* The constructors and conversion functions that might turn `from` into `to`. */
 Call user_conversion_call(Sema *s, Expr *from, Type *to, bool is_direct);
+/* A using-declaration does not bring in what the class itself declares with the same parameters. */
+bool is_hidden_by_member(const Binding *binding);
 /* Finds the best of call->found. */
 Resolution call_resolve(Sema *s, Call *call, Candidate *best);
 /* The same, or an error that lists the candidates. `what` names them. */

@@ -165,6 +165,8 @@ static Type *copied_instance(const Template *template, ExprVec arguments)
 /* [over.match.class.deduct]. With `is_whole_list`, only what takes a std::initializer_list is tried. */
 static Type *deduce_class(Sema *s, Template *template, ExprVec arguments, bool is_whole_list, SourceLoc loc)
 {
+    if (template->unreadable_guide)
+        sema_fail_unusable(s, template->unreadable_guide, loc);
     Type *copied = copied_instance(template, arguments);
     Guides guides = {0};
     for (uint32_t i = 0; i < template->guides.count; i++) {

@@ -2,16 +2,25 @@
 #include "front/sema/class.h"
 #include "front/sema/declare.h"
 
+/* The call by which the program entered the standard library, if it is that library which uses something. */
+typedef struct {
+    const Function *callee;
+    SourceLoc loc;
+    const Frame *frame;
+} Entry;
+
 typedef struct {
     Decl *decl;
     SourceLoc loc;
     const Frame *frame;
+    Entry entry;
 } Use;
 
 typedef struct {
     Sema *s;
     VEC(Use) pending;
     const Decl *user;
+    Entry entry;
     bool needs_definitions; /* a function that no kernel reaches may call what is never defined */
     Map vtables;
 } Reach;
@@ -20,9 +29,39 @@ static void visit_statement(Reach *reach, const Stmt *stmt);
 
 static void add_use(Reach *reach, Decl *decl, bool *is_used, SourceLoc loc)
 {
+    Use use = {decl, loc, reach->s->context.frame, {0}};
+    const Function *function = decl->kind == DECL_FUNCTION ? (Function *)decl : NULL;
+    if (function && function->source->is_in_standard)
+        use.entry = reach->entry.callee ? reach->entry : (Entry){function, loc, use.frame};
     if (!*is_used)
-        PUSH(reach->s, &reach->pending, ((Use){decl, loc, reach->s->context.frame}));
+        PUSH(reach->s, &reach->pending, use);
     *is_used = true;
+}
+
+/* A fault inside the standard library is the fault of the program's call. */
+static void report(Reach *reach, Problem *problem)
+{
+    Sema *s = reach->s;
+    const Entry *entry = &reach->entry;
+    if (entry->callee) {
+        const Problem *cause = problem;
+        problem = problem_new(s, entry->loc, "'%s' cannot run in device code", DECL_TEXT(s, entry->callee));
+        problem->frame = entry->frame;
+        problem_note(s, problem, cause->loc, "because of this: %s", cause->text);
+    }
+    sema_report(s, problem);
+}
+
+/* Beyond what is constexpr, the standard library's templates serve device code too, as std::sort and std::swap do. Not
+ * so a class that owns memory, as std::vector does: that is the host's. */
+static bool is_portable(const Reach *reach, const Function *function)
+{
+    const Class *class = decl_class(&function->decl);
+    bool is_template = function->decl.template || (class && class->scope->is_templated);
+    bool is_helper = reach->entry.callee && function->source->body_position;
+    if (!function->source->is_in_standard || !(is_template || is_helper))
+        return false;
+    return !class || !(class->nontrivial & SPECIAL_BIT(SPECIAL_DESTRUCTOR)) || is_standard_wrapper(&class->decl);
 }
 
 static bool runs_on_device(const Function *function)
@@ -36,7 +75,7 @@ static void report_at_use(Reach *reach, Problem *problem, const Decl *decl, cons
         problem_note(reach->s, problem, decl->loc, "%s", note);
     if (reach->user->kind == DECL_FUNCTION)
         problem->position = ((const Function *)reach->user)->source->body_position;
-    sema_report(reach->s, problem);
+    report(reach, problem);
 }
 
 static void use_function(Reach *reach, Function *function, SourceLoc loc)
@@ -52,13 +91,14 @@ static void use_function(Reach *reach, Function *function, SourceLoc loc)
             reach,
             problem_new(s, loc, "'%s' is a kernel, which device code cannot call or refer to", DECL_TEXT(s, function)),
             NULL, NULL);
-    else if (!runs_on_device(function))
+    else if (!runs_on_device(function) && !is_portable(reach, function))
         report_at_use(
             reach,
             problem_new(s, loc, "'%s' is a host function, which device code cannot call", DECL_TEXT(s, function)),
             &function->decl,
-            function->source->is_in_library ? NULL
-                                            : "to call it on the device, declare it __device__ or __host__ __device__");
+            function->source->is_in_library || function->source->is_in_standard
+                ? NULL
+                : "to call it on the device, declare it __device__ or __host__ __device__");
     else
         add_use(reach, &function->decl, &function->is_used, loc);
 }
@@ -163,7 +203,7 @@ static void report_undefined(Reach *reach, const Use *use)
     problem_note(s, problem, use->decl->loc, "it is declared here");
     if (cause)
         problem_note(s, problem, cause->loc, "a definition could not be read: %s", cause->text);
-    sema_report(s, problem);
+    report(reach, problem);
 }
 
 static void check_function(Reach *reach, const Use *use)
@@ -172,7 +212,7 @@ static void check_function(Reach *reach, const Use *use)
     Function *function = (Function *)use->decl;
     check_body(s, function, use->loc);
     if (function->decl.problem) {
-        sema_report(s, function->decl.problem);
+        report(reach, function->decl.problem);
     } else if (!function->body) {
         report_undefined(reach, use);
     } else {
@@ -213,6 +253,7 @@ static void follow_uses(Reach *reach)
     for (uint32_t i = 0; i < reach->pending.count; i++) {
         Use use = reach->pending.items[i];
         reach->user = use.decl;
+        reach->entry = use.entry;
         reach->s->context.frame = use.frame;
         if (use.decl->kind == DECL_FUNCTION)
             check_function(reach, &use);
@@ -220,6 +261,7 @@ static void follow_uses(Reach *reach)
             check_variable(reach, &use);
     }
     reach->pending.count = 0;
+    reach->entry = (Entry){0};
     reach->s->context.frame = NULL;
 }
 

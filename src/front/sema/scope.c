@@ -1,3 +1,4 @@
+/* Name lookup, [basic.lookup]. */
 #include "front/sema/scope.h"
 
 #include "front/sema/class.h"
@@ -197,7 +198,14 @@ static bool is_overloadable(const Decl *decl)
     return decl_is_function(decl) || decl->kind == DECL_UNREADABLE;
 }
 
-/* Leaves one entity, or only functions. The library declares more than NVIDIA's does, so the program's names win. */
+/* The library declares more than NVIDIA's does, so for the program its own names win. For the library, the library's.
+ */
+static bool is_foreign(const Sema *s, const Binding *binding)
+{
+    return position_is_in_library(s, binding->position) != position_is_in_library(s, s->context.position);
+}
+
+/* Leaves one entity, or only functions. */
 static Found settle(Sema *s, Found found)
 {
     if (found.count < 2)
@@ -207,10 +215,9 @@ static Found settle(Sema *s, Found found)
         Binding *binding = found.items[i];
         if (binding->decl->kind == DECL_UNREADABLE)
             continue;
-        if (!best || (position_is_in_library(s, best->position) && !position_is_in_library(s, binding->position)))
+        if (!best || (is_foreign(s, best) && !is_foreign(s, binding)))
             best = binding;
-        else if (!position_is_in_library(s, binding->position) && binding->scope != best->scope &&
-                 !same_meaning(best->decl, binding->decl) &&
+        else if (!is_foreign(s, binding) && binding->scope != best->scope && !same_meaning(best->decl, binding->decl) &&
                  !(decl_is_function(best->decl) && decl_is_function(binding->decl)))
             fail_ambiguous(s, best, binding);
     }
@@ -248,7 +255,7 @@ static Found search_class(Sema *s, Class *class, const Name *name, LookupMode mo
     return found;
 }
 
-static bool encloses(const Scope *outer, const Scope *inner)
+bool scope_encloses(const Scope *outer, const Scope *inner)
 {
     while (inner && inner != outer)
         inner = inner->parent;
@@ -283,20 +290,26 @@ static void follow_directives(Sema *s, const Scope *scope, bool only_inline)
 Found lookup_unqualified(Sema *s, const Name *name, LookupMode mode)
 {
     Found found = {0};
+    const Class *unsure = NULL;
     s->nominated.count = 0;
     for (Scope *scope = s->context.scope; scope && !found.count; scope = scope->parent) {
         if (scope->kind == SCOPE_CLASS) {
             if (mode != LOOKUP_OUTSIDE_CLASSES)
                 found = search_class(s, (Class *)scope->owner, name, mode, true);
+            if (mode != LOOKUP_OUTSIDE_CLASSES && !found.count && ((Class *)scope->owner)->has_unreadable_base)
+                unsure = (Class *)scope->owner;
             continue;
         }
         search_scope(s, scope, name, mode, &found);
         follow_directives(s, scope, false);
         /* A nominated name counts as declared in the nearest namespace around both it and the directive. */
         for (uint32_t i = 0; scope->kind == SCOPE_NAMESPACE && i < s->nominated.count; i++)
-            if (encloses(scope, s->nominated.items[i]))
+            if (scope_encloses(scope, s->nominated.items[i]))
                 search_scope(s, s->nominated.items[i], name, mode, &found);
     }
+    /* The base that could not be read might have hidden it. */
+    if (unsure && found.count && found.items[0]->scope->kind != SCOPE_TEMPLATE && !s->context.is_host_code)
+        sema_fail_unusable(s, &unsure->decl, current_loc(s));
     return settle(s, found);
 }
 
@@ -337,13 +350,33 @@ Decl *lookup_standard(Sema *s, const char *name)
     const Binding *std = scope_find(s->global->scope, names_get(s->names, "std"));
     if (!std || std->decl->kind != DECL_NAMESPACE)
         return NULL;
-    const Binding *binding = scope_find(((Namespace *)std->decl)->scope, names_get(s->names, name));
-    return binding && binding->decl->kind != DECL_UNREADABLE ? binding->decl : NULL;
+    sema_keep(s);
+    s->context.position = s->token_count - 1;
+    Found found = lookup_qualified(s, ((Namespace *)std->decl)->scope, names_get(s->names, name), LOOKUP_ANY);
+    sema_leave(s);
+    return found.count && found.items[0]->decl->kind != DECL_UNREADABLE ? found.items[0]->decl : NULL;
+}
+
+bool is_in_namespace_std(const Decl *decl)
+{
+    const Decl *parent = decl->parent;
+    while (parent->kind == DECL_NAMESPACE && ((const Namespace *)parent)->is_inline)
+        parent = parent->parent;
+    return parent->name && name_is(parent->name, "std");
 }
 
 bool is_standard_template(const Decl *decl, const char *name)
 {
-    return decl->name && name_is(decl->name, name) && decl->parent->name && name_is(decl->parent->name, "std");
+    return decl->name && name_is(decl->name, name) && is_in_namespace_std(decl);
+}
+
+bool is_standard_wrapper(const Decl *decl)
+{
+    static const char *const names[] = {"array", "pair", "reference_wrapper", "tuple", "_Tuple_impl", "_Head_base"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (is_standard_template(decl, names[i]))
+            return true;
+    return false;
 }
 
 /* Argument-dependent lookup, [basic.lookup.argdep]. */
@@ -418,9 +451,8 @@ void lookup_by_arguments(Sema *s, const Name *name, ExprVec arguments, Found *fo
     for (uint32_t i = 0; i < associated.namespaces.count; i++) {
         const Scope *scope = ((Namespace *)associated.namespaces.items[i])->scope;
         for (Binding *binding = scope_find(scope, name); binding; binding = binding->same_name) {
-            bool is_visible = binding->friend_of
-                                  ? map_get(&associated.seen, POINTER_KEY(binding->friend_of)) != NULL
-                                  : binding->position <= s->context.position || s->context.scope->is_templated;
+            bool is_visible = binding->friend_of ? map_get(&associated.seen, POINTER_KEY(binding->friend_of)) != NULL
+                                                 : binding->position <= call_horizon(s);
             if (is_visible && is_overloadable(binding->decl))
                 add_once(s, found, found->count, binding);
         }

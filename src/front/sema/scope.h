@@ -62,8 +62,9 @@ typedef struct {
     Type *named_type; /* what a conversion function converts to, or a destructor destroys */
     TemplateArgs arguments;
     Found found;
-    Decl *decl; /* the first found, or its current element if that is a pack */
-    Type *type; /* if it names a type */
+    Decl *decl;               /* the first found, or its current element if that is a pack */
+    Type *type;               /* if it names a type */
+    uint32_t alias_alignment; /* what a typedef adds to that type, or 0 */
 } Id;
 
 typedef enum { LOOKUP_ANY, LOOKUP_TYPES /* and namespaces */, LOOKUP_OUTSIDE_CLASSES } LookupMode;
@@ -77,6 +78,7 @@ void scope_reenter(Sema *s, Scope *target);
 /* Where a declaration at this point belongs: the nearest scope that is not one of template parameters. */
 Scope *scope_for_declarations(const Sema *s);
 Scope *scope_namespace(Scope *scope);
+bool scope_encloses(const Scope *outer, const Scope *inner);
 
 Binding *scope_bind(Sema *s, Scope *scope, const Name *name, Decl *decl);
 void scope_nominate(Sema *s, Scope *scope, Scope *nominated);
@@ -89,6 +91,9 @@ Found lookup_qualified(Sema *s, Scope *scope, const Name *name, LookupMode mode)
 void lookup_by_arguments(Sema *s, const Name *name, ExprVec arguments, Found *found);
 /* Something of namespace std, wherever it is declared, or NULL. */
 Decl *lookup_standard(Sema *s, const char *name);
+/* std::array, std::pair, std::tuple and their parts: classes that hold what they are given and own nothing else. */
+bool is_standard_wrapper(const Decl *decl);
+bool is_in_namespace_std(const Decl *decl);
 bool is_standard_template(const Decl *decl, const char *name);
 
 bool decl_is_function(const Decl *decl); /* or function template */

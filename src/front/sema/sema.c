@@ -1,3 +1,4 @@
+/* Raising, catching and showing problems, and keeping the context. */
 #include "front/sema/sema.h"
 
 #include "front/sema/scope.h"
@@ -9,7 +10,7 @@ struct Trap {
     jmp_buf jump;
     Trap *outer;
     Context context;
-    uint32_t unexpanded_count;
+    uint32_t unexpanded_count, kept_count;
 };
 
 Problem *sema_try(Sema *s, Action *action, void *data)
@@ -18,11 +19,13 @@ Problem *sema_try(Sema *s, Action *action, void *data)
     trap.outer = s->trap;
     trap.context = s->context;
     trap.unexpanded_count = s->unexpanded.count;
+    trap.kept_count = s->kept.count;
     s->trap = &trap;
     if (setjmp(trap.jump)) {
         s->trap = trap.outer;
         s->context = trap.context;
         s->unexpanded.count = trap.unexpanded_count;
+        s->kept.count = trap.kept_count;
         return s->raised;
     }
     action(s, data);
@@ -33,8 +36,9 @@ Problem *sema_try(Sema *s, Action *action, void *data)
 Problem *sema_try_soft(Sema *s, Action *action, void *data)
 {
     Problem *problem = sema_try(s, action, data);
-    if (problem && problem->is_hard)
+    if (problem && problem->kind != PROBLEM_ILL_FORMED)
         problem_raise(s, problem);
+    s->has_dropped_candidate |= problem && !position_is_in_library(s, problem->position);
     return problem;
 }
 
@@ -53,8 +57,6 @@ static Problem *problem_here(Sema *s, SourceLoc loc, const char *text)
     problem->text = text;
     problem->frame = s->context.frame;
     problem->position = s->context.position;
-    problem->argument_depth = s->context.argument_depth;
-    problem->is_in_parameter = s->context.scope->kind == SCOPE_PARAMETERS && !s->context.scope->is_closed;
     return problem;
 }
 
@@ -91,6 +93,13 @@ void problem_raise(Sema *s, Problem *problem)
     longjmp(s->trap->jump, 1);
 }
 
+void problem_raise_as(Sema *s, Problem *problem, ProblemKind kind)
+{
+    problem->kind = kind;
+    s->unit->is_past_limit |= kind == PROBLEM_PAST_LIMIT;
+    problem_raise(s, problem);
+}
+
 void sema_fail(Sema *s, SourceLoc loc, const char *format, ...)
 {
     va_list arguments;
@@ -102,18 +111,13 @@ void sema_fail(Sema *s, SourceLoc loc, const char *format, ...)
 
 void sema_check_limit(Sema *s, SourceLoc loc, uint32_t count, uint32_t limit, const char *excess)
 {
-    if (count <= limit)
-        return;
-    Problem *problem = problem_new(s, loc, "%s (the limit is %u)", excess, limit);
-    problem->is_hard = true;
-    problem_raise(s, problem);
+    if (count > limit)
+        problem_raise_as(s, problem_new(s, loc, "%s (the limit is %u)", excess, limit), PROBLEM_PAST_LIMIT);
 }
 
 void sema_refuse(Sema *s, SourceLoc loc, const char *what)
 {
-    Problem *problem = problem_new(s, loc, "%s not supported in device code", what);
-    problem->is_hard = true;
-    problem_raise(s, problem);
+    problem_raise_as(s, problem_new(s, loc, "%s not supported in device code", what), PROBLEM_UNSUPPORTED);
 }
 
 void sema_fail_unusable(Sema *s, const Decl *decl, SourceLoc loc)
@@ -122,8 +126,7 @@ void sema_fail_unusable(Sema *s, const Decl *decl, SourceLoc loc)
     enum { MOST_INHERITED_NOTES = 32, MOST_INHERITED_LINKS = 4 };
     Problem *cause = decl->problem;
     Problem *problem = problem_here(s, cause->loc, cause->text);
-    problem->is_hard = true;
-    problem->is_unknown_name = cause->is_unknown_name;
+    problem->kind = PROBLEM_BEYOND;
     for (uint32_t i = 0, links = 0; i < MIN(cause->notes.count, MOST_INHERITED_NOTES); i++)
         if ((links += cause->notes.items[i].is_link) <= MOST_INHERITED_LINKS)
             PUSH(s, &problem->notes, cause->notes.items[i]);
@@ -194,15 +197,33 @@ void sema_show_errors(Sema *s)
     s->errors.count = 0;
 }
 
-Context sema_enter(Sema *s, Deferred source)
+void sema_keep(Sema *s)
 {
-    Context saved = s->context;
+    PUSH(s, &s->kept, s->context);
+}
+
+void sema_enter(Sema *s, Deferred source)
+{
+    sema_keep(s);
+    const Context *outer = &VEC_LAST(&s->kept);
     s->context = (Context){.position = source.position,
+                           .horizon = source.scope->is_templated ? outer->horizon : source.position,
                            .scope = source.scope,
-                           .nesting = saved.nesting + 1,
-                           .detours = saved.detours + 1,
-                           .frame = saved.frame};
-    return saved;
+                           .nesting = outer->nesting + 1,
+                           .detours = outer->detours + 1,
+                           .frame = outer->frame};
+}
+
+void sema_leave(Sema *s)
+{
+    s->context = VEC_POP(&s->kept);
+}
+
+void sema_leave_here(Sema *s)
+{
+    uint32_t position = s->context.position;
+    sema_leave(s);
+    s->context.position = position;
 }
 
 void sema_push_frame(Sema *s, const Decl *decl, SourceLoc loc)
@@ -210,11 +231,10 @@ void sema_push_frame(Sema *s, const Decl *decl, SourceLoc loc)
     const Frame *outer = s->context.frame;
     Frame *frame = NEW(s, Frame);
     *frame = (Frame){outer, decl, loc, outer ? outer->depth + 1 : 1};
-    if (frame->depth > MAX_INSTANTIATION_DEPTH) {
-        Problem *problem = problem_new(s, loc, "templates are instantiated more than %d deep", MAX_INSTANTIATION_DEPTH);
-        problem->is_hard = true;
-        problem_raise(s, problem);
-    }
+    if (frame->depth > MAX_INSTANTIATION_DEPTH)
+        problem_raise_as(s,
+                         problem_new(s, loc, "templates are instantiated more than %d deep", MAX_INSTANTIATION_DEPTH),
+                         PROBLEM_PAST_LIMIT);
     s->context.frame = frame;
 }
 

@@ -44,7 +44,18 @@ typedef struct {
     bool is_link; /* in a chain of declarations that need one another */
 } Note;
 
+/* Only the first kind may be a substitution failure, and so steer overloading or specialisation. */
+typedef enum {
+    PROBLEM_ILL_FORMED,  /* the program breaks a rule just here */
+    PROBLEM_BEYOND,      /* it breaks one in something that is needed here, such as an instance of a class */
+    PROBLEM_ASSERTION,   /* a static_assert is false */
+    PROBLEM_UNSUPPORTED, /* it may be valid, but we cannot read it or do it */
+    PROBLEM_PAST_LIMIT,  /* it is larger or deeper than we allow */
+    PROBLEM_UNKNOWN_NAME /* it may be valid with what a host header declares */
+} ProblemKind;
+
 struct Problem {
+    ProblemKind kind;
     SourceLoc loc;
     const char *text;
     VEC(Note) notes;
@@ -52,18 +63,21 @@ struct Problem {
     VEC(Problem *) others; /* later errors in the same body */
     uint32_t position;     /* of the parser, which orders the messages */
     bool is_reported;
-    bool is_hard;            /* never a mere substitution failure */
-    bool is_assertion;       /* a static_assert that is false */
-    bool is_unknown_name;    /* probably from a host-only header */
-    bool is_in_parameter;    /* of a function */
-    uint32_t argument_depth; /* how many template argument lists were open */
 };
 
-/* Where the parser stands. It is saved around each replay and restored after each error. */
+/* A template is read again for each instance, with real types and values for its parameters. These bits remember what
+ * would have been dependent, [temp.dep], in the template as it was written. */
+enum { MENTIONS_DEPENDENT_TYPE = 1, MENTIONS_DEPENDENT_VALUE = 2 };
+
+/* Where the parser stands. sema_enter and sema_leave keep it around each replay, and an error restores it. */
 typedef struct {
     uint32_t position;
+    /* Where the compiler would be if it read the file in order and put nothing off: in a template's instance, the place
+     * that asked for it. What is declared or defined after that cannot be known yet. */
+    uint32_t horizon;
     uint32_t nesting, argument_depth;
-    uint32_t detours; /* how many definitions are being read because another needs them */
+    uint32_t detours;  /* how many definitions are being read because another needs them */
+    unsigned mentions; /* in the innermost expression or type that is being read */
     Scope *scope;
     Function *function; /* whose body this is */
     Body *body;
@@ -106,11 +120,13 @@ typedef struct {
 
 struct Sema {
     Context context;
+    VEC(Context) kept; /* those that sema_leave returns to */
     Arena *arena;
     Names *names;
     Unit *unit;
     Types *types;
     const Token *tokens;
+    uint32_t token_count;
     const Grammar *grammar;
     Parser *parser;
     Namespace *global;
@@ -120,14 +136,16 @@ struct Sema {
     Trap *trap;
     Problem *raised;
     VEC(Problem *) errors;
-    DeclVec unexpanded;          /* the packs mentioned since their list element began */
-    uint32_t dependent_mentions; /* counts the names read that a template argument decides */
+    DeclVec unexpanded; /* the packs mentioned since their list element began */
     VEC(Scope *) nominated;
     uint32_t instance_count;
     bool has_statement_expressions;
     Map discriminators, inheriting_constructors;
-    Map set_aside; /* by name, the problem of a qualified declaration that could not be read */
-    DeclVec roots; /* kernels, device variables, and device functions to check even if unused */
+    Map set_aside;                  /* by name, the problem of a qualified declaration that could not be read */
+    Map unreadable_specializations; /* by name: of any template, or member of one, that is called so */
+    bool has_abridged_class;        /* one of the small headers' classes, which lack members, has an instance */
+    bool has_dropped_candidate;     /* substitution has failed in the program's own code */
+    DeclVec roots;                  /* kernels, device variables, and device functions to check even if unused */
     bool is_relocatable;
 };
 
@@ -150,7 +168,7 @@ typedef void Action(Sema *s, void *data);
 
 /* Runs `action`. If it fails, restores the context and returns why. */
 Problem *sema_try(Sema *s, Action *action, void *data);
-/* The same, but lets hard errors through. */
+/* The same, but catches only what may be a substitution failure. */
 Problem *sema_try_soft(Sema *s, Action *action, void *data);
 
 Problem *problem_new(Sema *s, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3, 4);
@@ -163,6 +181,8 @@ NO_RETURN void sema_fail(Sema *s, SourceLoc loc, const char *format, ...) PRINTF
 void sema_check_limit(Sema *s, SourceLoc loc, uint32_t count, uint32_t limit, const char *excess);
 /* For a construct that device code cannot have here. `what` ends in "is" or "are". */
 NO_RETURN void sema_refuse(Sema *s, SourceLoc loc, const char *what);
+/* Raises a problem that is no substitution failure. */
+NO_RETURN void problem_raise_as(Sema *s, Problem *problem, ProblemKind kind);
 /* Raises the problem that `decl` was left with, now that it is needed at `loc`. */
 NO_RETURN void sema_fail_unusable(Sema *s, const Decl *decl, SourceLoc loc);
 
@@ -170,8 +190,37 @@ NO_RETURN void sema_fail_unusable(Sema *s, const Decl *decl, SourceLoc loc);
 void sema_report(Sema *s, Problem *problem);
 void sema_show_errors(Sema *s);
 
-/* Moves to tokens that were put off. Returns the context to restore afterwards. */
-Context sema_enter(Sema *s, Deferred source);
+/* Keeps the context, so that it can be changed until sema_leave. */
+void sema_keep(Sema *s);
+/* The same, and moves to tokens that were put off, with no mode set. */
+void sema_enter(Sema *s, Deferred source);
+void sema_leave(Sema *s);
+/* The same, but stays after the tokens that have been read. */
+void sema_leave_here(Sema *s);
+
+/* These two go around an expression or a type, to learn what it alone mentions. */
+static inline unsigned mentions_begin(Sema *s)
+{
+    unsigned outer = s->context.mentions;
+    s->context.mentions = 0;
+    return outer;
+}
+
+static inline unsigned mentions_end(Sema *s, unsigned outer)
+{
+    unsigned inner = s->context.mentions;
+    s->context.mentions |= outer;
+    return inner;
+}
+
+/* The last position whose declarations the call being read can see. One that depends on a template's arguments sees as
+ * far as the instance does, and any other only as far as the template did, [temp.nondep]. */
+static inline uint32_t call_horizon(const Sema *s)
+{
+    const Context *context = &s->context;
+    return context->mentions & MENTIONS_DEPENDENT_TYPE ? MAX(context->horizon, context->position) : context->position;
+}
+
 /* Adds a step to the chain of instantiations, until the context is restored. */
 void sema_push_frame(Sema *s, const Decl *decl, SourceLoc loc);
 

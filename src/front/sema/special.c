@@ -96,7 +96,7 @@ bool function_is_deleted(Sema *s, Function *function)
     if (function->is_deleted || !function->source->is_defaulted_at_first)
         return function->is_deleted;
     check_body(s, function, function->decl.loc);
-    if (function->decl.problem && function->decl.problem->is_hard)
+    if (function->decl.problem && function->decl.problem->kind != PROBLEM_ILL_FORMED)
         sema_fail_unusable(s, &function->decl, current_loc(s));
     return function->decl.problem != NULL;
 }

@@ -50,6 +50,9 @@ void closure_capture_if_local(Sema *s, Class *class, const Decl *decl, SourceLoc
 Expr *closure_finish(Sema *s, Class *class);
 /* A generic lambda gets its conversion to a pointer to a function once `to` asks for one. */
 void closure_offer_conversion(Sema *s, Class *class, const Type *to, SourceLoc loc);
+/* Whether a use of an enclosing function's local would reach a lambda's const copy of it, [expr.prim.lambda.capture].
+ */
+bool would_be_constant_copy(const Function *function, const Variable *variable);
 /* A local variable, or with NULL the enclosing object, as `function` reaches it. */
 Expr *reach_local(Sema *s, Function *function, Variable *variable, SourceLoc loc);
 #endif

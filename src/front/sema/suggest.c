@@ -61,9 +61,8 @@ void fail_undeclared(Sema *s, const Id *id, const char *what)
     if (id->qualifier && id->qualifier->owner->problem)
         sema_fail_unusable(s, id->qualifier->owner, id->loc);
     Problem *problem = undeclared(s, id, what);
-    /* Only members and functions can come and go with a template's arguments. */
-    bool is_member = id->qualifier && id->qualifier->kind != SCOPE_NAMESPACE;
-    problem->is_unknown_name = !is_member;
-    problem->is_hard = !is_member && strcmp(what, "function") != 0;
-    problem_raise(s, problem);
+    /* Only members and functions can come and go with a template's arguments. The small headers lack some of both. */
+    bool is_member = id->qualifier && id->qualifier->kind != SCOPE_NAMESPACE, is_function = !strcmp(what, "function");
+    s->unit->is_in_doubt |= is_function && s->context.is_substituting && !position_is_in_library(s, id->position + 1);
+    problem_raise_as(s, problem, is_member || is_function ? PROBLEM_ILL_FORMED : PROBLEM_UNKNOWN_NAME);
 }

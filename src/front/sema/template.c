@@ -40,7 +40,10 @@ void bind_parameter(Sema *s, const TemplateParameter *parameter, TemplateArg val
     if (!parameter->name)
         return;
     if (!parameter->is_pack) {
-        scope_bind(s, s->context.scope, parameter->name, argument_decl(s, parameter->name, value));
+        Decl *argument = argument_decl(s, parameter->name, value);
+        const Type *type = parameter->type;
+        argument->has_fixed_type = type && !type->is_dependent && !type_has_placeholder(type);
+        scope_bind(s, s->context.scope, parameter->name, argument);
         return;
     }
     Pack *pack = NEW_DECL(s, Pack, DECL_PACK, parameter->name, current_loc(s));
@@ -50,13 +53,20 @@ void bind_parameter(Sema *s, const TemplateParameter *parameter, TemplateArg val
     scope_bind(s, s->context.scope, parameter->name, &pack->decl);
 }
 
-Context enter_template(Sema *s, const TemplateSource *source, TemplateArgs arguments, uint32_t position)
+void enter_template(Sema *s, const TemplateSource *source, TemplateArgs arguments, uint32_t position)
 {
-    Context saved = sema_enter(s, (Deferred){source->declaration.scope, position});
+    uint32_t horizon = s->context.horizon;
+    sema_enter(s, (Deferred){source->declaration.scope, position});
+    s->context.horizon = horizon;
     scope_push(s, SCOPE_TEMPLATE);
     for (uint32_t i = 0; i < arguments.count && i < source->parameters.count; i++)
         bind_parameter(s, &source->parameters.items[i], arguments.items[i]);
-    return saved;
+}
+
+void enter_substitution(Sema *s, const TemplateSource *source, TemplateArgs arguments, uint32_t position)
+{
+    enter_template(s, source, arguments, position);
+    s->context.is_substituting = true;
 }
 
 TemplateArgs flatten_arguments(Sema *s, TemplateArgs arguments)
@@ -85,11 +95,10 @@ static TemplateArg default_template_argument(Sema *s, Template *template, Templa
             earlier.count < source->parameters.count ? source->parameters.items[earlier.count].default_position : 0;
         if (!position)
             continue;
-        Context saved = enter_template(s, source, earlier, position);
-        s->context.is_substituting = true;
+        enter_substitution(s, source, earlier, position);
         sema_push_frame(s, &template->decl, loc);
         TemplateArg argument = s->grammar->template_argument(s);
-        s->context = saved;
+        sema_leave(s);
         return argument;
     }
     sema_fail(s, loc, "nothing gives a value to the template %s", parameter_text(s, template, earlier.count));
@@ -100,11 +109,19 @@ static Type *value_parameter_type(Sema *s, const Template *template, TemplateArg
     const TemplateParameter *parameter = &template->source.parameters.items[earlier.count];
     if (!parameter->type->is_dependent || template_args_are_dependent(earlier))
         return parameter->type;
-    Context saved = enter_template(s, &template->source, earlier, parameter->type_position);
-    s->context.is_substituting = true;
+    enter_substitution(s, &template->source, earlier, parameter->type_position);
     Type *type = s->grammar->parameter_type(s);
-    s->context = saved;
+    sema_leave(s);
     return type;
+}
+
+/* An argument may not narrow, [temp.arg.nontype]. Outside substitution that is let pass, as in braces. */
+static void require_same_integer(Sema *s, Expr *converted, Expr *given)
+{
+    bool keeps_sign =
+        converted->type->is_signed == type_underlying(given->type)->is_signed || (int64_t)converted->as.integer >= 0;
+    if (converted->as.integer != given->as.integer || !keeps_sign)
+        sema_fail(s, given->loc, "this value does not fit in '%s'", TYPE_TEXT(s, converted->type));
 }
 
 static Expr *convert_value(Sema *s, Type *type, Expr *value)
@@ -121,7 +138,10 @@ static Expr *convert_value(Sema *s, Type *type, Expr *value)
     if (!type_is_scalar(type) || type_is_floating(type) || type_is_floating(value->type))
         sema_fail(s, value->loc, "a template argument cannot have type '%s'",
                   TYPE_TEXT(s, type_is_floating(value->type) ? value->type : type));
-    return constant_value(s, copy_initialize(s, type, value));
+    Expr *converted = constant_value(s, copy_initialize(s, type, value));
+    if (s->context.is_substituting && type_is_integer(type) && type_is_integer(type_underlying(value->type)))
+        require_same_integer(s, converted, constant_value(s, value));
+    return converted;
 }
 
 static TemplateArg convert_argument(Sema *s, const Template *template, uint32_t index, Type *value_type,

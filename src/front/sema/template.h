@@ -9,8 +9,10 @@ TemplateArg type_argument(Type *type);
 TemplateArg parameter_placeholder(Sema *s, TemplateArgKind kind, uint32_t index, bool is_pack, const Name *name);
 /* Declares a parameter in the current scope, as `value`, which is an ARG_PACK for a pack. */
 void bind_parameter(Sema *s, const TemplateParameter *parameter, TemplateArg value);
-/* Moves to `position` with the first parameters of `source` bound. Returns the context to restore afterwards. */
-Context enter_template(Sema *s, const TemplateSource *source, TemplateArgs arguments, uint32_t position);
+/* Moves to `position` with the first parameters of `source` bound. sema_leave returns. */
+void enter_template(Sema *s, const TemplateSource *source, TemplateArgs arguments, uint32_t position);
+/* The same, for tokens in which an error is a substitution failure. */
+void enter_substitution(Sema *s, const TemplateSource *source, TemplateArgs arguments, uint32_t position);
 /* Checks `given` for the next parameter after `earlier`, and converts it. ARG_NONE asks for the default. */
 TemplateArg complete_argument(Sema *s, Template *template, TemplateArgs earlier, TemplateArg given, SourceLoc loc);
 /* One argument for each parameter, with packs gathered and defaults filled in. */
@@ -25,6 +27,8 @@ Function *specialize_function(Sema *s, Template *template, TemplateArgs argument
 Decl *find_instance(const Template *template, TemplateArgs arguments);
 void add_instance(Sema *s, Template *template, TemplateArgs arguments, Decl *decl);
 void instantiate_class(Sema *s, Class *class, SourceLoc loc);
+/* Fails if what `decl` names may have a specialisation that was set aside. */
+void check_specializations_are_read(Sema *s, const Decl *decl, SourceLoc loc);
 /* Gives an instance the body of its template, if that has one by now. */
 void attach_template_body(Sema *s, Function *function, SourceLoc loc);
 /* Reads the definitions of `member` that stand outside the class templates around it. */

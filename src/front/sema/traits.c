@@ -1,288 +1,359 @@
-/* Questions about types, whose answers are literals: sizeof, alignof, offsetof, noexcept and the `__is_` traits. */
+/* The builtins that answer questions about types, such as `__is_constructible(T, int)`. <type_traits> is written with
+ * them. Where compilers differ, the answers are g++'s. */
 #include "front/sema/class.h"
 #include "front/sema/declare.h"
-#include "front/sema/init.h"
 #include "front/sema/layout.h"
+#include "front/sema/overload.h"
 #include "front/sema/template.h"
-
-static Expr *size_literal(Sema *s, uint64_t value, SourceLoc loc)
-{
-    return node_integer(s, basic_type(s, TYPE_ULONG), value, loc);
-}
-
-static Expr *dependent_query(Sema *s, DependentForm form, Type *type, Expr *a, SourceLoc loc)
-{
-    if (!(type ? type->is_dependent : a->is_dependent))
-        return NULL;
-    return node_dependent(s, (Dependent){.form = form, .type = type}, OPERATOR_NONE, expr_list(s, !type, a, NULL, NULL),
-                          loc);
-}
-
-static Type *measured_type(Sema *s, Type *type, const Expr *a, SourceLoc loc)
-{
-    if (!type) {
-        require_typed(s, a);
-        type = a->type;
-    }
-    type = type_without_reference(type);
-    if (type->kind == TYPE_FUNCTION)
-        sema_fail(s, loc, "a function has no size");
-    return type;
-}
-
-Expr *expr_sizeof(Sema *s, Type *type, Expr *a, SourceLoc loc)
-{
-    Expr *dependent = dependent_query(s, DEPENDENT_SIZEOF, type, a, loc);
-    if (dependent)
-        return dependent;
-    type = measured_type(s, type, a, loc);
-    require_complete(s, type, loc);
-    return size_literal(s, layout_size(type), loc);
-}
-
-Expr *expr_alignof(Sema *s, Type *type, Expr *a, SourceLoc loc)
-{
-    Expr *dependent = dependent_query(s, DEPENDENT_ALIGNOF, type, a, loc);
-    if (dependent)
-        return dependent;
-    uint32_t asked = type                       ? 0
-                     : a->kind == EXPR_VARIABLE ? a->as.variable->alignment
-                     : a->kind == EXPR_FIELD    ? MAX(a->as.field->alignment, a->as.field->alias_alignment)
-                                                : 0;
-    type = type_element(measured_type(s, type, a, loc));
-    require_complete(s, type, loc);
-    return size_literal(s, MAX(asked, layout_alignment(type)), loc);
-}
-
-static uint64_t offset_of(Sema *s, const Expr *expr)
-{
-    const Expr *inner = expr->operand_count ? expr->operands[0] : NULL;
-    if (!inner)
-        return 0;
-    uint64_t offset = offset_of(s, inner);
-    if (expr->kind == EXPR_FIELD && expr->as.field->is_bit_field)
-        sema_fail(s, expr->loc, "a bit-field has no offset");
-    if (expr->kind == EXPR_FIELD)
-        return offset + layout_field_offset(expr->as.field);
-    if (expr->kind == EXPR_POINTER_ADD)
-        return offset + (uint64_t)constant_integer(s, expr->operands[1]) * layout_size(expr->type->target);
-    if (expr->kind == EXPR_CAST && expr->as.cast.kind == CAST_TO_BASE)
-        return offset + layout_base_offset(inner->type->class, expr->as.cast.base_index);
-    if (expr->kind != EXPR_CAST && expr->kind != EXPR_DEREF)
-        sema_fail(s, expr->loc, "offsetof needs a field, perhaps with subscripts and further fields");
-    return offset;
-}
-
-Expr *expr_offsetof(Sema *s, Expr *designator)
-{
-    return designator->is_dependent ? designator : size_literal(s, offset_of(s, designator), designator->loc);
-}
-
-typedef bool FunctionTest(Sema *s, Function *function);
-
-static bool ends_quietly(Sema *s, Type *type, SourceLoc loc)
-{
-    Class *class = type_element(type)->class;
-    return !class || !class_is_complete(s, class, loc) || !(class->nontrivial & SPECIAL_BIT(SPECIAL_DESTRUCTOR)) ||
-           function_is_noexcept(s, class_destructor(s, class, loc));
-}
-
-static bool all_calls(Sema *s, const Expr *expr, FunctionTest *test)
-{
-    if (test == function_is_noexcept && expr->category == PRVALUE && !ends_quietly(s, expr->type, expr->loc))
-        return false;
-    bool is_indirect = expr->kind == EXPR_CALL_INDIRECT || expr->kind == EXPR_CALL_MEMBER;
-    if ((is_indirect && !(test == function_is_noexcept && expr->operands[0]->type->target->is_noexcept)) ||
-        ((expr->kind == EXPR_CALL || expr->kind == EXPR_CONSTRUCT) && !test(s, expr->as.call.function)))
-        return false;
-    for (uint32_t i = 0; i < expr->operand_count; i++)
-        if (expr->operands[i] && !all_calls(s, expr->operands[i], test))
-            return false;
-    bool has_filler = expr->kind == EXPR_AGGREGATE && expr->type->kind == TYPE_ARRAY && expr->as.filler;
-    return !has_filler || all_calls(s, expr->as.filler, test);
-}
-
-static bool runs_quietly(Sema *s, const Stmt *stmt)
-{
-    for (uint32_t i = 0; i < stmt->statements.count; i++)
-        if (!runs_quietly(s, stmt->statements.items[i]))
-            return false;
-    return (!stmt->body || runs_quietly(s, stmt->body)) &&
-           (!stmt->expression || all_calls(s, stmt->expression, function_is_noexcept));
-}
-
-bool is_implicitly_noexcept(Sema *s, Function *function)
-{
-    SourceLoc loc = function->decl.loc;
-    if (function->kind == FUNCTION_DESTRUCTOR) {
-        const Class *class = decl_class(&function->decl);
-        bool is_quiet = true;
-        for (uint32_t i = 0; i < class->bases.count; i++)
-            is_quiet &= ends_quietly(s, class->bases.items[i].class->type, loc);
-        for (uint32_t i = 0; i < class->fields.count; i++)
-            is_quiet &= ends_quietly(s, class->fields.items[i]->type, loc);
-        return is_quiet;
-    }
-    if (!function->source->is_defaulted_at_first && !function->source->inherited)
-        return false;
-    check_body(s, function, loc);
-    return !function->body || runs_quietly(s, function->body);
-}
-
-Expr *expr_noexcept(Sema *s, Expr *a, SourceLoc loc)
-{
-    Expr *dependent = dependent_query(s, DEPENDENT_NOEXCEPT, NULL, a, loc);
-    return dependent ? dependent
-                     : node_integer(s, basic_type(s, TYPE_BOOL), all_calls(s, a, function_is_noexcept), loc);
-}
 
 typedef struct {
     TemplateArgs types;
+    Type *type; /* the first */
     SourceLoc loc;
     Expr *built; /* by the traits that try an operation */
 } Query;
 
-static Type *operand(const Query *query, uint32_t index)
-{
-    return query->types.items[index].type;
-}
+/* What a type is. */
 
-static Class *complete_class(Sema *s, const Query *query)
+#define KIND_TRAIT(name, condition)         \
+    static bool name(Sema *s, Query *query) \
+    {                                       \
+        const Type *type = query->type;     \
+        (void)s;                            \
+        return condition;                   \
+    }
+KIND_TRAIT(is_same, type == query->types.items[1].type)
+KIND_TRAIT(is_class, type->class && !type->class->is_union)
+KIND_TRAIT(is_union, type->class && type->class->is_union)
+KIND_TRAIT(is_enum, type->kind == TYPE_ENUM)
+KIND_TRAIT(is_scoped_enum, type->kind == TYPE_ENUM && type->enumeration->is_scoped)
+KIND_TRAIT(is_void, type->kind == TYPE_VOID)
+KIND_TRAIT(is_integral, type_is_integer(type))
+KIND_TRAIT(is_floating_point, type_is_floating(type))
+KIND_TRAIT(is_arithmetic, type_is_arithmetic(type))
+KIND_TRAIT(is_signed, type_is_floating(type) || (type_is_integer(type) && type->is_signed))
+KIND_TRAIT(is_unsigned, type_is_integer(type) && !type->is_signed)
+KIND_TRAIT(is_fundamental, type->kind <= TYPE_NULLPTR)
+KIND_TRAIT(is_compound, type->kind > TYPE_NULLPTR)
+KIND_TRAIT(is_scalar, type_is_scalar(type))
+KIND_TRAIT(is_const, type->qualifiers &QUALIFIER_CONST)
+KIND_TRAIT(is_volatile, type->qualifiers &QUALIFIER_VOLATILE)
+KIND_TRAIT(is_array, type->kind == TYPE_ARRAY && (type->length || type->is_unbounded))
+KIND_TRAIT(is_bounded_array, type->kind == TYPE_ARRAY && type->length)
+KIND_TRAIT(is_unbounded_array, type->is_unbounded)
+KIND_TRAIT(is_pointer, type->kind == TYPE_POINTER)
+KIND_TRAIT(is_function, type->kind == TYPE_FUNCTION)
+KIND_TRAIT(is_reference, type_is_reference(type))
+KIND_TRAIT(is_lvalue_reference, type->kind == TYPE_LVALUE_REFERENCE)
+KIND_TRAIT(is_rvalue_reference, type->kind == TYPE_RVALUE_REFERENCE)
+KIND_TRAIT(is_member_pointer, type->kind == TYPE_MEMBER_POINTER)
+KIND_TRAIT(is_method_pointer, type_is_method_pointer(type))
+KIND_TRAIT(is_data_pointer, type->kind == TYPE_MEMBER_POINTER && !type_is_method_pointer(type))
+KIND_TRAIT(is_object, type->kind != TYPE_VOID && type->kind != TYPE_FUNCTION && !type_is_reference(type))
+
+/* What a class is like. These are false of other types. */
+
+static Class *complete_class(Sema *s, Type *type, SourceLoc loc)
 {
-    Type *type = type_element(operand(query, 0));
     if (type->class)
-        require_complete(s, type, query->loc);
+        require_complete(s, type, loc);
     return type->class;
 }
 
-static Expr *declared_value(Sema *s, Type *type, SourceLoc loc)
+#define CLASS_TRAIT(name, condition)                               \
+    static bool name(Sema *s, Query *query)                        \
+    {                                                              \
+        Class *class = complete_class(s, query->type, query->loc); \
+        return class && (condition);                               \
+    }
+CLASS_TRAIT(is_empty, class->is_empty && !class->is_union)
+CLASS_TRAIT(is_polymorphic, class->is_polymorphic)
+CLASS_TRAIT(is_abstract, class->is_abstract)
+CLASS_TRAIT(is_final, class->is_final)
+CLASS_TRAIT(is_aggregate_class, class->is_aggregate)
+CLASS_TRAIT(has_virtual_destructor, class_destructor(s, class, query->loc)->is_virtual)
+
+static bool is_aggregate(Sema *s, Query *query)
 {
-    return node_placeholder(s, type->kind == TYPE_VOID ? type : type_reference(s->types, type, REFERENCE_RVALUE), loc);
+    return query->type->kind == TYPE_ARRAY || is_aggregate_class(s, query);
+}
+
+static bool is_base_of(Sema *s, Query *query)
+{
+    Class *base = query->type->class, *derived = query->types.items[1].type->class;
+    return base && !base->is_union && class_distance(s, derived, base) >= 0;
+}
+
+/* How an object is made, copied and laid out. These are true of scalars, and ask an array about its elements. */
+
+static bool is_like_scalar(const Type *type)
+{
+    return type_is_scalar(type) || type_is_complex_or_vector(type);
+}
+
+#define OBJECT_TRAIT(name, condition)                          \
+    static bool name(Sema *s, Query *query)                    \
+    {                                                          \
+        Type *element = type_element(query->type);             \
+        Class *class = complete_class(s, element, query->loc); \
+        return class ? (condition) : is_like_scalar(element);  \
+    }
+
+static bool is_trivial_in(const Class *class, Special special)
+{
+    return !(class->nontrivial & SPECIAL_BIT(special));
+}
+
+/* Whether it declares one, or gets one, that is trivial and that each of its parts has too. It may be deleted. */
+static bool has_trivial_default(const Class *class)
+{
+    bool is_trivial = is_trivial_in(class, SPECIAL_DEFAULT_CONSTRUCTOR) && !class->closure &&
+                      (!class->has_user_constructor || class->user_declared & SPECIAL_BIT(SPECIAL_DEFAULT_CONSTRUCTOR));
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        is_trivial = is_trivial && has_trivial_default(class->bases.items[i].class);
+    for (uint32_t i = 0; i < class->fields.count; i++) {
+        const Class *inner = type_element(class->fields.items[i]->type)->class;
+        is_trivial = is_trivial && (!inner || has_trivial_default(inner));
+    }
+    return is_trivial;
+}
+
+static bool copies_trivially(const Class *class)
+{
+    return !(class->nontrivial & ~SPECIAL_BIT(SPECIAL_DEFAULT_CONSTRUCTOR));
+}
+
+/* The class, or the base of it, that declares its fields; NULL if it has none. */
+static const Class *field_owner(const Class *class)
+{
+    const Class *owner = class->fields.count ? class : NULL;
+    for (uint32_t i = 0; !owner && i < class->bases.count; i++)
+        owner = field_owner(class->bases.items[i].class);
+    return owner;
+}
+
+static bool has_base_of_type(const Class *class, const Class *other)
+{
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        if (class->bases.items[i].class == other || has_base_of_type(class->bases.items[i].class, other))
+            return true;
+    return false;
+}
+
+/* [class]/7 */
+static bool has_standard_layout(const Class *class)
+{
+    uint32_t owners = class->fields.count > 0;
+    bool is_standard = !class->is_polymorphic;
+    for (uint32_t i = 0; i < class->bases.count; i++) {
+        const Class *base = class->bases.items[i].class;
+        owners += field_owner(base) != NULL;
+        is_standard = is_standard && has_standard_layout(base) && !layout_base_offset(class, i);
+    }
+    for (uint32_t i = 0; i < class->fields.count; i++) {
+        const Field *field = class->fields.items[i];
+        const Class *inner = type_element(field->type)->class;
+        is_standard = is_standard && field->decl.access == class->fields.items[0]->decl.access &&
+                      !type_is_reference(field->type) && (!inner || has_standard_layout(inner));
+    }
+    const Class *first = class->fields.count ? class->fields.items[0]->type->class : NULL;
+    return is_standard && owners <= 1 && !(first && has_base_of_type(class, first));
+}
+
+static bool has_constexpr_constructor(Sema *s, Class *class)
+{
+    Found found = lookup_qualified(s, class->scope, s->constructor_name, LOOKUP_ANY);
+    for (uint32_t i = 0; i < found.count; i++) {
+        const Decl *decl = found.items[i]->decl;
+        const Function *function =
+            decl->kind == DECL_TEMPLATE ? ((const Template *)decl)->pattern : (const Function *)decl;
+        if (decl_is_function(decl) && function->is_constexpr && !function->is_deleted &&
+            function->special != SPECIAL_COPY_CONSTRUCTOR && function->special != SPECIAL_MOVE_CONSTRUCTOR)
+            return true;
+    }
+    return false;
+}
+
+/* [basic.types]/10 */
+static bool is_literal_class(Sema *s, Class *class)
+{
+    bool is_literal = is_trivial_in(class, SPECIAL_DESTRUCTOR) &&
+                      (class->is_aggregate || class->closure || has_constexpr_constructor(s, class));
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        is_literal = is_literal && is_literal_class(s, class->bases.items[i].class);
+    for (uint32_t i = 0; i < class->fields.count; i++) {
+        const Type *element = type_element(class->fields.items[i]->type);
+        is_literal = is_literal && !(element->qualifiers & QUALIFIER_VOLATILE) &&
+                     (!element->class || is_literal_class(s, element->class));
+    }
+    return is_literal;
+}
+
+/* How many of its bits hold a value that no other bits stand for too. */
+static uint64_t unique_bits(Type *type)
+{
+    const Class *class = type->class;
+    if (type->kind == TYPE_ARRAY)
+        return type->length * unique_bits(type->target);
+    if (!class)
+        return type_is_floating(type) || type->kind == TYPE_NULLPTR || type->kind == TYPE_COMPLEX
+                   ? 0
+                   : 8 * layout_size(type);
+    uint64_t sum = 0, least = class->fields.count ? UINT64_MAX : 0;
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        sum += unique_bits(class->bases.items[i].class->type);
+    for (uint32_t i = 0; i < class->fields.count; i++) {
+        const Field *field = class->fields.items[i];
+        uint64_t bits = field->is_bit_field ? field->bit_width * (field->decl.name != NULL) : unique_bits(field->type);
+        sum += bits;
+        least = MIN(least, bits);
+    }
+    return class->is_union ? least : sum;
+}
+
+OBJECT_TRAIT(is_trivially_copyable, copies_trivially(class))
+OBJECT_TRAIT(is_trivial, copies_trivially(class) && has_trivial_default(class))
+OBJECT_TRAIT(is_standard_layout, has_standard_layout(class))
+OBJECT_TRAIT(is_pod, copies_trivially(class) && has_trivial_default(class) && has_standard_layout(class))
+OBJECT_TRAIT(is_literal_object, is_literal_class(s, class))
+OBJECT_TRAIT(has_trivial_constructor, has_trivial_default(class))
+OBJECT_TRAIT(has_trivial_copy, is_trivial_in(class, SPECIAL_COPY_CONSTRUCTOR))
+OBJECT_TRAIT(has_trivial_assignment, is_trivial_in(class, SPECIAL_COPY_ASSIGNMENT))
+OBJECT_TRAIT(ends_trivially, is_trivial_in(class, SPECIAL_DESTRUCTOR))
+
+static bool is_literal_type(Sema *s, Query *query)
+{
+    return query->type->kind == TYPE_VOID || type_is_reference(query->type) || is_literal_object(s, query);
+}
+
+static bool has_trivial_destructor(Sema *s, Query *query)
+{
+    return type_is_reference(query->type) || ends_trivially(s, query);
+}
+
+static bool has_unique_representations(Sema *s, Query *query)
+{
+    Type *element = type_element(query->type);
+    return is_trivially_copyable(s, query) && unique_bits(element) == 8 * layout_size(element);
+}
+
+/* What can be done. Each of these builds an operation, which fails if it is ill-formed. */
+
+/* As std::declval gives. */
+static Expr *value_of(Sema *s, Type *type, SourceLoc loc)
+{
+    return node_placeholder(s, type->kind == TYPE_VOID ? type : checked_reference(s, type, REFERENCE_RVALUE, loc), loc);
+}
+
+static ExprVec other_values(Sema *s, const Query *query)
+{
+    ExprVec values = {0};
+    for (uint32_t i = 1; i < query->types.count; i++)
+        PUSH(s, &values, value_of(s, query->types.items[i].type, query->loc));
+    return values;
+}
+
+/* Its destructor is a part of the operation. */
+static Expr *as_variable(Sema *s, Type *type, Expr *value)
+{
+    if (type_is_reference(type))
+        return value;
+    require_concrete(s, type, value->loc);
+    return to_glvalue(s, value);
 }
 
 static void try_construct(Sema *s, void *data)
 {
     Query *query = data;
-    ExprVec arguments = {0};
-    for (uint32_t i = 1; i < query->types.count; i++)
-        PUSH(s, &arguments, declared_value(s, operand(query, i), query->loc));
-    if (!type_is_reference(operand(query, 0))) {
-        require_concrete(s, operand(query, 0), query->loc);
-        destructor_for(s, operand(query, 0), query->loc);
-    }
-    query->built = direct_initialize(s, operand(query, 0), arguments, query->loc);
+    if (!type_is_reference(query->type))
+        require_complete(s, query->type, query->loc);
+    query->built = as_variable(s, query->type, direct_initialize(s, query->type, other_values(s, query), query->loc));
 }
 
 static void try_assign(Sema *s, void *data)
 {
     Query *query = data;
-    query->built = expr_binary(s, OPERATOR_ASSIGN, declared_value(s, operand(query, 0), query->loc),
-                               declared_value(s, operand(query, 1), query->loc), query->loc);
+    query->built = expr_binary(s, OPERATOR_ASSIGN, value_of(s, query->type, query->loc),
+                               value_of(s, query->types.items[1].type, query->loc), query->loc);
 }
 
 static void try_convert(Sema *s, void *data)
 {
     Query *query = data;
-    Expr *from = declared_value(s, operand(query, 0), query->loc);
-    bool are_void = from->type->kind == TYPE_VOID && operand(query, 1)->kind == TYPE_VOID;
-    query->built = are_void ? from : copy_initialize(s, operand(query, 1), from);
+    Expr *from = value_of(s, query->type, query->loc);
+    Type *to = query->types.items[1].type;
+    bool are_void = from->type->kind == TYPE_VOID && to->kind == TYPE_VOID;
+    query->built = are_void ? from : as_variable(s, to, copy_initialize(s, to, from));
 }
 
 static void try_destroy(Sema *s, void *data)
 {
     Query *query = data;
-    Type *type = operand(query, 0);
-    require_complete(s, type, query->loc);
-    Function *destructor = destructor_for(s, type, query->loc);
-    query->built = node_leaf(s, destructor ? EXPR_CALL : EXPR_ZERO, type, query->loc);
-    query->built->as.call.function = destructor;
+    query->built = as_variable(s, query->type, node_placeholder(s, query->type, query->loc));
 }
 
-static bool is_never(Sema *s, Function *function)
+/* Access is checked as from a place that has nothing to do with the types. */
+static bool succeeds(Sema *s, Action *operation, Query *query)
 {
-    (void)s, (void)function;
-    return false;
+    uint32_t horizon = s->context.horizon;
+    sema_enter(s, (Deferred){s->global->scope, s->context.position});
+    s->context.horizon = horizon;
+    s->context.scope = scope_new(s, SCOPE_TEMPLATE, NULL);
+    s->context.is_unevaluated = s->context.is_substituting = true;
+    s->has_dropped_candidate |= s->has_abridged_class;
+    bool is_well_formed = !sema_try_soft(s, operation, query);
+    sema_leave(s);
+    return is_well_formed;
 }
 
-static bool is_standard_layout(const Class *class, bool *has_fields)
+static bool runs_code(Sema *s, const Expr *expr)
 {
-    bool is_standard = !class->is_polymorphic;
-    for (uint32_t i = 0; i < class->bases.count; i++)
-        is_standard &= is_standard_layout(class->bases.items[i].class, has_fields);
-    if (class->fields.count && *has_fields)
-        return false;
-    for (uint32_t i = 0; i < class->fields.count; i++) {
-        const Field *field = class->fields.items[i];
-        const Class *inner = type_element(field->type)->class;
-        bool inner_has_fields = false;
-        is_standard &= field->decl.access == class->fields.items[0]->decl.access && !type_is_reference(field->type) &&
-                       (!inner || is_standard_layout(inner, &inner_has_fields));
-        *has_fields = true;
+    (void)s;
+    return expr->kind == EXPR_CALL || expr->kind == EXPR_CONSTRUCT ||
+           (expr->kind == EXPR_TEMPORARY && expr->as.temporary.destructor);
+}
+
+#define OPERATION_TRAITS(name, operation)                                         \
+    static bool is_##name(Sema *s, Query *query)                                  \
+    {                                                                             \
+        return succeeds(s, operation, query);                                     \
+    }                                                                             \
+    static bool is_nothrow_##name(Sema *s, Query *query)                          \
+    {                                                                             \
+        return succeeds(s, operation, query) && !expr_may_throw(s, query->built); \
     }
-    return is_standard;
-}
+OPERATION_TRAITS(constructible, try_construct)
+OPERATION_TRAITS(assignable, try_assign)
+OPERATION_TRAITS(convertible, try_convert)
+OPERATION_TRAITS(destructible, try_destroy)
 
-typedef enum {
-    TRAIT_SAME,
-    TRAIT_CLASS,
-    TRAIT_UNION,
-    TRAIT_ENUM,
-    TRAIT_BASE_OF,
-    TRAIT_EMPTY,
-    TRAIT_POLYMORPHIC,
-    TRAIT_ABSTRACT,
-    TRAIT_FINAL,
-    TRAIT_AGGREGATE,
-    TRAIT_VIRTUAL_DESTRUCTOR,
-    TRAIT_COPYABLE,
-    TRAIT_TRIVIAL,
-    TRAIT_STANDARD_LAYOUT,
-    TRAIT_POD,
-    TRAIT_LITERAL,
-    TRAIT_OPERATION
-} TraitKind;
+#define TRIVIAL_TRAIT(name, operation)                                                 \
+    static bool is_trivially_##name(Sema *s, Query *query)                             \
+    {                                                                                  \
+        return succeeds(s, operation, query) && !expr_any(s, query->built, runs_code); \
+    }
+TRIVIAL_TRAIT(constructible, try_construct)
+TRIVIAL_TRAIT(assignable, try_assign)
+TRIVIAL_TRAIT(destructible, try_destroy)
 
 typedef struct {
     const char *name;
-    TraitKind kind;
-    uint32_t count;      /* of operands; 0 for one or more */
-    Action *operation;   /* which must be well formed */
-    FunctionTest *calls; /* what must hold of each function that it calls */
+    uint32_t count; /* of operands; 0 for one or more */
+    bool (*holds)(Sema *s, Query *query);
 } Trait;
 
 static const Trait traits[] = {
-    {"__is_same", TRAIT_SAME, 2, NULL, NULL},
-    {"__is_class", TRAIT_CLASS, 1, NULL, NULL},
-    {"__is_union", TRAIT_UNION, 1, NULL, NULL},
-    {"__is_enum", TRAIT_ENUM, 1, NULL, NULL},
-    {"__is_base_of", TRAIT_BASE_OF, 2, NULL, NULL},
-    {"__is_empty", TRAIT_EMPTY, 1, NULL, NULL},
-    {"__is_polymorphic", TRAIT_POLYMORPHIC, 1, NULL, NULL},
-    {"__is_abstract", TRAIT_ABSTRACT, 1, NULL, NULL},
-    {"__is_final", TRAIT_FINAL, 1, NULL, NULL},
-    {"__is_aggregate", TRAIT_AGGREGATE, 1, NULL, NULL},
-    {"__has_virtual_destructor", TRAIT_VIRTUAL_DESTRUCTOR, 1, NULL, NULL},
-    {"__is_trivially_copyable", TRAIT_COPYABLE, 1, NULL, NULL},
-    {"__is_trivial", TRAIT_TRIVIAL, 1, NULL, NULL},
-    {"__is_standard_layout", TRAIT_STANDARD_LAYOUT, 1, NULL, NULL},
-    {"__is_pod", TRAIT_POD, 1, NULL, NULL},
-    {"__is_literal_type", TRAIT_LITERAL, 1, NULL, NULL},
-    {"__is_convertible", TRAIT_OPERATION, 2, try_convert, NULL},
-    {"__is_constructible", TRAIT_OPERATION, 0, try_construct, NULL},
-    {"__is_trivially_constructible", TRAIT_OPERATION, 0, try_construct, is_never},
-    {"__is_nothrow_constructible", TRAIT_OPERATION, 0, try_construct, function_is_noexcept},
-    {"__is_assignable", TRAIT_OPERATION, 2, try_assign, NULL},
-    {"__is_trivially_assignable", TRAIT_OPERATION, 2, try_assign, is_never},
-    {"__is_nothrow_assignable", TRAIT_OPERATION, 2, try_assign, function_is_noexcept},
-    {"__is_destructible", TRAIT_OPERATION, 1, try_destroy, NULL},
-    {"__is_trivially_destructible", TRAIT_OPERATION, 1, try_destroy, is_never},
-    {"__has_trivial_destructor", TRAIT_OPERATION, 1, try_destroy, is_never},
+#define TRAIT(name, count, function) {"__" #name, count, function},
+#include "front/sema/traits.def"
+#undef TRAIT
 };
 
 static const Trait *find_trait(const Name *name)
 {
-    for (size_t i = 0; name->text[0] == '_' && name->text[1] == '_' && i < COUNT_OF(traits); i++)
-        if (name->text[2] == traits[i].name[2] && name_is(name, traits[i].name))
+    if (strncmp(name->text, "__is_", 5) != 0 && strncmp(name->text, "__has_", 6) != 0)
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        if (name_is(name, traits[i].name))
             return &traits[i];
     return NULL;
 }
@@ -290,57 +361,6 @@ static const Trait *find_trait(const Name *name)
 bool is_type_trait(const Name *name)
 {
     return find_trait(name) != NULL;
-}
-
-static bool class_has_trait(Sema *s, TraitKind kind, Class *class, SourceLoc loc)
-{
-    bool has_fields = false;
-    switch (kind) {
-    case TRAIT_EMPTY: return class->is_empty && !class->is_union;
-    case TRAIT_POLYMORPHIC: return class->is_polymorphic;
-    case TRAIT_ABSTRACT: return class->is_abstract;
-    case TRAIT_FINAL: return class->is_final;
-    case TRAIT_AGGREGATE: return class->is_aggregate;
-    case TRAIT_VIRTUAL_DESTRUCTOR: return class_destructor(s, class, loc)->is_virtual;
-    case TRAIT_COPYABLE: return !(class->nontrivial & ~SPECIAL_BIT(SPECIAL_DEFAULT_CONSTRUCTOR));
-    case TRAIT_TRIVIAL:
-        return !class->nontrivial &&
-               (!class->has_user_constructor || class->user_declared & SPECIAL_BIT(SPECIAL_DEFAULT_CONSTRUCTOR));
-    case TRAIT_STANDARD_LAYOUT: return is_standard_layout(class, &has_fields);
-    case TRAIT_POD: return class_has_trait(s, TRAIT_TRIVIAL, class, loc) && is_standard_layout(class, &has_fields);
-    default: return !(class->nontrivial & SPECIAL_BIT(SPECIAL_DESTRUCTOR));
-    }
-}
-
-static bool operation_holds(Sema *s, const Trait *trait, Query *query)
-{
-    Context saved = sema_enter(s, (Deferred){s->global->scope, s->context.position});
-    s->context.scope = scope_new(s, SCOPE_TEMPLATE, NULL);
-    s->context.is_unevaluated = s->context.is_substituting = true;
-    bool holds =
-        !sema_try_soft(s, trait->operation, query) && (!trait->calls || all_calls(s, query->built, trait->calls));
-    s->context = saved;
-    return holds;
-}
-
-static bool trait_holds(Sema *s, const Trait *trait, Query *query)
-{
-    Type *type = operand(query, 0);
-    switch (trait->kind) {
-    case TRAIT_SAME: return type == operand(query, 1);
-    case TRAIT_CLASS: return type->class && !type->class->is_union;
-    case TRAIT_UNION: return type->class && type->class->is_union;
-    case TRAIT_ENUM: return type->kind == TYPE_ENUM;
-    case TRAIT_BASE_OF: return class_distance(s, operand(query, 1)->class, type->class) >= 0;
-    case TRAIT_OPERATION: return operation_holds(s, trait, query);
-    default: break;
-    }
-    if (type->kind == TYPE_ARRAY && trait->kind < TRAIT_COPYABLE)
-        return trait->kind == TRAIT_AGGREGATE;
-    Class *class = complete_class(s, query);
-    return class ? class_has_trait(s, trait->kind, class, query->loc)
-                 : trait->kind >= TRAIT_COPYABLE &&
-                       (type_is_scalar(type_element(type)) || type_is_complex_or_vector(type_element(type)));
 }
 
 Expr *expr_trait(Sema *s, const Name *name, TemplateArgs types, SourceLoc loc)
@@ -354,6 +374,6 @@ Expr *expr_trait(Sema *s, const Name *name, TemplateArgs types, SourceLoc loc)
         are_types &= types.items[i].kind == ARG_TYPE;
     if (!are_types)
         sema_fail(s, loc, "'%s' takes %u type%s", name->text, MAX(trait->count, 1), trait->count == 1 ? "" : "s");
-    Query query = {types, loc, NULL};
-    return node_integer(s, basic_type(s, TYPE_BOOL), trait_holds(s, trait, &query), loc);
+    Query query = {types, types.items[0].type, loc, NULL};
+    return node_integer(s, basic_type(s, TYPE_BOOL), trait->holds(s, &query), loc);
 }

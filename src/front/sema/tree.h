@@ -126,6 +126,7 @@ struct Expr {
     uint32_t operand_count;
     uint32_t height; /* of its tree when it was made, which bounds the recursion of all that walks it */
     bool is_dependent;
+    bool may_throw;       /* on the host, though its tree does not show it */
     bool is_null_literal; /* the literal 0, which converts to a pointer */
     Expr *as_written;     /* in a template's declaration: an EXPR_DEPENDENT, for mangling, with no conversion added */
     Type *declared_type;  /* what decltype gives, if it is a name or member access outside parentheses */

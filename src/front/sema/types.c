@@ -14,6 +14,8 @@ static void check_depth(Sema *s, const Type *target, SourceLoc loc)
 Type *checked_pointer(Sema *s, Type *target, SourceLoc loc)
 {
     check_depth(s, target, loc);
+    if (type_is_qualified_function(target))
+        sema_fail(s, loc, "there is no pointer to '%s'", TYPE_TEXT(s, target));
     if (type_is_reference(target))
         sema_fail(s, loc, "there is no pointer to the reference type '%s'", TYPE_TEXT(s, target));
     return type_pointer(s->types, target);
@@ -31,8 +33,8 @@ Type *checked_member_pointer(Sema *s, Type *owner, Type *target, SourceLoc loc)
 
 Type *checked_reference(Sema *s, Type *target, ReferenceKind kind, SourceLoc loc)
 {
-    if (target->kind == TYPE_VOID)
-        sema_fail(s, loc, "there is no reference to 'void'");
+    if (target->kind == TYPE_VOID || type_is_qualified_function(target))
+        sema_fail(s, loc, "there is no reference to '%s'", TYPE_TEXT(s, target));
     return type_reference(s->types, target, kind);
 }
 

@@ -12,6 +12,13 @@ typedef struct {
     SourceLoc loc;
 } UnresolvedUse;
 
+/* A declaration that could not be read. */
+typedef struct {
+    const Name *name; /* the first that it seems to declare, or NULL */
+    SourceLoc loc, reason_loc;
+    const char *reason;
+} SetAside;
+
 typedef struct {
     Arena *arena;
     Diags *diags;
@@ -20,6 +27,9 @@ typedef struct {
     FunctionVec functions; /* every other device function whose body was checked */
     VariableVec variables; /* the __device__, __managed__ and __constant__ variables defined at namespace scope */
     VEC(UnresolvedUse) unresolved;
+    VEC(SetAside) set_aside;
+    bool is_past_limit;
+    bool is_in_doubt; /* the host's own headers might have led to another choice than our small ones did */
     Sema *sema;
 } Unit;
 

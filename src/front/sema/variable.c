@@ -35,11 +35,13 @@ Variable *variable_new(Sema *s, const Declaration *declaration)
         sema_fail(s, declaration->id.loc, "only a function can be __global__");
     Variable *variable = NEW_DECL(s, Variable, DECL_VARIABLE, declaration->id.name, declaration->id.loc);
     variable->decl.access = declaration->access;
+    variable->decl.has_fixed_type = declaration_has_fixed_type(declaration);
     variable->type = type_qualified(s->types, declaration->type, specifiers->is_constexpr ? QUALIFIER_CONST : 0);
     variable->storage = storage_of(s, specifiers, is_local);
     if (where == SCOPE_NAMESPACE && is_device_reference(variable->type))
         variable->storage = STORAGE_DEVICE;
-    variable->alignment = MAX(specifiers->attributes.alignment, alignment_from_alias(declaration));
+    variable->alias_alignment = alignment_from_alias(declaration);
+    variable->alignment = MAX(specifiers->attributes.alignment, variable->alias_alignment);
     variable->is_constexpr = specifiers->is_constexpr;
     variable->is_inline = specifiers->is_inline || (where == SCOPE_CLASS && specifiers->is_constexpr);
     variable->is_extern = specifiers->is_extern || (where == SCOPE_CLASS && !variable->is_inline);
@@ -230,16 +232,17 @@ static void read_initializer(Sema *s, void *data)
 {
     const VariableRequest *request = data;
     Variable *variable = request->variable;
-    Initializer initializer = {INIT_DEFAULT, {0}};
-    Context saved = s->context;
-    if (variable->source.scope) {
-        sema_enter(s, variable->source);
-        if (variable->source.scope->is_templated)
-            sema_push_frame(s, &variable->decl, request->loc);
-        initializer = s->grammar->initializer(s);
+    if (decl_class(&variable->decl) && decl_class(&variable->decl)->scope->is_templated)
+        check_specializations_are_read(s, &variable->decl, request->loc);
+    if (!variable->source.scope) {
+        initialize_variable(s, variable, (Initializer){INIT_DEFAULT, {0}});
+        return;
     }
-    initialize_variable(s, variable, initializer);
-    s->context = saved;
+    sema_enter(s, variable->source);
+    if (variable->source.scope->is_templated)
+        sema_push_frame(s, &variable->decl, request->loc);
+    initialize_variable(s, variable, s->grammar->initializer(s));
+    sema_leave(s);
 }
 
 bool check_initializer(Sema *s, Variable *variable, SourceLoc loc)

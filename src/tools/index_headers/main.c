@@ -23,11 +23,12 @@
 #error the host must be x86-64 or AArch64
 #endif
 
-/* A header's name is its path below the first of these that holds it. */
+/* A header's name is its path below the first of these that holds it. The first holds the stand-ins. */
 static const char *const roots[] = {"include/barracuda/device/standard/", "include/"};
 
 typedef struct {
     const char *name, *directives;
+    bool is_stand_in;
 } Header;
 
 typedef struct {
@@ -68,7 +69,8 @@ static void read_aliases(Indexer *indexer)
         if (*c != '#' && c[length - 1] == ':')
             directives = arena_printf(indexer->arena, "#include <%.*s>\n", (int)length - 1, c);
         else if (*c != '#')
-            VEC_PUSH(indexer->arena, &indexer->headers, ((Header){arena_text(indexer->arena, c, length), directives}));
+            VEC_PUSH(indexer->arena, &indexer->headers,
+                     ((Header){arena_text(indexer->arena, c, length), directives, true}));
         c += length;
     }
 }
@@ -78,7 +80,7 @@ static bool is_kept_directive(const Token *hash)
     if (hash->kind != TOKEN_HASH || hash[1].kind == TOKEN_END)
         return false;
     if (name_is(hash[1].name, "pragma"))
-        return name_is(hash[2].name, "once");
+        return name_is(hash[2].name, "once") || strstr(hash[2].name->text, "_macro");
     return hash[1].kind == TOKEN_KW_ELSE || hash[2].flags & TOKEN_STARTS_LINE ||
            strncmp(hash[2].name->text, PRIVATE_PREFIX, strlen(PRIVATE_PREFIX)) != 0;
 }
@@ -114,7 +116,8 @@ static void read_directives(Indexer *indexer, const char *path)
             pp_print_spaced(&text, word > start ? word - 1 : NULL, word);
         buffer_putc(&text, '\n');
     }
-    VEC_PUSH(indexer->arena, &indexer->headers, ((Header){header_name(path), buffer_text(&text)}));
+    bool is_stand_in = !strncmp(path, roots[0], strlen(roots[0]));
+    VEC_PUSH(indexer->arena, &indexer->headers, ((Header){header_name(path), buffer_text(&text), is_stand_in}));
 }
 
 static uint32_t add_text(Indexer *indexer, const char *text)
@@ -141,6 +144,7 @@ static void lay_out_headers(Indexer *indexer)
     for (uint32_t i = 0; i < count; i++) {
         if (i && !compare_headers(&indexer->headers.items[i - 1], &indexer->headers.items[i]))
             diag_error(&indexer->diags, 0, "two headers are named <%s>", indexer->headers.items[i].name);
+        headers[i].is_stand_in = indexer->headers.items[i].is_stand_in;
         headers[i].name = add_text(indexer, indexer->headers.items[i].name);
     }
     for (uint32_t i = 0; i < count; i++)
@@ -213,7 +217,7 @@ static void print_library(Buffer *out, const Library *library, size_t text_size)
             buffer_putc(out, *c);
     buffer_puts(out, "\";\nstatic const LibraryHeader headers[] = {\n");
     for (const LibraryHeader *row = library->headers; row < library->headers + library->header_count; row++)
-        buffer_printf(out, "{%u, %u},\n", row->name, row->directives);
+        buffer_printf(out, "{%u, %u, %d},\n", row->name, row->directives, row->is_stand_in);
     buffer_puts(out, "};\nstatic const LibraryPiece pieces[] = {\n");
     for (const LibraryPiece *row = library->pieces; row < library->pieces + library->piece_count; row++)
         buffer_printf(out, "{%u, %u, %u},\n", row->header, row->line, row->text);

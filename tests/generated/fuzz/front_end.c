@@ -13,9 +13,19 @@ static bool is_our_header(const char *path)
     return !strncmp(path, HEADERS "/", sizeof HEADERS) && !strstr(path, "..");
 }
 
+static uint32_t answer(void *context, const PpQuestion *question)
+{
+    (void)context;
+    return parse_answer(question);
+}
+
 static Preprocessed preprocess_input(Trial *trial, PpOptions options)
 {
     options.may_read = is_our_header;
+    options.answer = answer;
+    VEC_PUSH(&trial->arena, &options.question_operators, "__has_attribute");
+    VEC_PUSH(&trial->arena, &options.question_operators, "__has_builtin");
+    VEC_PUSH(&trial->arena, &options.question_operators, "__has_cpp_attribute");
     VEC_PUSH(&trial->arena, &options.include_folders, HEADERS);
     VEC_PUSH(&trial->arena, &options.system_folders, HEADERS "/next");
     return preprocess(&trial->names, &trial->diags, &options, trial_add_file(trial, HEADERS "/input.cu", trial->text));

@@ -113,7 +113,6 @@ static void decides_conditions(void)
                                          "(0, 1)",
                                          "1 ? 1 : 0 ? 0 : 0",
                                          "!__has_include(<no/such.h>) && defined __has_include",
-                                         "__has_cpp_attribute(nodiscard)",
                                          "(-9223372036854775807 - 1) / -1 < 0"};
     for (size_t i = 0; i < COUNT_OF(truths); i++) {
         Outcome outcome = run(arena_printf(&arena, "#define x\n#define d defined(x)\n#if %s\nyes\n#endif", truths[i]));

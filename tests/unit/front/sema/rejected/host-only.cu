@@ -5,7 +5,7 @@ int on_host(int);                       // note: declare it __device__
 int counter;
 __device__ int undefined(int);
 __global__ void other() {}
-struct Named { std::string name; int id; }; // error: 'std::string' is not available in device code
+struct Named { std::string name; int id; }; // error: 'std::basic_string' is not available in device code
 struct Root {};
 struct Diamond : virtual Root {};       // error: a virtual base class is not supported
 template <class T> __device__ int choose(T) { return 1; }

@@ -12,13 +12,13 @@ struct J { __device__ int operator new(size_t); };      // error: must return 'v
 struct K { __device__ void operator=(const K &) = default; }; // error: must return a reference to its class
 struct L { __device__ int ~L; };                        // error: expected '('
 struct M { template <class T> __device__ ~M(); };       // error: a template cannot be virtual, defaulted or a destructor
-struct N { template __device__ ~N() {} };
+struct N { template __device__ ~N() {} };               // error: an explicit instantiation cannot stand in a class
 __device__ void destroy() { M m; }
-__device__ void destroy_another() { N n; }              // error: the destructor of 'N' is declared wrongly
+__device__ void destroy_another() { N n; }              // note: 'N' is needed here
 
 struct Base { __device__ virtual Base *self(); __device__ virtual int get(); };
 struct Covariant : Base { __device__ Covariant *self(); };
-struct Unrelated : Base { __device__ A *self(); };      // error: this overrides 'Base::self', so it must return 'Base *'
+struct Unrelated : Base { __device__ I *self(); };      // error: this overrides 'Base::self', so it must return 'Base *'
 struct Other : Base { __device__ float get(); };        // error: so it must return 'int'
 template <class T> struct Hidden : Base { __device__ T get(); }; // error: so it must return 'int'
 __device__ Base *hidden(Hidden<float> *p) { return new Hidden<float>; }
