@@ -43,10 +43,13 @@ static IsaInst plain_inst(IsaOp op, Operand dst, Operand src)
 
 static void locate_value(DebugValue *value, Operand operand)
 {
-    if (value->holder != DEBUG_IN_VGPR_BY_4)
-        value->holder = operand.kind == OPERAND_VGPR   ? DEBUG_IN_VGPR
-                        : operand.kind == OPERAND_SGPR ? DEBUG_IN_SGPR
-                                                       : DEBUG_IN_NUMBER;
+    if (value->holder != DEBUG_IN_VGPR_BY_4) {
+        switch (operand.kind) {
+        case OPERAND_VGPR: value->holder = DEBUG_IN_VGPR; break;
+        case OPERAND_SGPR: value->holder = DEBUG_IN_SGPR; break;
+        default: value->holder = DEBUG_IN_NUMBER; break;
+        }
+    }
     value->number = operand_is_register(operand) ? operand.reg : (uint32_t)operand.bits;
 }
 

@@ -1,3 +1,5 @@
+/* An arena is a chain of chunks. Allocating moves a pointer along the newest, and each new chunk is twice as large
+ * as the last, up to a limit. */
 #define _DEFAULT_SOURCE /* for MADV_HUGEPAGE */
 #include "base/arena.h"
 

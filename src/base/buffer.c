@@ -1,3 +1,4 @@
+/* Appending to a buffer, which moves to a larger place in its arena when it is full. */
 #include "base/buffer.h"
 
 #include <stdio.h>

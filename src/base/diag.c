@@ -1,3 +1,4 @@
+/* Prints a diagnostic: its place, the line with a caret under it, and the macros that led there. */
 #include "base/diag.h"
 
 #include <stdio.h>

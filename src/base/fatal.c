@@ -1,3 +1,4 @@
+/* The two ways in which the compiler ends without a diagnostic: a bug of its own, and no memory. */
 #include "base/base.h"
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+/* Reading files, replacing them all at once, and taking paths apart. */
 #include "base/file.h"
 #include "base/map.h"
 #include "base/signals.h"

@@ -1,3 +1,4 @@
+/* Conversions between half precision and the wider floats. */
 #include "base/half.h"
 
 #include <fenv.h>

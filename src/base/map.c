@@ -1,3 +1,4 @@
+/* Open addressing with linear probing. The table doubles when it is three quarters full. */
 #include "base/map.h"
 
 static MapEntry *find(const Map *map, uint64_t key)

@@ -1,3 +1,4 @@
+/* The table of names uses open addressing with linear probing, and is never more than half full. */
 #include "base/names.h"
 
 enum { FIRST_CAPACITY = 2048 };

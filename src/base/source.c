@@ -1,3 +1,4 @@
+/* Gives each file a range of locations, and turns a location back into a file, a line and a column. */
 #include "base/source.h"
 
 SourceFile *sources_add(Sources *sources, const char *path, const char *text, uint32_t size)

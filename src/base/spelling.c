@@ -1,3 +1,4 @@
+/* Finds the closest name by edit distance. */
 #include "base/spelling.h"
 
 #include <ctype.h>

@@ -1,3 +1,4 @@
+/* Reads and writes UTF-8, and converts UTF-16 to it. */
 #include "base/unicode.h"
 
 enum { HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, SURROGATE_BITS = 0x3ff, REPLACEMENT_CHARACTER = 0xfffd };

@@ -1,3 +1,4 @@
+/* The functions behind the macros of vec.h. A vector doubles when it is full, and leaves its old room in the arena. */
 #include "base/vec.h"
 
 void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t item_size)

@@ -1,3 +1,5 @@
+/* Takes an IR module through the passes to the output that was asked for: IR text, assembly, a page, or code
+ * objects. */
 #include "driver/back.h"
 #include "driver/passes.h"
 #include "explain/explain.h"

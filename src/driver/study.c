@@ -1,3 +1,5 @@
+/* Lists the passes, and checks the names given to --dump-after, --disable-pass and --run-pass, so that none is
+ * quietly ignored. */
 #include "driver/study.h"
 #include "base/spelling.h"
 #include "driver/pass_table.h"

@@ -1,3 +1,4 @@
+/* After each pass, charges its time, prints its result and shows it to the explainer, as the options ask. */
 #include "driver/watch.h"
 #include "middle/ir/text.h"
 

@@ -1,3 +1,4 @@
+/* Cuts an encoded instruction into its fields, and says what the value of each means. */
 #include "explain/bits.h"
 #include "target/isa/fields.h"
 

@@ -1,3 +1,4 @@
+/* Writes each stage of a function as the rows that are new, and runs of those that are not. */
 #include "explain/history.h"
 #include "explain/json.h"
 

@@ -1,3 +1,4 @@
+/* Appends JSON values to a buffer, with the commas between them. */
 #include "explain/json.h"
 #include "base/unicode.h"
 

@@ -1,3 +1,4 @@
+/* Numbers the source places that the page mentions, and collects their files. */
 #include "explain/places.h"
 #include "explain/json.h"
 

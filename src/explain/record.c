@@ -1,3 +1,4 @@
+/* The explainer's records: one for each function, and a number for each pass. */
 #include "explain/record.h"
 
 Explainer *explain_begin(IrModule *module, Sources *sources, const SourceFile *input)

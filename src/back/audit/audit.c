@@ -1,3 +1,5 @@
+/* audit.c - applies the checks of waits.c and hazards.c to each instruction of a function, and checks a kernel's
+ * descriptor. */
 #include "back/audit/paths.h"
 #include "target/hsaco/abi.h"
 

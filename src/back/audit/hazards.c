@@ -14,7 +14,8 @@ static bool waits_for(const Node *node, int32_t field)
     return node_is(node, ISA_s_waitcnt_depctr) && !(node->inst->imm & field);
 }
 
-/* The state is twice the VALUs since, plus the transcendentals among them. */
+/* Follows a transcendental's result. The state counts the VALUs since in its upper bits, and its lowest bit says
+ * whether one of them was a transcendental too. */
 static int step_transcendental(const Audit *audit, const Node *origin, const Node *node, int state)
 {
     (void)audit;
@@ -61,7 +62,8 @@ void audit_mark_pairs(Audit *audit)
     for (uint32_t i = audit->nodes.count; i--;) {
         Node *node = &audit->nodes.items[i];
         bool is_unknown = node->leaves || (i == 0 && !audit->input.is_kernel);
-        node->marked_pairs = is_unknown ? low_mask(SGPR_NULL / 2) : is_valu(node) ? pairs_in(&node->reads) : 0;
+        uint64_t read_by_valu = is_valu(node) ? pairs_in(&node->reads) : 0;
+        node->marked_pairs = is_unknown ? low_mask(SGPR_NULL / 2) : read_by_valu;
         VEC_PUSH(audit->arena, &audit->pending, ((Visit){node, 0}));
     }
     while (audit->pending.count) {
@@ -83,7 +85,8 @@ static bool meets_marked_write(const Node *origin, const RegisterSet *set)
     return (common.words[0] || common.words[1]) && pairs_in(&common) & origin->marked_pairs;
 }
 
-/* If so, that later write has a walk of its own. */
+/* Whether `node` overwrites all the SGPRs that `origin` wrote. The walk can then stop, since `node` has a walk of
+ * its own. */
 static bool writes_the_same(const Node *origin, const Node *node)
 {
     return node->info->unit == origin->info->unit && !(origin->writes.words[0] & ~node->writes.words[0]) &&

@@ -1,3 +1,4 @@
+/* paths.c - decodes a function into a graph with a node for each instruction, and walks every path from one of them. */
 #include "back/audit/paths.h"
 #include "target/isa/codec.h"
 

@@ -73,12 +73,17 @@ static void hint_sources(Delays *delays, const EmitInst *inst, const Footprint *
         add_hint(delays, inst->loc, needed[i]);
 }
 
+static Producer producer_of(IsaOp op)
+{
+    if (isa_info(op)->unit == UNIT_SALU)
+        return PRODUCER_SALU;
+    return isa_has(op, ISA_TRANSCENDENTAL) ? PRODUCER_TRANSCENDENTAL : PRODUCER_VALU;
+}
+
 static void step_alu(Delays *delays, const EmitInst *inst)
 {
     IsaOp op = inst->isa.op;
-    Producer producer = isa_info(op)->unit == UNIT_SALU   ? PRODUCER_SALU
-                        : isa_has(op, ISA_TRANSCENDENTAL) ? PRODUCER_TRANSCENDENTAL
-                                                          : PRODUCER_VALU;
+    Producer producer = producer_of(op);
     Footprint footprints[2];
     for (unsigned half = 0; half < emit_span(inst); half++)
         isa_footprint(&inst[half].isa, &footprints[half]);

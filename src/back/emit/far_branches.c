@@ -1,6 +1,9 @@
 /* far_branches.c - replaces each branch that cannot reach its label by a computed jump.
  *
- * Distances are measured as if every branch had to grow, so one round is enough. */
+ * Distances are measured as if every branch had to grow, so one round is enough.
+ *
+ *     s_cbranch_scc1 far    =>    s_cbranch_scc0 next;  s_getpc_b64;  add the distance;  s_setpc_b64;  next:
+ */
 #include "back/emit/pass.h"
 #include "back/mir/mir.h"
 #include "target/isa/codec.h"
@@ -19,7 +22,7 @@ static IsaOp opposite_branch(IsaOp op)
     return ISA_NONE;
 }
 
-/* The hazards pass has already run. */
+/* The hazards pass has already run, so the sequence brings its own wait for the SGPRs that it writes. */
 static void settle_sgpr_writes(Emitter *emitter, SourceLoc loc)
 {
     if (emitter->processor->generation == GFX12)

@@ -1,3 +1,4 @@
+/* flow.c - cuts a list of instructions into basic blocks, and visits them until a forward data-flow problem settles. */
 #include "back/emit/flow.h"
 #include "back/emit/pass.h"
 
@@ -45,7 +46,8 @@ Flow flow_build(Arena *arena, const EmitFunction *function)
 void flow_solve(const Flow *flow, FlowProblem problem)
 {
     bool *is_settled = ARENA_ARRAY(flow->arena, bool, flow->blocks.count);
-    /* Going back at once settles a loop before its exits are visited. */
+    /* When a back edge changes a header's state, the walk returns there at once. So a loop settles before its exits
+     * are visited. */
     for (uint32_t index = 0, next; index < flow->blocks.count; index = next) {
         next = index + 1;
         if (is_settled[index])

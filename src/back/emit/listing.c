@@ -144,12 +144,17 @@ static void print_bytes(Buffer *out, const uint8_t *bytes, uint64_t size)
         buffer_printf(out, "%s%u%s", i % 16 ? ", " : "    .byte ", bytes[i], i % 16 == 15 || i + 1 == size ? "\n" : "");
 }
 
+static const char *section_of(const HsacoData *data)
+{
+    if (data->pointer_count || (data->is_writable && data->bytes))
+        return "data";
+    return data->is_writable ? "bss" : "rodata";
+}
+
 static void print_data(const EmitListing *listing, const HsacoData *data)
 {
     Buffer *out = listing->out;
-    const char *section = data->pointer_count || (data->is_writable && data->bytes) ? "data"
-                          : data->is_writable                                       ? "bss"
-                                                                                    : "rodata";
+    const char *section = section_of(data);
     buffer_printf(out, "\n    .section .%s\n    .balign %" PRIu32 "\n", section, MAX(data->alignment, 1));
     print_definition(out, data->name, "", "object", data->size, data->is_exported);
     print_bytes(out, data->bytes, data->size);

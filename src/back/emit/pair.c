@@ -2,7 +2,11 @@
  *
  * Each instruction looks a short way ahead for a partner. Either it sinks to the partner or the partner rises to it,
  * whichever the instructions between them allow. Nothing rises above a memory instruction, since it might bring a
- * wait along and so delay that access. */
+ * wait along and so delay that access.
+ *
+ *     v_mul_f32 v0, v1, v2
+ *     v_add_f32 v3, v4, v5    =>    v_dual_mul_f32 v0, v1, v2 :: v_dual_add_f32 v3, v4, v5
+ */
 #include "back/emit/pass.h"
 #include "target/isa/codec.h"
 #include "target/isa/registers.h"

@@ -1,4 +1,8 @@
-/* shrink.c - gives each instruction its shortest form. Only short forms can be paired, so this also saves time. */
+/* shrink.c - gives each instruction its shortest form. Only short forms can be paired, so this also saves time.
+ *
+ *     v_add_f32_e64 v0, v1, s2    =>    v_add_f32_e32 v0, s2, v1      only the first source of a short form may be
+ * scalar
+ */
 #include "back/emit/pass.h"
 #include "target/isa/codec.h"
 #include "target/isa/registers.h"

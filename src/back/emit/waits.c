@@ -3,14 +3,20 @@
  * Nothing stops an instruction from using a register that a load has yet to write. The hardware only counts what is
  * outstanding, and a wait blocks until a counter has fallen to a limit. Operations of one kind finish in order, so the
  * limit for one of them is the number of that kind issued since: its age. Where paths join, the lowest age holds.
- * Scalar loads and flat accesses finish in any order. They stay at age 0, and add nothing to the age of others. */
+ * Scalar loads and flat accesses finish in any order. They stay at age 0, and add nothing to the age of others.
+ *
+ *     global_load_b32 v1, ...      its age is 1 at the addition
+ *     global_load_b32 v2, ...
+ *     s_waitcnt vmcnt(1)           so one load may stay in flight
+ *     v_add_f32 v3, v1, v1
+ */
 #include "back/emit/flow.h"
 #include "back/emit/pass.h"
 #include "target/isa/counters.h"
 #include "target/isa/registers.h"
 
-/* Beyond the registers, two imaginary ones: every operation writes the first, and those that a fence orders write both.
- */
+/* Two imaginary registers let a fence wait as a read would. Every memory operation counts as writing the first, and
+ * those that a fence orders as writing both. */
 static const RegisterRange any_operation = {REGISTER_NUMBERS, 1}, shared_access = {REGISTER_NUMBERS + 1, 1};
 
 typedef struct {

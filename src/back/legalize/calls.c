@@ -1,4 +1,7 @@
-/* A wave can only call one function at a time, so lanes that disagree about the callee take turns. */
+/* A wave can only call one function at a time, so lanes that disagree about the callee take turns.
+ *
+ *     f(x);    =>    do { g = the first lane's f;  if (f == g) g(x); } while (f != g);
+ */
 #include "back/legalize/expand.h"
 #include "back/legalize/legalize.h"
 #include "middle/ir/uniformity.h"

@@ -139,7 +139,9 @@ static Division divide(IrInst *inst, IrFacts *facts, bool may_branch)
     else
         d = may_branch ? divide_by_size(&b, x.value, y.value) : divide_64(&b, x.value, y.value);
 
-    IrInst *sign = x.sign && y.sign ? ir_binary(&b, IR_XOR, x.sign, y.sign) : x.sign ? x.sign : y.sign;
+    IrInst *sign = x.sign ? x.sign : y.sign;
+    if (x.sign && y.sign)
+        sign = ir_binary(&b, IR_XOR, x.sign, y.sign);
     d.quotient = ir_convert(&b, IR_TRUNC, inst->type, sign ? expand_apply_sign(&b, d.quotient, sign) : d.quotient);
     d.remainder =
         ir_convert(&b, IR_TRUNC, inst->type, x.sign ? expand_apply_sign(&b, d.remainder, x.sign) : d.remainder);

@@ -1,3 +1,4 @@
+/* Helpers that the expansions share: listing instructions, signs, the halves of an i64, and the sizes of accesses. */
 #include "back/legalize/expand.h"
 
 IrInstVec expand_collect(const IrFunc *fn, Arena *arena, bool (*wanted)(const IrInst *inst))
@@ -85,6 +86,7 @@ bool expand_access_fits(IrType space, uint32_t bytes, uint32_t align)
         return false;
     if (space != IR_PTR_SHARED || bytes <= 4)
         return true;
-    /* The two-address instructions take each half on its own. */
+    /* Two halves can go in one two-address instruction, which needs only each half to be aligned. Three words
+     * cannot. */
     return align >= (bytes == 12 ? 16 : bytes / 2);
 }

@@ -1,7 +1,13 @@
 /* A cycle with several entries becomes a loop: the edges that enter it, and those that go back to an entry, lead to a
  * new header instead, with a number that says which entry they meant. Nothing is cloned.
  *
- * Only the entries' phis have to move. No other value lives across an entry, except from a block that dominates all. */
+ * Only the entries' phis have to move. No other value lives across an entry, except from a block that dominates all.
+ *
+ *     if (c) goto B;              entry = c ? 1 : 0;
+ *     A: ...                =>    H: if (entry == 1) goto B;
+ *     B: ... goto A;              A: ...
+ *                                 B: ... entry = 0; goto H;
+ */
 #include "back/legalize/expand.h"
 #include "back/legalize/graph.h"
 #include "back/legalize/legalize.h"

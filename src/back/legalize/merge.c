@@ -2,7 +2,10 @@
  *
  * A walk through each block gathers groups of accesses with one base that can all move together: loads up to the first
  * of them, stores down to the last. A group closes when something gets in the way, and is then cut into runs.
- * Loads and stores take separate walks, because each kind's moves are only safe while the other stands still. */
+ * Loads and stores take separate walks, because each kind's moves are only safe while the other stands still.
+ *
+ *     a = p[0];  b = p[1];    =>    w = the 8 bytes at p;  a = low half of w;  b = high half of w;
+ */
 #include "back/legalize/expand.h"
 #include "back/legalize/legalize.h"
 #include "middle/ir/alias.h"

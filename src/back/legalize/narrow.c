@@ -1,7 +1,11 @@
 /* Arithmetic on i1, i8 and i16 moves to i32, since registers have 32 bits.
  *
  * First each narrow result becomes the trunc of a word whose upper bits are arbitrary, and only operations that read
- * those bits extend it. Then the extensions that known bits show to be needless go. */
+ * those bits extend it. Then the extensions that known bits show to be needless go.
+ *
+ *     add i8 x, y     =>    add i32 x, y                    the low 8 bits are right whatever lies above them
+ *     lshr i8 x, 1    =>    lshr i32 (x & 0xff), 1          upper bits would move down into the result
+ */
 #include "back/legalize/expand.h"
 #include "back/legalize/legalize.h"
 #include "middle/ir/known.h"
@@ -84,9 +88,11 @@ static Extension extension_for(IrOp op)
 static IrInst *operand(Widener *w, const IrInst *inst, uint32_t index)
 {
     IrInst *value = ir_arg(inst, index);
-    /* A small negative addend stays small. */
+    if (!is_below_word(value->type))
+        return value;
+    /* A constant addend is extended with its sign, so that -1 stays an inline constant and does not become 255. */
     bool is_addend = value->op == IR_CONST && (inst->op == IR_ADD || inst->op == IR_SUB);
-    return is_below_word(value->type) ? extend(w, value, is_addend ? SIGN_BITS : extension_for(inst->op)) : value;
+    return extend(w, value, is_addend ? SIGN_BITS : extension_for(inst->op));
 }
 
 static IrInst *widen_phi(Widener *w, IrInst *phi)

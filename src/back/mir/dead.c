@@ -1,5 +1,7 @@
-/* Definitions precede their uses in wave order, so one backward sweep with use counts finds everything but the
- * operands of dead phis, which the optimiser has removed already. */
+/* Removes the machine instructions whose results nothing reads, such as a shift that selection folded into its user.
+ *
+ * Definitions precede their uses in wave order, so one backward sweep with use counts finds them all. It would miss
+ * the operands of a dead phi, but the optimiser has removed those already. */
 #include "back/mir/passes.h"
 
 static void drop_uses(uint32_t *uses, MirInst *inst)

@@ -1,7 +1,9 @@
-/* The parts of the calling convention that wait for the frame's size.
+/* Adds the parts of the calling convention that had to wait for the frame's size: moving the stack pointer around a
+ * call, and reaching offsets that are too large for an instruction.
  *
- * The VGPRs that hold spilled SGPRs are written whatever EXEC holds. So a callable function saves all their lanes,
- * which may belong to its caller, and a caller saves their active lanes, which any callee may overwrite. */
+ * It also saves the holders, which are the VGPRs whose lanes hold spilled SGPRs. Those are written whatever EXEC
+ * holds. So a callable function saves all their lanes, which may belong to its caller, and a caller saves their
+ * active lanes, which any callee may overwrite. */
 #include "back/mir/passes.h"
 
 typedef struct {
@@ -22,7 +24,8 @@ static void move_holders(Framer *f, MirInst *(*move)(MirBuilder *, Operand, uint
         mir_note_move(f->fn, move(&f->out, operand_part(f->holders, i, 1), offset + 4 * i), DEBUG_CALL_FRAME, 1);
 }
 
-/* The old EXEC waits in a register that holds nothing at a function's entry or exit. */
+/* Saves or restores all lanes of the holders. Meanwhile EXEC is kept in VCC_HI, which is free at a function's entry
+ * and exit. */
 static void move_callers_holders(Framer *f, MirInst *(*move)(MirBuilder *, Operand, uint32_t))
 {
     Operand saved_exec = operand_sgpr(SGPR_VCC_HI, 1);
@@ -60,7 +63,8 @@ static void add_convention(Framer *f, MirInst *inst)
     VEC_PUSH(f->fn->arena, f->out.insts, inst);
 }
 
-/* Spill code can stand where SCC is live. */
+/* Puts an offset that does not fit its instruction in a spare SGPR. Adding it sets SCC, and spill code can stand
+ * where SCC is live, so SCC is saved and restored. */
 static void reach_far_offset(Framer *f, MirInst *inst)
 {
     Operand address = operand_sgpr(SGPR_SPARE, 1), saved_scc = operand_sgpr(SGPR_SPARE + 1, 1);

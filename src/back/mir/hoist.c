@@ -1,4 +1,7 @@
-/* Each instruction that moves keeps a register busy throughout the loop, so a loop gives up only a few. */
+/* Moves out of loops the invariant instructions that selection made, which the optimiser never saw: a constant or an
+ * SGPR moved to a VGPR, the address of a symbol, a base plus a large offset.
+ *
+ * Each that moves keeps a register busy throughout the loop, so a loop gives up only a few. */
 #include "back/mir/passes.h"
 
 enum { MOST_HOISTED_PER_LOOP = 8 };

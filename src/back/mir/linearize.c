@@ -1,6 +1,13 @@
-/* Partial linearisation, after Moll and Hack: the wave walks the blocks in order, and lanes that branch ahead wait
- * until it reaches their block. A block at which no lane can be waiting is entered by a plain scalar branch, so
- * uniform control flow stays as it is. No block ever runs with an empty EXEC, but for short harmless ones. */
+/* Turns divergent branches into changes of EXEC, the mask of the lanes that are running.
+ *
+ *     if (c) A; else B;        waiting = EXEC & ~c;  EXEC &= c;  A
+ *     C                  =>    done = EXEC;  EXEC = waiting;     B
+ *                              EXEC |= done;                     C
+ *
+ * This is partial linearisation (Moll and Hack, 2018): the wave walks the blocks in order, and lanes that branch
+ * ahead wait in a mask until it reaches their block. A block at which no lane can be waiting is entered by a plain
+ * scalar branch, so uniform control flow stays as it is. A block whose mask is empty is skipped, unless it is short
+ * and harmless. */
 #include "back/mir/passes.h"
 
 /* Skipping a block costs about as much as running this many instructions. */
@@ -353,8 +360,9 @@ static void emit_body(Linearizer *l, const Node *node)
         emit_jump(l, node, node->targets[0]);
 }
 
-/* The return comes last even if dead ends, such as traps, then lie between it and its dominators. In the graph the wave
- * can skip those dominators and still get there, though it never does. So what the return reads needs a start. */
+/* Gives the registers that the return reads a definition on every path, for the sake of liveness. The return is the
+ * last block, so dead ends such as traps may lie between it and its dominators. The linear graph then has a path
+ * that skips those dominators, though the wave never takes it. */
 static void start_what_the_return_reads(const Linearizer *l)
 {
     const Node *last = &l->nodes[l->count - 1];

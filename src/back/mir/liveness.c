@@ -1,3 +1,5 @@
+/* Computes live ranges: first which registers are live at the end of each block, then the segments, in one backward
+ * walk. It also tests ranges for interference, and joins them. */
 #include "back/mir/liveness.h"
 
 enum { NOT_LIVE = 0 };
@@ -124,7 +126,7 @@ static void make_live(Analysis *a, uint32_t reg, uint32_t point)
     VEC_PUSH(a->arena, &a->live, reg);
 }
 
-/* Segments arrive last first. */
+/* The walk goes backwards, so a range gets its last segment first. */
 static void end_life(Analysis *a, uint32_t reg, uint32_t start, uint32_t value)
 {
     LiveRange *range = &a->result.ranges[reg];

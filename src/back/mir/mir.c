@@ -1,3 +1,4 @@
+/* Builds machine IR, and answers questions about its instructions, its loops and its frame. */
 #include "back/mir/mir.h"
 
 MirBlock *mir_new_block(MirFunc *fn)
@@ -59,7 +60,9 @@ void mir_find_structure(MirFunc *fn)
 
 unsigned mir_alignment(Operand operand)
 {
-    return operand.kind == OPERAND_VGPR ? 1 : operand.width > 2 ? 4 : operand.width;
+    if (operand.kind == OPERAND_VGPR)
+        return 1;
+    return operand.width > 2 ? 4 : operand.width;
 }
 
 static uint64_t word_key(OperandKind bank, uint32_t reg)

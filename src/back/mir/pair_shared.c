@@ -1,4 +1,9 @@
-/* The two-address forms hold two 8-bit offsets, counted in elements or in units of 64 elements. */
+/* Joins two accesses to shared memory that have one base register.
+ *
+ *     ds_load_b32 v1, v0 offset:8
+ *     ds_load_b32 v2, v0 offset:264    =>    ds_load_2addr_b32 v[1:2], v0 offset0:2 offset1:66
+ *
+ * The two-address forms hold two 8-bit offsets, counted in elements or in units of 64 elements. */
 #include "back/mir/passes.h"
 
 enum { SEARCH_DISTANCE = 48, OFFSET_COUNT = 256, STRIDE = 64 };

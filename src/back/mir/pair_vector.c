@@ -1,5 +1,6 @@
-/* Emission makes the dual issues, from what the registers allow. This only puts likely halves side by side and marks
- * them, so that the allocator can keep their registers in different banks. */
+/* Prepares dual issues: it puts side by side, and marks, two vector instructions that could issue as one. The
+ * allocator then tries to keep their registers in different banks. The pairs themselves are made by emit/pair.c,
+ * from what the real registers allow. */
 #include "back/mir/passes.h"
 
 enum { SEARCH_DISTANCE = 12, LAST_X_OPCODE = 15 };

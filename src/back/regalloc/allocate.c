@@ -1,15 +1,17 @@
-/* Colours the bundles of one bank.
+/* Allocates the registers of one bank: coalesce.c groups the virtual ones into bundles, this file colours them
+ * (gives each a run of physical registers that is free for all its life), and spill.c deals with any that get none.
  *
  * Taking bundles in the order that they start is optimal for SSA values of one width, and close to it here. If that
- * runs out of registers, the bundles that matter most go first instead, those left over are spilled, and all is
- * done again. */
+ * runs out of registers, the bundles that matter most go first instead, those left over are spilled, and all is done
+ * again. */
 #include "back/mir/passes.h"
 #include "back/regalloc/bundle.h"
 #include "back/regalloc/register_map.h"
 
 #include <stdlib.h>
 
-/* A mask that lived longer in VCC would keep more short forms out of it than it gains. */
+/* Short encodings can name only VCC as their mask, so a mask prefers VCC. One that lives longer than this would keep
+ * too many others out of it. */
 enum { LONGEST_LIFE_IN_VCC = 24, WIDEST_BUNDLE = 16, VGPR_BANKS = 4, VGPR_COUNT_UNIT = 8 };
 
 typedef struct {
@@ -110,7 +112,8 @@ static int32_t choose_register(const Allocator *a, const Bundle *bundle)
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* The last resort makes the order total, so that it does not depend on qsort. */
+/* Hinted bundles go first, then wide ones, then early ones. Addresses break the remaining ties, so that the order
+ * does not depend on qsort. */
 static int by_shape_then_start(const void *left, const void *right)
 {
     const Bundle *a = *(Bundle *const *)left, *b = *(Bundle *const *)right;

@@ -1,3 +1,5 @@
+/* The check keeps facts of the form "this place holds that virtual register's value". A write makes and ends facts,
+ * a copy or a spill passes them on, and where paths join only the common ones remain. Every read must find its fact. */
 #include "back/regalloc/check_allocation.h"
 
 #include <stdlib.h>
@@ -138,8 +140,9 @@ static void run_original(Checker *c, const Original *original, const MirBlock *b
 static void run_spill_code(Checker *c, const IsaInst *inst)
 {
     bool is_scalar = c->bank == OPERAND_SGPR, is_reload = inst->dst[0].kind == c->bank;
-    Operand registers = is_reload ? inst->dst[0] : inst->src[is_scalar ? 0 : 1],
-            holder = is_reload ? inst->src[0] : inst->dst[0];
+    Operand stored = inst->src[is_scalar ? 0 : 1];
+    Operand registers = is_reload ? inst->dst[0] : stored;
+    Operand holder = is_reload ? inst->src[0] : inst->dst[0];
     uint32_t slot =
         FIRST_SLOT + (is_scalar ? holder.reg * WAVE_LANES + (uint32_t)inst->src[1].bits : (uint32_t)inst->imm / 4);
     for (unsigned word = 0; word < registers.width; word++)
@@ -165,7 +168,9 @@ static void run_block(Checker *c, const MirBlock *block)
 static int by_value_then_place(const void *left, const void *right)
 {
     const Fact *a = left, *b = right;
-    return a->value != b->value ? (a->value > b->value ? 1 : -1) : (a->place > b->place) - (a->place < b->place);
+    if (a->value != b->value)
+        return a->value > b->value ? 1 : -1;
+    return (a->place > b->place) - (a->place < b->place);
 }
 
 static bool contains(const Facts *facts, uint32_t value, uint32_t place)

@@ -1,3 +1,11 @@
+/* Groups virtual registers into bundles, so that copies vanish.
+ *
+ *     %v1 = add %v0, 1
+ *     %v2 = copy %v1       %v1 and %v2 join one bundle, get one register, and the copy goes
+ *
+ * Two bundles merge if they never hold different values at the same time. The copies in the deepest loops are tried
+ * first. On the way, each bundle learns what colouring needs to know: its weight, its alignment, a register that it
+ * would like, and its rivals for a bank. */
 #include "back/regalloc/bundle.h"
 
 enum { DEEPEST_WEIGHED_LOOP = 6, LOOP_WEIGHT_LOG2 = 3 };

@@ -1,3 +1,5 @@
+/* Keeps a set of taken registers for each point, and for each span of points. A query takes whole spans where it
+ * can, and single points at the ends. */
 #include "back/regalloc/register_map.h"
 
 enum { SPAN = 64 };

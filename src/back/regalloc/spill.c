@@ -1,4 +1,9 @@
-/* Spilled VGPRs live in the frame, and spilled SGPRs in the lanes of extra VGPRs. Neither way touches SCC. */
+/* Keeps the bundles that got no register in memory. Each write is followed by a store, and each read follows a
+ * reload, through new registers that live only that long.
+ *
+ *     %v7 = add %v7, 1    =>    %v20 = reload slot 3;  %v21 = add %v20, 1;  spill %v21 to slot 3
+ *
+ * Spilled VGPRs live in the frame, and spilled SGPRs in the lanes of extra VGPRs. Neither way touches SCC. */
 #include "back/regalloc/bundle.h"
 
 #include <stdlib.h>

@@ -1,4 +1,10 @@
-/* An instruction has room for one literal, and a vector one for two scalar values in all, the literal included. */
+/* Emits an ALU instruction for any sources, by first moving to registers those that it cannot take.
+ *
+ * Scalar values reach a vector instruction over the constant bus, which carries two of them, a literal included. No
+ * instruction has room for more than one literal.
+ *
+ *     v_fma_f32 v0, s1, s2, s3    =>    v_mov_b32 v9, s1;  v_fma_f32 v0, v9, s2, s3
+ */
 #include "back/select/selector.h"
 
 enum { MOST_SOURCES = 3 };
@@ -17,7 +23,7 @@ static ConstantBus empty_bus(IsaOp op)
     return (ConstantBus){.room = isa_has(op, ISA_ONE_SCALAR) || reads_vcc ? 1 : 2};
 }
 
-/* Returns whether the source could stay as it is. */
+/* Puts a source on the bus, if it needs a place there. Returns false if it must move to a register instead. */
 static bool board(ConstantBus *bus, IsaOp op, unsigned index, Operand source)
 {
     IsaType type = isa_info(op)->src[index];

@@ -1,4 +1,7 @@
-/* A wrong guess about a uniform value costs a move between the banks, and nothing worse. */
+/* Predicts which values will live in VGPRs, since a phi needs its bank before its arguments are selected.
+ *
+ * Divergent values do. So does a uniform one that only the vector unit can compute, such as a double, and whatever
+ * is computed from that. A wrong guess about a uniform value costs a move between the banks, and nothing worse. */
 #include "back/select/selector.h"
 
 /* Whether its result is scalar wherever its arguments are. */

@@ -82,7 +82,7 @@ void select_call(Selector *s, const IrInst *inst)
     call->isa.src[0] = callee;
     call->isa.src[1] = operand_vgpr(first, end - first);
     call->isa.src[2] = launch_values;
-    /* Anything kept for reuse would have to be spilled. */
+    /* Forget the values that were kept for reuse: to keep one across the call would mean spilling it. */
     s->recipes = (Map){0};
     if (!inst->uses)
         return;

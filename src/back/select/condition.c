@@ -45,7 +45,11 @@ static IsaOp scalar_op(Selector *s, const IrInst *compare)
         return is_narrow(s, compare) && s->fn->processor->traits & FEATURE_SALU_FLOAT ? floats[predicate] : ISA_NONE;
     if (is_narrow(s, compare))
         return integers[!!(predicate & IR_SIGNED)][predicate & ORDERS];
-    return predicate == IR_EQUAL ? ISA_s_cmp_eq_u64 : predicate == IR_NOT_EQUAL ? ISA_s_cmp_lg_u64 : ISA_NONE;
+    switch (predicate) {
+    case IR_EQUAL: return ISA_s_cmp_eq_u64;
+    case IR_NOT_EQUAL: return ISA_s_cmp_lg_u64;
+    default: return ISA_NONE;
+    }
 }
 
 static Operand integer_source(Selector *s, const IrInst *compare, uint32_t index)

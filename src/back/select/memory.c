@@ -76,9 +76,8 @@ static Operand emit_access(Selector *s, IsaOp op, const IrInst *origin, unsigned
     const IsaInfo *info = isa_info(op);
     Address address = sel_address(s, op, ir_arg(origin, 0), 4 * word);
     unsigned result_words = isa_type(info->dst[0])->width[s->fn->processor->generation];
-    Operand result = has_result
-                         ? mir_new_register(s->fn, info->unit == UNIT_SMEM ? OPERAND_SGPR : OPERAND_VGPR, result_words)
-                         : NO_OPERAND;
+    OperandKind bank = info->unit == UNIT_SMEM ? OPERAND_SGPR : OPERAND_VGPR;
+    Operand result = has_result ? mir_new_register(s->fn, bank, result_words) : NO_OPERAND;
     MirInst *inst = info->unit == UNIT_SMEM ? mir_emit(&s->out, op, result, address.scalar, address.vector)
                                             : mir_emit(&s->out, op, result, address.vector, data);
     if (info->unit != UNIT_SMEM)
@@ -159,9 +158,9 @@ void select_atomic(Selector *s, const IrInst *inst)
     unsigned count = word_count(inst->type);
     const AtomicForms *forms = &atomic_forms[inst->as.memory.atomic][count - 1];
     bool is_shared = space_of(inst) == SPACE_SHARED, has_result = inst->uses || (is_shared && !forms->shared);
-    IsaOp op = is_shared                      ? (has_result ? forms->shared_returning : forms->shared)
-               : space_of(inst) == SPACE_FLAT ? forms->flat
-                                              : forms->global;
+    IsaOp op = space_of(inst) == SPACE_FLAT ? forms->flat : forms->global;
+    if (is_shared)
+        op = has_result ? forms->shared_returning : forms->shared;
     ASSERT(op && space_of(inst) != SPACE_PRIVATE);
 
     /* The new value comes first, and the comparand second. */

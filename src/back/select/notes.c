@@ -63,7 +63,11 @@ static DebugKind kind_of(const Selector *s, const IrInst *access, const IrPart *
         return DEBUG_ATOMIC;
     if (access->flags & IR_VOLATILE)
         return sources_in_library(s->fn->debug->sources, part->loc) ? DEBUG_ATOMIC : DEBUG_VOLATILE;
-    return part->purpose == IR_FOR_COPY ? DEBUG_COPY : part->purpose == IR_FOR_GUESS ? DEBUG_SPECULATIVE : DEBUG_PLAIN;
+    switch (part->purpose) {
+    case IR_FOR_COPY: return DEBUG_COPY;
+    case IR_FOR_GUESS: return DEBUG_SPECULATIVE;
+    default: return DEBUG_PLAIN;
+    }
 }
 
 static uint32_t alignment_at(uint32_t alignment, uint32_t distance)
@@ -168,9 +172,18 @@ static HsacoNote event_for(Selector *s, DebugKind kind, const IrInst *origin, Op
     return note;
 }
 
+static DebugKind event_kind(IrOp ordering)
+{
+    switch (ordering) {
+    case IR_FENCE: return DEBUG_FENCE;
+    case IR_BARRIER: return DEBUG_BARRIER;
+    default: return DEBUG_WARP_SYNC;
+    }
+}
+
 void sel_note_ordering(Selector *s, MirInst *inst, const IrInst *origin, Operand mask)
 {
-    DebugKind kind = origin->op == IR_FENCE ? DEBUG_FENCE : origin->op == IR_BARRIER ? DEBUG_BARRIER : DEBUG_WARP_SYNC;
+    DebugKind kind = event_kind(origin->op);
     if (!s->fn->debug)
         return;
     mir_add_note(s->fn, &inst->notes, event_for(s, kind, origin, mask));

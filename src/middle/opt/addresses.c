@@ -1,7 +1,14 @@
 /* Shapes addresses for the hardware, which adds a constant for free, and a 32-bit offset to a scalar base.
  *
  * Accesses that differ by constants share one base. That base is summed with what is uniform or invariant first, so
- * that the scalar unit does it or it leaves the loop; a part that grows steadily becomes a pointer that is stepped. */
+ * that the scalar unit does it or it leaves the loop; a part that grows steadily becomes a pointer that is stepped.
+ *
+ *     for (i = 0; i < n; i++)              for (p = a + threadIdx.x; ...; p += w)
+ *         s += a[i * w + threadIdx.x]  =>      s += p[0]
+ *            * a[i * w + threadIdx.x + 1];        * p[1];
+ *
+ * The accesses are first sorted into groups by their linear form (see linear.h). Then each group is planned, and
+ * only then is any rewritten. */
 #include "middle/ir/alias.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/linear.h"
@@ -181,7 +188,8 @@ static bool choose_form(Shaper *s, Group *group)
     bool steps = group->loop && linear_from_address(&options, first->value, &stepped) && can_step(s, group, &stepped) &&
                  is_worth_stepping(s, &plain, &stepped);
     group->form = steps ? stepped : plain;
-    /* Each more term of a wide address is a 64-bit addition, which the first member's own address saves. */
+    /* Each term of a wide address costs a 64-bit addition. If the first member has its address for fewer, it keeps
+     * it. */
     uint32_t additions = group->loop ? count_terms(&plain, TERM_VARYING) : plain.count;
     return steps || !is_wide || first->user->block != group->place || additions <= count_variable_steps(first->value);
 }
@@ -239,8 +247,10 @@ static IrInst *add_terms(IrBuilder *b, const Linear *form, IrType type, TermKind
         value = scaled(b, value, (uint64_t)((int64_t)term->scale / ((int64_t)1 << shift)));
         own = own ? ir_binary(b, IR_ADD, own, value) : value;
     }
-    own = own ? scaled(b, own, (uint64_t)1 << shift) : NULL;
-    return sum && own ? ir_binary(b, IR_ADD, sum, own) : sum ? sum : own;
+    if (!own)
+        return sum;
+    own = scaled(b, own, (uint64_t)1 << shift);
+    return sum ? ir_binary(b, IR_ADD, sum, own) : own;
 }
 
 static IrInst *advance(IrBuilder *b, const Linear *form, IrInst *pointer, IrInst *offset)

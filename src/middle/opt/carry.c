@@ -1,6 +1,11 @@
-/* Carries a place that an innermost loop keeps updating, like the left side of `c[i] += ...`, in a register.
- * If nothing else in the loop can read it, the stores wait until the loop ends too. The place becomes a local
- * variable here, and promotion does the rest. */
+/* Carries a place that an innermost loop keeps updating in a register.
+ *
+ *     for (...)                  t = c[i];
+ *         c[i] += a[k];    =>    for (...) t += a[k];
+ *                                c[i] = t;
+ *
+ * The store stays in the loop if something else there may read the place. This pass makes `t` a local variable, and
+ * has mem2reg do the rest. */
 #include "middle/ir/alias.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/loop.h"

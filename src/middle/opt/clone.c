@@ -1,3 +1,4 @@
+/* Copies blocks within a function or into another, and repairs SSA form where a value then has several definitions. */
 #include "middle/opt/clone.h"
 
 #include "middle/ir/dominators.h"

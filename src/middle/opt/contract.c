@@ -1,5 +1,9 @@
 /* Fuses a multiplication into the additions that use it, as CUDA allows by default. It happens only if the product
- * then goes away, and never brings one into a loop. */
+ * then goes away, and never brings one into a loop.
+ *
+ *     a * b + c    =>    fma(a, b, c)
+ *     c - a * b    =>    fma(-a, b, c)
+ */
 #include "middle/ir/loops.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"
@@ -36,9 +40,11 @@ static IrInst *fusable_product(const IrLoops *loops, const IrInst *sum, uint32_t
 
 static IrInst *negate_if(IrBuilder *b, bool negates, IrInst *value)
 {
-    if (negates && value->op == IR_CONST)
+    if (!negates)
+        return value;
+    if (value->op == IR_CONST)
         return ir_const(b->fn, value->type, value->as.bits ^ (low_mask(ir_type_bits(value->type) - 1) + 1));
-    return !negates ? value : value->op == IR_FNEG ? ir_arg(value, 0) : ir_unary(b, IR_FNEG, value);
+    return value->op == IR_FNEG ? ir_arg(value, 0) : ir_unary(b, IR_FNEG, value);
 }
 
 static bool contract(const IrLoops *loops, IrInst *sum, Arena *scratch)

@@ -1,4 +1,7 @@
-/* Removes stores that a later one in the block overwrites unread, and stores to local variables that nothing reads. */
+/* Removes stores that a later one in the block overwrites unread, and stores to local variables that nothing reads.
+ *
+ *     *p = 0; *p = x;    =>    *p = x;
+ */
 #include "middle/ir/alias.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"

@@ -1,5 +1,9 @@
 /* Division by a constant as a multiplication (Granlund and Montgomery, 1994), and a remainder by way of the quotient.
- * The fewer bits a dividend is known to have, the shorter the sequence. */
+ * The fewer bits a dividend is known to have, the shorter the sequence.
+ *
+ *     x / 10    =>    umulhi(x, 0xcccccccd) >> 3      since 0xcccccccd is 2^35 / 10, rounded up
+ *     x % 10    =>    x - x / 10 * 10
+ */
 #include "middle/ir/known.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"

@@ -1,3 +1,4 @@
+/* Small changes to instructions and edges, and the estimate of what an instruction costs. */
 #include "middle/opt/edit.h"
 
 void opt_remove_with_operands(IrInst *inst, Arena *scratch)

@@ -1,5 +1,9 @@
-/* Gives the accesses of a small local variable constant addresses, so that it can leave scratch memory. One through a
- * choice of pointers, as after `std::max`, becomes a branch; one with a variable index becomes selects. */
+/* Gives the accesses of a small local variable constant addresses, so that split and mem2reg can take it out of
+ * scratch memory.
+ *
+ *     x = a[i];           =>    x = i & 1 ? a[1] : a[0];       with int a[2]
+ *     x = *(c ? p : q);   =>    if (c) x = *p; else x = *q;    as after std::max, which returns a reference
+ */
 #include "middle/ir/alias.h"
 #include "middle/ir/known.h"
 #include "middle/opt/edit.h"
@@ -26,7 +30,7 @@ static IrType accessed_type(const IrInst *access)
     return access->op == IR_LOAD ? access->type : ir_arg(access, 1)->type;
 }
 
-/* None if the access may be out of line with its own size. */
+/* Gives no places unless each offset that the access may have is a multiple of its size. */
 static Places places_of(Exposer *e, const IrInst *access)
 {
     uint32_t size = ir_type_bytes(accessed_type(access)), constant = 0;

@@ -1,3 +1,4 @@
+/* Recognises a branch around one block, for prefetch and overlap. */
 #include "middle/opt/guard.h"
 
 static bool only_loads_and_computes(const IrBlock *block)

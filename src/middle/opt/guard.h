@@ -19,7 +19,8 @@ static inline uint32_t guard_slow_words(const IrInst *inst)
     return is_slow ? (ir_type_bytes(inst->type) + 3) / 4 : 0;
 }
 
-/* A narrow load does this itself, so the two belong together. */
+/* Whether it widens the result of a byte or short load. The hardware does both in one instruction, so they stay
+ * together. */
 static inline bool guard_extends_load(const IrInst *inst)
 {
     return (inst->op == IR_ZEXT || inst->op == IR_SEXT) && inst->type == IR_I32 && guard_slow_words(ir_arg(inst, 0)) &&

@@ -1,3 +1,5 @@
+/* Answers whether a write can have come between two points. Where paths join, the blocks on the way are searched
+ * only if someone asks, and only up to a limit. */
 #include "middle/opt/history.h"
 
 enum { MAX_REGION_BLOCKS = 48, MAX_WRITES = 96 };

@@ -1,5 +1,9 @@
 /* Moves what is the same in every iteration to before the loop, inner loops first. A load moves if nothing in the
- * loop can write its place, and it either was certain to run or cannot fault. */
+ * loop can write its place, and it either was certain to run or cannot fault.
+ *
+ *     for (...)                      t = a * b;
+ *         p[i] = a * b + i;    =>    for (...) p[i] = t + i;
+ */
 #include "middle/ir/alias.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/loop.h"

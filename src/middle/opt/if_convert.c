@@ -1,5 +1,9 @@
 /* If-conversion. A wave runs both sides of a divergent branch anyway, and pays for the masks too, so short sides that
- * are safe to run become selects, and chains of && and || become one branch. */
+ * are safe to run become selects, and chains of && and || become one branch.
+ *
+ *     if (c) x = a + 1; else x = b;    =>    t = a + 1;  x = c ? t : b;
+ *     if (i < n) if (j < m) f();       =>    if ((i < n) & (j < m)) f();
+ */
 #include "middle/ir/alias.h"
 #include "middle/ir/dominators.h"
 #include "middle/opt/edit.h"
@@ -16,7 +20,7 @@ static bool is_safe_anywhere(IrAliases *aliases, const IrInst *inst)
     return ir_is_dereferenceable(aliases, &location) && ir_is_read_only(aliases, &location);
 }
 
-/* Of running all that comes before `end` whether or not it is wanted. */
+/* What it costs to run the block up to `end` in the lanes that did not ask for it. TOO_COSTLY if that is unsafe. */
 static uint32_t speculation_cost(IrAliases *aliases, const IrBlock *block, const IrInst *end)
 {
     uint32_t cost = block->preds.count == 1 ? 0 : TOO_COSTLY;
@@ -31,7 +35,7 @@ static uint32_t selection_cost(const IrBlock *join, const IrBlock *a, const IrBl
     IR_EACH_PHI(phi, join)
         if (opt_incoming(phi, a) != opt_incoming(phi, b))
             cost += ir_type_bits(phi->type) > 32 ? 2 : 1;
-    /* With a branch, about half of them would be moves. */
+    /* Only half count, since with a branch about half of the phis would need a move anyway. */
     return cost / 2;
 }
 
@@ -75,7 +79,7 @@ static bool merge_stores(const IrBlock *a, const IrBlock *b, IrBlock *join)
     return changed;
 }
 
-/* A side that is missing is the head itself. */
+/* Turns an if, with or without an else, into selects. For a side that is missing, pass the head itself. */
 static bool convert_sides(IrAliases *aliases, IrBlock *head, IrBlock *if_true, IrBlock *if_false, IrBlock *join)
 {
     IrBlock *sides[] = {if_true, if_false};
@@ -99,7 +103,8 @@ static bool convert_sides(IrAliases *aliases, IrBlock *head, IrBlock *if_true, I
     return true;
 }
 
-/* The head goes to `second` on one side and to a shared block on the other, as `second` may too. */
+/* Makes one branch of `a && b` or `a || b`. The head tests a, and goes to `second` or to `shared`. `second` tests b,
+ * and goes to `shared` or onward. */
 static bool merge_conditions(IrAliases *aliases, IrBlock *head, uint32_t side)
 {
     IrBlock *second = head->succs.items[side], *shared = head->succs.items[!side];

@@ -1,7 +1,11 @@
 /* Marks the loads that see memory as the launch found it, which lets the back end use the scalar cache.
  *
  * Writes fall into classes by their object, and the classes that may have run flow forwards through the graph. After a
- * barrier, those that may have run before any barrier count as well, since other threads may have taken other paths. */
+ * barrier, those that may have run before any barrier count as well, since other threads may have taken other paths.
+ *
+ *     x = in[0];  out[i] = x;      the load is marked: no write can come before it
+ *     out[i] = 1;  x = in[0];      it is not, unless __restrict__ shows that the two are apart
+ */
 #include "middle/ir/alias.h"
 #include "middle/ir/dominators.h"
 #include "middle/opt/opt.h"

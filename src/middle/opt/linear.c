@@ -1,3 +1,7 @@
+/* Takes an address apart into the linear form of linear.h.
+ *
+ *     &a[4 * i + j + 1], with float a[]    =>    a + 16 * i + 4 * j + 4
+ */
 #include "middle/opt/linear.h"
 
 enum { MAX_DEPTH = 10, MAX_NODES = 64 };

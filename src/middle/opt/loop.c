@@ -1,3 +1,4 @@
+/* Gives loops a preheader and one latch, finds their counters, and estimates their cost and divergence. */
 #include "middle/opt/loop.h"
 
 #include "middle/opt/edit.h"

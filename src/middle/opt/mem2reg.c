@@ -1,5 +1,18 @@
-/* Turns local variables that are only loaded and stored whole into SSA values (Cytron and others, 1991).
- * Some of the phis are never used; removing dead code takes them away. */
+/* Builds SSA form: a local variable that is only loaded and stored whole becomes plain values (Cytron and others,
+ * 1991).
+ *
+ *     b0: store x, 1;  branch c -> b1, b2          b0: branch c -> b1, b2
+ *     b1: store x, 2;  jump -> b2           =>     b1: jump -> b2
+ *     b2: y = load x                               b2: y = phi [b0: 1], [b1: 2]
+ *
+ * A variable needs a phi wherever a path from one of its stores first meets a path that avoids that store. Those
+ * blocks are the store's dominance frontier. So the pass
+ *
+ *     1. finds each block's frontier,
+ *     2. places a phi in the frontier of each store, and of each phi that this adds, and
+ *     3. walks down the dominator tree, replacing each load by the value that the variable holds there.
+ *
+ * Some of the phis are never used; dead-code takes them away. */
 #include "middle/ir/dominators.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"
@@ -9,6 +22,7 @@ typedef struct {
     IrType type;
 } Local;
 
+/* An entry of the undo log: what a variable held before a block gave it a new value. */
 typedef struct {
     Local *local;
     IrInst *value;
@@ -147,6 +161,16 @@ static void fill_phis(const Promoter *p, Edge edge)
             ir_set_arg(phi, edge.pred_index, value_of(p, local_of(p, phi)));
 }
 
+/* The variable that a load or store accesses, or that one of our phis stands for. NULL for any other instruction. */
+static Local *local_behind(const Promoter *p, const IrInst *inst)
+{
+    if (inst->op == IR_PHI)
+        return local_of(p, inst);
+    bool is_access = (inst->op == IR_LOAD || inst->op == IR_STORE) && ir_arg(inst, 0)->op == IR_ALLOCA;
+    return is_access ? local_of(p, ir_arg(inst, 0)) : NULL;
+}
+
+/* First restores the values that were hidden by blocks which do not dominate this one. */
 static void rename_block(Promoter *p, const IrBlock *block)
 {
     while (p->hidden.count && !ir_dominates(&p->dominators, VEC_LAST(&p->hidden).block, block)) {
@@ -154,8 +178,7 @@ static void rename_block(Promoter *p, const IrBlock *block)
         hidden.local->value = hidden.value;
     }
     IR_EACH_INST(inst, block) {
-        bool is_access = (inst->op == IR_LOAD || inst->op == IR_STORE) && ir_arg(inst, 0)->op == IR_ALLOCA;
-        Local *local = is_access ? local_of(p, ir_arg(inst, 0)) : inst->op == IR_PHI ? local_of(p, inst) : NULL;
+        Local *local = local_behind(p, inst);
         if (local && inst->op == IR_LOAD) {
             ir_replace(inst, value_of(p, local));
         } else if (local && inst->op == IR_STORE) {

@@ -1,5 +1,10 @@
-/* Value numbering down the dominator tree. A value that is computed again, or loaded from where it is known to be,
- * is reused; one that both sides of a branch compute moves above it; a condition that a branch decided is a constant.
+/* Value numbering, in a walk down the dominator tree. Whatever is known in a block is known in all that it
+ * dominates.
+ *
+ *     x = a + b;  y = a + b;                    y is x
+ *     *p = v;  y = *p;                          y is v, if nothing in between can write there
+ *     if (c) f(a * b); else g(a * b);           the product moves above the branch
+ *     if (i < n) { if (i < n) ... }             the inner condition is true
  */
 #include "middle/ir/known.h"
 #include "middle/opt/edit.h"
@@ -223,7 +228,8 @@ static IrKnown known_here(Numbering *n, const IrInst *value, const IrBlock *bloc
     return known;
 }
 
-/* The orders of a comparison's two values that an earlier comparison of them leaves open. */
+/* Which of less, equal, greater and unordered are still possible for the two values, given an earlier comparison of
+ * them. */
 static uint32_t orders_left_by(const Condition *condition, const IrInst *compare)
 {
     const IrInst *earlier = condition->value;

@@ -12,7 +12,8 @@
 #include "middle/opt/guard.h"
 #include "middle/opt/opt.h"
 
-/* In words. Loads get what is left of the registers at full occupancy once the loops around them have theirs. */
+/* Counted in dwords of registers. A batch of loads gets those that are left, at full occupancy, beside the values
+ * that the loops around it carry. */
 enum { AVAILABLE_WORDS = 80, LEAST_WORDS = 16, MOST_WORDS = 64, WORDS_PER_CONDITION = 3 };
 enum { MOST_DELAYED = 256, MOST_DELAYED_WRITES = 32, LARGEST_TAIL = 24 };
 
@@ -116,7 +117,8 @@ static void lift_constant_loads(Overlapper *o, const Guard *guard)
     }
 }
 
-/* Lists the tail, the part of the side that waits. Returns the words that the rest loads, or 0 if it cannot be so. */
+/* Lists the tail: the instructions of the side that wait for a load. Returns the dwords that must be held if the
+ * tail moves below the join, or 0 if it cannot move. */
 static uint32_t scan_side(Overlapper *o, const Guard *guard)
 {
     uint32_t words = 0, cost = 0;

@@ -65,7 +65,7 @@ static bool can_load_early(Prefetcher *p, const IrInst *load)
 }
 
 /* Notes the block's writes, and if it is a side, the loads that could go early. Fails if none may pass it. */
-static bool pass(Prefetcher *p, IrBlock *block, bool is_side)
+static bool pass_block(Prefetcher *p, IrBlock *block, bool is_side)
 {
     VEC_PUSH(p->scratch, &p->passed, block);
     p->loads.count = 0;
@@ -115,18 +115,18 @@ static bool loads_and_writes(const IrBlock *block)
     return writes;
 }
 
-/* Marks the heads of the checks that it deals with. */
+/* Moves the loads of the checks that follow `guard` ahead of it, and marks the heads of those checks in `is_done`. */
 static bool prefetch_run(Prefetcher *p, Guard guard, bool *is_done)
 {
     bool changed = false;
     p->first_branch = guard.head->last;
     p->passed.count = p->writes.count = p->words = 0;
-    if (!pass(p, guard.side, false))
+    if (!pass_block(p, guard.side, false))
         return false;
     for (uint32_t checks = 1; checks < MOST_CHECKS && guard_find_branch(guard.join, &guard); checks++) {
-        if (!pass(p, guard.head, false) ||
+        if (!pass_block(p, guard.head, false) ||
             !can_compute_early(p, ir_arg(guard.head->last, 0), &(uint32_t){LARGEST_SLICE}) ||
-            !pass(p, guard.side, true) || !p->loads.count)
+            !pass_block(p, guard.side, true) || !p->loads.count)
             break;
         load_early(p, &guard);
         is_done[guard.head->id] = changed = true;

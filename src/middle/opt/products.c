@@ -1,6 +1,9 @@
-/* A 32-bit multiplication takes four times as long as an addition. So (x + c) * y is worked out from a product x * y
- * that several share, and the product of a loop's counter becomes a counter itself. The new sums may wrap, which hides
- * what they are from the shaping of addresses, so this comes after it. */
+/* Turns multiplications into additions, since a 32-bit one takes four times as long.
+ *
+ *     (x + 1) * y,  (x + 2) * y        =>    t = x * y;  t + y,  t + 2 * y
+ *     for (i = 0; ...; i++) f(i * y)   =>    for (t = 0; ...; t += y) f(t)
+ *
+ * The new sums may wrap, so the pass `addresses` could no longer take them apart. It therefore runs first. */
 #include "middle/ir/known.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/loop.h"

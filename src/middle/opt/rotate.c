@@ -1,5 +1,8 @@
 /* Turns a loop that tests at its top into a guard and a loop that tests at its bottom. That saves a jump in each
- * iteration, and makes the body certain to run, so that its loads may be hoisted. */
+ * iteration, and makes the body certain to run, so that its loads may be hoisted.
+ *
+ *     while (i < n) { ... }    =>    if (i < n) do { ... } while (i < n);
+ */
 #include "middle/opt/clone.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/loop.h"

@@ -1,5 +1,8 @@
-/* Moves a computation down into the branch that alone uses it, or out of a loop, but never into one. Loads stay: early
- * is better. */
+/* Moves a computation down into the branch that alone uses it, or out of a loop, but never into one.
+ *
+ *     t = a * b;  if (c) *p = t;    =>    if (c) *p = a * b;
+ *
+ * Loads stay where they are, since the earlier one starts, the shorter the wait for it. */
 #include "middle/ir/loops.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"
@@ -22,7 +25,8 @@ static IrBlock *lowest_place(const Shape *shape, const IrInst *inst)
     return place;
 }
 
-/* Out of a loop, its operands are carried to the exit in its stead; that is dearest for an i1. */
+/* Within a loop, a move pays if some path then skips the instruction. Out of one, its operands must live until the
+ * exit in place of its result, so they may cost no more. An i1 counts double: it needs a mask kept up to date. */
 static bool is_worth_moving(const Shape *shape, const IrInst *inst, const IrBlock *place)
 {
     if (ir_loop_of(&shape->loops, place) == ir_loop_of(&shape->loops, inst->block))

@@ -1,7 +1,11 @@
 /* Infers the address spaces of generic pointers, through arithmetic, phis and selects, and moves the arithmetic and
- * the accesses into those spaces. A pointer that is loaded from constant memory, kernel arguments included, came from
- * the host and is global. So is every pointer in a kernel that never makes a generic one to shared or private memory.
- */
+ * the accesses into those spaces.
+ *
+ *     p = spacecast ptr tile;  load p + i    =>    load tile + i     which reads shared memory directly
+ *
+ * Each generic pointer whose space is known gets a twin: the same address, with the type of that space. A pointer
+ * that is loaded from constant memory, kernel arguments included, came from the host and is global. So is every
+ * pointer in a kernel that never makes a generic one to shared or private memory. */
 #include "middle/ir/dominators.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"
@@ -43,11 +47,20 @@ static Origin origin_of(const Inference *inference, const IrInst *pointer)
     return pointer->block ? inference->origins[pointer->id] : (Origin){IR_PTR, true};
 }
 
+/* The space of a pointer that may come from either. IR_VOID means that nothing is known yet. */
+static IrType common_space(IrType a, IrType b)
+{
+    if (a == IR_VOID || a == b)
+        return b;
+    if (b == IR_VOID)
+        return a;
+    bool are_global_or_constant = a != IR_PTR && b != IR_PTR && !is_narrow(a) && !is_narrow(b);
+    return are_global_or_constant ? IR_PTR_GLOBAL : IR_PTR;
+}
+
 static Origin meet(Origin a, Origin b)
 {
-    bool are_wide = a.space != IR_PTR && b.space != IR_PTR && !is_narrow(a.space) && !is_narrow(b.space);
-    IrType space = !a.space || a.space == b.space ? b.space : !b.space ? a.space : are_wide ? IR_PTR_GLOBAL : IR_PTR;
-    return (Origin){space, a.may_be_null || b.may_be_null};
+    return (Origin){common_space(a.space, b.space), a.may_be_null || b.may_be_null};
 }
 
 static Origin source_origin(const Inference *inference, const IrInst *pointer)

@@ -1,6 +1,11 @@
-/* Scalar replacement: a local variable whose accesses all have known offsets becomes one variable per piece, which
- * mem2reg can then take. Pieces end wherever an access does, so a union's members are joined from pieces or taken apart
- * into them. A local that is only a copy of constant memory is replaced by the original. */
+/* Scalar replacement: a local variable whose accesses all have known offsets becomes one variable for each piece,
+ * which mem2reg can then take.
+ *
+ *     struct { int a, b; } s;  s.a = 1;  s.b = x;    =>    int a, b;  a = 1;  b = x;
+ *
+ * A piece ends wherever an access does. So where a union is written as a word and read as bytes, the pieces are
+ * bytes, and the store takes the word apart. A local that is only a copy of constant memory is replaced by the
+ * original. */
 #include "middle/ir/alias.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"

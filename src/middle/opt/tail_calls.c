@@ -1,5 +1,9 @@
-/* Turns a function's last-thing calls to itself into a loop, which needs no stack and can then be inlined.
- * The function must have no locals in memory, which the calls could point to, and must not synchronise, since lanes at
+/* Turns the calls that a function makes to itself, as the last thing that it does, into a loop. That needs no stack,
+ * and can be inlined.
+ *
+ *     gcd(a, b) { return b ? gcd(b, a % b) : a; }    =>    gcd(a, b) { while (b) (a, b) = (b, a % b);  return a; }
+ *
+ * The function must have no locals in memory, which the calls could point to. Nor may it synchronise, since lanes at
  * different depths would come to meet. */
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"

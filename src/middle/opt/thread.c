@@ -1,6 +1,12 @@
 /* Jump threading: an edge that decides the branch of a small block goes straight to where that branch leads. Inlined
- * predicates leave many such. Headers are never copied, which keeps the graph reducible, and a loop that synchronises
- * is left alone: threading `done = true` would move a lock's critical section out of the loop that spins for it. */
+ * predicates leave many such edges.
+ *
+ *     if (p) ok = false; else ok = q;            if (p) goto skip;
+ *     if (ok) work();                      =>    if (q) work();
+ *                                                skip:
+ *
+ * Headers are never copied, which keeps the graph reducible. A loop that synchronises is left alone: threading `done
+ * = true` would move a lock's critical section out of the loop that spins for it. */
 #include "middle/ir/fold.h"
 #include "middle/ir/loops.h"
 #include "middle/opt/clone.h"

@@ -1,5 +1,9 @@
-/* The clean-up that lowering, inlining and unrolling all need. Lifting a reference can expose the variable that it
- * names, and folding an index can expose an array, so the steps repeat. */
+/* The clean-up that lowering, inlining and unrolling all need. Its steps repeat, since each gives the others more to
+ * do. In
+ *
+ *     int a[2], &r = a[n - n];  r = 1;
+ *
+ * mem2reg takes `r`, simplify then makes the index 0, which lets split take `a` apart, which gives mem2reg more. */
 #include "middle/opt/opt.h"
 
 /* Each step reuses the memory of the one before, while it is still in the cache. */

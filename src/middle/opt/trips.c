@@ -45,9 +45,9 @@ static bool compare_relative(const IrInst *compare, Value x, Value y, Value *val
 {
     uint32_t predicate = compare->as.predicate;
     IrType type = ir_arg(compare, 0)->type;
-    uint32_t needed = ir_is_pointer(type)     ? IR_IN_BOUNDS
-                      : predicate & IR_SIGNED ? IR_NO_SIGNED_WRAP
-                                              : IR_NO_UNSIGNED_WRAP;
+    /* base + 1 < base + 2 holds only if neither sum wraps. */
+    uint32_t no_wrap = predicate & IR_SIGNED ? IR_NO_SIGNED_WRAP : IR_NO_UNSIGNED_WRAP;
+    uint32_t needed = ir_is_pointer(type) ? IR_IN_BOUNDS : no_wrap;
     *value = (Value){.bits = ir_compare_integers(predicate | (ir_is_pointer(type) ? IR_SIGNED : 0), ir_type_bits(type),
                                                  x.bits, y.bits)};
     return x.base == y.base && (predicate == IR_EQUAL || predicate == IR_NOT_EQUAL || x.flags & y.flags & needed);

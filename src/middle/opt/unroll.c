@@ -1,5 +1,8 @@
 /* Unrolls a loop completely where its trip count is known and either a pragma asks for it or the result is small.
- * One that indexes a local array may grow more, since that lets the array live in registers. */
+ * One that indexes a local array may grow more, since that lets the array live in registers.
+ *
+ *     for (i = 0; i < 3; i++) s += a[i];    =>    s += a[0];  s += a[1];  s += a[2];
+ */
 #include "middle/ir/alias.h"
 #include "middle/opt/clone.h"
 #include "middle/opt/edit.h"

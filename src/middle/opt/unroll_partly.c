@@ -1,8 +1,11 @@
 /* Unrolls an innermost loop several times over, because a pragma says so or so that its loads can be in flight
- * together.
+ * together. Where a counter shows that enough iterations are left, a new loop runs that many at a time without
+ * tests, and the original finishes.
  *
- * Where a counter shows that enough iterations are left, a new loop runs that many at a time without tests, and the
- * original finishes. That would change which lanes meet, so a loop that synchronises keeps a test in each copy. */
+ *     for (; i < n; i++) f(i);    =>    for (; i < n - 1; i += 2) { f(i); f(i + 1); }
+ *                                       for (; i < n; i++) f(i);
+ *
+ * That would change which lanes meet, so a loop that synchronises keeps a test in each copy instead. */
 #include "middle/ir/alias.h"
 #include "middle/opt/clone.h"
 #include "middle/opt/edit.h"
@@ -204,7 +207,7 @@ static IrInst *build_bound(IrBuilder *b, const Plan *plan)
     IrInst *span = ir_binary_const(b, IR_MUL, step, plan->factor - 1);
     if (test->predicate & IR_EQUAL)
         span = ir_binary_const(b, IR_ADD, span, UINT64_MAX);
-    IrOp clamp = is_signed ? (down ? IR_SMIN : IR_SMAX) : (down ? IR_UMIN : IR_UMAX);
+    IrOp min = is_signed ? IR_SMIN : IR_UMIN, max = is_signed ? IR_SMAX : IR_UMAX, clamp = down ? min : max;
     IrInst *clamped = ir_binary(b, clamp, test->limit, ir_binary(b, down ? IR_SUB : IR_ADD, never, span));
     IrInst *bound = ir_binary(b, down ? IR_ADD : IR_SUB, clamped, span);
     if (plan->has_small_step)

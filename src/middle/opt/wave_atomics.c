@@ -1,5 +1,9 @@
 /* When every lane adds the same amount to the same place, as with a shared counter, one lane adds for all. Each then
  * gets the value that it would have seen had they gone in order. The memory system does one operation in place of 32.
+ *
+ *     old = atomicAdd(p, 1);    =>    rank = the number of active lanes below this one;
+ *                                     if (rank == 0) first = atomicAdd(p, the number of active lanes);
+ *                                     old = the first lane's `first` + rank;
  */
 #include "middle/ir/dominators.h"
 #include "middle/opt/edit.h"

@@ -1,3 +1,4 @@
+/* Checks a bundle, and picks the code object in it that suits a processor best. */
 #include "target/hsaco/bundle.h"
 
 #include "target/hsaco/elf.h"
@@ -26,10 +27,13 @@ static const Processor *processor_of(BundleMember object)
     return processor_with_elf_flags(header.flags);
 }
 
+/* 2 if it was built for this very processor, 1 if it runs there all the same, and otherwise 0. */
 static int suitability(BundleMember object, const Processor *device)
 {
     const Processor *built_for = processor_of(object);
-    return !built_for || !device ? 0 : built_for == device ? 2 : runs_on(built_for, device);
+    if (!built_for || !device)
+        return 0;
+    return built_for == device ? 2 : runs_on(built_for, device);
 }
 
 const char *bundle_choose(BundleMember bundle, const Processor *device, BundleMember *chosen)

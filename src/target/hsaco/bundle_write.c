@@ -1,3 +1,4 @@
+/* Joins code objects into a bundle. */
 #include "target/hsaco/bundle.h"
 
 Buffer bundle_write(Arena *arena, const BundleMember *objects, uint32_t count)

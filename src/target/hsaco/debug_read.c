@@ -1,4 +1,5 @@
-/* A record that is out of range marks the reader as damaged and reads as something harmless, so only the end checks. */
+/* Reads the section of debug_format.h, which may hold any bytes. A record that is out of range marks the reader as
+ * damaged and reads as something harmless, so only the end has to check. */
 #include "target/hsaco/debug.h"
 
 #include "target/hsaco/debug_format.h"

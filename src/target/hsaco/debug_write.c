@@ -1,3 +1,5 @@
+/* Turns the marks and notes that the compiler gathered into the tables of debug_format.h, with each string and frame
+ * stored once. */
 #include "target/hsaco/debug_write.h"
 
 #include "base/map.h"

@@ -1,3 +1,4 @@
+/* Reads each kernel's name, arguments and limits from the MessagePack metadata, and steps over all else. */
 #include "target/hsaco/metadata.h"
 
 #include "target/hsaco/elf.h"

@@ -1,3 +1,4 @@
+/* Writes the metadata that the HSA runtime needs for each kernel, as MessagePack. */
 #include "target/hsaco/metadata.h"
 
 static const struct {

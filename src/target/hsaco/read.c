@@ -1,4 +1,5 @@
-/* Each step returns NULL or the reason for refusal, and may rely on the checks of the steps before it. */
+/* Checks an ELF file and finds its segments, symbols and kernels. Each step returns NULL or the reason for refusal,
+ * and may rely on the checks of the steps before it. */
 #include "target/hsaco/read.h"
 
 #include "target/hsaco/elf.h"

@@ -1,5 +1,6 @@
-/* Every section is first built at its final size, with addresses relative to the sections that they point into.
- * Once the sections have their places, the addresses are patched. */
+/* Writes a code object, which is an ELF shared library. Every section is first built at its final size, with
+ * addresses relative to the sections that they point into. Once the sections have their places, the addresses are
+ * patched. */
 #include "target/hsaco/write.h"
 
 #include "target/hsaco/debug_format.h"
@@ -145,9 +146,19 @@ static uint64_t reserve(Writer *writer, SectionId id, uint64_t size, uint64_t al
     return offset;
 }
 
+/* The loader patches pointers, so even a constant that holds one must be writable. */
+static SectionId section_for(const HsacoData *data)
+{
+    if (data->pointer_count)
+        return DATA;
+    if (!data->is_writable)
+        return RODATA;
+    return data->bytes ? DATA : BSS;
+}
+
 static void add_variable(Writer *writer, const HsacoData *data)
 {
-    SectionId id = data->pointer_count ? DATA : !data->is_writable ? RODATA : data->bytes ? DATA : BSS;
+    SectionId id = section_for(data);
     uint64_t offset = reserve(writer, id, data->size, MAX(data->alignment, 1));
     if (data->bytes)
         memcpy(bytes_of(writer, id)->data + offset, data->bytes, data->size);

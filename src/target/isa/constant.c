@@ -1,3 +1,5 @@
+/* constant.c - inline constants and literals. Small integers and a few floats, such as 1.0, have a code of their own
+ * in an instruction's source field. Any other constant takes an extra word. */
 #include "target/isa/constant.h"
 
 enum { FLOAT_COUNT = SOURCE_LAST_FLOAT - SOURCE_FIRST_FLOAT + 1 };
@@ -85,6 +87,7 @@ bool isa_fits_literal(IsaOp op, unsigned index, uint64_t bits)
         return false;
     if (type == ISA_F64)
         return (uint32_t)bits == 0;
-    /* Only these mean the same under either extension. */
+    /* A literal has 32 bits. Instructions differ in how they extend it to 64, so it serves only where both ways
+     * agree. */
     return isa_type(type)->bits < 64 || bits <= INT32_MAX;
 }

@@ -1,3 +1,4 @@
+/* counters.c - packs the limits of a wait into the instructions of each generation, and reads them back. */
 #include "target/isa/counters.h"
 
 enum { VMCNT_SHIFT = 10, LGKMCNT_SHIFT = 4, NO_EXPORT_WAIT = 7, PAIRED_SHIFT = 8 };

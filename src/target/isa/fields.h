@@ -19,7 +19,11 @@ static inline VmemFields vmem_fields(Generation generation)
 /* What to subtract from a row's opcode in this format. */
 static inline unsigned first_opcode_of(IsaFormat format)
 {
-    return format == FORMAT_VOP1 ? ISA_FIRST_VOP1 : format == FORMAT_VOP2 ? ISA_FIRST_VOP2 : 0;
+    switch (format) {
+    case FORMAT_VOP1: return ISA_FIRST_VOP1;
+    case FORMAT_VOP2: return ISA_FIRST_VOP2;
+    default: return 0;
+    }
 }
 
 static inline bool is_short_vector_format(IsaFormat format)

@@ -108,6 +108,6 @@ bool isa_offset_fits(IsaOp op, Generation generation, int64_t offset)
         return offset >= 0 && offset <= UINT16_MAX;
     if (format == FORMAT_FLAT && generation == GFX11 && offset < 0)
         return false;
-    unsigned bits = generation == GFX12 ? 24 : format == FORMAT_SMEM ? 21 : 13;
+    unsigned gfx11_bits = format == FORMAT_SMEM ? 21 : 13, bits = generation == GFX12 ? 24 : gfx11_bits;
     return sign_extend((uint64_t)offset, bits) == offset;
 }

@@ -48,7 +48,7 @@ static const char *special_register_name(Operand operand)
 static void print_register(Printer *printer, Operand operand, IsaType type)
 {
     bool is_vector = operand.kind == OPERAND_VGPR, is_ttmp = !is_vector && operand.reg >= SGPR_TTMP0;
-    const char *file = is_vector ? "v" : is_ttmp ? "ttmp" : "s";
+    const char *scalar_file = is_ttmp ? "ttmp" : "s", *file = is_vector ? "v" : scalar_file;
     uint32_t first = operand.reg - (is_ttmp ? SGPR_TTMP0 : 0);
     if (!is_vector && special_register_name(operand))
         say(printer, "%s", special_register_name(operand));
@@ -78,7 +78,10 @@ static void print_operand(Printer *printer, Operand operand, IsaType type, bool 
     bool is_constant = operand.kind == OPERAND_CONSTANT;
     bool has_neg = shows_sign && operand.modifiers & MODIFIER_NEG, has_abs = operand.modifiers & MODIFIER_ABS;
     begin_operand(printer);
-    say(printer, "%s%s", !has_neg ? "" : is_constant ? "neg(" : "-", has_abs ? "|" : "");
+    if (has_neg)
+        say(printer, is_constant ? "neg(" : "-");
+    if (has_abs)
+        say(printer, "|");
     /* Under a modifier, the assembler takes an f64 literal only if it is written as a float. */
     if (is_constant && type == ISA_F64 && operand.modifiers && constant_code(type, operand.bits) == SOURCE_LITERAL)
         say(printer, "%a", double_from_bits(operand.bits));
@@ -179,7 +182,10 @@ static void print_vector(Printer *printer, const IsaInst *inst)
     bool has_both_forms = isa_has_short_form(inst->op, printer->generation) && !isa_has(inst->op, ISA_SHORT_ONLY);
     if (!is_short && (has_both_forms || has_dpp))
         say(printer, "_e64");
-    say(printer, has_dpp ? "_dpp" : is_short && has_both_forms ? "_e32" : "");
+    if (has_dpp)
+        say(printer, "_dpp");
+    else if (is_short && has_both_forms)
+        say(printer, "_e32");
     print_alu_operands(printer, inst);
     if (printer->format == FORMAT_VOP3P)
         print_packed_modifiers(printer, inst);
@@ -259,11 +265,9 @@ static void print_cache(Printer *printer, const IsaInst *inst)
             cache & CACHE_DLC ? " dlc" : "");
         return;
     }
+    const char *direction = isa_has(inst->op, ISA_STORES) ? "STORE" : "LOAD";
     if (cache & CACHE_HINT_MASK)
-        say(printer, " th:TH_%s_%s",
-            isa_has(inst->op, ISA_ATOMIC)   ? "ATOMIC"
-            : isa_has(inst->op, ISA_STORES) ? "STORE"
-                                            : "LOAD",
+        say(printer, " th:TH_%s_%s", isa_has(inst->op, ISA_ATOMIC) ? "ATOMIC" : direction,
             gfx12_hint_name(inst, cache));
     say(printer, "%s", scopes[cache >> CACHE_SCOPE_SHIFT & 3]);
 }

@@ -1,3 +1,4 @@
+/* processor.c - finds a processor, and works out how many waves and blocks fit on it. */
 #include "target/isa/processor.h"
 
 static const Processor processors[] = {
@@ -39,7 +40,8 @@ uint32_t processor_vgprs_for_waves(const Processor *processor, uint32_t waves)
     return MIN(share - share % processor->vgpr_granule, MAX_VGPRS);
 }
 
-/* There are barriers for 32 blocks of several waves, which is as many as can fit anyway. */
+/* The 32 barriers of a workgroup processor never set the limit, since no more blocks of several waves can fit
+ * anyway. */
 Occupancy processor_occupancy(const Processor *processor, BlockNeeds needs)
 {
     enum { LDS_GRANULE = 1024 };
@@ -48,7 +50,11 @@ Occupancy processor_occupancy(const Processor *processor, BlockNeeds needs)
     uint32_t by_vgprs = simds * processor_waves_for_vgprs(processor, needs.vgprs) / waves;
     uint32_t by_lds = LDS_BYTES_PER_WGP / parts / (uint32_t)align_up(MAX(needs.lds_bytes, 1), LDS_GRANULE);
     uint32_t blocks = MIN(by_vgprs, by_lds);
-    const char *limit = blocks == by_size ? "block size" : blocks == by_vgprs ? "registers" : "shared memory";
+    const char *limit = "shared memory";
+    if (blocks == by_size)
+        limit = "block size";
+    else if (blocks == by_vgprs)
+        limit = "registers";
     return (Occupancy){parts * blocks, parts * blocks * waves,
                        parts * blocks * waves < MAX_WAVES_PER_WGP ? limit : NULL};
 }

@@ -1,3 +1,4 @@
+/* registers.c - which registers an instruction reads and writes. */
 #include "target/isa/registers.h"
 
 static void note(RegisterRange *ranges, unsigned *count, RegisterRange range)
