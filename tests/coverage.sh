@@ -31,18 +31,19 @@ done | awk -F : -v missed="$build/missed.txt" -v least="$least_percent" '
     file ~ /^src\// && $2 > 0 && $1 ~ /[0-9#]/ { has_run[file ":" $2 + 0] += $1 !~ /#/ }
     END {
         for (line in has_run) {
-            split(line, path, "/")
-            lines[path[2]]++
-            run[path[2]] += has_run[line] > 0
+            depth = split(line, path, "/")
+            folder = path[2] (depth > 3 ? "/" path[3] : "")
+            lines[folder]++
+            run[folder] += has_run[line] > 0
             if (!has_run[line])
                 print line | "sort -t : -k 1,1 -k 2n >" missed
         }
         for (folder in lines) {
-            printf "%-10s %6d lines %5.1f%%\n", folder, lines[folder], 100 * run[folder] / lines[folder] | "sort"
+            printf "%-20s %6d lines %5.1f%%\n", folder, lines[folder], 100 * run[folder] / lines[folder] | "sort"
             all_lines += lines[folder]
             all_run += run[folder]
         }
         close("sort")
-        printf "%-10s %6d lines %5.1f%%\n", "all", all_lines, 100 * all_run / all_lines
+        printf "%-20s %6d lines %5.1f%%\n", "all", all_lines, 100 * all_run / all_lines
         exit 100 * all_run < least * all_lines
     }' && exit $tests_status

@@ -70,9 +70,21 @@ static const char *against_running(const Options *options, const Step *step)
 {
     if (step->phase == PHASE_LOWER)
         return "it makes the IR, which --dump-after=lowering prints";
-    if (step->phase >= PHASE_MACHINE)
+    if (step->pass->on_machine_ir || step->pass->on_code)
         return "it works on machine code, which has no form that can be read back; --dump-after prints its result";
     return pass_is_optional(step->pass) && !options->optimise ? "optimisation is off" : NULL;
+}
+
+static bool stops_before(Action action, Phase phase)
+{
+    switch (action) {
+    case ACTION_LEX:
+    case ACTION_PP:
+    case ACTION_PARSE:
+    case ACTION_SEMA: return true;
+    case ACTION_IR: return phase != PHASE_LOWER && phase != PHASE_OPTIMISE;
+    default: return false;
+    }
 }
 
 static const char *against_dumping(const Options *options, const Step *step)
@@ -81,7 +93,7 @@ static const char *against_dumping(const Options *options, const Step *step)
         return step->phase == PHASE_LOWER || options_lists(&options->lone_passes, step->pass->name)
                    ? NULL
                    : "--run-pass does not name it";
-    if (options->action >= ACTION_LEX && options->action <= (step->phase > PHASE_OPTIMISE ? ACTION_IR : ACTION_SEMA))
+    if (stops_before(options->action, step->phase))
         return "the output that is asked for comes before it";
     if (pass_is_optional(step->pass) && !options->optimise)
         return "optimisation is off";

@@ -111,7 +111,7 @@ Allocation *allocations_add(Allocations *allocations, AllocationKind kind, void 
         free(allocation);
         return NULL;
     }
-    if (kind <= ALLOCATION_MANAGED)
+    if (kind == ALLOCATION_DEVICE || kind == ALLOCATION_PINNED || kind == ALLOCATION_MANAGED)
         allocation->number = ++allocations->numbered;
     size_t place = count_starting_by(allocations, allocation->start);
     memmove((void *)&allocations->items[place + 1], (void *)&allocations->items[place],

@@ -42,7 +42,8 @@ static inline bool allocation_holds(const Allocation *allocation, uint64_t start
 
 static inline bool allocation_is_host_visible(const Allocation *allocation)
 {
-    return allocation->kind >= ALLOCATION_PINNED && allocation->kind <= ALLOCATION_REGISTERED;
+    AllocationKind kind = allocation->kind;
+    return kind == ALLOCATION_PINNED || kind == ALLOCATION_MANAGED || kind == ALLOCATION_REGISTERED;
 }
 
 static inline uint8_t *bytes_at(uint64_t address)

@@ -134,6 +134,16 @@ const DebugFrame *debug_user_frame(const DebugFrame *frame);
 
 static inline bool debug_is_access(DebugKind kind)
 {
-    return kind < DEBUG_FENCE;
+    switch (kind) {
+    case DEBUG_PLAIN:
+    case DEBUG_VOLATILE:
+    case DEBUG_ATOMIC:
+    case DEBUG_COPY:
+    case DEBUG_SPECULATIVE:
+    case DEBUG_SPILL:
+    case DEBUG_RELOAD:
+    case DEBUG_CALL_FRAME: return true;
+    default: return false;
+    }
 }
 #endif

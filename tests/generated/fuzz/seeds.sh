@@ -68,7 +68,7 @@ parser)
     ;;
 ir)
     paragraphs_of_dictionary
-    for file in tests/unit/middle/ir/test_*.c tests/unit/middle/opt/test_passes.c tests/unit/back/legalize/test_*.c; do
+    for file in tests/unit/middle/ir/test_*.c tests/unit/middle/opt/test_corner_cases.c tests/unit/back/legalize/test_*.c; do
         strings_of "$file" 'ir 1\n'
     done
     for file in $(some tests/programs/cases/*.cu); do

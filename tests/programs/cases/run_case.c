@@ -1,5 +1,5 @@
 /* run_case CASE.cu CODE.hsaco: obeys the case's //! directives through the loader, and compares the buffers with
- * CASE.expected. README.md describes the directives. */
+ * CASE.expected. With --print after them, it prints such a file instead. README.md describes the directives. */
 #include "barracuda.h"
 #include "base/file.h"
 #include "base/vec.h"
@@ -315,27 +315,50 @@ static void check_buffer(Case *test, const CaseBuffer *buffer)
         compare_elements(test, buffer, result);
 }
 
+static void check_results(Case *test, const char *source)
+{
+    int stem_length = (int)(strlen(source) - strlen(path_extension(source)));
+    Words lines = lines_of(test, arena_printf(&test->arena, "%.*s.expected", stem_length, source));
+    if (!lines.count)
+        stop("the case expects nothing");
+    for (uint32_t i = 0; i < lines.count; i++) {
+        Words words = split(test, lines.items[i], " ");
+        buffer_named(test, word_at(words, 0))->expected = words;
+    }
+    for (uint32_t i = 0; i < test->buffers.count; i++)
+        check_buffer(test, &test->buffers.items[i]);
+}
+
+static void print_results(Case *test)
+{
+    for (const CaseBuffer *buffer = test->buffers.items; buffer < test->buffers.items + test->buffers.count; buffer++) {
+        if (!buffer->is_checked || buffer->is_ignored)
+            continue;
+        char *result = arena_alloc(&test->arena, buffer->initial.size);
+        must(barracuda_copy(test->device, result, buffer->address, buffer->initial.size));
+        Buffer line = {.arena = &test->arena};
+        for (size_t i = 0; i < buffer->count; i++) {
+            buffer_putc(&line, ' ');
+            element_print(&line, buffer->type, element_at(result, buffer->type, i));
+        }
+        printf("%s%s\n", buffer->name, buffer_text(&line));
+    }
+}
+
 int main(int argc, char **argv)
 {
     Case test = {.device = NULL};
-    if (argc != 3)
-        stop("usage: run_case CASE.cu CODE.hsaco");
+    bool prints = argc == 4 && !strcmp(argv[3], "--print");
+    if (argc != 3 && !prints)
+        stop("usage: run_case CASE.cu CODE.hsaco [--print]");
     must(barracuda_open(NULL, &test.device));
     must(barracuda_load_file(test.device, argv[2], &test.module));
     obey(&test, lines_of(&test, argv[1]));
     must(barracuda_wait(test.device));
-
-    int stem_length = (int)(strlen(argv[1]) - strlen(path_extension(argv[1])));
-    Words lines = lines_of(&test, arena_printf(&test.arena, "%.*s.expected", stem_length, argv[1]));
-    if (!lines.count)
-        stop("the case expects nothing");
-    for (uint32_t i = 0; i < lines.count; i++) {
-        Words words = split(&test, lines.items[i], " ");
-        CaseBuffer *buffer = buffer_named(&test, word_at(words, 0));
-        buffer->expected = words;
-    }
-    for (uint32_t i = 0; i < test.buffers.count; i++)
-        check_buffer(&test, &test.buffers.items[i]);
+    if (prints)
+        print_results(&test);
+    else
+        check_results(&test, argv[1]);
     barracuda_close(test.device);
     arena_free(&test.arena);
     return EXIT_SUCCESS;

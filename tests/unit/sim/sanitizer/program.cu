@@ -231,7 +231,7 @@ static void kernels_that_wait()
     cudaFreeHost(host_flag);
 }
 
-/* These are for test_program.sh to look at more closely. */
+/* These are for test_program_faults.sh to look at more closely. */
 
 static void leaks()
 {
