@@ -1,9 +1,9 @@
 #include "driver/device.h"
 #include "base/file.h"
 #include "driver/back.h"
+#include "driver/halves.h"
 #include "front/sema/print.h"
 #include "host/depend.h"
-#include "host/translate.h"
 
 static bool finish_module(Driver *driver, IrModule *module, const SourceFile *file, const FrontEnd *front, Buffer *out)
 {
@@ -32,29 +32,53 @@ static const UnresolvedUse *unresolved_use(const Driver *driver, const FrontEnd 
     return NULL;
 }
 
-/* Asks the host compiler only if there is no other way to learn which instances exist. */
-static bool check_with_instances(Driver *driver, const SourceFile *file, FrontEnd *front)
+/* The second reading would repeat the first one's warnings, and the host's are beside the point. */
+static bool read_with_host_compiler(Driver *driver, HostHalf *half, FrontEnd *front)
 {
-    if (!front_check(driver, front, (TextVec){0}))
+    WarningPolicy policy = driver->diags->warnings;
+    driver->diags->warnings = WARNINGS_HIDDEN;
+    *half = (HostHalf){driver_host(driver), .wants_only_instances = true};
+    bool succeeded = halves_compile(driver, front->file, (TextVec){0}, half, front);
+    driver->diags->warnings = policy;
+    return succeeded;
+}
+
+/* If the host compiler is absent or cannot compile the host code, the instances that we found stand. */
+static bool confirm_instances(Driver *driver, FrontEnd *front)
+{
+    Diags *diags = driver->diags, before = *diags;
+    Buffer messages = {.arena = driver->arena};
+    FrontEnd first = *front;
+    HostHalf half;
+    diags->capture = &messages;
+    bool succeeded = read_with_host_compiler(driver, &half, front);
+    diags->capture = before.capture;
+    if (half.assembly.text) {
+        io_show_messages(diags, buffer_text(&messages));
+        return succeeded;
+    }
+    *diags = before;
+    *front = first;
+    return true;
+}
+
+/* Asks the host compiler only if there is no other way to learn which instances exist. */
+static bool check_with_instances(Driver *driver, FrontEnd *front)
+{
+    if (!front_check(driver, front, NULL))
         return false;
     const UnresolvedUse *use = unresolved_use(driver, front);
     if (!use)
-        return true;
-    /* The second reading would repeat the first one's warnings, and the host's are beside the point. */
-    WarningPolicy policy = driver->options.warnings;
-    driver->options.warnings = driver->diags->warnings = WARNINGS_HIDDEN;
-    driver->options.host_optimisation = NULL;
-    HostCode host;
-    bool was_answered = host_compile(driver, file->path, (TextVec){0}, &host);
-    if (!was_answered) {
+        return !front->unit->has_guessed_instances || driver->options.instances.count ||
+               confirm_instances(driver, front);
+    HostHalf half;
+    bool succeeded = read_with_host_compiler(driver, &half, front);
+    if (!half.assembly.text) {
         const char *name = decl_text(driver->arena, &use->template->decl);
         diag_error(driver->diags, use->loc,
                    "only the host compiler can tell which instance of kernel template '%s' this is", name);
         diag_note(driver->diags, 0, "name each instance yourself, as in --instantiate '%s<ARGUMENTS>'", name);
     }
-    bool succeeded = was_answered && front_preprocess(driver, front, file, HEADERS_OF_HOST) &&
-                     host_check_device_half(driver, &host, front);
-    driver->options.warnings = driver->diags->warnings = policy;
     return succeeded;
 }
 
@@ -71,7 +95,7 @@ static bool compile_cuda(Driver *driver, const SourceFile *file, FrontEnd *front
         pp_print_source(out, front->text.tokens.items + front->text.first_user_token);
         return true;
     }
-    if (!check_with_instances(driver, file, front))
+    if (!check_with_instances(driver, front))
         return false;
     if (action == ACTION_PARSE || action == ACTION_SEMA) {
         print_unit(out, front->unit, action == ACTION_SEMA, NULL);
@@ -84,7 +108,7 @@ static bool compile_cuda(Driver *driver, const SourceFile *file, FrontEnd *front
 static bool compile_ir(Driver *driver, const SourceFile *file, Buffer *out)
 {
     IrModule module = {.arena = driver->arena};
-    if (driver->options.action >= ACTION_IR)
+    if (!action_shows_source(driver->options.action))
         return back_read_ir(driver, file, &module) && finish_module(driver, &module, file, &(FrontEnd){0}, out);
     diag_error(driver->diags, 0, "'%s' is IR, which is past the stage asked for", file->path);
     return false;
@@ -96,14 +120,16 @@ void device_run_action(Driver *driver, const char *input)
     const SourceFile *file = driver_read_source(driver, input);
     FrontEnd front = {.names.arena = driver->arena};
     Buffer out = {.arena = driver->arena};
-    bool is_ir = !strcmp(driver_language_of(driver, input), "ir");
+    bool is_ir = driver_language_of(driver, input) == LANGUAGE_IR;
     if (!file || !(is_ir ? compile_ir(driver, file, &out) : compile_cuda(driver, file, &front, &out)))
         return;
     const char *named_after_input = arena_printf(driver->arena, "%s.%s", path_stem(driver->arena, input),
                                                  options->action == ACTION_EXPLAIN ? "html" : "hsaco");
     const char *target = options->output ? options->output : named_after_input;
-    depend_write(driver, depend_flags(driver, target), input, front.text.dependencies);
+    depend_write(driver->diags, depend_flags(driver->arena, options->dependency_flags, target), input,
+                 front.text.dependencies);
+    bool makes_file = options->action == ACTION_EXPLAIN || options->action == ACTION_CODE_OBJECT;
     if (!driver->diags->error_count)
-        driver_write(driver, options->output || options->action >= ACTION_EXPLAIN ? target : "-", &out);
+        driver_write(driver, options->output || makes_file ? target : "-", &out);
     driver_end_stage(driver, "write");
 }

@@ -1,8 +1,8 @@
 #include "driver/doctor.h"
 #include "barracuda.h"
 #include "base/file.h"
-#include "driver/command.h"
 #include "driver/machine.h"
+#include "host/command.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -98,18 +98,18 @@ static void check_rocr(Arena *arena)
 static const char *build_test(Driver *driver, const char *source, const char *suffix, const char *flag,
                               const char *value)
 {
-    const char *output = command_temporary(driver, source, suffix);
-    Command command =
-        command_start(driver, path_join(driver->arena, machine_root(driver->arena, driver->program), "bin/barracuda"));
+    const char *output = command_temporary(driver_host(driver), source, suffix);
+    Command command = command_start(
+        driver_host(driver), path_join(driver->arena, machine_root(driver->arena, driver->program), "bin/barracuda"));
     command_add(&command, source, "-o", output, flag, value, NULL);
-    return command_status(driver, &command) ? NULL : output;
+    return command_status(driver_host(driver), &command) ? NULL : output;
 }
 
 static bool check_host_compiler(Driver *driver, const char *source)
 {
-    const char *name = command_host_compiler(driver), *program = build_test(driver, source, ".out", "-ccbin", name);
-    Command command = command_start(driver, program);
-    if (program && !command_status(driver, &command)) {
+    const char *name = driver_host(driver)->compiler, *program = build_test(driver, source, ".out", "-ccbin", name);
+    Command command = command_start(driver_host(driver), program);
+    if (program && !command_status(driver_host(driver), &command)) {
         report("ok", "host compiler", "%s builds a whole program", name);
         return true;
     }
@@ -180,7 +180,7 @@ void doctor_run(Driver *driver)
     check_gpu(driver);
     check_kernel_driver();
     check_rocr(driver->arena);
-    const char *source = command_temporary(driver, "doctor", ".cu");
+    const char *source = command_temporary(driver_host(driver), "doctor", ".cu");
     Buffer text = {.arena = driver->arena};
     buffer_puts(&text, test_source);
     if (!source || !driver_write(driver, source, &text))

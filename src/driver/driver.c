@@ -1,8 +1,9 @@
 #include "driver/driver.h"
 #include "base/file.h"
+#include "driver/front.h"
 #include "driver/machine.h"
+#include "host/command.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 void driver_end_stage(Driver *driver, const char *name)
@@ -30,35 +31,65 @@ void driver_print_times(const Driver *driver)
         fprintf(stderr, "%10.3f ms  total\n", 1000 * total);
 }
 
-const SourceFile *driver_read_source(Driver *driver, const char *path)
+Language driver_language_of(const Driver *driver, const char *path)
 {
-    size_t size;
-    const char *text = file_read_text(driver->arena, strcmp(path, "-") ? path : "/dev/stdin", &size);
-    if (!text)
-        diag_error(driver->diags, 0, "cannot read '%s': %s", path, strerror(errno));
-    else if (memchr(text, 0, size))
-        diag_error(driver->diags, 0, "'%s' holds a zero byte; source must be UTF-8 or ASCII text", path);
-    else
-        return sources_add(driver->diags->sources, path, text, (uint32_t)size);
-    return NULL;
+    static const struct {
+        const char *extension;
+        Language language;
+    } known[] = {{".o", LANGUAGE_NONE},  {".a", LANGUAGE_NONE}, {".so", LANGUAGE_NONE}, {".cu", LANGUAGE_CUDA},
+                 {".cpp", LANGUAGE_CXX}, {".cc", LANGUAGE_CXX}, {".cxx", LANGUAGE_CXX}, {".C", LANGUAGE_CXX},
+                 {".c", LANGUAGE_C},     {".ir", LANGUAGE_IR}};
+    Language forced = driver->options.language;
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (!strcmp(path_extension(path), known[i].extension))
+            return forced && known[i].language ? forced : known[i].language;
+    return strstr(path_name(path), ".so.") ? LANGUAGE_NONE : forced;
 }
 
-bool driver_write(Driver *driver, const char *path, const Buffer *contents)
+static TextVec without_toolkits(Arena *arena, TextVec folders)
 {
-    if (file_write(driver->arena, path, contents->data, contents->size))
-        return true;
-    diag_error(driver->diags, 0, "cannot write '%s': %s", path, strerror(errno));
-    return false;
+    TextVec kept = {0};
+    for (uint32_t i = 0; i < folders.count; i++)
+        if (!front_is_toolkit_folder(arena, folders.items[i]))
+            VEC_PUSH(arena, &kept, folders.items[i]);
+    return kept;
 }
 
-const char *driver_language_of(const Driver *driver, const char *path)
+static TextVec host_macros(Driver *driver)
 {
-    static const char *const languages[][2] = {{".o", ""},      {".a", ""},     {".so", ""},     {".cu", "cu"},
-                                               {".cpp", "c++"}, {".cc", "c++"}, {".cxx", "c++"}, {".C", "c++"},
-                                               {".c", "c"},     {".ir", "ir"}};
-    const char *forced = driver->options.language;
-    for (size_t i = 0; i < COUNT_OF(languages); i++)
-        if (!strcmp(path_extension(path), languages[i][0]))
-            return forced && *languages[i][1] ? forced : languages[i][1];
-    return forced && !strstr(path_name(path), ".so.") ? forced : "";
+    Arena *arena = driver->arena;
+    Command macros = {.arena = arena};
+    command_add(&macros, "-D__BARRACUDA__", "-D__NVCC__", "-D__CUDACC_VER_BUILD__=0",
+                arena_printf(arena, "-D__CUDACC_VER_MAJOR__=%d", CUDA_VERSION_MAJOR),
+                arena_printf(arena, "-D__CUDACC_VER_MINOR__=%d", CUDA_VERSION_MINOR),
+                arena_printf(arena, "-D__CUDA_API_VER_MAJOR__=%d", CUDA_VERSION_MAJOR),
+                arena_printf(arena, "-D__CUDA_API_VER_MINOR__=%d", CUDA_VERSION_MINOR), NULL);
+    command_add_all(&macros, front_macro_flags(driver));
+    return macros.words;
+}
+
+Host *driver_host(Driver *driver)
+{
+    if (driver->host)
+        return driver->host;
+    Arena *arena = driver->arena;
+    const Options *options = &driver->options;
+    const char *root = machine_root(arena, driver->program);
+    Host host = {.arena = arena,
+                 .diags = driver->diags,
+                 .compiler = command_find_compiler(arena, options->host_compiler),
+                 .headers = path_join(arena, root, "include"),
+                 .libraries = path_join(arena, root, "lib"),
+                 .standard = options->standard,
+                 .optimisation = options->host_optimisation,
+                 .flags = options->host_flags,
+                 .macros = host_macros(driver),
+                 .include_folders = without_toolkits(arena, options->include_folders),
+                 .system_folders = without_toolkits(arena, options->system_folders),
+                 .forced_includes = options->forced_includes,
+                 .makes_shared_library = options->shared,
+                 .shows_commands = options->verbose};
+    if (options->keep)
+        host.temporary_folder = options->keep_folder ? options->keep_folder : ".";
+    return driver->host = arena_copy(arena, &host, sizeof host);
 }

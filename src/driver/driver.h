@@ -15,8 +15,7 @@ typedef struct {
     const char *program; /* argv[0] */
     VEC(StageTime) times;
     double stage_start;
-    const char *temporary_folder;
-    TextVec temporaries;
+    Host *host;                  /* see driver_host */
     struct HostSurvey *survey;   /* once the host compiler's own headers are read */
     struct Explainer *explainer; /* under --explain */
     int run_status;              /* of the program that --run ran */
@@ -27,9 +26,18 @@ void driver_end_stage(Driver *driver, const char *name);
 void driver_print_times(const Driver *driver);
 
 /* These report a failure, and return NULL or false. */
-const SourceFile *driver_read_source(Driver *driver, const char *path);
-bool driver_write(Driver *driver, const char *path, const Buffer *contents);
+static inline const SourceFile *driver_read_source(Driver *driver, const char *path)
+{
+    return io_read_source(driver->diags, path);
+}
 
-/* By -x, or else by its name: "cu", "c++", "c", "ir", or "" for an object, a library or anything else. */
-const char *driver_language_of(const Driver *driver, const char *path);
+static inline bool driver_write(Driver *driver, const char *path, const Buffer *contents)
+{
+    return io_write(driver->diags, path, contents);
+}
+
+/* By -x, or else by its name. */
+Language driver_language_of(const Driver *driver, const char *path);
+/* What the options say about host code. It is made on first use. */
+Host *driver_host(Driver *driver);
 #endif

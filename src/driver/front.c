@@ -6,8 +6,6 @@
 #include "driver/front.h"
 #include "base/file.h"
 #include "front/lower/lower.h"
-#include "host/references.h"
-#include "host/refused.h"
 #include "host/survey.h"
 
 #include <stdio.h>
@@ -34,16 +32,6 @@ TextVec front_macro_flags(Driver *driver)
     return flags;
 }
 
-static void add_definition(Buffer *text, const char *flag)
-{
-    const char *name = flag + 2, *equals = name + strcspn(name, "=");
-    if (flag[1] == 'U')
-        buffer_printf(text, "#undef %s\n", name);
-    else
-        buffer_printf(text, "#define %.*s %.*s\n", (int)(equals - name), name,
-                      (int)strcspn(*equals ? equals + 1 : "1", "\n"), *equals ? equals + 1 : "1");
-}
-
 /* nvcc preprocesses device code with the host's flags, so a macro that they define must reach it here too. */
 static void add_host_definitions(Buffer *text, const TextVec *flags)
 {
@@ -59,10 +47,10 @@ static void add_host_definitions(Buffer *text, const TextVec *flags)
     for (uint32_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
         if (flag[0] == '-' && (flag[1] == 'D' || flag[1] == 'U') && (flag[2] || i + 1 < flags->count))
-            add_definition(text, flag[2] ? flag : arena_printf(text->arena, "%s%s", flag, flags->items[++i]));
+            pp_spell_flag(text, flag[2] ? flag : arena_printf(text->arena, "%s%s", flag, flags->items[++i]));
         for (size_t j = 0; j < COUNT_OF(implied); j++)
             if (!strcmp(flag, implied[j][0]))
-                add_definition(text, implied[j][1]);
+                pp_spell_flag(text, implied[j][1]);
     }
 }
 
@@ -78,7 +66,7 @@ static const char *definitions(Driver *driver)
     add_host_definitions(&text, &options->host_flags);
     TextVec flags = front_macro_flags(driver);
     for (uint32_t i = 0; i < flags.count; i++)
-        add_definition(&text, flags.items[i]);
+        pp_spell_flag(&text, flags.items[i]);
     return buffer_text(&text);
 }
 
@@ -115,16 +103,6 @@ static void add_folders(Driver *driver, PpOptions *pp)
         VEC_PUSH(driver->arena, &pp->system_folders, platform_folders[i]);
 }
 
-static void hide_unused_references(Arena *arena, FrontEnd *front)
-{
-    Token *tokens = front->text.tokens.items;
-    TokenRefVec hidden = references_to_hide(arena, tokens, tokens + front->text.first_user_token);
-    for (uint32_t i = 0; i < hidden.count; i++) {
-        Token *token = &tokens[hidden.items[i] - tokens];
-        token->name = names_get(&front->names, arena_printf(arena, REFERENCE_PREFIX "%s", token->name->text));
-    }
-}
-
 static void follow_host(Driver *driver, PpOptions *pp)
 {
     const HostSurvey *survey = driver->survey;
@@ -155,7 +133,8 @@ static uint32_t answer(void *context, const PpQuestion *question)
     Driver *driver = context;
     uint32_t value;
     bool is_for_host = driver->survey && !question->is_in_standard;
-    return is_for_host && survey_answer(driver, driver->survey, question, &value) ? value : parse_answer(question);
+    return is_for_host && survey_answer(driver_host(driver), driver->survey, question, &value) ? value
+                                                                                               : parse_answer(question);
 }
 
 static void run_preprocessor(Driver *driver, FrontEnd *front)
@@ -168,16 +147,12 @@ static void run_preprocessor(Driver *driver, FrontEnd *front)
     (driver->survey ? follow_host : stand_in_for_host)(driver, &options);
     front->names = (Names){.arena = driver->arena};
     front->text = preprocess(&front->names, driver->diags, &options, front->file);
-    if (driver->diags->error_count)
-        refused_explain_sources(driver);
-    else
-        hide_unused_references(driver->arena, front);
     driver_end_stage(driver, "preprocess");
 }
 
 static bool find_host_headers(Driver *driver)
 {
-    driver->survey = survey_host(driver);
+    driver->survey = survey_host(driver_host(driver));
     driver_end_stage(driver, "ask the host compiler");
     return driver->survey != NULL;
 }
@@ -229,19 +204,18 @@ static bool char_is_unsigned(const FrontEnd *front)
     return name && name->macro;
 }
 
-static void run_parser(Driver *driver, FrontEnd *front, TextVec kernels)
+static void run_parser(Driver *driver, FrontEnd *front, const KernelSource *kernels)
 {
     const TextVec *named = &driver->options.instances;
     ParseOptions options = {.char_is_unsigned = char_is_unsigned(front),
                             .has_float_n_types = driver->survey && driver->survey->gnu_version >= 13,
                             .is_relocatable = driver->options.is_relocatable,
-                            .request_count = kernels.count + named->count};
+                            .kernel_source = kernels,
+                            .request_count = named->count};
     front->requests = options.requests = ARENA_ARRAY(driver->arena, InstanceRequest, options.request_count);
     for (uint32_t i = 0; i < options.request_count; i++) {
-        const char *text = i < kernels.count ? kernels.items[i] : named->items[i - kernels.count];
-        const SourceFile *file =
-            sources_add(driver->diags->sources, i < kernels.count ? "<used by host code>" : "<--instantiate>", text,
-                        (uint32_t)strlen(text));
+        const char *text = named->items[i];
+        const SourceFile *file = sources_add(driver->diags->sources, "<--instantiate>", text, (uint32_t)strlen(text));
         options.requests[i].tokens = pp_tokenize_for_parser(&front->names, driver->diags, file).items;
     }
     internal_error_context("front end", NULL);
@@ -261,7 +235,7 @@ static void list_set_aside(Driver *driver, const Unit *unit)
     }
 }
 
-bool front_check(Driver *driver, FrontEnd *front, TextVec kernels)
+bool front_check(Driver *driver, FrontEnd *front, const KernelSource *kernels)
 {
     Trial trial;
     begin_trial(driver, &trial);

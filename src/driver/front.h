@@ -14,7 +14,7 @@ typedef struct {
     const SourceFile *file;
     Names names;
     Preprocessed text;
-    InstanceRequest *requests; /* those given to front_check, then those of --instantiate */
+    InstanceRequest *requests; /* those of --instantiate */
     Unit *unit;
 } FrontEnd;
 
@@ -24,7 +24,7 @@ TextVec front_macro_flags(Driver *driver);
 bool front_is_toolkit_folder(Arena *arena, const char *folder);
 
 bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file, FrontHeaders headers);
-/* Also finds or instantiates each of `kernels`, which are C++ expressions. */
-bool front_check(Driver *driver, FrontEnd *front, TextVec kernels);
+/* `kernels` may be NULL. */
+bool front_check(Driver *driver, FrontEnd *front, const KernelSource *kernels);
 bool front_lower(Driver *driver, const FrontEnd *front, IrModule *module);
 #endif

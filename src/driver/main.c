@@ -3,10 +3,10 @@
 #include "base/signals.h"
 #include "driver/device.h"
 #include "driver/doctor.h"
-#include "driver/leftovers.h"
 #include "driver/machine.h"
+#include "driver/program.h"
 #include "driver/study.h"
-#include "host/link.h"
+#include "host/leftovers.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -38,8 +38,7 @@ static bool check_files(Driver *driver)
     const Options *options = &driver->options;
     if (!options->inputs.count)
         diag_error(driver->diags, 0, "no input files; --help shows the usage");
-    bool makes_one_for_each = options->action <= ACTION_OBJECT && options->action != ACTION_LINK;
-    if (options->output && options->inputs.count > 1 && makes_one_for_each)
+    if (options->output && options->inputs.count > 1 && !action_combines_inputs(options->action))
         diag_error(driver->diags, 0, "-o cannot name the output of %u inputs", options->inputs.count);
     uint64_t output = options->output ? file_identity(options->output) : 0;
     for (uint32_t i = 0; output && i < options->inputs.count; i++)
@@ -69,7 +68,7 @@ static void run_action(Driver *driver)
         program_print_settings(driver);
     if (!check_files(driver) || !study_check_options(driver))
         return;
-    if (options->action >= ACTION_LEX && options->action <= ACTION_CODE_OBJECT)
+    if (action_makes_only_device_code(options->action))
         for (uint32_t i = 0; i < options->inputs.count && !driver->diags->error_count; i++)
             device_run_action(driver, options->inputs.items[i]);
     else
@@ -92,6 +91,7 @@ static void *run(void *argument)
     Driver driver = {.arena = &arena, .diags = &diags, .program = invocation->arguments[0]};
     if (options_parse(&driver.options, &arena, &diags, invocation->arguments + 1)) {
         diags.warnings = driver.options.warnings;
+        driver.options.is_relocatable |= driver.options.action == ACTION_DEVICE_LINK;
         driver.stage_start = machine_seconds();
         run_action(&driver);
         driver_print_times(&driver);

@@ -140,13 +140,20 @@ static void list_dependencies(Reader *reader, const Option *option, const char *
     add_dependency_flag(reader, option, value);
 }
 
-static bool is_one_of(const char *value, const char *choices)
+/* The place of a value among choices such as "a|b|c", or -1. */
+static int place_among(const char *value, const char *choices)
 {
     size_t length = strlen(value);
-    for (const char *c = choices; *c; c += strcspn(c, "|"), c += *c == '|')
+    int place = 0;
+    for (const char *c = choices; *c; c += strcspn(c, "|"), c += *c == '|', place++)
         if (strcspn(c, "|") == length && !strncmp(c, value, length))
-            return true;
-    return false;
+            return place;
+    return -1;
+}
+
+static bool is_one_of(const char *value, const char *choices)
+{
+    return place_among(value, choices) >= 0;
 }
 
 /* For an option whose row lists its values. */
@@ -157,14 +164,22 @@ static const char *checked_choice(Reader *reader, const Option *option, const ch
     return value;
 }
 
+static int choice_index(Reader *reader, const Option *option, const char *value)
+{
+    int place = place_among(checked_choice(reader, option, value), option->value);
+    return MAX(place, 0);
+}
+
 static void set_language(Reader *reader, const Option *option, const char *value)
 {
-    reader->options->language = checked_choice(reader, option, value);
+    static const Language languages[] = {LANGUAGE_CUDA, LANGUAGE_CXX, LANGUAGE_C, LANGUAGE_IR};
+    reader->options->language = languages[choice_index(reader, option, value)];
 }
 
 static void set_runtime(Reader *reader, const Option *option, const char *value)
 {
-    reader->options->runtime = checked_choice(reader, option, value);
+    static const RuntimeLinkage linkages[] = {RUNTIME_STATIC, RUNTIME_SHARED, RUNTIME_NONE};
+    reader->options->runtime = linkages[choice_index(reader, option, value)];
 }
 
 static void set_default_stream(Reader *reader, const Option *option, const char *value)
@@ -481,7 +496,7 @@ static void choose_defaults(Reader *reader)
 
 bool options_parse(Options *options, Arena *arena, Diags *diags, char *const *arguments)
 {
-    *options = (Options){.optimise = true, .contract = true, .runtime = "static"};
+    *options = (Options){.optimise = true, .contract = true};
     Reader reader = {.options = options, .arena = arena, .diags = diags};
     TextVec list = {0};
     for (; *arguments; arguments++)

@@ -1,7 +1,7 @@
 /* options.h - the command line: our own flags, and nvcc's in their short, long and `=` spellings. */
 #ifndef BARRACUDA_DRIVER_OPTIONS_H
 #define BARRACUDA_DRIVER_OPTIONS_H
-#include "front/pp/pp.h"
+#include "host/host.h"
 #include "target/isa/processor.h"
 
 #define BARRACUDA_VERSION "0.1.0"
@@ -30,9 +30,28 @@ typedef enum {
     ACTION_ARCHIVE
 } Action;
 
+/* Whether it makes one output of all the inputs. */
+static inline bool action_combines_inputs(Action action)
+{
+    return action == ACTION_LINK || action == ACTION_DEVICE_LINK || action == ACTION_ARCHIVE;
+}
+
+/* Whether it stops at the text of a stage of the front end. */
+static inline bool action_shows_source(Action action)
+{
+    return action == ACTION_LEX || action == ACTION_PP || action == ACTION_PARSE || action == ACTION_SEMA;
+}
+
+static inline bool action_makes_only_device_code(Action action)
+{
+    return action_shows_source(action) || action == ACTION_IR || action == ACTION_ASSEMBLY ||
+           action == ACTION_EXPLAIN || action == ACTION_CODE_OBJECT;
+}
+
 typedef struct {
     Action action;
-    const char *output, *language; /* NULL unless given */
+    const char *output; /* NULL unless given */
+    Language language;  /* LANGUAGE_NONE unless given */
     TextVec inputs;
 
     VEC(const Processor *) processors; /* never empty */
@@ -56,7 +75,7 @@ typedef struct {
     TextVec host_flags;       /* for every run of the host compiler */
     TextVec dependency_flags; /* -MD and its kin */
     TextVec link_flags, library_folders, libraries;
-    const char *runtime; /* "static", "shared" or "none" */
+    RuntimeLinkage runtime;
     bool shared, run, verbose, keep, forwards_unknown;
     const char *keep_folder;
 } Options;

@@ -1,11 +1,14 @@
 #include "host/assembly.h"
-#include "base/names.h"
+#include "host/rewrite.h"
+#include "host/stub.h"
 
 #include <stdlib.h>
 
-#define DESCRIPTION "__barracuda_description<"
-#define HOLDER "__barracuda_arguments_"
-#define MARK ", __barracuda_mark"
+/* These are barracuda/host/prelude.h's. */
+#define RULES_RECORD "__barracuda_rules"
+#define THREAD_INDEX "__barracuda_index"
+#define IN_UNNAMED_NAMESPACE "_ZN12" MANGLED_UNNAMED_NAMESPACE
+enum { USUAL_WIDEST_ALIGNMENT = 16 };
 
 static const char *next_line(const char *line)
 {
@@ -23,19 +26,161 @@ static const char *operand_of(const char *line, const char *directive)
     return line + length + strspn(line + length, " \t");
 }
 
-static void read_quoted(Buffer *out, const char *c)
+/* The start of what may be a symbol. The copies that g++ makes of a function add a suffix to its name, after a dot. */
+static size_t symbol_length(const char *text)
 {
-    for (c += *c == '"'; *c && *c != '"' && *c != '\n'; c++) {
-        unsigned value = (unsigned char)*c;
-        if (*c == '\\' && c[1] >= '0' && c[1] <= '7') {
-            value = 0;
-            for (int digits = 0; digits < 3 && c[1] >= '0' && c[1] <= '7'; digits++)
-                value = value * 8 + (unsigned)(*++c - '0');
-        } else if (*c == '\\' && c[1]) {
-            value = (unsigned char)*++c;
-        }
-        buffer_putc(out, (char)value);
+    return strcspn(text, ".:,@+() \t\n");
+}
+
+typedef struct {
+    const Name *caller, *callee;
+} Call;
+
+typedef struct {
+    Arena *arena;
+    Diags *diags;
+    IndexVec kernels;
+    HostAssembly result;
+    Names symbols;
+    const Name *label; /* the last, which is the function that an instruction belongs to */
+    VEC(Call) calls;
+    Map stubs, device_functions; /* by Name.id */
+} Reader;
+
+static Name *read_symbol(Reader *r, const char *text)
+{
+    return names_intern(&r->symbols, text, symbol_length(text));
+}
+
+static uint32_t number_at(const Mangled *record, uint32_t index)
+{
+    return (uint32_t)record->items.items[index]->number;
+}
+
+/* The record is __barracuda_instance<NUMBER, TYPE, SIZES..., ALIGNMENTS...>, and its next line holds the stub. */
+static bool read_instance(Reader *r, const Mangled *record, const char *line)
+{
+    const char *stub = operand_of(line, ".quad");
+    stub = stub ? stub : operand_of(line, ".xword");
+    if (!stub || record->items.count != 3 || number_at(record, 0) >= r->kernels.count)
+        return false;
+    const Name *symbol = read_symbol(r, stub);
+    HostInstance instance = {symbol->text, .identity = {demangle_name(r->arena, symbol->text), record->items.items[1],
+                                                        r->kernels.items[number_at(record, 0)]}};
+    const Mangled *figures = record->items.items[2];
+    for (uint32_t i = 0; i < figures->items.count; i++)
+        VEC_PUSH(r->arena, i < figures->items.count / 2 ? &instance.sizes : &instance.alignments,
+                 number_at(figures, i));
+    if (!instance.identity.name)
+        return false;
+    void **is_known = map_slot(r->arena, &r->stubs, symbol->id);
+    if (*is_known)
+        diag_error(r->diags, instance.identity.loc,
+                   "two kernels named '%s' have the same type and template arguments; give one a name of its own",
+                   mangled_name_text(r->arena, instance.identity.name));
+    *is_known = r;
+    VEC_PUSH(r->arena, &r->result.instances, instance);
+    return true;
+}
+
+static bool read_rules(Reader *r, const Mangled *record)
+{
+    const Mangled *figures = record->items.count ? record->items.items[0] : record;
+    if (figures->items.count != 4)
+        return false;
+    uint32_t widest = number_at(figures, 0);
+    r->result.rules = (HostLayoutRules){widest < USUAL_WIDEST_ALIGNMENT ? widest : 0, number_at(figures, 1),
+                                        number_at(figures, 2), number_at(figures, 3)};
+    return true;
+}
+
+static bool names_record(const char *symbol, const char *record)
+{
+    if (strncmp(symbol, IN_UNNAMED_NAMESPACE, strlen(IN_UNNAMED_NAMESPACE)) != 0)
+        return false;
+    char *name;
+    return strtoul(symbol + strlen(IN_UNNAMED_NAMESPACE), &name, 10) == strlen(record) &&
+           !strncmp(name, record, strlen(record));
+}
+
+static void read_label(Reader *r, const char *line)
+{
+    r->label = read_symbol(r, line);
+    bool is_instance = names_record(line, STUB_RECORD);
+    if (!is_instance && !names_record(line, RULES_RECORD))
+        return;
+    const Mangled *record = demangle_name(r->arena, r->label->text);
+    if (!record || !(is_instance ? read_instance(r, record, next_line(line)) : read_rules(r, record)))
+        diag_error(r->diags, 0, "cannot read which kernel the host compiler means by '%s'", r->label->text);
+}
+
+/* Calls and jumps, on x86-64 and AArch64. With -fno-plt, a `*` comes first. */
+static const char *callee_of(const char *line)
+{
+    static const char *const mnemonics[] = {"call", "callq", "jmp", "jmpq", "bl", "b"};
+    for (size_t i = 0; i < COUNT_OF(mnemonics); i++) {
+        const char *operand = operand_of(line, mnemonics[i]);
+        if (operand)
+            return operand + (*operand == '*');
     }
+    return NULL;
+}
+
+static void read_line(Reader *r, const char *line)
+{
+    const char *text = line + strspn(line, " \t");
+    if (text == line && *line != '.' && line[strcspn(line, ": \t\n")] == ':') {
+        read_label(r, line);
+        return;
+    }
+    /* g++ makes one of a constructor's two symbols an alias of the other. */
+    const char *alias = *text == '.' ? operand_of(text, ".set") : NULL;
+    if (alias && alias[symbol_length(alias)] == ',') {
+        const char *target = alias + symbol_length(alias) + 1;
+        if (map_get(&r->device_functions, read_symbol(r, target + (*target == ' '))->id))
+            *map_slot(r->arena, &r->device_functions, read_symbol(r, alias)->id) = r;
+    }
+    const char *callee = *text == 'c' || *text == 'j' || *text == 'b' ? callee_of(text) : NULL;
+    if (!callee || !symbol_length(callee) || !r->label)
+        return;
+    Call call = {r->label, read_symbol(r, callee)};
+    if (name_is(call.callee, REWRITE_TRAP))
+        *map_slot(r->arena, &r->device_functions, call.caller->id) = r;
+    else
+        VEC_PUSH(r->arena, &r->calls, call);
+}
+
+/* A stub may have been inlined, which leaves its call of the runtime. */
+static void weigh_calls(Reader *r)
+{
+    uint32_t configurations = 0, launches = 0;
+    for (uint32_t i = 0; i < r->calls.count; i++) {
+        const Name *caller = r->calls.items[i].caller, *callee = r->calls.items[i].callee;
+        bool is_thunk = !strncmp(caller->text, "_ZT", 3);
+        r->result.evidence.calls_device_function |=
+            map_get(&r->device_functions, callee->id) && !map_get(&r->device_functions, caller->id) && !is_thunk;
+        configurations += name_is(callee, "__barracudaPushLaunch");
+        launches +=
+            map_get(&r->stubs, callee->id) || (name_is(callee, "__barracudaLaunch") && !map_get(&r->stubs, caller->id));
+    }
+    r->result.evidence.has_unpaired_launch = configurations != launches;
+}
+
+static int compare_instances(const void *a, const void *b)
+{
+    return strcmp(((const HostInstance *)a)->stub, ((const HostInstance *)b)->stub);
+}
+
+HostAssembly assembly_read(Arena *arena, Diags *diags, const char *text, IndexVec kernels)
+{
+    Reader r = {arena, diags, kernels, .result = {.text = text}, .symbols = {.arena = arena}};
+    for (const char *line = text; *line; line = next_line(line))
+        read_line(&r, line);
+    weigh_calls(&r);
+    r.result.evidence.reads_thread_index = strstr(text, THREAD_INDEX) != NULL;
+    if (r.result.instances.count)
+        qsort(r.result.instances.items, r.result.instances.count, sizeof(HostInstance), compare_instances);
+    return r.result;
 }
 
 static void write_quoted(Buffer *out, const char *directive, const char *text)
@@ -49,100 +194,28 @@ static void write_quoted(Buffer *out, const char *directive, const char *text)
     buffer_puts(out, "\"\n");
 }
 
-/* Lookup sees into unnamed namespaces, so the compilers' names for them can go. */
-static const char *without_unnamed_namespaces(Arena *arena, const char *start, const char *end)
+/* What the text says about the symbols of the table's variables. */
+typedef struct {
+    Names names;
+    Map local, defined; /* by Name.id */
+} Shadows;
+
+static const Name *find_shadow(const Shadows *shadows, const char *text)
 {
-    static const char *const spellings[] = {"{anonymous}::", "(anonymous namespace)::", "<unnamed>::"};
-    char *text = arena_text(arena, start, (size_t)(end - start));
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        for (char *c = text; (c = strstr(c, spellings[i]));)
-            memmove(c, c + strlen(spellings[i]), strlen(c + strlen(spellings[i])) + 1);
-    return text;
+    return text ? names_find(&shadows->names, text, strcspn(text, ":, \t\n")) : NULL;
 }
 
-static bool check_nameable(Diags *diags, const HostKernel *kernel, const char *arguments)
-{
-    const char *what = NULL;
-    if (strstr(arguments, "<lambda") || strstr(arguments, "(lambda "))
-        what = "a lambda that host code defines; use a class with a __device__ operator() instead";
-    else if (strstr(arguments, ")::") || strstr(arguments, "<unnamed ") || strstr(arguments, "(unnamed "))
-        what = "a type that is unnamed or local to a host function; define it at namespace scope";
-    if (what)
-        diag_error(diags, kernel->loc, "cannot compile '%s%s': it is given %s", kernel->name + 2, arguments, what);
-    return !what;
-}
-
-/* The text is "... __barracuda_description<KERNEL, HOLDER<ARGUMENTS>, MARK, TYPE, MARK, SIZES>]". */
-static bool read_description(Arena *arena, Diags *diags, HostKernelVec kernels, HostInstance *instance)
-{
-    const char *start = strstr(instance->description, "= " DESCRIPTION);
-    const char *first_mark = start ? strstr(start, MARK ", ") : NULL;
-    const char *second_mark = first_mark ? strstr(first_mark + strlen(MARK ", "), MARK) : NULL;
-    unsigned long number = second_mark ? strtoul(start + strlen("= " DESCRIPTION), NULL, 10) : kernels.count;
-    if (number >= kernels.count || !strstr(instance->description, "__barracuda_describe() ["))
-        return false;
-    const HostKernel *kernel = instance->kernel = &kernels.items[number];
-    for (const char *c = second_mark + 1; (c = strchr(c, ',')); c++)
-        VEC_PUSH(arena, &instance->parameter_sizes, (uint32_t)strtoul(c + 1, NULL, 10));
-
-    const char *holder = strstr(start, HOLDER), *list = holder ? strchr(holder, '<') : NULL;
-    const char *arguments =
-        list && list < first_mark ? without_unnamed_namespaces(arena, list, first_mark) : kernel->arguments;
-    if (!kernel->is_known_by_name && check_nameable(diags, kernel, arguments))
-        instance->expression = arena_printf(
-            arena, "static_cast<%s>(%s%s)",
-            without_unnamed_namespaces(arena, first_mark + strlen(MARK ", "), second_mark), kernel->name, arguments);
-    return true;
-}
-
-static int compare_instances(const void *a, const void *b)
-{
-    return strcmp(((const HostInstance *)a)->description, ((const HostInstance *)b)->description);
-}
-
-HostInstanceVec assembly_find_instances(Arena *arena, Diags *diags, const char *text, HostKernelVec kernels)
-{
-    HostInstanceVec instances = {0};
-    Names seen = {.arena = arena};
-    Buffer string = {.arena = arena};
-    for (const char *line = text; *line; line = next_line(line)) {
-        const char *part = operand_of(line, ".ascii"), *last = operand_of(line, ".string");
-        last = last ? last : operand_of(line, ".asciz");
-        if (part || last)
-            read_quoted(&string, part ? part : last);
-        if (part)
-            continue;
-        if (string.size && strstr(buffer_text(&string), DESCRIPTION) &&
-            !names_find(&seen, string.data, strlen(string.data))) {
-            HostInstance instance = {.description = names_get(&seen, string.data)->text};
-            if (read_description(arena, diags, kernels, &instance))
-                VEC_PUSH(arena, &instances, instance);
-        }
-        string.size = 0;
-    }
-    if (instances.count)
-        qsort(instances.items, instances.count, sizeof(HostInstance), compare_instances);
-    return instances;
-}
-
-/* What the text says about a variable's symbol, kept in Name.builtin. */
-enum { SYMBOL_IS_LOCAL = 1, SYMBOL_IS_DEFINED = 2 };
-
-static Name *find_symbol(const Names *symbols, const char *text)
-{
-    return text ? names_find(symbols, text, strcspn(text, ":, \t\n")) : NULL;
-}
-
-static void copy_text(Buffer *out, const char *text, const Names *symbols)
+static void copy_text(Buffer *out, const char *text, Shadows *shadows)
 {
     for (const char *line = text, *end; *line; line = end) {
         end = next_line(line);
-        const Name *exported = find_symbol(symbols, operand_of(line, ".globl"));
-        const char *common = operand_of(line, ".comm"), *equated = operand_of(line, ".set");
-        Name *defined = find_symbol(symbols, common ? common : equated ? equated : line);
+        const char *definition = operand_of(line, ".comm");
+        definition = definition ? definition : operand_of(line, ".set");
+        const Name *defined = find_shadow(shadows, definition ? definition : line);
         if (defined)
-            defined->builtin |= SYMBOL_IS_DEFINED;
-        if (!exported || !(exported->builtin & SYMBOL_IS_LOCAL))
+            *map_slot(out->arena, &shadows->defined, defined->id) = shadows;
+        const Name *exported = find_shadow(shadows, operand_of(line, ".globl"));
+        if (!exported || !map_get(&shadows->local, exported->id))
             buffer_append(out, line, (size_t)(end - line));
     }
 }
@@ -156,23 +229,27 @@ static void add_string_address(Buffer *rows, Buffer *strings, const char *text)
 
 void assembly_add_with_table(Buffer *out, const char *text, const HostTable *table)
 {
-    Names symbols = {.arena = out->arena};
-    for (uint32_t i = 0; i < table->variables.count; i++)
-        names_get(&symbols, table->variables.items[i].host_symbol)->builtin =
-            table->variables.items[i].is_local ? SYMBOL_IS_LOCAL : 0;
-    copy_text(out, text, &symbols);
+    Shadows shadows = {.names = {.arena = out->arena}};
+    for (uint32_t i = 0; i < table->variables.count; i++) {
+        const Name *symbol = names_get(&shadows.names, table->variables.items[i].host_symbol);
+        *map_slot(out->arena, &shadows.local, symbol->id) = table->variables.items[i].is_local ? &shadows : NULL;
+    }
+    if (table->variables.count)
+        copy_text(out, text, &shadows);
+    else
+        buffer_puts(out, text);
 
     Buffer strings = {.arena = out->arena};
     buffer_puts(out, "\n\t.section .data.rel.ro,\"aw\"\n\t.balign 8\n.Lbarracuda_kernels:\n");
     for (uint32_t i = 0; i < table->instances.count; i++) {
-        add_string_address(out, &strings, table->instances.items[i].description);
+        buffer_printf(out, "\t.quad %s\n", table->instances.items[i].stub);
         add_string_address(out, &strings, table->instances.items[i].device_name);
     }
     buffer_puts(out, ".Lbarracuda_variables:\n");
     uint32_t variable_count = 0;
     for (uint32_t i = 0; i < table->variables.count; i++) {
         const HostVariable *variable = &table->variables.items[i];
-        if (!(names_get(&symbols, variable->host_symbol)->builtin & SYMBOL_IS_DEFINED))
+        if (!map_get(&shadows.defined, names_get(&shadows.names, variable->host_symbol)->id))
             continue;
         buffer_printf(out, "\t.quad %s\n", variable->host_symbol);
         add_string_address(out, &strings, variable->device_name);
@@ -181,7 +258,11 @@ void assembly_add_with_table(Buffer *out, const char *text, const HostTable *tab
     }
     buffer_printf(out, "__barracuda_module:\n\t.quad %s, .Lbarracuda_kernels, %u, .Lbarracuda_variables, %u\n",
                   table->image_symbol ? table->image_symbol : "0", table->instances.count, variable_count);
-    buffer_printf(out, "\t.section .rodata\n%s", buffer_text(&strings));
+    /* To a __host__ __device__ function that reads them, the host is the only thread of the only block. */
+    buffer_puts(out,
+                "\t.section .rodata\n\t.balign 4\n" THREAD_INDEX ":\n" THREAD_INDEX "_of_block:\n\t.long 0, 0, 0\n");
+    buffer_puts(out, THREAD_INDEX "_count:\n" THREAD_INDEX "_count_of_blocks:\n\t.long 1, 1, 1\n");
+    buffer_puts(out, buffer_text(&strings));
 }
 
 void assembly_add_label(Buffer *out, const char *symbol, bool is_shared)

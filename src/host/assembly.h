@@ -1,20 +1,35 @@
-/* assembly.h - the host compiler's assembly text: which kernel instances it asks for, and the device code added to it.
- *
- * Each stub leaves the spelling of a __barracuda_description (barracuda/host/prelude.h) among the strings. Stubs' own
- * symbols would not do, since a compiler drops those that nothing reaches, and mangles some differently from nvcc. */
+/* assembly.h - the host compiler's assembly text: what it says about the program, and the device code added to it. */
 #ifndef BARRACUDA_HOST_ASSEMBLY_H
 #define BARRACUDA_HOST_ASSEMBLY_H
-#include "host/rewrite.h"
+#include "front/sema/agree.h"
+#include "front/sema/identify.h"
 
+/* A kernel, or an instance of a kernel template, that the host compiler made a stub for. */
 typedef struct {
-    const char *description; /* by which the stub finds its row of the table */
-    const HostKernel *kernel;
-    const char *expression; /* C++ that names the instance; NULL if the kernel is known by its name */
-    IndexVec parameter_sizes;
-    const char *device_name; /* for the caller to set */
+    const char *stub; /* its symbol */
+    KernelIdentity identity;
+    IndexVec sizes, alignments; /* of its parameters */
+    const char *device_name;    /* for the caller to set */
 } HostInstance;
 
 typedef VEC(HostInstance) HostInstanceVec;
+
+/* Signs that host code may break one of CUDA's rules. They cost nothing to see, and rules.h looks closer. */
+typedef struct {
+    bool calls_device_function; /* from a function that is not one itself */
+    bool reads_thread_index;
+    bool has_unpaired_launch; /* there are not as many calls of stubs as configurations */
+} HostEvidence;
+
+typedef struct {
+    const char *text;
+    HostInstanceVec instances; /* sorted by stub */
+    HostLayoutRules rules;
+    HostEvidence evidence;
+} HostAssembly;
+
+/* `kernels` are the places of the definitions, by the stubs' numbers. */
+HostAssembly assembly_read(Arena *arena, Diags *diags, const char *text, IndexVec kernels);
 
 typedef struct {
     const char *host_symbol, *device_name;
@@ -28,8 +43,6 @@ typedef struct {
     const char *image_symbol;    /* NULL if there is no device code */
 } HostTable;
 
-/* Sorted by description. */
-HostInstanceVec assembly_find_instances(Arena *arena, Diags *diags, const char *text, HostKernelVec kernels);
 /* Adds `text`, and the table that registers its kernels and variables. */
 void assembly_add_with_table(Buffer *out, const char *text, const HostTable *table);
 /* Adds a label, which is visible to the other objects of a program if `is_shared`, in read-only data. */

@@ -21,21 +21,20 @@ static const char *escaped(Arena *arena, const char *path)
     return buffer_text(&text);
 }
 
-TextVec depend_flags(Driver *driver, const char *target)
+TextVec depend_flags(Arena *arena, TextVec given, const char *target)
 {
-    TextVec given = driver->options.dependency_flags, flags = {0};
+    TextVec flags = {0};
     if (!after(given, "-MD") && !after(given, "-MMD"))
         return flags;
     for (uint32_t i = 0; i < given.count; i++)
-        VEC_PUSH(driver->arena, &flags, given.items[i]);
+        VEC_PUSH(arena, &flags, given.items[i]);
     if (!after(given, "-MF")) {
-        VEC_PUSH(driver->arena, &flags, "-MF");
-        VEC_PUSH(driver->arena, &flags,
-                 arena_printf(driver->arena, "%.*s.d", (int)(path_extension(target) - target), target));
+        VEC_PUSH(arena, &flags, "-MF");
+        VEC_PUSH(arena, &flags, arena_printf(arena, "%.*s.d", (int)(path_extension(target) - target), target));
     }
     if (!after(given, "-MT")) {
-        VEC_PUSH(driver->arena, &flags, "-MT");
-        VEC_PUSH(driver->arena, &flags, escaped(driver->arena, target));
+        VEC_PUSH(arena, &flags, "-MT");
+        VEC_PUSH(arena, &flags, escaped(arena, target));
     }
     return flags;
 }
@@ -48,17 +47,18 @@ static bool mentions(const char *rule, const char *path)
     return false;
 }
 
-void depend_write(Driver *driver, TextVec flags, const char *input, TextVec headers)
+void depend_write(Diags *diags, TextVec flags, const char *input, TextVec headers)
 {
+    Arena *arena = diags->sources->arena;
     const char *path = after(flags, "-MF"), *target = after(flags, "-MT");
-    const char *earlier = path && !input ? file_read(driver->arena, path, NULL) : "";
+    const char *earlier = path && !input ? file_read(arena, path, NULL) : "";
     if (!path || !earlier)
         return;
-    Buffer rule = {.arena = driver->arena}, list = {.arena = driver->arena}, empty_rules = {.arena = driver->arena};
+    Buffer rule = {.arena = arena}, list = {.arena = arena}, empty_rules = {.arena = arena};
     if (input)
-        buffer_printf(&list, " %s", escaped(driver->arena, input));
+        buffer_printf(&list, " %s", escaped(arena, input));
     for (uint32_t i = 0; i < headers.count; i++) {
-        const char *header = escaped(driver->arena, headers.items[i]);
+        const char *header = escaped(arena, headers.items[i]);
         if (mentions(earlier, header) || (after(flags, "-MMD") && !strncmp(header, "/usr/", 5)))
             continue;
         buffer_printf(&list, " \\\n %s", header);
@@ -67,7 +67,7 @@ void depend_write(Driver *driver, TextVec flags, const char *input, TextVec head
     }
     buffer_printf(&rule, "%s%s:%s\n%s", earlier, target, buffer_text(&list), buffer_text(&empty_rules));
     if (list.size)
-        driver_write(driver, path, &rule);
+        io_write(diags, path, &rule);
 }
 
 const char *depend_path(TextVec flags)

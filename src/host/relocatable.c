@@ -3,7 +3,6 @@
  *     MAGIC, the image symbol's tag, a newline, the text's hash, a newline, the text, a zero byte */
 #include "host/relocatable.h"
 #include "base/file.h"
-#include "driver/front.h"
 #include "middle/ir/link.h"
 #include "middle/ir/text.h"
 #include "middle/ir/verify.h"
@@ -26,16 +25,16 @@ static const char *header_of(Arena *arena, const RelocatableUnit *unit)
     return arena_printf(arena, MAGIC "%s\n%016" PRIx64 "\n", tag_of(unit), hash_text(1, unit->text));
 }
 
-RelocatableUnit relocatable_export(Driver *driver, const IrModule *module, const char *input)
+RelocatableUnit relocatable_export(Host *host, const IrModule *module, const char *input)
 {
-    Buffer text = {.arena = driver->arena};
-    ir_print_module(&text, module, driver->diags->sources);
+    Buffer text = {.arena = host->arena};
+    ir_print_module(&text, module, host->diags->sources);
     /* One file may be compiled twice into a program, with other macros but the same device code. */
     uint64_t tag = hash_text(hash_text(1, buffer_text(&text)), input);
-    TextVec flags = front_macro_flags(driver);
+    TextVec flags = host->macros;
     for (uint32_t i = 0; i < flags.count; i++)
         tag = hash_text(tag, flags.items[i]);
-    return (RelocatableUnit){arena_printf(driver->arena, SYMBOL_PREFIX "%016" PRIx64, tag), buffer_text(&text), input,
+    return (RelocatableUnit){arena_printf(host->arena, SYMBOL_PREFIX "%016" PRIx64, tag), buffer_text(&text), input,
                              false};
 }
 
@@ -77,50 +76,50 @@ static void add_unit(Arena *arena, RelocatableUnits *units, RelocatableUnit unit
     VEC_PUSH(arena, units, unit);
 }
 
-bool relocatable_find(Driver *driver, const char *path, const char *bytes, size_t size, RelocatableUnits *units)
+bool relocatable_find(Host *host, const char *path, const char *bytes, size_t size, RelocatableUnits *units)
 {
     for (const char *at = bytes, *end = bytes + size; (at = memchr(at, MAGIC[0], (size_t)(end - at))); at++) {
         if (strncmp(at, MAGIC, MAGIC_LENGTH) != 0 || strspn(at + MAGIC_LENGTH, "0123456789abcdef") != HASH_DIGITS)
             continue;
         size_t length = strlen(at), skipped = MIN(length, (size_t)HEADER_LENGTH);
-        RelocatableUnit unit = {arena_printf(driver->arena, SYMBOL_PREFIX "%.*s", HASH_DIGITS, at + MAGIC_LENGTH),
-                                arena_text(driver->arena, at + skipped, length - skipped), path,
+        RelocatableUnit unit = {arena_printf(host->arena, SYMBOL_PREFIX "%.*s", HASH_DIGITS, at + MAGIC_LENGTH),
+                                arena_text(host->arena, at + skipped, length - skipped), path,
                                 !strncmp(bytes, "!<arch>\n", 8)};
-        if (strncmp(at, header_of(driver->arena, &unit), HEADER_LENGTH) != 0) {
-            diag_error(driver->diags, 0, "the device code in '%s' is damaged", path);
+        if (strncmp(at, header_of(host->arena, &unit), HEADER_LENGTH) != 0) {
+            diag_error(host->diags, 0, "the device code in '%s' is damaged", path);
             return false;
         }
-        add_unit(driver->arena, units, unit);
+        add_unit(host->arena, units, unit);
     }
     return true;
 }
 
-bool relocatable_collect(Driver *driver, const char *path, RelocatableUnits *units)
+bool relocatable_collect(Host *host, const char *path, RelocatableUnits *units)
 {
     Arena scratch = {0};
     size_t size = 0;
     const char *bytes = file_read(&scratch, path, &size);
     if (!bytes)
-        diag_error(driver->diags, 0, "cannot read '%s': %s", path, strerror(errno));
+        diag_error(host->diags, 0, "cannot read '%s': %s", path, strerror(errno));
     else if (!strncmp(bytes, "!<thin>\n", 8))
-        diag_warning(driver->diags, 0, "'%s' is a thin archive, so any device code in its members is not linked", path);
-    bool is_read = bytes && relocatable_find(driver, path, bytes, size, units);
+        diag_warning(host->diags, 0, "'%s' is a thin archive, so any device code in its members is not linked", path);
+    bool is_read = bytes && relocatable_find(host, path, bytes, size, units);
     arena_free(&scratch);
     return is_read;
 }
 
-static IrModule *read_unit(Driver *driver, const RelocatableUnit *unit, Arena *arena)
+static IrModule *read_unit(Host *host, const RelocatableUnit *unit, Arena *arena)
 {
     IrModule *module = ARENA_NEW(arena, IrModule);
     module->arena = arena;
-    SourceFile *file = sources_add(driver->diags->sources, unit->origin, unit->text, (uint32_t)strlen(unit->text));
+    SourceFile *file = sources_add(host->diags->sources, unit->origin, unit->text, (uint32_t)strlen(unit->text));
     file->is_stand_in = true;
-    if (!ir_parse(module, file, driver->diags))
+    if (!ir_parse(module, file, host->diags))
         return NULL;
     Arena scratch = {0};
     const char *fault = ir_verify_module(module, &scratch);
     if (fault)
-        diag_error(driver->diags, 0, "the device code in '%s' is invalid: %s", unit->origin, fault);
+        diag_error(host->diags, 0, "the device code in '%s' is invalid: %s", unit->origin, fault);
     arena_free(&scratch);
     for (uint32_t i = 0; i < module->funcs.count; i++) {
         IrFunc *fn = module->funcs.items[i];
@@ -133,16 +132,14 @@ static IrModule *read_unit(Driver *driver, const RelocatableUnit *unit, Arena *a
     return fault ? NULL : module;
 }
 
-bool relocatable_link(Driver *driver, RelocatableUnits units, IrModule *module)
+bool relocatable_link(Host *host, RelocatableUnits units, IrModule *module)
 {
-    IrLinkInput *inputs = ARENA_ARRAY(driver->arena, IrLinkInput, units.count);
+    IrLinkInput *inputs = ARENA_ARRAY(host->arena, IrLinkInput, units.count);
     for (uint32_t i = 0; i < units.count; i++) {
         const RelocatableUnit *unit = &units.items[i];
-        inputs[i] = (IrLinkInput){read_unit(driver, unit, module->arena), unit->origin, unit->is_from_archive};
+        inputs[i] = (IrLinkInput){read_unit(host, unit, module->arena), unit->origin, unit->is_from_archive};
         if (!inputs[i].module)
             return false;
     }
-    bool is_linked = ir_link(module, inputs, units.count, driver->diags);
-    driver_end_stage(driver, "link");
-    return is_linked;
+    return ir_link(module, inputs, units.count, host->diags);
 }

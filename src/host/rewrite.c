@@ -1,9 +1,11 @@
 #include "host/rewrite.h"
 #include "base/map.h"
-#include "host/references.h"
+#include "front/pp/lexer.h"
+#include "front/pp/references.h"
 #include "host/stub.h"
 
-#define DEVICE_ONLY "__device__ __forceinline__"
+#define TRAP_BODY REWRITE_TRAP "(); __builtin_trap();"
+#define INTRINSICS_FOLDER "barracuda/device/"
 
 typedef struct {
     const char *scope;        /* the namespaces around what it holds */
@@ -11,24 +13,28 @@ typedef struct {
 } Brace;
 
 typedef struct {
-    Editor editor;
-    const Library *library;
+    Editor *editor;
+    const char *(*mark_intrinsic)(Arena *, const Name *);
+    Vocabulary vocabulary;
     VEC(Brace) braces;
     const Token *declaration; /* the first token of the current declaration or statement */
     const Token *erased_body; /* the `{` of the next body to step over */
     const Token *insertion;   /* where device functions can be declared */
     const Token *checked;     /* names before this have been looked for in the library */
     Map declared;
-    Map first_kernels; /* by unqualified name: the index of the first */
-    Names *names;
-    HostKernelVec kernels;
+    IndexVec kernels;
 } Rewriter;
 
-/* The declaration that a qualifier stands in. A lambda needs no parameters, as in `[] __device__ { ... }`. */
-static Skimmed find_definition(const Token *start, const Token *qualifier)
+static bool is_in_lambda(const Token *qualifier)
+{
+    return qualifier[-1].kind == TOKEN_RBRACKET && qualifier[-2].kind != TOKEN_RBRACKET;
+}
+
+/* A lambda needs no parameters, as in `[] __device__ { ... }`. */
+Skimmed qualified_function(const Token *start, const Token *qualifier)
 {
     Skimmed found = skim_declaration(qualifier);
-    if (qualifier[-1].kind != TOKEN_RBRACKET || qualifier[-2].kind == TOKEN_RBRACKET)
+    if (!is_in_lambda(qualifier))
         found.start = start;
     if (qualifier[1].kind == TOKEN_LBRACE)
         found.body = qualifier + 1;
@@ -37,75 +43,119 @@ static Skimmed find_definition(const Token *start, const Token *qualifier)
     return found;
 }
 
+/* The tokens of a piece of the library, with TOKEN_END at each end. */
+static const Token *read_piece(Rewriter *r, const LibraryPiece *piece)
+{
+    const char *text = device_library.text + piece->text;
+    Lexer lexer = lexer_start(&r->vocabulary, sources_add(r->editor->diags->sources, "", text, (uint32_t)strlen(text)));
+    TokenVec tokens = {0};
+    VEC_PUSH(r->editor->arena, &tokens, r->editor->source->tokens[-1]);
+    do
+        VEC_PUSH(r->editor->arena, &tokens, lexer_next(&lexer));
+    while (VEC_LAST(&tokens).kind != TOKEN_END);
+    return tokens.items + 1;
+}
+
+/* A function that only the device has, and whose type needs none of the device library's own templates. */
+static bool is_intrinsic(const Skimmed *function)
+{
+    if (function->kind != SKIMMED_FUNCTION || !function->body)
+        return false;
+    for (const Token *token = function->start; token < function->body; token++)
+        if (token->kind == TOKEN_KW_TYPENAME || token->kind == TOKEN_KW_HOST)
+            return false;
+    return skim_has_specifier(function, TOKEN_KW_DEVICE) && skim_has_specifier(function, TOKEN_KW_FORCEINLINE);
+}
+
 /* The host compiler must know the device's intrinsics wherever a body that stays names them. */
 static void declare_intrinsic(Rewriter *r, const Name *name)
 {
-    void **seen = map_slot(r->editor.arena, &r->declared, name->id);
+    Editor *editor = r->editor;
+    void **seen = map_slot(editor->arena, &r->declared, name->id);
     if (*seen || !r->insertion)
         return;
     *seen = r;
-    const Library *library = r->library;
+    const Library *library = &device_library;
     for (const LibraryKey *key = library_first_key(library, name->text); key; key = library_next_key(library, key)) {
         const LibraryPiece *piece = &library->pieces[key->piece];
-        const char *text = library->text + piece->text, *qualifier = strstr(text, DEVICE_ONLY);
-        bool is_member = qualifier && memchr(text, '{', (size_t)(qualifier - text)); /* of a namespace or a class */
-        if (!qualifier || is_member || strstr(text, "__host__") || strstr(text, "typename") ||
-            strncmp(library->text + library->headers[piece->header].name, "barracuda/device/", 17) != 0)
+        if (strncmp(library->text + library->headers[piece->header].name, INTRINSICS_FOLDER,
+                    strlen(INTRINSICS_FOLDER)) != 0)
             continue;
-        const char *rest = qualifier + strlen(DEVICE_ONLY);
-        char *declaration = arena_printf(r->editor.arena, "%.*s inline %.*s { __builtin_trap(); } ",
-                                         (int)(qualifier - text), text, (int)strcspn(rest, "{"), rest);
-        for (char *c = declaration; (c = strchr(c, '\n'));)
-            *c = ' ';
-        editor_insert_before(&r->editor, r->insertion, declaration);
+        Skimmed function = skim_declaration(read_piece(r, piece));
+        if (!is_intrinsic(&function))
+            continue;
+        Buffer text = {.arena = editor->arena};
+        for (const Token *token = function.start; token < function.body; token++) {
+            if (token->kind == TOKEN_KW_DEVICE)
+                buffer_printf(&text, " %s inline", r->mark_intrinsic ? r->mark_intrinsic(editor->arena, name) : "");
+            else if (token->kind != TOKEN_KW_FORCEINLINE)
+                pp_print_spaced(&text, token > function.start ? token - 1 : NULL, token);
+        }
+        buffer_puts(&text, " { " TRAP_BODY " } ");
+        editor_insert_before(editor, r->insertion, buffer_text(&text));
     }
+}
+
+/* g++ refuses to be told to inline a function that calls the trap. */
+static void erase_always_inline(Editor *editor, const Skimmed *function)
+{
+    for (const Token *token = function->start; token < (function->body ? function->body : function->end); token++)
+        if (token->kind == TOKEN_IDENTIFIER &&
+            (name_is(token->name, "always_inline") || name_is(token->name, "__always_inline__")))
+            editor_erase(editor, token[-1].kind == TOKEN_SCOPE ? token - 2 : token, token + 1);
+}
+
+/* The host's stand-in for a device variable is constructed and destroyed, by functions that CUDA says are empty. */
+static bool is_empty_special(const Skimmed *function)
+{
+    const Token *parameter = function->parameters ? function->parameters + 1 : function->body;
+    parameter += parameter->kind == TOKEN_KW_VOID;
+    return parameter->kind == TOKEN_RPAREN && function->body[1].kind == TOKEN_RBRACE &&
+           skim_is_special_member(function);
 }
 
 static void rewrite_device_function(Rewriter *r, const Token *qualifier)
 {
-    Skimmed function = find_definition(r->declaration, qualifier);
-    if (!function.body)
+    Skimmed function = qualified_function(r->declaration, qualifier);
+    bool runs_on_host =
+        skim_has_specifier(&function, TOKEN_KW_HOST) || skim_has_specifier(&function, TOKEN_KW_CONSTEXPR);
+    if (function.kind == SKIMMED_FUNCTION && !runs_on_host)
+        erase_always_inline(r->editor, &function);
+    if (!function.body || r->erased_body == function.body)
         return;
     /* The host may need a constant that the body computes, or a type that it decides. */
-    bool stays = skim_has_specifier(&function, TOKEN_KW_HOST) || skim_has_specifier(&function, TOKEN_KW_CONSTEXPR) ||
-                 (skim_has_specifier(&function, TOKEN_KW_AUTO) && !function.has_trailing_result);
+    bool stays = runs_on_host || (skim_has_specifier(&function, TOKEN_KW_AUTO) && !function.has_trailing_result);
     const Token *end = token_skip(function.body);
     for (r->checked = MAX(r->checked, qualifier); r->checked < (stays ? end : function.body); r->checked++)
         if (r->checked->kind == TOKEN_IDENTIFIER)
             declare_intrinsic(r, r->checked->name);
-    if (stays || r->erased_body == function.body)
+    if (!runs_on_host && !is_empty_special(&function))
+        editor_insert_after(r->editor, function.body, TRAP_BODY);
+    if (stays)
         return;
-    editor_erase(&r->editor, function.body + 1, end - 1);
-    editor_insert_after(&r->editor, function.body, "__builtin_trap();");
+    editor_erase_statements(r->editor, function.body + 1, end - 1);
     r->erased_body = function.body;
 }
 
 static void rewrite_kernel(Rewriter *r, const Token *qualifier)
 {
-    Skimmed function = find_definition(r->declaration, qualifier);
-    if (!function.body || !function.parameters || r->erased_body == function.body)
+    Skimmed function = qualified_function(r->declaration, qualifier);
+    if (!function.body || !function.name || r->erased_body == function.body)
         return;
-    HostKernel kernel = stub_write(&r->editor, &function, VEC_LAST(&r->braces).scope, r->kernels.count);
-    void **first = map_slot(r->editor.arena, &r->first_kernels, names_get(r->names, strrchr(kernel.name, ':'))->id);
-    kernel.is_known_by_name = !*first && function.start->kind != TOKEN_KW_TEMPLATE;
-    if (*first)
-        r->kernels.items[*(uint32_t *)*first].is_known_by_name = false;
-    else
-        *first = arena_copy(r->editor.arena, &r->kernels.count, sizeof r->kernels.count);
-    VEC_PUSH(r->editor.arena, &r->kernels, kernel);
+    stub_write(r->editor, &function, VEC_LAST(&r->braces).scope, r->kernels.count);
+    VEC_PUSH(r->editor->arena, &r->kernels, function.name->loc);
     r->erased_body = function.body;
 }
 
 static bool ends_operand(const Token *token)
 {
-    return token->kind == TOKEN_IDENTIFIER || token->kind == TOKEN_RBRACKET || token->kind == TOKEN_KW_THIS ||
-           (token->kind >= TOKEN_KW_CONST_CAST && strstr(token->name->text, "_cast"));
+    return token->kind == TOKEN_RBRACKET || token->kind == TOKEN_KW_THIS ||
+           (token->kind != TOKEN_KW_TEMPLATE && skim_may_take_arguments(token->kind));
 }
 
-/* Walks back over the postfix expression that ends before `token`. */
-static const Token *find_callee(const Token *token)
+const Token *launch_callee(const Token *opener)
 {
-    for (;;) {
+    for (const Token *token = opener;;) {
         token--;
         if (token->kind == TOKEN_RPAREN || token->kind == TOKEN_RBRACKET || skim_closes_angle(token)) {
             token = skim_opener(token);
@@ -124,25 +174,32 @@ static const Token *find_callee(const Token *token)
     }
 }
 
+const Token *launch_closer(const Token *arguments)
+{
+    while (skim_closes_angle(arguments - 1))
+        arguments--;
+    return arguments;
+}
+
 static void rewrite_launch(Rewriter *r, const Token *opener)
 {
-    Editor *editor = &r->editor;
-    const Token *callee = find_callee(opener), *arguments = skim_launch_arguments(opener);
+    Editor *editor = r->editor;
+    const Token *callee = launch_callee(opener), *arguments = skim_launch_arguments(opener);
     if (callee == opener || !arguments) {
         diag_error(editor->diags, opener->loc, "a launch has the form kernel<<<grid, block>>>(arguments)");
         return;
     }
-    const Token *closer = arguments;
-    uint32_t angles = 0;
-    while (skim_closes_angle(closer - 1))
-        angles += (--closer)->name->length;
+    const Token *closer = launch_closer(arguments);
     editor_erase(editor, callee, opener + 2);
-    editor_insert_before(editor, callee, "(__barracudaPushLaunch(");
+    editor_insert_before(editor, callee, "(__launch_configuration(");
     editor_erase(editor, closer, arguments);
+    uint32_t angles = 0;
+    for (const Token *token = closer; token < arguments; token++)
+        angles += token->name->length;
     for (; angles > 3; angles--)
         editor_insert_before(editor, closer, "> ");
     editor_insert_before(editor, closer,
-                         arena_printf(editor->arena, ") ? (void)0 : %s", editor_spell(editor, callee, opener)));
+                         arena_printf(editor->arena, ") ? (void)0 : (void)%s", editor_spell(editor, callee, opener)));
     editor_insert_after(editor, token_skip(arguments) - 1, ")");
 }
 
@@ -153,8 +210,8 @@ static void open_brace(Rewriter *r, const Token *brace)
     if (token->kind == TOKEN_KW_NAMESPACE)
         for (; token < brace; token = token_skip(token))
             if (token->kind == TOKEN_IDENTIFIER)
-                opened.scope = arena_printf(r->editor.arena, "%s%s::", opened.scope, token->name->text);
-    VEC_PUSH(r->editor.arena, &r->braces, opened);
+                opened.scope = arena_printf(r->editor->arena, "%s%s::", opened.scope, token->name->text);
+    VEC_PUSH(r->editor->arena, &r->braces, opened);
     r->declaration = brace + 1;
 }
 
@@ -170,9 +227,9 @@ static void close_brace(Rewriter *r, const Token *brace)
 
 static void replace(Rewriter *r, const Token *token, const char *text)
 {
-    editor_erase(&r->editor, token, token + 1);
+    editor_erase(r->editor, token, token + 1);
     if (*text)
-        editor_insert_before(&r->editor, token, text);
+        editor_insert_before(r->editor, token, text);
 }
 
 static void visit(Rewriter *r, const Token *token)
@@ -187,7 +244,7 @@ static void visit(Rewriter *r, const Token *token)
     case TOKEN_KW_GRID_CONSTANT: replace(r, token, ""); break;
     case TOKEN_KW_MANAGED: replace(r, token, "__attribute__((used))"); break;
     case TOKEN_KW_FORCEINLINE: replace(r, token, "inline"); break;
-    case TOKEN_KW_LAUNCH_BOUNDS: editor_erase(&r->editor, token, token_skip(token + 1)); break;
+    case TOKEN_KW_LAUNCH_BOUNDS: editor_erase(r->editor, token, token_skip(token + 1)); break;
     case TOKEN_KW_NOINLINE:
         if (token[-1].kind != TOKEN_LPAREN && token[-1].kind != TOKEN_COMMA)
             replace(r, token, "");
@@ -212,21 +269,27 @@ static void visit(Rewriter *r, const Token *token)
     }
 }
 
-HostHalf host_rewrite(Arena *arena, Diags *diags, const Library *library, const SourceFile *file)
+IndexVec host_rewrite(Editor *editor, const char *(*mark_intrinsic)(Arena *, const Name *))
 {
-    Names names = {.arena = arena};
-    Rewriter r = {.editor = editor_open(&names, diags, file), .library = library, .names = &names};
-    r.declaration = r.checked = r.editor.tokens;
+    Arena *arena = editor->arena;
+    const HostText *source = editor->source;
+    Rewriter r = {.editor = editor, .mark_intrinsic = mark_intrinsic};
+    vocabulary_init(&r.vocabulary, source->names, editor->diags);
+    r.declaration = r.checked = source->tokens;
     VEC_PUSH(arena, &r.braces, ((Brace){"::", r.declaration}));
-    for (const Token *token = r.editor.tokens; token->kind != TOKEN_END;) {
+    for (const Token *token = source->tokens; token->kind != TOKEN_END;) {
         if (token == r.erased_body) {
             r.declaration = token = token_skip(token);
         } else {
             visit(&r, token++);
         }
     }
-    TokenRefVec hidden = r.insertion ? references_to_hide(arena, r.editor.tokens, r.insertion) : (TokenRefVec){0};
+    /* clang++ would take these as its own, and is stricter about them than nvcc. */
+    for (uint32_t i = 0; i < source->pragmas.count; i++)
+        if (!strcmp(source->pragmas.items[i].word, "unroll") || !strcmp(source->pragmas.items[i].word, "nounroll"))
+            editor_erase_pragma(editor, &source->pragmas.items[i]);
+    TokenRefVec hidden = r.insertion ? references_to_hide(arena, source->tokens, r.insertion) : (TokenRefVec){0};
     for (uint32_t i = 0; i < hidden.count; i++)
-        replace(&r, hidden.items[i], arena_printf(arena, REFERENCE_PREFIX "%s", hidden.items[i]->name->text));
-    return (HostHalf){editor_finish(&r.editor), r.kernels};
+        replace(&r, hidden.items[i], references_hidden_name(arena, hidden.items[i]));
+    return r.kernels;
 }

@@ -1,27 +1,28 @@
 /* rewrite.h - turns a CUDA file, as the host compiler preprocessed it, into plain C++.
  *
- * A launch becomes a call, a kernel's body becomes a stub that launches it, and the bodies of device functions go.
- * Nothing is parsed: the shape of the tokens around CUDA's qualifiers is enough. The stubs use
+ *     k<<<grid, block>>>(x)            (__launch_configuration(grid, block) ? (void)0 : (void)k(x))
+ *     __global__ void k(int) { ... }   a stub, as stub.h shows
+ *     __device__ int f() { ... }       int f() { __barracuda_on_host(); }
+ *
+ * Nothing is parsed: the shape of the tokens around CUDA's qualifiers is enough. The new names are those of
  * barracuda/host/prelude.h. */
 #ifndef BARRACUDA_HOST_REWRITE_H
 #define BARRACUDA_HOST_REWRITE_H
-#include "base/diag.h"
-#include "front/pp/library.h"
+#include "host/editor.h"
 
-/* One definition of a kernel or kernel template. */
-typedef struct {
-    const char *name;      /* qualified, from the global namespace */
-    const char *arguments; /* of an explicit specialisation, as written; else "" */
-    SourceLoc loc;
-    bool is_known_by_name; /* it is no template, and no other kernel in any namespace has its name */
-} HostKernel;
+/* What the body of a device function calls in its place. */
+#define REWRITE_TRAP "__barracuda_on_host"
 
-typedef VEC(HostKernel) HostKernelVec;
+/* Returns where each kernel or kernel template is defined, in the order of the stubs' numbers. Unless it is NULL,
+ * `mark_intrinsic` gives an attribute for each of the device's intrinsics that is declared. */
+IndexVec host_rewrite(Editor *editor, const char *(*mark_intrinsic)(Arena *, const Name *));
 
-typedef struct {
-    Buffer text;
-    HostKernelVec kernels;
-} HostHalf;
-
-HostHalf host_rewrite(Arena *arena, Diags *diags, const Library *library, const SourceFile *file);
+/* The first token of the postfix expression that ends before the `<<<` of a launch. */
+const Token *launch_callee(const Token *opener);
+/* The first of the `>` that close a launch's configuration, given the `(` of its arguments. The rewritten call stands
+ * there. */
+const Token *launch_closer(const Token *arguments);
+/* The function or lambda that a qualifier belongs to, given the start of the declaration that it stands in. The body
+ * is NULL unless it defines one. */
+Skimmed qualified_function(const Token *start, const Token *qualifier);
 #endif

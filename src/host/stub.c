@@ -6,7 +6,7 @@
 typedef struct {
     const Token *start, *end; /* without its default */
     const Token *name;        /* or the token before which one would stand */
-    bool is_named, is_pack, has_default;
+    bool is_named, is_pack;
     const char *spelling; /* its own name, or the one that it was given */
 } Parameter;
 
@@ -81,7 +81,6 @@ static ParameterVec split_parameters(Editor *editor, const Token *start, const T
         for (; token < end && token->kind != TOKEN_COMMA; token = skim_step(token))
             if (token->kind == TOKEN_ASSIGN && !parameter.end)
                 parameter.end = token;
-        parameter.has_default = parameter.end != NULL;
         if (!parameter.end)
             parameter.end = MIN(token, end);
         find_name(&parameter, are_template_parameters);
@@ -132,75 +131,50 @@ static const char *list(Editor *editor, ParameterVec parameters, const char *pat
     return buffer_text(&text);
 }
 
-/* Declares a class template with the kernel's own parameters, which can hold any arguments that the kernel has. */
-static void declare_argument_holder(Editor *editor, const Token *start, ParameterVec parameters, const char *holder)
-{
-    Buffer text = {.arena = editor->arena};
-    for (uint32_t i = 0; i < parameters.count; i++) {
-        const Parameter *parameter = &parameters.items[i];
-        buffer_printf(&text, "%s%s", i ? ", " : "template <", editor_spell(editor, parameter->start, parameter->end));
-    }
-    buffer_printf(&text, " > struct %s; ", holder);
-    editor_insert_before(editor, start, buffer_text(&text));
-}
-
 /* Returns the template's own parameters as a list of arguments, or "" if it is no template. */
-static const char *expose_template_arguments(Editor *editor, const Token *start, const char *holder)
+static const char *expose_template_arguments(Editor *editor, const Token *start)
 {
-    if (start->kind != TOKEN_KW_TEMPLATE)
+    if (start->kind != TOKEN_KW_TEMPLATE || start[1].kind != TOKEN_LESS)
         return "";
     const Token *end = skim_angles(start + 1) - 1;
     ParameterVec parameters = split_parameters(editor, start + 2, end + (end->kind == TOKEN_SHR), true);
-    /* Those that only serve enable_if are left to their defaults. */
-    while (parameters.count > 1 && !VEC_LAST(&parameters).is_named && VEC_LAST(&parameters).has_default)
-        parameters.count--;
-    if (!parameters.count)
-        return "";
     for (uint32_t i = 0; i + 1 < parameters.count; i++)
         if (parameters.items[i].is_pack)
             diag_error(editor->diags, parameters.items[i].start->loc, "a kernel template's pack must come last");
     name_parameters(editor, parameters, "__barracuda_T");
-    declare_argument_holder(editor, start, parameters, holder);
     return arena_printf(editor->arena, "<%s>", list(editor, parameters, "@"));
 }
 
-static HostKernel read_name(Editor *editor, const Token *parameters, const char *scope)
+/* The kernel's name from the global namespace, with the arguments of its instance. */
+static const char *spell_self(Editor *editor, const Skimmed *kernel, const char *scope)
 {
-    const Token *end = parameters;
-    if (end[-1].kind == TOKEN_GREATER || end[-1].kind == TOKEN_SHR)
-        end = skim_opener(end - 1);
-    const Token *start = end - 1;
-    while (start->kind == TOKEN_IDENTIFIER && start[-1].kind == TOKEN_SCOPE && start[-2].kind == TOKEN_IDENTIFIER)
+    const Token *start = kernel->name, *arguments = kernel->name + 1;
+    while (start[-1].kind == TOKEN_SCOPE && start[-2].kind == TOKEN_IDENTIFIER)
         start -= 2;
-    return (HostKernel){.name = arena_printf(editor->arena, "%s%s", scope, editor_spell(editor, start, end)),
-                        .arguments = editor_spell(editor, end, parameters),
-                        .loc = end[-1].loc};
+    const char *own = expose_template_arguments(editor, kernel->start);
+    if (arguments->kind == TOKEN_LESS)
+        own = editor_spell(editor, arguments, skim_angles(arguments));
+    return arena_printf(editor->arena, "&%s%s%s", scope, editor_spell(editor, start, arguments), own);
 }
 
-HostKernel stub_write(Editor *editor, const Skimmed *kernel, const char *scope, uint32_t number)
+void stub_write(Editor *editor, const Skimmed *kernel, const char *scope, uint32_t number)
 {
-    HostKernel result = read_name(editor, kernel->parameters, scope);
-    const char *holder = arena_printf(editor->arena, "__barracuda_arguments_%u", number);
-    const char *arguments = expose_template_arguments(editor, kernel->start, holder);
+    const char *self = spell_self(editor, kernel, scope);
     ParameterVec parameters =
         split_parameters(editor, kernel->parameters + 1, token_skip(kernel->parameters) - 1, false);
     name_parameters(editor, parameters, "__barracuda_p");
     for (uint32_t i = 0; i < parameters.count; i++)
         drop_const_from_pack(editor, &parameters.items[i]);
 
-    const char *self = arena_printf(editor->arena, "&%s%s%s", result.name, result.arguments, arguments);
     const char *comma = parameters.count ? ", " : "";
     Buffer body = {.arena = editor->arena};
     buffer_printf(&body, "typedef void (*__barracuda_F)(%s); ",
                   list(editor, parameters, "typename " PARAMETER "::type"));
-    buffer_printf(
-        &body,
-        "void (*__barracuda_record)() = &__barracuda_enrol<__barracuda_description<%u, %s%s, "
-        "__barracuda_mark, __barracuda_F, __barracuda_mark%s%s>, __barracuda_F, %s >; (void)__barracuda_record; ",
-        number, *arguments ? holder : "void", arguments, comma, list(editor, parameters, PARAMETER "::size"), self);
-    buffer_printf(&body, "__barracuda_launch((const void *)static_cast<__barracuda_F>(%s)%s%s);", self, comma,
+    buffer_printf(&body, "(void)&" STUB_RECORD "<%u, __barracuda_F%s%s%s%s>::template at<%s >::address; ", number,
+                  comma, list(editor, parameters, PARAMETER "::size"), comma,
+                  list(editor, parameters, PARAMETER "::alignment"), self);
+    buffer_printf(&body, "::__barracuda_launch((const void *)static_cast<__barracuda_F>(%s)%s%s);", self, comma,
                   list(editor, parameters, PARAMETER "(@)"));
-    editor_erase(editor, kernel->body + 1, token_skip(kernel->body) - 1);
+    editor_erase_statements(editor, kernel->body + 1, token_skip(kernel->body) - 1);
     editor_insert_after(editor, kernel->body, buffer_text(&body));
-    return result;
 }

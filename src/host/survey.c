@@ -2,8 +2,7 @@
 #include "host/survey.h"
 
 #include "base/file.h"
-#include "driver/machine.h"
-#include "host/translate.h"
+#include "host/compiler.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -25,23 +24,23 @@ static const char *next_line(const char *line)
     return line + (*line == '\n');
 }
 
-static Reply preprocess_probe(Driver *driver, const Buffer *probe, const char *flag)
+static Reply preprocess_probe(Host *host, const Buffer *probe, const char *flag)
 {
-    const char *input = command_temporary(driver, "probe", ".cpp"), *output = command_temporary(driver, "probe", ".i");
-    const char *messages = command_temporary(driver, "probe", ".log");
-    if (!input || !driver_write(driver, input, probe))
+    const char *input = command_temporary(host, "probe", ".cpp"), *output = command_temporary(host, "probe", ".i");
+    const char *messages = command_temporary(host, "probe", ".log");
+    if (!input || !io_write(host->diags, input, probe))
         return (Reply){0};
     /* The messages must be in English to be understood. */
-    Command command = command_start(driver, "/bin/sh");
+    Command command = command_start(host, "/bin/sh");
     command_add(&command, "-c", "LC_ALL=C exec \"$@\" 2>\"$0\"", messages, NULL);
-    command_add_all(&command, host_preprocessor_command(driver, "cu").words);
+    command_add_all(&command, host_preprocessor_command(host, LANGUAGE_CUDA).words);
     command_add(&command, "-w", "-v", "-E", flag, input, "-o", output, NULL);
-    HeldDiags unshown = {0}, *before = diag_hold(driver->diags, &unshown);
-    int status = command_status(driver, &command);
-    diag_hold(driver->diags, before);
+    HeldDiags unshown = {0}, *before = diag_hold(host->diags, &unshown);
+    int status = command_status(host, &command);
+    diag_hold(host->diags, before);
     if (status)
         return (Reply){0};
-    return (Reply){file_read_text(driver->arena, output, NULL), file_read_text(driver->arena, messages, NULL)};
+    return (Reply){file_read_text(host->arena, output, NULL), file_read_text(host->arena, messages, NULL)};
 }
 
 /* Reads the indented lines after `heading`. */
@@ -54,10 +53,10 @@ static TextVec listed_folders(Arena *arena, const char *messages, const char *he
     return folders;
 }
 
-static void read_folders(Driver *driver, HostSurvey *survey, const char *messages)
+static void read_folders(Host *host, HostSurvey *survey, const char *messages)
 {
-    Arena *arena = driver->arena;
-    const char *own = path_join(arena, machine_root(arena, driver->program), "include");
+    Arena *arena = host->arena;
+    const char *own = host->headers;
     TextVec all = listed_folders(arena, messages, "#include <...> search"), *part = &survey->include_folders;
     for (uint32_t i = 0; i < all.count; i++) {
         if (!strcmp(all.items[i], own))
@@ -68,14 +67,14 @@ static void read_folders(Driver *driver, HostSurvey *survey, const char *message
     survey->quote_folders = listed_folders(arena, messages, "#include \"...\" search");
 }
 
-HostSurvey *survey_host(Driver *driver)
+HostSurvey *survey_host(Host *host)
 {
-    Arena *arena = driver->arena;
+    Arena *arena = host->arena;
     Buffer probe = {.arena = arena};
     for (size_t i = 0; i < COUNT_OF(question_operators); i++)
         buffer_printf(&probe, "#ifdef %s\n#define " KNOWS "%s 1\n#endif\n", question_operators[i],
                       question_operators[i]);
-    Reply reply = preprocess_probe(driver, &probe, "-dM");
+    Reply reply = preprocess_probe(host, &probe, "-dM");
     if (!reply.output || !reply.messages)
         return NULL;
     HostSurvey *survey = ARENA_NEW(arena, HostSurvey);
@@ -85,7 +84,7 @@ HostSurvey *survey_host(Driver *driver)
     for (size_t i = 0; i < COUNT_OF(question_operators); i++)
         if (strstr(reply.output, arena_printf(arena, KNOWS "%s ", question_operators[i])))
             VEC_PUSH(arena, &survey->question_operators, question_operators[i]);
-    read_folders(driver, survey, reply.messages);
+    read_folders(host, survey, reply.messages);
     return survey;
 }
 
@@ -106,14 +105,14 @@ static void **answer_slot(Arena *arena, HostSurvey *survey, const char *asker, c
     return map_slot(arena, &survey->answers, hash_text(hash_text(0, asker), operand));
 }
 
-static void ask(Driver *driver, HostSurvey *survey, const char *asker, TextVec operands)
+static void ask(Host *host, HostSurvey *survey, const char *asker, TextVec operands)
 {
-    Arena *arena = driver->arena;
+    Arena *arena = host->arena;
     Buffer probe = {.arena = arena};
     buffer_printf(&probe, "0 %s(%s)\n", asker, operands.items[0]);
     for (uint32_t i = 1; i < operands.count; i++)
         buffer_printf(&probe, "#ifndef %s\n%u %s(%s)\n#endif\n", operands.items[i], i, asker, operands.items[i]);
-    const char *line = preprocess_probe(driver, &probe, "-P").output;
+    const char *line = preprocess_probe(host, &probe, "-P").output;
     for (; line && *line; line = next_line(line)) {
         char *value;
         unsigned long index = strtoul(line, &value, 10);
@@ -122,15 +121,15 @@ static void ask(Driver *driver, HostSurvey *survey, const char *asker, TextVec o
     }
 }
 
-bool survey_answer(Driver *driver, HostSurvey *survey, const PpQuestion *question, uint32_t *answer)
+bool survey_answer(Host *host, HostSurvey *survey, const PpQuestion *question, uint32_t *answer)
 {
-    Arena *arena = driver->arena;
+    Arena *arena = host->arena;
     if (!*answer_slot(arena, survey, question->asker, question->operand)) {
         TextVec operands = {0};
         VEC_PUSH(arena, &operands, question->operand);
         if (question->operand[0] != '"')
             add_likely_operands(arena, &operands, question->file);
-        ask(driver, survey, question->asker, operands);
+        ask(host, survey, question->asker, operands);
     }
     const char *text = *answer_slot(arena, survey, question->asker, question->operand);
     if (text)

@@ -3,7 +3,7 @@
 #ifndef BARRACUDA_HOST_SURVEY_H
 #define BARRACUDA_HOST_SURVEY_H
 #include "base/map.h"
-#include "driver/driver.h"
+#include "host/host.h"
 
 typedef struct HostSurvey {
     const char *macros;                                     /* as directives; those of -D are among them */
@@ -14,7 +14,7 @@ typedef struct HostSurvey {
 } HostSurvey;
 
 /* Runs the host compiler with the user's flags. NULL, with no message, if that fails. */
-HostSurvey *survey_host(Driver *driver);
+HostSurvey *survey_host(Host *host);
 /* What the host compiler answers. Returns false if it does not. */
-bool survey_answer(Driver *driver, HostSurvey *survey, const PpQuestion *question, uint32_t *answer);
+bool survey_answer(Host *host, HostSurvey *survey, const PpQuestion *question, uint32_t *answer);
 #endif

@@ -1,156 +1,145 @@
 #include "host/transcode.h"
 #include "base/file.h"
 #include "base/map.h"
-#include "driver/front.h"
 #include "host/depend.h"
 
-#include <sys/stat.h>
+#include <stdlib.h>
 
 typedef struct File File;
 
 typedef struct {
-    const char *start, *end; /* of the header's name, with its delimiters */
+    uint32_t offset; /* of the word `include` */
     const File *header;
-} Include;
+} Redirection;
 
 struct File {
     const char *path, *text, *copy;
-    VEC(Include) includes;
+    VEC(Redirection) redirections;
 };
 
 typedef struct {
-    Driver *driver;
+    Host *host;
     VEC(File *) files;
     Map by_identity;
     bool has_utf16;
-} Survey;
+} FileSet;
 
-/* NULL unless it is a regular file: a pipe could be read only once. */
-static File *add_file(Survey *survey, const char *path)
+static File *file_at(FileSet *set, const char *path)
 {
-    Arena *arena = survey->driver->arena;
-    struct stat status;
-    if (stat(path, &status) || !S_ISREG(status.st_mode))
-        return NULL;
-    void **slot = map_slot(arena, &survey->by_identity, file_identity(path));
+    Arena *arena = set->host->arena;
+    void **slot = map_slot(arena, &set->by_identity, file_identity(path));
     const char *text = *slot ? NULL : file_read_text(arena, path, NULL);
     if (text) {
         File *file = *slot = arena_copy(arena, &(File){.path = path, .text = text}, sizeof(File));
-        VEC_PUSH(arena, &survey->files, file);
-        survey->has_utf16 |= file_is_utf16(path);
+        VEC_PUSH(arena, &set->files, file);
+        set->has_utf16 |= file_is_utf16(path);
     }
     return *slot;
 }
 
-/* `beside` is NULL for a name in angle brackets. */
-static File *find_header(Survey *survey, const char *beside, const char *name)
+static InclusionVec list_inclusions(Host *host, Language language, Diags *silent, const File *input)
 {
-    Arena *arena = survey->driver->arena;
-    const TextVec *folders = &survey->driver->options.include_folders;
-    File *found = beside ? add_file(survey, path_join(arena, beside, name)) : NULL;
-    for (uint32_t i = 0; !found && i < folders->count; i++)
-        if (strncmp(folders->items[i], "/usr/", 5) != 0 && !front_is_toolkit_folder(arena, folders->items[i]))
-            found = add_file(survey, path_join(arena, folders->items[i], name));
-    return found;
+    Buffer definitions = {.arena = host->arena};
+    buffer_puts(&definitions, "#undef __CUDA_ARCH__\n");
+    buffer_puts(&definitions, language == LANGUAGE_C ? "#undef __cplusplus\n" : "");
+    buffer_puts(&definitions, language == LANGUAGE_CUDA ? "" : "#undef __CUDACC__\n");
+    for (uint32_t i = 0; i < host->macros.count; i++)
+        pp_spell_flag(&definitions, host->macros.items[i]);
+    PpOptions options = {.library = &device_library,
+                         .definitions = buffer_text(&definitions),
+                         .forced_includes = host->forced_includes,
+                         .lists_inclusions = true};
+    for (uint32_t i = 0; i < host->include_folders.count; i++)
+        if (strncmp(host->include_folders.items[i], "/usr/", strlen("/usr/")) != 0)
+            VEC_PUSH(host->arena, &options.include_folders, host->include_folders.items[i]);
+    const SourceFile *file = sources_add(silent->sources, input->path, input->text, (uint32_t)strlen(input->text));
+    return preprocess(&(Names){.arena = host->arena}, silent, &options, file).inclusions;
 }
 
-static void follow_includes(Survey *survey, File *file)
+static int compare_redirections(const void *left, const void *right)
 {
-    Arena *arena = survey->driver->arena, scratch = {0};
-    Sources sources = {.arena = &scratch};
-    Buffer ignored = {.arena = &scratch};
-    Diags silent = {.sources = &sources, .capture = &ignored};
-    const SourceFile *source = sources_add(&sources, file->path, file->text, (uint32_t)strlen(file->text));
-    const Token *token = pp_tokenize(&(Names){.arena = &scratch}, &silent, source).items;
-    for (; token->kind != TOKEN_END; token++) {
-        if (token->kind != TOKEN_HASH || !(token->flags & TOKEN_STARTS_LINE) || !name_is(token[1].name, "include"))
-            continue;
-        const char *start = file->text + (token[2].loc - source->start);
-        if (*start != '"' && *start != '<')
-            continue;
-        size_t length = strcspn(start + 1, *start == '<' ? ">\n" : "\"\n");
-        if (!start[length + 1] || start[length + 1] == '\n' ||
-            (file->includes.count && start < VEC_LAST(&file->includes).end))
-            continue;
-        const File *header = find_header(survey, *start == '"' ? path_folder(arena, file->path) : NULL,
-                                         arena_text(arena, start + 1, length));
-        if (header)
-            VEC_PUSH(arena, &file->includes, ((Include){start, start + length + 2, header}));
-    }
-    arena_free(&scratch);
+    const Redirection *a = left, *b = right;
+    return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-static Survey survey_files(Driver *driver, const char *input)
+static bool write_copy(Host *host, File *file)
 {
-    Survey survey = {.driver = driver};
-    add_file(&survey, input);
-    for (uint32_t i = 0; i < driver->options.forced_includes.count; i++)
-        find_header(&survey, ".", driver->options.forced_includes.items[i]);
-    for (uint32_t i = 0; i < survey.files.count; i++)
-        follow_includes(&survey, survey.files.items[i]);
-    return survey;
-}
-
-static bool write_copy(Driver *driver, const File *file)
-{
-    Buffer text = {.arena = driver->arena};
+    Buffer text = {.arena = host->arena};
     buffer_puts(&text, "#line 1 \"");
     for (const char *c = file->path; *c; c++)
         buffer_printf(&text, strchr("\"\\\n", *c) ? "\\%03o" : "%c", *c);
     buffer_puts(&text, "\"\n");
+    if (file->redirections.count)
+        qsort(file->redirections.items, file->redirections.count, sizeof(Redirection), compare_redirections);
     const char *rest = file->text;
-    for (uint32_t i = 0; i < file->includes.count; i++) {
-        const Include *include = &file->includes.items[i];
-        buffer_printf(&text, "%.*s\"%s\"", (int)(include->start - rest), rest, path_name(include->header->copy));
-        rest = include->end;
+    for (uint32_t i = 0; i < file->redirections.count; i++) {
+        const Redirection *redirection = &file->redirections.items[i];
+        const char *word = file->text + redirection->offset;
+        if (word < rest) {
+            if (redirection->header == redirection[-1].header)
+                continue;
+            diag_error(host->diags, 0, "one #include in '%s' names several files; save the program's files as UTF-8",
+                       file->path);
+            return false;
+        }
+        buffer_printf(&text, "%.*sinclude \"%s\" ", (int)(word - rest), rest, path_name(redirection->header->copy));
+        /* A comment that starts on this line may go on beyond it. */
+        const char *line = arena_text(host->arena, word, strcspn(word, "\n")), *comment = strstr(line, "/*");
+        rest = word + (comment ? (size_t)(comment - line) : strlen(line));
     }
     buffer_puts(&text, rest);
-    return driver_write(driver, file->copy, &text);
+    return io_write(host->diags, file->copy, &text);
 }
 
-bool transcode_for_host(Driver *driver, const char *input, HostSources *sources)
+bool transcode_for_host(Host *host, Language language, HostSources *sources)
 {
-    const TextVec *forced = &driver->options.forced_includes;
-    *sources = (HostSources){.source = input, .forced_includes = *forced};
-    Survey survey = survey_files(driver, input);
-    if (!survey.has_utf16)
+    FileSet set = {.host = host};
+    const File *input = file_exists(sources->source) ? file_at(&set, sources->source) : NULL;
+    if (!input)
         return true;
-    for (uint32_t i = 0; i < survey.files.count; i++) {
-        File *file = survey.files.items[i];
-        file->copy = command_temporary(driver, file->path, ".utf8");
+    Sources read = {.arena = host->arena};
+    Diags silent = {.sources = &read, .held = ARENA_NEW(host->arena, HeldDiags)};
+    InclusionVec inclusions = list_inclusions(host, language, &silent, input);
+    VEC(File *) forced = {0};
+    for (uint32_t i = 0; i < inclusions.count; i++) {
+        const SourceFile *asker = sources_file(&read, inclusions.items[i].loc);
+        File *header = file_at(&set, inclusions.items[i].path);
+        File *includer = file_exists(asker->path) ? file_at(&set, asker->path) : NULL;
+        if (header && includer)
+            VEC_PUSH(host->arena, &includer->redirections,
+                     ((Redirection){inclusions.items[i].loc - asker->start, header}));
+        else if (header)
+            VEC_PUSH(host->arena, &forced, header);
+    }
+    if (!set.has_utf16)
+        return true;
+    for (uint32_t i = 0; i < set.files.count; i++) {
+        File *file = set.files.items[i];
+        file->copy = command_temporary(host, file->path, ".utf8");
         if (!file->copy)
             return false;
-        VEC_PUSH(driver->arena, &sources->copies, ((Transcoded){file->path, file->copy}));
+        VEC_PUSH(host->arena, &sources->copies, ((Transcoded){file->path, file->copy}));
     }
-    for (uint32_t i = 0; i < survey.files.count; i++)
-        if (!write_copy(driver, survey.files.items[i]))
+    for (uint32_t i = 0; i < set.files.count; i++)
+        if (!write_copy(host, set.files.items[i]))
             return false;
 
-    const File *file = add_file(&survey, input);
-    sources->source = file ? file->copy : input;
+    sources->source = input->copy;
     sources->forced_includes = (TextVec){0};
-    for (uint32_t i = 0; i < forced->count; i++) {
-        file = find_header(&survey, ".", forced->items[i]);
-        VEC_PUSH(driver->arena, &sources->forced_includes, file ? file->copy : forced->items[i]);
+    for (uint32_t i = 0, next = 0; i < host->forced_includes.count; i++) {
+        const char *name = host->forced_includes.items[i];
+        bool was_read = next < forced.count && !strcmp(path_name(forced.items[next]->path), path_name(name));
+        VEC_PUSH(host->arena, &sources->forced_includes, was_read ? forced.items[next++]->copy : name);
     }
     return true;
 }
 
-void transcode_restore_names(Driver *driver, const HostSources *sources, const char *path)
+void transcode_restore_names(Host *host, const HostSources *sources, const char *path)
 {
-    const char *rule = path && sources->copies.count ? file_read(driver->arena, path, NULL) : NULL;
+    const char *rule = path && sources->copies.count ? file_read(host->arena, path, NULL) : NULL;
     if (!rule)
         return;
     for (uint32_t i = 0; i < sources->copies.count; i++)
-        rule = depend_rename(driver->arena, rule, sources->copies.items[i].copy, sources->copies.items[i].original);
-    driver_write(driver, path, &(Buffer){.data = (char *)rule, .size = strlen(rule)});
-}
-
-void transcode_explain(Driver *driver, const char *input, TextVec headers)
-{
-    Survey survey = survey_files(driver, input);
-    for (uint32_t i = 0; i < headers.count; i++)
-        if (file_is_utf16(headers.items[i]) && !map_get(&survey.by_identity, file_identity(headers.items[i])))
-            diag_error(driver->diags, 0, "'%s' is UTF-16, which the host compiler cannot read; save it as UTF-8",
-                       headers.items[i]);
+        rule = depend_rename(host->arena, rule, sources->copies.items[i].copy, sources->copies.items[i].original);
+    io_write(host->diags, path, &(Buffer){.data = (char *)rule, .size = strlen(rule)});
 }

@@ -1,10 +1,10 @@
 /* transcode.h - sources in UTF-16, which host compilers cannot read, as copies that pass for the originals.
  *
- * If the input or any header of the program's own is UTF-16, all of them are copied, with each #include pointed at a
- * copy. Every #include that spells out its header is followed, whatever condition it stands under. */
-#ifndef BARRACUDA_DRIVER_TRANSCODE_H
-#define BARRACUDA_DRIVER_TRANSCODE_H
-#include "driver/command.h"
+ * Our preprocessor reads the input as host code, and records which file each #include brings in. If any is UTF-16, all
+ * the program's own files are copied, with each of those #includes pointed at a copy. */
+#ifndef BARRACUDA_HOST_TRANSCODE_H
+#define BARRACUDA_HOST_TRANSCODE_H
+#include "host/command.h"
 
 typedef struct {
     const char *original, *copy;
@@ -17,10 +17,8 @@ typedef struct {
     VEC(Transcoded) copies; /* empty if it can read the originals */
 } HostSources;
 
-/* Returns false after an error. */
-bool transcode_for_host(Driver *driver, const char *input, HostSources *sources);
+/* `sources` start as the originals, and stay so unless one is UTF-16. Returns false after an error. */
+bool transcode_for_host(Host *host, Language language, HostSources *sources);
 /* Names the originals in the make rule at `path`, which may be NULL. */
-void transcode_restore_names(Driver *driver, const HostSources *sources, const char *path);
-/* After the host compiler has failed: reports those of the `headers` that it met as UTF-16 all the same. */
-void transcode_explain(Driver *driver, const char *input, TextVec headers);
+void transcode_restore_names(Host *host, const HostSources *sources, const char *path);
 #endif

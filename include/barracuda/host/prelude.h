@@ -1,4 +1,4 @@
-/* host.h - read before every CUDA file by the host compiler: what nvcc includes unasked, and what stubs call. */
+/* prelude.h - read before every CUDA file by the host compiler: what nvcc includes unasked, and what stubs call. */
 #pragma once
 #pragma GCC system_header
 #include <assert.h>
@@ -20,14 +20,28 @@
 #include <barracuda/common/extremes.h>
 #include <barracuda/registration.h>
 
-/* A few bodies of device functions are kept, and may name these. barracuda declares the functions that they call here. */
-static const uint3 threadIdx = {0, 0, 0}, blockIdx = {0, 0, 0};
-static constexpr dim3 blockDim, gridDim;
+/* A few bodies of device functions are kept, and may name these. barracuda defines them in the assembly text, where it
+ * also sees who reads them. It declares the intrinsics that those bodies call in place of the struct below. */
+extern __attribute__((visibility("hidden"))) const uint3 threadIdx __asm__("__barracuda_index"), blockIdx __asm__("__barracuda_index_of_block");
+extern __attribute__((visibility("hidden"))) const dim3 blockDim __asm__("__barracuda_index_count"), gridDim __asm__("__barracuda_index_count_of_blocks");
 static const int warpSize = 32;
+
+/* The body of every other device function. No compiler inlines the caller of a function that returns twice, so each
+ * call of a device function stays to be seen. */
+static inline void __barracuda_on_host() __asm__("__barracuda_on_host");
+__attribute__((returns_twice, noinline)) static inline void __barracuda_on_host()
+{
+    fputs("barracuda: a __device__ function was called on the host\n", stderr);
+    abort();
+}
 struct __barracuda_device_functions;
 
-/* barracuda adds this table to the assembly text. The kernels are sorted by description. */
-struct __barracuda_kernel { const char *description, *name; };
+/* What stands between <<< and >>>, under a name that reads well in messages. */
+extern "C" int __launch_configuration(dim3, dim3, size_t, cudaStream_t) __asm__("__barracudaPushLaunch");
+extern "C" int __launch_configuration(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0);
+
+/* barracuda adds this table to the assembly text. */
+struct __barracuda_kernel { const void *stub; const char *name; };
 struct __barracuda_variable { void *shadow; const char *name; size_t managed_size; };
 struct __barracuda_table {
     const void *image;
@@ -38,62 +52,54 @@ struct __barracuda_table {
 };
 extern "C" __attribute__((visibility("hidden"))) const __barracuda_table __barracuda_module;
 
-/* The spelling of this type, in the assembly text, tells barracuda which instance of which kernel a stub stands for. */
-struct __barracuda_mark;
-template <unsigned Kernel, class Arguments, class, class Function, class, size_t... Sizes> struct __barracuda_description;
+#define __BC_ALWAYS_INLINE __attribute__((always_inline)) inline
 
 /* A kernel's parameter, as its function type has it and as a launch copies it. */
 template <class T> struct __barracuda_parameter {
     typedef T type;
-    static const size_t size = sizeof(T);
+    static const size_t size = sizeof(T), alignment = alignof(T);
     const volatile void *address;
-    __barracuda_parameter(const volatile T &value) : address(__builtin_addressof(value)) {}
+    __BC_ALWAYS_INLINE __barracuda_parameter(const volatile T &value) : address(__builtin_addressof(value)) {}
 };
 template <class T> struct __barracuda_parameter<T &> {
     typedef T &type;
-    static const size_t size = sizeof(T *);
+    static const size_t size = sizeof(T *), alignment = alignof(T *);
     T *pointer;
     const void *address;
-    __barracuda_parameter(T &value) : pointer(__builtin_addressof(value)), address(&pointer) {}
+    __BC_ALWAYS_INLINE __barracuda_parameter(T &value) : pointer(__builtin_addressof(value)), address(&pointer) {}
 };
 #define __BC_WITHOUT_RESTRICT(qualifier) \
     template <class T> struct __barracuda_parameter<T *qualifier __restrict__> : __barracuda_parameter<T *> { \
-        __barracuda_parameter(T *const __restrict__ &value) : __barracuda_parameter<T *>((T *const &)value) {} \
+        __BC_ALWAYS_INLINE __barracuda_parameter(T *const __restrict__ &value) : __barracuda_parameter<T *>((T *const &)value) {} \
     };
 __BC_WITHOUT_RESTRICT()
 __BC_WITHOUT_RESTRICT(const)
 
-template <class... Parameters> inline void __barracuda_launch(const void *stub, const Parameters &...parameters)
+template <class... Parameters> __BC_ALWAYS_INLINE void __barracuda_launch(const void *stub, const Parameters &...parameters)
 {
     void *addresses[] = {(void *)parameters.address..., nullptr};
     __barracudaLaunch(stub, addresses);
 }
 
 namespace {
-template <class Description> const char *__barracuda_describe() { return __PRETTY_FUNCTION__; }
+/* The symbols of these two tell barracuda which instances of kernels there are, and how the compiler lays data out. */
+template <unsigned Kernel, class Function, size_t... SizesThenAlignments> struct __barracuda_instance {
+    template <Function stub> struct at { static const Function address; };
+};
+template <unsigned Kernel, class Function, size_t... SizesThenAlignments> template <Function stub>
+__attribute__((used)) const Function __barracuda_instance<Kernel, Function, SizesThenAlignments...>::at<stub>::address = stub;
 
-inline void __barracuda_register_kernel(const char *description, const void *stub)
-{
-    for (size_t low = 0, high = __barracuda_module.kernel_count; low < high;) {
-        const __barracuda_kernel &middle = __barracuda_module.kernels[(low + high) / 2];
-        int order = strcmp(middle.description, description);
-        if (order == 0)
-            return __barracudaRegisterKernel(__barracuda_module.image, stub, middle.name);
-        if (order < 0)
-            low = (low + high) / 2 + 1;
-        else
-            high = (low + high) / 2;
-    }
-}
+enum __barracuda_small { __barracuda_smallest };
+struct __barracuda_wide { __int128 member; };
+template <size_t... Figures> struct __barracuda_rules { static const char mark; };
+template <size_t... Figures> __attribute__((used)) const char __barracuda_rules<Figures...>::mark = 1;
+template struct __barracuda_rules<alignof(__barracuda_wide), sizeof(__barracuda_small), sizeof(wchar_t), sizeof(long double)>;
 
-/* These run before the program's own constructors, which may launch kernels. */
-template <class Description, class Function, Function stub> __attribute__((constructor(101))) void __barracuda_enrol()
+/* This runs before the program's own constructors, which may launch kernels. */
+__attribute__((constructor(101))) void __barracuda_register()
 {
-    __barracuda_register_kernel(__barracuda_describe<Description>(), (const void *)stub);
-}
-
-__attribute__((constructor(101))) void __barracuda_register_variables()
-{
+    for (size_t i = 0; i < __barracuda_module.kernel_count; i++)
+        __barracudaRegisterKernel(__barracuda_module.image, __barracuda_module.kernels[i].stub, __barracuda_module.kernels[i].name);
     for (size_t i = 0; i < __barracuda_module.variable_count; i++) {
         const __barracuda_variable &variable = __barracuda_module.variables[i];
         if (variable.managed_size)

@@ -5,7 +5,9 @@
  * resolves as the host compiler would resolve it, or is left as unresolved.
  *
  * A host function template that holds a mention is a launcher. Its own mentions must then all be accounted for in the
- * same way, and those inside it must resolve in each of its instances. */
+ * same way, and those inside it must resolve in each of its instances.
+ *
+ * This is only the shortcut for kernels that are compiled alone. In a whole program the host compiler decides. */
 #include "front/parse/parser.h"
 
 #include "front/pp/skim.h"
@@ -147,6 +149,7 @@ static void add_launcher_instance(Sema *s, Scan *scan, Function *instance)
         PUSH(s, &scan->instances, instance);
 }
 
+/* One in a pack expansion stands for many, and is left to the host compiler. */
 static void resolve_mention(Sema *s, void *data)
 {
     Scan *scan = data;
@@ -154,9 +157,10 @@ static void resolve_mention(Sema *s, void *data)
     while (kind_at(s, start - 1) == TOKEN_SCOPE)
         start -= kind_at(s, start - 2) == TOKEN_IDENTIFIER ? 2 : 1;
     s->context.position = start;
+    uint32_t pack_count = s->unexpanded.count;
     Launch launch = {parse_id(s, ID_EXPRESSION), NULL};
     const Id *id = &launch.id;
-    if (!id->decl || id->decl->kind == DECL_UNREADABLE)
+    if (!id->decl || id->decl->kind == DECL_UNREADABLE || s->unexpanded.count > pack_count)
         return;
     bool is_launch = at(s, TOKEN_LPAREN) || skim_is_launch(peek(s));
     if (decl_is_function(id->decl)) {
@@ -164,7 +168,7 @@ static void resolve_mention(Sema *s, void *data)
             resolve_by_arguments(s, &launch);
         else if (id->has_arguments)
             launch.kernel = select_overload(s, &(Overloads){.id = *id}, NULL);
-        if (!launch.kernel || has_local_type(launch.kernel->decl.arguments))
+        if (!launch.kernel || s->unexpanded.count > pack_count || has_local_type(launch.kernel->decl.arguments))
             return;
     }
     Function *function = launch.kernel;
@@ -202,7 +206,9 @@ static void scan_tokens(Sema *s, Scan *scan, uint32_t end)
         }
         for (; scan->next <= last; scan->next++) {
             sema_keep(s);
+            uint32_t pack_count = s->unexpanded.count;
             sema_try(s, resolve_mention, scan);
+            s->unexpanded.count = pack_count;
             sema_leave(s);
         }
     }
@@ -416,6 +422,63 @@ static void list_unresolved(Sema *s, const Scan *scan)
     }
 }
 
+/* Where a token is written, or where the macro is used that gives it. */
+static SourceLoc written_at(const Sema *s, uint32_t position)
+{
+    SourceLoc loc = s->tokens[position].loc;
+    for (const SourceExpansion *expansion; (expansion = sources_expansion(s->unit->diags->sources, loc));)
+        loc = expansion->use;
+    return loc;
+}
+
+/* The host compiler may see the body of a device function if it gives a constant or decides a type. */
+static IndexVec find_hidden_bodies(Sema *s, uint32_t end)
+{
+    IndexVec bounds = {0};
+    for (uint32_t i = 1; i < end; i++) {
+        const Function *function = s->tokens[i].kind == TOKEN_LBRACE ? map_get(&s->parser->device_bodies, i) : NULL;
+        if (!function || function->is_constexpr || type_has_placeholder(function->declared_result))
+            continue;
+        PUSH(s, &bounds, written_at(s, i));
+        i = step_over(s, i) - 1;
+        PUSH(s, &bounds, written_at(s, i));
+    }
+    return bounds;
+}
+
+static bool is_within(IndexVec bounds, SourceLoc loc)
+{
+    for (uint32_t i = 0; i < bounds.count; i += 2)
+        if (bounds.items[i] < loc && loc < bounds.items[i + 1])
+            return true;
+    return false;
+}
+
+/* We read host code with __CUDA_ARCH__ defined, so wherever that is tested the host compiler may read other code. */
+static bool host_may_read_otherwise(Sema *s, uint32_t end)
+{
+    const Sources *sources = s->unit->diags->sources;
+    IndexVec hidden = {0};
+    for (uint32_t i = 0; i < sources->files.count; i++) {
+        const SourceFile *file = sources->files.items[i];
+        for (const char *c = file->text; !file->is_library && *file->path != '<' && (c = strstr(c, "__CUDA_ARCH__"));
+             c++) {
+            hidden = hidden.count ? hidden : find_hidden_bodies(s, end);
+            if (!is_within(hidden, file->start + (SourceLoc)(c - file->text)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool has_launch_text(const Sources *sources)
+{
+    for (uint32_t i = 0; i < sources->files.count; i++)
+        if (!sources->files.items[i]->is_library && strstr(sources->files.items[i]->text, "<<<"))
+            return true;
+    return false;
+}
+
 void resolve_launches(Sema *s)
 {
     Parser *parser = s->parser;
@@ -423,6 +486,8 @@ void resolve_launches(Sema *s)
         return;
     find_launchers(s);
     Scan scan = {.mentions = find_mentions(s, s->context.position)};
+    s->unit->has_guessed_instances = (scan.mentions.count || has_launch_text(s->unit->diags->sources)) &&
+                                     host_may_read_otherwise(s, s->context.position);
     scan.unknown = problem_new(s, current_loc(s), "this is known only to the host compiler");
     for (uint32_t i = 0; i < parser->host_functions.count && scan.mentions.count; i++)
         sema_try(s, scan_function, &(HostBody){&scan, parser->host_functions.items[i]});

@@ -2,6 +2,7 @@
 
 #include "front/parse/parser.h"
 #include "front/sema/builtins.h"
+#include "front/sema/warnings.h"
 
 static void parse_member_definition(Sema *s)
 {
@@ -78,13 +79,22 @@ static void parse_request(Sema *s, void *data)
     add_root_function(s, request->kernel, loc);
 }
 
-Unit *parse_unit(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options)
+Unit *parse_declarations(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options)
 {
-    Sema *s = sema_new(names, diags, with_requests(names->arena, tokens, options), options);
+    Sema *s = sema_new(names, diags, tokens, options);
     match_brackets(s);
     parse_namespace_body(s);
+    return s->unit;
+}
+
+Unit *parse_unit(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options)
+{
+    Sema *s = parse_declarations(names, diags, with_requests(names->arena, tokens, options), options)->sema;
     check_no_kernel_is_lost(s);
-    resolve_launches(s);
+    if (options->kernel_source)
+        options->kernel_source->add_kernels(options->kernel_source->context, s->unit, options);
+    else
+        resolve_launches(s);
     for (uint32_t i = 0; i < options->request_count; i++) {
         while (!at(s, TOKEN_END))
             advance(s);
@@ -96,5 +106,6 @@ Unit *parse_unit(Names *names, Diags *diags, TokenVec tokens, const ParseOptions
     check_device_code(s);
     s->unit->is_in_doubt |= s->has_abridged_class && s->has_dropped_candidate;
     sema_show_errors(s);
+    warn_of_mistakes(s->unit);
     return s->unit;
 }

@@ -4,6 +4,7 @@
  * file that asks for it. When the host's headers are read, the library's stand-ins for them come last of all. */
 #include "base/file.h"
 #include "base/work.h"
+#include "front/pp/refused.h"
 #include "front/pp/state.h"
 
 #include <errno.h>
@@ -133,11 +134,16 @@ void pp_include(Preprocessor *pp, SourceLoc loc, const char *name, bool is_next)
     Found found = search(pp, name, is_next);
     found.is_standard |= !found.in_library && VEC_LAST(&pp->files).token_flags & TOKEN_IN_STANDARD;
     Header *header = found.path ? load(pp, found) : NULL;
+    if (pp->options->lists_inclusions && header && !found.in_library)
+        VEC_PUSH(pp->arena, &pp->inclusions, ((Inclusion){loc, found.path}));
+    if (pp->options->lists_inclusions && !header)
+        return;
     if (header && (header->is_once || (header->guard && header->guard->macro)))
         return;
     if (!found.path) {
         pp->is_in_doubt = true;
         diag_error(pp->diags, loc, "cannot find header %s; name its folder with -I", name);
+        refused_explain(pp->diags, loc, arena_text(pp->arena, name + 1, strlen(name) - 2));
     } else if (!header) {
         diag_error(pp->diags, loc, "cannot read '%s': %s", found.path, strerror(errno));
     } else if (pp->files.count > DEEPEST_INCLUDE) {

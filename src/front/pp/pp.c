@@ -1,5 +1,6 @@
 /* pp.c - the preprocessor's outer loop: which files are read in which order, and what becomes of their tokens. */
 #include "base/file.h"
+#include "front/pp/references.h"
 #include "front/pp/state.h"
 
 void pp_emit(Names *names, TokenVec *out, Token token)
@@ -114,11 +115,24 @@ Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, co
         result.tokens = pp_add_library(&pp, &program, &result.first_user_token);
     for (uint32_t i = 0; !options->library && i < program.count; i++)
         pp_emit(names, &result.tokens, program.items[i]);
+    if (options->library)
+        references_hide(names, result.tokens.items, result.first_user_token);
     result.dependencies = pp.dependencies;
+    result.inclusions = pp.inclusions;
     result.is_in_doubt = !options->host_macros && (pp.is_in_doubt || pp_has_doubtful_macro(&pp));
     arena_free(&program_arena);
     arena_free(&pp.scratch);
     return result;
+}
+
+void pp_spell_flag(Buffer *text, const char *flag)
+{
+    const char *name = flag + 2, *equals = name + strcspn(name, "=");
+    if (flag[1] == 'U')
+        buffer_printf(text, "#undef %s\n", name);
+    else
+        buffer_printf(text, "#define %.*s %.*s\n", (int)(equals - name), name,
+                      (int)strcspn(*equals ? equals + 1 : "1", "\n"), *equals ? equals + 1 : "1");
 }
 
 TokenVec pp_tokenize(Names *names, Diags *diags, const SourceFile *file)

@@ -23,6 +23,7 @@ typedef struct {
     TextVec forced_includes;            /* -include */
     bool keeps_every_pragma;            /* as TOKEN_PRAGMA_OTHER */
     bool (*may_read)(const char *path); /* if set, the headers that it refuses do not exist */
+    bool lists_inclusions;              /* and passes over the headers that it cannot find */
 
     /* With these the host's own headers are read, and the library's stand-ins only where the host has no such header.
      */
@@ -34,15 +35,27 @@ typedef struct {
     void *context;
 } PpOptions;
 
+/* An #include, and the file that it stands for. */
+typedef struct {
+    SourceLoc loc; /* of the word `include` */
+    const char *path;
+} Inclusion;
+
+typedef VEC(Inclusion) InclusionVec;
+
 typedef struct {
     TokenVec tokens;
     uint32_t first_user_token; /* those before it are what every program gets */
     TextVec dependencies;      /* the files read, without the compiler's own and the standard ones */
+    InclusionVec inclusions;   /* on request */
     bool is_in_doubt;          /* the host's own headers might have given other tokens */
 } Preprocessed;
 
 /* Errors go to `diags`; the result always ends with TOKEN_END. Everything is kept in the arena of `names`. */
 Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, const SourceFile *file);
+
+/* Adds the directive that a -D or -U flag stands for. */
+void pp_spell_flag(Buffer *text, const char *flag);
 
 /* The tokens of `file`, with no directive obeyed and no macro expanded. `>>` stays one token. */
 TokenVec pp_tokenize(Names *names, Diags *diags, const SourceFile *file);

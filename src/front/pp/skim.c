@@ -169,6 +169,27 @@ bool skim_has_specifier(const Skimmed *declaration, TokenKind kind)
     return false;
 }
 
+static bool is_function_specifier(TokenKind kind)
+{
+    return kind == TOKEN_KW_INLINE || kind == TOKEN_KW_EXPLICIT || kind == TOKEN_KW_CONSTEXPR ||
+           kind == TOKEN_KW_VIRTUAL || kind == TOKEN_KW_TEMPLATE || kind >= TOKEN_KW_GLOBAL;
+}
+
+bool skim_is_special_member(const Skimmed *function)
+{
+    if (!function->name || function->name->kind != TOKEN_IDENTIFIER)
+        return false;
+    for (const Token *token = function->start; (token = skim_attributes(token)) < function->name;) {
+        const Token *next = skim_step(token);
+        bool is_label = next->kind == TOKEN_COLON,
+             is_scope = next->kind == TOKEN_SCOPE && token->kind == TOKEN_IDENTIFIER;
+        if (!is_label && !is_scope && token->kind != TOKEN_TILDE && !is_function_specifier(token->kind))
+            return false;
+        token = next + (is_label || is_scope);
+    }
+    return true;
+}
+
 bool skim_is_launch(const Token *token)
 {
     return token->kind == TOKEN_SHL && token[1].kind == TOKEN_LESS && token[-1].kind != TOKEN_KW_OPERATOR;

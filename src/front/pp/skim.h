@@ -44,6 +44,8 @@ typedef struct {
 Skimmed skim_declaration(const Token *start);
 /* Whether a keyword stands among the specifiers, before the parameters and the body. */
 bool skim_has_specifier(const Skimmed *declaration, TokenKind kind);
+/* Whether a function has no result type, as only a constructor and a destructor do. */
+bool skim_is_special_member(const Skimmed *function);
 
 /* Whether the `<<<` of a launch starts here. */
 bool skim_is_launch(const Token *token);

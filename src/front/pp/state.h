@@ -90,6 +90,7 @@ typedef struct {
     Header *library;        /* one for each header of the library; `text` is set once it is included */
     VEC(Header *) unplaced; /* those of them that the program's latest #include brought in */
     TextVec dependencies;
+    InclusionVec inclusions;
     VEC(const Name *) doubtful_macros;
     bool is_in_doubt;
 

@@ -27,6 +27,7 @@ typedef struct {
     FunctionVec functions; /* every other device function whose body was checked */
     VariableVec variables; /* the __device__, __managed__ and __constant__ variables defined at namespace scope */
     VEC(UnresolvedUse) unresolved;
+    bool has_guessed_instances; /* host code was read with a macro that the host compiler lacks */
     VEC(SetAside) set_aside;
     bool is_past_limit;
     bool is_in_doubt; /* the host's own headers might have led to another choice than our small ones did */

@@ -1,4 +1,5 @@
 /* Variables: their storage, redeclarations and initialisers. Those outside functions are initialised on demand. */
+#include "front/pp/references.h"
 #include "front/sema/class.h"
 #include "front/sema/consteval.h"
 #include "front/sema/declare.h"
@@ -20,8 +21,7 @@ static Storage storage_of(Sema *s, const Specifiers *specifiers, bool is_local)
 static bool is_device_reference(const Type *type)
 {
     const Decl *template = type->class && type->class->decl.template ? &type->class->decl.template->decl : NULL;
-    return template && !template->parent->parent &&
-           (name_is(template->name, "texture") || name_is(template->name, "surface"));
+    return template && !template->parent->parent && references_are_declared_by(template->name);
 }
 
 Variable *variable_new(Sema *s, const Declaration *declaration)

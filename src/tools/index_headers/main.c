@@ -6,6 +6,7 @@
  * default architecture; conditions around macros are decided at each compilation. */
 #include "base/file.h"
 #include "front/pp/pp.h"
+#include "front/pp/refused.h"
 #include "tools/index_headers/split.h"
 
 #include <stdio.h>
@@ -73,6 +74,14 @@ static void read_aliases(Indexer *indexer)
                      ((Header){arena_text(indexer->arena, c, length), directives, true}));
         c += length;
     }
+}
+
+static void add_refused_headers(Indexer *indexer)
+{
+    for (const RefusedLibrary *library = refused_libraries; library->prefix; library++)
+        for (const char *c = library->host_headers; *(c += strspn(c, " ")); c += strcspn(c, " "))
+            VEC_PUSH(indexer->arena, &indexer->headers,
+                     ((Header){arena_text(indexer->arena, c, strcspn(c, " ")), "#include <stdint.h>\n", true}));
 }
 
 static bool is_kept_directive(const Token *hash)
@@ -238,6 +247,7 @@ int main(int argc, char **argv)
     Sources sources = {.arena = &arena};
     Indexer indexer = {.arena = &arena, .names.arena = &arena, .diags.sources = &sources, .text.arena = &arena};
     read_aliases(&indexer);
+    add_refused_headers(&indexer);
     Preprocessed all = read_headers(&indexer, argv + 2);
     PieceVec pieces = split_declarations(&arena, &indexer.diags, all.tokens.items);
     for (uint32_t i = 0; i < all.dependencies.count; i++)

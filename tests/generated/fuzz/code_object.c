@@ -84,12 +84,12 @@ static bool read_object(Trial *trial)
 
 static bool link_relocatable(Trial *trial)
 {
-    Driver driver = {.arena = &trial->arena, .diags = &trial->diags};
+    Host host = {.arena = &trial->arena, .diags = &trial->diags};
     RelocatableUnits units = {0};
     IrModule module = {.arena = &trial->arena};
     const char *bytes = arena_text(&trial->arena, (const char *)trial->bytes, trial->size);
-    if (!relocatable_find(&driver, "input.o", bytes, trial->size, &units) || !units.count ||
-        !relocatable_link(&driver, units, &module))
+    if (!relocatable_find(&host, "input.o", bytes, trial->size, &units) || !units.count ||
+        !relocatable_link(&host, units, &module))
         return false;
     const char *fault = ir_verify_module(&module, &trial->arena);
     EXPECT(!fault, "linking gave invalid IR: %s", fault);

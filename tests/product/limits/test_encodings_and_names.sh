@@ -106,5 +106,9 @@ refused_with() {
     ! "$barracuda" -c "$2" 2>errors && grep -a "$1" errors
 }
 printf '#define NAME "utf16/scale.h"\n#include NAME\n' >computed.cu
-check "a header in UTF-16 that only a macro names is reported" refused_with "scale.h' is UTF-16" computed.cu
+printf '#ifndef __CUDA_ARCH__\n#include "utf16/scale.h" /* for the\nhost */\n#endif\n' >host_only.cu
+for file in computed.cu host_only.cu; do
+    { cat $file && printf '#ifndef __CUDA_ARCH__\nint scale = SCALE;\n#endif\n'; } >uses.cu
+    check "a header in UTF-16 is found, from $file" "$barracuda" -w -c uses.cu
+done
 check "a whole program names a pasted character too" refused_with 'full-width punctuation' pasted.cu

@@ -1,5 +1,7 @@
 /* The rewriter meets broken programs before the host compiler can refuse them. */
+#include "host/prune.h"
 #include "host/rewrite.h"
+#include "host/rules.h"
 #include "tests/support/check.h"
 
 static size_t count_lines(const char *text)
@@ -60,9 +62,15 @@ static void keeps_the_lines_of_any_input(void)
         const char *source = buffer_text(&text);
         Sources sources = {.arena = &arena};
         Diags diags = {.sources = &sources, .capture = &messages};
-        HostHalf half =
-            host_rewrite(&arena, &diags, &device_library, sources_add(&sources, "t.ii", source, (uint32_t)text.size));
-        CHECK_MSG(count_lines(buffer_text(&half.text)) == count_lines(source), "%s", source);
+        HostText host_text = host_text_read(&arena, &diags, sources_add(&sources, "t.ii", source, (uint32_t)text.size));
+        Outline outline = outline_read(&diags, &host_text);
+        Suspicions suspicions = rules_suspect(&diags, &outline, (HostEvidence){true, true, true});
+        rules_write_probe(&diags, &suspicions);
+        Editor editor = editor_open(&diags, &host_text);
+        host_rewrite(&editor, NULL);
+        prune_library(&editor);
+        Buffer plain = editor_finish(&editor);
+        CHECK_MSG(count_lines(buffer_text(&plain)) == count_lines(source), "%s", source);
     }
     arena_free(&arena);
 }

@@ -1,8 +1,9 @@
-#include "driver/leftovers.h"
+#include "host/leftovers.h"
 #include "base/signals.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -15,7 +16,7 @@ extern char **environ;
 /* Global, for the signal handler. The folder is opened early so that emptying it needs no memory. */
 static char folder_path[PATH_MAX];
 static DIR *folder;
-static pid_t child;
+static pid_t children[4]; /* 0 where there is none */
 
 static void remove_folder(void)
 {
@@ -27,9 +28,17 @@ static void remove_folder(void)
     rmdir(folder_path);
 }
 
+static void stop_children(int signal_number)
+{
+    for (size_t i = 0; i < COUNT_OF(children); i++)
+        if (children[i] > 0 && !kill(children[i], signal_number))
+            waitpid(children[i], NULL, 0);
+}
+
 static void clean_up_at_exit(void)
 {
     sigset_t before = signals_hold();
+    stop_children(SIGTERM);
     remove_folder();
     if (folder)
         closedir(folder);
@@ -50,12 +59,37 @@ const char *leftovers_make_folder(const char *pattern)
     return folder ? folder_path : NULL;
 }
 
-int leftovers_run(char **words, int *status)
+static pid_t *find_child(pid_t process)
 {
-    int failure = posix_spawnp(&child, words[0], NULL, NULL, words, environ);
-    while (!failure && waitpid(child, status, 0) < 0)
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(children) && children[i] != process)
+        i++;
+    ASSERT(children[i] == process);
+    return &children[i];
+}
+
+int leftovers_start(char **words, const char *log, pid_t *process)
+{
+    posix_spawn_file_actions_t actions;
+    int failure = posix_spawn_file_actions_init(&actions);
+    if (failure)
+        return failure;
+    if (log)
+        failure = posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    pid_t *child = find_child(0);
+    if (!failure)
+        failure = posix_spawnp(child, words[0], &actions, NULL, words, environ);
+    *process = *child = failure ? 0 : *child;
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+int leftovers_wait(pid_t process, int *status)
+{
+    int failure = 0;
+    while (!failure && waitpid(process, status, 0) < 0)
         failure = errno == EINTR ? 0 : errno;
-    child = 0;
+    *find_child(process) = 0;
     return failure;
 }
 
@@ -63,8 +97,7 @@ int leftovers_run(char **words, int *status)
 static void on_signal(int number)
 {
     static const char message[] = "barracuda: error: interrupted\n";
-    if (child > 0 && !kill(child, number))
-        waitpid(child, NULL, 0);
+    stop_children(number);
     remove_folder();
     if (number != SIGPIPE && write(STDERR_FILENO, message, sizeof message - 1) < 0)
         errno = 0;

@@ -1,4 +1,6 @@
-#include "host/references.h"
+#include "front/pp/references.h"
+
+static const char *const templates[] = {"texture", "surface"};
 
 static bool is_spelt(const Token *token, const char *name)
 {
@@ -22,7 +24,6 @@ static bool needs_template(const Token *program, const Name *name)
 
 TokenRefVec references_to_hide(Arena *arena, const Token *library, const Token *program)
 {
-    static const char *const templates[] = {"texture", "surface"};
     TokenRefVec hidden = {0};
     for (size_t i = 0; i < COUNT_OF(templates); i++) {
         const Token *token = library;
@@ -35,4 +36,21 @@ TokenRefVec references_to_hide(Arena *arena, const Token *library, const Token *
                 VEC_PUSH(arena, &hidden, token);
     }
     return hidden;
+}
+
+const char *references_hidden_name(Arena *arena, const Token *token)
+{
+    return arena_printf(arena, "__barracuda_hidden_%s", token->name->text);
+}
+
+void references_hide(Names *names, Token *tokens, uint32_t library_count)
+{
+    TokenRefVec hidden = references_to_hide(names->arena, tokens, tokens + library_count);
+    for (uint32_t i = 0; i < hidden.count; i++)
+        tokens[hidden.items[i] - tokens].name = names_get(names, references_hidden_name(names->arena, hidden.items[i]));
+}
+
+bool references_are_declared_by(const Name *name)
+{
+    return name_is(name, templates[0]) || name_is(name, templates[1]);
 }

@@ -1,12 +1,11 @@
-#include "host/object.h"
+#include "driver/object.h"
 #include "base/file.h"
 #include "driver/back.h"
+#include "driver/halves.h"
 #include "front/sema/layout.h"
 #include "front/sema/mangle.h"
 #include "host/depend.h"
 #include "host/relocatable.h"
-#include "host/transcode.h"
-#include "host/translate.h"
 
 #define IMAGE_SYMBOL "__barracuda_image"
 
@@ -36,30 +35,39 @@ static void list_variables(Driver *driver, Unit *unit, HostTable *table)
     }
 }
 
-static void link_name(Names *names, const RelocatableUnit *unit, const char *name, IrLinkage linkage)
+/* What each symbol of a module is called after the device link. */
+typedef struct {
+    const RelocatableUnit *unit;
+    Names names;
+    Map linked; /* by Name.id */
+} Renaming;
+
+static void link_name(Renaming *renaming, const char *name, IrLinkage linkage)
 {
-    names_get(names, name)->binding = names_get(names, relocatable_name(names->arena, unit, name, linkage));
+    Arena *arena = renaming->names.arena;
+    *map_slot(arena, &renaming->linked, names_get(&renaming->names, name)->id) =
+        (void *)relocatable_name(arena, renaming->unit, name, linkage);
 }
 
-static const char *linked_name(Names *names, const char *name)
+static const char *linked_name(Renaming *renaming, const char *name)
 {
-    const Name *linked = names_get(names, name)->binding;
-    return linked ? linked->text : name;
+    const char *linked = map_get(&renaming->linked, names_get(&renaming->names, name)->id);
+    return linked ? linked : name;
 }
 
 static void add_relocatable(Driver *driver, Buffer *assembly, const IrModule *module, HostTable *table,
                             const char *input)
 {
-    RelocatableUnit unit = relocatable_export(driver, module, input);
-    Names names = {.arena = driver->arena};
+    RelocatableUnit unit = relocatable_export(driver_host(driver), module, input);
+    Renaming renaming = {&unit, .names = {.arena = driver->arena}};
     for (uint32_t i = 0; i < module->funcs.count; i++)
-        link_name(&names, &unit, module->funcs.items[i]->name, module->funcs.items[i]->linkage);
+        link_name(&renaming, module->funcs.items[i]->name, module->funcs.items[i]->linkage);
     for (uint32_t i = 0; i < module->globals.count; i++)
-        link_name(&names, &unit, module->globals.items[i]->name, module->globals.items[i]->linkage);
+        link_name(&renaming, module->globals.items[i]->name, module->globals.items[i]->linkage);
     for (uint32_t i = 0; i < table->instances.count; i++)
-        table->instances.items[i].device_name = linked_name(&names, table->instances.items[i].device_name);
+        table->instances.items[i].device_name = linked_name(&renaming, table->instances.items[i].device_name);
     for (uint32_t i = 0; i < table->variables.count; i++)
-        table->variables.items[i].device_name = linked_name(&names, table->variables.items[i].device_name);
+        table->variables.items[i].device_name = linked_name(&renaming, table->variables.items[i].device_name);
     table->image_symbol = unit.image_symbol;
     relocatable_embed(assembly, &unit);
 }
@@ -67,7 +75,7 @@ static void add_relocatable(Driver *driver, Buffer *assembly, const IrModule *mo
 static bool add_image(Driver *driver, Buffer *assembly, IrModule *module, const char *input)
 {
     Buffer image;
-    const char *path = command_temporary(driver, input, ".hsaco");
+    const char *path = command_temporary(driver_host(driver), input, ".hsaco");
     if (!path || !back_make_image(driver, module, &image) || !driver_write(driver, path, &image))
         return false;
     assembly_add_label(assembly, IMAGE_SYMBOL, false);
@@ -75,23 +83,41 @@ static bool add_image(Driver *driver, Buffer *assembly, IrModule *module, const 
     return true;
 }
 
+/* The optimiser folds what it reads from a const variable. That must not hide a copy that the host makes to it. */
+static void leave_to_host(Driver *driver, const HostHalf *half, Unit *unit, IrModule *module)
+{
+    Names written = {.arena = driver->arena};
+    for (uint32_t i = 0; i < unit->variables.count; i++) {
+        const Variable *variable = unit->variables.items[i];
+        if (layout_is_immutable(variable->type) && outline_may_take_address(&half->outline, variable->decl.name->text))
+            names_get(&written, mangle_variable(unit, variable));
+    }
+    for (uint32_t i = 0; written.count && i < module->globals.count; i++) {
+        IrGlobal *global = module->globals.items[i];
+        global->is_immutable &= !names_find(&written, global->name, strlen(global->name));
+    }
+}
+
+static const char *assemble(Driver *driver, const char *input, const Buffer *assembly)
+{
+    const char *object = host_assemble(driver_host(driver), input, assembly);
+    driver_end_stage(driver, "host compiler");
+    return object;
+}
+
 static const char *object_from_cuda(Driver *driver, const char *input, TextVec dependency_flags)
 {
     const SourceFile *file = driver_read_source(driver, input);
-    HostCode host;
+    HostHalf half = {.host = driver_host(driver)};
     FrontEnd front;
     IrModule module;
-    if (!file || !front_preprocess(driver, &front, file, HEADERS_OF_HOST))
+    if (!file || !halves_compile(driver, file, dependency_flags, &half, &front) ||
+        !front_lower(driver, &front, &module))
         return NULL;
-    if (!host_compile(driver, input, dependency_flags, &host)) {
-        transcode_explain(driver, input, front.text.dependencies);
-        return NULL;
-    }
-    if (!host_check_device_half(driver, &host, &front) || !front_lower(driver, &front, &module))
-        return NULL;
-    depend_write(driver, dependency_flags, NULL, front.text.dependencies);
+    depend_write(driver->diags, dependency_flags, NULL, front.text.dependencies);
+    leave_to_host(driver, &half, front.unit, &module);
 
-    HostTable table = {.instances = host.instances};
+    HostTable table = {.instances = half.assembly.instances};
     list_variables(driver, front.unit, &table);
     Buffer device_code = {.arena = driver->arena}, assembly = {.arena = driver->arena};
     if (driver->options.is_relocatable && (module.funcs.count || module.globals.count)) {
@@ -101,25 +127,28 @@ static const char *object_from_cuda(Driver *driver, const char *input, TextVec d
             return NULL;
         table.image_symbol = IMAGE_SYMBOL;
     }
-    assembly_add_with_table(&assembly, host.assembly, &table);
+    assembly_add_with_table(&assembly, half.assembly.text, &table);
     buffer_append(&assembly, device_code.data, device_code.size);
-    return host_assemble(driver, input, &assembly);
+    return assemble(driver, input, &assembly);
 }
 
 const char *object_from_source(Driver *driver, const char *input, const char *target)
 {
-    const char *language = driver_language_of(driver, input);
-    TextVec dependency_flags = depend_flags(driver, target);
-    if (!strcmp(language, "cu"))
+    Language language = driver_language_of(driver, input);
+    TextVec dependency_flags = depend_flags(driver->arena, driver->options.dependency_flags, target);
+    if (language == LANGUAGE_CUDA)
         return object_from_cuda(driver, input, dependency_flags);
-    return host_translate(driver, input, language, "-c", dependency_flags);
+    const char *object = host_translate(
+        driver_host(driver), (Translation){input, language, PHASE_TO_OBJECT, .dependency_flags = dependency_flags});
+    driver_end_stage(driver, "host compiler");
+    return object;
 }
 
 const char *object_from_device_link(Driver *driver, TextVec paths, bool is_required)
 {
     RelocatableUnits units = {0};
     for (uint32_t i = 0; i < paths.count; i++)
-        if (!relocatable_collect(driver, paths.items[i], &units))
+        if (!relocatable_collect(driver_host(driver), paths.items[i], &units))
             return NULL;
     if (!units.count && !is_required)
         return "";
@@ -128,7 +157,10 @@ const char *object_from_device_link(Driver *driver, TextVec paths, bool is_requi
     for (uint32_t i = 0; i < units.count; i++)
         assembly_add_label(&assembly, units.items[i].image_symbol, true);
     IrModule module = {.arena = driver->arena};
-    if (units.count && !(relocatable_link(driver, units, &module) && add_image(driver, &assembly, &module, "dlink")))
+    if (units.count && !relocatable_link(driver_host(driver), units, &module))
         return NULL;
-    return host_assemble(driver, "dlink", &assembly);
+    driver_end_stage(driver, "link");
+    if (units.count && !add_image(driver, &assembly, &module, "dlink"))
+        return NULL;
+    return assemble(driver, "dlink", &assembly);
 }
