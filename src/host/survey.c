@@ -89,13 +89,18 @@ HostSurvey *survey_host(Host *host)
 }
 
 /* A header that asks one question often asks a hundred, and each run costs milliseconds. So all the words that look
- * like operands there, as `x` does in `#if MY_HAS_BUILTIN(x)`, are asked about together. */
+ * like operands there, as `x` does in `#if MY_HAS_BUILTIN(x)`, are asked about together, and so are
+ * the same with `__` before them, which such macros often paste on. */
 static void add_likely_operands(Arena *arena, TextVec *operands, const SourceFile *file)
 {
     static const char letters[] = "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
     for (const char *open = file->text; (open = strchr(open, '(')); open++) {
         size_t length = strspn(open + 1, letters);
-        if (open[length + 1] == ')' && length > strlen("xor_eq") && !isdigit((unsigned char)open[1]))
+        if (open[length + 1] != ')' || !length || isdigit((unsigned char)open[1]))
+            continue;
+        VEC_PUSH(arena, operands, arena_printf(arena, "__%.*s", (int)length, open + 1));
+        /* Shorter words may be operators, which cannot be asked about. */
+        if (length > strlen("xor_eq"))
             VEC_PUSH(arena, operands, arena_text(arena, open + 1, length));
     }
 }
