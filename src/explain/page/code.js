@@ -60,6 +60,14 @@ function affectsChoice(stage) {
     return (stage.entries ?? []).some(({row, mark}) => mark && page.choice.hasRow(row));
 }
 
+// A pass that another one ran is indented under it, or else names it.
+function drawPassName({pass, previous}) {
+    if (!pass.within)
+        return span('', pass.name);
+    const isUnderIt = !previous.isIdle && [previous.pass.name, previous.pass.within].includes(pass.within);
+    return isUnderIt ? span('inner', pass.name) : span('', `${pass.within} \u203a ${pass.name}`);
+}
+
 function drawPass(stage) {
     const counts = Object.entries(stage.counts).filter(([, count]) => count).slice(0, 2)
         .map(([mark, count]) => html('small', {class: mark}, SIGNS[mark] + count));
@@ -67,7 +75,7 @@ function drawPass(stage) {
         class: classes(stage === page.stage && 'current', stage.isIdle && 'idle', affectsChoice(stage) && 'touches'),
         title: `${stage.pass.summary}\n${describeChanges(stage)}`,
         click: () => page.showStage(stage),
-    }, span(stage.pass.within && 'inner', stage.pass.name), stage.isIdle ? html('small', {}, stage.ran ? 'no change' : 'not run') : counts);
+    }, drawPassName(stage), stage.isIdle ? html('small', {}, stage.ran ? 'no change' : 'not run') : counts);
 }
 
 // Idle passes that follow each other take one line, until it is clicked.

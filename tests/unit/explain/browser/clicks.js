@@ -48,6 +48,12 @@ test('a pass shows what it added, removed, changed and moved', () => {
         ['4moved', '1', '2removed', '5added', '3']);
 });
 
+test('a pass that another ran has a stage of its own', () => {
+    showPass('mem2reg');
+    assertEqual(byId('stage-name').textContent, 'mem2reg, run by inline');
+    assert(texts('#stage .removed .text').some((text) => text.includes('alloca')));
+});
+
 test('a pass that did nothing says so', () => {
     while (one('nav .fold'))
         click(one('nav .fold'));
