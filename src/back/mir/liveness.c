@@ -29,21 +29,23 @@ static bool ends_with(const IndexVec *indices, uint32_t index)
 /* EXEC and the other special registers are not allocated. */
 static unsigned tracked_words(const Analysis *a, Operand operand)
 {
+    if (operand.kind != a->result.bank)
+        return 0;
     bool is_special = operand.kind == OPERAND_SGPR && operand.reg > SGPR_VCC && operand.reg < FIRST_VIRTUAL;
-    return operand.kind == a->result.bank && !is_special ? operand.width : 0;
+    return is_special ? 0 : operand.width;
 }
 
 static void note_accesses(Analysis *a, MirInst *inst, uint32_t block)
 {
     MIR_EACH_SRC(src, inst) {
-        for (unsigned word = 0; word < tracked_words(a, *src); word++) {
+        for (unsigned word = 0, words = tracked_words(a, *src); word < words; word++) {
             Register *r = &a->registers[src->reg + word];
             if (!ends_with(&r->written_in, block) && !ends_with(&r->exposed_in, block))
                 VEC_PUSH(a->arena, &r->exposed_in, block);
         }
     }
     MIR_EACH_DST(dst, inst) {
-        for (unsigned word = 0; word < tracked_words(a, *dst); word++) {
+        for (unsigned word = 0, words = tracked_words(a, *dst); word < words; word++) {
             Register *r = &a->registers[dst->reg + word];
             r->write_count++;
             if (!ends_with(&r->written_in, block))
@@ -150,7 +152,7 @@ static unsigned sources_kept_apart(const MirFunc *fn, const MirInst *inst)
 static void read_sources(Analysis *a, const MirInst *inst, unsigned count, uint32_t point)
 {
     for (const Operand *src = inst->isa.src; src < inst->isa.src + count; src++)
-        for (unsigned word = 0; word < tracked_words(a, *src); word++)
+        for (unsigned word = 0, words = tracked_words(a, *src); word < words; word++)
             make_live(a, src->reg + word, point);
 }
 
@@ -165,7 +167,7 @@ static uint32_t walk_block(Analysis *a, const MirBlock *block, uint32_t point)
         point -= 2;
         read_sources(a, inst, sources_kept_apart(a->fn, inst), point + 1);
         MIR_EACH_DST(dst, inst) {
-            for (uint32_t reg = dst->reg; reg < dst->reg + tracked_words(a, *dst); reg++) {
+            for (uint32_t reg = dst->reg, end = reg + tracked_words(a, *dst); reg < end; reg++) {
                 make_live(a, reg, point + 1);
                 end_life(a, reg, point + 1, value_written(a, inst, reg));
             }
