@@ -79,10 +79,23 @@ static IrFunc *callee_symbol(Lowering *l, const IrGlobal *holder, Function *func
     return NULL;
 }
 
+/* Running code finds a double in the first of a long double's two words. */
+static void narrow_long_double(uint8_t *bytes, const Type *type)
+{
+    Int128 bits;
+    memcpy(&bits, bytes, sizeof bits);
+    bits = (Int128){double_to_bits((double)real_decode(type, bits)), 0};
+    memcpy(bytes, &bits, sizeof bits);
+}
+
 static void add_pointer(Lowering *l, IrGlobal *global, uint8_t *bytes, uint64_t offset, const ConstObject *target)
 {
     if (target->kind == OBJECT_MEMBER && ((const Decl *)target->entity)->kind == DECL_FIELD)
         return;
+    if (target->kind == OBJECT_LONG_DOUBLE) {
+        narrow_long_double(bytes + offset, target->entity);
+        return;
+    }
     IrPointerInit pointer = {.offset = offset};
     memcpy(&pointer.addend, bytes + offset, POINTER_BYTES);
     memset(bytes + offset, 0, POINTER_BYTES);
@@ -92,7 +105,7 @@ static void add_pointer(Lowering *l, IrGlobal *global, uint8_t *bytes, uint64_t 
     case OBJECT_STRING: pointer.global = string_symbol(l, target->entity); break;
     case OBJECT_FUNCTION:
     case OBJECT_MEMBER: pointer.func = callee_symbol(l, global, (Function *)target->entity); break;
-    case OBJECT_VTABLE:
+    default:
         pointer.global = vtable_symbol(l, target->entity, (uint64_t)pointer.addend);
         pointer.addend = VTABLE_HEADER;
         break;

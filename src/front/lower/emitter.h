@@ -85,11 +85,6 @@ static inline void locate(Emitter *e, SourceLoc loc)
         e->b.loc = loc;
 }
 
-static inline bool type_is_int128(const Type *type)
-{
-    return type_underlying(type)->kind == TYPE_INT128 || type_underlying(type)->kind == TYPE_UINT128;
-}
-
 /* A floating type that running code can copy, but not compute with. */
 static inline bool type_is_only_stored(const Type *type)
 {

@@ -117,6 +117,10 @@ static void lower_into(Emitter *e, Place place, const Expr *expr)
     locate(e, expr->loc);
     if (type_is_int128(expr->type) && lower_int128_into(e, place, expr))
         return;
+    if (expr->kind == EXPR_FLOAT && layout_size(expr->type) == 2) {
+        ir_store(&e->b, place.address, emit_const(e, IR_I16, expr->as.bits.low), place.align);
+        return;
+    }
     if (type_is_only_stored(expr->type) && is_arithmetic(expr)) {
         refuse_arithmetic(e, expr->type);
         return;
@@ -145,7 +149,9 @@ static void lower_into(Emitter *e, Place place, const Expr *expr)
 
 void lower_initializer(Emitter *e, Place place, const Type *type, const Expr *expr)
 {
-    if (lives_in_memory(type))
+    if (lives_in_memory(type) && place.bit_field)
+        emit_object_copy(e, place, lower_readable(e, expr), type);
+    else if (lives_in_memory(type))
         lower_into(e, place, expr);
     else if (expr->kind != EXPR_UNINITIALIZED)
         store_place(e, place, type, lower_operand(e, expr));

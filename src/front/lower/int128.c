@@ -190,7 +190,7 @@ static Wide lower_wide(Emitter *e, const Expr *expr)
     if (!is_computed(expr))
         return load_wide(e, lower_to_new_place(e, expr));
     if (expr->kind == EXPR_INTEGER)
-        return from_scalar(e, emit_const(e, IR_I64, expr->as.integer), is_signed(expr->type));
+        return (Wide){emit_const(e, IR_I64, expr->as.bits.low), emit_const(e, IR_I64, expr->as.bits.high)};
     if (expr->kind == EXPR_BINARY)
         return lower_binary(e, expr);
     const Expr *operand = expr->operands[0];

@@ -49,8 +49,6 @@ Place place_index(Emitter *e, Place place, IrInst *index, bool index_is_signed, 
 
 Place place_of_field(Emitter *e, Place whole, const Field *field)
 {
-    if (field->is_bit_field && type_is_int128(field->type))
-        lower_error(e, "a bit-field of type '__int128' is not supported in device code");
     if (field->is_bit_field)
         return (Place){whole.address, whole.align, field};
     return place_offset(e, whole, (int64_t)layout_field_offset(field));
@@ -94,17 +92,18 @@ static BitPiece bit_piece(Emitter *e, Place whole, uint32_t done, uint32_t width
                       MIN(width - done, bits - shift)};
 }
 
-static uint32_t value_width(Place place, const Type *type)
+/* How many of a bit-field's bits belong in the word of its value that starts at bit `first`. */
+static uint32_t word_width(Place place, uint32_t first)
 {
-    return MIN(place.bit_field->bit_width, 8 * (uint32_t)MIN(layout_size(type), 8));
+    return MIN(place.bit_field->bit_width - first, 64);
 }
 
-static IrInst *load_bit_field(Emitter *e, Place place, const Type *type)
+static IrInst *load_bit_field(Emitter *e, Place place, const Type *type, uint32_t first)
 {
-    uint32_t width = value_width(place, type), bits = width > 32 ? 64 : 32;
+    uint32_t width = word_width(place, first), bits = width > 32 ? 64 : 32;
     IrInst *value = NULL;
     for (uint32_t done = 0; done < width;) {
-        BitPiece piece = bit_piece(e, place, done, width);
+        BitPiece piece = bit_piece(e, place, first + done, first + width);
         IrInst *part = emit_resize(e, load(e, piece.place, piece.type, access_flags(type)), IR_I32, false);
         part = emit_resize(e, emit_binary_const(e, IR_LSHR, part, piece.shift), ir_int_type(bits), false);
         part = emit_binary_const(e, IR_SHL, part, done);
@@ -116,12 +115,12 @@ static IrInst *load_bit_field(Emitter *e, Place place, const Type *type)
     return emit_binary_const(e, IR_AND, value, low_mask(width));
 }
 
-static void store_bit_field(Emitter *e, Place place, const Type *type, IrInst *value)
+static void store_bit_field(Emitter *e, Place place, const Type *type, IrInst *value, uint32_t first)
 {
-    uint32_t width = value_width(place, type);
+    uint32_t width = word_width(place, first);
     value = emit_resize(e, value, width > 32 ? IR_I64 : IR_I32, false);
     for (uint32_t done = 0; done < width;) {
-        BitPiece piece = bit_piece(e, place, done, width);
+        BitPiece piece = bit_piece(e, place, first + done, first + width);
         uint64_t mask = low_mask(piece.count) << piece.shift;
         IrInst *part = emit_resize(e, emit_binary_const(e, IR_LSHR, value, done), IR_I32, false);
         part = emit_binary_const(e, IR_AND, emit_binary_const(e, IR_SHL, part, piece.shift), mask);
@@ -136,10 +135,28 @@ static void store_bit_field(Emitter *e, Place place, const Type *type, IrInst *v
     }
 }
 
+/* An __int128, to or from a bit-field, a word at a time. */
+static void copy_wide_bit_field(Emitter *e, Place to, Place from, const Type *type)
+{
+    IrInst *word = NULL;
+    for (uint32_t first = 0; first < 128; first += 64) {
+        if (!from.bit_field)
+            word = load(e, place_offset(e, from, first / 8), IR_I64, 0);
+        else if (!word || first < from.bit_field->bit_width)
+            word = emit_resize(e, load_bit_field(e, from, type, first), IR_I64, is_signed(type));
+        else
+            word = is_signed(type) ? emit_binary_const(e, IR_ASHR, word, 63) : emit_const(e, IR_I64, 0);
+        if (!to.bit_field)
+            store(e, place_offset(e, to, first / 8), word, 0);
+        else if (first < to.bit_field->bit_width)
+            store_bit_field(e, to, type, word, first);
+    }
+}
+
 IrInst *load_place(Emitter *e, Place place, const Type *type)
 {
     IrType wanted = ir_type_of(type);
-    IrInst *value = place.bit_field ? load_bit_field(e, place, type)
+    IrInst *value = place.bit_field ? load_bit_field(e, place, type, 0)
                                     : load(e, place, wanted == IR_I1 ? IR_I8 : wanted, access_flags(type));
     return wanted == IR_I1 ? emit_is_nonzero(e, value) : emit_resize(e, value, wanted, is_signed(type));
 }
@@ -147,7 +164,7 @@ IrInst *load_place(Emitter *e, Place place, const Type *type)
 void store_place(Emitter *e, Place place, const Type *type, IrInst *value)
 {
     if (place.bit_field)
-        store_bit_field(e, place, type, value);
+        store_bit_field(e, place, type, value, 0);
     else
         store(e, place, value->type == IR_I1 ? emit_resize(e, value, IR_I8, false) : value, access_flags(type));
 }
@@ -175,6 +192,10 @@ IrInst *emit_copy(Emitter *e, Place to, Place from, uint64_t size)
 
 IrInst *emit_object_copy(Emitter *e, Place to, Place from, const Type *type)
 {
+    if (to.bit_field || from.bit_field) {
+        copy_wide_bit_field(e, to, from, type);
+        return NULL;
+    }
     IrInst *copy = emit_copy(e, to, from, layout_data_size(type));
     if (copy && is_vector(e, type))
         copy->purpose = IR_FOR_VALUE;

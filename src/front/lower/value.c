@@ -172,6 +172,13 @@ static IrInst *lower_pointer_difference(Emitter *e, const Expr *expr)
                                  : emit_binary_const(e, IR_SDIV, bytes, size);
 }
 
+static IrInst *lower_float(Emitter *e, const Expr *literal)
+{
+    if (type_format(literal->type) == TYPE_LONG_DOUBLE)
+        return ir_float(e->b.fn, IR_F64, (double)real_decode(literal->type, literal->as.bits));
+    return emit_const(e, ir_type_of(literal->type), literal->as.bits.low);
+}
+
 static IrInst *value_arm(Emitter *e, const Expr *arm, const void *context)
 {
     (void)context;
@@ -204,7 +211,7 @@ IrInst *lower_value(Emitter *e, const Expr *expr)
     IrType type = ir_type_of(expr->type);
     switch (expr->kind) {
     case EXPR_INTEGER: return emit_const(e, type, expr->as.integer);
-    case EXPR_FLOAT: return ir_float(e->b.fn, type, expr->as.real);
+    case EXPR_FLOAT: return lower_float(e, expr);
     case EXPR_ZERO:
         return type == IR_VOID ? NULL : emit_const(e, type, layout_has_data_pointer(expr->type) ? UINT64_MAX : 0);
     case EXPR_UNINITIALIZED: return type == IR_VOID ? NULL : ir_undef(e->b.fn, type);

@@ -103,7 +103,7 @@ static Expr *parse_number(Sema *s)
     Expr *value;
     if (number.is_floating) {
         value = node_leaf(s, EXPR_FLOAT, basic_type(s, float_kinds[number.float_suffix]), token->loc);
-        value->as.real = (double)number.floating;
+        value->as.bits = real_encode(value->type, number.floating);
     } else {
         value = node_integer(s, basic_type(s, number.user_suffix ? TYPE_ULLONG : integer_kind(&number)), number.integer,
                              token->loc);

@@ -131,6 +131,12 @@ Expr *expr_builtin(Sema *s, const Name *name, ExprVec arguments, SourceLoc loc)
     return call;
 }
 
+static bool is_copied_as_bytes(Type *type)
+{
+    const Class *class = type_element(type)->class;
+    return !class || !(class->nontrivial & ~SPECIAL_BIT(SPECIAL_DEFAULT_CONSTRUCTOR));
+}
+
 Expr *expr_bit_cast(Sema *s, Type *type, Expr *a, SourceLoc loc)
 {
     if (type->is_dependent || a->is_dependent)
@@ -140,6 +146,9 @@ Expr *expr_bit_cast(Sema *s, Type *type, Expr *a, SourceLoc loc)
     require_complete(s, a->type, loc);
     if (type_is_reference(type) || layout_size(type) != layout_size(a->type))
         sema_fail(s, loc, "'%s' and '%s' differ in size", TYPE_TEXT(s, a->type), TYPE_TEXT(s, type));
-    Expr *place = node_cast(s, CAST_REINTERPRET, type_reference(s->types, type, REFERENCE_LVALUE), to_glvalue(s, a));
+    if (type->kind == TYPE_ARRAY || !is_copied_as_bytes(type) || !is_copied_as_bytes(a->type))
+        sema_fail(s, loc, "the bits of '%s' cannot be taken as '%s'", TYPE_TEXT(s, a->type), TYPE_TEXT(s, type));
+    a = expr_bit_field(a) ? to_prvalue(s, a) : a;
+    Expr *place = node_cast(s, CAST_BITS, type_reference(s->types, type, REFERENCE_LVALUE), to_glvalue(s, a));
     return node_unary(s, EXPR_LOAD, type, place);
 }

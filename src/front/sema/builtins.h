@@ -3,6 +3,8 @@
 #define BARRACUDA_SEMA_BUILTINS_H
 #include "base/names.h"
 
+#define BUILTIN_PREFIX "__builtin_"
+
 typedef enum {
     BUILTIN_NONE,
 #define BUILTIN(name, ...) BUILTIN_##name,

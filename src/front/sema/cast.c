@@ -4,10 +4,10 @@
 #include "front/sema/overload.h"
 #include "front/sema/template.h"
 
-/* The same value or place, as exactly `type`. A cast's result is no name and no literal zero. */
+/* The same value or place, as exactly `type`. A cast's result is no name, bit-field or literal zero. */
 static Expr *retyped(Sema *s, Type *type, Expr *a)
 {
-    if (type_is_reference(type) || a->type->unqualified != type->unqualified)
+    if (type_is_reference(type) || a->type->unqualified != type->unqualified || expr_bit_field(a))
         return node_cast(s, CAST_NOOP, type, a);
     if (a->is_null_literal || a->declared_type) {
         a = node_copy(s, a, a->loc);

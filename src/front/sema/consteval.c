@@ -1,24 +1,47 @@
+/* The evaluator's entry points: an expression becomes a literal, and a variable an object that lasts. */
 #include "front/sema/eval.h"
 
 #include <stdarg.h>
 
-void eval_fail(Evaluator *e, const char *format, ...)
+static void explain(Evaluator *e, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+static void explain(Evaluator *e, const char *format, va_list arguments)
 {
     Buffer text = {.arena = e->unit->arena};
-    va_list arguments;
-    va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
     e->why.loc = e->loc;
     e->why.reason = buffer_text(&text);
+}
+
+void eval_fail(Evaluator *e, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    explain(e, format, arguments);
+    va_end(arguments);
     longjmp(e->on_failure, 1);
+}
+
+void eval_give_up(Evaluator *e, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    explain(e, format, arguments);
+    va_end(arguments);
+    e->why.is_our_limit = true;
+    longjmp(e->on_failure, 1);
+}
+
+void eval_frown(Evaluator *e, const char *reason)
+{
+    if (e->is_strict && !e->frame.is_builtin)
+        eval_fail(e, "%s", reason);
 }
 
 void eval_step(Evaluator *e, SourceLoc loc)
 {
     e->loc = loc ? loc : e->loc;
     if (++e->steps > CONSTEVAL_STEP_LIMIT)
-        eval_fail(e, "its evaluation takes more than the limit of %d steps", CONSTEVAL_STEP_LIMIT);
+        eval_give_up(e, "its evaluation takes more than the limit of %d steps", CONSTEVAL_STEP_LIMIT);
 }
 
 typedef void Job(Evaluator *e, const Expr *expr, void *result);
@@ -75,7 +98,7 @@ static Expr *member_literal(Evaluator *e, Type *type, ConstValue value)
 {
     Decl *member = (Decl *)value.object->entity;
     if (decl_class(member) != type->owner->class)
-        eval_fail(e, "it points to a member of another class");
+        eval_give_up(e, "it points to a member of another class");
     Expr *literal = new_literal(e, EXPR_MEMBER_POINTER, type);
     literal->as.member = member;
     return literal;
@@ -89,12 +112,9 @@ static void make_literal(Evaluator *e, const Expr *expr, void *result)
     ConstValue value = eval_value(e, expr);
     Expr *literal;
     e->loc = expr->loc;
-    if (type_is_floating(type)) {
-        literal = new_literal(e, EXPR_FLOAT, type);
-        literal->as.real = eval_as_real(type, value);
-    } else if (type_is_integer(type) || type->kind == TYPE_ENUM) {
-        literal = new_literal(e, EXPR_INTEGER, type);
-        literal->as.integer = value.bits;
+    if (type_is_arithmetic(type_underlying(type))) {
+        literal = new_literal(e, type_is_floating(type) ? EXPR_FLOAT : EXPR_INTEGER, type);
+        literal->as.bits = eval_bits(type, value);
     } else if (!eval_truth(type, value)) {
         literal = new_literal(e, EXPR_ZERO, type);
     } else {
@@ -103,14 +123,24 @@ static void make_literal(Evaluator *e, const Expr *expr, void *result)
     *(Expr **)result = literal;
 }
 
-Expr *consteval_scalar(Unit *unit, const Expr *expr, NotConstant *why)
+static Expr *evaluate_scalar(Unit *unit, const Expr *expr, NotConstant *why, bool is_strict)
 {
-    Evaluator e = {.unit = unit, .loc = expr->loc};
+    Evaluator e = {.unit = unit, .loc = expr->loc, .is_strict = is_strict};
     Expr *literal = NULL;
     if (!attempt(&e, make_literal, expr, (void *)&literal) && why)
         *why = e.why;
     arena_free(&e.scratch);
     return literal;
+}
+
+Expr *consteval_scalar(Unit *unit, const Expr *expr, NotConstant *why)
+{
+    return evaluate_scalar(unit, expr, why, false);
+}
+
+Expr *consteval_strictly(Unit *unit, const Expr *expr, NotConstant *why)
+{
+    return evaluate_scalar(unit, expr, why, true);
 }
 
 /* Ends the evaluation's hold on an object and on the temporaries that it extends. */
@@ -133,7 +163,7 @@ static void make_object(Evaluator *e, const Expr *initializer, void *result)
 {
     ConstObject *object = result;
     object->owner = e;
-    eval_initialize(e, eval_place_at((ConstValue){0, object}), e->root->type, initializer);
+    eval_initialize(e, eval_place_at((ConstValue){.object = object}), e->root->type, initializer);
     freeze(e, object);
 }
 
@@ -143,7 +173,7 @@ static void evaluate_variable(Unit *unit, Variable *variable, ConstObject *objec
     if (object->progress != PROGRESS_NONE)
         return;
     object->why = (NotConstant){variable->decl.loc, "its initialiser is not known here", NULL,
-                                variable->decl.problem ? &variable->decl : NULL};
+                                variable->decl.problem ? &variable->decl : NULL, false};
     if (!initializer)
         return;
     Evaluator e = {.unit = unit, .loc = initializer->loc, .root = variable};

@@ -139,12 +139,13 @@ static Expr *next_enumerator(Sema *s, const Enum *enumeration, SourceLoc loc)
     if (!last)
         return node_integer(s, enumeration->underlying, 0, loc);
     const Expr *previous = ((Enumerator *)last->decl)->value;
-    Expr *next = node_integer(s, previous->type, previous->as.integer + 1, loc);
-    if (next->as.integer == previous->as.integer + 1)
+    Int128 value = int128_add(previous->as.bits, (Int128){1, 0});
+    Expr *next = node_wide_integer(s, previous->type, value, loc);
+    if (int128_equal(next->as.bits, value))
         return next;
     if (enumeration->is_fixed)
         sema_fail(s, loc, "this enumerator does not fit in '%s'", TYPE_TEXT(s, enumeration->underlying));
-    return node_integer(s, basic_type(s, TYPE_LONG), previous->as.integer + 1, loc);
+    return node_wide_integer(s, basic_type(s, value.high || value.low >> 63 ? TYPE_INT128 : TYPE_LONG), value, loc);
 }
 
 void enum_add(Sema *s, Enum *enumeration, const Name *name, Expr *value, SourceLoc loc)
@@ -153,7 +154,7 @@ void enum_add(Sema *s, Enum *enumeration, const Name *name, Expr *value, SourceL
     Type *type = enumeration->is_fixed ? enumeration->underlying : promoted_type(s, value->type);
     Enumerator *enumerator = NEW_DECL(s, Enumerator, DECL_ENUMERATOR, name, loc);
     enumerator->decl.parent = &enumeration->decl;
-    enumerator->value = node_integer(s, type, value->as.integer, loc);
+    enumerator->value = node_wide_integer(s, type, value->as.bits, loc);
     declare_unique(s, enumeration->scope, &enumerator->decl);
     if (enumeration->is_scoped)
         return;
@@ -164,21 +165,20 @@ void enum_add(Sema *s, Enum *enumeration, const Name *name, Expr *value, SourceL
 
 void enum_finish(Sema *s, Enum *enumeration)
 {
-    int64_t least = 0;
-    uint64_t greatest = 0;
+    bool is_signed = false;
+    unsigned bits = 0; /* without a sign */
     for (const Binding *binding = enumeration->scope->newest; binding; binding = binding->previous) {
         Expr *value = ((Enumerator *)binding->decl)->value;
-        if (value->type->is_signed && (int64_t)value->as.integer < 0)
-            least = MIN(least, (int64_t)value->as.integer);
-        else
-            greatest = MAX(greatest, value->as.integer);
+        Int128 x = value->as.bits;
+        bool is_negative = int128_is_negative(x, value->type->is_signed);
+        is_signed |= is_negative;
+        bits = MAX(bits, int128_bit_length(is_negative ? (Int128){~x.low, ~x.high} : x));
         value->type = enumeration->type;
     }
     enumeration->is_defined = true;
     if (enumeration->is_fixed)
         return;
-    enumeration->fits_int = least >= INT32_MIN && greatest <= INT32_MAX;
-    TypeKind if_signed = enumeration->fits_int ? TYPE_INT : TYPE_LONG,
-             if_not = greatest <= UINT32_MAX ? TYPE_UINT : TYPE_ULONG;
-    enumeration->underlying = basic_type(s, least < 0 ? if_signed : if_not);
+    enumeration->fits_int = bits < 32;
+    TypeKind kind = bits + is_signed <= 32 ? TYPE_INT : TYPE_LONG;
+    enumeration->underlying = basic_type(s, (TypeKind)((bits + is_signed > 64 ? TYPE_INT128 : kind) + !is_signed));
 }

@@ -90,7 +90,7 @@ static bool same_value(const TemplateArg *a, const TemplateArg *b)
 {
     if (a->kind == ARG_VALUE && b->kind == ARG_VALUE && a->value->kind == EXPR_INTEGER &&
         b->value->kind == EXPR_INTEGER)
-        return a->value->as.integer == b->value->as.integer;
+        return int128_equal(a->value->as.bits, b->value->as.bits);
     return a->kind == b->kind && a->type == b->type && expr_equivalent(a->value, b->value) &&
            (a->kind != ARG_TEMPLATE || template_arg_equal(a, b));
 }

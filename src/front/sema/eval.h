@@ -6,10 +6,14 @@
 
 #include <setjmp.h>
 
-/* An integer extended by its type's sign, the bits of a float or a double, or an offset into `object`. */
+/* An integer extended to 64 bits by its type's sign, the bits of a float, or an offset into `object`. */
 typedef struct {
     uint64_t bits;
     ConstObject *object;
+    union {
+        uint64_t high;         /* the second word of a number of 16 bytes */
+        const Field *inactive; /* of an address: the member that it lies in, if its union holds another */
+    } as;
 } ConstValue;
 
 typedef struct {
@@ -29,6 +33,7 @@ typedef struct {
     uint32_t first_local, depth;
     ConstValue self, result;
     bool has_self, has_result;
+    bool is_builtin; /* it runs library code for a __builtin_ call, which need not be constexpr */
 } ConstFrame;
 
 typedef struct {
@@ -45,9 +50,14 @@ typedef struct {
     const Stmt *jump_target;
     uint64_t array_index, steps, effects, bytes_used;
     uint32_t nesting; /* of the expressions being evaluated, in all calls together */
+    bool is_strict;   /* see consteval_strictly */
 } Evaluator;
 
 NO_RETURN void eval_fail(Evaluator *e, const char *format, ...) PRINTF_LIKE(2, 3);
+/* For what may be a constant, but is beyond this evaluator. */
+NO_RETURN void eval_give_up(Evaluator *e, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Fails only a strict evaluation. */
+void eval_frown(Evaluator *e, const char *reason);
 void eval_step(Evaluator *e, SourceLoc loc);
 
 /* eval_memory.c */
@@ -62,18 +72,28 @@ ConstValue eval_load(Evaluator *e, ConstPlace place, const Type *type);
 void eval_store(Evaluator *e, ConstPlace place, const Type *type, ConstValue value);
 void eval_copy(Evaluator *e, ConstValue to, ConstValue from, uint64_t size);
 void eval_zero(Evaluator *e, ConstValue address, const Type *type, uint64_t count);
+void eval_activate(Evaluator *e, ConstValue whole, const Field *member);
+/* `whole`, marked if it is a union that holds another member. */
+ConstValue eval_enter_member(ConstValue whole, const Field *member);
 ConstValue eval_null(const Type *type);
 
 /* eval_arithmetic.c */
+/* A number's bits as a literal holds them, and back. An integer is cut to fit. */
+Int128 eval_bits(const Type *type, ConstValue value);
+ConstValue eval_number(const Type *type, Int128 bits);
 ConstValue eval_integer(const Type *type, uint64_t bits);
-ConstValue eval_real(const Type *type, double value);
-double eval_as_real(const Type *type, ConstValue value);
+ConstValue eval_real(const Type *type, long double value);
+long double eval_as_real(const Type *type, ConstValue value);
 bool eval_truth(const Type *type, ConstValue value);
 ConstValue eval_convert(Evaluator *e, const Type *to, const Type *from, ConstValue value);
 ConstValue eval_unary(Evaluator *e, const Expr *expr, ConstValue a);
 ConstValue eval_binary(Evaluator *e, const Expr *expr, ConstValue a, ConstValue b);
 bool eval_compare(Evaluator *e, const Expr *expr, ConstValue a, ConstValue b);
+
+/* eval_builtin.c */
 ConstValue eval_builtin(Evaluator *e, const Expr *expr);
+/* Computes a call such as `__builtin_sinf(x)` as g++ does. Returns false if it is no function of <math.h>. */
+bool eval_math_call(Evaluator *e, const Expr *call, ConstValue *result);
 
 /* eval_expr.c */
 ConstValue eval_value(Evaluator *e, const Expr *expr);
@@ -84,12 +104,15 @@ void eval_initialize(Evaluator *e, ConstPlace place, const Type *type, const Exp
 ConstValue eval_operand(Evaluator *e, const Expr *expr);
 
 /* eval_stmt.c */
+/* Runs the block of an EXPR_STATEMENT, and leaves its variables alive. */
+void eval_statements(Evaluator *e, const Stmt *block);
 /* A result of class type, or what a constructor makes, goes to `into`. A reference is returned as an address. */
 ConstValue eval_call(Evaluator *e, const Expr *call, ConstValue into);
 
 static inline ConstValue eval_offset(ConstValue address, uint64_t bytes)
 {
-    return (ConstValue){address.bits + bytes, address.object};
+    address.bits += bytes;
+    return address;
 }
 
 static inline ConstPlace eval_place_at(ConstValue address)

@@ -6,7 +6,7 @@
 static ConstPlace eval_place(Evaluator *e, const Expr *expr);
 static void eval_into(Evaluator *e, ConstValue address, const Expr *expr);
 
-static const ConstValue NO_VALUE = {0, NULL};
+static const ConstValue NO_VALUE = {0};
 
 static ConstPlace either(Evaluator *e, const Expr *expr)
 {
@@ -18,9 +18,13 @@ ConstValue eval_operand(Evaluator *e, const Expr *expr)
     return either(e, expr).address;
 }
 
-/* Runs what comes before the result of a comma, conditional or bind, and returns the operand that gives it. */
+/* Runs what comes before the result of a comma, conditional, bind or block, and returns the operand that gives it. */
 static const Expr *run_to_result(Evaluator *e, const Expr *expr, ConstBinding *binding)
 {
+    if (expr->kind == EXPR_STATEMENT) {
+        eval_statements(e, expr->as.statement);
+        return expr->operand_count ? expr->operands[0] : NULL;
+    }
     const Expr *first = expr->operands[0];
     if (expr->kind == EXPR_CONDITIONAL)
         return expr->operands[eval_value(e, first).bits ? 1 : 2];
@@ -39,6 +43,8 @@ static ConstPlace forward(Evaluator *e, const Expr *expr, const ConstValue *into
     ConstBinding binding;
     ConstPlace result = {NO_VALUE, NULL};
     const Expr *last = run_to_result(e, expr, &binding);
+    if (!last)
+        return result;
     if (into)
         eval_into(e, *into, last);
     else if (expr->type->kind == TYPE_VOID)
@@ -59,10 +65,9 @@ static ConstPlace bound_result(Evaluator *e, const Expr *expr)
 
 static NO_RETURN void fail_unsupported(Evaluator *e, const Expr *expr)
 {
-    eval_fail(e, expr->is_dependent             ? "it depends on a template parameter"
-                 : expr->kind == EXPR_DESTROY   ? "it runs a destructor"
-                 : expr->kind == EXPR_STATEMENT ? "it is a statement expression"
-                                                : "it has no value");
+    if (expr->is_dependent)
+        eval_fail(e, "it depends on a template parameter");
+    eval_fail(e, expr->kind == EXPR_DESTROY ? "it runs a destructor" : "it has no value");
 }
 
 /* Places. */
@@ -79,7 +84,7 @@ static ConstPlace variable_place(Evaluator *e, Variable *variable)
         if (e->locals.items[i - 1]->entity == variable)
             object = e->locals.items[i - 1];
     object = object ? object : eval_static_object(e->unit, variable);
-    return through_reference(e, eval_place_at((ConstValue){0, object}), variable->type);
+    return through_reference(e, eval_place_at((ConstValue){.object = object}), variable->type);
 }
 
 static ConstPlace field_place(ConstValue whole, const Field *field)
@@ -93,13 +98,15 @@ static ConstPlace member_place(Evaluator *e, const Expr *expr)
     ConstValue whole = eval_place(e, expr->operands[0]).address;
     if (expr->as.field->is_mutable && whole.object && whole.object->owner != e)
         eval_fail(e, "it uses the mutable member '%s'", decl_text(e->unit->arena, &expr->as.field->decl));
-    return field_place(whole, expr->as.field);
+    if (!whole.object)
+        eval_frown(e, "it takes a member of no object");
+    return field_place(eval_enter_member(whole, expr->as.field), expr->as.field);
 }
 
 static ConstValue new_temporary(Evaluator *e, const Expr *value, bool is_lasting)
 {
-    ConstValue address = {0,
-                          is_lasting ? eval_lasting_temporary(e, value->type) : eval_new_local(e, value->type, NULL)};
+    ConstValue address = {.object = is_lasting ? eval_lasting_temporary(e, value->type)
+                                               : eval_new_local(e, value->type, NULL)};
     eval_into(e, address, value);
     return address;
 }
@@ -112,6 +119,23 @@ static ConstPlace temporary_place(Evaluator *e, const Expr *expr)
     return eval_place_at(new_temporary(e, expr->operands[0], is_lasting));
 }
 
+static bool holds_values(const Type *type)
+{
+    const Class *class = type_element((Type *)type)->class;
+    bool holds = !class;
+    for (uint32_t i = 0; !holds && i < class->bases.count; i++)
+        holds = holds_values(class->bases.items[i].class->type);
+    for (uint32_t i = 0; !holds && i < class->fields.count; i++)
+        holds = holds_values(class->fields.items[i]->type);
+    return holds;
+}
+
+/* Copying a class of nothing but empty classes reads nothing, so its source need not be constant. */
+static uint64_t copied_size(const Type *type)
+{
+    return holds_values(type) ? layout_data_size(type) : 0;
+}
+
 static ConstPlace assign(Evaluator *e, const Expr *expr)
 {
     const Expr *source = expr->operands[1];
@@ -120,7 +144,7 @@ static ConstPlace assign(Evaluator *e, const Expr *expr)
     ConstPlace place = eval_place(e, expr->operands[0]);
     e->loc = expr->loc;
     if (is_compound)
-        eval_copy(e, place.address, value, layout_data_size(source->type));
+        eval_copy(e, place.address, value, copied_size(source->type));
     else
         eval_store(e, place, source->type, value);
     return place;
@@ -130,14 +154,15 @@ static void enter(Evaluator *e, const Expr *expr)
 {
     eval_step(e, expr->loc);
     if (++e->nesting > CONSTEVAL_NESTING_LIMIT)
-        eval_fail(e, "its expressions nest deeper than the limit of %d", CONSTEVAL_NESTING_LIMIT);
+        eval_give_up(e, "its expressions nest deeper than the limit of %d", CONSTEVAL_NESTING_LIMIT);
 }
 
 static ConstPlace place_by_kind(Evaluator *e, const Expr *expr)
 {
     switch (expr->kind) {
-    case EXPR_STRING: return eval_place_at((ConstValue){0, eval_entity(e, OBJECT_STRING, expr)});
-    case EXPR_FUNCTION: return eval_place_at((ConstValue){0, eval_entity(e, OBJECT_FUNCTION, expr->as.function)});
+    case EXPR_STRING: return eval_place_at((ConstValue){.object = eval_entity(e, OBJECT_STRING, expr)});
+    case EXPR_FUNCTION:
+        return eval_place_at((ConstValue){.object = eval_entity(e, OBJECT_FUNCTION, expr->as.function)});
     case EXPR_VARIABLE: return variable_place(e, expr->as.variable);
     case EXPR_FIELD: return through_reference(e, member_place(e, expr), expr->as.field->type);
     case EXPR_DEREF: return eval_place_at(eval_value(e, expr->operands[0]));
@@ -145,6 +170,7 @@ static ConstPlace place_by_kind(Evaluator *e, const Expr *expr)
     case EXPR_ASSIGN: return assign(e, expr);
     case EXPR_BOUND: return bound_result(e, expr);
     case EXPR_CONDITIONAL:
+    case EXPR_STATEMENT:
     case EXPR_COMMA:
     case EXPR_BIND: return forward(e, expr, NULL);
     case EXPR_CALL:
@@ -158,6 +184,8 @@ static ConstPlace place_by_kind(Evaluator *e, const Expr *expr)
     }
     case EXPR_CAST: {
         ConstPlace place = eval_place(e, expr->operands[0]);
+        if (expr->as.cast.kind == CAST_REINTERPRET)
+            eval_frown(e, "it has a reinterpret_cast");
         if (expr->as.cast.kind == CAST_TO_BASE || expr->as.cast.kind == CAST_TO_DERIVED)
             place.address.bits += (uint64_t)layout_cast_offset(expr);
         return place;
@@ -187,13 +215,20 @@ static ConstValue cast_value(Evaluator *e, const Expr *expr)
     e->loc = expr->loc;
     switch (expr->as.cast.kind) {
     case CAST_ARITHMETIC: return eval_convert(e, expr->type, operand->type, value);
-    case CAST_TO_BOOL: return (ConstValue){eval_truth(operand->type, value), NULL};
+    case CAST_TO_BOOL: return (ConstValue){.bits = eval_truth(operand->type, value)};
     case CAST_TO_BASE:
     case CAST_TO_DERIVED: return value.object ? eval_offset(value, (uint64_t)layout_cast_offset(expr)) : value;
+    case CAST_NOOP:
+        if (operand->type->kind == TYPE_POINTER && operand->type->target->kind == TYPE_VOID &&
+            expr->type->target->kind != TYPE_VOID && value.object)
+            eval_frown(e, "it casts from 'void *'");
+        return value;
     case CAST_REINTERPRET:
+        eval_frown(e, "it has a reinterpret_cast");
         if (type_is_integer(expr->type) && value.object)
             eval_fail(e, "it casts an address to an integer");
-        return type_is_integer(expr->type) ? eval_integer(expr->type, value.bits) : value;
+        return type_is_integer(expr->type) ? eval_integer(expr->type, value.bits)
+                                           : (ConstValue){.bits = value.bits, .object = value.object};
     default: return value;
     }
 }
@@ -206,6 +241,8 @@ static ConstValue pointer_add(Evaluator *e, const Expr *expr)
     pointer.bits += count * size;
     uint64_t distance = MIN(count, 0 - count);
     e->loc = expr->loc;
+    if (!pointer.object && count)
+        eval_frown(e, "it moves a null pointer");
     if (pointer.object && size && (pointer.bits > pointer.object->size || distance > pointer.object->size))
         eval_fail(e, "moving a pointer by %" PRId64 " takes it outside its array", (int64_t)count);
     return pointer;
@@ -218,38 +255,56 @@ static ConstValue two_operands(Evaluator *e, const Expr *expr)
     if (expr->kind == EXPR_BINARY)
         return eval_binary(e, expr, a, b);
     if (expr->kind == EXPR_COMPARE)
-        return (ConstValue){eval_compare(e, expr, a, b), NULL};
+        return (ConstValue){.bits = eval_compare(e, expr, a, b)};
     if (!eval_same_object(a.object, b.object))
         eval_fail(e, "it subtracts pointers into different objects");
     int64_t size = (int64_t)MAX(layout_size(expr->operands[0]->type->target), 1);
-    return (ConstValue){(uint64_t)((int64_t)(a.bits - b.bits) / size), NULL};
+    return (ConstValue){.bits = (uint64_t)((int64_t)(a.bits - b.bits) / size)};
 }
 
 static ConstValue member_pointer(Evaluator *e, const Decl *member)
 {
     if (!decl_class(member)->layout)
-        eval_fail(e, "it points to a member of a class that is not complete yet");
+        eval_give_up(e, "it points to a member of a class that is not complete yet");
     uint64_t offset = member->kind == DECL_FIELD ? layout_field_offset((const Field *)member) : 0;
-    return (ConstValue){offset, eval_entity(e, OBJECT_MEMBER, member)};
+    return (ConstValue){.bits = offset, .object = eval_entity(e, OBJECT_MEMBER, member)};
+}
+
+/* A constructor initialises the members of anonymous unions one by one, so each union on the way comes to hold one. */
+static ConstPlace initialized_place(Evaluator *e, const Expr *target)
+{
+    if (target->kind != EXPR_FIELD)
+        return eval_place(e, target);
+    ConstValue whole = initialized_place(e, target->operands[0]).address;
+    eval_activate(e, whole, target->as.field);
+    return field_place(whole, target->as.field);
 }
 
 static void initialize_member(Evaluator *e, const Expr *expr)
 {
     const Expr *target = expr->operands[0];
-    bool is_field = target->kind == EXPR_FIELD;
-    ConstPlace place = is_field ? member_place(e, target) : eval_place(e, target);
-    eval_initialize(e, place, is_field ? target->as.field->type : target->type, expr->operands[1]);
+    eval_initialize(e, initialized_place(e, target), target->kind == EXPR_FIELD ? target->as.field->type : target->type,
+                    expr->operands[1]);
+}
+
+static ConstValue load(Evaluator *e, const Expr *place)
+{
+    ConstPlace from = eval_place(e, place);
+    return place->type->kind == TYPE_NULLPTR ? NO_VALUE : eval_load(e, from, place->type);
 }
 
 static ConstValue value_by_kind(Evaluator *e, const Expr *expr)
 {
     switch (expr->kind) {
-    case EXPR_INTEGER: return (ConstValue){expr->as.integer, NULL};
-    case EXPR_FLOAT: return eval_real(expr->type, expr->as.real);
+    case EXPR_FLOAT:
+        if (type_format(expr->type) == TYPE_QUAD)
+            eval_give_up(e, "it has a literal of 128 bits");
+        return eval_number(expr->type, expr->as.bits);
+    case EXPR_INTEGER: return (ConstValue){.bits = expr->as.bits.low, .as.high = expr->as.bits.high};
     case EXPR_ZERO: return eval_null(expr->type);
     case EXPR_MEMBER_POINTER: return member_pointer(e, expr->as.member);
     case EXPR_ADDRESS: return eval_place(e, expr->operands[0]).address;
-    case EXPR_LOAD: return eval_load(e, eval_place(e, expr->operands[0]), expr->operands[0]->type);
+    case EXPR_LOAD: return load(e, expr->operands[0]);
     case EXPR_CAST: return cast_value(e, expr);
     case EXPR_UNARY: return eval_unary(e, expr, eval_value(e, expr->operands[0]));
     case EXPR_POINTER_ADD: return pointer_add(e, expr);
@@ -258,6 +313,7 @@ static ConstValue value_by_kind(Evaluator *e, const Expr *expr)
     case EXPR_POINTER_DIFF: return two_operands(e, expr);
     case EXPR_BOUND: return bound_result(e, expr).address;
     case EXPR_CONDITIONAL:
+    case EXPR_STATEMENT:
     case EXPR_COMMA:
     case EXPR_BIND: return forward(e, expr, NULL).address;
     case EXPR_CALL:
@@ -265,7 +321,7 @@ static ConstValue value_by_kind(Evaluator *e, const Expr *expr)
     case EXPR_CALL_MEMBER: return eval_call(e, expr, NO_VALUE);
     case EXPR_BUILTIN: return eval_builtin(e, expr);
     case EXPR_INITIALIZE: initialize_member(e, expr); return NO_VALUE;
-    case EXPR_ARRAY_INDEX: e->effects++; return (ConstValue){e->array_index, NULL};
+    case EXPR_ARRAY_INDEX: e->effects++; return (ConstValue){.bits = e->array_index};
     case EXPR_LOGICAL: {
         ConstValue first = eval_value(e, expr->operands[0]);
         return first.bits == (expr->op == OPERATOR_LOGICAL_OR) ? first : eval_value(e, expr->operands[1]);
@@ -319,6 +375,7 @@ static void initialize_array(Evaluator *e, ConstValue address, const Expr *expr)
 static void initialize_field(Evaluator *e, ConstValue whole, const Field *field, const Expr *value)
 {
     ConstFrame outer = e->frame;
+    eval_activate(e, whole, field);
     if (value->kind == EXPR_DEFAULT_MEMBER) {
         e->frame.self = whole;
         e->frame.has_self = true;
@@ -352,11 +409,10 @@ static void eval_into(Evaluator *e, ConstValue address, const Expr *expr)
     case EXPR_ZERO: eval_zero(e, address, expr->type, 1); break;
     case EXPR_CAST: eval_into(e, address, expr->operands[0]); break;
     case EXPR_STRING: eval_copy(e, address, eval_place(e, expr).address, layout_size(expr->type)); break;
-    case EXPR_LOAD:
-        eval_copy(e, address, eval_place(e, expr->operands[0]).address, layout_data_size(expr->type));
-        break;
+    case EXPR_LOAD: eval_copy(e, address, eval_place(e, expr->operands[0]).address, copied_size(expr->type)); break;
     case EXPR_AGGREGATE: (expr->type->class ? initialize_class : initialize_array)(e, address, expr); break;
     case EXPR_CONDITIONAL:
+    case EXPR_STATEMENT:
     case EXPR_COMMA:
     case EXPR_BIND: forward(e, expr, &address); break;
     case EXPR_CONSTRUCT:

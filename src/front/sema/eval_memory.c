@@ -8,7 +8,7 @@ static void *allocate(Evaluator *e, bool is_lasting, uint64_t size)
 {
     e->bytes_used += size;
     if (e->bytes_used >> 20 > CONSTEVAL_MEGABYTE_LIMIT)
-        eval_fail(e, "its evaluation needs more than the limit of %d MiB", CONSTEVAL_MEGABYTE_LIMIT);
+        eval_give_up(e, "its evaluation needs more than the limit of %d MiB", CONSTEVAL_MEGABYTE_LIMIT);
     return arena_alloc(is_lasting ? e->unit->arena : &e->scratch, size);
 }
 
@@ -110,12 +110,15 @@ static void require_constant_variable(Evaluator *e, const ConstObject *object)
     if (variable->is_parameter || !is_fixed)
         eval_fail(e, "it reads %s, which is %s", describe(e, object),
                   variable->is_parameter ? "a parameter" : "not const");
+    if (!variable_is_standard_constant(variable))
+        eval_frown(e, "it reads a variable that is neither constexpr nor an integer");
     SourceLoc loc = e->loc;
     if (!consteval_variable(e->unit, variable, NULL)) {
         const NotConstant *why = &((const ConstObject *)variable->constant)->why;
         e->loc = loc;
         e->why.root = why->root ? why->root : arena_copy(e->unit->arena, why, sizeof *why);
         e->why.unusable = why->unusable;
+        e->why.is_our_limit = why->is_our_limit;
         eval_fail(e, "it reads %s, whose initialiser is not a constant", describe(e, object));
     }
     bool is_static_initializer = e->root && e->root->storage != STORAGE_AUTOMATIC;
@@ -130,6 +133,8 @@ static const ConstObject *readable(Evaluator *e, ConstValue address, uint64_t si
     if (object && object->kind == OBJECT_VARIABLE && object->owner != e)
         require_constant_variable(e, object);
     require_inside(e, address, size);
+    if (address.as.inactive)
+        eval_frown(e, "it reads a member of a union that holds another");
     return object;
 }
 
@@ -140,6 +145,8 @@ static ConstObject *writable(Evaluator *e, ConstValue address, uint64_t size)
     ConstObject *object = address.object;
     if (object->owner != e)
         eval_fail(e, "it changes %s, which was made outside the expression", describe(e, object));
+    if (address.as.inactive)
+        eval_frown(e, "it writes a member of a union that holds another");
     if (object->is_set)
         memset(object->is_set + address.bits, 1, size);
     if (object->targets)
@@ -175,7 +182,7 @@ typedef struct {
 static BitRange bits_of(ConstPlace place, const Type *type)
 {
     uint64_t first = 8 * place.address.bits;
-    uint32_t count = 8 * (uint32_t)MIN(layout_size(type), 8);
+    uint32_t count = 8 * (uint32_t)(type_is_method_pointer(type) ? POINTER_BYTES : layout_size(type));
     if (place.bit_field)
         return (BitRange){first + layout_field(place.bit_field)->bit_offset, MIN(place.bit_field->bit_width, count)};
     return (BitRange){first + (type_is_method_pointer(type) ? 64 : 0), count};
@@ -183,7 +190,7 @@ static BitRange bits_of(ConstPlace place, const Type *type)
 
 static ConstValue first_byte(ConstPlace place, BitRange range)
 {
-    return place.bit_field ? (ConstValue){range.first / 8, place.address.object} : place.address;
+    return place.bit_field ? eval_offset(place.address, range.first / 8 - place.address.bits) : place.address;
 }
 
 static uint64_t byte_count(ConstPlace place, const Type *type, BitRange range)
@@ -191,26 +198,43 @@ static uint64_t byte_count(ConstPlace place, const Type *type, BitRange range)
     return place.bit_field ? (range.first % 8 + range.count + 7) / 8 : layout_size(type);
 }
 
+/* Up to 64 bits. */
+static uint64_t read_bits(const uint8_t *bytes, uint64_t first, uint32_t count)
+{
+    uint64_t bits = 0;
+    for (uint32_t done = 0; bytes && done < count; done += 8 - (first + done) % 8)
+        bits |= (uint64_t)(bytes[(first + done) / 8] >> (first + done) % 8) << done;
+    return bits & low_mask(count);
+}
+
+static void write_bits(uint8_t *bytes, uint64_t first, uint32_t count, uint64_t bits)
+{
+    for (uint32_t done = 0; done < count; done += 8 - (first + done) % 8) {
+        uint64_t at = first + done, mask = low_mask(count - done) << at % 8;
+        bytes[at / 8] = (uint8_t)((bytes[at / 8] & ~mask) | (bits >> done << at % 8 & mask));
+    }
+}
+
 ConstValue eval_load(Evaluator *e, ConstPlace place, const Type *type)
 {
     if (type->qualifiers & QUALIFIER_VOLATILE)
         eval_fail(e, "it reads a volatile object");
-    if (type->kind == TYPE_INT128 || type->kind == TYPE_UINT128)
-        eval_fail(e, "'__int128' is not supported in constants");
     BitRange range = bits_of(place, type);
     ConstValue start = first_byte(place, range);
     const ConstObject *object = readable(e, start, byte_count(place, type, range));
     if (object->is_set && !object->is_set[start.bits])
         eval_fail(e, "it reads an uninitialised part of %s", describe(e, object));
 
-    uint64_t bits = 0;
-    for (uint32_t done = 0; object->bytes && done < range.count; done += 8 - (range.first + done) % 8)
-        bits |= (uint64_t)(object->bytes[(range.first + done) / 8] >> (range.first + done) % 8) << done;
-    bits &= low_mask(range.count);
+    Int128 bits = {read_bits(object->bytes, range.first, MIN(range.count, 64)),
+                   range.count > 64 ? read_bits(object->bytes, range.first + 64, range.count - 64) : 0};
     ConstObject *target = object->targets ? object->targets[start.bits] : NULL;
-    if (target && type_is_arithmetic(type_underlying(type)))
+    if (target && target->kind == OBJECT_LONG_DOUBLE)
+        target = NULL;
+    type = type_underlying(type);
+    if (target && type_is_arithmetic(type))
         eval_fail(e, "it reads an address as a number");
-    return (ConstValue){type_underlying(type)->is_signed ? (uint64_t)sign_extend(bits, range.count) : bits, target};
+    bits = type->is_signed ? int128_wrap(bits, range.count, true) : bits;
+    return (ConstValue){bits.low, target, {bits.high}};
 }
 
 void eval_store(Evaluator *e, ConstPlace place, const Type *type, ConstValue value)
@@ -220,13 +244,36 @@ void eval_store(Evaluator *e, ConstPlace place, const Type *type, ConstValue val
     ConstObject *object = writable(e, start, byte_count(place, type, range));
     if (value.object)
         set_target(e, start, value.object);
-    if (!value.bits && !object->bytes)
+    if (!value.bits && (range.count <= 64 || !value.as.high) && !object->bytes)
         return;
-    uint8_t *bytes = bytes_of(e, object);
-    for (uint32_t done = 0; done < range.count; done += 8 - (range.first + done) % 8) {
-        uint64_t at = range.first + done, mask = low_mask(range.count - done) << at % 8;
-        bytes[at / 8] = (uint8_t)((bytes[at / 8] & ~mask) | (value.bits >> done << at % 8 & mask));
-    }
+    if (type_format(type) == TYPE_LONG_DOUBLE)
+        set_target(e, start, eval_entity(e, OBJECT_LONG_DOUBLE, type));
+    write_bits(bytes_of(e, object), range.first, MIN(range.count, 64), value.bits);
+    if (range.count > 64)
+        write_bits(object->bytes, range.first + 64, range.count - 64, value.as.high);
+}
+
+static const Field **active_members(Evaluator *e, ConstObject *object)
+{
+    if (!object->active)
+        object->active = (const Field **)allocate(e, object->is_lasting, object->size * sizeof(Field *));
+    return object->active;
+}
+
+/* Of two unions that start at one byte, only the inner is remembered. */
+void eval_activate(Evaluator *e, ConstValue whole, const Field *member)
+{
+    if (decl_class(&member->decl)->is_union && whole.object && whole.bits < whole.object->size)
+        active_members(e, whole.object)[whole.bits] = member;
+}
+
+ConstValue eval_enter_member(ConstValue whole, const Field *member)
+{
+    const ConstObject *object = whole.object;
+    const Field *held = object && object->active && whole.bits < object->size ? object->active[whole.bits] : NULL;
+    if (held && held != member && held->decl.parent == member->decl.parent)
+        whole.as.inactive = member;
+    return whole;
 }
 
 void eval_copy(Evaluator *e, ConstValue to, ConstValue from, uint64_t size)
@@ -242,6 +289,11 @@ void eval_copy(Evaluator *e, ConstValue to, ConstValue from, uint64_t size)
         memset(object->bytes + to.bits, 0, size);
     if (source->is_set && object->is_set)
         memmove(object->is_set + to.bits, source->is_set + from.bits, size);
+    if (source->active)
+        memmove((void *)(active_members(e, object) + to.bits), (const void *)(source->active + from.bits),
+                size * sizeof(Field *));
+    else if (object->active)
+        memset((void *)(object->active + to.bits), 0, size * sizeof(Field *));
     for (uint64_t i = 0; source->targets && i < size; i++)
         if (source->targets[from.bits + i])
             set_target(e, eval_offset(to, i), source->targets[from.bits + i]);
@@ -249,7 +301,7 @@ void eval_copy(Evaluator *e, ConstValue to, ConstValue from, uint64_t size)
 
 ConstValue eval_null(const Type *type)
 {
-    return (ConstValue){layout_has_data_pointer(type) ? UINT64_MAX : 0, NULL};
+    return (ConstValue){.bits = layout_has_data_pointer(type) ? UINT64_MAX : 0};
 }
 
 typedef struct {

@@ -53,6 +53,8 @@ static Flow run_loop(Evaluator *e, const Stmt *loop)
 
 static Flow run_switch(Evaluator *e, const Stmt *stmt)
 {
+    if (type_is_int128(stmt->expression->type))
+        eval_give_up(e, "it has a switch on '__int128'");
     uint64_t value = eval_value(e, stmt->expression).bits;
     for (uint32_t i = 0; i < stmt->statements.count; i++) {
         const Stmt *label = stmt->statements.items[i];
@@ -65,7 +67,7 @@ static Flow run_switch(Evaluator *e, const Stmt *stmt)
 
 static void run_declare(Evaluator *e, Variable *variable)
 {
-    ConstValue address = {0, eval_new_local(e, variable->type, variable)};
+    ConstValue address = {.object = eval_new_local(e, variable->type, variable)};
     const Expr *initializer = e->jump_target ? NULL : unit_initializer(e->unit, variable);
     if (initializer)
         eval_initialize(e, eval_place_at(address), variable->type, initializer);
@@ -88,7 +90,7 @@ static void run_return(Evaluator *e, const Expr *value)
 static void set_vtable_pointer(void *context, const Type *type, uint64_t offset)
 {
     Evaluator *e = context;
-    ConstValue table = {offset, eval_entity(e, OBJECT_VTABLE, decl_class(&e->frame.function->decl))};
+    ConstValue table = {.bits = offset, .object = eval_entity(e, OBJECT_VTABLE, decl_class(&e->frame.function->decl))};
     eval_store(e, eval_place_at(eval_offset(e->frame.self, offset)), type_pointer(&e->unit->types, (Type *)type),
                table);
 }
@@ -125,6 +127,13 @@ static Flow run(Evaluator *e, const Stmt *stmt)
     }
 }
 
+void eval_statements(Evaluator *e, const Stmt *block)
+{
+    for (uint32_t i = 0; i < block->statements.count; i++)
+        if (run(e, block->statements.items[i]) != FLOW_NEXT)
+            eval_give_up(e, "it jumps out of a statement expression");
+}
+
 /* Nothing runs before a kernel, so a device variable's constructor is run here even if it is not constexpr. */
 static bool may_run(const Evaluator *e, const Function *function)
 {
@@ -135,12 +144,12 @@ static bool may_run(const Evaluator *e, const Function *function)
            e->root->storage != STORAGE_AUTOMATIC && e->root->storage != STORAGE_HOST && !e->root->is_constexpr;
 }
 
-static const Stmt *body_of(Evaluator *e, Function *function)
+static const Stmt *body_of(Evaluator *e, Function *function, bool is_builtin)
 {
-    if (!may_run(e, function))
+    if (!is_builtin && !may_run(e, function))
         eval_fail(e, "it calls '%s', which is not constexpr", decl_text(e->unit->arena, &function->decl));
     if (e->frame.depth == CONSTEVAL_DEPTH_LIMIT)
-        eval_fail(e, "its calls nest deeper than the limit of %d", CONSTEVAL_DEPTH_LIMIT);
+        eval_give_up(e, "its calls nest deeper than the limit of %d", CONSTEVAL_DEPTH_LIMIT);
     const Stmt *body = unit_body(e->unit, function);
     e->why.unusable = function->progress == PROGRESS_FAILED ? &function->decl : NULL;
     if (!body)
@@ -151,7 +160,7 @@ static const Stmt *body_of(Evaluator *e, Function *function)
 /* Fills in the callee and its `this`, and returns the number of operands that these took. */
 static uint32_t find_callee(Evaluator *e, const Expr *call, ConstFrame *frame)
 {
-    ConstValue pointer = {0, NULL};
+    ConstValue pointer = {0};
     uint32_t used = 0;
     if (call->kind == EXPR_CALL_INDIRECT || call->kind == EXPR_CALL_MEMBER) {
         pointer = eval_value(e, call->operands[used++]);
@@ -180,17 +189,20 @@ static void pass_arguments(Evaluator *e, const Function *function, const Expr *c
         const Type *type = function->parameters.items[i]->type;
         if (argument->kind == EXPR_TEMPORARY && !type_is_reference(type))
             argument = argument->operands[0];
-        eval_initialize(e, eval_place_at((ConstValue){0, e->locals.items[first + i]}), type, argument);
+        eval_initialize(e, eval_place_at((ConstValue){.object = e->locals.items[first + i]}), type, argument);
     }
 }
 
 ConstValue eval_call(Evaluator *e, const Expr *call, ConstValue into)
 {
-    ConstFrame frame = {.result = into, .depth = e->frame.depth + 1};
+    bool is_builtin = call->kind == EXPR_CALL && call->as.call.is_builtin;
+    if (is_builtin && eval_math_call(e, call, &into))
+        return into;
+    ConstFrame frame = {.result = into, .depth = e->frame.depth + 1, .is_builtin = is_builtin || e->frame.is_builtin};
     uint32_t used = find_callee(e, call, &frame);
     Function *function = (Function *)frame.function;
     e->loc = call->loc;
-    const Stmt *body = body_of(e, function);
+    const Stmt *body = body_of(e, function, frame.is_builtin);
     if (call->operand_count - used < function->parameters.count)
         eval_fail(e, "it calls a function through a pointer of another type");
     if (call->kind == EXPR_CONSTRUCT && call->as.call.zeroes_first)

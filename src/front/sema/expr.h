@@ -30,6 +30,7 @@ Expr *node_binary(Sema *s, ExprKind kind, Type *type, Expr *a, Expr *b);
 Expr *node_list(Sema *s, ExprKind kind, Type *type, ExprVec operands, SourceLoc loc);
 Expr *node_copy(Sema *s, const Expr *expr, SourceLoc loc);
 Expr *node_integer(Sema *s, Type *type, uint64_t value, SourceLoc loc);
+Expr *node_wide_integer(Sema *s, Type *type, Int128 value, SourceLoc loc);
 Expr *node_cast(Sema *s, CastKind kind, Type *type, Expr *a);
 Expr *node_deref(Sema *s, Expr *pointer);
 Expr *node_address(Sema *s, Expr *place);

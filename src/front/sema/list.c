@@ -5,11 +5,13 @@
 #include "front/sema/overload.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* The elements of a list that are still to be used. Braces may be left out around inner aggregates. */
 typedef struct {
     const Expr *list;
     uint32_t next;
+    uint32_t named; /* the elements before this have had their designators used */
 } Reader;
 
 static Expr *initialize_aggregate(Sema *s, Type *type, Reader *reader, bool has_braces);
@@ -55,7 +57,8 @@ static bool has_more(const Reader *reader)
 
 static const Name *next_designator(const Reader *reader)
 {
-    return has_more(reader) && reader->list->as.designators ? reader->list->as.designators[reader->next] : NULL;
+    const Name **designators = reader->list->as.designators;
+    return designators && has_more(reader) && reader->next >= reader->named ? designators[reader->next] : NULL;
 }
 
 static Expr *empty_list(Sema *s, Type *type, SourceLoc loc)
@@ -65,13 +68,21 @@ static Expr *empty_list(Sema *s, Type *type, SourceLoc loc)
     return list_initialize(s, type, node_leaf(s, EXPR_BRACED, basic_type(s, TYPE_UNKNOWN), loc), false);
 }
 
+/* [dcl.init.list]/7, for a constant. */
 static bool holds_value(Sema *s, Type *to, const Expr *literal)
 {
-    if (literal->kind != EXPR_INTEGER || type_is_floating(to))
-        return true;
-    bool is_negative = type_underlying(literal->type)->is_signed && (int64_t)literal->as.integer < 0;
-    return node_integer(s, to, literal->as.integer, literal->loc)->as.integer == literal->as.integer &&
-           is_negative == (to->is_signed && (int64_t)literal->as.integer < 0);
+    Int128 bits = literal->as.bits;
+    bool is_signed = type_underlying(literal->type)->is_signed;
+    if (literal->kind == EXPR_FLOAT) {
+        long double value = real_decode(literal->type, bits);
+        return !isfinite(value) || isfinite(real_decode(to, real_encode(to, value)));
+    }
+    if (type_is_floating(to))
+        return real_decode(to, real_from_integer(to, bits, is_signed)) ==
+               real_decode(basic_type(s, TYPE_LONG_DOUBLE),
+                           real_from_integer(basic_type(s, TYPE_LONG_DOUBLE), bits, is_signed));
+    return int128_equal(node_wide_integer(s, to, bits, literal->loc)->as.bits, bits) &&
+           int128_is_negative(bits, is_signed) == int128_is_negative(bits, to->is_signed);
 }
 
 static bool narrows(Sema *s, Expr *value, Type *to)
@@ -81,14 +92,17 @@ static bool narrows(Sema *s, Expr *value, Type *to)
         return false;
     if (!type_is_arithmetic(from))
         return to->kind == TYPE_BOOL && from->kind == TYPE_POINTER;
-    if (type_is_floating(from) && (type_is_integer(to) || to->kind > from->kind))
+    if (type_is_floating(from) && (type_is_integer(to) || type_format(to) >= type_format(from)))
         return type_is_integer(to);
     if (type_is_integer(from) && type_is_integer(to) && to->kind != TYPE_BOOL) {
         unsigned has = type_scalar_size(from->kind), gets = type_scalar_size(to->kind);
         if (from->kind == TYPE_BOOL || (from->is_signed == to->is_signed ? gets >= has : to->is_signed && gets > has))
             return false;
     }
-    const Expr *literal = consteval_scalar(s->unit, to_prvalue(s, value), NULL);
+    NotConstant why = {0};
+    const Expr *literal = consteval_strictly(s->unit, to_prvalue(s, value), &why);
+    if (why.is_our_limit)
+        fail_not_constant(s, value->loc, "", &why);
     return !literal || !holds_value(s, to, literal);
 }
 
@@ -162,9 +176,8 @@ static Expr *given_field(Sema *s, Field *field, Reader *reader)
         sema_refuse(s, reader->list->operands[reader->next]->loc, "initialising a flexible array member is");
     if (next_designator(reader) && !field->decl.name)
         return initialize_aggregate(s, field->type, reader, false);
-    if (!next_designator(reader))
-        return next_element(s, field->type, reader);
-    return copy_initialize(s, field->type, reader->list->operands[reader->next++]);
+    reader->named = reader->next + 1;
+    return next_element(s, field->type, reader);
 }
 
 static Expr *initialize_union(Sema *s, Type *type, Reader *reader)
@@ -311,7 +324,7 @@ static bool lists_elements(const Type *type, const Expr *list)
 
 static Expr *initialize_elements(Sema *s, Type *type, const Expr *list)
 {
-    Reader reader = {list, 0};
+    Reader reader = {.list = list};
     ExprVec elements = {0};
     while (elements.count < type->length) {
         Expr *element =
@@ -350,7 +363,7 @@ Expr *list_initialize(Sema *s, Type *type, Expr *list, bool is_direct)
         if (only && type->kind == TYPE_CLASS && reference_distance(s, only->type, type) >= 0)
             return is_direct ? direct_initialize(s, type, expr_operands(list), list->loc)
                              : copy_initialize(s, type, only);
-        Reader reader = {list, 0};
+        Reader reader = {.list = list};
         return initialize_aggregate(s, type, &reader, true);
     }
     if (initializer_list_element(type))

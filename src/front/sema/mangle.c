@@ -472,16 +472,14 @@ static void mangle_number(Mangler *m, const Expr *expr)
 {
     put(m, "L");
     mangle_type(m, expr->type->unqualified);
-    if (expr->kind == EXPR_FLOAT && type_format(expr->type) == TYPE_FLOAT)
-        buffer_printf(&m->out, "%08" PRIx32, float_to_bits((float)expr->as.real));
-    else if (expr->kind == EXPR_FLOAT)
-        buffer_printf(&m->out, "%016" PRIx64, double_to_bits(expr->as.real));
-    else if (expr->kind == EXPR_ZERO)
+    if (expr->kind == EXPR_ZERO) {
         put(m, expr->type->kind == TYPE_NULLPTR ? "" : "0");
-    else if (type_underlying(expr->type)->is_signed && (int64_t)expr->as.integer < 0)
-        buffer_printf(&m->out, "n%" PRIu64, 0 - expr->as.integer);
-    else
-        buffer_printf(&m->out, "%" PRIu64, expr->as.integer);
+    } else if (expr->kind == EXPR_INTEGER) {
+        int128_put(&m->out, expr->as.bits, type_underlying(expr->type)->is_signed, "n");
+    } else {
+        for (unsigned byte = type_scalar_size(expr->type->kind); byte--;)
+            buffer_printf(&m->out, "%02x", (uint8_t)int128_shift_right(expr->as.bits, 8 * byte, false).low);
+    }
     put(m, "E");
 }
 
@@ -564,9 +562,9 @@ static void mangle_operand(Mangler *m, const Expr *operand)
                variable->type->qualifiers & QUALIFIER_CONST && unit_initializer(m->unit, variable)) {
         const Expr *value = consteval_scalar(m->unit, variable->initializer, NULL);
         mangle_expression(m, value ? value : operand);
-    } else if (operand->kind == EXPR_INTEGER && operand->type->is_signed && (int64_t)operand->as.integer < 0) {
+    } else if (operand->kind == EXPR_INTEGER && int128_is_negative(operand->as.bits, operand->type->is_signed)) {
         Expr size = *operand;
-        size.as.integer = 0 - size.as.integer;
+        size.as.bits = int128_negate(size.as.bits);
         put(m, "ng");
         mangle_expression(m, &size);
     } else {

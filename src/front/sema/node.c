@@ -73,15 +73,19 @@ Expr *node_copy(Sema *s, const Expr *expr, SourceLoc loc)
     return copy;
 }
 
-Expr *node_integer(Sema *s, Type *type, uint64_t value, SourceLoc loc)
+Expr *node_wide_integer(Sema *s, Type *type, Int128 value, SourceLoc loc)
 {
     const Type *stored = type_underlying(type);
-    unsigned bits = MIN(64, 8 * type_scalar_size(stored->kind));
     Expr *expr = node_leaf(s, EXPR_INTEGER, type, loc);
-    expr->as.integer = stored->kind == TYPE_BOOL ? value != 0
-                       : stored->is_signed       ? (uint64_t)sign_extend(value, bits)
-                                                 : value & low_mask(bits);
+    expr->as.bits = stored->kind == TYPE_BOOL
+                        ? (Int128){value.low || value.high, 0}
+                        : int128_wrap(value, 8 * type_scalar_size(stored->kind), stored->is_signed);
     return expr;
+}
+
+Expr *node_integer(Sema *s, Type *type, uint64_t value, SourceLoc loc)
+{
+    return node_wide_integer(s, type, int128_of(value, type_underlying(type)->is_signed), loc);
 }
 
 Expr *node_cast(Sema *s, CastKind kind, Type *type, Expr *a)

@@ -82,16 +82,16 @@ static void put_detail(Printer *p, const Expr *expr)
     static const char *const casts[] = {
         [CAST_NOOP] = "no-op",      [CAST_ARITHMETIC] = "arithmetic", [CAST_TO_BOOL] = "to-bool",
         [CAST_TO_VOID] = "to-void", [CAST_DECAY] = "decay",           [CAST_REINTERPRET] = "reinterpret",
-        [CAST_TO_BASE] = "to-base", [CAST_TO_DERIVED] = "to-derived"};
+        [CAST_BITS] = "bits",       [CAST_TO_BASE] = "to-base",       [CAST_TO_DERIVED] = "to-derived"};
     Arena *arena = p->unit->arena;
     switch (expr->kind) {
     case EXPR_INTEGER:
-        if (type_underlying(expr->type)->is_signed)
-            buffer_printf(p->out, " %" PRId64, (int64_t)expr->as.integer);
-        else
-            buffer_printf(p->out, " %" PRIu64, expr->as.integer);
+        buffer_putc(p->out, ' ');
+        int128_put(p->out, expr->as.bits, type_underlying(expr->type)->is_signed, "-");
         break;
-    case EXPR_FLOAT: buffer_printf(p->out, " %.*g", expr->type->kind == TYPE_FLOAT ? 9 : 17, expr->as.real); break;
+    case EXPR_FLOAT:
+        buffer_printf(p->out, " %.*Lg", layout_size(expr->type) <= 4 ? 9 : 17, real_decode(expr->type, expr->as.bits));
+        break;
     case EXPR_STRING: put_string(p, expr->as.bytes, layout_size(expr->type) - layout_size(expr->type->target)); break;
     case EXPR_MEMBER_POINTER: put_word(p, decl_text(arena, expr->as.member)); break;
     case EXPR_VARIABLE: put_word(p, decl_text(arena, &expr->as.variable->decl)); break;

@@ -15,10 +15,8 @@ static void put_value(Buffer *out, const Expr *value)
     case EXPR_INTEGER:
         if (value->type->kind == TYPE_BOOL)
             buffer_puts(out, value->as.integer ? "true" : "false");
-        else if (type_underlying(value->type)->is_signed)
-            buffer_printf(out, "%" PRId64, (int64_t)value->as.integer);
         else
-            buffer_printf(out, "%" PRIu64, value->as.integer);
+            int128_put(out, value->as.bits, type_underlying(value->type)->is_signed, "-");
         break;
     case EXPR_ZERO: buffer_puts(out, "nullptr"); break;
     case EXPR_ADDRESS: put_value(out, value->operands[0]); break;

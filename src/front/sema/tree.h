@@ -8,13 +8,14 @@
 #ifndef BARRACUDA_SEMA_TREE_H
 #define BARRACUDA_SEMA_TREE_H
 #include "front/sema/decl.h"
+#include "front/sema/number.h"
 
 typedef enum { PRVALUE, LVALUE, XVALUE } ValueCategory;
 
 /* In the comments, a, b and c are the operands, and other names are members of Expr.as. */
 typedef enum {
-    EXPR_INTEGER,        /* integer: of an integer or enumeration type, extended to 64 bits by that type's sign */
-    EXPR_FLOAT,          /* real, already rounded to the type */
+    EXPR_INTEGER,        /* bits, extended by the sign of its integer or enumeration type; integer is their low word */
+    EXPR_FLOAT,          /* bits, as real_encode gives them */
     EXPR_STRING,         /* lvalue array; bytes holds all of it, in the host's order */
     EXPR_ZERO,           /* zero-initialises any type: also null pointers and null member pointers */
     EXPR_UNINITIALIZED,  /* leaves its object as it is */
@@ -76,6 +77,7 @@ typedef enum {
     CAST_TO_VOID,     /* discards a value or a place */
     CAST_DECAY,       /* the address of a function, or of the first element of an array, complex number or vector */
     CAST_REINTERPRET, /* among pointers and integers, or a place seen as another type */
+    CAST_BITS,        /* a place whose bytes are read as another type */
     CAST_TO_BASE,     /* a place, or a pointer that may be null, to the direct base `base_index` */
     CAST_TO_DERIVED   /* the reverse: `base_index` is in the result's class */
 } CastKind;
@@ -132,7 +134,7 @@ struct Expr {
     Type *declared_type;  /* what decltype gives, if it is a name or member access outside parentheses */
     union {
         uint64_t integer;
-        double real;
+        Int128 bits;
         const char *bytes;
         Decl *member;
         Variable *variable;
@@ -149,6 +151,7 @@ struct Expr {
         struct {
             Function *function;
             bool is_virtual;   /* dispatch through the object's table */
+            bool is_builtin;   /* a library function that was called as __builtin_NAME, and so may be constant */
             bool zeroes_first; /* value-initialisation: clear the object before constructing it */
         } call;
         struct {

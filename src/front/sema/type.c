@@ -242,8 +242,8 @@ static bool dependents_equal(const Dependent *a, const Dependent *b)
 static bool payloads_equal(const Expr *a, const Expr *b)
 {
     switch (a->kind) {
-    case EXPR_INTEGER: return a->as.integer == b->as.integer;
-    case EXPR_FLOAT: return double_to_bits(a->as.real) == double_to_bits(b->as.real);
+    case EXPR_INTEGER:
+    case EXPR_FLOAT: return int128_equal(a->as.bits, b->as.bits);
     case EXPR_MEMBER_POINTER: return a->as.member == b->as.member;
     case EXPR_FUNCTION: return a->as.function == b->as.function;
     case EXPR_CALL: return a->as.call.function == b->as.call.function;

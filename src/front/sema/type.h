@@ -165,6 +165,11 @@ static inline Type *type_without_reference(Type *type)
 Type *type_element(Type *type);
 /* The integer type that an enumeration is stored as; any other type itself. */
 const Type *type_underlying(const Type *type);
+static inline bool type_is_int128(const Type *type)
+{
+    return type_underlying(type)->kind == TYPE_INT128 || type_underlying(type)->kind == TYPE_UINT128;
+}
+
 /* Of a type listed in scalars.def. */
 unsigned type_scalar_size(TypeKind kind);
 

@@ -47,7 +47,8 @@ static Expr *load(Sema *s, Expr *place)
     Expr *constant = place->kind == EXPR_VARIABLE && place->as.variable->storage != STORAGE_CONSTANT
                          ? variable_constant(s, place->as.variable)
                          : NULL;
-    if (constant) {
+    /* Standard C++ reads only these at compile time, and a template can tell. */
+    if (constant && (!s->context.is_substituting || variable_is_standard_constant(place->as.variable))) {
         constant = node_copy(s, constant, place->loc);
         constant->is_null_literal = false;
         constant->declared_type = NULL;
@@ -123,8 +124,8 @@ Expr *to_arithmetic(Sema *s, Expr *value, Type *type)
     if (value->type == type)
         return value;
     const Type *stored = type_underlying(type);
-    if (value->kind == EXPR_INTEGER && type_is_integer(stored) && stored->kind < TYPE_INT128)
-        return node_integer(s, type, value->as.integer, value->loc);
+    if (value->kind == EXPR_INTEGER && type_is_integer(stored))
+        return node_wide_integer(s, type, value->as.bits, value->loc);
     return node_cast(s, type->kind == TYPE_BOOL ? CAST_TO_BOOL : CAST_ARITHMETIC, type, value);
 }
 
@@ -187,7 +188,9 @@ Expr *constant_value(Sema *s, Expr *expr)
     if (expr->kind == EXPR_INTEGER || expr->kind == EXPR_MEMBER_POINTER)
         return expr;
     NotConstant why = {0};
-    Expr *value = type_is_scalar(expr->type) ? consteval_scalar(s->unit, expr, &why) : NULL;
+    Expr *value = NULL;
+    if (type_is_scalar(expr->type))
+        value = (s->context.is_substituting ? consteval_strictly : consteval_scalar)(s->unit, expr, &why);
     if (!value)
         fail_not_constant(s, expr->loc, "this is not a constant expression", &why);
     return value;
@@ -197,7 +200,8 @@ void fail_not_constant(Sema *s, SourceLoc loc, const char *text, const NotConsta
 {
     if (why->unusable)
         sema_fail_unusable(s, why->unusable, loc);
-    Problem *problem = problem_new(s, loc, "%s", text);
+    Problem *problem = problem_new(s, loc, "%s", why->is_our_limit ? "barracuda cannot evaluate this constant" : text);
+    problem->is_hard = why->is_our_limit;
     if (why->reason)
         problem_note(s, problem, why->loc ? why->loc : loc, "%s", why->reason);
     if (why->root && why->root->reason)
@@ -207,7 +211,10 @@ void fail_not_constant(Sema *s, SourceLoc loc, const char *text, const NotConsta
 
 int64_t constant_integer(Sema *s, Expr *expr)
 {
-    return (int64_t)constant_value(s, to_integral(s, expr))->as.integer;
+    Int128 value = constant_value(s, to_integral(s, expr))->as.bits;
+    if (value.high && !int128_equal(value, int128_of(value.low, true)))
+        sema_refuse(s, expr->loc, "a constant of more than 64 bits in this position is");
+    return (int64_t)value.low;
 }
 
 bool constant_condition(Sema *s, Expr *expr)

@@ -8,8 +8,8 @@ struct Loop { int n = Loop{}.n; };                                         // er
 __global__ void a(int *out) { *out = Deeper<0>::value; }
 __global__ void b(int *out) { *out = down<0>(); }
 __global__ void c(int *out) { *out = wrap(1); }
-__global__ void d() { int x[forever(0)]; }                                 // error: this is not a constant expression
-__global__ void e() { int x[spin()]; }                                     // error: this is not a constant expression
+__global__ void d() { int x[forever(0)]; }                                 // error: barracuda cannot evaluate this constant
+__global__ void e() { int x[spin()]; }                                     // error: barracuda cannot evaluate this constant
 __global__ void f() { Loop loop{}; }
 int unknown();
 const int first = unknown();                                               // note: because of this: it calls 'unknown'
