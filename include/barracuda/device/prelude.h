@@ -6,6 +6,8 @@
 #define __BC_BOTH __host__ __device__ __forceinline__
 #define __BC_MISSING __attribute__((unavailable("barracuda does not provide it yet")))
 
+#include <barracuda/device/gnu_builtins.h>
+
 /* What the host compiler reads first too. Fortifying would turn printf and memcpy into calls of the host's library. */
 #pragma push_macro("_FORTIFY_SOURCE")
 #undef _FORTIFY_SOURCE

@@ -2,6 +2,7 @@
  */
 #include "front/parse/parse.h"
 
+#include "front/sema/builtins.h"
 #include "front/sema/expr.h"
 
 static uint32_t attribute_version(const char *name)
@@ -45,8 +46,7 @@ static uint32_t attribute_version(const char *name)
 
 static bool has_builtin(const char *name)
 {
-    return is_type_trait(&(Name){.text = name}) || find_type_transform(&(Name){.text = name}) ||
-           !strncmp(name, "__builtin_", 10);
+    return is_type_trait(&(Name){.text = name}) || find_type_transform(&(Name){.text = name}) || builtin_exists(name);
 }
 
 uint32_t parse_answer(const PpQuestion *question)

@@ -535,4 +535,5 @@ void parse_function_body(Sema *s, Function *function)
                       labels.all.items[i]->stmt->as.name->text);
     check_jumps(s, block);
     function->body = block;
+    declare_alloca_pool(s, function);
 }

@@ -58,25 +58,38 @@ const LibraryKey *library_next_key(const Library *library, const LibraryKey *key
     return key + 1 < library->keys + library->key_count && key[1].name == key->name ? key + 1 : NULL;
 }
 
-static void mention(Selection *selection, const Token *token)
+static void choose_pieces(Selection *selection, const char *name)
 {
-    if (token->kind != TOKEN_IDENTIFIER && !token_is_keyword(token))
-        return;
     Preprocessor *pp = selection->pp;
-    VEC_RESERVE(&pp->scratch, &selection->was_mentioned, pp->names->count);
-    ASSERT(selection->was_mentioned.items);
-    if (selection->was_mentioned.items[token->name->id])
-        return;
-    selection->was_mentioned.items[token->name->id] = true;
-
     const Library *library = selection->library;
-    for (const LibraryKey *key = library_first_key(library, token->name->text); key;
-         key = library_next_key(library, key)) {
+    for (const LibraryKey *key = library_first_key(library, name); key; key = library_next_key(library, key)) {
         uint32_t index = key->piece;
         const Header *header = &pp->library[library->pieces[index].header];
         if (header->text && bitset_insert(&selection->is_chosen, index))
             VEC_PUSH(&pp->scratch, &selection->pieces, ((ChosenPiece){.index = index, .place = header->place}));
     }
+}
+
+static void mention(Selection *selection, const Token *token)
+{
+    if (token->kind != TOKEN_IDENTIFIER && !token_is_keyword(token))
+        return;
+    Preprocessor *pp = selection->pp;
+    const Name *name = token->name;
+    VEC_RESERVE(&pp->scratch, &selection->was_mentioned, pp->names->count);
+    ASSERT(selection->was_mentioned.items);
+    if (selection->was_mentioned.items[name->id])
+        return;
+    selection->was_mentioned.items[name->id] = true;
+    choose_pieces(selection, name->text);
+
+    /* A program's __builtin_sinf stands for sinf, and its __builtin_sinl for sin. */
+    size_t prefix = strlen("__builtin_");
+    if (token->flags & TOKEN_IN_LIBRARY || strncmp(name->text, "__builtin_", prefix) != 0)
+        return;
+    choose_pieces(selection, name->text + prefix);
+    if (name->text[name->length - 1] == 'l')
+        choose_pieces(selection, arena_text(&pp->scratch, name->text + prefix, name->length - prefix - 1));
 }
 
 static void mention_for_assembly(Selection *selection, const Token *keyword)

@@ -41,6 +41,8 @@ typedef struct {
 } BuiltinInfo;
 extern const BuiltinInfo builtins[BUILTIN_COUNT];
 
+/* For __has_builtin: whether a name that starts with BUILTIN_PREFIX can be called, by any of the rules of builtin.c. */
+bool builtin_exists(const char *name);
 /* Sets `builtin` in the Name of each, so that a lookup is one load. */
 void builtins_register(Names *names);
 #endif

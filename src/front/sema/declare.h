@@ -62,6 +62,7 @@ struct FunctionSource {
     const char *unavailable;
     const Frame *frame;         /* where its body was first needed */
     Function *converter;        /* of what stands for a call through the pointer that a conversion function gives */
+    Variable *alloca_pool;      /* if its body calls alloca */
     Function *inherited;        /* of an inheriting constructor */
     uint32_t required_at_first; /* how many arguments its first declaration gives no default for */
     bool is_in_standard;        /* in the host's C or C++ library */

@@ -173,6 +173,10 @@ static ConstValue integer_builtin(Evaluator *e, const Expr *expr, const ConstVal
     switch (expr->as.builtin) {
     case BUILTIN_min: return arguments[!is_less];
     case BUILTIN_max: return arguments[is_less];
+    case BUILTIN_mulhi:
+        return eval_number(
+            type, int128_shift_right(int128_multiply(eval_bits(type, arguments[0]), eval_bits(type, arguments[1])),
+                                     (unsigned)width, false));
     case BUILTIN_popcount:
     case BUILTIN_popcountl:
     case BUILTIN_popcountll: return word(count_ones(x));

@@ -1,5 +1,6 @@
 /* Runs constexpr functions. A switch finds its case by walking its body with `jump_target` set, running nothing. */
 #include "front/sema/eval.h"
+#include "front/sema/expr.h"
 
 typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
 
@@ -198,9 +199,11 @@ ConstValue eval_call(Evaluator *e, const Expr *call, ConstValue into)
     bool is_builtin = call->kind == EXPR_CALL && call->as.call.is_builtin;
     if (is_builtin && eval_math_call(e, call, &into))
         return into;
-    ConstFrame frame = {.result = into, .depth = e->frame.depth + 1, .is_builtin = is_builtin || e->frame.is_builtin};
+    ConstFrame frame = {.result = into, .depth = e->frame.depth + 1};
     uint32_t used = find_callee(e, call, &frame);
     Function *function = (Function *)frame.function;
+    frame.is_builtin =
+        is_builtin || e->frame.is_builtin || (function->is_constexpr && is_builtin_function(function->decl.name));
     e->loc = call->loc;
     const Stmt *body = body_of(e, function, frame.is_builtin);
     if (call->operand_count - used < function->parameters.count)

@@ -124,6 +124,8 @@ Expr *expr_call(Sema *s, Expr *callee, ExprVec arguments, SourceLoc loc);
 /* builtin.c */
 bool is_builtin_function(const Name *name);
 Expr *expr_builtin(Sema *s, const Name *name, ExprVec arguments, SourceLoc loc);
+/* Makes the memory for alloca live as long as the body, if that has called it. */
+void declare_alloca_pool(Sema *s, Function *function);
 Expr *expr_bit_cast(Sema *s, Type *type, Expr *a, SourceLoc loc);
 
 /* complex.c: GNU's complex numbers and vectors. Operands are prvalues; NULL means that they do not suit. */

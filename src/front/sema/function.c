@@ -431,7 +431,11 @@ uint32_t required_arguments_here(const Sema *s, const Function *function)
 Expr *default_argument(Sema *s, Function *function, uint32_t index, SourceLoc loc)
 {
     bool is_unevaluated = s->context.is_unevaluated;
+    SourceLoc call_site = s->context.call_site ? s->context.call_site : loc;
+    const Function *caller = s->context.call_site ? s->context.caller : s->context.function;
     sema_enter(s, function->source->signature.defaults.items[index]);
+    s->context.call_site = call_site;
+    s->context.caller = caller;
     if (s->context.nesting > MAX_NESTING)
         sema_fail(s, loc, "a default argument of '%s' needs itself", DECL_TEXT(s, function));
     s->context.is_unevaluated = is_unevaluated;

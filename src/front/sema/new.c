@@ -5,18 +5,61 @@
 #include "front/sema/stmt.h"
 #include "front/sema/template.h"
 
-static Expr *call_allocator(Sema *s, Operator op, const Type *type, ExprVec arguments, SourceLoc loc)
+static Call allocator_call(Sema *s, Operator op, const Type *type, SourceLoc loc)
 {
     const Name *name = operator_name(s, op);
-    Call call = {.loc = loc, .arguments = arguments};
-    if (type->class && !s->context.uses_global_allocator)
+    Call call = {.loc = loc};
+    if (type->class && type->class->scope && !s->context.uses_global_allocator)
         call_add(s, &call, lookup_qualified(s, type->class->scope, name, LOOKUP_ANY));
     if (!call.found.count)
         call_add(s, &call, lookup_qualified(s, s->global->scope, name, LOOKUP_ANY));
     if (!call.found.count)
         sema_fail(s, loc, "'%s' is not available in device code", name->text);
-    Candidate chosen = call_require(s, &call, name->text);
-    return build_call(s, &call, &chosen);
+    return call;
+}
+
+static bool is_over_aligned(const Type *type)
+{
+    enum { MALLOC_ALIGNMENT = 16 };
+    return layout_alignment(type) > MALLOC_ALIGNMENT;
+}
+
+static Type *alignment_type(Sema *s)
+{
+    const Decl *decl = lookup_standard(s, "align_val_t");
+    return decl && decl->kind == DECL_ENUM ? ((const Enum *)decl)->type : NULL;
+}
+
+/* An operator delete that takes a pointer, then perhaps a size, then perhaps an alignment. */
+typedef struct {
+    Binding *binding;
+    bool is_sized, is_aligned;
+} Deallocator;
+
+/* [expr.delete]/10. Of the global ones, the sized is chosen only if the program has replaced it. */
+static Deallocator choose_deallocator(Sema *s, Operator op, const Type *type, SourceLoc loc)
+{
+    Found found = allocator_call(s, op, type, loc).found;
+    Deallocator best = {0};
+    int best_score = -1;
+    for (uint32_t i = 0; i < found.count; i++) {
+        const Function *function = (const Function *)found.items[i]->decl;
+        if (function->decl.kind != DECL_FUNCTION)
+            continue;
+        TypeVec parameters = function->type->parameters;
+        Deallocator next = {found.items[i], parameters.count > 1 && parameters.items[1]->kind == TYPE_ULONG,
+                            parameters.count > 1 && VEC_LAST(&parameters) == alignment_type(s)};
+        bool is_replaced = !decl_class(&function->decl) && !function->source->is_in_library;
+        bool prefers_size = is_replaced && op == OPERATOR_DELETE;
+        int score = 4 * (next.is_aligned == is_over_aligned(type)) + (next.is_sized ? 2 * prefers_size : 1);
+        if (parameters.count == 1u + next.is_sized + next.is_aligned && score > best_score) {
+            best = next;
+            best_score = score;
+        }
+    }
+    if (!best.binding)
+        sema_fail(s, loc, "'%s' has no usual '%s'", TYPE_TEXT(s, type), operator_name(s, op)->text);
+    return best;
 }
 
 static Expr *size_literal(Sema *s, uint64_t value, SourceLoc loc)
@@ -35,10 +78,16 @@ static Expr *move_by_bytes(Sema *s, Operator op, Expr *pointer, uint64_t bytes)
     return expr_binary(s, op, raw, size_literal(s, bytes, pointer->loc), pointer->loc);
 }
 
-/* An array whose elements need destroying keeps its length just before its first element. */
+/* An array keeps its length just before its first element, if deleting it will need that. */
 static uint64_t cookie_size(Sema *s, Type *element, SourceLoc loc)
 {
-    return destructor_for(s, element, loc) ? MAX(sizeof(uint64_t), layout_alignment(element)) : 0;
+    const Class *class = type_element(element)->class;
+    const Name *name = operator_name(s, OPERATOR_DELETE_ARRAY);
+    bool has_own_delete = class && class->scope && lookup_qualified(s, class->scope, name, LOOKUP_ANY).count;
+    if (!destructor_for(s, element, loc) &&
+        !(has_own_delete && choose_deallocator(s, OPERATOR_DELETE_ARRAY, class->type, loc).is_sized))
+        return 0;
+    return MAX(sizeof(uint64_t), layout_alignment(element));
 }
 
 static Expr *cookie_of(Sema *s, Expr *array)
@@ -74,12 +123,35 @@ static Expr *block_value(Sema *s, Stmt *block, Expr *result)
     return expr;
 }
 
+/* [expr.new]/14: an alignment is offered first, if the type needs one. */
 static Expr *allocate(Sema *s, Operator op, Type *type, Expr *size, ExprVec placement)
 {
-    ExprVec arguments = expr_list(s, 1, size, NULL, NULL);
-    for (uint32_t i = 0; i < placement.count; i++)
-        PUSH(s, &arguments, placement.items[i]);
-    return cast_to_pointer(s, type, call_allocator(s, op, type_element(type), arguments, size->loc));
+    Call plain = allocator_call(s, op, type_element(type), size->loc), aligned = plain;
+    bool is_aligned = is_over_aligned(type) && alignment_type(s);
+    plain.arguments = expr_list(s, 1, size, NULL, NULL);
+    if (is_aligned)
+        aligned.arguments =
+            expr_list(s, 2, size, node_integer(s, alignment_type(s), layout_alignment(type), size->loc), NULL);
+    for (uint32_t i = 0; i < placement.count; i++) {
+        PUSH(s, &plain.arguments, placement.items[i]);
+        PUSH(s, &aligned.arguments, placement.items[i]);
+    }
+    Candidate chosen;
+    Call *call = is_aligned && call_resolve(s, &aligned, &chosen) != RESOLVED_NONE ? &aligned : &plain;
+    chosen = call_require(s, call, operator_name(s, op)->text);
+    return cast_to_pointer(s, type, build_call(s, call, &chosen));
+}
+
+static Expr *deallocate(Sema *s, Operator op, Type *type, Expr *pointer, Expr *size)
+{
+    Deallocator chosen = choose_deallocator(s, op, type_element(type), pointer->loc);
+    ExprVec arguments = expr_list(s, 1, cast_to_pointer(s, basic_type(s, TYPE_VOID), pointer), NULL, NULL);
+    if (chosen.is_sized)
+        PUSH(s, &arguments, size);
+    if (chosen.is_aligned)
+        PUSH(s, &arguments, node_integer(s, alignment_type(s), layout_alignment(type), pointer->loc));
+    check_access(s, chosen.binding, pointer->loc);
+    return build_direct_call(s, (Function *)chosen.binding->decl, NULL, arguments, pointer->loc);
 }
 
 static bool is_placed_in_buffer(ExprVec placement)
@@ -199,15 +271,14 @@ static Expr *emit_object_destruction(Sema *s, Expr *pointer, Function *destructo
     return to_prvalue(s, node_variable(s, whole, pointer->loc));
 }
 
-static Expr *emit_array_destruction(Sema *s, Expr *array, Function *destructor, StmtVec *out)
+static void emit_array_destruction(Sema *s, Expr *array, Expr *length, Function *destructor, StmtVec *out)
 {
     SourceLoc loc = array->loc;
-    Expr *index, *length = node_variable(s, emit_hidden(s, basic_type(s, TYPE_ULONG), cookie_of(s, array), out), loc);
+    Expr *index;
     Stmt *loop = emit_index_loop(s, length, &index, out);
     Expr *last = expr_binary(s, OPERATOR_MINUS, length, size_literal(s, 1, loc), loc);
     Expr *element = expr_binary(s, OPERATOR_SUBSCRIPT, array, expr_binary(s, OPERATOR_MINUS, last, index, loc), loc);
     emit_expression(s, destruction(s, element, destructor), &loop->body->statements);
-    return move_by_bytes(s, OPERATOR_MINUS, array, cookie_size(s, array->type->target, loc));
 }
 
 Expr *expr_delete(Sema *s, Expr *pointer, bool is_array, SourceLoc loc)
@@ -224,10 +295,18 @@ Expr *expr_delete(Sema *s, Expr *pointer, bool is_array, SourceLoc loc)
     StmtVec *inner = emit_unless_null(s, pointer, &block->statements);
 
     Function *destructor = destructor_for(s, type, loc);
-    if (destructor)
-        pointer = is_array ? emit_array_destruction(s, pointer, destructor, inner)
-                           : emit_object_destruction(s, pointer, destructor, inner);
-    Expr *memory = cast_to_pointer(s, basic_type(s, TYPE_VOID), pointer);
-    emit_expression(s, call_allocator(s, op, type_element(type), expr_list(s, 1, memory, NULL, NULL), loc), inner);
+    Expr *size = size_literal(s, layout_size(type), loc);
+    uint64_t cookie = is_array ? cookie_size(s, type, loc) : 0;
+    if (cookie) {
+        Expr *length = node_variable(s, emit_hidden(s, size->type, cookie_of(s, pointer), inner), loc);
+        if (destructor)
+            emit_array_destruction(s, pointer, length, destructor, inner);
+        size = expr_binary(s, OPERATOR_STAR, length, size, loc);
+        size = expr_binary(s, OPERATOR_PLUS, size, size_literal(s, cookie, loc), loc);
+        pointer = move_by_bytes(s, OPERATOR_MINUS, pointer, cookie);
+    } else if (destructor) {
+        pointer = emit_object_destruction(s, pointer, destructor, inner);
+    }
+    emit_expression(s, deallocate(s, op, type, pointer, size), inner);
     return block_value(s, block, NULL);
 }

@@ -79,7 +79,9 @@ typedef struct {
     uint32_t detours;  /* how many definitions are being read because another needs them */
     unsigned mentions; /* in the innermost expression or type that is being read */
     Scope *scope;
-    Function *function; /* whose body this is */
+    Function *function;     /* whose body this is */
+    SourceLoc call_site;    /* in a default argument: the call that needs it, */
+    const Function *caller; /* and the function in which that stands */
     Body *body;
     Type *this_type; /* what `this` points to */
     const Frame *frame;

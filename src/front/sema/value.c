@@ -201,7 +201,7 @@ void fail_not_constant(Sema *s, SourceLoc loc, const char *text, const NotConsta
     if (why->unusable)
         sema_fail_unusable(s, why->unusable, loc);
     Problem *problem = problem_new(s, loc, "%s", why->is_our_limit ? "barracuda cannot evaluate this constant" : text);
-    problem->is_hard = why->is_our_limit;
+    problem->kind = why->is_our_limit ? PROBLEM_UNSUPPORTED : PROBLEM_ILL_FORMED;
     if (why->reason)
         problem_note(s, problem, why->loc ? why->loc : loc, "%s", why->reason);
     if (why->root && why->root->reason)
