@@ -1,4 +1,4 @@
-/* mma.h - nvcuda::wmma, on the 16 x 16 x 16 matrix instructions. Other shapes are padded to whole tiles.
+/* mma.h - nvcuda::wmma, on the 16 x 16 x 16 matrix instructions. Other shapes of 256 sums are padded to whole tiles.
  *
  * A lane holds part of one row of A, and of one column of B and of the accumulator: the one numbered lane % 16 in each
  * tile. Of a factor it holds all 16 values on GFX11, and on GFX12 the 8 that belong to its half of the warp. */
@@ -22,7 +22,7 @@ enum layout_t { mem_row_major, mem_col_major };
 
 template <int M, int N, int K> struct __shape {
     static_assert(M * N == 256 && (K == 16 ? M >= 8 && N >= 8 : K == 8 && M == N),
-                  "the wmma shapes are 16x16x16, 32x8x16, 8x32x16 and 16x16x8");
+                  "the wmma shapes are 16x16x16, 32x8x16, 8x32x16, 16x16x8, 8x8x4, 8x8x32 and 8x8x128");
     static constexpr int tiles = M == N ? 1 : 2;
 };
 
@@ -51,7 +51,7 @@ template <class Layout>
 class fragment<matrix_b, 16, 16, 8, precision::tf32, Layout> : public __fragment_storage<float, 8> {};
 
 template <class T> struct __factor_kind {
-    static_assert(sizeof(T) == 0, "wmma factors are half, __nv_bfloat16, tf32, signed char or unsigned char");
+    static_assert(sizeof(T) == 0, "in this shape, wmma factors are half, __nv_bfloat16, tf32, signed char or unsigned char");
 };
 template <> struct __factor_kind<__half> {
     static constexpr int value = 0;
@@ -225,4 +225,6 @@ mma_sync(fragment<accumulator, 16, 16, 8, float> &d, const fragment<matrix_a, 16
 
 } // namespace wmma
 } // namespace nvcuda
+
+#include <barracuda/common/mma_8x8.h>
 #endif

@@ -1,115 +1,145 @@
-/* PTX instructions on .f16 and .f16x2. A single half is computed as the low one of a pair.
- * Also the conversions between .f32 and its shortened forms, .bf16 and .tf32. */
+/* half.c - PTX's arithmetic on .f16, .bf16 and their pairs. A single one is computed as the low half of a pair.
+ *
+ * The hardware has packed instructions for .f16. For .bf16, each half goes through float. */
 #include "front/ptx/ptx.h"
 
-static const uint32_t SIGNS = 0x80008000;
+static const uint32_t SIGNS = 0x80008000, HALF_ONES = 0x3c003c00, BFLOAT_ONES = 0x3f803f80;
+static const uint32_t HALF_INFINITY = 0x7c00, BFLOAT_INFINITY = 0x7f80;
 
-IrInst *ptx_widen_half(Emitter *e, IrInst *pair, uint32_t index)
+IrInst *ptx_widen_half(Ptx *p, PtxKind kind, IrInst *pair, uint32_t index)
 {
-    return ir_convert(&e->b, IR_FROM_HALF, IR_F32, emit_binary_const(e, IR_LSHR, pair, 16 * (uint64_t)index));
+    if (kind == PTX_HALF)
+        return ir_convert(&p->e->b, IR_FROM_HALF, IR_F32, ptx_binary_const(p, IR_LSHR, pair, 16 * (uint64_t)index));
+    IrInst *bits = index ? ptx_binary_const(p, IR_AND, pair, 0xffff0000) : ptx_binary_const(p, IR_SHL, pair, 16);
+    return ptx_coerce(p->e, bits, IR_F32);
 }
 
-IrInst *ptx_narrow_half(Emitter *e, IrInst *value, uint32_t index)
+IrInst *ptx_narrow_half(Ptx *p, PtxKind kind, IrInst *value, uint32_t index)
 {
-    return emit_binary_const(e, IR_SHL, ir_convert(&e->b, IR_TO_HALF, IR_I32, value), 16 * (uint64_t)index);
+    IrInst *bits =
+        kind == PTX_HALF ? ir_convert(&p->e->b, IR_TO_HALF, IR_I32, value) : PTX_CALL(p, "__ptx_bf16_from_f32", value);
+    return ptx_binary_const(p, IR_SHL, bits, 16 * (uint64_t)index);
 }
 
-static IrInst *convert(Ptx *p, bool is_pair, bool is_result)
+static IrInst *flushed(Ptx *p, IrInst *pair)
 {
-    Emitter *e = p->e;
-    if (!ptx_has(p, "f32") || (is_pair && !is_result))
-        ptx_fail(p, "a half converts only to and from .f32");
-    if (!is_result)
-        return ptx_widen_half(e, ptx_read(p, 1, IR_I32), 0);
-    IrInst *first = ptx_narrow_half(e, ptx_read(p, 1, IR_F32), is_pair);
-    return is_pair ? emit_binary(e, IR_OR, first, ptx_narrow_half(e, ptx_read(p, 2, IR_F32), 0), 0) : first;
+    return p->flushes ? PTX_CALL(p, "__ptx_ftz_halves", pair) : pair;
 }
 
-static IrInst *approximate(Ptx *p, const char *name, IrInst *pair, uint32_t count)
+IrInst *ptx_read_halves(Ptx *p, uint32_t index, PtxType type)
 {
-    IrInst *result = emit_const(p->e, IR_I32, 0);
-    for (uint32_t i = 0; i < count; i++)
-        result = emit_binary(
-            p->e, IR_OR, ptx_narrow_half(p->e, ptx_approximate(p, name, ptx_widen_half(p->e, pair, i)), i), result, 0);
+    return flushed(p, ptx_coerce(p->e, ptx_read(p, index, type.ir), IR_I32));
+}
+
+static void write_halves(Ptx *p, PtxType type, IrInst *pair)
+{
+    ptx_write(p, ptx_coerce(p->e, flushed(p, pair), type.ir));
+}
+
+static PtxType take_type(Ptx *p)
+{
+    PtxType type = ptx_any_type(p);
+    if (type.kind == PTX_HALF)
+        ptx_take_ftz(p);
+    return type;
+}
+
+static IrInst *infinity_of(Ptx *p, PtxType type)
+{
+    return ptx_word(p, type.kind == PTX_HALF ? HALF_INFINITY : BFLOAT_INFINITY);
+}
+
+static void write_result(Ptx *p, PtxType type, IrInst *pair)
+{
+    if (type.kind == PTX_HALF && ptx_has(p, "sat"))
+        pair = ptx_binary_const(p, IR_HALF2_MIN, ptx_binary_const(p, IR_HALF2_MAX, pair, 0), HALF_ONES);
+    else if (ptx_is(p, "fma") && ptx_has(p, "relu"))
+        pair = PTX_CALL(p, "__ptx_relu_halves", pair, infinity_of(p, type));
+    ptx_has(p, "rn");
+    write_halves(p, type, pair);
+}
+
+static IrInst *bfloat_fma(Ptx *p, PtxType type, IrInst *x, IrInst *y, IrInst *z)
+{
+    IrInst *result = ptx_word(p, 0);
+    for (uint32_t i = 0; i < 1u + type.is_pair; i++) {
+        IrInst *a = ptx_widen_half(p, PTX_BFLOAT, x, i), *b = ptx_widen_half(p, PTX_BFLOAT, y, i);
+        IrInst *sum = PTX_CALL(p, "__ptx_bf16_fma", a, b, ptx_widen_half(p, PTX_BFLOAT, z, i));
+        result = ptx_binary(p, IR_OR, ptx_narrow_half(p, PTX_BFLOAT, sum, i), result);
+    }
     return result;
 }
 
-static IrInst *compute(Ptx *p, const char *name, bool is_pair)
+static void translate_add(Ptx *p)
 {
-    static const struct {
-        const char *name;
-        IrOp op;
-    } operations[] = {{"add", IR_HALF2_ADD}, {"sub", IR_HALF2_ADD}, {"mul", IR_HALF2_MUL},
-                      {"min", IR_HALF2_MIN}, {"max", IR_HALF2_MAX}, {"fma", IR_HALF2_FMA}};
-    Emitter *e = p->e;
-    IrInst *arguments[3] = {ptx_read(p, 1, IR_I32)};
-    if (!strcmp(name, "neg") || !strcmp(name, "abs"))
-        return name[0] == 'n' ? emit_binary_const(e, IR_XOR, arguments[0], SIGNS)
-                              : emit_binary_const(e, IR_AND, arguments[0], ~SIGNS);
-    if ((!strcmp(name, "ex2") || !strcmp(name, "tanh")) && ptx_has(p, "approx"))
-        return approximate(p, name, arguments[0], 1 + is_pair);
-    for (size_t row = 0; row < COUNT_OF(operations); row++) {
-        if (strcmp(operations[row].name, name) != 0)
-            continue;
-        uint32_t count = (uint32_t)ir_ops[operations[row].op].arg_count;
-        for (uint32_t i = 1; i < count; i++)
-            arguments[i] = emit_binary_const(e, IR_XOR, ptx_read(p, 1 + i, IR_I32), name[0] == 's' ? SIGNS : 0);
-        return ir_build(&e->b, operations[row].op, IR_I32, count, arguments);
+    PtxType type = take_type(p);
+    IrInst *x = ptx_read_halves(p, 1, type);
+    IrInst *y = ptx_binary_const(p, IR_XOR, ptx_read_halves(p, 2, type), ptx_is(p, "sub") ? SIGNS : 0);
+    write_result(p, type,
+                 type.kind == PTX_HALF ? ptx_binary(p, IR_HALF2_ADD, x, y)
+                                       : bfloat_fma(p, type, x, ptx_word(p, BFLOAT_ONES), y));
+}
+
+/* Adding minus zero changes nothing. */
+static void translate_mul(Ptx *p)
+{
+    PtxType type = take_type(p);
+    IrInst *x = ptx_read_halves(p, 1, type), *y = ptx_read_halves(p, 2, type);
+    write_result(p, type,
+                 type.kind == PTX_HALF ? ptx_binary(p, IR_HALF2_MUL, x, y)
+                                       : bfloat_fma(p, type, x, y, ptx_word(p, SIGNS)));
+}
+
+static void translate_fma(Ptx *p)
+{
+    PtxType type = take_type(p);
+    IrInst *x = ptx_read_halves(p, 1, type), *y = ptx_read_halves(p, 2, type), *z = ptx_read_halves(p, 3, type);
+    write_result(p, type,
+                 type.kind == PTX_HALF ? ir_ternary(&p->e->b, IR_HALF2_FMA, x, y, z) : bfloat_fma(p, type, x, y, z));
+}
+
+static void translate_extreme(Ptx *p)
+{
+    PtxType type = take_type(p);
+    IrInst *x = ptx_read_halves(p, 1, type), *y = ptx_read_halves(p, 2, type), *result = ptx_word(p, 0);
+    bool keeps_nan = ptx_has(p, "NaN");
+    if (type.kind == PTX_HALF && !keeps_nan) {
+        write_halves(p, type, ptx_binary(p, ptx_is(p, "min") ? IR_HALF2_MIN : IR_HALF2_MAX, x, y));
+        return;
     }
-    ptx_fail(p, "this instruction is not supported");
-}
-
-/* A float operand's bits, rounded to nearest so that the lowest are zeros. */
-static IrInst *shortened(Ptx *p, uint32_t index, bool ties_to_even, uint32_t dropped_bits)
-{
-    Emitter *e = p->e;
-    IrInst *bits = ptx_read(p, index, IR_I32), *magnitude = emit_binary_const(e, IR_AND, bits, INT32_MAX);
-    IrInst *is_nan = ir_compare(&e->b, IR_GREATER, magnitude, emit_const(e, IR_I32, 0x7f800000));
-    IrInst *rounded = emit_binary_const(e, IR_ADD, bits, (1u << (dropped_bits - 1)) - ties_to_even);
-    if (ties_to_even)
-        rounded = ir_binary(&e->b, IR_ADD, rounded,
-                            emit_binary_const(e, IR_AND, emit_binary_const(e, IR_LSHR, bits, dropped_bits), 1));
-    return emit_binary_const(e, IR_AND, ir_select(&e->b, is_nan, emit_const(e, IR_I32, INT32_MAX), rounded),
-                             UINT32_MAX << dropped_bits);
-}
-
-static bool convert_shortened(Ptx *p)
-{
-    enum { BFLOAT, BFLOAT_PAIR, TENSOR_FLOAT };
-    Emitter *e = p->e;
-    int form = p->flushes ? -1 : ptx_choose(p, "bf16 bf16x2 tf32");
-    if (form < 0)
-        return false;
-    if (!ptx_has(p, "f32"))
-        ptx_fail(p, "this type converts only to and from .f32");
-    if (form == BFLOAT && strstr(p->opcode, ".f32.bf16")) {
-        ptx_write(p, emit_binary_const(e, IR_SHL, ptx_read(p, 1, IR_I32), 16));
-        return true;
+    for (uint32_t i = 0; i < 1u + type.is_pair; i++) {
+        IrInst *a = ptx_widen_half(p, type.kind, x, i), *b = ptx_widen_half(p, type.kind, y, i);
+        result = ptx_binary(p, IR_OR, ptx_narrow_half(p, type.kind, ptx_float_extreme(p, a, b, keeps_nan), i), result);
     }
-    int rounding = ptx_choose(p, form == TENSOR_FLOAT ? "rn rna" : "rn");
-    if (rounding < 0)
-        ptx_fail(p, "it must round to nearest");
-    IrInst *result = shortened(p, 1, !rounding, form == TENSOR_FLOAT ? 13 : 16);
-    if (form == BFLOAT)
-        result = emit_binary_const(e, IR_LSHR, result, 16);
-    if (form == BFLOAT_PAIR)
-        result = ir_binary(&e->b, IR_OR, result, emit_binary_const(e, IR_LSHR, shortened(p, 2, true, 16), 16));
-    ptx_write(p, result);
-    return true;
+    write_halves(p, type, result);
 }
 
-bool ptx_half(Ptx *p, const char *name)
+static void translate_sign(Ptx *p)
 {
-    const char *half = strstr(p->opcode, ".f16"), *single = strstr(p->opcode, ".f32");
-    if (!strcmp(name, "cvt") && convert_shortened(p))
-        return true;
-    int is_pair = ptx_choose(p, "f16 f16x2");
-    if (is_pair < 0)
-        return false;
-    if (p->flushes)
-        ptx_fail(p, "'.ftz' is not supported");
-    ptx_has(p, "rn");
-    IrInst *result = strcmp(name, "cvt") ? compute(p, name, is_pair) : convert(p, is_pair, single && half < single);
-    ptx_write(p, is_pair || result->type == IR_F32 ? result : ptx_coerce(p->e, result, IR_I16));
-    return true;
+    PtxType type = take_type(p);
+    IrInst *x = ptx_read_halves(p, 1, type);
+    write_halves(p, type,
+                 ptx_is(p, "neg") ? ptx_binary_const(p, IR_XOR, x, SIGNS) : ptx_binary_const(p, IR_AND, x, ~SIGNS));
+}
+
+static void translate_approximation(Ptx *p)
+{
+    PtxType type = ptx_any_type(p);
+    IrInst *x = ptx_read_halves(p, 1, type), *result = ptx_word(p, 0);
+    ptx_require(p, "approx");
+    for (uint32_t i = 0; i < 1u + type.is_pair; i++) {
+        IrInst *y = ptx_approximate(p, ptx_widen_half(p, type.kind, x, i));
+        result = ptx_binary(p, IR_OR, ptx_narrow_half(p, type.kind, y, i), result);
+    }
+    write_halves(p, type, result);
+}
+
+bool ptx_half(Ptx *p)
+{
+    static const PtxInstruction instructions[] = {
+        {"add sub", translate_add},     {"mul", translate_mul},      {"fma", translate_fma},
+        {"min max", translate_extreme}, {"abs neg", translate_sign}, {"ex2 tanh", translate_approximation},
+    };
+    return (ptx_last_type_is(p, PTX_HALF) || ptx_last_type_is(p, PTX_BFLOAT)) &&
+           ptx_dispatch(p, instructions, COUNT_OF(instructions));
 }

@@ -24,6 +24,12 @@ IrInst *ptx_call(Ptx *p, const char *name, IrInst *const *arguments, size_t coun
     return ir_build(&e->b, IR_CALL, result_type_of(function->type), (uint32_t)count + 1, values);
 }
 
+IrInst *ptx_call_directed(Ptx *p, PtxRounding rounding, const char *operation, IrInst *const *arguments, size_t count)
+{
+    static const char *const modes[] = {[PTX_ROUND_ZERO] = "rz", [PTX_ROUND_DOWN] = "rm", [PTX_ROUND_UP] = "rp"};
+    return ptx_call(p, arena_printf(p->e->arena, "__ptx_%s_%s", modes[rounding], operation), arguments, count);
+}
+
 IrInst *ptx_variable(Ptx *p, const char *name)
 {
     Variable *variable = (Variable *)find_global(p, name, DECL_VARIABLE);

@@ -94,11 +94,11 @@ static void translate_mbarrier(Ptx *p)
     }
 }
 
-bool ptx_mbarrier(Ptx *p, const char *name)
+bool ptx_mbarrier(Ptx *p)
 {
-    if (!strcmp(name, "mbarrier"))
+    if (ptx_is(p, "mbarrier"))
         translate_mbarrier(p);
-    else if (!strcmp(name, "cp") && ptx_has(p, "mbarrier"))
+    else if (ptx_is(p, "cp") && ptx_has(p, "mbarrier"))
         translate_copies_done(p);
     else
         return false;

@@ -29,9 +29,8 @@ void ptx_set_order(Ptx *p, IrInst *access, PtxOrdering ordering)
         access->flags |= IR_VOLATILE;
 }
 
-static void translate_fence(Ptx *p, uint32_t detail)
+static void translate_fence(Ptx *p)
 {
-    (void)detail;
     /* A proxy is another path to the same memory, and these GPUs have just one. */
     if (ptx_has(p, "proxy"))
         ptx_has(p, "alias");
@@ -55,17 +54,17 @@ static IrInst *take_members(Ptx *p, uint32_t index)
 /* The `p` of `d|p`. */
 static void write_second_result(Ptx *p, IrInst *truth)
 {
-    if (p->operands.items[0].parts.count)
-        ptx_write_operand(p, &p->operands.items[0].parts.items[0], truth, false);
+    const PtxOperand *second = ptx_second_result(p);
+    if (second)
+        ptx_write_operand(p, second, truth, false);
 }
 
-static void translate_shfl(Ptx *p, uint32_t detail)
+static void translate_shfl(Ptx *p)
 {
     enum { UP, DOWN, BUTTERFLY, INDEX };
     static const IrOp steps[] = {[UP] = IR_SUB, [DOWN] = IR_ADD, [BUTTERFLY] = IR_XOR};
     Emitter *e = p->e;
     int mode = ptx_choose(p, "up down bfly idx");
-    (void)detail;
     if (mode < 0 || !ptx_has(p, "b32"))
         ptx_fail(p, "it needs a mode and .b32");
     IrInst *members = take_members(p, 4);
@@ -81,12 +80,11 @@ static void translate_shfl(Ptx *p, uint32_t detail)
     write_second_result(p, is_valid);
 }
 
-static void translate_vote(Ptx *p, uint32_t detail)
+static void translate_vote(Ptx *p)
 {
     enum { BALLOT, ANY, ALL, UNIFORM };
     Emitter *e = p->e;
     int mode = ptx_choose(p, "ballot any all uni");
-    (void)detail;
     if (mode < 0 || !ptx_has(p, "b32 pred"))
         ptx_fail(p, "it needs a mode and a type");
     IrInst *members = take_members(p, 2), *truth = ptx_read(p, 1, IR_I1), *yes = ballot(e, truth, members);
@@ -101,19 +99,17 @@ static void translate_vote(Ptx *p, uint32_t detail)
     ptx_write(p, emit_binary_const(e, IR_XOR, fails, 1));
 }
 
-static void translate_activemask(Ptx *p, uint32_t detail)
+static void translate_activemask(Ptx *p)
 {
-    (void)detail;
     ptx_has(p, "b32");
     ptx_write(p, ir_active_lanes(&p->e->b));
 }
 
-static void translate_match(Ptx *p, uint32_t detail)
+static void translate_match(Ptx *p)
 {
     Emitter *e = p->e;
     int needs_all = ptx_choose(p, "any all"), is_wide = ptx_choose(p, "b32 b64");
     IrInst *members = take_members(p, 2);
-    (void)detail;
     if (needs_all < 0 || is_wide < 0 || !members)
         ptx_fail(p, "it needs a mode, .sync, and .b32 or .b64");
     IrInst *value = ptx_read(p, 1, is_wide ? IR_I64 : IR_I32);
@@ -127,7 +123,7 @@ static void translate_match(Ptx *p, uint32_t detail)
     write_second_result(p, all_agree);
 }
 
-static void translate_redux(Ptx *p, uint32_t detail)
+static void translate_redux(Ptx *p)
 {
     static const IrAtomic ways[][2] = {{IR_ATOMIC_ADD, IR_ATOMIC_ADD},   {IR_ATOMIC_UMIN, IR_ATOMIC_SMIN},
                                        {IR_ATOMIC_UMAX, IR_ATOMIC_SMAX}, {IR_ATOMIC_AND, IR_ATOMIC_AND},
@@ -135,7 +131,6 @@ static void translate_redux(Ptx *p, uint32_t detail)
     int way = ptx_choose(p, "add min max and or xor");
     PtxType type = ptx_type(p);
     IrInst *members = take_members(p, 2);
-    (void)detail;
     if (way < 0 || type.ir != IR_I32 || !members)
         ptx_fail(p, "it needs .sync, an operation, and an integer type of 32 bits");
     IrInst *total = ir_binary(&p->e->b, IR_REDUCE, ptx_read(p, 1, IR_I32), members);
@@ -146,7 +141,7 @@ static void translate_redux(Ptx *p, uint32_t detail)
 /* Barriers. */
 
 /* `bar.sync 1, 64`, `bar.arrive 1, 64` and `bar.red.popc.u32 d, 1, 64, p`; only the second needs its count. */
-static void translate_barrier(Ptx *p, uint32_t is_aligned)
+static void translate_barrier(Ptx *p)
 {
     enum { SYNC, ARRIVE, REDUCE };
     enum { COUNT, ALL, ANY };
@@ -160,7 +155,7 @@ static void translate_barrier(Ptx *p, uint32_t is_aligned)
     if (mode < 0 || reduction < 0 || (mode == REDUCE && !ptx_has(p, reduction == COUNT ? "u32" : "pred")))
         ptx_fail(p, "it needs .sync, .arrive, or .red with an operation and its type");
     ptx_has(p, "cta");
-    is_aligned |= ptx_has(p, "aligned");
+    bool is_aligned = ptx_has(p, "aligned") || ptx_is(p, "bar");
 
     uint32_t next = mode == REDUCE;
     IrInst *number = ptx_read(p, next++, IR_I32);
@@ -183,31 +178,16 @@ static void translate_barrier(Ptx *p, uint32_t is_aligned)
         ptx_write(p, ir_compare(&e->b, reduction == ALL ? IR_EQUAL : IR_NOT_EQUAL, votes, emit_const(e, IR_I32, 0)));
 }
 
-static bool mentions(const Ptx *p, const char *modifier)
-{
-    for (uint32_t i = 0; i < p->modifiers.count; i++)
-        if (!strcmp(p->modifiers.items[i], modifier))
-            return true;
-    return false;
-}
-
-bool ptx_sync(Ptx *p, const char *name)
+bool ptx_sync(Ptx *p)
 {
     static const PtxInstruction instructions[] = {
-        {"activemask", translate_activemask, 0},
-        {"bar", translate_barrier, true},
-        {"barrier", translate_barrier, false},
-        {"fence", translate_fence, 0},
-        {"match", translate_match, 0},
-        {"membar", translate_fence, 0},
-        {"redux", translate_redux, 0},
-        {"shfl", translate_shfl, 0},
-        {"vote", translate_vote, 0},
+        {"activemask", translate_activemask},
+        {"bar barrier", translate_barrier},
+        {"fence membar", translate_fence},
+        {"match", translate_match},
+        {"redux", translate_redux},
+        {"shfl", translate_shfl},
+        {"vote", translate_vote},
     };
-    if (ptx_dispatch(p, name, instructions, COUNT_OF(instructions)) || ptx_mbarrier(p, name))
-        return true;
-    /* The matrix instructions, which others translate, need the whole warp at once. */
-    if (mentions(p, "aligned"))
-        ir_build(&p->e->b, IR_CONVERGE, IR_VOID, 0, NULL);
-    return false;
+    return ptx_dispatch(p, instructions, COUNT_OF(instructions));
 }

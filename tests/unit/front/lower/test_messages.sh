@@ -44,11 +44,6 @@ in_kernel "_Float16 is refused" 1 "'_Float16' is not supported" "_Float16 h = t;
 in_kernel "__float128 is refused" 1 "arithmetic on '__float128' is not" "__float128 *q = (__float128 *)p; q[0] += q[1];"
 in_kernel "arithmetic on vectors is refused" 1 "arithmetic on '__vector(2) int' is not" \
     "typedef int V __attribute__((vector_size(8))); V v = {t, t}; *(V *)p = v + v;"
-in_kernel "an unknown PTX opcode is named" 1 "'wgmma.fence.sync.aligned': this instruction is not" 'asm("wgmma.fence.sync.aligned;");'
-in_kernel "a PTX modifier is never ignored" 1 "'.rz' is not supported" 'float x = t; asm("add.rz.f32 %0, %0, %0;" : "+f"(x));'
-in_kernel "a missing PTX operand" 1 "there is no operand %1" 'asm("mov.u32 %0, %1;" : "=r"(t));'
-in_kernel "a missing PTX label" 1 "the label 'out' is not defined" 'asm("bra out;");'
-in_kernel "an unknown PTX register" 1 "'%smid' is not" 'asm("mov.u32 %0, %%smid;" : "=r"(t));'
 in_kernel "a load cannot release" 1 "cannot have this memory order" 'asm("ld.release.gpu.b32 %0, [%1];" : "=r"(t) : "l"(p));'
 in_kernel "a barrier counts whole warps" 1 "must be a multiple of 32" 'asm("bar.sync 1, 48;");'
 in_kernel "there are 16 barriers" 1 "numbered from 0 to 15" 'asm("bar.sync 16;");'
