@@ -184,6 +184,8 @@ static void translate_cvt(Ptx *p)
         ptx_fail(p, "these types are not supported");
     if (to.ir == IR_F32 || from.ir == IR_F32)
         ptx_take_ftz(p);
+    /* NVIDIA's conversion to a half keeps denormals even so. */
+    p->flushes &= to.kind != PTX_HALF;
     IrInst *x = read_source(p, from, to);
     if (to.kind == PTX_INTEGER) {
         write_integer(p, x, from, to);

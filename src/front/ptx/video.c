@@ -24,6 +24,11 @@ typedef struct {
     unsigned bits, index;
 } Part;
 
+static bool is_shift(const Video *video)
+{
+    return video->operation == SHIFT_LEFT || video->operation == SHIFT_RIGHT;
+}
+
 static bool take_sign(Ptx *p)
 {
     return ptx_require(p, "u32 s32");
@@ -40,7 +45,7 @@ static Video take_video(Ptx *p, size_t name_length)
     }
     video.a_is_signed = take_sign(p);
     video.b_is_signed = take_sign(p);
-    if (video.operation == SHIFT_LEFT || video.operation == SHIFT_RIGHT)
+    if (is_shift(&video))
         video.count_wraps = ptx_require(p, "clamp wrap");
     return video;
 }
@@ -111,7 +116,8 @@ static IrInst *compute(Ptx *p, const Video *video, IrInst *a, IrInst *b)
     }
 }
 
-/* The scalar forms. */
+/* The scalar forms. No GPU since Kepler has these, so NVIDIA's assembler builds them from other instructions, and not
+ * quite as PTX describes them. Programs are tested against what it builds, and the comments below say where that is. */
 
 static Part part_of(Ptx *p, uint32_t index)
 {
@@ -131,34 +137,57 @@ static IrInst *read_part(Ptx *p, uint32_t index, bool is_signed)
     return emit_resize(p->e, ptx_field(p, read_whole(p, index), part.bits, part.index, is_signed), IR_I64, is_signed);
 }
 
-/* PTX promises more, but on NVIDIA an unsigned sum of whole words is held only at zero, and wraps at the top. */
+static IrInst *sign_extended(Ptx *p, IrInst *wide, unsigned bits)
+{
+    return ptx_binary_const(p, IR_ASHR, ptx_binary_const(p, IR_SHL, wide, 64 - bits), 64 - bits);
+}
+
+/* A left shift keeps only 34 bits, and shifts saturate as words. A negative result counts as too large for a byte or a
+ * half. An unsigned word is held only at zero, and wraps at the top. */
 static IrInst *saturated(Ptx *p, const Video *video, IrInst *result, Part part)
 {
-    if (video->operation == ADD && part.bits == 32 && !video->result_is_signed)
+    if (video->operation == SHIFT_LEFT)
+        return ptx_clamp_integer(p, sign_extended(p, result, 34), 32, video->result_is_signed);
+    if (part.bits < 32 && video->operation != SHIFT_RIGHT)
+        return ptx_binary_const(p, IR_UMIN, result, low_mask(part.bits - video->result_is_signed));
+    if (!video->result_is_signed)
         return ptx_binary_const(p, IR_SMAX, result, 0);
-    return ptx_clamp_integer(p, result, part.bits, video->result_is_signed);
+    return ptx_clamp_integer(p, result, 32, video->result_is_signed);
+}
+
+/* A sum, or a saturated shift, wraps before it is compared. */
+static IrInst *second_extreme(Ptx *p, const Video *video, IrInst *result, bool is_maximum)
+{
+    static const IrOp ops[2][2] = {{IR_UMIN, IR_UMAX}, {IR_SMIN, IR_SMAX}};
+    bool is_signed = video->operation == COMPARE ? video->a_is_signed : video->result_is_signed;
+    if (video->operation == ADD || video->operation == SUBTRACT || (video->saturates && is_shift(video)))
+        result = sign_extended(p, result, 32);
+    return ptx_binary(p, ops[is_signed][is_maximum], result,
+                      emit_resize(p->e, ptx_read(p, 3, IR_I32), IR_I64, is_signed));
 }
 
 static void translate_scalar(Ptx *p)
 {
-    static const IrOp second_ops[] = {IR_ADD, IR_SMIN, IR_SMAX};
     Video video = take_video(p, strlen(p->name));
     Part part = part_of(p, 0);
     IrInst *a = read_part(p, 1, video.a_is_signed), *result = compute(p, &video, a, read_part(p, 2, video.b_is_signed));
     if (video.saturates)
         result = saturated(p, &video, result, part);
-    int second = part.bits == 32 ? ptx_choose(p, "add min max") : -1;
+    int extreme = part.bits == 32 ? ptx_choose(p, "min max") : -1;
+    /* A high half comes from the high half of the result, whereas every other part comes from its lowest bits. */
+    if (part.bits == 16 && part.index == 1)
+        result = ptx_binary_const(p, IR_LSHR, result, 16);
     if (part.bits < 32)
         result = merged(p, ptx_read(p, 3, IR_I32), part, result);
-    else if (second == 0)
+    else if (extreme >= 0)
+        result = second_extreme(p, &video, result, extreme);
+    else if (ptx_has(p, "add"))
         result = ptx_binary(p, IR_ADD, ptx_coerce(p->e, result, IR_I32), ptx_read(p, 3, IR_I32));
-    else if (second > 0)
-        result = ptx_binary(p, second_ops[second], result,
-                            emit_resize(p->e, ptx_read(p, 3, IR_I32), IR_I64, video.result_is_signed));
     write_whole(p, result);
 }
 
-/* `a * b + c`, either side of which may be negated, plus one for .po, and shifted right by 7 or 15. */
+/* `a * b + c`, either side of which may be negated, plus one for .po, and shifted right by 7 or 15. Whole words
+ * count as signed, whatever their types. */
 static void translate_vmad(Ptx *p)
 {
     static const unsigned shifts[] = {0, 7, 15};
@@ -170,15 +199,16 @@ static void translate_vmad(Ptx *p)
     if (selector_of(p, 0) || selector_of(p, 3))
         ptx_fail(p, "only its factors take selectors");
 
-    IrInst *a = read_part(p, 1, a_is_signed), *product = ptx_binary(p, IR_MUL, a, read_part(p, 2, b_is_signed));
-    IrInst *addend = emit_resize(p->e, read_whole(p, 3), IR_I64, is_signed);
+    IrInst *a = sign_extended(p, read_part(p, 1, a_is_signed), 32);
+    IrInst *product = ptx_binary(p, IR_MUL, a, sign_extended(p, read_part(p, 2, b_is_signed), 32));
+    IrInst *addend = emit_resize(p->e, read_whole(p, 3), IR_I64, true);
     if (negates_product)
         product = ptx_binary(p, IR_SUB, emit_const(p->e, IR_I64, 0), product);
     IrInst *sum = ptx_binary(p, negates_addend ? IR_SUB : IR_ADD, product, addend);
     sum = ptx_binary_const(p, IR_ADD, sum, ptx_has(p, "po"));
     sum = ptx_binary_const(p, is_signed ? IR_ASHR : IR_LSHR, sum, shifts[1 + ptx_choose(p, "shr7 shr15")]);
     if (ptx_has(p, "sat"))
-        sum = is_signed ? ptx_clamp_integer(p, sum, 32, true) : ptx_binary_const(p, IR_UMIN, sum, UINT32_MAX);
+        sum = ptx_clamp_integer(p, sum, 32, is_signed);
     write_whole(p, sum);
 }
 
