@@ -1,3 +1,5 @@
+/* --doctor: checks the GPU, its driver, ROCr and the host compiler, launches a test kernel, and says what to do
+ * about each fault. */
 #include "driver/doctor.h"
 #include "barracuda.h"
 #include "base/file.h"
