@@ -18,15 +18,6 @@ static EmitScope scope_of(const IrInst *origin)
     return scopes[origin->as.memory.scope];
 }
 
-static EmitOrder order_of(const IrInst *fence)
-{
-    switch (fence->as.memory.order) {
-    case IR_ORDER_ACQUIRE: return EMIT_ACQUIRE;
-    case IR_ORDER_RELEASE: return EMIT_RELEASE;
-    default: return EMIT_ACQUIRE_RELEASE;
-    }
-}
-
 static EmitAccess access_of(const MirInst *inst)
 {
     if (inst->origin && inst->origin->op == IR_ATOMIC)
@@ -86,7 +77,8 @@ static EmitInst translate(const MirInst *inst, uint32_t serial)
     case MIR_FENCE:
         out.kind = EMIT_FENCE;
         out.scope = (uint8_t)scope_of(inst->origin);
-        out.order = (uint8_t)order_of(inst->origin);
+        /* A release keeps its invalidation, by which the race check knows a fence in code that has no lines. */
+        out.order = inst->origin->as.memory.order == IR_ORDER_ACQUIRE ? EMIT_ACQUIRE : EMIT_ACQUIRE_RELEASE;
         break;
     case MIR_ORDER:
         /* A note that reads registers needs an instruction that stays between their writers. */

@@ -87,31 +87,34 @@ static inline __device__ void __barracuda_put_conversion(__barracuda_record_make
         __barracuda_put_number(maker, value);
 }
 
+/* Without a place to write to, it only measures. Gives the record's size, under the number of arguments used. */
+static __noinline__ __device__ unsigned long long __barracuda_make_record(char *to, const char *format, const void *arguments)
+{
+    __barracuda_record_maker maker = {to, sizeof(__barracuda_output_record), (const char *)arguments, 0};
+    __barracuda_put_text(maker, format, ~0u);
+    for (const char *at = format; *at;)
+        if (*at++ == '%' && arguments)
+            __barracuda_put_conversion(maker, at);
+    return (unsigned long long)maker.argument_count << 32 | maker.size;
+}
+
 /* Gives the number of arguments used, or -1 if there is no format. */
 static __noinline__ __device__ int __barracuda_print(const char *format, const void *arguments, unsigned is_error)
 {
     __barracuda_output_header *header = __barracuda_output;
     if (!format || !header)
         return -1;
-    char *to = 0;
-    for (;;) {
-        __barracuda_record_maker maker = {to, sizeof(__barracuda_output_record), (const char *)arguments, 0};
-        __barracuda_put_text(maker, format, ~0u);
-        for (const char *at = format; *at;)
-            if (*at++ == '%' && arguments)
-                __barracuda_put_conversion(maker, at);
-        if (to) {
-            volatile __barracuda_output_record *record = (__barracuda_output_record *)to;
-            record->is_error = is_error;
-            __builtin_fence(2);
-            record->size = maker.size;
-            return maker.argument_count;
-        }
-        unsigned long long start = __builtin_atomic_add(&header->reserved, (unsigned long long)maker.size, 2);
-        if (start + maker.size > header->capacity)
-            return maker.argument_count;
-        to = (char *)(header + 1) + start;
+    unsigned long long measures = __barracuda_make_record(0, format, arguments), size = (unsigned)measures;
+    unsigned long long start = __builtin_atomic_add(&header->reserved, size, 2);
+    if (start + size <= header->capacity) {
+        char *to = (char *)(header + 1) + start;
+        __barracuda_make_record(to, format, arguments);
+        volatile __barracuda_output_record *record = (__barracuda_output_record *)to;
+        record->is_error = is_error;
+        __builtin_fence(2);
+        record->size = (unsigned)size;
     }
+    return (int)(measures >> 32);
 }
 
 extern "C" inline __device__ int vprintf(const char *format, void *arguments)

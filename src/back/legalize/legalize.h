@@ -40,6 +40,7 @@ FunctionPass legalize_int64;  /* min, max and mulhi; again after the optimiser, 
 
 /* Then the graph gets its form, which the later passes need and keep. */
 FunctionPass legalize_graph;
+FunctionPass legalize_turns;       /* independent thread scheduling */
 FunctionPass legalize_collectives; /* match and reduce */
 FunctionPass legalize_calls;
 FunctionPass legalize_merge_accesses; /* does nothing unless optimising */

@@ -112,10 +112,11 @@ void sel_note_access(Selector *s, MirInst *inst, const IrInst *origin, uint32_t 
 
 /* Where threads that went round a block are sure to show themselves. */
 
+/* A branch that has no place in the source only sorts lanes that have taken turns. */
 static bool does_something(const IrBlock *block)
 {
     IR_EACH_INST(inst, block)
-        if (inst->op == IR_BRANCH || (inst != block->last && ir_has_side_effect(inst)))
+        if ((inst->op == IR_BRANCH && inst->loc) || (inst != block->last && ir_has_side_effect(inst)))
             return true;
     return false;
 }

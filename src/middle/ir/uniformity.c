@@ -176,7 +176,7 @@ static bool is_source(const IrInst *inst)
     }
 }
 
-static void mark_sources(Analysis *a, const IrFunc *fn)
+static void mark_sources(Analysis *a, const IrFunc *fn, const bool *is_apart)
 {
     for (uint32_t i = 0; i < fn->params.count; i++) {
         fn->params.items[i].value->flags &= ~(uint32_t)IR_DIVERGENT;
@@ -186,7 +186,7 @@ static void mark_sources(Analysis *a, const IrFunc *fn)
     IR_EACH_BLOCK(block, fn) {
         IR_EACH_INST(inst, block) {
             inst->flags &= ~(uint32_t)IR_DIVERGENT;
-            if (is_source(inst))
+            if (is_source(inst) || (is_apart && is_apart[inst->id]))
                 mark(a, inst);
         }
     }
@@ -194,12 +194,17 @@ static void mark_sources(Analysis *a, const IrFunc *fn)
 
 IrUniformity ir_find_divergence(IrFunc *fn, Arena *scratch)
 {
+    return ir_find_divergence_from(fn, NULL, scratch);
+}
+
+IrUniformity ir_find_divergence_from(IrFunc *fn, const bool *is_apart, Arena *scratch)
+{
     Analysis a = {.scratch = scratch, .blocks = ARENA_ARRAY(scratch, BlockInfo, fn->block_ids)};
     a.result.dominators = ir_dominators(fn, scratch);
     a.result.loops = ir_find_loops(&a.result.dominators, scratch);
     a.result.is_loop_divergent = ARENA_ARRAY(scratch, bool, a.result.loops.all.count);
     find_frontiers(&a, fn);
-    mark_sources(&a, fn);
+    mark_sources(&a, fn, is_apart);
     while (a.pending_values.count || a.pending_loops.count) {
         if (a.pending_values.count)
             spread_from_value(&a, VEC_POP(&a.pending_values));

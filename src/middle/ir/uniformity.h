@@ -20,7 +20,9 @@ typedef struct {
 
 /* Sets or clears IR_DIVERGENT on every value. */
 IrUniformity ir_find_divergence(IrFunc *fn, Arena *scratch);
-/* Does that, and adds the phis through which uniform values and i1 values must leave divergent loops. */
+/* The same, where the values that `is_apart` picks by their ids are divergent too. */
+IrUniformity ir_find_divergence_from(IrFunc *fn, const bool *is_apart, Arena *scratch);
+/* Does the first, and adds the phis through which uniform values and i1 values must leave divergent loops. */
 void ir_close_divergent_loops(IrFunc *fn, Arena *scratch);
 /* Whether a use lies beyond a divergent loop, and so needs a phi that it lacks. */
 bool ir_use_needs_exit_phi(const IrUniformity *uniformity, const IrUse *use);

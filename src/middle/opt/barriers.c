@@ -206,7 +206,7 @@ static void expand(Barriers *barriers, IrInst *barrier)
     ir_remove(barrier);
 }
 
-/* Shared memory starts with any contents. */
+/* Shared memory starts with any contents. Every function that has such a barrier is part of its kernel by now. */
 static void clear_states(IrFunc *kernel, IrInst *states)
 {
     IrInst *start = kernel->first->first;
@@ -238,6 +238,9 @@ static bool expand_function(Barriers *barriers, IrFunc *fn, Arena *scratch)
     opt_gather_allocas(fn);
     while (found.count)
         expand(barriers, VEC_POP(&found));
+    IrInst *states = fn->is_kernel && barriers->states ? ir_global_address(fn, barriers->states) : NULL;
+    if (states && states->uses)
+        clear_states(fn, states);
     return true;
 }
 
@@ -247,8 +250,5 @@ bool opt_expand_barriers(IrModule *module, const PassContext *context)
     bool changed = false;
     for (uint32_t i = 0; i < module->funcs.count; i++)
         changed |= expand_function(&barriers, module->funcs.items[i], context->scratch);
-    for (uint32_t i = 0; barriers.states && i < module->funcs.count; i++)
-        if (module->funcs.items[i]->is_kernel && module->funcs.items[i]->first)
-            clear_states(module->funcs.items[i], ir_global_address(module->funcs.items[i], barriers.states));
     return changed;
 }

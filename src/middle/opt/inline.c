@@ -2,7 +2,7 @@
  * recursive, indirect or to a __noinline__ function. Callees are finished and tidied first, so each is worked on once.
  */
 #include "middle/ir/dominators.h"
-#include "middle/opt/clone.h"
+#include "middle/opt/calls.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"
 
@@ -31,22 +31,6 @@ typedef struct {
     Arena work; /* for one function */
 } Inliner;
 
-static IrFunc *direct_callee(const IrInst *inst)
-{
-    return inst->op == IR_CALL && ir_arg(inst, 0)->op == IR_FUNC ? ir_arg(inst, 0)->as.func : NULL;
-}
-
-/* A call through a pointer that was cast may not match. */
-static bool matches_signature(const IrInst *call, const IrFunc *callee)
-{
-    if (call->arg_count != callee->params.count + 1 || call->type != callee->result)
-        return false;
-    for (uint32_t i = 0; i < callee->params.count; i++)
-        if (ir_arg(call, i + 1)->type != callee->params.items[i].value->type)
-            return false;
-    return true;
-}
-
 static bool has_constant_arguments(const IrInst *call)
 {
     for (uint32_t i = 1; i < call->arg_count; i++)
@@ -67,10 +51,9 @@ static bool should_follow_recursion(Inliner *inliner, const IrInst *call, const 
 
 static bool should_inline(Inliner *inliner, const IrInst *call, uint32_t caller_size)
 {
-    const IrFunc *fn = direct_callee(call);
+    const IrFunc *fn = call_direct_callee(call);
     const Callee *callee = fn ? &inliner->callees[fn->index] : NULL;
-    if (!callee || !callee->is_finished || fn->is_kernel || fn->inlining == IR_INLINE_NEVER ||
-        !matches_signature(call, fn))
+    if (!callee || !callee->is_finished || fn->is_kernel || fn->inlining == IR_INLINE_NEVER || !call_fits(call, fn))
         return false;
     if (callee->is_recursive)
         return should_follow_recursion(inliner, call, callee);
@@ -83,60 +66,6 @@ static bool should_inline(Inliner *inliner, const IrInst *call, uint32_t caller_
            callee->size <= (is_forced ? LARGE_FORCED_FUNCTION : LARGE_FUNCTION);
 }
 
-/* Turns the returns of a copied body into jumps to `rest`, and gives the value that they return. */
-static IrInst *join_returns(const IrInst *call, IrBlock *body, IrBlock *rest)
-{
-    IrFunc *fn = rest->func;
-    IrInst *result = call->uses ? ir_phi(rest, call->type, call->loc) : NULL;
-    for (IrBlock *block = body; block != rest; block = block->next) {
-        IR_EACH_INST(inst, block) {
-            if (inst->op == IR_ALLOCA)
-                ir_place(inst, fn->first, fn->first->first);
-            if (inst->op != IR_RETURN)
-                continue;
-            if (result)
-                ir_add_arg(fn, result, inst->arg_count ? ir_arg(inst, 0) : ir_undef(fn, call->type));
-            IrBuilder b = ir_builder_at_end(block, inst->loc);
-            ir_remove(inst);
-            ir_jump(&b, rest);
-        }
-    }
-    return result;
-}
-
-static void record_inlining(Sources *sources, const IrInst *call, IrBlock *body, const IrBlock *rest)
-{
-    SourceInlining last = {0, call->loc, direct_callee(call)->source_name};
-    SourceLoc inlined = call->loc;
-    for (IrBlock *block = body; block != rest; block = block->next) {
-        IR_EACH_INST(inst, block) {
-            if (inst->loc && inst->loc != last.inner) {
-                last.inner = inst->loc;
-                inlined = sources_add_inlining(sources, last);
-            }
-            inst->loc = inlined;
-        }
-    }
-}
-
-static void inline_call(Inliner *inliner, IrInst *call)
-{
-    const IrFunc *callee = direct_callee(call);
-    IrBlock *head = call->block, *rest = ir_split_block(call);
-    Copy copy = {.scratch = &inliner->work, .fn = head->func, .is_import = true};
-    for (uint32_t i = 0; i < callee->params.count; i++)
-        copy_set_value(&copy, callee->params.items[i].value, ir_arg(call, i + 1));
-    copy_blocks(&copy, inliner->callees[callee->index].order, NULL, head);
-    if (callee->module->records_inlining && call->loc)
-        record_inlining(inliner->context->diags->sources, call, head->next, rest);
-    IrBuilder b = ir_builder_at_end(head, call->loc);
-    ir_jump(&b, head->next);
-    IrInst *result = join_returns(call, head->next, rest);
-    if (result)
-        ir_replace_uses(call, result);
-    ir_remove(call);
-}
-
 /* From the last call to the first, so that splitting a block moves each instruction once. */
 static bool inline_calls(Inliner *inliner, IrFunc *fn)
 {
@@ -146,13 +75,14 @@ static bool inline_calls(Inliner *inliner, IrFunc *fn)
         IR_EACH_INST(inst, block) {
             if (should_inline(inliner, inst, size)) {
                 VEC_PUSH(&inliner->work, &calls, inst);
-                size += inliner->callees[direct_callee(inst)->index].size;
+                size += inliner->callees[call_direct_callee(inst)->index].size;
             }
         }
     }
     opt_gather_allocas(fn);
     for (uint32_t i = calls.count; i--;)
-        inline_call(inliner, calls.items[i]);
+        call_inline(calls.items[i], inliner->callees[call_direct_callee(calls.items[i])->index].order, inliner->context,
+                    &inliner->work);
     return calls.count;
 }
 
@@ -160,7 +90,7 @@ static bool has_indirect_call(const IrFunc *fn)
 {
     IR_EACH_BLOCK(block, fn)
         IR_EACH_INST(inst, block)
-            if (inst->op == IR_CALL && !direct_callee(inst))
+            if (inst->op == IR_CALL && !call_direct_callee(inst))
                 return true;
     return false;
 }

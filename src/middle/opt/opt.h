@@ -9,6 +9,7 @@
 FunctionPass opt_expand_orders;
 ModulePass opt_inline;
 ModulePass opt_remove_unused;
+ModulePass opt_absorb_calls;
 ModulePass opt_expand_barriers;
 
 /* The clean-up that a pass asks for after it has copied code: lift, simplify, dead-code and cfg in turn, until no more

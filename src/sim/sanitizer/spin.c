@@ -7,6 +7,9 @@
 
 #include <time.h>
 
+/* A loop around a lock counts its passes, to give the wave's other lanes a turn now and then. So one that makes
+ * atomics is also compared at passes this far apart, which is a multiple of every such period. */
+enum { STRIDE = 1024 };
 enum { BRANCHES_PER_SAMPLE = 256, MAX_TRIES = 3, MAX_INNER_BRANCHES = 64, IDLE_TURNS_PER_WAVE = 256 };
 /* Another stream may yet bring what the launch waits for, so a program that has streams gets longer. */
 enum { PATIENCE_SECONDS = 10 };
@@ -56,12 +59,19 @@ void spin_note_loop(Wave *wave, const Step *step)
     }
     checks->spin.pc = step->pc;
     checks->spin.branches = 0;
+    if (checks->spin.takes_strides && ++checks->spin.passes % STRIDE)
+        return;
+    bool has_atomics = checks->spin.inputs;
     if (repeats(wave, checks)) {
         checks->spin.is_spinning = true;
         checks->spin.lanes = wave_exec(wave);
-        wave->branches_left = 1;
+        if (!checks->spin.takes_strides)
+            wave->branches_left = 1;
     } else if (checks->spin.is_spinning || checks->spin.tries++ == MAX_TRIES) {
+        bool tries_again = has_atomics && !checks->spin.is_spinning && !checks->spin.takes_strides;
         spin_note_effect(checks);
+        checks->spin.takes_strides = tries_again;
+        checks->spin.pc = tries_again ? step->pc : 0;
     }
 }
 
@@ -77,28 +87,26 @@ void spin_note_access(const Touch *touch)
                 mix(checks->spin.inputs + 1, touch_bytes(touch, touch_address(touch, lane)), touch->site->size);
 }
 
-static void report(Wave *wave, const WaveChecks *checks, bool holds_lanes_back)
+static void report(Wave *wave, const WaveChecks *checks)
 {
     Finding finding = {.check = "sync",
-                       .kind = holds_lanes_back ? "warp spins on its own threads" : "endless loop",
+                       .kind = "endless loop",
                        .wave = wave,
                        .lane = trailing_zeros(checks->spin.lanes) % WAVE_LANES,
                        .pc = checks->spin.pc};
-    findings_report(wave->launch->monitor, &finding, "This loop can never end, so the launch was stopped.\n  %s",
-                    holds_lanes_back
-                        ? "A warp runs in step, so its other threads do nothing until this one leaves the loop.\n"
-                          "  If it waits for one of them, as for a lock, do the work and the release inside the loop."
-                        : "Every thread that is still running waits for a change that none of them makes.");
+    findings_report(wave->launch->monitor, &finding,
+                    "This loop can never end, so the launch was stopped.\n"
+                    "  Every thread that is still running waits for a change that none of them makes.");
     wave_fault(wave, finding.pc, finding.lane, SIM_CANCELLED, "a loop can never end");
 }
 
-static bool has_waited_enough(LaunchChecks *launch, bool holds_lanes_back)
+static bool has_waited_enough(LaunchChecks *launch)
 {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
     if (!launch->spin.deadline)
         launch->spin.deadline = (uint64_t)now.tv_sec + PATIENCE_SECONDS;
-    return (uint64_t)now.tv_sec >= launch->spin.deadline + !holds_lanes_back;
+    return (uint64_t)now.tv_sec >= launch->spin.deadline;
 }
 
 void spin_end_turn(Wave *wave)
@@ -111,10 +119,8 @@ void spin_end_turn(Wave *wave)
         launch->spin.idle_turns = launch->spin.deadline = 0;
         return;
     }
-    /* A wave that holds lanes back is the likely cause, so one of those gets the first chance to be named. */
-    bool holds_lanes_back = checks->spin.lanes != checks->lanes;
-    if (++launch->spin.idle_turns < IDLE_TURNS_PER_WAVE * launch->spin.live_waves * (holds_lanes_back ? 1 : 2))
+    if (++launch->spin.idle_turns < IDLE_TURNS_PER_WAVE * launch->spin.live_waves)
         return;
-    if (!wave->launch->order.serial || has_waited_enough(launch, holds_lanes_back))
-        report(wave, checks, holds_lanes_back);
+    if (!wave->launch->order.serial || has_waited_enough(launch))
+        report(wave, checks);
 }

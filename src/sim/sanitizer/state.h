@@ -111,7 +111,8 @@ typedef struct {
     struct {
         uint64_t pc;                       /* of the branch at which states are being compared, or 0 */
         uint64_t scalars, vectors, inputs; /* hashes */
-        unsigned branches, tries;
+        unsigned branches, tries, passes;
+        bool takes_strides;
         uint32_t lanes;
         bool is_spinning;
     } spin;

@@ -3,7 +3,7 @@
 
 enum { MAX_NESTING = 5, MAX_WEIGHT = 100 };
 
-static void set_company(Generator *generator, Company company, const char *mask)
+void set_company(Generator *generator, Company company, const char *mask)
 {
     Context *context = &generator->context;
     context->company = company;
@@ -296,7 +296,11 @@ static bool emit_compound_statement(Generator *generator)
                  {emit_switch, "switch"},
                  {emit_tangle, "goto"},
                  {emit_masked_if, "warps"},
-                 {emit_masked_loop, "warps"}};
+                 {emit_masked_loop, "warps"},
+                 {emit_lock, "locks"},
+                 {emit_wait, "barriers"},
+                 {emit_scattered_meetings, "warps"},
+                 {emit_scattered_meetings, "warps"}};
     uint32_t kind = choose(generator, COUNT_OF(kinds));
     return generator->context.nesting++ < MAX_NESTING &&
            (!kinds[kind].feature || likes(generator, kinds[kind].feature)) && kinds[kind].emit(generator);

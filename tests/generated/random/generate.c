@@ -7,7 +7,7 @@ static void emit_directives(Generator *generator, const char *block)
 {
     emit(generator, U32,
          "//! buffer out u32 1024 values 0\n"
-         "//! buffer totals u32 16 values 0\n"
+         "//! buffer totals u32 24 values 0\n"
          "//! launch run grid=2 block=%s in out totals u32:77\n"
          "//! check out\n"
          "//! check totals\n",
@@ -19,7 +19,7 @@ static const char *choose_block(Generator *generator)
 {
     static const char *const whole[] = {"64", "64", "64", "32,2", "8,8", "4,4,4", "1,64", "16,1,4"};
     static const char *const partial[] = {"64", "40", "7,9", "5,3,3", "33"};
-    if (likes(generator, "warps") || likes(generator, "barriers"))
+    if (generator->wants_turns || likes(generator, "warps") || likes(generator, "barriers"))
         return whole[choose(generator, COUNT_OF(whole))];
     return partial[choose(generator, COUNT_OF(partial))];
 }
@@ -59,7 +59,7 @@ static uint32_t open_named(Generator *generator, const char *name)
     return program_open(&generator->program, PIECE_DECLARATION, "", name);
 }
 
-static void emit_named(Generator *generator, const char *name, const char *pattern)
+void emit_named(Generator *generator, const char *name, const char *pattern)
 {
     uint32_t piece = open_named(generator, name);
     emit(generator, U32, "%s", pattern);
@@ -267,7 +267,7 @@ static void emit_function(Generator *generator)
     generator->context = outer;
 }
 
-static void emit_optional(Generator *generator, const char *pattern)
+void emit_optional(Generator *generator, const char *pattern)
 {
     uint32_t piece = program_open(&generator->program, PIECE_STATEMENT, "", NULL);
     emit(generator, U32, "%s", pattern);
@@ -289,15 +289,21 @@ static void emit_kernel(Generator *generator)
     if (likes(generator, "strips"))
         emit_named(generator, "rows", "for (int i = 0; i < 40; i++)\nrows[t][i] = (Element)in[i + t];\n");
     emit_named(generator, "tallies", "if (t < 4)\ntallies[t] = 0;\n__syncthreads();\n");
+    emit_turn_start(generator);
     emit_named(generator, "p", arena_printf(generator->arena, "Record *p = &%s;\n", emit_local_record(generator)));
     emit_optional(generator, "fill(p, in[t]);\n");
     uint32_t first = emit_variables(generator, 2 + choose(generator, 7));
+    for (uint32_t part = generator->wants_turns ? 2 : 0; part; part--) {
+        emit_statements(generator, budget / 15);
+        emit_turns(generator);
+    }
     emit_statements(generator, 2 + budget / 5);
     emit_named(generator, "tallies", "__syncthreads();\nh = h * 33 + tallies[t & 3];\n__syncthreads();\n");
     generator->context.company = UNKNOWN_THREADS;
     generator->context.can_return = true;
     generator->statement_budget += 6;
     emit_statements(generator, choose(generator, 4));
+    emit_meeting_of_survivors(generator);
     emit_observations(generator, first);
     for (uint32_t index = 0; index < generator->context.record_count; index++)
         emit_optional(generator,
@@ -313,9 +319,10 @@ static void emit_kernel(Generator *generator)
     emit(generator, U32, "own[0] = h;\n}\n");
 }
 
-Program program_generate(Arena *arena, uint64_t seed)
+Program program_generate(Arena *arena, uint64_t seed, bool wants_turns)
 {
-    Generator generator = {.program = {.text = {.arena = arena}}, .arena = arena, .seed = seed};
+    Generator generator = {
+        .program = {.text = {.arena = arena}}, .arena = arena, .seed = seed, .wants_turns = wants_turns};
     generator.taste = random_next(&generator.seed);
     generator.seed = random_next(&generator.seed);
     generator.expression_depth = 1 + choose(&generator, 3);
@@ -325,6 +332,7 @@ Program program_generate(Arena *arena, uint64_t seed)
     emit_directives(&generator, block);
     for (size_t index = 0; index < COUNT_OF(library); index++)
         emit_named(&generator, library[index][0], library[index][1]);
+    emit_turn_library(&generator);
     generator.element = I8 + choose(&generator, F64);
     emit_named(&generator, "Element", arena_printf(arena, "typedef %s Element;\n", type_names[generator.element]));
     emit_named(&generator, "rows", "__shared__ Element rows[64][40];\n");

@@ -1,8 +1,9 @@
 /* generator.h - the state of the kernel generator, and the patterns that it writes code with.
  *
  * A kernel has one result by construction. Expressions have no side effects and guard their own operands. A thread
- * writes only its own memory, apart from commutative atomics and exchanges between barriers. Barriers and warp
- * operations appear only where it is known which threads arrive, and no jump leaves such a place divergently.
+ * writes only its own memory, apart from commutative updates, which are atomic or under a lock, and exchanges that
+ * barriers or flags order. Barriers and warp operations appear only where it is known which threads arrive, and no
+ * jump leaves such a place divergently.
  *
  * In a pattern for the type T, these stand for generated text:
  *
@@ -53,6 +54,7 @@ typedef struct {
     uint32_t weight; /* the most times that this point is reached in one call */
     uint32_t nesting;
     uint32_t place_count, record_count;
+    bool holds_lock; /* so it may take no other, and make no call */
     bool can_break, can_continue, can_return;
     uint32_t first_label, label_count; /* those in reach */
 } Context;
@@ -68,7 +70,8 @@ typedef struct {
     uint32_t next_id, expression_depth;
     uint32_t statement_budget, statements, cost; /* of the current function */
     Type element;                                /* of the strips */
-    bool is_one_dimensional;                     /* the block */
+    bool wants_turns;
+    bool is_one_dimensional; /* the block */
     Context context;
     VEC(Place) places;
     VEC(const char *) records;
@@ -94,6 +97,21 @@ void emit(Generator *generator, Type type, const char *format, ...) PRINTF_LIKE(
 /* A statement that adds a place's value to the hash `h`. */
 void emit_observation(Generator *generator, Place place);
 void emit_statements(Generator *generator, uint32_t count);
+/* From here on, no jump may leave. */
+void set_company(Generator *generator, Company company, const char *mask);
+/* The statements of turns.c. Each returns false if it does not fit here. */
+bool emit_lock(Generator *generator);
+bool emit_wait(Generator *generator);
+bool emit_scattered_meetings(Generator *generator);
+/* One of those, where the whole block is. */
+void emit_turns(Generator *generator);
+/* Their variables and functions, and what a kernel does for them at its start and its end. */
+void emit_turn_library(Generator *generator);
+void emit_turn_start(Generator *generator);
+void emit_meeting_of_survivors(Generator *generator);
+/* A declaration that the shrinker keeps while its name is in use, and a statement that it may drop. */
+void emit_named(Generator *generator, const char *name, const char *pattern);
+void emit_optional(Generator *generator, const char *pattern);
 void emit_simple_statement(Generator *generator);
 void emit_call(Generator *generator, const Function *callee, const char *target, const char *depth);
 /* Declares variables, and returns the number of the first one's place. */

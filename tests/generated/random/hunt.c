@@ -1,5 +1,5 @@
-/* hunt FOLDER FIRST COUNT [--no-shrink] [--keep] [--first]: compiles random kernels in several ways, and compares their
- * results with the host's. It runs from the project's root. README.md has the rest. */
+/* hunt FOLDER FIRST COUNT [--no-shrink] [--keep] [--first] [--turns]: compiles random kernels in several ways, and
+ * compares their results with the host's. It runs from the project's root. README.md has the rest. */
 #include "base/file.h"
 #include "tests/generated/random/program.h"
 #include "tests/generated/random/steps.h"
@@ -12,7 +12,7 @@ enum { SETTING_COUNT = 3 };
 
 typedef struct {
     const char *folder;
-    bool shrinks, keeps, stops_at_failure;
+    bool shrinks, keeps, stops_at_failure, wants_turns;
     const char *host_compiler, *quick_compiler; /* the second may be NULL */
 } Hunt;
 
@@ -80,7 +80,7 @@ static void report(const Trial *trial, uint64_t seed)
 
 static bool try_seed(const Hunt *hunt, Arena *arena, uint64_t seed)
 {
-    Program program = program_generate(arena, seed);
+    Program program = program_generate(arena, seed, hunt->wants_turns);
     Files files = {arena, arena_printf(arena, "%s/random-%" PRIu64, hunt->folder, seed)};
     Trial trial = {.hunt = hunt, .files = files, .setting = "the host compiler"};
     step_write_source(files, program_render(&program, arena));
@@ -107,7 +107,7 @@ static bool try_seed(const Hunt *hunt, Arena *arena, uint64_t seed)
 
 int main(int argc, char **argv)
 {
-    Hunt hunt = {argv[1], true, false, false, variable_or("CC", "cc"), variable_or("QUICK_CC", NULL)};
+    Hunt hunt = {argv[1], true, false, false, false, variable_or("CC", "cc"), variable_or("QUICK_CC", NULL)};
     bool is_understood = argc >= 4;
     for (int index = 4; index < argc; index++) {
         if (!strcmp(argv[index], "--no-shrink"))
@@ -116,11 +116,13 @@ int main(int argc, char **argv)
             hunt.keeps = true;
         else if (!strcmp(argv[index], "--first"))
             hunt.stops_at_failure = true;
+        else if (!strcmp(argv[index], "--turns"))
+            hunt.wants_turns = true;
         else
             is_understood = false;
     }
     if (!is_understood) {
-        fputs("usage: hunt FOLDER FIRST COUNT [--no-shrink] [--keep] [--first]\n", stderr);
+        fputs("usage: hunt FOLDER FIRST COUNT [--no-shrink] [--keep] [--first] [--turns]\n", stderr);
         return 2;
     }
     setenv("BARRACUDA_DEVICE", "sim", 0);

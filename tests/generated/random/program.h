@@ -30,6 +30,7 @@ const char *program_render(const Program *program, Arena *arena);
 /* Simplifies the program for as long as `still_fails` accepts the result. */
 void program_shrink(Program *program, bool (*still_fails)(const char *text, void *context), void *context);
 
-/* A case, as tests/programs/cases/README.md describes them, that is also a C program once host/cuda.h is included. */
-Program program_generate(Arena *arena, uint64_t seed);
+/* A case, as tests/programs/cases/README.md describes them, that is also a C program once host/cuda.h is included.
+ * With `wants_turns`, threads are sure to wait for each other in it. */
+Program program_generate(Arena *arena, uint64_t seed, bool wants_turns);
 #endif

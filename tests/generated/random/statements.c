@@ -326,7 +326,7 @@ void emit_call(Generator *generator, const Function *callee, const char *target,
 static bool emit_any_call(Generator *generator)
 {
     uint32_t count = generator->functions.count;
-    if (!count || (generator->current && generator->current->is_recursive))
+    if (!count || generator->context.holds_lock || (generator->current && generator->current->is_recursive))
         return false;
     const Function *callee = &generator->functions.items[choose(generator, count)];
     const Function *other = &generator->functions.items[choose(generator, count)];

@@ -3,6 +3,8 @@
 . tests/generated/planted/bugs.sh
 
 BARRACUDA_CHECK=isa "$BUILD/tests/generated/random/hunt" "$work" 1 20 --no-shrink || echo "FAIL the hunt: exit status $?"
+BARRACUDA_CHECK=isa "$BUILD/tests/generated/random/hunt" "$work" 101 20 --no-shrink --turns ||
+    echo "FAIL the hunt with turns: exit status $?"
 
 finds_planted_fault() {
     cat >"$work/faulty" <<END

@@ -11,8 +11,8 @@ static bool has_a_loop_and_a_fold(const char *text, void *context)
 static void a_seed_gives_one_program(void)
 {
     Arena arena = {0};
-    Program first = program_generate(&arena, 7), again = program_generate(&arena, 7),
-            other = program_generate(&arena, 8);
+    Program first = program_generate(&arena, 7, false), again = program_generate(&arena, 7, false),
+            other = program_generate(&arena, 8, false);
     CHECK_TEXT(program_render(&first, &arena), program_render(&again, &arena));
     CHECK(strcmp(program_render(&first, &arena), program_render(&other, &arena)) != 0);
     arena_free(&arena);
@@ -23,7 +23,7 @@ static void shrinking_keeps_the_failure_and_its_declarations(void)
     unsigned shrunk = 0;
     for (uint64_t seed = 1; seed <= 20; seed++) {
         Arena arena = {0};
-        Program program = program_generate(&arena, seed);
+        Program program = program_generate(&arena, seed, false);
         if (has_a_loop_and_a_fold(program_render(&program, &arena), NULL)) {
             program_shrink(&program, has_a_loop_and_a_fold, NULL);
             const char *text = program_render(&program, &arena);

@@ -25,31 +25,39 @@ extern HostIndex threadIdx, blockIdx, blockDim;
 
 void run(const unsigned *in, unsigned *out, unsigned *totals, unsigned salt);
 
-/* Each takes the line of its call, where all its threads must meet. */
+/* Threads switch only at a meeting, or here, in a loop that waits. */
+void host_pause(void);
+#define PAUSE host_pause()
+
+/* All threads must come to a barrier at one line, unless that is 0. The others meet their like at any. */
 unsigned host_barrier(int line, bool vote);
-unsigned host_ballot(int line, unsigned mask, bool vote);
+unsigned host_ballot(unsigned mask, bool vote);
 typedef enum { HOST_INDEXED, HOST_UP, HOST_DOWN, HOST_XOR } HostShuffle;
-uint64_t host_shuffle(int line, HostShuffle kind, unsigned mask, uint64_t value, unsigned operand, unsigned width);
+uint64_t host_shuffle(HostShuffle kind, unsigned mask, uint64_t value, unsigned operand, unsigned width);
 #define __syncthreads() host_barrier(__LINE__, false)
+#define __barrier_sync(id) host_barrier(0, false)
+#define __barrier_sync_count(id, count) ((count) == 32 ? __syncwarp(~0U) : __barrier_sync(id))
 #define __syncthreads_count(vote) host_barrier(__LINE__, vote)
 #define __syncthreads_or(vote) (host_barrier(__LINE__, vote) != 0)
 #define __syncthreads_and(vote) (host_barrier(__LINE__, !(vote)) == 0)
-#define __syncwarp(mask) host_ballot(__LINE__, mask, false)
-#define __ballot_sync(mask, vote) host_ballot(__LINE__, mask, vote)
-#define __any_sync(mask, vote) (host_ballot(__LINE__, mask, vote) != 0)
-#define __all_sync(mask, vote) (host_ballot(__LINE__, mask, !(vote)) == 0)
-#define __shfl_sync(...) host_shuffle(__LINE__, HOST_INDEXED, __VA_ARGS__)
-#define __shfl_up_sync(...) host_shuffle(__LINE__, HOST_UP, __VA_ARGS__)
-#define __shfl_down_sync(...) host_shuffle(__LINE__, HOST_DOWN, __VA_ARGS__)
-#define __shfl_xor_sync(...) host_shuffle(__LINE__, HOST_XOR, __VA_ARGS__)
-typedef enum { HOST_MATCH, HOST_SUM, HOST_LARGEST } HostReduction;
-unsigned host_reduce(int line, HostReduction kind, unsigned mask, unsigned value);
-#define __match_any_sync(...) host_reduce(__LINE__, HOST_MATCH, __VA_ARGS__)
-#define __reduce_add_sync(...) host_reduce(__LINE__, HOST_SUM, __VA_ARGS__)
-#define __reduce_max_sync(...) host_reduce(__LINE__, HOST_LARGEST, __VA_ARGS__)
+#define __syncwarp(mask) host_reduce(HOST_NOTHING, mask, 0)
+#define __ballot_sync(mask, vote) host_ballot(mask, vote)
+#define __any_sync(mask, vote) (host_ballot(mask, vote) != 0)
+#define __all_sync(mask, vote) (host_ballot(mask, !(vote)) == 0)
+#define __shfl_sync(...) host_shuffle(HOST_INDEXED, __VA_ARGS__)
+#define __shfl_up_sync(...) host_shuffle(HOST_UP, __VA_ARGS__)
+#define __shfl_down_sync(...) host_shuffle(HOST_DOWN, __VA_ARGS__)
+#define __shfl_xor_sync(...) host_shuffle(HOST_XOR, __VA_ARGS__)
+typedef enum { HOST_NOTHING, HOST_MATCH, HOST_SUM, HOST_LARGEST } HostReduction;
+unsigned host_reduce(HostReduction kind, unsigned mask, unsigned value);
+#define __match_any_sync(...) host_reduce(HOST_MATCH, __VA_ARGS__)
+#define __reduce_add_sync(...) host_reduce(HOST_SUM, __VA_ARGS__)
+#define __reduce_max_sync(...) host_reduce(HOST_LARGEST, __VA_ARGS__)
 #define __threadfence() ((void)0)
+#define __threadfence_block() ((void)0)
+#define __nanosleep(time) ((void)0)
 
-/* Threads switch only where they meet, so any update is atomic. */
+/* No thread runs in between, so any update is atomic. */
 extern uint64_t host_old, host_new;
 #define HOST_UPDATE(place, value, updated) (host_new = (value), host_old = *(place), *(place) = (updated), host_old)
 #define atomicAdd(place, value) HOST_UPDATE(place, value, host_old + host_new)

@@ -1,17 +1,20 @@
 /* main.c - runs a generated kernel on the host, and prints its .expected file. The argument is the kernel's source.
  *
- * The threads of a block are coroutines. If they fail to meet where they should, the exit status is 1. */
+ * The threads of a block are coroutines, so each runs on its own, as far as it can. If they fail to meet where they
+ * should, the exit status is 1. */
 #include "tests/generated/random/host/cuda.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <ucontext.h>
 
 enum { BLOCKS = 2, THREADS = 64, LANES = 32, STACK_BYTES = 256 << 10, SALT = 77 };
+/* The kinds of meeting, beside a barrier, whose kind is its line. */
+enum { ANY_BARRIER = -1, BALLOT = -2, SHUFFLES = -10, REDUCTIONS = -20 };
 
 typedef struct {
     ucontext_t context;
     bool has_ended;
-    int line;       /* where it waits, or 0 */
+    int kind;       /* of the meeting at which it waits, or 0 */
     uint64_t party; /* for whom */
     uint64_t offered, received[THREADS];
 } Thread;
@@ -21,7 +24,7 @@ static unsigned thread_count, current;
 uint64_t host_old, host_new;
 static Thread threads[THREADS];
 static ucontext_t scheduler;
-static unsigned in[512], out[BLOCKS * THREADS * 8], totals[16];
+static unsigned in[512], out[BLOCKS * THREADS * 8], totals[24];
 
 static void fail(const char *why)
 {
@@ -29,53 +32,72 @@ static void fail(const char *why)
     exit(1);
 }
 
+/* Threads that have ended are not waited for. */
+static uint64_t survivors_in(uint64_t party)
+{
+    for (unsigned i = 0; i < THREADS; i++)
+        party &= ~((uint64_t)(i >= thread_count || threads[i].has_ended) << i);
+    return party;
+}
+
+static void try_meeting(int kind, uint64_t party)
+{
+    uint64_t present = survivors_in(party);
+    for (unsigned i = 0; i < THREADS; i++)
+        if (present >> i & 1 && (threads[i].kind != kind || threads[i].party != party))
+            return;
+    for (unsigned i = 0; i < THREADS; i++) {
+        for (unsigned from = 0; present >> i & 1 && from < THREADS; from++)
+            threads[i].received[from] = present >> from & 1 ? threads[from].offered : 0;
+        threads[i].kind = present >> i & 1 ? 0 : threads[i].kind;
+    }
+}
+
+void host_pause(void)
+{
+    swapcontext(&threads[current].context, &scheduler);
+}
+
 /* Returns what each thread of the party offered. */
-static const uint64_t *meet(int line, uint64_t party, uint64_t offered)
+static const uint64_t *meet(int kind, uint64_t party, uint64_t offered)
 {
     Thread *self = &threads[current];
-    bool is_last = true;
     if (!(party >> current & 1))
         fail("a thread is not in its own mask");
-    self->line = line;
+    self->kind = kind;
     self->party = party;
     self->offered = offered;
-    for (unsigned i = 0; i < THREADS; i++)
-        is_last &= !(party >> i & 1) || (threads[i].line == line && threads[i].party == party);
-    for (unsigned i = 0; is_last && i < THREADS; i++) {
-        for (unsigned from = 0; party >> i & 1 && from < THREADS; from++)
-            threads[i].received[from] = party >> from & 1 ? threads[from].offered : 0;
-        threads[i].line = party >> i & 1 ? 0 : threads[i].line;
-    }
-    if (!is_last)
-        swapcontext(&self->context, &scheduler);
+    try_meeting(kind, party);
+    if (self->kind)
+        host_pause();
     return self->received;
 }
 
-static const uint64_t *meet_in_warp(int line, unsigned mask, uint64_t offered)
+static const uint64_t *meet_in_warp(int kind, unsigned mask, uint64_t offered)
 {
     unsigned first = current / LANES * LANES;
-    return meet(line, (uint64_t)mask << first, offered) + first;
+    return meet(kind, (uint64_t)mask << first, offered) + first;
 }
 
 unsigned host_barrier(int line, bool vote)
 {
-    const uint64_t *votes = meet(line, UINT64_MAX >> (THREADS - thread_count), vote);
+    const uint64_t *votes = meet(line ? line : ANY_BARRIER, UINT64_MAX, vote);
     unsigned count = 0;
     for (unsigned i = 0; i < THREADS; i++)
         count += (unsigned)votes[i];
     return count;
 }
 
-unsigned host_ballot(int line, unsigned mask, bool vote)
+unsigned host_ballot(unsigned mask, bool vote)
 {
-    const uint64_t *votes = meet_in_warp(line, mask, vote);
+    const uint64_t *votes = meet_in_warp(BALLOT, mask, vote);
     unsigned ballot = 0;
     for (unsigned i = 0; i < LANES; i++)
         ballot |= (unsigned)votes[i] << i;
     return ballot;
 }
 
-uint64_t host_shuffle(int line, HostShuffle kind, unsigned mask, uint64_t value, unsigned operand, unsigned width)
+uint64_t host_shuffle(HostShuffle kind, unsigned mask, uint64_t value, unsigned operand, unsigned width)
 {
     unsigned lane = current % LANES, first = lane / width * width, source = lane;
     if (kind == HOST_INDEXED)
@@ -88,12 +110,12 @@ uint64_t host_shuffle(int line, HostShuffle kind, unsigned mask, uint64_t value,
         source = lane ^ operand;
     if (!(mask >> source & 1))
         fail("a shuffle reads a lane outside its mask");
-    return meet_in_warp(line, mask, value)[source];
+    return meet_in_warp(SHUFFLES + (int)kind, mask, value)[source];
 }
 
-unsigned host_reduce(int line, HostReduction kind, unsigned mask, unsigned value)
+unsigned host_reduce(HostReduction kind, unsigned mask, unsigned value)
 {
-    const uint64_t *values = meet_in_warp(line, mask, value);
+    const uint64_t *values = meet_in_warp(REDUCTIONS + (int)kind, mask, value);
     unsigned result = 0;
     for (unsigned i = 0; i < LANES; i++) {
         if (!(mask >> i & 1))
@@ -190,6 +212,9 @@ static void run_thread(void)
 {
     run(in, out, totals, SALT);
     threads[current].has_ended = true;
+    for (unsigned i = 0; i < thread_count; i++)
+        if (threads[i].kind)
+            try_meeting(threads[i].kind, threads[i].party);
 }
 
 static void start_thread(Thread *thread, char *stack)
@@ -206,7 +231,7 @@ static bool run_ready_threads(void)
     static bool has_run;
     has_run = false;
     for (current = 0; current < thread_count; current++) {
-        if (threads[current].has_ended || threads[current].line)
+        if (threads[current].has_ended || threads[current].kind)
             continue;
         has_run = true;
         threadIdx =

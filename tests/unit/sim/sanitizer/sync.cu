@@ -96,16 +96,62 @@ KERNEL mask_from_a_ballot(int *out, int count)
     out[threadIdx.x] = votes;
 }
 
-// run syncwarp_in_both_arms --block 32 i32x32
-KERNEL syncwarp_in_both_arms(int *out)
+// run meeting_in_both_arms_is_no_fault --block 64 i32x64 i32:50
+KERNEL meeting_in_both_arms_is_no_fault(int *out, int count)
 {
+    int other;
+    if (threadIdx.x >= count)
+        return;
     if (threadIdx.x % 2) {
         out[threadIdx.x] = 1;
-        __syncwarp(EITHER(~0u, 0xaaaaaaaa)); // error: mask names absent threads
+        __syncwarp();
+        other = __shfl_xor_sync(~0u, 3, 1);
     } else {
-        __syncwarp(EITHER(~0u, 0x55555555)); // error: mask names absent threads
-        atomicAdd(&out[threadIdx.x], 2);
+        __syncwarp();
+        if (threadIdx.x == 4)
+            return;
+        out[threadIdx.x + 1] += 2;
+        other = __shfl_xor_sync(~0u, 4, 1);
     }
+    __syncwarp();
+    out[threadIdx.x] += other;
+}
+
+// run barrier_in_both_arms_is_no_fault --block 64 i32x64
+KERNEL barrier_in_both_arms_is_no_fault(int *out)
+{
+    if (threadIdx.x % 2 && threadIdx.x < 32) {
+        out[threadIdx.x + 32] = 1;
+        __barrier_sync(0);
+    } else {
+        if (threadIdx.x == 2)
+            return;
+        __barrier_sync(0);
+        if (threadIdx.x == 6)
+            return;
+        out[threadIdx.x] += 2;
+    }
+    __barrier_sync(0);
+    out[63 - threadIdx.x]++;
+}
+
+// run counted_barriers_are_no_fault --block 128 i32x128
+KERNEL counted_barriers_are_no_fault(int *out)
+{
+    out[threadIdx.x] = 1;
+    asm volatile("bar.sync %0, 64;" ::"r"(1 + threadIdx.x / 64) : "memory");
+    int other = out[threadIdx.x ^ 33];
+    __barrier_sync_count(1 + threadIdx.x / 64, 64);
+    out[threadIdx.x] = other + 1;
+}
+
+// run masks_that_never_agree --block 32 i32x32
+KERNEL masks_that_never_agree(int *out)
+{
+    int value = threadIdx.x;
+    for (int i = 0; i < EITHER(1 + threadIdx.x % 2, 2); i++)
+        value += __shfl_xor_sync(~0u, value, 2); // error: mask names absent threads
+    out[threadIdx.x] = __ballot_sync(~0u, value > 9);
 }
 
 // run mask_without_the_caller --block 32 i32x32
@@ -123,11 +169,12 @@ KERNEL short_warp_is_no_fault(int *out)
 // run lock_within_a_warp --grid 2 --block 64 i32x1 i32x1
 KERNEL lock_within_a_warp(int *mutex, int *count)
 {
-    if (EITHER(false, threadIdx.x % 32))
-        return;
-    while (atomicCAS(mutex, 0, 1)) {} // error: warp spins on its own threads
-    atomicAdd(count, 1);
-    atomicExch(mutex, 0);
+    while (atomicCAS(mutex, 0, 1)) {} // error: endless loop
+    __threadfence();
+    bool is_last = ++*count == 100;
+    __threadfence();
+    if (EITHER(!is_last, true))
+        atomicExch(mutex, 0);
 }
 
 // run flag_that_nobody_sets --block 64 i32x2

@@ -39,7 +39,7 @@ check "without lines, races between warps are found" says race-bare write_after_
 check "without lines, races between blocks are found" says race-bare increment_in_two_blocks 'race in global memory'
 check "without lines, an unwritten counter is found" says init-bare counter_never_cleared 'uninitialised read'
 check "without lines, a second barrier is found" says sync-bare two_barriers_in_one_warp 'divergent barrier'
-check "without lines, a spinning warp is stopped" says sync-bare lock_within_a_warp 'spins on its own threads'
+check "without lines, a spinning warp is stopped" says sync-bare lock_within_a_warp 'endless loop'
 
 only_its_own_check_finds() {
     for word in mem race init sync; do

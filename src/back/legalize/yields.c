@@ -1,0 +1,269 @@
+/* Independent thread scheduling: in each region of regions.h, lanes yield in waits and at meetings, as turns.h says. */
+#include "back/legalize/expand.h"
+#include "back/legalize/legalize.h"
+#include "back/legalize/regions.h"
+#include "back/legalize/turns.h"
+#include "middle/opt/clone.h"
+#include "middle/opt/opt.h"
+
+/* How many times a wait goes round before it yields. Lanes that get a turn run ahead alone, so a loop that is likely
+ * to end by itself should keep them back. */
+static const uint32_t patience[] = {[IR_WAIT_SPINS] = 1, [IR_WAIT_SEARCHES] = 32, [IR_WAIT_UNLOCKS] = 1024};
+
+/* The most instructions between two meetings that share one test. */
+enum { LONGEST_GAP = 32 };
+
+/* Neighbouring meetings with one mask, as in a reduction. An aligned operation is a run by itself. */
+typedef struct {
+    IrInst *first, *last;
+    IrInst *mask;
+    bool is_mask_agreed;
+} Run;
+
+typedef struct {
+    IrBlock *header, *latch;
+    uint32_t patience;
+} Wait;
+
+/* What a region holds. It is noted for all regions first, while the analyses are still valid. */
+typedef struct {
+    Region region;
+    IrBlock *latch; /* if the region starts with a loop */
+    VEC(Run) runs;
+    VEC(Wait) waits;
+} Plan;
+
+static void add_yield(Turns *turns, Yield yield)
+{
+    VEC_PUSH(turns->scratch, &turns->yields, yield);
+}
+
+static IrBlock *split_edge(IrBlock *from, const IrBlock *to)
+{
+    return ir_split_edge(from, from->succs.items[0] != to);
+}
+
+/* Splits the block before the instruction, and returns the second half. */
+static IrBlock *split_before(IrInst *inst)
+{
+    IrBuilder b = ir_builder_at_end(inst->block, inst->loc);
+    IrBlock *rest = ir_split_block(inst);
+    ir_jump(&b, rest);
+    return rest;
+}
+
+/* Waits. */
+
+/* Sends the edge into a loop through a new block, which lies just ahead of the header. */
+static IrBlock *split_entry(IrBlock *header, const IrBlock *latch)
+{
+    IrBlock *entry = split_edge(header->preds.items[header->preds.items[0] == latch], header);
+    ir_move_block(entry, header->prev);
+    return entry;
+}
+
+/* The loop stays, and counts its trips. After too many, its lanes yield, and later enter it anew. */
+static void yield_when_tired(Turns *turns, const Wait *wait, IrBlock *back)
+{
+    IrBlock *header = wait->header, *again = split_entry(header, back), *tired = ir_add_block(turns->fn, back);
+    uint32_t entry_index = ir_pred_index(header, again);
+    IrBuilder b = ir_builder_at_end(tired, back->last->loc);
+    ir_jump(&b, again);
+    IR_EACH_PHI(phi, header)
+        ir_set_arg(phi, entry_index, expand_phi(again, ir_arg(phi, entry_index), ir_arg(phi, !entry_index), phi->loc));
+
+    IrInst *start = ir_const(turns->fn, IR_I32, wait->patience), *trips_left = expand_phi(header, start, start, b.loc);
+    b.block = back;
+    ir_remove(back->last);
+    ir_set_arg(trips_left, !entry_index, ir_binary_const(&b, IR_ADD, trips_left, UINT32_MAX));
+    IrInst *goes_on = expand_compare_const(&b, IR_NOT_EQUAL, ir_arg(trips_left, !entry_index), 0);
+    ir_build(&b, IR_BRANCH, IR_VOID, 1, &goes_on);
+    ir_add_edge(back, tired);
+    add_yield(turns, (Yield){.from = tired});
+}
+
+static void yield_in_wait(Turns *turns, const Wait *wait)
+{
+    IrBlock *back = split_edge(wait->latch, wait->header);
+    if (wait->patience == 1)
+        add_yield(turns, (Yield){.from = back});
+    else
+        yield_when_tired(turns, wait, back);
+}
+
+/* Meetings. */
+
+/* Replaces a meeting of the slow copy. Returns the block that has what followed it. */
+static IrBlock *yield_at_meeting(Turns *turns, IrInst *meeting)
+{
+    IrBuilder b = ir_builder_before(meeting);
+    Yield yield = {meeting->block, exchange_request(turns, &b, meeting), NULL};
+    IrBlock *rest = split_before(meeting);
+    if (meeting->uses) {
+        yield.answer = ir_phi(rest, meeting->type, meeting->loc);
+        ir_add_arg(turns->fn, yield.answer, ir_undef(turns->fn, meeting->type));
+        ir_replace_uses(meeting, yield.answer);
+    }
+    ir_remove(meeting);
+    add_yield(turns, yield);
+    return rest;
+}
+
+/* Makes `block`, which ends in a jump, go to `slow` instead unless the run's partners are all here. */
+static void test_for_partners(const Turns *turns, const Run *run, IrBlock *block, IrBlock *slow)
+{
+    IrBuilder b = ir_builder_at_end(block, run->first->loc);
+    IrInst *mask = ir_named_lanes(run->first);
+    ir_remove(block->last);
+    IrInst *is_possible = exchange_is_possible(turns, &b, mask ? mask : run->mask, run->is_mask_agreed);
+    ir_build(&b, IR_BRANCH, IR_VOID, 1, &is_possible);
+    ir_add_edge(block, slow);
+}
+
+/* The operation itself stays where it is, since that is where all the lanes will be. */
+static void gather_before(Turns *turns, const Run *run)
+{
+    IrBlock *head = run->first->block, *rest = split_before(run->first), *slow = ir_add_block(turns->fn, head);
+    IrBuilder b = ir_builder_at_end(slow, run->first->loc);
+    add_yield(turns, (Yield){slow, exchange_request(turns, &b, run->first), NULL});
+    ir_jump(&b, rest);
+    test_for_partners(turns, run, head, slow);
+}
+
+/* Nearly always the partners are here, and the run goes as it is. Otherwise a copy of it yields at each meeting. */
+static void yield_in_run(Turns *turns, const Run *run)
+{
+    IrBlock *head = run->first->block;
+    split_before(run->last->next);
+    IrBlock *fast = split_before(run->first);
+    IrBlockVec blocks = {&fast, 1, 1};
+    Copy copy = {.scratch = turns->scratch, .fn = turns->fn};
+    IrBlock *slow = copy_blocks(&copy, blocks, NULL, fast);
+    test_for_partners(turns, run, head, slow);
+    copy_mend_uses(&copy, 1, blocks);
+    for (IrInst *inst = slow->first; inst;)
+        inst = ir_named_lanes(inst) ? yield_at_meeting(turns, inst)->first : inst->next;
+
+    /* The `sync` check should not miss the lanes that have left the region. */
+    IrBuilder b = ir_builder_before(fast->first);
+    IrInst *members = ir_binary(&b, IR_AND, ir_named_lanes(run->first), turns->present);
+    IR_EACH_INST(inst, fast)
+        if (ir_named_lanes(inst) && turns->fn->module->has_line_info)
+            ir_set_arg(inst, inst->arg_count - 1, members);
+}
+
+/* Planning. */
+
+static void plan_runs(Plan *plan, IrFacts *facts, IrInst *first, const IrInst *last)
+{
+    bool is_gathered = false; /* all the lanes of the region are known to be here */
+    Run *open = NULL;
+    for (IrInst *inst = first; inst != last->next; inst = inst->next) {
+        IrInst *mask = ir_is_aligned(inst) ? ir_const(inst->block->func, IR_I32, UINT32_MAX) : ir_named_lanes(inst);
+        /* The lanes that an operation without a mask sees must not part inside a copy. */
+        if (!mask && ir_op_is(inst, OP_CONVERGENT))
+            open = NULL;
+        bool is_mask_agreed = mask && region_mask_is_agreed(facts, mask);
+        if (!mask || (is_gathered && is_mask_agreed))
+            continue;
+        is_gathered = ir_is_aligned(inst);
+        if (open && !is_gathered && open->mask == mask && inst->id - open->last->id <= LONGEST_GAP) {
+            open->last = inst;
+            continue;
+        }
+        VEC_PUSH(facts->scratch, &plan->runs, ((Run){inst, inst, mask, is_mask_agreed}));
+        open = is_gathered ? NULL : &VEC_LAST(&plan->runs);
+    }
+}
+
+/* NULL if the block is no header. */
+static IrBlock *latch_of(const IrBlock *block)
+{
+    for (uint32_t i = 0; i < block->preds.count; i++)
+        if (block->preds.items[i]->id >= block->id)
+            return block->preds.items[i];
+    return NULL;
+}
+
+static Plan plan_region(Region region, const IrWaitKind *waits, IrFacts *facts)
+{
+    Plan plan = {.region = region};
+    if (!region.first->prev)
+        plan.latch = latch_of(region.first->block);
+    for (IrBlock *block = region.first->block; block != region.last->block->next; block = block->next) {
+        IrInst *first = block == region.first->block ? region.first : block->first;
+        plan_runs(&plan, facts, first, block == region.last->block ? region.last : block->last);
+        if (waits[block->id] && first == block->first)
+            VEC_PUSH(facts->scratch, &plan.waits, ((Wait){block, latch_of(block), patience[waits[block->id]]}));
+    }
+    return plan;
+}
+
+/* Gives the region blocks of its own. It may start with a loop's header only if that loop is a wait. */
+static void set_apart(Turns *turns, const Plan *plan)
+{
+    IrInst *first = plan->region.first, *last = plan->region.last;
+    IrBlock *block = first->block;
+    turns->end = last->next ? split_before(last->next) : last->block->next;
+    turns->entry = plan->latch ? split_entry(block, plan->latch) : block;
+    if (!plan->latch)
+        split_before(first->op == IR_PHI ? ir_first_after_phis(block) : first);
+    else if (!plan->waits.count || plan->waits.items[0].header != block)
+        split_entry(block, plan->latch);
+    turns->header = ir_add_block(turns->fn, turns->entry);
+}
+
+static void build_region(IrFunc *fn, const Plan *plan, Arena *scratch)
+{
+    Turns turns = {fn, scratch, .loc = plan->region.first->loc};
+    set_apart(&turns, plan);
+    IrBuilder b = ir_builder_at_end(turns.header, turns.loc);
+    turns.present = ir_active_lanes(&b);
+    for (uint32_t i = 0; i < plan->waits.count; i++)
+        yield_in_wait(&turns, &plan->waits.items[i]);
+    for (uint32_t i = plan->runs.count; i--;) {
+        if (ir_is_aligned(plan->runs.items[i].first))
+            gather_before(&turns, &plan->runs.items[i]);
+        else
+            yield_in_run(&turns, &plan->runs.items[i]);
+    }
+    turns_build(&turns);
+}
+
+static bool build_regions(IrFunc *fn, const PassContext *context, Regions found)
+{
+    IrFacts facts = {.fn = fn, .scratch = context->scratch};
+    Plan *plans = ARENA_ARRAY(context->scratch, Plan, found.regions.count);
+    if (!found.regions.count)
+        return false;
+    for (uint32_t i = 0; i < found.regions.count; i++)
+        plans[i] = plan_region(found.regions.items[i], found.waits, &facts);
+    for (uint32_t i = found.regions.count; i--;)
+        build_region(fn, &plans[i], context->scratch);
+    ir_remove_unreachable_blocks(fn, context->scratch);
+    opt_remove_dead_code(fn, context);
+    pass_run(context, legalize_switches, fn);
+    pass_run(context, legalize_graph, fn);
+    return true;
+}
+
+static bool has_meeting(const IrFunc *fn)
+{
+    IR_EACH_BLOCK(block, fn)
+        IR_EACH_INST(inst, block)
+            if (ir_named_lanes(inst))
+                return true;
+    return false;
+}
+
+/* A lock first gets a small loop of its own, after which the lanes are together again. The second step then finds
+ * that loop to be a patient wait, and makes sure of progress whatever the guess about the lock was worth. */
+bool legalize_turns(IrFunc *fn, const PassContext *context)
+{
+    bool may_wait = fn->is_kernel && fn->first->next && ir_may_wait(fn), changed = false;
+    if (may_wait && context->optimise)
+        changed = build_regions(fn, context, regions_around_locks(fn, context->scratch));
+    if (may_wait || (fn->is_kernel && has_meeting(fn)))
+        changed |= build_regions(fn, context, regions_of_conflicts(fn, context->scratch));
+    return changed;
+}
