@@ -78,10 +78,10 @@ static void emit_ticket_lock(Generator *generator)
     emit(generator, U32, one_in(generator, 2) ? "atomicAdd(lock + 1, 1u);\n}\n" : "PEEK(lock + 1) = mine + 1;\n}\n");
 }
 
-/* One lane takes the lock for all in the mask, and they work under it together. */
+/* One lane takes the lock for all in the mask, and they work under it together. None may still want it for itself. */
 static void emit_shared_ownership(Generator *generator)
 {
-    emit(generator, U32, "{\nu32 *lock = locks[0];\nbool leads = t %% 32 == __ffs($M) - 1;\n");
+    emit(generator, U32, "{\nu32 *lock = locks[0];\nbool leads = t %% 32 == __ffs($M) - 1;\n__syncwarp($M);\n");
     emit(generator, U32, "if (leads)\nwhile (atomicCAS(lock, 0, 1))\nPAUSE;\n__syncwarp($M);\n__threadfence();\n");
     emit(generator, U32, "u32 part = __reduce_add_sync($M, $u);\nif (leads)\nPEEK(totals + 16) += part;\n");
     emit(generator, U32, "__threadfence();\n__syncwarp($M);\nif (leads)\natomicExch(lock, 0);\n}\n");
