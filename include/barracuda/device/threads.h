@@ -16,7 +16,11 @@ __BC_DEVICE void __barrier_sync_count(unsigned id, unsigned count)
 }
 __BC_DEVICE void __syncwarp(unsigned mask = 0xffffffff) { __builtin_warp_sync_among(mask); }
 
-__BC_DEVICE int __syncthreads_count(int predicate) { return (int)__builtin_named_barrier(0, 0, predicate != 0); }
+__BC_DEVICE int __syncthreads_count(int predicate)
+{
+    const unsigned __whole_block = 0;
+    return (int)__builtin_named_barrier(0, __whole_block, predicate != 0);
+}
 __BC_DEVICE int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
 __BC_DEVICE int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 

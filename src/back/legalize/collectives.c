@@ -124,6 +124,7 @@ bool legalize_collectives(IrFunc *fn, const PassContext *context)
         else if (inst->op == IR_CONVERGE)
             ir_remove(inst);
     }
+    fn->is_scheduled = true;
     drop_masks(fn);
     expand_sweep(fn);
     if (fn->block_ids != block_ids)

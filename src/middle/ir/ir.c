@@ -214,7 +214,7 @@ bool ir_has_side_effect(const IrInst *inst)
     if (ir_op_is(inst, OP_WRITES | OP_TERMINATES) || inst->flags & IR_VOLATILE)
         return true;
     /* A lane that ignores the result of a meeting still has partners who wait for it. */
-    return inst->op == IR_CONVERGE || ir_named_lanes(inst);
+    return inst->op == IR_CONVERGE || (ir_named_lanes(inst) && !inst->block->func->is_scheduled);
 }
 
 bool ir_allows_order(IrOp op, IrOrder order)

@@ -32,6 +32,7 @@ static IrInst *shared_words(Barriers *barriers, IrFunc *fn, IrGlobal **variable,
 {
     if (!*variable) {
         *variable = ir_add_global(barriers->module, name, IR_PTR_SHARED);
+        (*variable)->loc = fn->loc;
         (*variable)->size = 4 * (uint64_t)count;
         (*variable)->align = count > 1 ? 8 : 4;
     }

@@ -103,7 +103,7 @@ __global__ void warps(int *out, int lane, unsigned some)
     __syncwarp(some);                            //= warp_sync mask in sgpr
     v += __shfl(v, 7);
     asm volatile("bar.warp.sync 0xfff;");        //= warp_sync mask 0xfff
-    cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block()).sync(); //= warp_sync
+    cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block()).sync(); //= warp_sync mask in vgpr
     out[threadIdx.x] = v;                        //= plain 0+4 align 4
 }
 
