@@ -89,7 +89,8 @@ static void leave_to_host(Driver *driver, const HostHalf *half, Unit *unit, IrMo
     Names written = {.arena = driver->arena};
     for (uint32_t i = 0; i < unit->variables.count; i++) {
         const Variable *variable = unit->variables.items[i];
-        if (layout_is_immutable(variable->type) && outline_may_take_address(&half->outline, variable->decl.name->text))
+        bool is_shared = driver->options.is_relocatable && !variable->is_internal;
+        if (is_shared || outline_may_take_address(&half->outline, variable->decl.name->text))
             names_get(&written, mangle_variable(unit, variable));
     }
     for (uint32_t i = 0; written.count && i < module->globals.count; i++) {

@@ -34,6 +34,7 @@ static size_t symbol_length(const char *text)
 
 typedef struct {
     const Name *caller, *callee;
+    bool is_indirect;
 } Call;
 
 typedef struct {
@@ -117,7 +118,7 @@ static void read_label(Reader *r, const char *line)
 /* Calls and jumps, on x86-64 and AArch64. With -fno-plt, a `*` comes first. */
 static const char *callee_of(const char *line)
 {
-    static const char *const mnemonics[] = {"call", "callq", "jmp", "jmpq", "bl", "b"};
+    static const char *const mnemonics[] = {"call", "callq", "jmp", "jmpq", "bl", "b", "blr", "br"};
     for (size_t i = 0; i < COUNT_OF(mnemonics); i++) {
         const char *operand = operand_of(line, mnemonics[i]);
         if (operand)
@@ -141,29 +142,40 @@ static void read_line(Reader *r, const char *line)
             *map_slot(r->arena, &r->device_functions, read_symbol(r, alias)->id) = r;
     }
     const char *callee = *text == 'c' || *text == 'j' || *text == 'b' ? callee_of(text) : NULL;
-    if (!callee || !symbol_length(callee) || !r->label)
+    if (!callee || !r->label)
         return;
-    Call call = {r->label, read_symbol(r, callee)};
+    bool is_indirect = callee[-1] == '*' ? !strstr(arena_text(r->arena, callee, strcspn(callee, "\n")), "@GOT")
+                                         : operand_of(text, "blr") || operand_of(text, "br");
+    Call call = {r->label, read_symbol(r, callee), is_indirect};
     if (name_is(call.callee, REWRITE_TRAP))
         *map_slot(r->arena, &r->device_functions, call.caller->id) = r;
     else
         VEC_PUSH(r->arena, &r->calls, call);
 }
 
-/* A stub may have been inlined, which leaves its call of the runtime. */
+/* What one function calls. A stub that was inlined leaves its call of the runtime. */
+typedef struct {
+    uint32_t configurations, launches, indirect_calls;
+} Tally;
+
 static void weigh_calls(Reader *r)
 {
-    uint32_t configurations = 0, launches = 0;
+    HostEvidence *evidence = &r->result.evidence;
+    Tally *tallies = ARENA_ARRAY(r->arena, Tally, r->symbols.count);
     for (uint32_t i = 0; i < r->calls.count; i++) {
         const Name *caller = r->calls.items[i].caller, *callee = r->calls.items[i].callee;
         bool is_thunk = !strncmp(caller->text, "_ZT", 3);
-        r->result.evidence.calls_device_function |=
+        evidence->calls_device_function |=
             map_get(&r->device_functions, callee->id) && !map_get(&r->device_functions, caller->id) && !is_thunk;
-        configurations += name_is(callee, "__barracudaPushLaunch");
-        launches +=
+        Tally *tally = &tallies[caller->id];
+        tally->configurations += name_is(callee, "__barracudaPushLaunch");
+        tally->launches +=
             map_get(&r->stubs, callee->id) || (name_is(callee, "__barracudaLaunch") && !map_get(&r->stubs, caller->id));
+        tally->indirect_calls += r->calls.items[i].is_indirect;
     }
-    r->result.evidence.has_unpaired_launch = configurations != launches;
+    for (const Tally *tally = tallies; tally < tallies + r->symbols.count; tally++)
+        evidence->has_unpaired_launch |=
+            tally->launches > tally->configurations || tally->configurations > tally->launches + tally->indirect_calls;
 }
 
 static int compare_instances(const void *a, const void *b)

@@ -18,7 +18,7 @@ typedef VEC(HostInstance) HostInstanceVec;
 typedef struct {
     bool calls_device_function; /* from a function that is not one itself */
     bool reads_thread_index;
-    bool has_unpaired_launch; /* there are not as many calls of stubs as configurations */
+    bool has_unpaired_launch; /* a function has more calls of stubs than configurations, or fewer */
 } HostEvidence;
 
 typedef struct {

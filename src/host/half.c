@@ -27,14 +27,16 @@ static void launch_compiler(HostHalf *half, const char *extra_flag)
     command_launch(half->host, command);
 }
 
-static bool write_plain(HostHalf *half)
+static bool write_plain(HostHalf *half, bool prunes)
 {
     Diags *diags = half->host->diags;
+    uint32_t earlier_errors = diags->error_count;
     Editor editor = editor_open(diags, &half->text);
     half->kernels = host_rewrite(&editor, NULL);
-    prune_library(&editor);
+    if (prunes)
+        prune_library(&editor);
     Buffer plain = editor_finish(&editor);
-    return !diags->error_count && io_write(diags, half->plain_path, &plain);
+    return diags->error_count == earlier_errors && io_write(diags, half->plain_path, &plain);
 }
 
 bool half_rewrite(HostHalf *half)
@@ -49,7 +51,7 @@ bool half_rewrite(HostHalf *half)
         half->outline = outline_read(host->diags, &half->text);
     half->plain_path = command_temporary(host, input, ".host.ii");
     half->assembly_path = command_temporary(host, input, ".host.s");
-    if (!write_plain(half))
+    if (host->diags->error_count || !write_plain(half, true))
         return false;
     launch_compiler(half, NULL);
     return true;
@@ -61,7 +63,8 @@ static void await_compiler(HostHalf *half)
     half->messages = command_messages(&half->compilation);
 }
 
-/* nvcc accepts `typedef Box<T> Box;` in a class, and spells it out for g++, which calls that a change of meaning. */
+/* nvcc accepts `Shape Shape;` in a class, and spells it out for g++, which calls that a change of meaning. The rewriter
+ * does so too, but only where it is sure what the name means. */
 static bool only_changes_meaning(Arena *arena, const char *messages)
 {
     bool has_error = false;
@@ -100,6 +103,11 @@ bool half_finish(HostHalf *half)
 {
     Host *host = half->host;
     await_compiler(half);
+    /* The messages should come from the library as the user knows it, with all its candidates and suggestions. */
+    if (half->status > 0 && !only_changes_meaning(host->arena, half->messages) && write_plain(half, false)) {
+        launch_compiler(half, NULL);
+        await_compiler(half);
+    }
     if (half->status > 0 && only_changes_meaning(host->arena, half->messages)) {
         launch_compiler(half, "-fpermissive");
         await_compiler(half);

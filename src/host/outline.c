@@ -66,6 +66,12 @@ static void note_use(Outliner *o, const Token *token)
         add_role(o, token->name, ROLE_USED_WHOLE);
 }
 
+static void note_uses(Outliner *o, const Skimmed *declaration)
+{
+    for (const Token *token = declaration->start; token < declaration->end; token++)
+        note_use(o, token);
+}
+
 /* A lambda or a local class's member that is marked for the device is not part of the function around it. */
 static void mark_host_code(Outliner *o, const Skimmed *function)
 {
@@ -101,7 +107,8 @@ static void add_function(Outliner *o, const Skimmed *function, bool is_in_class)
     Outlined entry = {*function, ROLE_HOST_FUNCTION, find_qualifier(function), false};
     const Name *name = function->name->name;
     bool is_constexpr = skim_has_specifier(function, TOKEN_KW_CONSTEXPR);
-    bool is_for_device = skim_has_specifier(function, TOKEN_KW_DEVICE);
+    bool is_for_device =
+        skim_has_specifier(function, TOKEN_KW_DEVICE) || (entry.qualifier && entry.qualifier->kind == TOKEN_KW_DEVICE);
     bool is_template = function->start->kind == TOKEN_KW_TEMPLATE;
     if (skim_has_specifier(function, TOKEN_KW_GLOBAL)) {
         entry.role = ROLE_KERNEL;
@@ -118,6 +125,8 @@ static void add_function(Outliner *o, const Skimmed *function, bool is_in_class)
                              !(may_be_redeclared && outline_has_role(&o->outline, name, ROLE_DEVICE_ELSEWHERE));
     if (entry.is_only_for_host)
         mark_host_code(o, function);
+    else if (!entry.qualifier)
+        note_uses(o, function);
     add_role(o, name, entry.role);
     VEC_PUSH(o->arena, &o->outline.declarations, entry);
 }
@@ -126,8 +135,8 @@ static void add_function(Outliner *o, const Skimmed *function, bool is_in_class)
 static void add_variables(Outliner *o, const Skimmed *declaration)
 {
     const Token *qualifier = find_qualifier(declaration);
-    for (const Token *token = declaration->start; !qualifier && token < declaration->end; token++)
-        note_use(o, token);
+    if (!qualifier)
+        note_uses(o, declaration);
     if (!qualifier || skim_has_specifier(declaration, TOKEN_KW_MANAGED))
         return;
     bool is_in_initializer = false;

@@ -10,6 +10,7 @@
 typedef struct {
     const char *scope;        /* the namespaces around what it holds */
     const Token *declaration; /* the start of the one that it is part of */
+    bool is_namespace;
 } Brace;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     const Token *insertion;   /* where device functions can be declared */
     const Token *checked;     /* names before this have been looked for in the library */
     Map declared;
+    Map template_scopes; /* by name: the namespace of the one template of types that has it, or "" */
     IndexVec kernels;
 } Rewriter;
 
@@ -36,8 +38,9 @@ Skimmed qualified_function(const Token *start, const Token *qualifier)
     Skimmed found = skim_declaration(qualifier);
     if (!is_in_lambda(qualifier))
         found.start = start;
-    if (qualifier[1].kind == TOKEN_LBRACE)
-        found.body = qualifier + 1;
+    const Token *next = qualifier + 1 + (qualifier[1].kind == TOKEN_KW_HOST);
+    if (next->kind == TOKEN_LBRACE)
+        found.body = next;
     else if (found.kind != SKIMMED_FUNCTION)
         found.body = NULL;
     return found;
@@ -206,8 +209,8 @@ static void rewrite_launch(Rewriter *r, const Token *opener)
 static void open_brace(Rewriter *r, const Token *brace)
 {
     const Token *token = r->declaration + (r->declaration->kind == TOKEN_KW_INLINE);
-    Brace opened = {VEC_LAST(&r->braces).scope, r->declaration};
-    if (token->kind == TOKEN_KW_NAMESPACE)
+    Brace opened = {VEC_LAST(&r->braces).scope, r->declaration, token->kind == TOKEN_KW_NAMESPACE};
+    if (opened.is_namespace)
         for (; token < brace; token = token_skip(token))
             if (token->kind == TOKEN_IDENTIFIER)
                 opened.scope = arena_printf(r->editor->arena, "%s%s::", opened.scope, token->name->text);
@@ -225,6 +228,30 @@ static void close_brace(Rewriter *r, const Token *brace)
     r->declaration = goes_on ? outer : brace + 1;
 }
 
+/* From the `struct`, `class`, `union` or `using` that follows a template's parameters. */
+static void note_template(Rewriter *r, const Token *key)
+{
+    const Token *name = skim_attributes(key + 1);
+    if (name->kind != TOKEN_IDENTIFIER || name[1].kind == TOKEN_SCOPE)
+        return;
+    bool is_parameter = r->declaration->kind != TOKEN_KW_TEMPLATE || skim_step(r->declaration) != key;
+    const char *scope = VEC_LAST(&r->braces).is_namespace && !is_parameter ? VEC_LAST(&r->braces).scope : "";
+    void **known = map_slot(r->editor->arena, &r->template_scopes, name->name->id);
+    *known = !*known || !strcmp(*known, scope) ? (void *)scope : "";
+}
+
+/* In a class, g++ refuses `typedef Box<T> Box;` and `using Box = Box<T>;`, which nvcc accepts and CUB is full of. It
+ * has nothing against `::cub::Box<T>`. */
+static void qualify_renamed_template(Rewriter *r, const Token *name)
+{
+    if (name->kind != TOKEN_IDENTIFIER || name[1].kind != TOKEN_LESS)
+        return;
+    const Token *alias = name[-1].kind == TOKEN_ASSIGN ? name - 2 : skim_step(name);
+    const char *scope = alias->name == name->name ? map_get(&r->template_scopes, name->name->id) : NULL;
+    if (scope && *scope)
+        editor_insert_before(r->editor, name, arena_printf(r->editor->arena, " %s", scope));
+}
+
 static void replace(Rewriter *r, const Token *token, const char *text)
 {
     editor_erase(r->editor, token, token + 1);
@@ -234,7 +261,16 @@ static void replace(Rewriter *r, const Token *token, const char *text)
 
 static void visit(Rewriter *r, const Token *token)
 {
-    switch (token->kind) {
+    TokenKind kind = token->kind;
+    bool is_key = kind == TOKEN_KW_STRUCT || kind == TOKEN_KW_CLASS || kind == TOKEN_KW_UNION || kind == TOKEN_KW_USING;
+    if (skim_closes_angle(token - 1) && (is_key || (kind == TOKEN_KW_TYPENAME && skim_step(r->declaration) > token)))
+        note_template(r, token);
+    switch (kind) {
+    case TOKEN_KW_TYPEDEF: qualify_renamed_template(r, token + 1); break;
+    case TOKEN_KW_USING:
+        if (token[1].kind == TOKEN_IDENTIFIER && token[2].kind == TOKEN_ASSIGN)
+            qualify_renamed_template(r, token + 3);
+        break;
     case TOKEN_SEMICOLON: r->declaration = token + 1; break;
     case TOKEN_LBRACE: open_brace(r, token); break;
     case TOKEN_RBRACE: close_brace(r, token); break;
@@ -276,7 +312,7 @@ IndexVec host_rewrite(Editor *editor, const char *(*mark_intrinsic)(Arena *, con
     Rewriter r = {.editor = editor, .mark_intrinsic = mark_intrinsic};
     vocabulary_init(&r.vocabulary, source->names, editor->diags);
     r.declaration = r.checked = source->tokens;
-    VEC_PUSH(arena, &r.braces, ((Brace){"::", r.declaration}));
+    VEC_PUSH(arena, &r.braces, ((Brace){"::", r.declaration, true}));
     for (const Token *token = source->tokens; token->kind != TOKEN_END;) {
         if (token == r.erased_body) {
             r.declaration = token = token_skip(token);

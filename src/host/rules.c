@@ -1,4 +1,5 @@
 #include "host/rules.h"
+#include "host/prune.h"
 #include "host/rewrite.h"
 
 #include <stdlib.h>
@@ -184,6 +185,7 @@ Buffer rules_write_probe(Diags *diags, const Suspicions *suspicions)
     for (uint32_t i = 0; i < outline->declarations.count; i++)
         mark_declaration(&editor, suspicions, &outline->declarations.items[i]);
     host_rewrite(&editor, mark_intrinsic);
+    prune_library(&editor);
     return editor_finish_by_token(&editor, PROBE_PATH);
 }
 

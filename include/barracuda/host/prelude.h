@@ -1,6 +1,10 @@
 /* prelude.h - read before every CUDA file by the host compiler: what nvcc includes unasked, and what stubs call. */
 #pragma once
 #pragma GCC system_header
+/* nvcc accepts `typedef Box<T> Box;` in a class. */
+#if __GNUC__ >= 13 && !defined __clang__
+#pragma GCC diagnostic ignored "-Wchanges-meaning"
+#endif
 #include <assert.h>
 #include <cmath>
 #include <ctype.h>

@@ -256,6 +256,10 @@ static const Mangled *read_unqualified(Reader *r, const Mangled *scope)
         name.kind = MANGLED_OTHER;
     } else if (accept(r, "li")) {
         name.text = arena_printf(r->arena, "operator\"\"%s", read_identifier(r));
+    } else if (accept(r, "CI")) { /* an inherited constructor: a digit, and the base */
+        r->next += at_digit(r);
+        name.owner = nested(r, read_type);
+        name.kind = MANGLED_OTHER;
     } else if (accept_any(r, "C1 C2 C3 C4 C5 D0 D1 D2 D4 D5")) {
         name.kind = MANGLED_OTHER;
     } else if (!(name.op = read_operator(r, &(uint32_t){0}))) {

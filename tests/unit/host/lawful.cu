@@ -32,6 +32,8 @@ struct Sizes {
 // A member may take the name of the template that it names.
 template <class T> struct Exchange { T value; };
 template <class T> struct Load { typedef Exchange<T> Exchange; Exchange exchange; };
+struct Shape { int sides; };
+struct Tile { Shape Shape; };
 
 __device__ int sum(int one)
 {

@@ -62,6 +62,19 @@ check "a launch with no block" says_of 1 '__global__ void k() {}
 void f() { k<<<1>>>(); } // error: too few arguments'
 check "warnings in device code" says "$here/mistakes.cu" 0
 
+# Without the retry that any other change of meaning costs, and without mistaking a member for its namesake.
+renames_templates() {
+    cat >renames.cu <<'END'
+namespace n { template <class T> struct Box { T a; }; template <class T> struct Bag { T a; }; }
+template <class T> struct Pot { T a; };
+namespace n { struct User { using Box = Box<int>; typedef Bag<Box> Bag; }; }
+struct Base { template <class T> struct Pot { T a, b; }; };
+int main() { struct Local : Base { void f() { typedef Pot<int> Pot; printf("%zu\n", sizeof(Pot) + sizeof(n::User::Bag)); } }; Local().f(); }
+END
+    builds_and_prints 12 -v renames.cu 2>commands && ! grep -e -fpermissive commands
+}
+check "a member may take the name of the template that it names" renames_templates
+
 stops_with_reason() {
     printf '%s\n' '__device__ int f() { return 0; } int (*volatile p)() = f; int main() { return p(); }' >late.cu &&
         "$barracuda" late.cu -o late && ! ./late 2>messages && grep "__device__ function was called on the host" messages
