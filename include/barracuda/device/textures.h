@@ -54,7 +54,10 @@ __BC_DEVICE __barracuda_sample<_N> __barracuda_texel_at(const __barracuda_image 
 #pragma unroll
     for (int axis = 0; axis < _D; axis++) {
         int i = index[axis], last = image.size[axis] - 1, mode = image.address_mode[axis];
-        inside[axis] = mode == cudaAddressModeWrap ? (i < 0 ? last : i > last ? 0 : i) : min(max(i, 0), last);
+        int before = mode == cudaAddressModeMirror ? ~i : 0, after = last; /* what stands for an index off each end */
+        if (mode == cudaAddressModeWrap)
+            before = last, after = 0;
+        inside[axis] = i > last ? after : min(i < 0 ? before : i, last);
         is_border |= mode == cudaAddressModeBorder && inside[axis] != i;
     }
     const char *texel = __barracuda_row(image, inside[1], inside[2]) +
@@ -73,18 +76,22 @@ __BC_DEVICE __barracuda_sample<_N> __barracuda_texel_at(const __barracuda_image 
     return sample;
 }
 
-/* Turns a coordinate into the index of a texel and, if it is filtered, the weight of the next one in 256ths. */
+/* Weights have 8 fractional bits, and a tie goes up. */
+__BC_DEVICE float __barracuda_weight(float fraction) { return floorf(fmaf(fraction, 256, 0.5f)) * 0x1p-8f; }
+
+/* Turns a coordinate into the index of a texel and, if it is filtered, the weight of the next one. It is the index that
+ * is mirrored, not the coordinate, so a coordinate on the edge of two texels always belongs to the one on its right. */
 __BC_DEVICE int __barracuda_locate(const __barracuda_image &image, int axis, float x, bool is_filtered, float &weight)
 {
     float size = image.size[axis];
     if (image.address_mode[axis] == cudaAddressModeWrap)
         x = fminf(x - floorf(x), 0x1.fffffep-1f);
     if (image.address_mode[axis] == cudaAddressModeMirror)
-        x = fabsf(x - 2 * rintf(x * 0.5f));
+        x -= 2 * rintf(x * 0.5f);
     if (image.has_normalized_coordinates)
         x = __fmul_rn(x, size);
-    x = fminf(fmaxf(x, -1.0f), size + 1) - (is_filtered ? 0.5f : 0.0f);
-    weight = rintf((x - floorf(x)) * 256) * 0x1p-8f;
+    x = fminf(fmaxf(x, -size), size + 1) - (is_filtered ? 0.5f : 0.0f);
+    weight = __barracuda_weight(x - floorf(x));
     return (int)floorf(x);
 }
 
@@ -152,7 +159,7 @@ __BC_DEVICE _T __barracuda_fetch_level(cudaTextureObject_t object, __barracuda_p
     level = fminf(fmaxf(level + base.level_bias, base.least_level), base.greatest_level);
     level = fminf(fmaxf(level, 0.0f), (float)base.last_level);
     int first = (int)(base.blends_levels ? level : level + 0.5f);
-    float weight = base.blends_levels ? rintf((level - first) * 256) * 0x1p-8f : 0.0f;
+    float weight = base.blends_levels ? __barracuda_weight(level - first) : 0.0f;
     __barracuda_sample<count> sample = __barracuda_filter<count, _D>(__barracuda_image_of(object, first), place);
     if (weight != 0) {
         __barracuda_sample<count> next = __barracuda_filter<count, _D>(__barracuda_image_of(object, first + 1), place);
@@ -194,8 +201,9 @@ template <class _T> __BC_DEVICE _T __barracuda_fetch_linear(cudaTextureObject_t 
 template <class _T> __BC_DEVICE _T __barracuda_gather(cudaTextureObject_t object, float x, float y, int channel)
 {
     const __barracuda_image &image = __barracuda_image_of(object);
-    float weight;
-    int i = __barracuda_locate(image, 0, x, true, weight), j = __barracuda_locate(image, 1, y, true, weight);
+    float across, down;
+    int i = __barracuda_locate(image, 0, x, true, across), j = __barracuda_locate(image, 1, y, true, down);
+    i += across == 1, j += down == 1; /* a weight that rounds up to 1 is a weight of 0, one texel on */
     __barracuda_sample<4> gathered;
 #pragma unroll
     for (int corner = 0; corner < 4; corner++) {
