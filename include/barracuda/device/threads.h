@@ -32,4 +32,3 @@ __BC_DEVICE void __brkpt() { __builtin_trap(); }
 __BC_DEVICE void __trap() { __builtin_trap(); }
 /* CUDA allows any delay from none to twice what is asked. */
 __BC_DEVICE void __nanosleep(unsigned) { __builtin_sleep(); }
-__BC_DEVICE long long clock64() { return (long long)__builtin_clock(); }
