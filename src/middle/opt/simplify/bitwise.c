@@ -143,6 +143,9 @@ static IrInst *shift_by_constant(Simplifier *s, IrInst *inst)
         IrInst *shifted = ir_binary(s->b, inst->op, left(x), right(inst));
         return with_flags(ir_binary(s->b, IR_ADD, shifted, ir_binary(s->b, inst->op, right(x), right(inst))), exact);
     }
+    /* A mask that clears only bits that are shifted out, as when the low one of two bfloat16 becomes a float. */
+    if (inst->op == IR_SHL && has_constant(x, IR_AND) && !(~constant_of(x) & low_mask(width(x) - (unsigned)count)))
+        return ir_binary(s->b, IR_SHL, left(x), right(inst));
     /* A field that goes back to where it came from. */
     if (inst->op == IR_SHL && has_constant(x, IR_AND) && has_constant(left(x), IR_LSHR) &&
         constant_of(left(x)) == count)
