@@ -81,7 +81,8 @@ __BC_RANDOM void curand_init(unsigned long long seed, unsigned long long sequenc
 {
     unsigned __low = ((unsigned)seed ^ 0xaad26b49) * 1099087573, __high = ((unsigned)(seed >> 32) ^ 0xf7dcefdd) * 2591861531u;
     curandStateXORWOW __fresh = {6615241 + __low + __high,
-                                 {123456789 + __low, 362436069 ^ __low, 521288629 + __high, 88675123 ^ __high, 5783321 + __low}};
+                                 {123456789 + __low, 362436069 ^ __low, 521288629 + __high, 88675123 ^ __high, 5783321 + __low},
+                                 __kept_nothing, __kept_nothing, 0, 0};
     skipahead_sequence(sequence, &__fresh);
     skipahead(offset, &__fresh);
     *state = __fresh;
