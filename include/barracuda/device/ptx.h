@@ -284,3 +284,9 @@ __BC_DEVICE void __ptx_tld4(unsigned *texel, cudaTextureObject_t object, float x
 
 #pragma barracuda needed_by __ptx_suq
 __BC_DEVICE int __ptx_txq(unsigned long long object, int axis) { return __barracuda_image_of(object).size[axis]; }
+
+#pragma barracuda needed_by __ptx_sust
+__BC_DEVICE char *__ptx_suld_address(cudaSurfaceObject_t object, int x, int y, int z, int bytes, cudaSurfaceBoundaryMode mode)
+{
+    return __barracuda_surface_bytes(object, x, y, z, bytes, mode);
+}

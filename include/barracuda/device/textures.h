@@ -260,16 +260,20 @@ template <class _T> __BC_DEVICE void tex2Dgather(_T *result, cudaTextureObject_t
 }
 
 /* Surfaces count x in bytes. Gives null where the access is to be dropped. */
-template <class _T>
-__BC_DEVICE _T *__barracuda_surface_at(cudaSurfaceObject_t object, int x, int y, int z, cudaSurfaceBoundaryMode mode)
+__BC_DEVICE char *__barracuda_surface_bytes(cudaSurfaceObject_t object, int x, int y, int z, int bytes, cudaSurfaceBoundaryMode mode)
 {
     const __barracuda_image &image = __barracuda_image_of(object);
-    int last_x = image.size[0] * image.channel_count * image.channel_bytes - (int)sizeof(_T);
+    int last_x = image.size[0] * image.channel_count * image.channel_bytes - bytes;
     int inside_x = max(min(x, last_x), 0), inside_y = min(max(y, 0), image.size[1] - 1), inside_z = min(max(z, 0), image.size[2] - 1);
     bool is_outside = inside_x != x || inside_y != y || inside_z != z;
     if (last_x < 0 || (is_outside && mode == cudaBoundaryModeTrap))
         __builtin_trap();
-    return is_outside && mode == cudaBoundaryModeZero ? nullptr : (_T *)(__barracuda_row(image, inside_y, inside_z) + inside_x);
+    return is_outside && mode == cudaBoundaryModeZero ? nullptr : __barracuda_row(image, inside_y, inside_z) + inside_x;
+}
+template <class _T>
+__BC_DEVICE _T *__barracuda_surface_at(cudaSurfaceObject_t object, int x, int y, int z, cudaSurfaceBoundaryMode mode)
+{
+    return (_T *)__barracuda_surface_bytes(object, x, y, z, sizeof(_T), mode);
 }
 
 __BC_DEVICE cudaSurfaceObject_t __barracuda_surface(cudaSurfaceObject_t object) { return object; }

@@ -125,9 +125,53 @@ static void translate_query(Ptx *p)
     ptx_write(p, PTX_CALL(p, "__ptx_txq", read_object(p, 1, 1), ptx_word(p, MIN(axis, AXES - 1))));
 }
 
+/* Surfaces. */
+
+static void access_texel(Ptx *p, PtxData data, Place texel, bool is_load)
+{
+    const PtxOperand *elements = ptx_elements(p, !is_load, data.count);
+    for (uint32_t i = 0; i < data.count; i++) {
+        Place place = place_offset(p->e, texel, (int64_t)i * ir_type_bytes(data.type.ir));
+        if (is_load)
+            ptx_write_operand(p, &elements[i], ir_load(&p->e->b, data.type.ir, place.address, place.align), false);
+        else
+            ir_store(&p->e->b, place.address, ptx_read_operand(p, &elements[i], data.type.ir), place.align);
+    }
+}
+
+/* The library gives null where a store is to be dropped and a load gives zeros. */
+static void translate_surface(Ptx *p)
+{
+    Emitter *e = p->e;
+    bool is_load = ptx_is(p, "suld");
+    ptx_require(p, "b");
+    ptx_has(p, "ca cg cs cv wb wt");
+    Geometry geometry = take_geometry(p, "2d 1d 3d a1d a2d");
+    IrInst *mode = ptx_word(p, ptx_require(p, "zero clamp trap"));
+    PtxData data = ptx_data(p);
+    uint32_t size = data.count * ir_type_bytes(data.type.ir);
+    if (data.type.kind != PTX_INTEGER || size > 16)
+        ptx_fail(p, "this type is not supported");
+    Location where = read_location(p, is_load, geometry, IR_I32);
+    IrInst *address = PTX_CALL(p, "__ptx_suld_address", where.object, where.at[0], where.at[1],
+                               geometry.is_layered ? where.layer : where.at[2], ptx_word(p, size), mode);
+
+    IrBlock *inside = new_block(e), *outside = new_block(e), *done = new_block(e);
+    emit_branch(e, emit_is_nonzero(e, address), inside, outside);
+    start_block(e, inside);
+    access_texel(p, data, (Place){address, size, NULL}, is_load);
+    ir_jump(&e->b, done);
+    start_block(e, outside);
+    for (uint32_t i = 0; is_load && i < data.count; i++)
+        ptx_write_operand(p, &ptx_elements(p, 0, data.count)[i], emit_const(e, data.type.ir, 0), false);
+    enter_block(e, done);
+}
+
 bool ptx_texture(Ptx *p)
 {
-    static const PtxInstruction instructions[] = {
-        {"tex", translate_fetch}, {"tld4", translate_gather}, {"txq suq", translate_query}};
+    static const PtxInstruction instructions[] = {{"tex", translate_fetch},
+                                                  {"tld4", translate_gather},
+                                                  {"txq suq", translate_query},
+                                                  {"suld sust", translate_surface}};
     return ptx_dispatch(p, instructions, COUNT_OF(instructions));
 }
