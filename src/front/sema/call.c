@@ -161,8 +161,12 @@ Expr *build_construction(Sema *s, Type *type, const Call *call, const Candidate 
     require_callable(s, function, call->loc);
     if (!chosen->is_inherited)
         check_access(s, chosen->binding, call->loc);
-    ExprVec operands = {0};
-    pass_arguments(s, function->type, function, call->arguments, call->loc, &operands);
+    ExprVec arguments = call->arguments, operands = {0};
+    const Function *via = arguments.count == 1 ? chosen->conversions[1].via : NULL;
+    if (via && via->is_explicit && arguments.items[0]->kind != EXPR_BRACED)
+        arguments = expr_list(s, 1, direct_initialize(s, function->type->parameters.items[0], arguments, call->loc),
+                              NULL, NULL);
+    pass_arguments(s, function->type, function, arguments, call->loc, &operands);
     Expr *converted = converted_in_place(chosen, operands);
     if (converted)
         return converted;

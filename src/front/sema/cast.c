@@ -1,6 +1,7 @@
 /* Explicit conversions. Each attempt returns NULL if its kind of cast does not apply. */
 #include "front/sema/class.h"
 #include "front/sema/declare.h"
+#include "front/sema/layout.h"
 #include "front/sema/overload.h"
 #include "front/sema/template.h"
 
@@ -9,8 +10,9 @@ static Expr *retyped(Sema *s, Type *type, Expr *a)
 {
     if (type_is_reference(type) || a->type->unqualified != type->unqualified || expr_bit_field(a))
         return node_cast(s, CAST_NOOP, type, a);
-    if (a->is_null_literal || a->declared_type) {
+    if (a->is_null_literal || a->declared_type || (type->class && a->type != type)) {
         a = node_copy(s, a, a->loc);
+        a->type = type->class ? type : a->type;
         a->is_null_literal = false;
         a->declared_type = NULL;
     }
@@ -50,7 +52,26 @@ static Expr *member_pointer_to_base(Sema *s, Expr *value, Class *base, bool chec
 
 static bool drops_qualifiers(const Type *from, const Type *to)
 {
-    return from->qualifiers & ~to->qualifiers & QUALIFIERS_CV;
+    return !keeps_qualifiers(from, to);
+}
+
+static bool points(const Type *type)
+{
+    return type->kind == TYPE_POINTER || type->kind == TYPE_MEMBER_POINTER;
+}
+
+/* Of what two pointers or references lead to, at every level that both have, [expr.const.cast]/7. */
+static bool casts_away_const(const Type *from, const Type *to)
+{
+    for (bool all_const = true;; from = from->target, to = to->target) {
+        if (from->kind == TYPE_FUNCTION || to->kind == TYPE_FUNCTION)
+            return false;
+        if (drops_qualifiers(from, to) || (!all_const && drops_qualifiers(to, from)))
+            return true;
+        if (!points(from) || from->kind != to->kind)
+            return false;
+        all_const &= to->qualifiers & QUALIFIER_CONST;
+    }
 }
 
 /* Between a class and its bases, in either direction. */
@@ -67,20 +88,19 @@ static Expr *along_hierarchy(Sema *s, Expr *a, const Type *from, const Type *to,
 
 static bool converts_directly(Sema *s, Type *type, Expr *a)
 {
-    if (classify_conversion(s, a, type, true).rank != RANK_NONE)
-        return true;
-    if (a->type->kind != TYPE_CLASS)
-        return type->kind == TYPE_BOOL && a->type->kind == TYPE_NULLPTR;
-    Call call = user_conversion_call(s, a, type, true);
-    Candidate best;
-    return call_resolve(s, &call, &best) != RESOLVED_NONE;
+    return classify_direct(s, a, type).rank != RANK_NONE;
 }
 
 static Expr *static_to_reference(Sema *s, Type *type, Expr *a, bool is_c_style)
 {
-    bool keeps_place =
-        a->category == LVALUE || (a->category == XVALUE && (is_c_style || reference_takes_rvalues(type)));
-    Expr *place = keeps_place && !expr_bit_field(a) ? along_hierarchy(s, a, a->type, type->target, is_c_style) : NULL;
+    bool keeps_place = a->category == LVALUE ||
+                       (type->kind == TYPE_RVALUE_REFERENCE && (a->category == XVALUE || a->type->class)) ||
+                       (a->category == XVALUE && is_c_style && reference_takes_rvalues(type));
+    bool is_related =
+        reference_distance(s, a->type, type->target) >= 0 || reference_distance(s, type->target, a->type) >= 0;
+    Expr *place = keeps_place && is_related && !expr_bit_field(a)
+                      ? along_hierarchy(s, to_glvalue(s, a), a->type, type->target, is_c_style)
+                      : NULL;
     if (!place && converts_directly(s, type, a))
         place = direct_initialize(s, type, expr_list(s, 1, a, NULL, NULL), a->loc);
     return place ? retyped(s, type, place) : NULL;
@@ -95,15 +115,17 @@ static Expr *try_static(Sema *s, Type *type, Expr *a, bool is_c_style)
     Type *from = type_decayed(s->types, a->type);
     if (type->kind == TYPE_POINTER && from->kind == TYPE_POINTER) {
         Expr *value = to_prvalue(s, a);
-        bool is_from_void =
-            from->target->kind == TYPE_VOID && (is_c_style || !drops_qualifiers(from->target, type->target));
+        bool is_from_void = from->target->kind == TYPE_VOID && type->target->kind != TYPE_FUNCTION &&
+                            (is_c_style || !drops_qualifiers(from->target, type->target));
         Expr *moved = is_from_void ? value : along_hierarchy(s, value, from->target, type->target, is_c_style);
         if (moved)
             return retyped(s, type, moved);
     }
-    if (type->kind == TYPE_MEMBER_POINTER && from->kind == TYPE_MEMBER_POINTER && type->target == from->target &&
+    if (type->kind == TYPE_MEMBER_POINTER && from->kind == TYPE_MEMBER_POINTER &&
+        type->target->unqualified == from->target->unqualified &&
+        (is_c_style || !drops_qualifiers(from->target, type->target)) &&
         class_distance(s, from->owner->class, type->owner->class) > 0)
-        return member_pointer_to_base(s, to_prvalue(s, a), type->owner->class, !is_c_style);
+        return retyped(s, type, member_pointer_to_base(s, to_prvalue(s, a), type->owner->class, !is_c_style));
     if ((type_is_arithmetic(type) || type->kind == TYPE_ENUM) && (type_is_arithmetic(from) || from->kind == TYPE_ENUM))
         return retyped(s, type, to_arithmetic(s, to_prvalue(s, a), type));
     if (type->kind == TYPE_CLASS || converts_directly(s, type, a))
@@ -111,16 +133,20 @@ static Expr *try_static(Sema *s, Type *type, Expr *a, bool is_c_style)
     return NULL;
 }
 
-static Expr *try_const(Sema *s, Type *type, Expr *a)
+static Expr *try_const(Sema *s, Type *type, Expr *a, bool is_c_style)
 {
+    if (!type->target || type->target->kind == TYPE_FUNCTION)
+        return NULL;
     if (type_is_reference(type)) {
         bool has_place =
             a->category == LVALUE || (type->kind == TYPE_RVALUE_REFERENCE && (a->category == XVALUE || a->type->class));
-        return has_place && types_are_similar(a->type, type->target) ? retyped(s, type, to_glvalue(s, a)) : NULL;
+        has_place |= is_c_style && reference_takes_rvalues(type) && type_is_scalar(a->type);
+        return has_place && !expr_bit_field(a) && types_are_similar(a->type, type->target)
+                   ? retyped(s, type, to_glvalue(s, a))
+                   : NULL;
     }
-    bool is_pointer = type->kind == TYPE_POINTER || type->kind == TYPE_MEMBER_POINTER;
-    return is_pointer && types_are_similar(type_decayed(s->types, a->type), type) ? retyped(s, type, to_prvalue(s, a))
-                                                                                  : NULL;
+    return points(type) && types_are_similar(type_decayed(s->types, a->type), type) ? retyped(s, type, to_prvalue(s, a))
+                                                                                    : NULL;
 }
 
 static Expr *try_reinterpret(Sema *s, Type *type, Expr *a, bool is_c_style)
@@ -128,7 +154,7 @@ static Expr *try_reinterpret(Sema *s, Type *type, Expr *a, bool is_c_style)
     require_typed(s, a);
     if (type_is_reference(type)) {
         bool is_allowed =
-            a->category != PRVALUE && !expr_bit_field(a) && (is_c_style || !drops_qualifiers(a->type, type->target));
+            a->category != PRVALUE && !expr_bit_field(a) && (is_c_style || !casts_away_const(a->type, type->target));
         return is_allowed ? node_cast(s, CAST_REINTERPRET, type, a) : NULL;
     }
     Type *from = type_decayed(s->types, a->type);
@@ -138,13 +164,17 @@ static Expr *try_reinterpret(Sema *s, Type *type, Expr *a, bool is_c_style)
          is_from_integer = type_is_integer(from) || from->kind == TYPE_ENUM;
     if (from == type->unqualified && (is_from_integer || from->kind == TYPE_MEMBER_POINTER))
         return retyped(s, type, to_prvalue(s, a));
-    if (type->kind == TYPE_POINTER && is_from_pointer && !is_c_style && drops_qualifiers(from->target, type->target))
+    if (points(type) && type->kind == from->kind && !is_c_style && casts_away_const(from->target, type->target))
         return NULL;
+    if (type->kind == TYPE_MEMBER_POINTER && from->kind == TYPE_MEMBER_POINTER)
+        return type_is_method_pointer(type) == type_is_method_pointer(from) ? retyped(s, type, to_prvalue(s, a)) : NULL;
     if (type->kind == TYPE_POINTER && is_from_integer)
         return node_cast(s, CAST_REINTERPRET, type, to_arithmetic(s, to_prvalue(s, a), basic_type(s, TYPE_ULONG)));
     if (type->kind == TYPE_POINTER && is_from_pointer)
         return node_cast(s, CAST_REINTERPRET, type, to_prvalue(s, a));
-    if (type_is_integer(type) && (is_from_pointer || from->kind == TYPE_NULLPTR))
+    /* Like nvcc, we let an address be cut short, except where that decides whether a template is chosen. */
+    if (type_is_integer(type) && (is_from_pointer || from->kind == TYPE_NULLPTR) &&
+        (type->kind >= TYPE_LONG || !s->context.is_substituting))
         return to_arithmetic(s, node_cast(s, CAST_REINTERPRET, basic_type(s, TYPE_ULONG), to_prvalue(s, a)), type);
     return NULL;
 }
@@ -160,7 +190,7 @@ Expr *expr_cast(Sema *s, CastStyle style, Type *type, Expr *a, SourceLoc loc)
     bool is_c_style = style == CAST_STYLE_C;
     Expr *result = NULL;
     if (is_c_style || style == CAST_STYLE_CONST)
-        result = try_const(s, type, a);
+        result = try_const(s, type, a, is_c_style);
     if (!result && (is_c_style || style == CAST_STYLE_STATIC))
         result = try_static(s, type, a, is_c_style);
     if (!result && (is_c_style || style == CAST_STYLE_REINTERPRET))
@@ -186,6 +216,8 @@ Expr *expr_construct(Sema *s, Type *type, Initializer initializer, SourceLoc loc
         return expr_cast(s, CAST_STYLE_C, type, initializer.arguments.items[0], loc);
     if (type->kind == TYPE_VOID)
         return expr_cast(s, CAST_STYLE_C, type, node_integer(s, basic_type(s, TYPE_INT), 0, loc), loc);
+    if (type->kind == TYPE_ARRAY && !has_braces)
+        sema_fail(s, loc, "an array is initialised with a braced list");
     require_concrete(s, type, loc);
     Expr *value = initialize(s, type, initializer, loc);
     value = retyped(s, type->is_unbounded ? value->type : type, value);

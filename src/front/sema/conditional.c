@@ -1,6 +1,6 @@
 /* The conditional operator, [expr.cond]. */
 #include "front/sema/class.h"
-#include "front/sema/overload.h"
+#include "front/sema/rival.h"
 
 static bool is_pointer_like(const Type *type)
 {
@@ -27,15 +27,16 @@ static Type *with_qualifiers_of(Sema *s, const Type *type, const Type *other)
 
 Type *composite_pointer_type(Sema *s, const Expr *a, const Expr *b)
 {
-    if (is_null_constant(a) && is_pointer_like(b->type))
-        return b->type;
-    if (is_null_constant(b) && is_pointer_like(a->type))
-        return a->type;
-    if (!is_pointer_like(a->type) || a->type->kind != b->type->kind)
+    Type *first = type_decayed(s->types, a->type), *second = type_decayed(s->types, b->type);
+    if (is_null_constant(a) && is_pointer_like(second))
+        return second;
+    if (is_null_constant(b) && is_pointer_like(first))
+        return first;
+    if (!is_pointer_like(first) || first->kind != second->kind)
         return NULL;
     for (int i = 0; i < 2; i++) {
-        const Type *from = i ? a->type : b->type;
-        Type *common = with_qualifiers_of(s, i ? b->type : a->type, from);
+        const Type *from = i ? first : second;
+        Type *common = with_qualifiers_of(s, i ? second : first, from);
         if (classify_conversion(s, node_placeholder(s, from->unqualified, a->loc), common, false).rank != RANK_NONE)
             return common;
     }
@@ -46,25 +47,26 @@ Type *composite_pointer_type(Sema *s, const Expr *a, const Expr *b)
 static Type *matching_type(Sema *s, Expr *from, const Expr *to)
 {
     bool is_related = reference_distance(s, from->type, to->type) >= 0;
-    bool loses_qualifiers = from->type->qualifiers & ~to->type->qualifiers & QUALIFIERS_CV;
-    if (is_related && !loses_qualifiers && to->category != PRVALUE && from->category == to->category)
-        return expr_reference_type(s, to);
+    Type *place = to->category == PRVALUE ? NULL : expr_reference_type(s, to);
+    if (place && is_related && from->category == to->category && !expr_bit_field(from) &&
+        classify_conversion(s, from, place, false).rank != RANK_NONE)
+        return place;
+    if (place && !is_related && from->type->class && converts_to_place(s, from, place))
+        return place;
     if (!from->type->class && !to->type->class)
         return NULL;
     if (is_related || reference_distance(s, to->type, from->type) >= 0)
-        return is_related && !loses_qualifiers ? to->type : NULL;
-    Type *place = to->category == LVALUE ? expr_reference_type(s, to) : NULL;
-    if (place && from->type->class && converts_to_lvalue(s, from, place))
-        return place;
-    Type *type = type_decayed(s->types, to->type);
+        return is_related && keeps_qualifiers(from->type, to->type) ? to->type : NULL;
+    Type *type = to->type->class ? to->type : type_decayed(s->types, to->type);
     return classify_conversion(s, from, type, true).rank == RANK_NONE ? NULL : type;
 }
 
 static Expr *matched(Sema *s, Expr *from, Type *type)
 {
     Expr *converted = copy_initialize(s, type, from);
-    return type_is_reference(type) && converted->type != type->target ? node_cast(s, CAST_NOOP, type, converted)
-                                                                      : converted;
+    if (type_is_reference(type))
+        return converted->type == type->target ? converted : node_cast(s, CAST_NOOP, type, converted);
+    return converted;
 }
 
 static NO_RETURN void fail_mismatch(Sema *s, const Expr *a, const Expr *b, SourceLoc loc)
@@ -73,18 +75,20 @@ static NO_RETURN void fail_mismatch(Sema *s, const Expr *a, const Expr *b, Sourc
               TYPE_TEXT(s, b->type));
 }
 
-static Expr *class_as_scalar(Sema *s, Expr *operand)
+static void convert_classes(Sema *s, Expr **a, Expr **b, SourceLoc loc)
 {
-    Type *type = operand->type->class ? builtin_conversion_type(s, operand) : NULL;
-    return type ? copy_initialize(s, type, operand) : operand;
+    Operation results = {OPERATOR_NONE, *a, *b, false, loc};
+    const Rival *rival = best_rival(s, find_rivals(s, &results));
+    if (!rival)
+        fail_mismatch(s, *a, *b, loc);
+    *a = copy_initialize(s, rival->parameters[0], *a);
+    *b = copy_initialize(s, rival->parameters[1], *b);
 }
 
 static void unify_values(Sema *s, Expr **a, Expr **b, SourceLoc loc)
 {
-    if ((*a)->type->unqualified != (*b)->type->unqualified) {
-        *a = class_as_scalar(s, *a);
-        *b = class_as_scalar(s, *b);
-    }
+    if ((*a)->type->unqualified != (*b)->type->unqualified && ((*a)->type->class || (*b)->type->class))
+        convert_classes(s, a, b, loc);
     *a = to_prvalue(s, *a);
     *b = to_prvalue(s, *b);
     if ((*a)->type->unqualified == (*b)->type->unqualified)
@@ -118,18 +122,26 @@ static Expr *check_conditional(Sema *s, Expr *condition, Expr *a, Expr *b, Sourc
     require_typed(s, b);
     if (a->may_throw != b->may_throw && (a->may_throw ? a : b)->kind == EXPR_BUILTIN)
         return unless_it_throws(s, condition, a, b, loc);
+    unsigned qualifiers = a->type->qualifiers; /* which a result of class type keeps */
     if (a->type != b->type) {
         Type *for_a = matching_type(s, a, b), *for_b = matching_type(s, b, a);
         if (for_a && for_b)
             fail_mismatch(s, a, b, loc);
         a = for_a ? matched(s, a, for_a) : a;
         b = for_b ? matched(s, b, for_b) : b;
+        if (for_a || for_b)
+            qualifiers = (for_a ? b : a)->type->qualifiers;
+        else if (a->type->class && a->type->class == b->type->class)
+            fail_mismatch(s, a, b, loc);
     }
-    bool is_place = a->category != PRVALUE && a->category == b->category && a->type == b->type && !expr_bit_field(a) &&
-                    !expr_bit_field(b);
+    /* A choice between bit-fields cannot be written to here, so it is a place only where its type alone matters. */
+    bool is_place = a->category != PRVALUE && a->category == b->category && a->type == b->type &&
+                    (s->context.is_unevaluated || (!expr_bit_field(a) && !expr_bit_field(b)));
     if (!is_place)
         unify_values(s, &a, &b, loc);
-    return node_list(s, EXPR_CONDITIONAL, expr_reference_type(s, a), expr_list(s, 3, condition, a, b), loc);
+    Type *type = !is_place && a->type->class ? type_qualified(s->types, a->type->unqualified, qualifiers)
+                                             : expr_reference_type(s, a);
+    return node_list(s, EXPR_CONDITIONAL, type, expr_list(s, 3, condition, a, b), loc);
 }
 
 Expr *expr_conditional(Sema *s, Expr *condition, Expr *a, Expr *b, SourceLoc loc)

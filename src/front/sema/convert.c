@@ -1,9 +1,7 @@
-/* Which implicit conversion exists between two types, and which of two is better. */
+/* Which implicit conversion exists between two types. */
 #include "front/sema/class.h"
 #include "front/sema/declare.h"
 #include "front/sema/overload.h"
-
-enum { DISTANCE_TO_VOID = 1 << 20 };
 
 static const Conversion no_conversion = {.rank = RANK_NONE};
 
@@ -41,7 +39,7 @@ bool adds_only_qualifiers(const Type *from, const Type *to)
     return from->unqualified == to->unqualified;
 }
 
-static bool keeps_qualifiers(const Type *from, const Type *to)
+bool keeps_qualifiers(const Type *from, const Type *to)
 {
     return !(from->qualifiers & ~to->qualifiers & QUALIFIERS_CV);
 }
@@ -59,28 +57,46 @@ static bool drops_only_noexcept(Sema *s, const Type *from, const Type *to)
     return from->is_noexcept && type_with_noexcept(s, from, false) == to;
 }
 
+static Conversion between_classes(Type *target, Class *derived, Class *base)
+{
+    Conversion conversion = standard(derived == base ? RANK_EXACT : RANK_CONVERSION, target);
+    if (derived != base)
+        conversion.derived = derived, conversion.base = base;
+    return conversion;
+}
+
+static Conversion classify_member_pointer(Sema *s, const Type *from, Type *to)
+{
+    Type *moved = checked_member_pointer(s, to->owner, from->target, current_loc(s));
+    bool fits = adds_only_qualifiers(moved, to) || drops_only_noexcept(s, from->target, to->target);
+    if (!fits || class_distance(s, to->owner->class, from->owner->class) < 0)
+        return no_conversion;
+    return between_classes(to, to->owner->class, from->owner->class);
+}
+
+static Conversion classify_plain_pointer(Sema *s, const Type *from, Type *to)
+{
+    if (adds_only_qualifiers(from, to) || drops_only_noexcept(s, from->target, to->target))
+        return standard(RANK_EXACT, to);
+    if (!keeps_qualifiers(from->target, to->target))
+        return no_conversion;
+    if (to->target->kind == TYPE_VOID && from->target->kind != TYPE_FUNCTION) {
+        Conversion conversion = standard(RANK_CONVERSION, to);
+        conversion.derived = from->target->class;
+        return conversion;
+    }
+    bool goes_to_base = class_distance(s, from->target->class, to->target->class) > 0;
+    return goes_to_base ? between_classes(to, from->target->class, to->target->class) : no_conversion;
+}
+
 static Conversion classify_pointer(Sema *s, const Type *from, Type *to)
 {
-    Conversion conversion = standard(RANK_EXACT, to);
-    conversion.adds_qualifiers = true;
-    bool drops_noexcept = drops_only_noexcept(s, from->target, to->target);
-    if (adds_only_qualifiers(from, to) || (drops_noexcept && is_indirect(from, to)))
-        return conversion;
-    if (from->kind != to->kind || !keeps_qualifiers(from->target, to->target))
+    if (from->kind != to->kind)
         return no_conversion;
-
-    int distance = -1;
-    if (to->kind == TYPE_MEMBER_POINTER && (drops_noexcept || from->target->unqualified == to->target->unqualified))
-        distance = class_distance(s, to->owner->class, from->owner->class);
-    else if (to->kind == TYPE_POINTER && to->target->kind == TYPE_VOID && from->target->kind != TYPE_FUNCTION)
-        distance = DISTANCE_TO_VOID;
-    else if (to->kind == TYPE_POINTER && from->target->class && to->target->class)
-        distance = class_distance(s, from->target->class, to->target->class);
-    if (distance < 0)
-        return no_conversion;
-    conversion = standard(RANK_CONVERSION, to);
-    conversion.distance = (uint32_t)distance;
-    conversion.adds_qualifiers = from->target->qualifiers != to->target->qualifiers;
+    Conversion conversion =
+        to->kind == TYPE_POINTER ? classify_plain_pointer(s, from, to) : classify_member_pointer(s, from, to);
+    conversion.adds_qualifiers = conversion.rank == RANK_EXACT || from->target->qualifiers != to->target->qualifiers ||
+                                 (to->owner && from->target != to->target);
     return conversion;
 }
 
@@ -93,7 +109,7 @@ static Conversion classify_arithmetic(Sema *s, const Expr *from, Type *type, Typ
                      : bits && bits->bit_width < 32 ? basic_type(s, TYPE_INT)
                                                     : promoted_type(s, type);
     Conversion conversion = standard(promoted == to ? RANK_PROMOTION : RANK_CONVERSION, to);
-    conversion.distance = promoted == to;
+    conversion.is_second_promotion = promoted == to;
     return conversion;
 }
 
@@ -131,22 +147,22 @@ static Conversion classify_standard(Sema *s, const Expr *from, Type *to)
     if (is_pointer && wants_pointer)
         return classify_pointer(s, type, to);
 
-    int distance = type->class && to->class ? class_distance(s, type->class, to->class) : -1;
-    conversion.distance = (uint32_t)distance;
-    return distance > 0 ? conversion : no_conversion;
+    return class_distance(s, type->class, to->class) > 0 ? between_classes(to, type->class, to->class) : no_conversion;
 }
 
-static Conversion classify_user(Sema *s, Expr *from, Type *to)
+static Conversion classify_user(Sema *s, Expr *from, Type *to, bool is_direct)
 {
-    Call call = user_conversion_call(s, from, to, false);
-    Candidate best;
-    Resolution resolution = call.found.count ? call_resolve(s, &call, &best) : RESOLVED_NONE;
+    UserConversion found;
+    Resolution resolution = find_user_conversion(s, from, to, is_direct, &found);
     if (resolution == RESOLVED_NONE)
         return no_conversion;
+    /* One that is ambiguous counts as a conversion, neither better nor worse than any other of the user's. */
     Conversion conversion = standard(RANK_EXACT, NULL);
     if (resolution == RESOLVED) {
-        conversion = best.function->kind == FUNCTION_CONVERSION ? best.result : standard(RANK_EXACT, to);
-        conversion.via = best.function;
+        Function *via = found.best.function;
+        conversion = via->kind == FUNCTION_CONVERSION ? found.best.result : standard(RANK_EXACT, to);
+        conversion.target = type_without_reference(to);
+        conversion.via = via;
     }
     conversion.rank = RANK_USER;
     return conversion;
@@ -154,7 +170,7 @@ static Conversion classify_user(Sema *s, Expr *from, Type *to)
 
 int reference_distance(Sema *s, const Type *from, const Type *to)
 {
-    if (from->unqualified == to->unqualified || drops_only_noexcept(s, from, to) ||
+    if (types_are_similar(from, to) || drops_only_noexcept(s, from, to) ||
         (to->kind == TYPE_ARRAY && to->is_unbounded && from->kind == TYPE_ARRAY &&
          from->target->unqualified == to->target->unqualified))
         return 0;
@@ -167,48 +183,69 @@ bool reference_takes_rvalues(const Type *reference)
            (reference->target->qualifiers & QUALIFIERS_CV) == QUALIFIER_CONST;
 }
 
+/* Of a reference to the very object, or to a base of it. */
+static Conversion classify_binding(Sema *s, const Expr *from, const Type *to)
+{
+    Type *target = to->target;
+    bool has_category = from->category == LVALUE ? to->kind == TYPE_LVALUE_REFERENCE || target->kind == TYPE_FUNCTION
+                                                 : reference_takes_rvalues(to);
+    if (!has_category || !keeps_qualifiers(from->type, target))
+        return no_conversion;
+    Conversion conversion = between_classes(target, from->type->class, target->class);
+    if (from->type->unqualified == target->unqualified || !types_are_similar(from->type, target))
+        return conversion;
+    /* An `int *` can be seen as a `const int *const`. A temporary need not be const for that. */
+    Type *seen = from->category == LVALUE ? target : type_qualified(s->types, target, QUALIFIER_CONST);
+    conversion.adds_qualifiers = true;
+    return adds_only_qualifiers(type_pointer(s->types, from->type), type_pointer(s->types, seen)) ? conversion
+                                                                                                  : no_conversion;
+}
+
+static Conversion as_reference(Conversion conversion, const Type *to)
+{
+    if (conversion.target)
+        conversion.target = to->target;
+    conversion.reference = to->kind == TYPE_LVALUE_REFERENCE ? REFERENCE_LVALUE : REFERENCE_RVALUE;
+    return conversion;
+}
+
 /* [dcl.init.ref] */
 static Conversion classify_reference(Sema *s, Expr *from, Type *to, bool allows_user)
 {
     Type *target = to->target;
-    Conversion conversion = no_conversion;
-    int distance = reference_distance(s, from->type, target);
-    if (target->kind == TYPE_FUNCTION && from->kind == EXPR_OVERLOADS) {
-        conversion = classify_overloads(s, from, target);
-    } else if (distance >= 0) {
-        bool fits = from->category == LVALUE ? to->kind == TYPE_LVALUE_REFERENCE || target->kind == TYPE_FUNCTION
-                                             : reference_takes_rvalues(to);
-        if (!fits || !keeps_qualifiers(from->type, target))
-            return no_conversion;
-        conversion = standard(distance ? RANK_CONVERSION : RANK_EXACT, target);
-        conversion.distance = (uint32_t)distance;
-    } else {
-        if (allows_user && from->type->kind == TYPE_CLASS && !reference_takes_rvalues(to))
-            conversion = classify_user(s, from, to);
-        else if (reference_takes_rvalues(to))
-            conversion = classify_conversion(s, from, target, allows_user);
-        /* An rvalue reference is not bound to the lvalue that a conversion function gives, but to a copy of it. */
-        if (conversion.via && to->kind == TYPE_RVALUE_REFERENCE &&
-            conversion.via->type->target->kind == TYPE_LVALUE_REFERENCE)
-            conversion.standard = RANK_CONVERSION;
-    }
-    if (conversion.target)
-        conversion.target = target;
-    conversion.reference = to->kind == TYPE_LVALUE_REFERENCE ? REFERENCE_LVALUE : REFERENCE_RVALUE;
-    return conversion;
+    if (from->kind == EXPR_BRACED && from->operand_count == 1 &&
+        reference_distance(s, from->operands[0]->type, target) >= 0)
+        from = from->operands[0];
+    if (target->kind == TYPE_FUNCTION && from->kind == EXPR_OVERLOADS)
+        return from->op == OPERATOR_AND ? no_conversion : classify_overloads(s, from, target);
+    if (reference_distance(s, from->type, target) >= 0)
+        return classify_binding(s, from, to);
+    if (from->type->kind == TYPE_CLASS)
+        return allows_user ? classify_user(s, from, to, false) : no_conversion;
+    return reference_takes_rvalues(to) ? classify_conversion(s, from, target, allows_user) : no_conversion;
 }
 
 Conversion classify_conversion(Sema *s, Expr *from, Type *to, bool allows_user)
 {
     if (type_is_reference(to))
-        return classify_reference(s, from, to, allows_user);
+        return as_reference(classify_reference(s, from, to, allows_user), to);
     to = to->unqualified;
     if (from->kind == EXPR_BRACED)
         return classify_list(s, from, to, allows_user);
     Conversion conversion = classify_standard(s, from, to);
     if (conversion.rank == RANK_NONE && allows_user && (to->kind == TYPE_CLASS || from->type->kind == TYPE_CLASS))
-        return classify_user(s, from, to);
+        return classify_user(s, from, to, false);
     return conversion;
+}
+
+Conversion classify_direct(Sema *s, Expr *from, Type *to)
+{
+    if (to->kind == TYPE_BOOL && from->type->kind == TYPE_NULLPTR)
+        return standard(RANK_CONVERSION, to);
+    if (!from->type->class || reference_distance(s, from->type, type_without_reference(to)) >= 0)
+        return classify_conversion(s, from, to, true);
+    Conversion conversion = classify_user(s, from, to->unqualified, true);
+    return type_is_reference(to) ? as_reference(conversion, to) : conversion;
 }
 
 Conversion classify_object(Sema *s, const Expr *object, Class *class, const Type *function)
@@ -220,50 +257,8 @@ Conversion classify_object(Sema *s, const Expr *object, Class *class, const Type
         (function->this_reference == REFERENCE_RVALUE && is_lvalue) ||
         (function->this_reference == REFERENCE_LVALUE && !is_lvalue && function->this_qualifiers != QUALIFIER_CONST))
         return no_conversion;
-    Conversion conversion = standard(distance ? RANK_CONVERSION : RANK_EXACT, target);
-    conversion.distance = (uint32_t)distance;
+    Conversion conversion = between_classes(target, object->type->class, class);
     conversion.reference = function->this_reference ? function->this_reference : REFERENCE_LVALUE;
     conversion.ignores_category = !function->this_reference;
     return conversion;
-}
-
-static int compare_numbers(uint32_t a, uint32_t b)
-{
-    return a < b ? -1 : a > b;
-}
-
-static int compare_qualifiers(const Type *a, const Type *b)
-{
-    return keeps_qualifiers(b, a) - keeps_qualifiers(a, b);
-}
-
-static int compare_standard(const Conversion *a, const Conversion *b)
-{
-    int order = compare_numbers(a->standard, b->standard);
-    order = order ? order : compare_numbers(a->is_pointer_to_bool, b->is_pointer_to_bool);
-    if (!order && (a->standard == RANK_PROMOTION || (a->distance && b->distance)))
-        order = compare_numbers(a->distance, b->distance);
-    order = order ? order : compare_numbers(a->adds_qualifiers, b->adds_qualifiers);
-    if (order)
-        return order;
-    if (a->reference && b->reference && a->reference != b->reference && !a->ignores_category && !b->ignores_category)
-        return (a->reference == REFERENCE_RVALUE) == (a->target->kind != TYPE_FUNCTION) ? -1 : 1;
-    if (a->target->unqualified != b->target->unqualified)
-        return a->adds_qualifiers
-                   ? adds_only_qualifiers(b->target, a->target) - adds_only_qualifiers(a->target, b->target)
-                   : 0;
-    return a->reference && b->reference ? compare_qualifiers(a->target, b->target) : 0;
-}
-
-int compare_conversions(const Conversion *a, const Conversion *b)
-{
-    if (a->is_initializer_list != b->is_initializer_list)
-        return a->is_initializer_list ? -1 : 1;
-    if (a->rank != b->rank && (a->rank >= RANK_USER || b->rank >= RANK_USER))
-        return compare_numbers(a->rank, b->rank);
-    if (!a->target || !b->target)
-        return 0;
-    if (a->rank == RANK_USER && (a->via != b->via || (!a->via && a->target->unqualified != b->target->unqualified)))
-        return 0;
-    return compare_standard(a, b);
 }

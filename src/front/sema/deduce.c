@@ -125,13 +125,26 @@ static bool match_template(Deduction *d, const Template *p, Template *a)
     return p == a;
 }
 
+/* `template <int N>` deduces nothing from a `std::array<T, N>`, whose length is a size_t, [temp.deduct.type]/18. */
+static bool has_parameter_type(const Deduction *d, const Expr *p, const Expr *a)
+{
+    if (p->kind != EXPR_PARAMETER || p->as.parameter.index >= d->parameters->count ||
+        d->given & only(p->as.parameter.index))
+        return true;
+    const Type *declared = d->parameters->items[p->as.parameter.index].type;
+    return a->is_dependent || !declared || declared->is_dependent || !type_is_integer(type_underlying(declared)) ||
+           declared->unqualified == a->type;
+}
+
 static bool match_argument(Deduction *d, const TemplateArg *p, const TemplateArg *a)
 {
     if (p->kind != a->kind)
         return false;
     if (p->kind == ARG_TYPE)
         return match_type(d, p->type, a->type, MATCH_EXACT);
-    return p->kind == ARG_VALUE ? match_value(d, p->value, a->value) : match_template(d, p->template, a->template);
+    if (p->kind == ARG_TEMPLATE)
+        return match_template(d, p->template, a->template);
+    return has_parameter_type(d, p->value, a->value) && match_value(d, p->value, a->value);
 }
 
 /* While a pattern is matched against each of several things, its packs collect one element each time. */
@@ -305,6 +318,9 @@ static bool match_type(Deduction *d, Type *p, Type *a, unsigned flags)
     }
     if (p->kind != a->kind)
         return false;
+    /* A function cannot be const, so `const T *` does not fit a pointer to one. */
+    if (!type_is_reference(p) && p->target && p->target->qualifiers && a->target->kind == TYPE_FUNCTION)
+        return false;
     switch (p->kind) {
     case TYPE_ARRAY: return match_array(d, p, a, flags);
     case TYPE_FUNCTION: return match_function(d, p, a) && match_noexcept(d, p, a, flags);
@@ -342,9 +358,9 @@ static bool match_overloads(Deduction *d, Type *parameter, const Expr *argument)
         if (function->decl.kind != DECL_FUNCTION)
             return true;
         Deduction trial = deduction_copy(d);
-        if (match_expression(&trial, parameter,
-                             function->has_this ? expr_member_pointer(d->s, &function->decl, argument->loc)
-                                                : node_function(d->s, function, argument->loc))) {
+        Expr *value = function->has_this ? expr_member_pointer(d->s, &function->decl, argument->loc)
+                                         : node_function(d->s, function, argument->loc);
+        if (match_expression(&trial, parameter, argument->op == OPERATOR_AND ? to_prvalue(d->s, value) : value)) {
             result = trial;
             fitting++;
         }
@@ -577,24 +593,47 @@ bool pattern_is_more_specialized(Sema *s, const TemplateSource *a, const Templat
     return pattern_covers(s, b, a) && !pattern_covers(s, a, b);
 }
 
-/* The parameters that a call with `count` arguments uses, without references and qualifiers. */
-static TemplateArgs ordering_types(Sema *s, const Function *pattern, const Function *rival, uint32_t count,
-                                   TypeVec *written)
+/* The types by which a template is ordered against its rival: a member operator's object counts as a parameter. */
+static TemplateArgs ordering_types(Sema *s, const Function *pattern, const Function *rival, bool compares_results)
 {
     TemplateArgs list = {0}, parameters = parameters_as_arguments(s, pattern->type);
-    if (count == UINT32_MAX) {
+    if (compares_results) {
         PUSH(s, &list, type_argument(pattern->type->target));
     } else if (pattern->kind == FUNCTION_OPERATOR && pattern->has_this && !rival->has_this) {
         Type *object = type_qualified(s->types, decl_class(&pattern->decl)->type, pattern->type->this_qualifiers);
-        PUSH(s, &list, type_argument(type_reference(s->types, object, REFERENCE_LVALUE)));
+        ReferenceKind kind = pattern->type->this_reference ? pattern->type->this_reference : REFERENCE_LVALUE;
+        PUSH(s, &list, type_argument(type_reference(s->types, object, kind)));
     }
-    for (uint32_t i = 0; i < parameters.count && (list.count < count || parameters.items[i].is_expansion); i++)
+    for (uint32_t i = 0; i < parameters.count; i++)
         PUSH(s, &list, parameters.items[i]);
-    for (uint32_t i = 0; i < list.count; i++) {
-        PUSH(s, written, list.items[i].type);
-        list.items[i].type = type_without_reference(list.items[i].type)->unqualified;
-    }
     return list;
+}
+
+static bool is_pack_at(TemplateArgs list, uint32_t index)
+{
+    return index < list.count && list.items[index].is_expansion;
+}
+
+/* The first `count` types, without references and qualifiers. */
+static TemplateArgs compared_types(Sema *s, TemplateArgs list, uint32_t count)
+{
+    TemplateArgs compared = {0};
+    for (uint32_t i = 0; i < MIN(list.count, count); i++) {
+        PUSH(s, &compared, list.items[i]);
+        compared.items[i].type = type_without_reference(list.items[i].type)->unqualified;
+    }
+    return compared;
+}
+
+/* The parameters in a type, including those that it cannot deduce. */
+static ParameterSet mentioned_in(const Type *type)
+{
+    if (!type || !type->is_dependent)
+        return 0;
+    ParameterSet set = deducible_in(type) | mentioned_in(type->target) | mentioned_in(type->owner);
+    for (uint32_t i = 0; i < type->arguments.count; i++)
+        set |= deducible_in_argument(&type->arguments.items[i]) | mentioned_in(type->arguments.items[i].type);
+    return set;
 }
 
 static bool template_covers(Sema *s, const Template *general, TemplateArgs p, TemplateArgs a)
@@ -605,7 +644,16 @@ static bool template_covers(Sema *s, const Template *general, TemplateArgs p, Te
     for (uint32_t i = 0; i < a.count; i++)
         PUSH(s, &compared,
              i < p.count && !p.items[i].type->is_dependent && !a.items[i].type->is_dependent ? p.items[i] : a.items[i]);
-    return match_list(&d, p, compared);
+    if (!match_list(&d, p, compared))
+        return false;
+    /* [temp.deduct.partial]/12: a parameter may stay without a value only if the types do not use it. */
+    ParameterSet used = 0;
+    for (uint32_t i = 0; i < p.count; i++)
+        used |= mentioned_in(p.items[i].type);
+    for (uint32_t i = 0; i < d.parameters->count; i++)
+        if (used & only(i) && d.values[i].kind == ARG_NONE)
+            return false;
+    return true;
 }
 
 /* Between references to the same type, an lvalue one is the more specialised, and then the more qualified. */
@@ -621,19 +669,22 @@ static int compare_references(const Type *a, const Type *b)
 
 bool template_is_more_specialized(Sema *s, Template *a, Template *b, uint32_t argument_count)
 {
-    TypeVec a_written = {0}, b_written = {0};
-    TemplateArgs a_types = ordering_types(s, a->pattern, b->pattern, argument_count, &a_written);
-    TemplateArgs b_types = ordering_types(s, b->pattern, a->pattern, argument_count, &b_written);
+    TemplateArgs a_written = ordering_types(s, a->pattern, b->pattern, argument_count == UINT32_MAX);
+    TemplateArgs b_written = ordering_types(s, b->pattern, a->pattern, argument_count == UINT32_MAX);
+    TemplateArgs a_types = compared_types(s, a_written, argument_count);
+    TemplateArgs b_types = compared_types(s, b_written, argument_count);
     if (!template_covers(s, b, b_types, a_types))
         return false;
     if (!template_covers(s, a, a_types, b_types))
         return true;
     bool wins = false;
-    for (uint32_t i = 0; i < MIN(a_written.count, b_written.count); i++) {
-        int order = compare_references(a_written.items[i], b_written.items[i]);
+    uint32_t count = MIN(a_types.count, b_types.count);
+    for (uint32_t i = 0; i < count; i++) {
+        int order = compare_references(a_written.items[i].type, b_written.items[i].type);
         if (order < 0)
             return false;
         wins |= order > 0;
     }
-    return wins;
+    /* Of two that are alike so far, one that goes on with a pack is the more general. */
+    return wins || (is_pack_at(b_written, count) && !is_pack_at(a_written, count));
 }

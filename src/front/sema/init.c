@@ -1,3 +1,4 @@
+/* Initialising an object or a reference from one value, from several, or from none, [dcl.init]. */
 #include "front/sema/init.h"
 
 #include "front/sema/class.h"
@@ -61,63 +62,56 @@ static Expr *convert_scalar(Sema *s, Expr *from, Type *to)
 
 static Expr *construct(Sema *s, Type *type, ExprVec arguments, bool is_direct, SourceLoc loc)
 {
-    Call call = {.loc = loc, .arguments = arguments, .skips_explicit = !is_direct};
+    Call call = {.loc = loc, .arguments = arguments, .skips_explicit = !is_direct, .is_direct = is_direct};
     call_add_constructors(s, &call, type->class);
     Candidate chosen = call_require(s, &call, NULL);
     return build_construction(s, type, &call, &chosen);
 }
 
+static Expr *initialize_from(Sema *s, Type *type, Expr *from, bool is_direct);
+
 static Expr *convert_by_user(Sema *s, Expr *from, Type *to, bool is_direct)
 {
-    Call call = user_conversion_call(s, from, to, is_direct);
-    Candidate chosen;
-    Resolution resolution = call_resolve(s, &call, &chosen);
+    UserConversion found;
+    Resolution resolution = find_user_conversion(s, from, to, is_direct, &found);
     if (resolution == RESOLVED_NONE)
-        fail_conversion(s, from, to, &call);
+        fail_conversion(s, from, to, &found.call);
     if (resolution == RESOLVED_AMBIGUOUS) {
         Problem *problem = problem_new(s, from->loc, "the conversion from '%s' to '%s' is ambiguous",
                                        TYPE_TEXT(s, from->type), TYPE_TEXT(s, to));
-        for (uint32_t i = 0; i < call.viable.count; i++)
-            problem_note(s, problem, call.viable.items[i].function->decl.loc, "candidate '%s'",
-                         function_text(s->arena, call.viable.items[i].function));
+        for (uint32_t i = 0; i < found.call.viable.count; i++)
+            problem_note(s, problem, found.call.viable.items[i].function->decl.loc, "candidate '%s'",
+                         function_text(s->arena, found.call.viable.items[i].function));
         problem_raise(s, problem);
     }
-    if (chosen.function->kind == FUNCTION_CONSTRUCTOR)
-        return build_construction(s, to, &call, &chosen);
-    return copy_initialize(s, to, build_call(s, &call, &chosen));
-}
-
-bool converts_to_lvalue(Sema *s, Expr *from, Type *reference)
-{
-    Call call = user_conversion_call(s, from, reference, false);
-    Candidate best;
-    return call_resolve(s, &call, &best) == RESOLVED && type_is_reference(best.function->type->target) &&
-           reference_distance(s, best.function->type->target->target, reference->target) >= 0;
+    Expr *value = found.best.function->kind == FUNCTION_CONSTRUCTOR
+                      ? build_construction(s, type_without_reference(to), &found.call, &found.best)
+                      : build_call(s, &found.call, &found.best);
+    return initialize_from(s, to, value, to->kind == TYPE_CLASS);
 }
 
 static Expr *bind_reference(Sema *s, Type *reference, Expr *from, bool is_direct)
 {
     Type *target = reference->target;
     bool is_related = reference_distance(s, from->type, target) >= 0;
-    if (!is_related && from->type->kind == TYPE_CLASS &&
-        (!reference_takes_rvalues(reference) || converts_to_lvalue(s, from, reference)))
+    if (!is_related && from->type->kind == TYPE_CLASS)
         return convert_by_user(s, from, reference, is_direct);
 
     bool is_checked = is_related || from->kind == EXPR_OVERLOADS || !reference_takes_rvalues(reference);
     if ((is_checked && classify_conversion(s, from, reference, true).rank == RANK_NONE) ||
         (expr_bit_field(from) && !reference_takes_rvalues(reference))) {
         require_typed(s, from);
+        const char *what = from->category == LVALUE ? "an lvalue" : "an rvalue";
         sema_fail(s, from->loc, "a reference of type '%s' cannot be bound to %s of type '%s'", TYPE_TEXT(s, reference),
-                  expr_bit_field(from)       ? "a bit-field"
-                  : from->category == LVALUE ? "an lvalue"
-                                             : "an rvalue",
-                  TYPE_TEXT(s, from->type));
+                  expr_bit_field(from) ? "a bit-field" : what, TYPE_TEXT(s, from->type));
     }
     if (from->kind == EXPR_OVERLOADS && target->kind == TYPE_FUNCTION)
         return resolve_overloads(s, from, target);
-    if (!is_related || expr_bit_field(from))
+    if (!is_related || expr_bit_field(from) || (from->category == PRVALUE && type_is_scalar(from->type)))
         from = copy_initialize(s, target, from);
     Expr *place = to_glvalue(s, from);
+    if (type_is_scalar(target) && place->type->unqualified != target->unqualified)
+        return node_cast(s, CAST_NOOP, reference, place);
     return target->kind == TYPE_CLASS ? to_base(s, place, target->class, true) : place;
 }
 
@@ -152,40 +146,12 @@ Expr *copy_initialize(Sema *s, Type *type, Expr *from)
     return initialize_from(s, type, from, false);
 }
 
-typedef struct {
-    Type *type;
-    Expr *from, *result;
-} DirectAttempt;
-
-static void try_direct(Sema *s, void *data)
-{
-    DirectAttempt *attempt = data;
-    attempt->result = initialize_from(s, attempt->type, attempt->from, true);
-}
-
-/* `T(x)` may also use an explicit conversion function of x's class, which no constructor of T could reach. */
-static Expr *direct_from_other_class(Sema *s, Type *type, Expr *from)
-{
-    DirectAttempt attempt = {type, from, NULL};
-    Problem *problem = sema_try_soft(s, try_direct, &attempt);
-    if (!problem)
-        return attempt.result;
-    Call call = user_conversion_call(s, from, type->unqualified, true);
-    Candidate chosen;
-    if (call_resolve(s, &call, &chosen) != RESOLVED || chosen.function->kind != FUNCTION_CONVERSION)
-        problem_raise(s, problem);
-    return copy_initialize(s, type, build_call(s, &call, &chosen));
-}
-
 Expr *direct_initialize(Sema *s, Type *type, ExprVec arguments, SourceLoc loc)
 {
     if (!arguments.count)
         return value_initialize(s, type, loc);
-    Expr *first = arguments.items[0];
-    if (arguments.count == 1 && type->class && first->type->class && first->type->class != type->class)
-        return direct_from_other_class(s, type, first);
     if (arguments.count == 1)
-        return initialize_from(s, type, first, true);
+        return initialize_from(s, type, arguments.items[0], true);
     if (type->kind != TYPE_CLASS)
         sema_fail(s, arguments.items[1]->loc, "'%s' is initialised with one value", TYPE_TEXT(s, type));
     require_complete(s, type, loc);

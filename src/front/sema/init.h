@@ -9,29 +9,39 @@ typedef enum { RANK_EXACT, RANK_PROMOTION, RANK_CONVERSION, RANK_USER, RANK_ELLI
 /* What is needed to tell which of two implicit conversions is better, [over.ics.rank]. */
 typedef struct {
     Rank rank;
-    Rank standard;     /* of the standard conversion, or of the one after `via` */
-    Function *via;     /* NULL for an aggregate's list, or if it is ambiguous */
-    Type *target;      /* without a reference; NULL if the conversion is not to be compared */
-    uint32_t distance; /* to a base */
+    Rank standard; /* of the standard conversion, or of the one after `via` */
+    Function *via; /* NULL for an aggregate's list, or if it is ambiguous */
+    Type *target;  /* without a reference; NULL if the conversion is not to be compared */
+    /* The classes of a conversion from derived to base, or of a member pointer's from base to derived.
+     * `base` is NULL for `void *`. */
+    Class *derived, *base;
     ReferenceKind reference;
     bool adds_qualifiers, is_pointer_to_bool, is_initializer_list;
-    bool ignores_category; /* the object of a member function with neither & nor && */
+    bool is_second_promotion; /* of an enumeration, past its underlying type */
+    bool ignores_category;    /* the object of a member function with neither & nor && */
 } Conversion;
 
 /* convert.c */
 Conversion classify_conversion(Sema *s, Expr *from, Type *to, bool allows_user);
+/* The same as classify_conversion, for `T x(from)`, which may use an explicit conversion function. */
+Conversion classify_direct(Sema *s, Expr *from, Type *to);
 /* Of the object of a member function with this type. */
 Conversion classify_object(Sema *s, const Expr *object, Class *class, const Type *function);
-/* Negative if `a` is better, positive if `b` is. */
-int compare_conversions(const Conversion *a, const Conversion *b);
 /* Whether the types differ only in qualifiers, at any depth; and if those of `to` may be added implicitly. */
 bool types_are_similar(const Type *a, const Type *b);
 bool adds_only_qualifiers(const Type *from, const Type *to);
-/* 0 if a reference to `to` would refer to a whole `from`, more if to a base of it, and -1 if they are unrelated. */
+/* 0 if a reference to `to` would refer to a whole `from`, but for qualifiers; more if to a base of it, and -1 if they
+ * are unrelated. */
 int reference_distance(Sema *s, const Type *from, const Type *to);
+bool keeps_qualifiers(const Type *from, const Type *to);
 bool reference_takes_rvalues(const Type *reference);
 /* The element type of a std::initializer_list, or NULL. */
 Type *initializer_list_element(const Type *type);
+
+/* ranking.c */
+typedef enum { FIT_BETTER, FIT_WORSE, FIT_SAME, FIT_MIXED } Fit;
+/* How one list of conversions compares with another. */
+Fit compare_fits(Sema *s, const Conversion *a, const Conversion *b, uint32_t count);
 
 /* init.c */
 Expr *copy_initialize(Sema *s, Type *type, Expr *from);
@@ -41,8 +51,6 @@ Expr *value_initialize(Sema *s, Type *type, SourceLoc loc);
 Expr *initialize(Sema *s, Type *type, Initializer initializer, SourceLoc loc);
 /* Copies or moves an object of any type, arrays included. */
 Expr *clone_object(Sema *s, Type *type, Expr *from);
-/* Whether a conversion function gives a reference to which this one can be bound directly. */
-bool converts_to_lvalue(Sema *s, Expr *from, Type *reference);
 Expr *default_member_value(Sema *s, Field *field);
 /* Makes the temporaries that an initialiser binds live as long as the variable. */
 void extend_temporaries(Expr *initializer);

@@ -1,31 +1,11 @@
 /* Unary and binary operators, overloaded and built in. */
 #include "front/sema/class.h"
 #include "front/sema/declare.h"
-#include "front/sema/overload.h"
-
-static bool is_compound_assignment(Operator op)
-{
-    return op >= OPERATOR_PLUS_ASSIGN && op <= OPERATOR_SHIFT_RIGHT_ASSIGN;
-}
-
-static bool is_comparison(Operator op)
-{
-    return op >= OPERATOR_EQUAL && op <= OPERATOR_GREATER_EQUAL;
-}
+#include "front/sema/rival.h"
 
 static bool is_shift(Operator op)
 {
     return op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT;
-}
-
-static bool modifies(Operator op)
-{
-    return is_compound_assignment(op) || op == OPERATOR_ASSIGN || op == OPERATOR_INCREMENT || op == OPERATOR_DECREMENT;
-}
-
-static bool is_logical(Operator op)
-{
-    return op == OPERATOR_NOT || op == OPERATOR_LOGICAL_AND || op == OPERATOR_LOGICAL_OR;
 }
 
 static bool is_number(const Type *type)
@@ -135,7 +115,9 @@ static Expr *comparison(Sema *s, Operator op, Expr *a, Expr *b, SourceLoc loc)
         b = to_arithmetic(s, b, common);
     } else if (a->type != b->type || a->type->kind != TYPE_ENUM) {
         Type *common = composite_pointer_type(s, a, b);
-        if (!common || (common->kind != TYPE_POINTER && op != OPERATOR_EQUAL && op != OPERATOR_NOT_EQUAL))
+        bool orders = op != OPERATOR_EQUAL && op != OPERATOR_NOT_EQUAL;
+        bool has_null = is_null_constant(a) || is_null_constant(b);
+        if (!common || (orders && (common->kind != TYPE_POINTER || (has_null && s->context.is_substituting))))
             return NULL;
         a = copy_initialize(s, common, a);
         b = copy_initialize(s, common, b);
@@ -190,10 +172,10 @@ static Expr *member_at(Sema *s, Expr *object, Expr *pointer, SourceLoc loc)
 /* NULL if the operands do not suit. */
 static Expr *builtin_binary(Sema *s, Operator op, Expr *a, Expr *b, SourceLoc loc)
 {
-    if (is_comparison(op))
+    if (operator_compares(op))
         return comparison(s, op, a, b, loc);
-    if (is_compound_assignment(op))
-        return update(s, (Operator)(op - OPERATOR_PLUS_ASSIGN + OPERATOR_PLUS), a, b, loc);
+    if (operator_is_compound_assignment(op))
+        return update(s, operator_without_assignment(op), a, b, loc);
     switch (op) {
     case OPERATOR_ASSIGN: require_modifiable(s, a, loc); return store(s, a, copy_initialize(s, a->type, b), loc);
     case OPERATOR_LOGICAL_AND:
@@ -215,7 +197,7 @@ static Expr *address_of(Sema *s, Expr *a, SourceLoc loc)
     if (a->kind == EXPR_OVERLOADS) {
         Function *only = select_overload(s, a->as.overloads, NULL);
         if (!only || !only->has_this)
-            return a;
+            return located(node_copy(s, a, loc), OPERATOR_AND, a->loc);
         require_callable(s, only, loc);
         return expr_member_pointer(s, &only->decl, loc);
     }
@@ -275,16 +257,11 @@ static Expr *builtin_postfix(Sema *s, Operator op, Expr *place, SourceLoc loc)
     return node_bind(s, place, node_bind(s, old, node_comma(s, assignment, node_bound(s, old))));
 }
 
-/* An operator with its operands. A postfix one has a second operand, 0, as its function does. */
-typedef struct {
-    Operator op;
-    Expr *a, *b;
-    bool is_postfix;
-    SourceLoc loc;
-} Operation;
-
 static Expr *apply_builtin(Sema *s, const Operation *o, Expr *a, Expr *b)
 {
+    bool steps = o->op == OPERATOR_INCREMENT || o->op == OPERATOR_DECREMENT;
+    if (steps && a->type->kind == TYPE_BOOL && s->context.is_substituting)
+        return NULL;
     if (o->is_postfix)
         return builtin_postfix(s, o->op, a, o->loc);
     return b ? builtin_binary(s, o->op, a, b, o->loc) : builtin_unary(s, o->op, a, o->loc);
@@ -296,70 +273,36 @@ static bool keeps_class_operands(const Operation *o)
            (o->op == OPERATOR_AND && !o->b);
 }
 
-/* The type that a built-in operator would see in an operand, or NULL if it is a class that offers none. */
-static Type *builtin_operand_type(Sema *s, const Operation *o, Expr *operand, const Expr *other)
-{
-    if (operand->type->kind != TYPE_CLASS)
-        return type_decayed(s->types, operand->type);
-    if (is_logical(o->op))
-        return basic_type(s, TYPE_BOOL);
-    Type *type = builtin_conversion_type(s, operand);
-    if (!type && other && type_is_scalar(other->type) && classify_conversion(s, operand, other->type, true).via)
-        return other->type->unqualified;
-    return type;
-}
-
-static bool builtin_parameters(Sema *s, const Operation *o, Type *types[2])
-{
-    types[0] = builtin_operand_type(s, o, o->a, o->is_postfix ? NULL : o->b);
-    types[1] = o->b ? builtin_operand_type(s, o, o->b, o->a) : NULL;
-    return types[0] && (!o->b || types[1]);
-}
-
-/* [over.built], for the one built-in candidate that the operands suggest. */
-static bool builtin_is_better(Sema *s, const Operation *o, const Candidate *best)
-{
-    Type *types[2];
-    if (keeps_class_operands(o) || modifies(o->op) || is_logical(o->op) || !builtin_parameters(s, o, types))
-        return false;
-    bool are_numbers = is_number(types[0]) && (!o->b || is_number(types[1]));
-    if (!are_numbers && types[0]->kind != TYPE_POINTER && types[0] != types[1])
-        return false;
-    if (o->op == OPERATOR_SUBSCRIPT && are_numbers)
-        return false;
-    bool has_better = false;
-    for (uint32_t i = 0; i < (o->b ? 2u : 1u); i++) {
-        Type *type = is_number(types[i]) && !(is_comparison(o->op) && types[0] == types[1]) ? promoted_type(s, types[i])
-                                                                                            : types[i];
-        if (i && types[0]->kind == TYPE_POINTER && type_is_integer(type))
-            type = basic_type(s, TYPE_LONG);
-        Conversion conversion = classify_conversion(s, i ? o->b : o->a, type, true);
-        int order = compare_conversions(&conversion, &best->conversions[i + 1]);
-        if (order > 0)
-            return false;
-        has_better |= order < 0;
-    }
-    return has_better;
-}
-
+/* The operator gets what the conversion function gives, and converts that further by its own rules. */
 static Expr *converted_operand(Sema *s, const Operation *o, Expr *operand, Type *type)
 {
-    if (!operand || operand->type->kind != TYPE_CLASS || is_logical(o->op))
+    UserConversion found;
+    if (!operand || !operand->type->class || operator_is_logical(o->op))
         return operand;
-    bool is_target = operand == o->a && modifies(o->op);
-    Type *wanted = is_target ? type_reference(s->types, type, REFERENCE_LVALUE) : type;
-    return classify_conversion(s, operand, wanted, true).rank == RANK_NONE ? NULL : copy_initialize(s, wanted, operand);
+    if (find_user_conversion(s, operand, type, false, &found) != RESOLVED)
+        return copy_initialize(s, type, operand);
+    return build_call(s, &found.call, &found.best);
 }
 
-static Expr *apply_converted(Sema *s, const Operation *o)
+static bool beats_rivals(Sema *s, const Candidate *candidate, Rivals rivals)
 {
-    Type *types[2];
-    if (keeps_class_operands(o))
-        return o->op == OPERATOR_ASSIGN && o->a->type->kind == TYPE_CLASS ? NULL : apply_builtin(s, o, o->a, o->b);
-    if (!builtin_parameters(s, o, types))
-        return NULL;
-    Expr *a = converted_operand(s, o, o->a, types[0]), *b = converted_operand(s, o, o->b, types[1]);
-    return a && (b || !o->b) ? apply_builtin(s, o, a, b) : NULL;
+    for (uint32_t i = 0; i < rivals.count; i++)
+        if (compare_rival(s, &rivals.items[i], candidate) != FIT_WORSE)
+            return false;
+    return true;
+}
+
+static bool beats_candidates(Sema *s, const Rival *rival, const Call *call)
+{
+    for (uint32_t i = 0; i < call->viable.count; i++)
+        if (compare_rival(s, rival, &call->viable.items[i]) != FIT_BETTER)
+            return false;
+    return true;
+}
+
+static bool has_class(const Operation *o)
+{
+    return o->a->type->class || (o->b && o->b->type->class);
 }
 
 /* With no operand of class type, only functions that take one of the enumerations count. */
@@ -388,9 +331,8 @@ static Call operator_call(Sema *s, const Operation *o)
         return call;
     Found others = lookup_unqualified(s, name, LOOKUP_OUTSIDE_CLASSES);
     lookup_by_arguments(s, name, call.arguments, &others);
-    bool has_class = class || (o->b && o->b->type->class);
     for (uint32_t i = 0; i < others.count; i++)
-        if (has_class || takes_enumeration(others.items[i], o))
+        if (has_class(o) || takes_enumeration(others.items[i], o))
             PUSH(s, &call.found, others.items[i]);
     return call;
 }
@@ -413,12 +355,25 @@ static Expr *resolve(Sema *s, Operation o)
     Call call = operator_call(s, &o);
     Candidate best;
     Resolution resolution = call_resolve(s, &call, &best);
-    if (resolution != RESOLVED_NONE && !builtin_is_better(s, &o, &best)) {
-        if (resolution == RESOLVED_AMBIGUOUS)
-            call_require(s, &call, operator_name(s, o.op)->text);
+    Rivals rivals = keeps_class_operands(&o) ? (Rivals){0} : find_rivals(s, &o);
+    const Rival *rival = best_rival(s, rivals);
+    Expr *result = NULL;
+    if (rival && beats_candidates(s, rival, &call)) {
+        Expr *a = converted_operand(s, &o, o.a, rival->parameters[0]);
+        result = apply_builtin(s, &o, a, converted_operand(s, &o, o.b, rival->parameters[1]));
+    } else if (resolution == RESOLVED_AMBIGUOUS) {
+        call_require(s, &call, operator_name(s, o.op)->text);
+    } else if (resolution == RESOLVED) {
+        /* g++ lets some such ties pass, except in substitution. */
+        if (s->context.is_substituting && !beats_rivals(s, &best, rivals))
+            sema_fail(s, o.loc, "'%s' is ambiguous, as the built-in one fits too", operator_name(s, o.op)->text);
         return build_call(s, &call, &best);
+    } else if (rivals.count) {
+        sema_fail(s, o.loc, "'%s' is ambiguous, as its operands can be converted in several ways",
+                  operator_spelling(o.op));
+    } else if (keeps_class_operands(&o) ? o.op != OPERATOR_ASSIGN || !o.a->type->class : !has_class(&o)) {
+        result = apply_builtin(s, &o, o.a, o.b);
     }
-    Expr *result = apply_converted(s, &o);
     if (!result) {
         Problem *problem = bad_operands(s, o.op, o.a, o.is_postfix ? NULL : o.b, o.loc);
         call_explain(s, &call, problem);

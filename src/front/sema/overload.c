@@ -12,11 +12,11 @@ void call_add(Sema *s, Call *call, Found found)
         PUSH(s, &call->found, found.items[i]);
 }
 
-static Function *declared_function(Decl *decl)
+Function *declared_function(Decl *decl)
 {
-    return decl->kind == DECL_TEMPLATE   ? ((Template *)decl)->pattern
-           : decl->kind == DECL_FUNCTION ? (Function *)decl
-                                         : NULL;
+    if (decl->kind == DECL_TEMPLATE)
+        return ((Template *)decl)->pattern;
+    return decl->kind == DECL_FUNCTION ? (Function *)decl : NULL;
 }
 
 static void add_inherited_constructors(Sema *s, Call *call, const Class *class)
@@ -39,77 +39,6 @@ void call_add_constructors(Sema *s, Call *call, Class *class)
     call->constructs = class;
     call_add(s, call, lookup_qualified(s, class->scope, s->constructor_name, LOOKUP_ANY));
     add_inherited_constructors(s, call, class);
-}
-
-static bool is_hidden_conversion(const Found *found, uint32_t nearer, const Function *function)
-{
-    for (uint32_t i = 0; function && i < nearer; i++) {
-        const Function *other = declared_function(found->items[i]->decl);
-        if (other && other->kind == FUNCTION_CONVERSION && other->type->target == function->type->target)
-            return true;
-    }
-    return false;
-}
-
-static void find_conversions(Sema *s, const Class *class, Found *found)
-{
-    uint32_t nearer = found->count;
-    for (Binding *binding = scope_find(class->scope, s->conversion_name); binding; binding = binding->same_name)
-        if (!is_hidden_conversion(found, nearer, declared_function(binding->decl)))
-            PUSH(s, found, binding);
-    for (uint32_t i = 0; i < class->bases.count; i++)
-        find_conversions(s, class->bases.items[i].class, found);
-}
-
-Found conversion_functions(Sema *s, const Class *class)
-{
-    Found found = {0};
-    find_conversions(s, class, &found);
-    return found;
-}
-
-Call user_conversion_call(Sema *s, Expr *from, Type *to, bool is_direct)
-{
-    Call call = {.loc = from->loc, .converts_to = to, .skips_explicit = !is_direct, .first_is_standard = true};
-    call.arguments = expr_list(s, 1, from, NULL, NULL);
-    if (to->kind == TYPE_CLASS && class_is_complete(s, to->class, from->loc))
-        call_add_constructors(s, &call, to->class);
-    Class *source = from->type->class;
-    if (source && source->closure)
-        closure_offer_conversion(s, source, to, from->loc);
-    if (source && class_is_complete(s, source, from->loc))
-        find_conversions(s, source, &call.found);
-    return call;
-}
-
-static void check_unreadable(Sema *s, Found found, SourceLoc loc);
-
-Type *builtin_conversion_type(Sema *s, const Expr *object)
-{
-    Found found = {0};
-    if (class_is_complete(s, object->type->class, object->loc))
-        find_conversions(s, object->type->class, &found);
-    check_unreadable(s, found, object->loc);
-    Type *chosen = NULL;
-    for (uint32_t i = 0; i < found.count; i++) {
-        Function *function = declared_function(found.items[i]->decl);
-        if (function && function->type->target->is_dependent)
-            continue;
-        if (function && found.items[i]->decl->kind == DECL_TEMPLATE)
-            function = deduce_conversion(s, (Template *)found.items[i]->decl, function->type->target, object->loc);
-        if (!function || function->is_explicit ||
-            classify_object(s, object, object->type->class, function->type).rank == RANK_NONE)
-            continue;
-        require_result_type(s, function, object->loc);
-        Type *type = type_decayed(s->types, type_without_reference(function->type->target));
-        if (!type_is_scalar(type) || type == chosen)
-            continue;
-        if (chosen && !(types_are_similar(chosen, type) && type->kind == TYPE_POINTER))
-            return NULL;
-        if (!chosen || (function->type->this_qualifiers & QUALIFIERS_CV) == (object->type->qualifiers & QUALIFIERS_CV))
-            chosen = type;
-    }
-    return chosen;
 }
 
 static const char *argument_text(Sema *s, const Expr *argument)
@@ -146,10 +75,14 @@ static bool check_count(Sema *s, Call *call, Function *function, uint32_t given)
         arena_printf(s->arena, "it takes %s%u argument%s, not %u", bound, limit, limit == 1 ? "" : "s", given));
 }
 
-static bool allows_user_conversion(const Call *call, uint32_t index, Type *parameter)
+static Conversion classify_argument(Sema *s, const Call *call, uint32_t index, Expr *argument, Type *parameter)
 {
-    return index || !(call->first_is_standard ||
-                      (call->first_copies_list && type_without_reference(parameter)->class == call->constructs));
+    bool is_copied = !index && call->constructs && type_without_reference(parameter)->class == call->constructs;
+    if (!index && (call->first_is_standard || (call->first_copies_list && is_copied)))
+        return classify_conversion(s, argument, parameter, false);
+    if (is_copied && call->is_direct && call->arguments.count == 1)
+        return classify_direct(s, argument, parameter);
+    return classify_conversion(s, argument, parameter, true);
 }
 
 static bool check_arguments(Sema *s, Call *call, Candidate *candidate, ExprVec arguments, Conversion *conversions)
@@ -161,8 +94,7 @@ static bool check_arguments(Sema *s, Call *call, Candidate *candidate, ExprVec a
             continue;
         }
         Type *parameter = function->type->parameters.items[i];
-        conversions[i] =
-            classify_conversion(s, arguments.items[i], parameter, allows_user_conversion(call, i, parameter));
+        conversions[i] = classify_argument(s, call, i, arguments.items[i], parameter);
         if (conversions[i].rank == RANK_NONE)
             return call->explanation &&
                    reject(s, call, &function->decl,
@@ -172,13 +104,23 @@ static bool check_arguments(Sema *s, Call *call, Candidate *candidate, ExprVec a
     return true;
 }
 
+/* [over.match.ref]. As in g++, a result by value does not count, and a template's may be of either category. */
+static bool is_bound_directly(Sema *s, const Expr *result, const Type *reference, bool is_template)
+{
+    if (result->category == PRVALUE || reference_distance(s, result->type, reference->target) < 0)
+        return false;
+    return is_template || result->category == LVALUE || reference->kind == TYPE_RVALUE_REFERENCE;
+}
+
 static bool check_result(Sema *s, Call *call, Candidate *candidate)
 {
     Function *function = candidate->function;
     require_result_type(s, function, call->loc);
     Expr *result = node_placeholder(s, function->type->target, call->loc);
     candidate->result = classify_conversion(s, result, call->converts_to, false);
-    if (candidate->result.rank == RANK_NONE || (function->is_explicit && candidate->result.rank != RANK_EXACT))
+    Type *to = call->converts_to;
+    if (candidate->result.rank == RANK_NONE || (function->is_explicit && candidate->result.rank != RANK_EXACT) ||
+        (type_is_reference(to) && !is_bound_directly(s, result, to, function->decl.template)))
         return reject(s, call, &function->decl, "its result has another type");
     return true;
 }
@@ -239,7 +181,8 @@ static bool takes_opaque_class(const Sema *s, const Function *function)
 static bool check_candidate(Sema *s, Call *call, Binding *binding, Candidate *candidate)
 {
     const Function *declared = declared_function(binding->decl);
-    if (declared->is_explicit && call->skips_explicit)
+    if (declared->is_explicit &&
+        (call->skips_explicit || (call->converts_to && declared->kind == FUNCTION_CONSTRUCTOR)))
         return reject(s, call, binding->decl, "it is explicit");
     if (is_for_host(declared) && !may_choose_host_function(s) && takes_opaque_class(s, declared))
         return reject(s, call, binding->decl, "it is a host function");
@@ -281,6 +224,11 @@ static bool check_candidate(Sema *s, Call *call, Binding *binding, Candidate *ca
     return !(is_move && function->is_defaulted && function_is_deleted(s, function));
 }
 
+static bool is_own(const Function *function)
+{
+    return function->is_implicit || (!function->source->is_in_standard && !function->source->is_in_library);
+}
+
 /* Of two that are otherwise equal: a function that device code can call, the program's own, and then barracuda's, which
  * is written for the device, before that of the host's library. */
 static int preference(const Function *function)
@@ -289,20 +237,45 @@ static int preference(const Function *function)
     return (is_for_host(function) ? 0 : 3) + origin;
 }
 
+/* A copy of what a conversion function returns is no copy at all, so g++ and nvcc prefer it (CWG 2327). */
+static bool is_made_in_place(const Call *call, const Candidate *candidate)
+{
+    Special special = candidate->function->special;
+    if (!call->is_direct || (special != SPECIAL_COPY_CONSTRUCTOR && special != SPECIAL_MOVE_CONSTRUCTOR))
+        return false;
+    const Function *via = candidate->conversions[1].via;
+    return via && via->kind == FUNCTION_CONVERSION && via->type->target->class == call->constructs;
+}
+
+/* Such a copy competes as the conversion function itself would. */
+static Conversion own_conversion(Sema *s, const Call *call, const Candidate *candidate)
+{
+    const Expr *argument = call->arguments.items[0];
+    if (!is_made_in_place(call, candidate))
+        return candidate->conversions[1];
+    return classify_object(s, argument, argument->type->class, candidate->conversions[1].via->type);
+}
+
+static bool take_same_types(const Call *call, const Function *a, const Function *b)
+{
+    uint32_t count = MIN(call->arguments.count, MIN(a->type->parameters.count, b->type->parameters.count));
+    for (uint32_t i = 0; i < count; i++)
+        if (a->type->parameters.items[i] != b->type->parameters.items[i])
+            return false;
+    return true;
+}
+
 static bool is_better(Sema *s, const Call *call, const Candidate *a, const Candidate *b)
 {
-    bool has_better = false;
-    for (uint32_t i = 0; i <= call->arguments.count; i++) {
-        int order = compare_conversions(&a->conversions[i], &b->conversions[i]);
-        if (order > 0)
-            return false;
-        has_better |= order < 0;
+    Fit fit = compare_fits(s, a->conversions, b->conversions, call->arguments.count + 1);
+    if (is_made_in_place(call, a) != is_made_in_place(call, b)) {
+        Conversion first = own_conversion(s, call, a), second = own_conversion(s, call, b);
+        fit = compare_fits(s, &first, &second, 1);
     }
-    if (has_better)
-        return true;
-    int order = compare_conversions(&a->result, &b->result);
-    if (order)
-        return order < 0;
+    if (fit == FIT_SAME)
+        fit = compare_fits(s, &a->result, &b->result, 1);
+    if (fit != FIT_SAME)
+        return fit == FIT_BETTER;
 
     Template *first = a->function->decl.template, *second = b->function->decl.template;
     if (!first != !second)
@@ -312,9 +285,13 @@ static bool is_better(Sema *s, const Call *call, const Candidate *a, const Candi
         return true;
     if (first && template_is_more_specialized(s, second, first, compared))
         return false;
-    if (a->is_inherited || b->is_inherited)
+    if (is_made_in_place(call, a) != is_made_in_place(call, b))
+        return is_made_in_place(call, a);
+    if ((a->is_inherited || b->is_inherited) && take_same_types(call, a->function, b->function))
         return class_distance(s, decl_class(&a->function->decl), decl_class(&b->function->decl)) > 0;
-    return preference(a->function) > preference(b->function);
+    bool are_own = is_own(a->function) && is_own(b->function);
+    return (!are_own || take_same_types(call, a->function, b->function)) &&
+           preference(a->function) > preference(b->function);
 }
 
 /* Whether no function could fit better: it is no template, and takes each argument just as it is. */
@@ -334,8 +311,7 @@ static bool is_perfect(const Call *call, const Candidate *candidate)
     return !candidate->function->decl.template;
 }
 
-/* An overload that could not be read might have been the best one. */
-static void check_unreadable(Sema *s, Found found, SourceLoc loc)
+void check_unreadable(Sema *s, Found found, SourceLoc loc)
 {
     for (uint32_t i = 0; i < found.count; i++) {
         const Decl *decl = found.items[i]->decl;
@@ -356,8 +332,10 @@ static bool same_signature(Decl *a, Decl *b)
 {
     const Function *first = declared_function(a), *second = declared_function(b);
     bool compares_results = a->kind == DECL_TEMPLATE || first->kind == FUNCTION_CONVERSION;
-    return same_parameters(first->type, second->type) &&
-           (!compares_results || first->type->target == second->type->target) &&
+    Type seen = *first->type;
+    if (!first->has_this || !second->has_this)
+        seen.this_qualifiers = second->type->this_qualifiers, seen.this_reference = second->type->this_reference;
+    return same_parameters(&seen, second->type) && (!compares_results || first->type->target == second->type->target) &&
            (a->kind != DECL_TEMPLATE ||
             same_template_parameters(&((Template *)a)->source.parameters, &((Template *)b)->source.parameters));
 }

@@ -18,6 +18,7 @@ typedef struct {
     const Id *id;      /* for its template arguments; may be NULL */
     Type *converts_to; /* when conversion functions are candidates: what is wanted of arguments[0] */
     Class *constructs;
+    bool is_direct;         /* `T(x)`: a copy of a T may take it from an explicit conversion function */
     bool is_operator;       /* a member function takes its object from the arguments */
     bool skips_explicit;    /* copy-initialisation */
     bool first_is_standard; /* no user-defined conversion of the first argument */
@@ -32,10 +33,10 @@ typedef enum { RESOLVED, RESOLVED_NONE, RESOLVED_AMBIGUOUS } Resolution;
 
 void call_add(Sema *s, Call *call, Found found);
 void call_add_constructors(Sema *s, Call *call, Class *class);
-/* Its own and those of its bases that they do not hide. */
-Found conversion_functions(Sema *s, const Class *class);
-/* The constructors and conversion functions that might turn `from` into `to`. */
-Call user_conversion_call(Sema *s, Expr *from, Type *to, bool is_direct);
+/* The function, or the pattern of a function template; NULL for anything else. */
+Function *declared_function(Decl *decl);
+/* Fails if one of these could not be read, since it might have been the best. */
+void check_unreadable(Sema *s, Found found, SourceLoc loc);
 /* A using-declaration does not bring in what the class itself declares with the same parameters. */
 bool is_hidden_by_member(const Binding *binding);
 /* Finds the best of call->found. */
@@ -45,11 +46,27 @@ Candidate call_require(Sema *s, Call *call, const char *what);
 /* Adds a note on why each candidate failed. */
 void call_explain(Sema *s, Call *call, Problem *problem);
 
-/* The scalar type that a class converts to when a built-in operator needs one, or NULL. */
-Type *builtin_conversion_type(Sema *s, const Expr *object);
-
 /* The function among these that has this type, or with no type the only one; else NULL. */
 Function *select_overload(Sema *s, const Overloads *overloads, Type *function_type);
+
+/* user_conversion.c */
+typedef struct {
+    Call call;
+    Candidate best;
+} UserConversion;
+
+/* Its own and those of its bases that they do not hide. */
+Found conversion_functions(Sema *s, const Class *class);
+/* The constructor or conversion function that turns `from` into `to`, which is no base of it, nor a reference to one.
+ */
+Resolution find_user_conversion(Sema *s, Expr *from, Type *to, bool is_direct, UserConversion *found);
+/* Whether a conversion function gives something to which the reference can be bound directly. */
+bool converts_to_place(Sema *s, Expr *from, Type *reference);
+/* The results of the conversion functions that are not explicit, and need no target to deduce them from. */
+TypeVec offered_types(Sema *s, const Expr *object);
+/* An object of a class as the one wanted type that it converts to, [conv]/5. Anything else stays as it is. */
+typedef bool TypeTest(const Type *type);
+Expr *to_offered(Sema *s, Expr *object, TypeTest *is_wanted);
 
 /* call.c: the call of a candidate, with its arguments converted. */
 Expr *build_call(Sema *s, const Call *call, const Candidate *chosen);

@@ -120,15 +120,11 @@ static void add_constructor_guide(Sema *s, Template *pattern, ExprVec arguments,
 
 static bool is_better_guide(Sema *s, const Guide *a, const Guide *b, uint32_t count)
 {
-    bool has_better = false;
-    for (uint32_t i = 1; i <= count; i++) {
-        int order = compare_conversions(&a->conversions[i], &b->conversions[i]);
-        if (order > 0)
-            return false;
-        has_better |= order < 0;
-    }
-    if (has_better || !a->pattern || !b->pattern)
-        return has_better || (!a->pattern && b->pattern);
+    Fit fit = compare_fits(s, a->conversions + 1, b->conversions + 1, count);
+    if (fit != FIT_SAME)
+        return fit == FIT_BETTER;
+    if (!a->pattern || !b->pattern)
+        return !a->pattern && b->pattern;
     if (template_is_more_specialized(s, a->pattern, b->pattern, count))
         return true;
     return !template_is_more_specialized(s, b->pattern, a->pattern, count) && a->precedence > b->precedence;

@@ -10,6 +10,8 @@ void require_typed(Sema *s, const Expr *expr)
         sema_fail(s, expr->loc, "a braced list is not an expression, and nothing here gives it a type");
     if (expr->kind == EXPR_OVERLOADS)
         sema_fail(s, expr->loc, "'%s' names a function that must be called here", expr->as.overloads->id.name->text);
+    if (expr->kind == EXPR_MEMBER_AT && expr->type->kind == TYPE_UNKNOWN)
+        sema_fail(s, expr->loc, "the member function that this points to must be called here");
     if (expr->is_dependent)
         sema_fail(s, expr->loc, "a parameter pack must be expanded with '...'");
 }
@@ -151,13 +153,15 @@ Type *common_arithmetic_type(Sema *s, Type *a, Type *b)
     return basic_type(s, (TypeKind)(higher->kind + 1));
 }
 
+static bool is_integral(const Type *type)
+{
+    return type_is_integer(type_underlying(type));
+}
+
 Expr *to_integral(Sema *s, Expr *expr)
 {
-    if (expr->type->kind == TYPE_CLASS) {
-        Type *converted = builtin_conversion_type(s, expr);
-        expr = copy_initialize(s, converted ? converted : basic_type(s, TYPE_LONG), expr);
-    }
-    expr = to_promoted(s, expr);
+    expr = to_offered(s, expr, is_integral);
+    expr = to_promoted(s, expr->type->class ? copy_initialize(s, basic_type(s, TYPE_LONG), expr) : expr);
     if (!type_is_integer(expr->type) && expr->type->kind != TYPE_ENUM)
         sema_fail(s, expr->loc, "an integer is needed here, not '%s'", TYPE_TEXT(s, expr->type));
     return expr;

@@ -1,0 +1,86 @@
+// Implicit conversions and their ranking, built-in operators as candidates, the conditional operator and casts.
+#include "choices.cuh"
+
+namespace unrelated_bases_tie {
+struct Both : B, Other {};
+Tag<1> f(A *);
+Tag<2> f(Other *);
+INVALID(f(V(Both *)))
+}
+
+namespace similar_types_are_related {
+Tag<1> f(const int *&&);
+Tag<2> g(const int *const &);
+INVALID(f(V(int *&)))
+PICKS(1, f(V(int *)))
+PICKS(2, g(V(int *&)))
+}
+
+namespace references_through_conversions {
+struct Lvalue { operator A &(); };
+struct Both { operator A &&(); operator A &(); };
+struct Explicit { explicit operator B &(); };
+GIVES(const A &, static_cast<const A &>(V(Both)))
+GIVES(B &, static_cast<B &>(V(Explicit)))
+INVALID(static_cast<A &&>(V(Lvalue)))
+INVALID(static_cast<A &>(V(Explicit)))
+}
+
+namespace conversion_before_constructor {
+struct Source;
+struct Made { Made(const Source &); };
+struct Source { operator Made() noexcept; };
+HOLDS(std::is_nothrow_constructible<Made, Source &>::value)
+}
+
+namespace static_members_are_hidden {
+struct Hides { static Tag<1> f(int); };
+struct User : Hides { using Hides::f; Tag<2> f(int) const; };
+PICKS(2, V(User &).f(1))
+}
+
+namespace builtin_candidates {
+struct Two { operator double(); operator Plain() volatile; };
+struct Scoped { enum class E {}; operator E(); operator short(); };
+struct Number { operator short(); };
+struct Fraction { operator double(); };
+struct Pointer { operator const char *(); operator int(); };
+struct Place { operator long &(); };
+Tag<1> operator<<(Number, bool);
+Tag<1> operator-(Plain, char);
+GIVES(double, V(Two) - V(Two))
+GIVES(int, -V(Scoped))
+GIVES(const char &, V(Pointer)[1])
+GIVES(long &, V(Place) += 1.5)
+INVALID(V(Pointer) + 1L)
+INVALID(V(int *)[V(Fraction)])
+INVALID(V(Number) << 1u)
+INVALID(V(Plain) - V(Plain))
+INVALID(V(int *) < 0)
+INVALID(--V(bool &))
+INVALID(V(A).*V(int (A::*)()))
+}
+
+namespace conditionals {
+struct Bits { unsigned small : 3; };
+struct ToA { operator A(); };
+struct ToInt { operator int(); };
+struct ToFloat { operator float(); };
+GIVES(unsigned &, true ? V(Bits &).small : V(unsigned &))
+GIVES(const A, true ? V(ToA) : V(const A &))
+GIVES(float, true ? V(ToInt) : V(ToFloat))
+}
+
+namespace casts {
+struct ToA { operator A(); };
+typedef long A::*LongMember;
+GIVES(const A, static_cast<const A>(V(ToA)))
+GIVES(B &&, static_cast<B &&>(V(A)))
+GIVES(LongMember, reinterpret_cast<LongMember>(V(int Other::*)))
+INVALID(static_cast<const B &>(V(A &&)))
+INVALID(static_cast<void (*)()>(V(void *)))
+INVALID(reinterpret_cast<int>(V(char *)))
+INVALID(reinterpret_cast<char *&>(V(const void *&)))
+INVALID(const_cast<void (*)()>(V(void (*)())))
+INVALID(L(int[2])())
+}
