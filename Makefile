@@ -92,6 +92,7 @@ include src/explain/rules.mk
 include src/driver/install.mk
 include tests/unit/runtime/rules.mk
 include tests/generated/random/rules.mk
+include tests/generated/choices/rules.mk
 include tests/generated/fuzz/rules.mk
 include tests/unit/target/debug/rules.mk
 
