@@ -29,7 +29,21 @@ static const char *operand_of(const char *line, const char *directive)
 /* The start of what may be a symbol. The copies that g++ makes of a function add a suffix to its name, after a dot. */
 static size_t symbol_length(const char *text)
 {
-    return strcspn(text, ".:,@+() \t\n");
+    return strcspn(text, "\".:,@+() \t\n");
+}
+
+/* clang++ quotes a symbol that has a letter beyond ASCII. */
+static const char *past_quote(const char *symbol)
+{
+    return symbol + (*symbol == '"');
+}
+
+static void add_symbol_address(Buffer *out, const char *symbol)
+{
+    const char *c = symbol;
+    while (*c && (unsigned char)*c <= '~')
+        c++;
+    buffer_printf(out, *c ? "\t.quad \"%s\"\n" : "\t.quad %s\n", symbol);
 }
 
 typedef struct {
@@ -50,7 +64,7 @@ typedef struct {
 
 static Name *read_symbol(Reader *r, const char *text)
 {
-    return names_intern(&r->symbols, text, symbol_length(text));
+    return names_intern(&r->symbols, past_quote(text), symbol_length(past_quote(text)));
 }
 
 static uint32_t number_at(const Mangled *record, uint32_t index)
@@ -107,8 +121,8 @@ static bool names_record(const char *symbol, const char *record)
 static void read_label(Reader *r, const char *line)
 {
     r->label = read_symbol(r, line);
-    bool is_instance = names_record(line, STUB_RECORD);
-    if (!is_instance && !names_record(line, RULES_RECORD))
+    bool is_instance = names_record(r->label->text, STUB_RECORD);
+    if (!is_instance && !names_record(r->label->text, RULES_RECORD))
         return;
     const Mangled *record = demangle_name(r->arena, r->label->text);
     if (!record || !(is_instance ? read_instance(r, record, next_line(line)) : read_rules(r, record)))
@@ -214,7 +228,7 @@ typedef struct {
 
 static const Name *find_shadow(const Shadows *shadows, const char *text)
 {
-    return text ? names_find(&shadows->names, text, strcspn(text, ":, \t\n")) : NULL;
+    return text ? names_find(&shadows->names, past_quote(text), strcspn(past_quote(text), "\":, \t\n")) : NULL;
 }
 
 static void copy_text(Buffer *out, const char *text, Shadows *shadows)
@@ -254,7 +268,7 @@ void assembly_add_with_table(Buffer *out, const char *text, const HostTable *tab
     Buffer strings = {.arena = out->arena};
     buffer_puts(out, "\n\t.section .data.rel.ro,\"aw\"\n\t.balign 8\n.Lbarracuda_kernels:\n");
     for (uint32_t i = 0; i < table->instances.count; i++) {
-        buffer_printf(out, "\t.quad %s\n", table->instances.items[i].stub);
+        add_symbol_address(out, table->instances.items[i].stub);
         add_string_address(out, &strings, table->instances.items[i].device_name);
     }
     buffer_puts(out, ".Lbarracuda_variables:\n");
@@ -263,7 +277,7 @@ void assembly_add_with_table(Buffer *out, const char *text, const HostTable *tab
         const HostVariable *variable = &table->variables.items[i];
         if (!map_get(&shadows.defined, names_get(&shadows.names, variable->host_symbol)->id))
             continue;
-        buffer_printf(out, "\t.quad %s\n", variable->host_symbol);
+        add_symbol_address(out, variable->host_symbol);
         add_string_address(out, &strings, variable->device_name);
         buffer_printf(out, "\t.quad %llu\n", (unsigned long long)variable->managed_size);
         variable_count++;

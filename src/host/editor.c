@@ -45,6 +45,30 @@ static const Token *read_directive(TextReader *reader, const Token *hash)
     return end;
 }
 
+/* g++ writes a letter beyond ASCII as \U000000e9, which our lexer takes for a backslash and a name. */
+static bool starts_escaped_letter(const Token *token)
+{
+    return token->kind == TOKEN_STRAY && name_is(token->name, "\\") && token[1].kind == TOKEN_IDENTIFIER &&
+           token[1].loc == token->loc + 1;
+}
+
+/* Reads one token into `out`, or a name with such letters as one, and returns the next. */
+static const Token *read_token(const HostText *text, const Token *token, Token *out)
+{
+    Token first = *token;
+    const Token *end = token + 1 + starts_escaped_letter(token);
+    while ((first.kind == TOKEN_IDENTIFIER || end > token + 1) && starts_escaped_letter(end) &&
+           end->loc == end[-1].loc + end[-1].name->length)
+        end += 2;
+    if (end > token + 1) {
+        first.kind = TOKEN_IDENTIFIER;
+        first.name = names_intern(text->names, text->file->text + (first.loc - text->file->start),
+                                  end[-1].loc + end[-1].name->length - first.loc);
+    }
+    *out = first;
+    return end;
+}
+
 HostText host_text_read(Arena *arena, Diags *diags, const SourceFile *file)
 {
     HostText text = {.names = ARENA_NEW(arena, Names), .file = file};
@@ -58,7 +82,7 @@ HostText host_text_read(Arena *arena, Diags *diags, const SourceFile *file)
         if (token->kind == TOKEN_HASH && token->flags & TOKEN_STARTS_LINE) {
             token = read_directive(&reader, token);
         } else {
-            *kept = *token++;
+            token = read_token(&text, token, kept);
             kept++->flags |= (uint16_t)VEC_LAST(&reader.open_files);
         }
     }

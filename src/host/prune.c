@@ -81,10 +81,10 @@ static const Token *read_namespace(Pruner *p, const Token *token, uint32_t depth
 
 void prune_library(Editor *editor)
 {
-    /* The language itself looks these up. */
-    static const char *const implied[] = {
-        "begin",           "end", "get", "initializer_list", "tuple_size", "tuple_element", "coroutine_traits",
-        "coroutine_handle"};
+    /* The language itself looks these up, and a stub may name the first. */
+    static const char *const implied[] = {"is_void",          "begin",      "end",           "get",
+                                          "initializer_list", "tuple_size", "tuple_element", "coroutine_traits",
+                                          "coroutine_handle"};
     const HostText *text = editor->source;
     uint32_t name_count = text->names->count;
     Pruner p = {editor->arena, ARENA_ARRAY(editor->arena, Candidate *, name_count),

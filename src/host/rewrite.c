@@ -143,8 +143,12 @@ static void rewrite_device_function(Rewriter *r, const Token *qualifier)
 static void rewrite_kernel(Rewriter *r, const Token *qualifier)
 {
     Skimmed function = qualified_function(r->declaration, qualifier);
-    if (!function.body || !function.name || r->erased_body == function.body)
+    if (!function.body || r->erased_body == function.body)
         return;
+    if (!function.name || !function.parameters) {
+        diag_error(r->editor->diags, qualifier->loc, "a kernel has the form __global__ void name(parameters)");
+        return;
+    }
     stub_write(r->editor, &function, VEC_LAST(&r->braces).scope, r->kernels.count);
     VEC_PUSH(r->editor->arena, &r->kernels, function.name->loc);
     r->erased_body = function.body;

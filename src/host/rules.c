@@ -153,21 +153,23 @@ static bool is_launched(const Suspicions *suspicions, const Name *name)
 static void mark_declaration(Editor *editor, const Suspicions *suspicions, const Outlined *declaration)
 {
     const Skimmed *parts = &declaration->parts;
-    const char *name = parts->name ? parts->name->name->text : "";
-    Use use = declaration->role == ROLE_KERNEL ? USE_KERNEL : USE_VARIABLE;
+    if (declaration->role == ROLE_KERNEL || declaration->role == ROLE_DEVICE_VARIABLE) {
+        Use use = declaration->role == ROLE_KERNEL ? USE_KERNEL : USE_VARIABLE;
+        editor_insert_before(editor, declaration->qualifier, mark(editor->arena, use, ""));
+        return;
+    }
+    const char *name = parts->name->name->text;
     if (declaration->role == ROLE_HOST_FUNCTION) {
         if (parts->name[-1].kind != TOKEN_SCOPE && is_launched(suspicions, parts->name->name))
             editor_insert_before(editor, parts->name, mark(editor->arena, USE_HOST_FUNCTION, name));
         return;
     }
-    if (declaration->role == ROLE_DEVICE_FUNCTION) {
-        bool is_operator = parts->name->kind == TOKEN_KW_OPERATOR;
-        use = is_operator || skim_is_special_member(parts) ? USE_UNNAMED_DEVICE_FUNCTION : USE_DEVICE_FUNCTION;
-        if (is_operator && parts->name[1].kind != TOKEN_STRING)
-            name = editor_spell(editor, parts->name, parts->parameters);
-        else if (parts->name[-1].kind == TOKEN_TILDE)
-            name = arena_printf(editor->arena, "~%s", name);
-    }
+    bool is_operator = parts->name->kind == TOKEN_KW_OPERATOR;
+    Use use = is_operator || skim_is_special_member(parts) ? USE_UNNAMED_DEVICE_FUNCTION : USE_DEVICE_FUNCTION;
+    if (is_operator && parts->name[1].kind != TOKEN_STRING)
+        name = editor_spell(editor, parts->name, parts->parameters);
+    else if (parts->name[-1].kind == TOKEN_TILDE)
+        name = arena_printf(editor->arena, "~%s", name);
     editor_insert_before(editor, declaration->qualifier, mark(editor->arena, use, name));
 }
 

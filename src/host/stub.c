@@ -145,21 +145,56 @@ static const char *expose_template_arguments(Editor *editor, const Token *start)
     return arena_printf(editor->arena, "<%s>", list(editor, parameters, "@"));
 }
 
+static const Token *start_of_name(const Skimmed *kernel)
+{
+    const Token *start = kernel->name;
+    while (start[-1].kind == TOKEN_SCOPE && start[-2].kind == TOKEN_IDENTIFIER)
+        start -= 2;
+    return start;
+}
+
 /* The kernel's name from the global namespace, with the arguments of its instance. */
 static const char *spell_self(Editor *editor, const Skimmed *kernel, const char *scope)
 {
-    const Token *start = kernel->name, *arguments = kernel->name + 1;
-    while (start[-1].kind == TOKEN_SCOPE && start[-2].kind == TOKEN_IDENTIFIER)
-        start -= 2;
+    const Token *start = start_of_name(kernel), *arguments = kernel->name + 1;
     const char *own = expose_template_arguments(editor, kernel->start);
     if (arguments->kind == TOKEN_LESS)
         own = editor_spell(editor, arguments, skim_angles(arguments));
     return arena_printf(editor->arena, "&%s%s%s", scope, editor_spell(editor, start, arguments), own);
 }
 
+static bool is_part_of_result(TokenKind kind)
+{
+    return kind < TOKEN_KW_GLOBAL && kind != TOKEN_KW_STATIC && kind != TOKEN_KW_INLINE && kind != TOKEN_KW_EXTERN &&
+           kind != TOKEN_KW_FRIEND && kind != TOKEN_STRING;
+}
+
+/* The result type as it is written. If it is not void, the stub must still compile, so that the device half can say so.
+ */
+static const char *spell_result(Editor *editor, const Skimmed *kernel)
+{
+    const Token *name = start_of_name(kernel);
+    const Token *token = kernel->start->kind == TOKEN_KW_TEMPLATE ? skim_step(kernel->start) : kernel->start;
+    const Token *end = name[-1].kind == TOKEN_LPAREN ? name - 1 : name;
+    if (kernel->has_trailing_result) {
+        for (token = kernel->parameters; token < kernel->body && token->kind != TOKEN_ARROW;)
+            token = token_skip(token);
+        token++;
+        end = kernel->body;
+    }
+    Buffer text = {.arena = editor->arena};
+    for (; (token = skim_attributes(token)) < end; token = skim_step(token)) {
+        if (token->kind == TOKEN_KW_VOID && token[1].kind != TOKEN_STAR)
+            return "void";
+        if (is_part_of_result(token->kind))
+            buffer_printf(&text, "%s ", editor_spell(editor, token, skim_step(token)));
+    }
+    return buffer_text(&text);
+}
+
 void stub_write(Editor *editor, const Skimmed *kernel, const char *scope, uint32_t number)
 {
-    const char *self = spell_self(editor, kernel, scope);
+    const char *self = spell_self(editor, kernel, scope), *result = spell_result(editor, kernel);
     ParameterVec parameters =
         split_parameters(editor, kernel->parameters + 1, token_skip(kernel->parameters) - 1, false);
     name_parameters(editor, parameters, "__barracuda_p");
@@ -168,13 +203,15 @@ void stub_write(Editor *editor, const Skimmed *kernel, const char *scope, uint32
 
     const char *comma = parameters.count ? ", " : "";
     Buffer body = {.arena = editor->arena};
-    buffer_printf(&body, "typedef void (*__barracuda_F)(%s); ",
+    buffer_printf(&body, "typedef %s (*__barracuda_F)(%s); ", result,
                   list(editor, parameters, "typename " PARAMETER "::type"));
     buffer_printf(&body, "(void)&" STUB_RECORD "<%u, __barracuda_F%s%s%s%s>::template at<%s >::address; ", number,
                   comma, list(editor, parameters, PARAMETER "::size"), comma,
                   list(editor, parameters, PARAMETER "::alignment"), self);
     buffer_printf(&body, "::__barracuda_launch((const void *)static_cast<__barracuda_F>(%s)%s%s);", self, comma,
                   list(editor, parameters, PARAMETER "(@)"));
+    if (strcmp(result, "void") != 0)
+        buffer_printf(&body, " if (!::std::is_void<%s>::value) __builtin_trap();", result);
     editor_erase_statements(editor, kernel->body + 1, token_skip(kernel->body) - 1);
     editor_insert_after(editor, kernel->body, buffer_text(&body));
 }

@@ -127,6 +127,13 @@ static bool is_class_key(TokenKind kind)
     return kind == TOKEN_KW_STRUCT || kind == TOKEN_KW_CLASS || kind == TOKEN_KW_UNION || kind == TOKEN_KW_ENUM;
 }
 
+/* As in `int (max)(int a, int b)`. */
+static bool is_name_in_parentheses(const Token *token)
+{
+    return token->kind == TOKEN_LPAREN && token[1].kind == TOKEN_IDENTIFIER && token[2].kind == TOKEN_RPAREN &&
+           token[3].kind == TOKEN_LPAREN;
+}
+
 Skimmed skim_declaration(const Token *start)
 {
     Skimmed found = {.start = start};
@@ -137,6 +144,10 @@ Skimmed skim_declaration(const Token *start)
         TokenKind kind = token->kind;
         if (kind == TOKEN_KW_OPERATOR || (kind == TOKEN_IDENTIFIER && !is_past_name && !name_is(token->name, "final")))
             found.name = token;
+        if (is_name_in_parentheses(token)) {
+            found.name = token + 1;
+            token += 3;
+        }
         if (kind == TOKEN_KW_OPERATOR || kind == TOKEN_LPAREN) {
             skim_function(&found, kind == TOKEN_LPAREN ? token : skip_operator_name(token));
             return found;

@@ -72,6 +72,7 @@ for compiler in g++ clang++; do
         continue
     fi
     check "every kind of argument, with $compiler" builds_and_prints "70 instances agree" -ccbin $compiler -w "$here/instances.cu"
+    check "unusual declarations, with $compiler" builds_and_prints "13, cudaSuccess" -ccbin $compiler -Werror all-warnings "$here/declarations.cu"
     for seed in ${SEEDS:-1}; do
         check "random types $seed, with $compiler" random_types $compiler "$seed"
     done

@@ -56,6 +56,8 @@ check "kernels that are members" says_of 1 'struct S {
     static __global__ void l();       // error: a member function cannot be __global__
 };'
 check "a kernel that returns a value" says_of 1 '__global__ int k() { return 1; } // error: must return void'
+check "an instance that returns a value" says_of 1 'template <class T> __global__ T k(T) {} // error: must return void
+void f() { k<<<1, 1>>>(1); }'
 check "a kernel with a deduced result" says_of 1 '__global__ auto k() {} // error: returns void'
 check "a kernel with an unknown parameter" says_of 1 '__global__ void k(int, Missing m) {} // error: Missing'
 check "a launch with no block" says_of 1 '__global__ void k() {}
