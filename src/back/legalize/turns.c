@@ -24,7 +24,7 @@ typedef struct {
 /* A block that lanes come to with their place and their cargo, and the values that they leave it with. */
 struct Gate {
     IrBlock *block;
-    IrInst *place, *is_done;
+    IrInst *place;
     IrInstVec carriers[IR_TYPE_COUNT];
     Request request;
     Gate *outer;
@@ -135,7 +135,7 @@ static void add_exit(Builder *b, IrBlock *from, uint32_t succ_index)
     add_trip(b, from, succ_index, &b->latch, NULL);
 }
 
-/* Traps have the highest numbers. */
+/* Exits have higher numbers than the places inside, and traps the highest. */
 static void find_exits(Builder *b, uint32_t block_count)
 {
     for (uint32_t at = 0; at < b->blocks.count; at++) {
@@ -199,8 +199,6 @@ static void open_gate(Builder *b, Gate *gate, IrBlock *block)
 {
     gate->block = block;
     gate->place = ir_phi(block, IR_I32, b->turns->loc);
-    if (gate == &b->latch)
-        gate->is_done = ir_phi(block, IR_I1, b->turns->loc);
     for (uint32_t i = 0; b->turns->exchanges.count && i < REQUEST_WORDS; i++)
         if (!gate->loop || i == REQUEST_VALUE)
             gate->request.words[i] = ir_phi(block, IR_I32, b->turns->loc);
@@ -230,7 +228,6 @@ static void pass_on(const Builder *b, const Gate *from, const Request *request, 
 {
     start_edge(b, to);
     bring(to->place, from->place);
-    bring(to->is_done, ir_const(b->fn, IR_I1, 0));
     for (uint32_t i = 0; i < REQUEST_WORDS; i++)
         bring(to->request.words[i], request->words[i]);
     for (uint32_t type = 0; type < IR_TYPE_COUNT; type++)
@@ -245,7 +242,6 @@ static void depart(Builder *b, const Trip *trip)
     uint32_t edge = ir_pred_index(place->target, trip->from), taken[IR_TYPE_COUNT] = {0};
     start_edge(b, gate);
     bring(gate->place, word(b, place->number));
-    bring(gate->is_done, ir_const(b->fn, IR_I1, !trip->yield));
     bring(gate->request.words[REQUEST_KIND], word(b, 0));
     for (uint32_t i = 0; trip->yield && trip->yield->request && i < REQUEST_WORDS; i++)
         bring(gate->request.words[i], ir_arg(trip->yield->request, i));
@@ -296,6 +292,10 @@ static IrBlock *way_to(Builder *b, Gate *gate, Place *place, const Request *requ
 /* The last place takes any number that is not another's. */
 static void dispatch(Builder *b, IrBuilder *at, Gate *gate, const Request *request)
 {
+    if (gate->places.count == 1) {
+        ir_jump(at, way_to(b, gate, gate->places.items[0], request));
+        return;
+    }
     IrInst *choice = ir_build(at, IR_SWITCH, IR_VOID, 1, &gate->place);
     ir_add_edge(at->block, way_to(b, gate, VEC_LAST(&gate->places), request));
     for (uint32_t i = 0; i + 1 < gate->places.count; i++) {
@@ -338,15 +338,15 @@ static void finish_latch(Builder *b)
 {
     Gate *latch = &b->latch;
     IrBuilder at = ir_builder_at_end(latch->block, b->turns->loc);
-    IrInst *leaves = latch->is_done;
-    if (b->traps.count) {
-        IrInst *traps = expand_compare_const(&at, IR_GREATER | IR_EQUAL, latch->place, b->traps.items[0]->number);
-        IrInst *any_traps = expand_compare_const(&at, IR_NOT_EQUAL, ir_convert(&at, IR_BALLOT, IR_I32, traps), 0);
-        leaves = ir_binary(&at, IR_OR, leaves, any_traps);
-    }
     if (latch->places.count) {
+        IrInst *stays = expand_compare_const(&at, IR_LESS, latch->place, latch->places.items[0]->number);
+        if (b->traps.count) {
+            IrInst *traps = expand_compare_const(&at, IR_GREATER | IR_EQUAL, latch->place, b->traps.items[0]->number);
+            IrInst *trapping = ir_convert(&at, IR_BALLOT, IR_I32, traps);
+            stays = ir_binary(&at, IR_AND, stays, expand_compare_const(&at, IR_EQUAL, trapping, 0));
+        }
         IrBuilder out = ir_builder_at_end(ir_add_block(b->fn, latch->block), 0);
-        ir_branch(&at, leaves, out.block, b->head.block);
+        ir_branch(&at, stays, b->head.block, out.block);
         dispatch(b, &out, latch, &latch->request);
     } else {
         ir_jump(&at, b->head.block);

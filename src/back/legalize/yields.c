@@ -62,33 +62,53 @@ static IrBlock *split_entry(IrBlock *header, const IrBlock *latch)
     return entry;
 }
 
-/* The loop stays, and counts its trips. After too many, its lanes yield, and later enter it anew. */
-static void yield_when_tired(Turns *turns, const Wait *wait, IrBlock *back)
+/* Makes the loop leave after so many trips too, and returns the empty block that lanes then come to. Where the latch
+ * has a branch, one comparison serves both: the trips left exceed 0 in a lane that stays, and never all ones in
+ * another. */
+static IrBlock *limit_trips(const Wait *wait)
 {
-    IrBlock *header = wait->header, *again = split_entry(header, back), *tired = ir_add_block(turns->fn, back);
-    uint32_t entry_index = ir_pred_index(header, again);
-    IrBuilder b = ir_builder_at_end(tired, back->last->loc);
-    ir_jump(&b, again);
-    IR_EACH_PHI(phi, header)
-        ir_set_arg(phi, entry_index, expand_phi(again, ir_arg(phi, entry_index), ir_arg(phi, !entry_index), phi->loc));
+    IrBlock *latch = wait->latch, *header = wait->header;
+    IrBuilder b = ir_builder_before(latch->last);
+    IrInst *zero = ir_const(b.fn, IR_I32, 0), *all_ones = ir_const(b.fn, IR_I32, UINT32_MAX);
+    IrInst *start = ir_const(b.fn, IR_I32, wait->patience), *trips = expand_phi(header, start, start, b.loc);
+    IrInst *trips_left = ir_binary(&b, IR_ADD, trips, all_ones), *leaves = zero;
+    IrBlock *tired = ir_add_block(b.fn, latch);
+    uint32_t back = latch->succs.items[0] != header;
+    ir_set_arg(trips, ir_pred_index(header, latch), trips_left);
+    if (latch->succs.count == 1) {
+        ir_add_edge(latch, tired);
+    } else {
+        leaves = ir_select(&b, ir_arg(latch->last, 0), back ? all_ones : zero, back ? zero : all_ones);
+        IrBuilder out = ir_builder_at_end(ir_split_edge(latch, !back), b.loc);
+        ir_remove(out.block->last);
+        ir_convert(&out, IR_BRANCH, IR_VOID, expand_compare_const(&out, IR_NOT_EQUAL, leaves, 0));
+        ir_add_edge(out.block, tired);
+    }
+    IrInst *condition = ir_compare(&b, back ? IR_GREATER | IR_EQUAL : IR_LESS, leaves, trips_left);
+    ir_remove(latch->last);
+    b.before = NULL;
+    ir_convert(&b, IR_BRANCH, IR_VOID, condition);
+    return tired;
+}
 
-    IrInst *start = ir_const(turns->fn, IR_I32, wait->patience), *trips_left = expand_phi(header, start, start, b.loc);
-    b.block = back;
-    ir_remove(back->last);
-    ir_set_arg(trips_left, !entry_index, ir_binary_const(&b, IR_ADD, trips_left, UINT32_MAX));
-    IrInst *goes_on = expand_compare_const(&b, IR_NOT_EQUAL, ir_arg(trips_left, !entry_index), 0);
-    ir_build(&b, IR_BRANCH, IR_VOID, 1, &goes_on);
-    ir_add_edge(back, tired);
-    add_yield(turns, (Yield){.from = tired});
+/* The loop stays. After too many trips its lanes yield, and later enter it anew. */
+static void yield_when_tired(Turns *turns, const Wait *wait)
+{
+    IrBlock *header = wait->header, *again = split_entry(header, wait->latch);
+    uint32_t entry = ir_pred_index(header, again);
+    IrBuilder b = ir_builder_at_end(limit_trips(wait), header->first->loc);
+    ir_jump(&b, again);
+    for (IrInst *phi = header->first->next; phi->op == IR_PHI; phi = phi->next) /* the first counts the trips */
+        ir_set_arg(phi, entry, expand_phi(again, ir_arg(phi, entry), ir_arg(phi, !entry), phi->loc));
+    add_yield(turns, (Yield){.from = b.block});
 }
 
 static void yield_in_wait(Turns *turns, const Wait *wait)
 {
-    IrBlock *back = split_edge(wait->latch, wait->header);
     if (wait->patience == 1)
-        add_yield(turns, (Yield){.from = back});
+        add_yield(turns, (Yield){.from = split_edge(wait->latch, wait->header)});
     else
-        yield_when_tired(turns, wait, back);
+        yield_when_tired(turns, wait);
 }
 
 /* Meetings. */
