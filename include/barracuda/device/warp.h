@@ -57,7 +57,7 @@ __BC_DEVICE int __lane_for_shfl_xor(int flipped, int width)
         __builtin_memcpy(&__bits, &value, sizeof __bits); \
         unsigned __members = __ballot_sync(mask, 1); \
         *all_match = __all_sync(mask, __bits == __builtin_shuffle_among(__bits, __builtin_ctz(__members), mask)); \
-        return *all_match ? mask : 0; \
+        return *all_match ? __members : 0; \
     }
 
 #define __BC_WARP_FUNCTIONS(T, Bits, match) \

@@ -31,12 +31,17 @@ static IrInst *without(IrBuilder *b, IrInst *lanes, IrInst *removed)
     return ir_binary(b, IR_AND, lanes, ir_binary_const(b, IR_XOR, removed, UINT32_MAX));
 }
 
+IrInst *exchange_first_of(IrBuilder *b, IrInst *lanes, IrInst *preferred)
+{
+    IrInst *both = ir_binary(b, IR_AND, lanes, preferred);
+    return ir_unary(b, IR_CTZ, ir_select(b, is_zero(b, both), lanes, both));
+}
+
 /* The members form a ring, in the order of their lanes. If each agrees with the next, then all agree. */
 static IrInst *next_member(IrBuilder *b, IrInst *members)
 {
     IrInst *lane = ir_build(b, IR_LANE_ID, IR_I32, 0, NULL);
-    IrInst *above = ir_binary(b, IR_AND, members, ir_binary(b, IR_SHL, word(b, UINT32_MAX - 1), lane));
-    return ir_unary(b, IR_CTZ, ir_select(b, is_zero(b, above), members, above));
+    return exchange_first_of(b, members, ir_binary(b, IR_SHL, word(b, UINT32_MAX - 1), lane));
 }
 
 static IrInst *compare_with_lane(IrBuilder *b, uint32_t predicate, IrInst *value, IrInst *lane)

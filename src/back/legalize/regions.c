@@ -2,6 +2,7 @@
 #include "back/legalize/regions.h"
 
 #include "back/legalize/legalize.h"
+#include "base/index_set.h"
 #include "middle/ir/uniformity.h"
 
 /* What an instruction offers to lanes that wait elsewhere. Each kind of meeting has two bits, for the whole warp and
@@ -18,7 +19,7 @@ typedef enum {
 } Horizon;
 
 typedef struct {
-    IrBlockVec parked;              /* the blocks at which lanes may be parked while this one runs, in order */
+    IndexVec parked;                /* the blocks at which lanes may be parked while this one runs, in order */
     Offers ahead[HORIZON_COUNT];    /* what a lane here can come to */
     bool is_covered[HORIZON_COUNT]; /* the ways there are in spans already */
 } Node;
@@ -35,6 +36,7 @@ typedef struct {
     bool polls_anywhere;
     Node *nodes;
     IrInstVec pending;   /* places whose ways ahead are still to be covered */
+    IrBlock **blocks;    /* by id */
     IrInst **insts;      /* by id */
     uint32_t *span_ends; /* by the id at which a span starts; 0 if none does */
 } Finder;
@@ -56,34 +58,39 @@ static bool varies(const Finder *f, const IrUse *use)
 
 /* Where lanes are parked. */
 
-static bool park(Finder *f, const IrBlock *running, IrBlock *at)
+static bool park(Finder *f, uint32_t running, const uint32_t *blocks, uint32_t count)
 {
-    IrBlockVec *parked = &f->nodes[running->id].parked;
-    uint32_t index = parked->count;
-    while (index && parked->items[index - 1]->id > at->id)
-        index--;
-    if (at->id <= running->id || (index && parked->items[index - 1] == at))
-        return false;
-    VEC_PUSH(f->scratch, parked, at);
-    for (uint32_t i = parked->count - 1; i > index; i--)
-        SWAP(IrBlock *, parked->items[i - 1], parked->items[i]);
-    return true;
+    return index_set_add_above(f->scratch, &f->nodes[running].parked, blocks, count, running);
 }
 
 /* The wave goes on at a successor, or at the first block where lanes are parked. The others stay behind. */
 static bool pass_parked_on(Finder *f, const IrBlock *block)
 {
-    const IrBlockVec *parked = &f->nodes[block->id].parked, *succs = &block->succs;
+    const IndexVec *parked = &f->nodes[block->id].parked;
+    uint32_t targets[2], count = block->succs.count, resumed = parked->count ? parked->items[0] : UINT32_MAX;
     bool splits = block->last->op == IR_BRANCH && varies(f, block->last->args), changed = false;
-    for (uint32_t k = 0; k < succs->count + (parked->count > 0); k++) {
-        const IrBlock *next = k < succs->count ? succs->items[k] : parked->items[0];
-        bool is_passed = k < succs->count && parked->count && next->id > parked->items[0]->id;
-        for (uint32_t i = 0; !is_passed && i < parked->count; i++)
-            changed |= park(f, next, parked->items[i]);
-        for (uint32_t i = 0; !is_passed && (splits || k == succs->count) && i < succs->count; i++)
-            changed |= park(f, next, succs->items[i]);
+    for (uint32_t i = 0; i < count; i++)
+        targets[i] = block->succs.items[i]->id;
+    if (count == 2 && targets[0] > targets[1])
+        SWAP(uint32_t, targets[0], targets[1]);
+    for (uint32_t i = 0; i < count && targets[i] <= resumed; i++) {
+        changed |= park(f, targets[i], parked->items, parked->count);
+        changed |= splits && park(f, targets[i], targets, count);
+    }
+    if (resumed != UINT32_MAX) {
+        changed |= park(f, resumed, parked->items, parked->count);
+        changed |= park(f, resumed, targets, count);
     }
     return changed;
+}
+
+static IrBlockVec parked_during(const Finder *f, const IrInst *inst)
+{
+    const IndexVec *parked = &f->nodes[inst->block->id].parked;
+    IrBlockVec blocks = {0};
+    for (uint32_t i = 0; i < parked->count; i++)
+        VEC_PUSH(f->scratch, &blocks, f->blocks[parked->items[i]]);
+    return blocks;
 }
 
 static void find_parked(Finder *f)
@@ -193,7 +200,8 @@ static void cover_edges(Finder *f, const IrInst *from, const IrBlockVec *targets
 /* Covers the ways of the lanes that are parked while `inst` runs, and of any that are pending. */
 static void cover_ways(Finder *f, const IrInst *inst, Horizon horizon)
 {
-    cover_edges(f, inst, &f->nodes[inst->block->id].parked, horizon);
+    IrBlockVec parked = parked_during(f, inst);
+    cover_edges(f, inst, &parked, horizon);
     while (f->pending.count) {
         const IrInst *start = VEC_POP(&f->pending), *at = start;
         for (; at && !is_at_horizon(at, horizon); at = at->next)
@@ -269,7 +277,8 @@ static bool has_like_ahead(Finder *f, const IrInst *meeting)
 static bool may_miss_partners(Finder *f, const IrInst *meeting)
 {
     const IrInst *mask = ir_named_lanes(meeting);
-    if (offers_at(f, &f->nodes[meeting->block->id].parked, IN_STEP) & meeting_offers(meeting) &&
+    IrBlockVec parked = parked_during(f, meeting);
+    if (offers_at(f, &parked, IN_STEP) & meeting_offers(meeting) &&
         !names_only_present_lanes(f, mask, meeting, DEEPEST_MASK))
         return true;
     return !region_mask_is_agreed(&f->facts, mask) && has_like_ahead(f, meeting);
@@ -361,7 +370,7 @@ static bool widen(Finder *f, Region region)
 
 static Regions join_spans(Finder *f)
 {
-    Regions found = {.waits = ARENA_ARRAY(f->scratch, IrWaitKind, f->fn->block_ids)};
+    Regions found = {.waits = ARENA_ARRAY(f->scratch, IrWait, f->fn->block_ids)};
     for (bool changed = true; changed;) {
         found.regions.count = 0;
         for (uint32_t id = 0; id < f->fn->value_ids; id++) {
@@ -376,7 +385,7 @@ static Regions join_spans(Finder *f)
             changed |= widen(f, found.regions.items[i]);
     }
     for (uint32_t i = 0; f->waits && i < f->uniformity.loops.all.count; i++)
-        found.waits[f->uniformity.loops.all.items[i]->header->id] = f->waits[i].kind;
+        found.waits[f->uniformity.loops.all.items[i]->header->id] = f->waits[i];
     return found;
 }
 
@@ -403,11 +412,14 @@ static Finder start(IrFunc *kernel, Arena *scratch)
                 {.fn = kernel, .scratch = scratch},
                 {.fn = kernel, .scratch = scratch},
                 .uniformity = ir_find_divergence(kernel, scratch),
+                .blocks = ARENA_ARRAY(scratch, IrBlock *, kernel->block_ids),
                 .insts = ARENA_ARRAY(scratch, IrInst *, kernel->value_ids),
                 .span_ends = ARENA_ARRAY(scratch, uint32_t, kernel->value_ids)};
-    IR_EACH_BLOCK(block, kernel)
+    IR_EACH_BLOCK(block, kernel) {
+        f.blocks[block->id] = block;
         IR_EACH_INST(inst, block)
             f.insts[inst->id] = inst;
+    }
     if (ir_may_wait(kernel))
         find_waits(&f);
     return f;

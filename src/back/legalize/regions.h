@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     VEC(Region) regions; /* in order */
-    IrWaitKind *waits;   /* by block id: of the loop that the block heads */
+    IrWait *waits;       /* by block id: of the loop that the block heads */
 } Regions;
 
 /* These two need the graph's legal form. The first gives regions that reach from taking a lock to freeing it. */

@@ -55,6 +55,7 @@ typedef struct {
     VEC(Trip) trips;
     VEC(Place *) exits, traps;
     uint32_t place_count;
+    IrInst *lot, *next_lot; /* a random number for each pass, if the loop must be fair */
     IrRestored restored;
 } Builder;
 
@@ -320,16 +321,40 @@ static void finish_inner_gate(Builder *b, Gate *gate)
     dispatch(b, &at, gate, &gate->request);
 }
 
-/* A lane whose partners have not all come yet sits the pass out. */
+/* When lanes try for a lock together, the hardware may let the same one win every time. So about one pass in four,
+ * never the first, is for a single lane that is drawn by lot. Returns whether this lane is left out. */
+static IrInst *draw_lot(Builder *b, IrBuilder *at)
+{
+    enum { MULTIPLIER = 1664525, INCREMENT = 1013904223, LANE_SHIFT = 27, SOLO_BITS = 3 << 25 };
+    IrInst *lot = b->lot, *lanes = b->turns->present;
+    IrInst *lowest = ir_binary_const(at, IR_LSHR, lot, LANE_SHIFT);
+    IrInst *chosen = exchange_first_of(at, lanes, ir_binary(at, IR_SHL, word(b, UINT32_MAX), lowest));
+    IrInst *is_solo = expand_compare_const(at, IR_EQUAL, ir_binary_const(at, IR_AND, lot, SOLO_BITS), SOLO_BITS);
+    IrInst *is_other = ir_compare(at, IR_NOT_EQUAL, ir_build(at, IR_LANE_ID, IR_I32, 0, NULL), chosen);
+    b->next_lot = ir_binary_const(at, IR_ADD, ir_binary_const(at, IR_MUL, lot, MULTIPLIER), INCREMENT);
+    return ir_binary(at, IR_AND, is_solo, is_other);
+}
+
+static void sit_out(Builder *b, IrBuilder *at, IrInst *condition, const Request *request)
+{
+    divert(at, condition, b->latch.block);
+    pass_on(b, &b->head, request, &b->latch);
+}
+
+/* A lane whose partners have not all come yet sits the pass out. One that has just met them never does. */
 static void finish_head(Builder *b)
 {
     IrBuilder at = ir_builder_at_end(b->head.block, b->turns->loc);
     Request request = b->head.request;
-    if (b->turns->exchanges.count) {
+    IrInst *is_left_out = b->lot ? draw_lot(b, &at) : NULL, *kind = request.words[REQUEST_KIND];
+    if (kind) {
+        if (is_left_out)
+            is_left_out = ir_binary(&at, IR_AND, is_left_out, expand_compare_const(&at, IR_EQUAL, kind, 0));
         exchange_serve(b->turns, &at, &request);
-        divert(&at, expand_compare_const(&at, IR_NOT_EQUAL, request.words[REQUEST_KIND], 0), b->latch.block);
-        pass_on(b, &b->head, &request, &b->latch);
+        sit_out(b, &at, expand_compare_const(&at, IR_NOT_EQUAL, request.words[REQUEST_KIND], 0), &request);
     }
+    if (is_left_out)
+        sit_out(b, &at, is_left_out, &request);
     dispatch(b, &at, &b->head, &request);
 }
 
@@ -352,6 +377,7 @@ static void finish_latch(Builder *b)
         ir_jump(&at, b->head.block);
     }
     pass_on(b, latch, &latch->request, &b->head);
+    bring(b->lot, b->next_lot);
 }
 
 /* A trap moves to a block of its own, outside the region. */
@@ -400,6 +426,10 @@ void turns_build(Turns *turns)
     open_gates(&b);
     for (uint32_t i = 0; i < b.trips.count; i++)
         depart(&b, &b.trips.items[i]);
+    if (turns->must_be_fair) {
+        b.lot = ir_phi(b.head.block, IR_I32, turns->loc);
+        ir_add_arg(b.fn, b.lot, word(&b, 0));
+    }
     finish_head(&b);
     for (uint32_t i = 0; i < b.gates.count; i++)
         finish_inner_gate(&b, b.gates.items[i]);

@@ -45,10 +45,11 @@ typedef struct {
     IrFunc *fn;
     Arena *scratch;
     SourceLoc loc;
-    IrBlock *entry;  /* it jumps into the region */
-    IrBlock *header; /* of the new loop. The region's blocks follow it in the list */
-    IrBlock *end;    /* the first block beyond them, or NULL */
-    IrInst *present; /* in the header: the lanes that are still in the region */
+    IrBlock *entry;    /* it jumps into the region */
+    IrBlock *header;   /* of the new loop. The region's blocks follow it in the list */
+    IrBlock *end;      /* the first block beyond them, or NULL */
+    IrInst *present;   /* in the header: the lanes that are still in the region */
+    bool must_be_fair; /* lanes may compete for something again and again */
     VEC(Yield) yields;
     VEC(Exchange) exchanges;
 } Turns;
@@ -56,6 +57,8 @@ typedef struct {
 /* The result is not in the legal form. */
 void turns_build(Turns *turns);
 
+/* The number of the first lane in a mask that is also in `preferred`, or else of the first at all. */
+IrInst *exchange_first_of(IrBuilder *b, IrInst *lanes, IrInst *preferred);
 /* Whether all the lanes here can make the meeting at once, as an i1 that is uniform. */
 IrInst *exchange_is_possible(const Turns *turns, IrBuilder *b, IrInst *mask, bool is_mask_agreed);
 /* For a lane that yields instead of making this meeting, or before this aligned operation. */

@@ -31,6 +31,7 @@ typedef struct {
     IrBlock *latch; /* if the region starts with a loop */
     VEC(Run) runs;
     VEC(Wait) waits;
+    bool has_contest; /* a wait that one lane may win at the cost of another */
 } Plan;
 
 static void add_yield(Turns *turns, Yield yield)
@@ -205,7 +206,7 @@ static IrBlock *latch_of(const IrBlock *block)
     return NULL;
 }
 
-static Plan plan_region(Region region, const IrWaitKind *waits, IrFacts *facts)
+static Plan plan_region(Region region, const IrWait *waits, IrFacts *facts)
 {
     Plan plan = {.region = region};
     if (!region.first->prev)
@@ -213,8 +214,12 @@ static Plan plan_region(Region region, const IrWaitKind *waits, IrFacts *facts)
     for (IrBlock *block = region.first->block; block != region.last->block->next; block = block->next) {
         IrInst *first = block == region.first->block ? region.first : block->first;
         plan_runs(&plan, facts, first, block == region.last->block ? region.last : block->last);
-        if (waits[block->id] && first == block->first)
-            VEC_PUSH(facts->scratch, &plan.waits, ((Wait){block, latch_of(block), patience[waits[block->id]]}));
+        const IrWait *wait = &waits[block->id];
+        if (!wait->kind || first != block->first)
+            continue;
+        VEC_PUSH(facts->scratch, &plan.waits, ((Wait){block, latch_of(block), patience[wait->kind]}));
+        for (uint32_t i = 0; i < wait->polls.count; i++)
+            plan.has_contest |= wait->polls.items[i]->op != IR_LOAD;
     }
     return plan;
 }
@@ -233,9 +238,9 @@ static void set_apart(Turns *turns, const Plan *plan)
     turns->header = ir_add_block(turns->fn, turns->entry);
 }
 
-static void build_region(IrFunc *fn, const Plan *plan, Arena *scratch)
+static void build_region(IrFunc *fn, const Plan *plan, bool is_final, Arena *scratch)
 {
-    Turns turns = {fn, scratch, .loc = plan->region.first->loc};
+    Turns turns = {fn, scratch, .loc = plan->region.first->loc, .must_be_fair = is_final && plan->has_contest};
     set_apart(&turns, plan);
     IrBuilder b = ir_builder_at_end(turns.header, turns.loc);
     turns.present = ir_active_lanes(&b);
@@ -250,7 +255,7 @@ static void build_region(IrFunc *fn, const Plan *plan, Arena *scratch)
     turns_build(&turns);
 }
 
-static bool build_regions(IrFunc *fn, const PassContext *context, Regions found)
+static bool build_regions(IrFunc *fn, const PassContext *context, Regions found, bool is_final)
 {
     IrFacts facts = {.fn = fn, .scratch = context->scratch};
     Plan *plans = ARENA_ARRAY(context->scratch, Plan, found.regions.count);
@@ -259,7 +264,7 @@ static bool build_regions(IrFunc *fn, const PassContext *context, Regions found)
     for (uint32_t i = 0; i < found.regions.count; i++)
         plans[i] = plan_region(found.regions.items[i], found.waits, &facts);
     for (uint32_t i = found.regions.count; i--;)
-        build_region(fn, &plans[i], context->scratch);
+        build_region(fn, &plans[i], is_final, context->scratch);
     ir_remove_unreachable_blocks(fn, context->scratch);
     opt_remove_dead_code(fn, context);
     pass_run(context, legalize_switches, fn);
@@ -282,8 +287,8 @@ bool legalize_turns(IrFunc *fn, const PassContext *context)
 {
     bool may_wait = fn->is_kernel && fn->first->next && ir_may_wait(fn), changed = false;
     if (may_wait && context->optimise)
-        changed = build_regions(fn, context, regions_around_locks(fn, context->scratch));
+        changed = build_regions(fn, context, regions_around_locks(fn, context->scratch), false);
     if (may_wait || (fn->is_kernel && has_meeting(fn)))
-        changed |= build_regions(fn, context, regions_of_conflicts(fn, context->scratch));
+        changed |= build_regions(fn, context, regions_of_conflicts(fn, context->scratch), true);
     return changed;
 }

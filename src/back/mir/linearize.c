@@ -9,6 +9,7 @@
  * scalar branch, so uniform control flow stays as it is. A block whose mask is empty is skipped, unless it is short
  * and harmless. */
 #include "back/mir/passes.h"
+#include "base/index_set.h"
 
 /* Skipping a block costs about as much as running this many instructions. */
 enum { LONGEST_UNSKIPPED_BLOCK = 6 };
@@ -59,19 +60,6 @@ static unsigned earlier_side(const Node *node)
     return node->targets[1]->index < node->targets[0]->index;
 }
 
-static bool insert_in_order(Arena *arena, IndexVec *set, uint32_t member)
-{
-    uint32_t at = set->count;
-    while (at && set->items[at - 1] > member)
-        at--;
-    if (at && set->items[at - 1] == member)
-        return false;
-    VEC_PUSH(arena, set, 0);
-    memmove(set->items + at + 1, set->items + at, (set->count - 1 - at) * sizeof member);
-    set->items[at] = member;
-    return true;
-}
-
 /* Whether lanes bound for `target` can go there at once, when others wait at `ahead`. */
 static bool is_next(const IndexVec *ahead, const MirBlock *target)
 {
@@ -80,14 +68,12 @@ static bool is_next(const IndexVec *ahead, const MirBlock *target)
 
 static void note_ahead(Linearizer *l, uint32_t block, uint32_t waiting_at)
 {
-    if (waiting_at != block)
-        l->has_changed |= insert_in_order(l->scratch, &l->nodes[block].ahead, waiting_at);
+    l->has_changed |= index_set_add_above(l->scratch, &l->nodes[block].ahead, &waiting_at, 1, block);
 }
 
 static void flow(Linearizer *l, const IndexVec *ahead, uint32_t to)
 {
-    for (uint32_t i = 0; i < ahead->count; i++)
-        note_ahead(l, to, ahead->items[i]);
+    l->has_changed |= index_set_add_above(l->scratch, &l->nodes[to].ahead, ahead->items, ahead->count, to);
 }
 
 /* The block that the wave resumes when lanes wait at `ahead` and at `target`. */

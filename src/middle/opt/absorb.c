@@ -18,7 +18,7 @@ enum {
 };
 
 /* In instructions. */
-enum { MOST_GROWTH = 50000 };
+enum { MOST_GROWTH = 30000 };
 
 typedef VEC(IrFunc *) FuncVec;
 
