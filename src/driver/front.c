@@ -208,6 +208,8 @@ static void run_parser(Driver *driver, FrontEnd *front, const KernelSource *kern
 {
     const TextVec *named = &driver->options.instances;
     ParseOptions options = {.char_is_unsigned = char_is_unsigned(front),
+                            .is_cxx20 = driver->survey ? driver->survey->standard_date > 201703
+                                                       : driver->options.standard >= 20,
                             .has_float_n_types = driver->survey && driver->survey->gnu_version >= 13,
                             .is_relocatable = driver->options.is_relocatable,
                             .kernel_source = kernels,

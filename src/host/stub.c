@@ -18,6 +18,7 @@ static bool names_type(TokenKind kind)
     case TOKEN_KW_AUTO:
     case TOKEN_KW_BOOL:
     case TOKEN_KW_CHAR:
+    case TOKEN_KW_CHAR8_T:
     case TOKEN_KW_CHAR16_T:
     case TOKEN_KW_CHAR32_T:
     case TOKEN_KW_DOUBLE:

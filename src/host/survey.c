@@ -67,6 +67,12 @@ static void read_folders(Host *host, HostSurvey *survey, const char *messages)
     survey->quote_folders = listed_folders(arena, messages, "#include \"...\" search");
 }
 
+static long number_after(const char *text, const char *start)
+{
+    const char *found = strstr(text, start);
+    return found ? strtol(found + strlen(start), NULL, 10) : 0;
+}
+
 HostSurvey *survey_host(Host *host)
 {
     Arena *arena = host->arena;
@@ -79,8 +85,8 @@ HostSurvey *survey_host(Host *host)
         return NULL;
     HostSurvey *survey = ARENA_NEW(arena, HostSurvey);
     survey->macros = reply.output;
-    const char *version = strstr(reply.output, "#define __GNUC__ ");
-    survey->gnu_version = version ? strtol(version + strlen("#define __GNUC__ "), NULL, 10) : 0;
+    survey->standard_date = number_after(reply.output, "#define __cplusplus ");
+    survey->gnu_version = number_after(reply.output, "#define __GNUC__ ");
     for (size_t i = 0; i < COUNT_OF(question_operators); i++)
         if (strstr(reply.output, arena_printf(arena, KNOWS "%s ", question_operators[i])))
             VEC_PUSH(arena, &survey->question_operators, question_operators[i]);

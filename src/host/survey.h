@@ -9,6 +9,7 @@ typedef struct HostSurvey {
     const char *macros;                                     /* as directives; those of -D are among them */
     TextVec quote_folders, include_folders, system_folders; /* our own headers stand between the last two */
     TextVec question_operators;                             /* which of __has_builtin and its kin it has */
+    long standard_date;                                     /* __cplusplus */
     long gnu_version;                                       /* __GNUC__ */
     Map answers;                                            /* to the questions asked so far, by their text */
 } HostSurvey;

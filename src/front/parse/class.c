@@ -71,7 +71,7 @@ static void parse_member(Sema *s, void *data)
 
 static void parse_members(Sema *s, ClassReader *reader)
 {
-    uint32_t end = step_over(s, s->context.position);
+    uint32_t end = step_over(s, s->context.position), orderings = s->parser->orderings.count;
     expect(s, TOKEN_LBRACE);
     while (s->context.position + 1 < end && !at(s, TOKEN_END)) {
         uint32_t start = s->context.position;
@@ -79,6 +79,8 @@ static void parse_members(Sema *s, ClassReader *reader)
         if (problem)
             set_aside(s, start, problem);
     }
+    if (s->parser->orderings.count > orderings)
+        declare_implied_equality(s, reader->class, orderings);
     s->context.position = end;
 }
 

@@ -1,5 +1,6 @@
 /* Moving over tokens without understanding them. */
 #include "front/parse/parser.h"
+#include "front/pp/skim.h"
 
 #include <stdlib.h>
 
@@ -165,12 +166,6 @@ void close_bracket(Sema *s, TokenKind kind, bool saved)
     s->context.greater_closes = saved;
 }
 
-static bool may_take_arguments(TokenKind kind)
-{
-    return kind == TOKEN_IDENTIFIER || kind == TOKEN_KW_TEMPLATE || kind == TOKEN_KW_STATIC_CAST ||
-           kind == TOKEN_KW_REINTERPRET_CAST || kind == TOKEN_KW_CONST_CAST;
-}
-
 uint32_t after_angles(const Sema *s, uint32_t position)
 {
     uint32_t depth = 1;
@@ -178,7 +173,7 @@ uint32_t after_angles(const Sema *s, uint32_t position)
         TokenKind kind = kind_at(s, position);
         if (ends_group(kind) || kind == TOKEN_SEMICOLON || kind == TOKEN_KW_GLOBAL)
             return 0;
-        depth += kind == TOKEN_LESS && may_take_arguments(kind_at(s, position - 1));
+        depth += kind == TOKEN_LESS && skim_may_take_arguments(kind_at(s, position - 1));
         depth -= kind == TOKEN_GREATER;
     }
     return position;
@@ -213,7 +208,7 @@ uint32_t after_declaration(const Sema *s, uint32_t position)
         TokenKind kind = kind_at(s, position), next = kind_at(s, step_over(s, position));
         if (kind == TOKEN_SEMICOLON || ends_group(kind))
             return position + (kind == TOKEN_SEMICOLON);
-        if (may_take_arguments(kind) && next == TOKEN_LESS && !has_initializer && after_angles(s, position + 1))
+        if (skim_may_take_arguments(kind) && next == TOKEN_LESS && !has_initializer && after_angles(s, position + 1))
             position = after_angles(s, position + 1) - 1;
         else if ((kind == TOKEN_KW_OPERATOR && next != TOKEN_LPAREN && !ends_group(next)) ||
                  (kind == TOKEN_KW_DECLTYPE && next == TOKEN_LPAREN))
@@ -226,7 +221,7 @@ uint32_t after_declaration(const Sema *s, uint32_t position)
     }
 }
 
-static uint32_t after_semicolon(const Sema *s, uint32_t position)
+uint32_t after_semicolon(const Sema *s, uint32_t position)
 {
     while (kind_at(s, position) != TOKEN_SEMICOLON && !ends_group(kind_at(s, position)))
         position = step_over(s, position);
@@ -282,16 +277,18 @@ static bool is_known_value(Sema *s)
            !decl_is_function(decl);
 }
 
+void skip_term(Sema *s)
+{
+    bool has_angles = skim_may_take_arguments(ahead(s, 0)) && ahead(s, 1) == TOKEN_LESS && !is_known_value(s);
+    uint32_t end = has_angles ? after_angles(s, s->context.position + 1) : 0;
+    s->context.position = end ? end : step_over(s, s->context.position);
+}
+
 void skip_initializer(Sema *s, bool greater_closes)
 {
-    while (!at(s, TOKEN_COMMA) && !at(s, TOKEN_SEMICOLON) && !ends_group(ahead(s, 0)) &&
-           !(greater_closes && at(s, TOKEN_GREATER))) {
-        bool has_angles = may_take_arguments(ahead(s, 0)) && ahead(s, 1) == TOKEN_LESS && !is_known_value(s);
-        uint32_t end = has_angles ? after_angles(s, s->context.position + 1) : 0;
-        if (at(s, TOKEN_KW_GLOBAL))
-            return;
-        s->context.position = end ? end : step_over(s, s->context.position);
-    }
+    while (!at(s, TOKEN_COMMA) && !at(s, TOKEN_SEMICOLON) && !ends_group(ahead(s, 0)) && !at(s, TOKEN_KW_GLOBAL) &&
+           !(greater_closes && at(s, TOKEN_GREATER)))
+        skip_term(s);
 }
 
 void skip_function_body(Sema *s)

@@ -51,8 +51,22 @@ void defer_initializer(Sema *s, Variable *variable)
     variable->is_extern = false;
 }
 
+void parse_trailing_constraint(Sema *s, Declaration *declaration)
+{
+    if (!at(s, TOKEN_KW_REQUIRES) || !declaration->signature.scope)
+        return;
+    uint32_t start = s->context.position;
+    skip(s);
+    declaration->constraint = (Deferred){declaration->signature.scope, start};
+    declaration->constraint_key = constraint_key(s, 0, start, s->context.position);
+    /* Each class has a constrained friend of its own, [temp.friend]/9. */
+    if (declaration->specifiers.is_friend && scope_for_declarations(s)->is_templated)
+        declaration->constraint_key = hash_mix(declaration->constraint_key, POINTER_KEY(scope_for_declarations(s)));
+}
+
 void parse_function_tail(Sema *s, Declaration *declaration)
 {
+    parse_trailing_constraint(s, declaration);
     while (is_word(peek(s), "override") || is_word(peek(s), "final")) {
         *(is_word(advance(s), "final") ? &declaration->is_final : &declaration->is_override) = true;
         parse_attributes(s, &declaration->specifiers.attributes);
@@ -126,6 +140,34 @@ static void declare_parsed_function(Sema *s, Declaration *declaration, Class *cl
     if (declaration->specifiers.is_friend)
         add_friend_function(s, class, id, &function->decl);
     note_function(s, function, declaration);
+    if (class && declaration->is_defaulted && id->op == OPERATOR_THREE_WAY && !id->is_qualified)
+        PUSH(s, &s->parser->orderings, arena_copy(s->arena, declaration, sizeof *declaration));
+}
+
+/* [class.compare.default]/4: a defaulted `<=>` brings a defaulted `==`, unless the class declares one. */
+void declare_implied_equality(Sema *s, Class *class, uint32_t earlier)
+{
+    const Name *name = operator_name(s, OPERATOR_EQUAL);
+    bool is_declared = scope_find(class->scope, name) != NULL;
+    for (uint32_t i = 0; i < class->friends.count; i++)
+        is_declared |= class->friends.items[i]->name == name;
+    while (s->parser->orderings.count > earlier) {
+        Declaration *declaration = VEC_POP(&s->parser->orderings);
+        if (is_declared)
+            continue;
+        declaration->id.name = name;
+        declaration->id.op = OPERATOR_EQUAL;
+        declaration->type = type_with_result(s, declaration->type, basic_type(s, TYPE_BOOL));
+        for (uint32_t i = 0, count = declaration->signature.variables.count; i < count; i++) {
+            Variable **parameters = declaration->signature.variables.items;
+            parameters = i ? parameters : arena_copy(s->arena, parameters, count * sizeof *parameters);
+            parameters[i] = arena_copy(s->arena, parameters[i], sizeof(Variable));
+            declaration->signature.variables.items = parameters;
+        }
+        Function *function = declare_function(s, declaration);
+        if (declaration->specifiers.is_friend)
+            PUSH(s, &class->friends, &function->decl);
+    }
 }
 
 static void parse_field(Sema *s, Class *class, Declaration *declaration)
@@ -358,6 +400,9 @@ static void parse_using(Sema *s, Access access)
     expect(s, TOKEN_KW_USING);
     if (consume(s, TOKEN_KW_NAMESPACE)) {
         scope_nominate(s, s->context.scope, parse_namespace_name(s)->scope);
+    } else if (consume(s, TOKEN_KW_ENUM)) {
+        SourceLoc loc = current_loc(s);
+        declare_enumerators_here(s, parse_type_name(s), access, loc);
     } else if (at(s, TOKEN_IDENTIFIER) && kind_at(s, after_attributes(s, s->context.position + 1)) == TOKEN_ASSIGN) {
         Declaration declaration = {.id = parse_id(s, ID_DECLARATOR), .access = access};
         parse_attributes(s, &declaration.specifiers.attributes);
@@ -468,6 +513,8 @@ void parse_declaration(Sema *s, Access access, StmtVec *out)
         parse_template_declaration(s, access);
     else if (kind == TOKEN_KW_EXTERN && next == TOKEN_STRING && s->context.scope->kind == SCOPE_NAMESPACE)
         parse_linkage(s);
+    else if (!out && find_abbreviated_parameters(s))
+        parse_abbreviated_template(s, access, find_abbreviated_parameters(s));
     else if (!parse_deduction_guide(s, (TemplateSource){0}))
         parse_simple_declaration(s, access, out);
 }

@@ -127,10 +127,11 @@ static bool at_construction(Sema *s, bool may_be_function)
     if (holds_declarator(s, s->context.position, DECLARATOR_ABSTRACT))
         return false;
     TokenKind after = kind_at(s, step_over(s, s->context.position));
-    bool may_end_type = after == TOKEN_COMMA || after == TOKEN_GREATER || after == TOKEN_RPAREN ||
-                        after == TOKEN_ELLIPSIS || after == TOKEN_KW_CONST || after == TOKEN_KW_VOLATILE ||
-                        after == TOKEN_KW_NOEXCEPT ||
-                        (is_pointer_token(after) && kind_at(s, step_over(s, s->context.position) + 1) == TOKEN_GREATER);
+    TokenKind next = kind_at(s, step_over(s, s->context.position) + 1);
+    bool may_end_type =
+        after == TOKEN_COMMA || after == TOKEN_GREATER || after == TOKEN_RPAREN || after == TOKEN_ELLIPSIS ||
+        after == TOKEN_KW_CONST || after == TOKEN_KW_VOLATILE || after == TOKEN_KW_NOEXCEPT ||
+        (is_pointer_token(after) && (next == TOKEN_GREATER || next == TOKEN_COMMA || next == TOKEN_KW_NOEXCEPT));
     return !(may_be_function && may_end_type && at_parameters(s));
 }
 
@@ -250,6 +251,14 @@ static void parse_parameters(Sema *s, Type *shape, Signature *signature)
     signature->scope->is_closed = true;
 }
 
+Scope *parse_parameter_scope(Sema *s)
+{
+    Signature signature = {.scope = scope_push(s, SCOPE_PARAMETERS)};
+    parse_parameters(s, &(Type){.kind = TYPE_FUNCTION}, &signature);
+    scope_pop(s);
+    return signature.scope;
+}
+
 static void parse_exception_specification(Sema *s, Signature *signature)
 {
     if (consume(s, TOKEN_KW_THROW)) {
@@ -317,7 +326,8 @@ static Type *with_exception_specification(Sema *s, const Type *function, const S
 static bool precedes_function_tail(const Sema *s)
 {
     TokenKind after = kind_at(s, step_over(s, s->context.position));
-    return after == TOKEN_LBRACE || after == TOKEN_KW_CONST || after == TOKEN_KW_NOEXCEPT || after == TOKEN_ARROW;
+    return after == TOKEN_LBRACE || after == TOKEN_KW_CONST || after == TOKEN_KW_NOEXCEPT || after == TOKEN_ARROW ||
+           after == TOKEN_KW_REQUIRES;
 }
 
 typedef enum { SUFFIX_OF_TYPE, SUFFIX_OF_FUNCTION, SUFFIX_OR_INITIALIZER } SuffixRole;

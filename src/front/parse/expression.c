@@ -4,13 +4,13 @@
 static int precedence_of(Operator op)
 {
     static const uint8_t precedences[OPERATOR_COUNT] = {
-        [OPERATOR_LOGICAL_OR] = 1,  [OPERATOR_LOGICAL_AND] = 2,   [OPERATOR_OR] = 3,
-        [OPERATOR_XOR] = 4,         [OPERATOR_AND] = 5,           [OPERATOR_EQUAL] = 6,
-        [OPERATOR_NOT_EQUAL] = 6,   [OPERATOR_LESS] = 7,          [OPERATOR_GREATER] = 7,
-        [OPERATOR_LESS_EQUAL] = 7,  [OPERATOR_GREATER_EQUAL] = 7, [OPERATOR_SHIFT_LEFT] = 8,
-        [OPERATOR_SHIFT_RIGHT] = 8, [OPERATOR_PLUS] = 9,          [OPERATOR_MINUS] = 9,
-        [OPERATOR_STAR] = 10,       [OPERATOR_DIVIDE] = 10,       [OPERATOR_REMAINDER] = 10,
-        [OPERATOR_DOT_STAR] = 11,   [OPERATOR_ARROW_STAR] = 11,
+        [OPERATOR_LOGICAL_OR] = 1, [OPERATOR_LOGICAL_AND] = 2,   [OPERATOR_OR] = 3,
+        [OPERATOR_XOR] = 4,        [OPERATOR_AND] = 5,           [OPERATOR_EQUAL] = 6,
+        [OPERATOR_NOT_EQUAL] = 6,  [OPERATOR_LESS] = 7,          [OPERATOR_GREATER] = 7,
+        [OPERATOR_LESS_EQUAL] = 7, [OPERATOR_GREATER_EQUAL] = 7, [OPERATOR_THREE_WAY] = 8,
+        [OPERATOR_SHIFT_LEFT] = 9, [OPERATOR_SHIFT_RIGHT] = 9,   [OPERATOR_PLUS] = 10,
+        [OPERATOR_MINUS] = 10,     [OPERATOR_STAR] = 11,         [OPERATOR_DIVIDE] = 11,
+        [OPERATOR_REMAINDER] = 11, [OPERATOR_DOT_STAR] = 12,     [OPERATOR_ARROW_STAR] = 12,
     };
     return precedences[op];
 }
@@ -299,6 +299,11 @@ static Expr *parse_binary(Sema *s, int lowest)
         parse_binary_operator(s);
         left = expr_binary(s, op, left, parse_binary(s, precedence_of(op) + 1), loc);
     }
+}
+
+Expr *parse_constraint_operand(Sema *s)
+{
+    return parse_binary(s, precedence_of(OPERATOR_OR));
 }
 
 Expr *parse_conditional(Sema *s)

@@ -1,36 +1,6 @@
 /* Lambda expressions. A generic one's body is read only for each instance, so its captures follow from its tokens. */
 #include "front/parse/parser.h"
 
-static const Name *invented_name(Sema *s, uint32_t position)
-{
-    return names_get(s->names, arena_printf(s->arena, "auto:%u", position));
-}
-
-Type *invented_parameter(Sema *s)
-{
-    if (s->context.scope->kind != SCOPE_PARAMETERS || s->context.scope->is_closed)
-        return NULL;
-    Found found = lookup_unqualified(s, invented_name(s, s->context.position), LOOKUP_ANY);
-    return found.count ? ((Argument *)pack_element(s, found.items[0]->decl))->value.type : NULL;
-}
-
-/* Enters a template scope if the parameters here have any `auto`. */
-static TemplateParameters invent_parameters(Sema *s)
-{
-    TemplateParameters parameters = {0};
-    for (uint32_t i = s->context.position + 1; at(s, TOKEN_LPAREN) && !ends_group(kind_at(s, i)); i = step_over(s, i)) {
-        if (kind_at(s, i) != TOKEN_KW_AUTO)
-            continue;
-        TemplateParameter parameter = {.kind = ARG_TYPE, .name = invented_name(s, i)};
-        for (uint32_t n = i; kind_at(s, n) != TOKEN_COMMA && !ends_group(kind_at(s, n)); n = step_over(s, n))
-            parameter.is_pack |= kind_at(s, n) == TOKEN_ELLIPSIS;
-        if (!parameters.count)
-            scope_push(s, SCOPE_TEMPLATE);
-        add_template_parameter(s, &parameters, parameter);
-    }
-    return parameters;
-}
-
 Function *parse_lambda_declarator(Sema *s, Class *closure)
 {
     Declaration declaration = {
@@ -46,6 +16,7 @@ Function *parse_lambda_declarator(Sema *s, Class *closure)
     shape.target = shape.target ? shape.target : basic_type(s, TYPE_AUTO);
     shape.this_qualifiers = declaration.specifiers.is_mutable ? 0 : QUALIFIER_CONST;
     declaration.type = checked_function(s, shape, closure->decl.loc);
+    parse_trailing_constraint(s, &declaration);
     if (!at(s, TOKEN_LBRACE))
         fail_expected(s, "the lambda's body");
     declaration.body_position = s->context.position;
@@ -265,6 +236,20 @@ static uint32_t bind_outer_packs(Sema *s, Scope *scope)
     return s->unexpanded.count > unexpanded ? end : 0;
 }
 
+bool mentions_unexpanded_pack(Sema *s, uint32_t end)
+{
+    uint32_t unexpanded = s->unexpanded.count;
+    if (!s->context.scope->has_packs)
+        return false;
+    for (uint32_t i = s->context.position; i < end; i++)
+        if (kind_at(s, i) == TOKEN_ELLIPSIS && kind_at(s, i - 1) != TOKEN_KW_SIZEOF)
+            return false;
+    for (uint32_t i = s->context.position; i < end; i++)
+        if (kind_at(s, i - 2) != TOKEN_ELLIPSIS)
+            pack_element(s, mentioned(s, i));
+    return s->unexpanded.count > unexpanded;
+}
+
 Expr *parse_lambda(Sema *s)
 {
     Scope *outer = s->context.scope, *scope = scope_new(s, SCOPE_BLOCK, NULL);
@@ -277,8 +262,12 @@ Expr *parse_lambda(Sema *s)
     Attributes attributes = {0};
     parse_attributes(s, &attributes);
     s->context.scope = scope;
-    TemplateSource source = {.declaration = defer_here(s)};
-    source.parameters = invent_parameters(s);
+    TemplateSource source = {.declaration.scope = scope};
+    if (s->is_cxx20 && at(s, TOKEN_LESS))
+        parse_template_head(s, &source);
+    source.declaration.position = s->context.position;
+    if (at(s, TOKEN_LPAREN))
+        invent_parameters(s, &source, s->context.position);
     Function *function = closure->call_operator = parse_lambda_declarator(s, closure);
     s->context.scope = outer;
 

@@ -21,6 +21,9 @@ static const Grammar grammar = {
     .instance = parse_instance,
     .function_body = parse_function_body,
     .constructor_patterns = parse_constructor_patterns,
+    .concept_holds = concept_holds,
+    .constraints_hold = constraints_hold,
+    .normal_form = normalize_constraints,
 };
 
 /* The requests follow the program, each after a TOKEN_END, so that they see all that it declares. */
@@ -50,6 +53,7 @@ static Sema *sema_new(Names *names, Diags *diags, TokenVec tokens, const ParseOp
                 .tokens = tokens.items,
                 .grammar = &grammar};
     s->context.horizon = UINT32_MAX;
+    unit->is_cxx20 = s->is_cxx20 = options->is_cxx20;
     s->is_relocatable = options->is_relocatable;
     s->parser = NEW(s, Parser);
     s->token_count = tokens.count;
@@ -81,8 +85,11 @@ static void parse_request(Sema *s, void *data)
 
 Unit *parse_declarations(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options)
 {
+    tokens = options->is_cxx20 ? with_cxx20_tokens(names, tokens) : tokens;
     Sema *s = sema_new(names, diags, tokens, options);
     match_brackets(s);
+    if (s->is_cxx20)
+        group_constraints(s, tokens.items);
     parse_namespace_body(s);
     return s->unit;
 }

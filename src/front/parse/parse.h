@@ -20,7 +20,7 @@ typedef struct {
 
 struct ParseOptions {
     const KernelSource *kernel_source; /* if NULL, launch.c finds what it can */
-    bool char_is_unsigned;
+    bool char_is_unsigned, is_cxx20;
     bool has_float_n_types; /* _Float32, __bf16 and their kin are built in, as from g++ 13; else glibc declares some */
     bool is_relocatable;    /* another file may define what this one only declares */
     InstanceRequest *requests;

@@ -27,6 +27,8 @@ struct Parser {
         Id id;
     } peeked;
 
+    VEC(Declaration *) orderings; /* the defaulted `<=>` of the classes being defined */
+
     Map kernel_templates; /* by name */
     Map settled;          /* positions that mention one and need no more thought */
     Map read_kernels;     /* the positions of the `__global__`s that were read, and not stepped over */
@@ -116,8 +118,11 @@ bool ends_group(TokenKind kind);
 /* The position after the `>` that closes the `<` at `position`, or 0. */
 uint32_t after_angles(const Sema *s, uint32_t position);
 uint32_t after_attributes(const Sema *s, uint32_t position);
+uint32_t after_semicolon(const Sema *s, uint32_t position);
 uint32_t after_declaration(const Sema *s, uint32_t position);
 uint32_t after_statement(Sema *s, uint32_t position);
+/* Past a token, a group, or a name with its template arguments. */
+void skip_term(Sema *s);
 /* Up to a comma, a semicolon or a closing bracket; or `>`, in a template's parameters. */
 void skip_initializer(Sema *s, bool greater_closes);
 void skip_function_body(Sema *s);
@@ -202,6 +207,8 @@ Type *parse_pointers(Sema *s, Type *type);
 Type *parse_array_suffixes(Sema *s, Type *element);
 /* From `(`. Leaves the result type to the caller, unless it trails. */
 Type parse_function_suffix(Sema *s, Declaration *declaration);
+/* From `(`: parameters that belong to no function. */
+Scope *parse_parameter_scope(Sema *s);
 Type *parse_type_id(Sema *s);
 /* NULL, without moving, if an expression stands here. */
 Type *try_type_id(Sema *s, bool may_be_function);
@@ -211,6 +218,7 @@ bool starts_declaration(Sema *s);
 void parse_declaration(Sema *s, Access access, StmtVec *out);
 /* Declarations until `}` or the end, setting aside those that cannot be read. */
 void parse_namespace_body(Sema *s);
+void parse_trailing_constraint(Sema *s, Declaration *declaration);
 /* What may follow a function's declarator; a body is stepped over. */
 void parse_function_tail(Sema *s, Declaration *declaration);
 bool at_initializer(const Sema *s);
@@ -223,6 +231,8 @@ void add_friend_function(Sema *s, Class *class, const Id *id, Decl *friend);
 /* The declaration in a condition or a range-based for, up to its initialiser; `names` takes a structured binding's. */
 Variable *parse_local_head(Sema *s, NameTokens *names);
 void finish_local(Sema *s, Variable *variable, Initializer initializer, NameTokens names, StmtVec *out);
+/* Ends the members of a class, of which those after the first `earlier` of Parser.orderings are. */
+void declare_implied_equality(Sema *s, Class *class, uint32_t earlier);
 void note_function(Sema *s, Function *function, const Declaration *declaration);
 
 /* aside.c: the declaration at `start` failed. */
@@ -242,6 +252,10 @@ uint32_t class_head_end(const Sema *s, uint32_t position);
 
 /* template.c */
 void parse_template_declaration(Sema *s, Access access);
+/* One with no `template <...>`, but `auto` among the parameters at `position`. */
+void parse_abbreviated_template(Sema *s, Access access, uint32_t position);
+/* From `<`: the parameters and the requires-clause, in a template scope that stays entered. */
+void parse_template_head(Sema *s, TemplateSource *source);
 /* Returns false, without moving, if none stands here. */
 bool parse_deduction_guide(Sema *s, TemplateSource source);
 Type *parse_parameter_type(Sema *s);
@@ -254,6 +268,8 @@ void add_template_parameter(Sema *s, TemplateParameters *parameters, TemplatePar
 Expr *parse_expression(Sema *s);
 Expr *parse_assignment(Sema *s);
 Expr *parse_conditional(Sema *s);
+/* Up to `&&` or `||`. */
+Expr *parse_constraint_operand(Sema *s);
 Expr *parse_cast(Sema *s);
 Expr *parse_initializer_clause(Sema *s);
 Expr *parse_braced(Sema *s);
@@ -265,6 +281,7 @@ Expr *parse_unevaluated(Sema *s, Expr *(*rule)(Sema *));
 Operator parse_binary_operator(Sema *s);
 
 /* primary.c, literal.c and lambda.c */
+Expr *parse_primary(Sema *s);
 Expr *parse_postfix(Sema *s);
 Expr *parse_postfix_operators(Sema *s, Expr *expr);
 Expr *parse_literal(Sema *s);
@@ -273,8 +290,32 @@ Expr *string_expression(Sema *s, const char *text, SourceLoc loc);
 const char *parse_string_text(Sema *s);
 Expr *parse_lambda(Sema *s);
 Function *parse_lambda_declarator(Sema *s, Class *closure);
-/* What the `auto` here stands for in a generic lambda's parameters, or NULL. */
+/* Whether a pack is named before `end` that no `...` there or around it expands yet. It is noted for the next one. */
+bool mentions_unexpanded_pack(Sema *s, uint32_t end);
+
+/* abbreviated.c */
+/* Adds a template parameter for each `auto` in the parentheses at `position`, entering a template scope if it must. */
+void invent_parameters(Sema *s, TemplateSource *source, uint32_t position);
+/* What the `auto` here stands for in such parentheses, or NULL. */
 Type *invented_parameter(Sema *s);
+/* The parentheses of the function that is declared here, if they hold `auto`; else 0. */
+uint32_t find_abbreviated_parameters(const Sema *s);
+
+/* cxx20.c */
+TokenVec with_cxx20_tokens(Names *names, TokenVec tokens);
+/* Makes each requires-clause and requires-expression a group, which step_over passes in one step. */
+void group_constraints(Sema *s, Token *tokens);
+
+/* constraint.c */
+bool at_concept(Sema *s);
+uint32_t after_concept(const Sema *s, uint32_t position);
+void add_constraint(Sema *s, TemplateSource *source, Constraint constraint);
+/* Adds tokens to a number that is the same for two declarations if their constraints are. */
+uint64_t constraint_key(Sema *s, uint64_t key, uint32_t start, uint32_t end);
+bool concept_holds(Sema *s, Template *concept, TemplateArgs arguments);
+bool constraints_hold(Sema *s, const Constrained *subject);
+const Normal *normalize_constraints(Sema *s, const Constrained *subject);
+Expr *parse_requirements(Sema *s);
 
 /* statement.c */
 void parse_function_body(Sema *s, Function *function);

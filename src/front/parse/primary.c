@@ -226,7 +226,7 @@ static Expr *parse_id_expression(Sema *s)
     return expr_named(s, &id, at_call(s));
 }
 
-static Expr *parse_primary(Sema *s)
+Expr *parse_primary(Sema *s)
 {
     SourceLoc loc = current_loc(s);
     switch (ahead(s, 0)) {
@@ -239,6 +239,7 @@ static Expr *parse_primary(Sema *s)
     case TOKEN_STRING: return parse_literal(s);
     case TOKEN_LPAREN: return parse_parenthesized(s);
     case TOKEN_LBRACKET: return parse_lambda(s);
+    case TOKEN_KW_REQUIREMENTS: return parse_requirements(s);
     case TOKEN_KW_TRUE:
     case TOKEN_KW_FALSE: return node_integer(s, basic_type(s, TYPE_BOOL), advance(s)->kind == TOKEN_KW_TRUE, loc);
     case TOKEN_KW_NULLPTR: return node_leaf(s, EXPR_ZERO, basic_type(s, TYPE_NULLPTR), advance(s)->loc);

@@ -15,6 +15,7 @@ static TypeKind keyword_type(TokenKind kind)
     case TOKEN_KW_BOOL: return TYPE_BOOL;
     case TOKEN_KW_CHAR: return TYPE_CHAR;
     case TOKEN_KW_WCHAR_T: return TYPE_WCHAR;
+    case TOKEN_KW_CHAR8_T: return TYPE_CHAR8;
     case TOKEN_KW_CHAR16_T: return TYPE_CHAR16;
     case TOKEN_KW_CHAR32_T: return TYPE_CHAR32;
     case TOKEN_KW_INT:
@@ -205,6 +206,10 @@ bool starts_type(Sema *s)
     uint32_t end;
     if (ahead(s, 1) == TOKEN_LPAREN && is_type_trait(peek(s)->name))
         return false;
+    if (at_concept(s)) {
+        TokenKind next = kind_at(s, after_concept(s, s->context.position));
+        return next == TOKEN_KW_AUTO || next == TOKEN_KW_DECLTYPE;
+    }
     return at_type_transform(s) || peek_id(s, ID_EXPRESSION, &end).type;
 }
 
@@ -241,9 +246,31 @@ static bool *flag_of(Specifiers *specifiers, TokenKind kind)
     }
 }
 
+/* While it is dependent the function counts as not explicit, and each instance says for itself. */
+static bool parse_explicit_condition(Sema *s)
+{
+    bool saved = open_bracket(s, TOKEN_LPAREN);
+    Expr *condition = parse_unevaluated(s, parse_conditional);
+    close_bracket(s, TOKEN_RPAREN, saved);
+    return !condition->is_dependent && constant_condition(s, condition);
+}
+
+/* Moves past the concept of `Concept auto`. A parameter's is checked with its template. Any other could only make a
+ * program ill-formed, and the host compiler sees to that. */
+static bool skip_concept_of_auto(Sema *s)
+{
+    if (!at_concept(s))
+        return false;
+    uint32_t end = after_concept(s, s->context.position);
+    bool has_auto = kind_at(s, end) == TOKEN_KW_AUTO || kind_at(s, end) == TOKEN_KW_DECLTYPE;
+    s->context.position = has_auto ? end : s->context.position;
+    return has_auto;
+}
+
 /* A type that is not made of keywords, or NULL. */
 static Type *parse_named_type(Sema *s, Specifiers *specifiers)
 {
+    skip_concept_of_auto(s);
     switch (ahead(s, 0)) {
     case TOKEN_KW_STRUCT:
     case TOKEN_KW_CLASS:
@@ -278,9 +305,10 @@ Specifiers parse_specifiers(Sema *s)
         if (is_simple_type_keyword(kind) && !specifiers.type) {
             add_keyword(s, &keywords);
         } else if (flag || kind == TOKEN_KW_REGISTER) {
-            advance(s);
+            specifiers.is_immediate |= name_is(advance(s)->name, "consteval");
             if (flag)
-                *flag = true;
+                *flag =
+                    kind != TOKEN_KW_EXPLICIT || !s->is_cxx20 || !at(s, TOKEN_LPAREN) || parse_explicit_condition(s);
             if (kind == TOKEN_KW_EXTERN && at(s, TOKEN_STRING))
                 specifiers.is_extern_c = name_is(advance(s)->name, "\"C\"");
         } else if (qualifier_of(kind)) {

@@ -47,20 +47,32 @@ static bool at_type_parameter(const Sema *s)
            (after == TOKEN_COMMA || after == TOKEN_GREATER || after == TOKEN_ASSIGN || after == TOKEN_ELLIPSIS);
 }
 
-static TemplateParameter parse_template_parameter(Sema *s)
+/* `Concept<int> T`, whose constraint is added at once. */
+static bool parse_type_constraint(Sema *s, TemplateSource *source)
+{
+    uint32_t start = s->context.position;
+    if (!at_concept(s) || kind_at(s, after_concept(s, start)) == TOKEN_KW_AUTO)
+        return false;
+    add_constraint(s, source, (Constraint){start, source->parameters.count, true});
+    s->context.position = after_concept(s, start);
+    return true;
+}
+
+static TemplateParameter parse_template_parameter(Sema *s, TemplateSource *source)
 {
     TemplateParameter parameter = {.kind = ARG_TYPE};
     if (at(s, TOKEN_KW_TEMPLATE) && after_angles(s, s->context.position + 1)) {
         parameter.kind = ARG_TEMPLATE;
         s->context.position = after_angles(s, s->context.position + 1);
     }
-    if (at_type_parameter(s)) {
-        advance(s);
+    if (parse_type_constraint(s, source) || (at_type_parameter(s) && advance(s))) {
         parameter.is_pack = consume(s, TOKEN_ELLIPSIS);
         parameter.name = at(s, TOKEN_IDENTIFIER) ? advance(s)->name : NULL;
     } else {
         uint32_t position = s->context.position;
         const TypeVec *types;
+        if (at_concept(s))
+            sema_refuse(s, current_loc(s), "a constraint on the type of a template's value parameter is");
         Declaration declaration = parse_value_parameter(s, &types);
         parameter = (TemplateParameter){
             ARG_VALUE, declaration.id.name, declaration.is_pack, declaration.type, position, 0, types};
@@ -72,17 +84,20 @@ static TemplateParameter parse_template_parameter(Sema *s)
     return parameter;
 }
 
-static void parse_template_parameters(Sema *s, TemplateParameters *parameters)
+void parse_template_head(Sema *s, TemplateSource *source)
 {
-    expect(s, TOKEN_KW_TEMPLATE);
     expect(s, TOKEN_LESS);
     scope_push(s, SCOPE_TEMPLATE);
     if (!at(s, TOKEN_GREATER)) {
         do
-            add_template_parameter(s, parameters, parse_template_parameter(s));
+            add_template_parameter(s, &source->parameters, parse_template_parameter(s, source));
         while (consume(s, TOKEN_COMMA));
     }
     expect(s, TOKEN_GREATER);
+    if (at(s, TOKEN_KW_REQUIRES)) {
+        add_constraint(s, source, (Constraint){.position = s->context.position});
+        skip(s);
+    }
 }
 
 static Template *template_new(Sema *s, TemplateKind kind, const Id *id, TemplateSource source, Access access)
@@ -94,14 +109,15 @@ static Template *template_new(Sema *s, TemplateKind kind, const Id *id, Template
     return template;
 }
 
-static void parse_alias_template(Sema *s, TemplateSource source, Access access)
+/* `using Name = type;` or `concept Name = constraint;` */
+static void parse_named_tokens(Sema *s, TemplateSource source, Access access)
 {
-    expect(s, TOKEN_KW_USING);
+    TemplateKind kind = advance(s)->kind == TOKEN_KW_USING ? TEMPLATE_ALIAS : TEMPLATE_CONCEPT;
     const Token *name = expect(s, TOKEN_IDENTIFIER);
     s->context.position = after_attributes(s, s->context.position);
     expect(s, TOKEN_ASSIGN);
     source.declaration.position = s->context.position;
-    Template *template = template_new(s, TEMPLATE_ALIAS, &(Id){.name = name->name, .loc = name->loc}, source, access);
+    Template *template = template_new(s, kind, &(Id){.name = name->name, .loc = name->loc}, source, access);
     while (!at(s, TOKEN_SEMICOLON) && !ends_group(ahead(s, 0)) && !at(s, TOKEN_KW_GLOBAL))
         skip(s);
     expect(s, TOKEN_SEMICOLON);
@@ -154,7 +170,7 @@ static void declare_partial(Sema *s, Template *primary, const Id *id, TemplateSo
         sema_fail(s, id->loc, "this specialisation uses none of its parameters");
     for (uint32_t i = 0; i < primary->partials.count; i++) {
         Template *earlier = primary->partials.items[i];
-        if (!earlier->is_defined && template_args_equal(earlier->source.pattern, source.pattern)) {
+        if (!earlier->is_defined && same_pattern(&earlier->source, &source)) {
             redeclare_template(s, earlier, source, is_definition, id->loc);
             return;
         }
@@ -284,6 +300,7 @@ static Function *parse_bare_signature(Sema *s)
     Type shape = parse_function_suffix(s, &declaration);
     shape.target = shape.target ? shape.target : basic_type(s, TYPE_VOID);
     declaration.type = checked_function(s, shape, declaration.id.loc);
+    parse_trailing_constraint(s, &declaration);
     return function_new(s, &declaration);
 }
 
@@ -301,6 +318,15 @@ bool parse_deduction_guide(Sema *s, TemplateSource source)
     return true;
 }
 
+/* A trailing clause that does not can be checked before the function's type is made, as g++ does (CWG 2369). */
+static bool names_a_parameter(const Sema *s, Deferred clause)
+{
+    for (uint32_t i = clause.position; i < step_over(s, clause.position); i++)
+        if (kind_at(s, i) == TOKEN_KW_THIS || scope_find(clause.scope, token_at(s, i)->name))
+            return true;
+    return false;
+}
+
 static void declare_templated_function(Sema *s, Declaration *declaration, TemplateSource source, const Scope *home)
 {
     const Id *id = &declaration->id;
@@ -314,6 +340,10 @@ static void declare_templated_function(Sema *s, Declaration *declaration, Templa
     }
     if (id->has_arguments)
         sema_fail(s, id->loc, "a function template cannot be partially specialised");
+    if (declaration->constraint.scope && !names_a_parameter(s, declaration->constraint))
+        add_constraint(s, &source, (Constraint){.position = declaration->constraint.position});
+    if (is_friend && home->is_templated && source.constraints.count && declaration->body_position)
+        source.constraint_key = hash_mix(source.constraint_key, POINTER_KEY(home));
     Template *template = declare_function_template(s, declaration, source);
     if (is_friend)
         add_friend_function(s, (Class *)home->owner, id, &template->decl);
@@ -329,8 +359,8 @@ static void declare_templated_function(Sema *s, Declaration *declaration, Templa
 static void parse_templated(Sema *s, TemplateSource source, TemplateSource outermost, Access access)
 {
     const Scope *home = scope_for_declarations(s);
-    if (at(s, TOKEN_KW_USING)) {
-        parse_alias_template(s, source, access);
+    if (at(s, TOKEN_KW_USING) || at(s, TOKEN_KW_CONCEPT)) {
+        parse_named_tokens(s, source, access);
         return;
     }
     if (at(s, TOKEN_KW_ENUM) && (ahead(s, 1) == TOKEN_KW_CLASS || ahead(s, 1) == TOKEN_KW_STRUCT ||
@@ -460,14 +490,25 @@ void parse_template_declaration(Sema *s, Access access)
         TemplateSource outermost = {0}, source;
         do {
             source = (TemplateSource){.declaration.scope = s->context.scope};
-            parse_template_parameters(s, &source.parameters);
+            advance(s);
+            parse_template_head(s, &source);
             source.declaration.position = s->context.position;
             outermost = outermost.declaration.scope ? outermost : source;
         } while (at(s, TOKEN_KW_TEMPLATE));
+        if (find_abbreviated_parameters(s))
+            invent_parameters(s, &source, find_abbreviated_parameters(s));
         parse_templated(s, source, outermost, access);
     }
     leave_nested(s);
     s->context.scope = outer;
+}
+
+void parse_abbreviated_template(Sema *s, Access access, uint32_t position)
+{
+    TemplateSource source = {.declaration = defer_here(s)};
+    invent_parameters(s, &source, position);
+    parse_templated(s, source, source, access);
+    s->context.scope = source.declaration.scope;
 }
 
 Decl *parse_instance(Sema *s, Template *template)
@@ -552,6 +593,14 @@ static void declare_nested_type(Sema *s, Type *class)
         declare_member_values(s, class);
 }
 
+static bool skip_explicit(Sema *s)
+{
+    bool is_there = consume(s, TOKEN_KW_EXPLICIT);
+    if (is_there && at(s, TOKEN_LPAREN))
+        skip(s);
+    return is_there;
+}
+
 static void parse_constructor_pattern(Sema *s, void *data)
 {
     PatternReader *reader = data;
@@ -566,10 +615,10 @@ static void parse_constructor_pattern(Sema *s, void *data)
     }
     TemplateSource source = {.parameters = reader->parameters};
     source.parameters.capacity = source.parameters.count;
-    bool is_template = at(s, TOKEN_KW_TEMPLATE);
+    bool is_template = consume(s, TOKEN_KW_TEMPLATE);
     if (is_template)
-        parse_template_parameters(s, &source.parameters);
-    for (Attributes ignored = {0}; at_attribute(s) || consume(s, TOKEN_KW_EXPLICIT) || consume(s, TOKEN_KW_CONSTEXPR) ||
+        parse_template_head(s, &source);
+    for (Attributes ignored = {0}; at_attribute(s) || skip_explicit(s) || consume(s, TOKEN_KW_CONSTEXPR) ||
                                    consume(s, TOKEN_KW_INLINE) || consume(s, TOKEN_KW_CONST);)
         parse_attributes(s, &ignored);
     if (at(s, TOKEN_KW_STATIC) && !is_template) {

@@ -369,7 +369,8 @@ void vocabulary_init(Vocabulary *vocabulary, Names *names, Diags *diags)
     for (int kind = TOKEN_PRAGMA_UNROLL; kind < TOKEN_FIRST_KEYWORD; kind++)
         vocabulary->punctuators[kind] = names_get(names, token_kind_text(kind));
     for (int kind = TOKEN_FIRST_KEYWORD; kind < TOKEN_KIND_COUNT; kind++)
-        names_get(names, token_kind_text(kind))->keyword = (uint16_t)kind;
+        if (kind < TOKEN_KW_CHAR8_T || kind > TOKEN_KW_SPACESHIP)
+            names_get(names, token_kind_text(kind))->keyword = (uint16_t)kind;
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         names_get(names, aliases[i].spelling)->keyword = (uint16_t)aliases[i].kind;
 }

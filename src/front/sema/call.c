@@ -99,6 +99,9 @@ Expr *build_direct_call(Sema *s, Function *function, Expr *object, ExprVec argum
     pass_arguments(s, function->type, function, arguments, loc, &operands);
     Expr *call = call_node(s, EXPR_CALL, function->type, operands, loc);
     call->as.call.function = function;
+    if (function->is_immediate && type_is_arithmetic(type_underlying(call->type)) && call->category == PRVALUE &&
+        !s->context.is_unevaluated && s->context.function && !s->context.function->is_immediate)
+        call = constant_value(s, call);
     return object && !function->has_this && !is_only_a_name(object) ? node_comma(s, to_discarded(s, object), call)
                                                                     : call;
 }

@@ -126,14 +126,14 @@ void class_add_function(Sema *s, Class *class, Function *function, bool is_templ
     bool is_provided = !function->is_defaulted && !function->is_deleted;
     if (function->kind == FUNCTION_CONSTRUCTOR && !function->is_implicit) {
         class->has_user_constructor = true;
-        class->is_aggregate &= !is_provided && !function->is_explicit;
+        class->is_aggregate &= !s->is_cxx20 && !is_provided && !function->is_explicit;
     }
     if (is_template)
         return;
     function->special = special_kind(class, function);
     if (function->special != SPECIAL_NONE && !function->is_implicit) {
         class->user_declared |= (uint8_t)SPECIAL_BIT(function->special);
-        class->nontrivial |= (uint8_t)(is_provided ? SPECIAL_BIT(function->special) : 0);
+        PUSH(s, &class->specials, function);
         const Type *source = function->type->parameters.count ? function->type->parameters.items[0] : NULL;
         if (source && (!type_is_reference(source) || source->target->qualifiers & QUALIFIER_CONST))
             class->takes_const |= (uint8_t)SPECIAL_BIT(function->special);
@@ -200,8 +200,25 @@ static void collect_pure_virtuals(Sema *s, Class *class)
     class->is_abstract = class->pure_virtuals.count > 0;
 }
 
+/* [special]/6: of those with one signature, only the most constrained that is satisfied counts. */
+static void note_special(Sema *s, Class *class, Function *function)
+{
+    bool is_eligible = function_is_satisfied(s, function);
+    for (uint32_t i = 0; is_eligible && i < class->specials.count; i++) {
+        Function *rival = class->specials.items[i];
+        is_eligible = rival == function || !rival->source->constraint.scope || rival->special != function->special ||
+                      !same_parameters(rival->type, function->type) || !function_is_satisfied(s, rival) ||
+                      !is_more_constrained(s, constrained_function(rival), constrained_function(function));
+    }
+    function->source->is_unsatisfied = !is_eligible;
+    if (is_eligible && !function->source->is_defaulted_at_first && !function->is_deleted)
+        class->nontrivial |= (uint8_t)SPECIAL_BIT(function->special);
+}
+
 void class_finish(Sema *s, Class *class)
 {
+    for (uint32_t i = 0; i < class->specials.count; i++)
+        note_special(s, class, class->specials.items[i]);
     for (uint32_t i = 0; i < class->fields.count; i++)
         note_field(class, class->fields.items[i]);
     class->progress = PROGRESS_DONE;

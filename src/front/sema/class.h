@@ -56,6 +56,8 @@ Function *inheriting_constructor(Sema *s, Class *class, Function *inherited);
 /* The statements that a constructor and a destructor begin with. */
 void emit_member_initializers(Sema *s, MemberInitializers written, StmtVec *out);
 void emit_member_destructors(Sema *s, StmtVec *out);
+/* comparison.c */
+void emit_comparison(Sema *s, const Function *function, StmtVec *out);
 /* Gives a defaulted function its body. */
 void synthesize_body(Sema *s, Function *function);
 #endif

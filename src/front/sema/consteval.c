@@ -31,6 +31,16 @@ void eval_give_up(Evaluator *e, const char *format, ...)
     longjmp(e->on_failure, 1);
 }
 
+void eval_fail_until_cxx20(Evaluator *e, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    explain(e, format, arguments);
+    va_end(arguments);
+    e->why.is_our_limit = e->unit->is_cxx20;
+    longjmp(e->on_failure, 1);
+}
+
 void eval_frown(Evaluator *e, const char *reason)
 {
     if (e->is_strict && !e->frame.is_builtin)

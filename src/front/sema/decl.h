@@ -122,6 +122,7 @@ struct Class {
     Progress progress;        /* of its definition */
     VEC(Base) bases;          /* direct ones; none is virtual */
     VEC(Field *) fields;
+    FunctionVec specials; /* the special member functions that it declares */
     FunctionVec virtuals; /* those that it declares, in order, an implicit destructor last */
     uint32_t depth;       /* of the classes within it, as bases or fields */
     uint32_t base_count;  /* direct and indirect, with repeats */
@@ -206,6 +207,7 @@ struct Function {
     bool has_this;
     bool is_internal; /* declared static at namespace scope */
     bool is_extern_c, is_inline, is_force_inline, is_noinline, is_constexpr, is_explicit, is_noexcept;
+    bool is_immediate; /* consteval */
     bool is_virtual, is_pure, is_final, is_deleted, is_defaulted, is_implicit, is_used;
     FunctionVec overrides;            /* the nearest functions of its bases that it overrides */
     uint32_t max_threads, min_blocks; /* __launch_bounds__, or 0; set with the body */
@@ -234,16 +236,25 @@ typedef enum {
     TEMPLATE_FUNCTION,
     TEMPLATE_VARIABLE,
     TEMPLATE_ALIAS,
+    TEMPLATE_CONCEPT,
     TEMPLATE_PARAMETER /* stands for the template template parameter `index` */
 } TemplateKind;
+
+/* The position of a requires-clause, or of the concept in `Concept T`. */
+typedef struct {
+    uint32_t position, parameter;
+    bool is_of_type; /* it is the second, and applies to `parameter` */
+} Constraint;
 
 /* One `template <...> declaration` as it was written. */
 typedef struct {
     TemplateParameters parameters;
-    Deferred declaration;   /* what follows the parameter list, in the scope around the template */
-    TemplateArgs pattern;   /* of a partial specialisation, or of the class that a member is defined outside of */
-    const Name *member;     /* that member */
-    uint32_t name_position; /* of the template's name in that pattern */
+    VEC(Constraint) constraints;
+    uint64_t constraint_key; /* tells declarations apart that differ in nothing else */
+    Deferred declaration;    /* what follows the parameter list, in the scope around the template */
+    TemplateArgs pattern;    /* of a partial specialisation, or of the class that a member is defined outside of */
+    const Name *member;      /* that member */
+    uint32_t name_position;  /* of the template's name in that pattern */
 } TemplateSource;
 
 struct Template {

@@ -96,6 +96,15 @@ void declare_using(Sema *s, const Id *id, Access access)
     }
 }
 
+void declare_enumerators_here(Sema *s, Type *type, Access access, SourceLoc loc)
+{
+    if (type->kind != TYPE_ENUM)
+        sema_fail(s, loc, "'%s' is not an enumeration", TYPE_TEXT(s, type));
+    require_complete(s, type, loc);
+    for (const Binding *binding = require_scope(s, type, loc)->newest; binding; binding = binding->previous)
+        scope_bind(s, s->context.scope, binding->name, binding->decl)->access = access;
+}
+
 Namespace *declare_namespace(Sema *s, const Name *name, bool is_inline, SourceLoc loc)
 {
     Scope *scope = s->context.scope;

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Type *type; /* NULL if none was written, as for a constructor */
     bool is_typedef, is_static, is_extern, is_inline, is_constexpr, is_virtual, is_explicit, is_friend, is_mutable;
-    bool is_thread_local, is_extern_c;
+    bool is_thread_local, is_extern_c, is_immediate;
     bool defines_type;
     uint32_t alias_alignment; /* that of the typedef which names the type, or 0 */
     unsigned mentions;
@@ -43,6 +43,8 @@ typedef struct {
     Signature signature;
     Access access;
     bool is_pack, is_lambda, is_override, is_final, is_pure, is_defaulted, is_deleted;
+    Deferred constraint; /* its trailing requires-clause */
+    uint64_t constraint_key;
     unsigned mentions;      /* of the declarator */
     uint32_t body_position; /* 0 without a body */
 } Declaration;
@@ -60,7 +62,10 @@ struct FunctionSource {
     uint32_t body_position; /* 0 without a body */
     Deferred launch_bounds;
     const char *unavailable;
-    const Frame *frame;         /* where its body was first needed */
+    const Frame *frame; /* where its body was first needed */
+    Deferred constraint;
+    uint64_t constraint_key;
+    bool is_satisfied, is_unsatisfied; /* by that, once it is known */
     Function *converter;        /* of what stands for a call through the pointer that a conversion function gives */
     Variable *alloca_pool;      /* if its body calls alloca */
     Function *inherited;        /* of an inheriting constructor */
@@ -94,6 +99,8 @@ Alias *declare_alias(Sema *s, const Id *id, Type *type, Access access, bool defi
 /* The alignment that it takes from a typedef among its specifiers, or 0. */
 uint32_t alignment_from_alias(const Declaration *declaration);
 void declare_using(Sema *s, const Id *id, Access access);
+/* `using enum` */
+void declare_enumerators_here(Sema *s, Type *type, Access access, SourceLoc loc);
 Namespace *declare_namespace(Sema *s, const Name *name, bool is_inline, SourceLoc loc);
 /* Binds a name that nothing else in the scope may have. */
 void declare_unique(Sema *s, Scope *scope, Decl *decl);

@@ -56,6 +56,8 @@ typedef struct {
 NO_RETURN void eval_fail(Evaluator *e, const char *format, ...) PRINTF_LIKE(2, 3);
 /* For what may be a constant, but is beyond this evaluator. */
 NO_RETURN void eval_give_up(Evaluator *e, const char *format, ...) PRINTF_LIKE(2, 3);
+/* For what is no constant in C++17, and may be one in C++20, where it is beyond us. */
+NO_RETURN void eval_fail_until_cxx20(Evaluator *e, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Fails only a strict evaluation. */
 void eval_frown(Evaluator *e, const char *reason);
 void eval_step(Evaluator *e, SourceLoc loc);

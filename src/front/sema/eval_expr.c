@@ -67,7 +67,9 @@ static NO_RETURN void fail_unsupported(Evaluator *e, const Expr *expr)
 {
     if (expr->is_dependent)
         eval_fail(e, "it depends on a template parameter");
-    eval_fail(e, expr->kind == EXPR_DESTROY ? "it runs a destructor" : "it has no value");
+    if (expr->kind == EXPR_DESTROY)
+        eval_fail_until_cxx20(e, "it runs a destructor");
+    eval_fail(e, "it has no value");
 }
 
 /* Places. */
@@ -114,7 +116,7 @@ static ConstValue new_temporary(Evaluator *e, const Expr *value, bool is_lasting
 static ConstPlace temporary_place(Evaluator *e, const Expr *expr)
 {
     if (expr->as.temporary.destructor)
-        eval_fail(e, "it makes a '%s', which has a destructor", type_text(e->unit->arena, expr->type));
+        eval_fail_until_cxx20(e, "it makes a '%s', which has a destructor", type_text(e->unit->arena, expr->type));
     bool is_lasting = expr->as.temporary.is_extended && e->root && !e->frame.function;
     return eval_place_at(new_temporary(e, expr->operands[0], is_lasting));
 }

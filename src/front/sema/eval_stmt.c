@@ -108,7 +108,7 @@ static Flow run_simple(Evaluator *e, const Stmt *stmt)
         layout_each_vtable_pointer(decl_class(&e->frame.function->decl), 0, set_vtable_pointer, e);
         return FLOW_NEXT;
     case STMT_GOTO: eval_fail(e, "it runs a 'goto'");
-    case STMT_DEFER: eval_fail(e, "it makes an object that has a destructor");
+    case STMT_DEFER: eval_fail_until_cxx20(e, "it makes an object that has a destructor");
     case STMT_ASM: eval_fail(e, "it runs inline assembly");
     default: return FLOW_NEXT;
     }
@@ -147,6 +147,8 @@ static bool may_run(const Evaluator *e, const Function *function)
 
 static const Stmt *body_of(Evaluator *e, Function *function, bool is_builtin)
 {
+    if (!is_builtin && !may_run(e, function) && (function->op == OPERATOR_NEW || function->op == OPERATOR_NEW_ARRAY))
+        eval_fail_until_cxx20(e, "it uses 'new'");
     if (!is_builtin && !may_run(e, function))
         eval_fail(e, "it calls '%s', which is not constexpr", decl_text(e->unit->arena, &function->decl));
     if (e->frame.depth == CONSTEVAL_DEPTH_LIMIT)
@@ -171,7 +173,8 @@ static uint32_t find_callee(Evaluator *e, const Expr *call, ConstFrame *frame)
     frame->function = pointer.object ? pointer.object->entity : call->as.call.function;
     frame->has_self = frame->function->has_this;
     if (frame->function->is_virtual)
-        eval_fail(e, "it calls the virtual function '%s'", decl_text(e->unit->arena, &frame->function->decl));
+        eval_fail_until_cxx20(e, "it calls the virtual function '%s'",
+                              decl_text(e->unit->arena, &frame->function->decl));
     if (call->kind == EXPR_CONSTRUCT)
         frame->self = frame->result;
     else if (frame->has_self)

@@ -109,6 +109,10 @@ Expr *variable_constant(Sema *s, Variable *variable);
 Expr *expr_unary(Sema *s, Operator op, Expr *a, SourceLoc loc);
 Expr *expr_postfix(Sema *s, Operator op, Expr *a, SourceLoc loc);
 Expr *expr_binary(Sema *s, Operator op, Expr *a, Expr *b, SourceLoc loc);
+/* comparison.c. `less` is the same operands under `<`, and so converted as they must be. */
+Expr *three_way_of_scalars(Sema *s, const Expr *less, SourceLoc loc);
+/* The literal 0, which is all that an ordering can be compared with. */
+Expr *literal_zero(Sema *s, SourceLoc loc);
 /* conditional.c */
 Expr *expr_conditional(Sema *s, Expr *condition, Expr *a, Expr *b, SourceLoc loc);
 /* The type in which two pointers or null pointers meet, or NULL. */

@@ -27,6 +27,7 @@ static void take_specifiers(Function *function, const Specifiers *specifiers)
     function->is_force_inline = attributes->is_force_inline;
     function->is_noinline = attributes->is_noinline;
     function->is_constexpr = specifiers->is_constexpr;
+    function->is_immediate = specifiers->is_immediate;
     function->is_explicit = specifiers->is_explicit;
     function->is_virtual = specifiers->is_virtual;
     function->source->launch_bounds = attributes->launch_bounds;
@@ -101,6 +102,8 @@ Function *function_new(Sema *s, const Declaration *declaration)
     function->source->body_position = declaration->body_position;
     function->source->is_in_library = position_is_in_library(s, declaration->id.position + 1);
     function->source->is_in_standard = s->tokens[declaration->id.position].flags & TOKEN_IN_STANDARD;
+    function->source->constraint = declaration->constraint;
+    function->source->constraint_key = declaration->constraint_key;
     function->source->required_at_first = required_arguments(function);
     take_specifiers(function, specifiers);
     function->is_inline |= declaration->body_position && scope->kind == SCOPE_CLASS && !declaration->id.is_qualified;
@@ -181,7 +184,7 @@ void merge_function(Sema *s, Function *function, const Function *later)
 
 static bool same_function(const Function *a, const Function *b)
 {
-    return same_parameters(a->type, b->type) &&
+    return same_parameters(a->type, b->type) && a->source->constraint_key == b->source->constraint_key &&
            (a->kind != FUNCTION_CONVERSION || a->declared_result == b->declared_result);
 }
 
@@ -317,6 +320,8 @@ static Binding *find_template_declaration(const Scope *scope, const Function *pa
         const Template *template = (Template *)binding->decl;
         if (binding->decl->kind == DECL_TEMPLATE && template->kind == TEMPLATE_FUNCTION &&
             template->decl.parent == scope->owner && template->pattern->type == pattern->type &&
+            template->source.constraint_key == source->constraint_key &&
+            template->pattern->source->constraint_key == pattern->source->constraint_key &&
             same_template_parameters(&template->source.parameters, &source->parameters))
             return binding;
     }

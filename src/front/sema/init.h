@@ -56,6 +56,8 @@ Expr *default_member_value(Sema *s, Field *field);
 void extend_temporaries(Expr *initializer);
 
 /* list.c. The result's type gives an unbounded array its length. */
+/* C++20's `T(a, b)`, where T has no such constructor. */
+Expr *aggregate_from_parentheses(Sema *s, Type *type, ExprVec arguments, SourceLoc loc);
 Expr *list_initialize(Sema *s, Type *type, Expr *list, bool is_direct);
 Conversion classify_list(Sema *s, Expr *list, Type *to, bool allows_user);
 /* Whether it is a function, or a template of one, whose first parameter is a std::initializer_list. */

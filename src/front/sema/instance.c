@@ -43,6 +43,7 @@ static Type *specialize_alias(Sema *s, Template *template, TemplateArgs argument
     const Alias *known = (Alias *)find_instance(template, arguments);
     if (known)
         return known->type;
+    require_satisfied(s, template, arguments, loc);
     bool is_substituting = s->context.is_substituting;
     enter_template(s, &template->source, arguments, template->source.declaration.position);
     s->context.is_substituting = is_substituting;
@@ -64,6 +65,10 @@ Type *specialize_type(Sema *s, Template *template, TemplateArgs given, SourceLoc
     if (template_args_are_dependent(arguments))
         return dependent_instance(s, template, arguments);
     Class *class = (Class *)find_instance(template, arguments);
+    if (!class && template->source.constraints.count) {
+        require_satisfied(s, template, arguments, loc);
+        class = (Class *)find_instance(template, arguments);
+    }
     if (!class) {
         class = class_new(s, template->decl.name, template->decl.loc);
         add_instance(s, template, arguments, &class->decl);
@@ -94,11 +99,21 @@ static void verify_partial(Sema *s, void *data)
         TemplateArg argument = complete_argument(s, partial, complete, match->choice.arguments.items[i], match->loc);
         PUSH(s, &complete, argument);
     }
+    require_satisfied(s, partial, complete, match->loc);
     enter_substitution(s, &partial->source, complete, partial->source.name_position + 1);
     TemplateArgs written = match_arguments(s, partial->primary, s->grammar->template_arguments(s), match->loc);
     sema_leave(s);
     match->choice.arguments = complete;
     match->fits = template_args_equal(written, match->wanted);
+}
+
+static bool is_better_choice(Sema *s, const Choice *a, const Choice *b)
+{
+    if (pattern_is_more_specialized(s, &a->template->source, &b->template->source))
+        return true;
+    return s->is_cxx20 && !pattern_is_more_specialized(s, &b->template->source, &a->template->source) &&
+           is_more_constrained(s, constrained_template(a->template, a->arguments),
+                               constrained_template(b->template, b->arguments));
 }
 
 void check_specializations_are_read(Sema *s, const Decl *decl, SourceLoc loc)
@@ -118,13 +133,13 @@ static Choice choose_specialization(Sema *s, Template *primary, TemplateArgs arg
         if (!deduce_pattern(s, &match.choice.template->source, arguments, &match.choice.arguments) ||
             sema_try_soft(s, verify_partial, &match) || !match.fits)
             continue;
-        if (!fitting.count || pattern_is_more_specialized(s, &match.choice.template->source, &best.template->source))
+        if (!fitting.count || is_better_choice(s, &match.choice, &best))
             best = match.choice;
         PUSH(s, &fitting, match.choice);
     }
     for (uint32_t i = 0; i < fitting.count; i++) {
         const Template *rival = fitting.items[i].template;
-        if (rival == best.template || pattern_is_more_specialized(s, &best.template->source, &rival->source))
+        if (rival == best.template || is_better_choice(s, &best, &fitting.items[i]))
             continue;
         Problem *problem =
             problem_new(s, loc, "more than one partial specialisation of '%s' fits", DECL_TEXT(s, primary));
@@ -190,6 +205,7 @@ Variable *specialize_variable(Sema *s, Template *template, TemplateArgs given, S
     Decl *variable = find_instance(template, arguments);
     if (variable)
         return (Variable *)variable;
+    require_satisfied(s, template, arguments, loc);
     Choice choice = choose_specialization(s, template, arguments, loc);
     enter_template(s, &choice.template->source, choice.arguments, choice.template->source.declaration.position);
     sema_push_frame(s, &template->decl, loc);
@@ -214,7 +230,7 @@ static void inherit_from_pattern(Function *function, const Function *pattern)
     function->targets = pattern->targets;
     function->has_this = pattern->has_this;
     function->is_internal = pattern->is_internal;
-    function->is_explicit = pattern->is_explicit;
+    function->is_explicit |= pattern->is_explicit;
     function->is_inline |= pattern->is_inline;
     function->is_force_inline |= pattern->is_force_inline;
     function->is_noinline |= pattern->is_noinline;
@@ -238,6 +254,7 @@ Function *specialize_function(Sema *s, Template *template, TemplateArgs argument
     Function *function = (Function *)find_instance(template, arguments);
     if (function)
         return function;
+    require_satisfied(s, template, arguments, loc);
     function = substitute_function(s, template, arguments, loc);
     Function *meanwhile = (Function *)find_instance(template, arguments);
     if (meanwhile)
@@ -259,13 +276,18 @@ void attach_template_body(Sema *s, Function *function, SourceLoc loc)
     inherit_from_pattern(function, template->pattern);
 }
 
+bool same_pattern(const TemplateSource *a, const TemplateSource *b)
+{
+    return template_args_equal(a->pattern, b->pattern) && a->constraint_key == b->constraint_key;
+}
+
 /* Out-of-line members name the template that they belong to by repeating its pattern. */
 static bool belongs_to(const TemplateSource *member, const Template *chosen)
 {
     if (chosen->primary)
-        return template_args_equal(member->pattern, chosen->source.pattern);
+        return same_pattern(member, &chosen->source);
     for (uint32_t i = 0; i < chosen->partials.count; i++)
-        if (template_args_equal(member->pattern, chosen->partials.items[i]->source.pattern))
+        if (same_pattern(member, &chosen->partials.items[i]->source))
             return false;
     return true;
 }

@@ -171,14 +171,14 @@ static void add_pointer_conversion(Sema *s, Class *class, Function *call)
     scope_bind(s, class->scope, s->conversion_name, &conversion->decl);
 }
 
-static bool captures_nothing(const Closure *closure)
+bool closure_captures_nothing(const Closure *closure)
 {
     return closure->by_default == CAPTURE_NONE && !closure->captures.count;
 }
 
 void closure_offer_conversion(Sema *s, Class *class, const Type *to, SourceLoc loc)
 {
-    if (to->kind != TYPE_POINTER || to->target->kind != TYPE_FUNCTION || !captures_nothing(class->closure) ||
+    if (to->kind != TYPE_POINTER || to->target->kind != TYPE_FUNCTION || !closure_captures_nothing(class->closure) ||
         !class->call_operator->type->is_dependent)
         return;
     Type shape = *to->target;
@@ -198,7 +198,7 @@ Expr *closure_finish(Sema *s, Class *class)
 {
     const Closure *closure = class->closure;
     class_finish(s, class);
-    if (captures_nothing(closure) && class->call_operator->body)
+    if (closure_captures_nothing(closure) && class->call_operator->body)
         add_pointer_conversion(s, class, class->call_operator);
     ExprVec values = {0};
     for (uint32_t i = 0; i < closure->captures.count; i++)

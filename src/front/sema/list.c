@@ -11,7 +11,8 @@
 typedef struct {
     const Expr *list;
     uint32_t next;
-    uint32_t named; /* the elements before this have had their designators used */
+    uint32_t named;         /* the elements before this have had their designators used */
+    bool is_in_parentheses; /* then no braces are left out, and values may narrow */
 } Reader;
 
 static Expr *initialize_aggregate(Sema *s, Type *type, Reader *reader, bool has_braces);
@@ -26,7 +27,8 @@ bool string_initializes(const Type *array, const Expr *from)
     if (array->kind != TYPE_ARRAY || from->kind != EXPR_STRING)
         return false;
     TypeKind wanted = array->target->kind, given = from->type->target->kind;
-    return wanted == given || (given == TYPE_CHAR && (wanted == TYPE_SCHAR || wanted == TYPE_UCHAR));
+    return wanted == given ||
+           ((given == TYPE_CHAR || given == TYPE_CHAR8) && wanted >= TYPE_CHAR && wanted <= TYPE_UCHAR);
 }
 
 Expr *string_initialize(Sema *s, Type *array, const Expr *string)
@@ -117,6 +119,10 @@ static Expr *without_narrowing(Sema *s, Type *type, Expr *value)
 static Expr *next_element(Sema *s, Type *type, Reader *reader)
 {
     Expr *item = reader->list->operands[reader->next];
+    if (reader->is_in_parentheses) {
+        reader->next++;
+        return copy_initialize(s, type, item);
+    }
     if (type->kind == TYPE_CLASS)
         require_complete(s, type, item->loc);
     bool lacks_braces = is_aggregate(type) && item->kind != EXPR_BRACED && !string_initializes(type, item) &&
@@ -235,6 +241,12 @@ static Expr *initialize_aggregate(Sema *s, Type *type, Reader *reader, bool has_
         sema_fail(s, loc, "'%s' has no field '%s' after those that are already initialised", TYPE_TEXT(s, type),
                   next_designator(reader)->text);
     sema_fail(s, loc, "too many initialisers for '%s'", TYPE_TEXT(s, type));
+}
+
+Expr *aggregate_from_parentheses(Sema *s, Type *type, ExprVec arguments, SourceLoc loc)
+{
+    Reader reader = {node_list(s, EXPR_BRACED, basic_type(s, TYPE_UNKNOWN), arguments, loc), 0, 0, true};
+    return initialize_aggregate(s, type, &reader, true);
 }
 
 static Expr *make_initializer_list(Sema *s, Type *type, Expr *list)

@@ -149,6 +149,12 @@ static Expr *literal_named(Sema *s, const Expr *value, SourceLoc loc)
     return expr;
 }
 
+static Expr *concept_value(Sema *s, Template *concept, const Id *id)
+{
+    bool holds = s->grammar->concept_holds(s, concept, match_arguments(s, concept, id->arguments, id->loc));
+    return node_integer(s, basic_type(s, TYPE_BOOL), holds, id->loc);
+}
+
 Expr *expr_named(Sema *s, const Id *id, bool is_called)
 {
     if ((id->is_qualified && !id->qualifier) || template_args_are_dependent(id->arguments))
@@ -171,6 +177,8 @@ Expr *expr_named(Sema *s, const Id *id, bool is_called)
             return literal_named(s, ((Argument *)decl)->value.value, id->loc);
         break;
     case DECL_TEMPLATE:
+        if (((Template *)decl)->kind == TEMPLATE_CONCEPT && id->has_arguments)
+            return concept_value(s, (Template *)decl, id);
         if (((Template *)decl)->kind == TEMPLATE_VARIABLE && id->has_arguments)
             return expr_variable(s, specialize_variable(s, (Template *)decl, id->arguments, id->loc), id->loc);
         sema_fail(s, id->loc, "'%s' is a template, and needs arguments", id->name->text);

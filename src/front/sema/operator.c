@@ -172,6 +172,10 @@ static Expr *member_at(Sema *s, Expr *object, Expr *pointer, SourceLoc loc)
 /* NULL if the operands do not suit. */
 static Expr *builtin_binary(Sema *s, Operator op, Expr *a, Expr *b, SourceLoc loc)
 {
+    if (op == OPERATOR_THREE_WAY) {
+        const Expr *less = comparison(s, OPERATOR_LESS, a, b, loc);
+        return less && less->kind == EXPR_COMPARE ? three_way_of_scalars(s, less, loc) : NULL;
+    }
     if (operator_compares(op))
         return comparison(s, op, a, b, loc);
     if (operator_is_compound_assignment(op))
@@ -320,7 +324,7 @@ static bool takes_enumeration(const Binding *binding, const Operation *o)
     return false;
 }
 
-static Call operator_call(Sema *s, const Operation *o)
+Call operator_call(Sema *s, const Operation *o)
 {
     const Name *name = operator_name(s, o->op);
     Call call = {.loc = o->loc, .arguments = expr_list(s, o->b ? 2 : 1, o->a, o->b, NULL), .is_operator = true};
@@ -354,7 +358,8 @@ static Expr *resolve(Sema *s, Operation o)
         require_complete(s, o.a->type, o.loc);
     Call call = operator_call(s, &o);
     Candidate best;
-    Resolution resolution = call_resolve(s, &call, &best);
+    bool may_rewrite = s->is_cxx20 && operator_compares(o.op);
+    Resolution resolution = may_rewrite ? resolve_comparison(s, o.op, &call, &best) : call_resolve(s, &call, &best);
     Rivals rivals = keeps_class_operands(&o) ? (Rivals){0} : find_rivals(s, &o);
     const Rival *rival = best_rival(s, rivals);
     Expr *result = NULL;
@@ -362,12 +367,12 @@ static Expr *resolve(Sema *s, Operation o)
         Expr *a = converted_operand(s, &o, o.a, rival->parameters[0]);
         result = apply_builtin(s, &o, a, converted_operand(s, &o, o.b, rival->parameters[1]));
     } else if (resolution == RESOLVED_AMBIGUOUS) {
-        call_require(s, &call, operator_name(s, o.op)->text);
+        call_fail_ambiguous(s, &call, &best, operator_name(s, o.op)->text);
     } else if (resolution == RESOLVED) {
         /* g++ lets some such ties pass, except in substitution. */
         if (s->context.is_substituting && !beats_rivals(s, &best, rivals))
             sema_fail(s, o.loc, "'%s' is ambiguous, as the built-in one fits too", operator_name(s, o.op)->text);
-        return build_call(s, &call, &best);
+        return best.rewriting ? build_rewritten(s, o.op, &call, &best) : build_call(s, &call, &best);
     } else if (rivals.count) {
         sema_fail(s, o.loc, "'%s' is ambiguous, as its operands can be converted in several ways",
                   operator_spelling(o.op));

@@ -181,8 +181,8 @@ static bool takes_opaque_class(const Sema *s, const Function *function)
 static bool check_candidate(Sema *s, Call *call, Binding *binding, Candidate *candidate)
 {
     const Function *declared = declared_function(binding->decl);
-    if (declared->is_explicit &&
-        (call->skips_explicit || (call->converts_to && declared->kind == FUNCTION_CONSTRUCTOR)))
+    bool skips_explicit = call->skips_explicit || (call->converts_to && declared->kind == FUNCTION_CONSTRUCTOR);
+    if (declared->is_explicit && skips_explicit)
         return reject(s, call, binding->decl, "it is explicit");
     if (is_for_host(declared) && !may_choose_host_function(s) && takes_opaque_class(s, declared))
         return reject(s, call, binding->decl, "it is a host function");
@@ -198,9 +198,13 @@ static bool check_candidate(Sema *s, Call *call, Binding *binding, Candidate *ca
     Function *function = candidate_function(s, call, binding->decl, arguments);
     if (!function || !check_count(s, call, function, arguments.count))
         return false;
+    if (function->is_explicit && skips_explicit) /* by a condition on its template arguments */
+        return reject(s, call, binding->decl, "it is explicit");
+    if (!function_is_satisfied(s, function))
+        return reject(s, call, binding->decl, "its constraints are not met");
 
-    *candidate =
-        (Candidate){binding, function, ARENA_ARRAY(s->arena, Conversion, call->arguments.count + 1), {0}, false};
+    *candidate = (Candidate){.binding = binding, .function = function};
+    candidate->conversions = ARENA_ARRAY(s->arena, Conversion, call->arguments.count + 1);
     candidate->is_inherited = function->kind == FUNCTION_CONSTRUCTOR && decl_class(&function->decl) != call->constructs;
     if (is_improper_copy(s, call, candidate))
         return false;
@@ -265,6 +269,24 @@ static bool take_same_types(const Call *call, const Function *a, const Function 
     return true;
 }
 
+/* Partial ordering, and then constraints. `compared` is how many parameters take part. */
+static Fit compare_specificity(Sema *s, const Function *a, const Function *b, uint32_t compared)
+{
+    Template *first = a->decl.template, *second = b->decl.template;
+    if (!first != !second)
+        return first ? FIT_WORSE : FIT_BETTER;
+    if (first && template_is_more_specialized(s, first, second, compared))
+        return FIT_BETTER;
+    if (first && template_is_more_specialized(s, second, first, compared))
+        return FIT_WORSE;
+    if (!s->is_cxx20 ||
+        !same_parameters(first ? first->pattern->type : a->type, first ? second->pattern->type : b->type))
+        return FIT_SAME;
+    if (is_more_constrained(s, constrained_function(a), constrained_function(b)))
+        return FIT_BETTER;
+    return is_more_constrained(s, constrained_function(b), constrained_function(a)) ? FIT_WORSE : FIT_SAME;
+}
+
 static bool is_better(Sema *s, const Call *call, const Candidate *a, const Candidate *b)
 {
     Fit fit = compare_fits(s, a->conversions, b->conversions, call->arguments.count + 1);
@@ -274,17 +296,16 @@ static bool is_better(Sema *s, const Call *call, const Candidate *a, const Candi
     }
     if (fit == FIT_SAME)
         fit = compare_fits(s, &a->result, &b->result, 1);
+    uint32_t compared = a->function->kind == FUNCTION_CONVERSION ? UINT32_MAX : call->arguments.count;
+    /* Templates whose parameters are in opposite orders are not compared by them. */
+    if ((a->rewriting == REWRITING_REVERSED) != (b->rewriting == REWRITING_REVERSED))
+        compared = 0;
+    if (fit == FIT_SAME)
+        fit = compare_specificity(s, a->function, b->function, compared);
     if (fit != FIT_SAME)
         return fit == FIT_BETTER;
-
-    Template *first = a->function->decl.template, *second = b->function->decl.template;
-    if (!first != !second)
-        return !first;
-    uint32_t compared = a->function->kind == FUNCTION_CONVERSION ? UINT32_MAX : call->arguments.count;
-    if (first && template_is_more_specialized(s, first, second, compared))
-        return true;
-    if (first && template_is_more_specialized(s, second, first, compared))
-        return false;
+    if (a->rewriting != b->rewriting)
+        return a->rewriting < b->rewriting;
     if (is_made_in_place(call, a) != is_made_in_place(call, b))
         return is_made_in_place(call, a);
     if ((a->is_inherited || b->is_inherited) && take_same_types(call, a->function, b->function))
@@ -352,7 +373,7 @@ bool is_hidden_by_member(const Binding *binding)
     return false;
 }
 
-Resolution call_resolve(Sema *s, Call *call, Candidate *best)
+void call_find_viable(Sema *s, Call *call)
 {
     call->viable.count = 0;
     for (uint32_t i = 0; i < call->found.count; i++) {
@@ -362,6 +383,10 @@ Resolution call_resolve(Sema *s, Call *call, Candidate *best)
             check_candidate(s, call, binding, &candidate) && !is_known(call, candidate.function))
             PUSH(s, &call->viable, candidate);
     }
+}
+
+Resolution call_choose(Sema *s, Call *call, Candidate *best)
+{
     Candidate *leader = call->viable.count ? call->viable.items : NULL;
     for (uint32_t i = 1; i < call->viable.count; i++)
         if (is_better(s, call, &call->viable.items[i], leader))
@@ -375,6 +400,12 @@ Resolution call_resolve(Sema *s, Call *call, Candidate *best)
         if (&call->viable.items[i] != leader && !is_better(s, call, leader, &call->viable.items[i]))
             return RESOLVED_AMBIGUOUS;
     return RESOLVED;
+}
+
+Resolution call_resolve(Sema *s, Call *call, Candidate *best)
+{
+    call_find_viable(s, call);
+    return call_choose(s, call, best);
 }
 
 void call_explain(Sema *s, Call *call, Problem *problem)
@@ -408,6 +439,19 @@ static const char *arguments_text(Sema *s, ExprVec arguments)
     return buffer_text(&text);
 }
 
+void call_fail_ambiguous(Sema *s, const Call *call, const Candidate *best, const char *what)
+{
+    Problem *problem =
+        problem_new(s, call->loc, "the call '%s(%s)' is ambiguous", what, arguments_text(s, call->arguments));
+    for (uint32_t i = 0; i < call->viable.count; i++) {
+        const Candidate *rival = &call->viable.items[i];
+        if (rival->function == best->function || !is_better(s, call, best, rival))
+            problem_note(s, problem, rival->function->decl.loc, "candidate '%s'",
+                         function_text(s->arena, rival->function));
+    }
+    problem_raise(s, problem);
+}
+
 Candidate call_require(Sema *s, Call *call, const char *what)
 {
     Candidate best;
@@ -417,31 +461,19 @@ Candidate call_require(Sema *s, Call *call, const char *what)
     if (call->found.count == 1 && call->found.items[0]->decl->kind == DECL_UNREADABLE)
         sema_fail_unusable(s, call->found.items[0]->decl, call->loc);
     what = what ? what : DECL_TEXT(s, call->constructs);
-    const char *arguments = arguments_text(s, call->arguments);
-    if (resolution == RESOLVED_NONE) {
-        Problem *problem = problem_new(s, call->loc, "no matching %s for '%s(%s)'",
-                                       call->constructs ? "constructor" : "function", what, arguments);
-        call_explain(s, call, problem);
-        problem_raise(s, problem);
-    }
-    Problem *problem = problem_new(s, call->loc, "the call '%s(%s)' is ambiguous", what, arguments);
-    for (uint32_t i = 0; i < call->viable.count; i++) {
-        const Candidate *rival = &call->viable.items[i];
-        if (rival->function == best.function || !is_better(s, call, &best, rival))
-            problem_note(s, problem, rival->function->decl.loc, "candidate '%s'",
-                         function_text(s->arena, rival->function));
-    }
+    if (resolution == RESOLVED_AMBIGUOUS)
+        call_fail_ambiguous(s, call, &best, what);
+    Problem *problem =
+        problem_new(s, call->loc, "no matching %s for '%s(%s)'", call->constructs ? "constructor" : "function", what,
+                    arguments_text(s, call->arguments));
+    call_explain(s, call, problem);
     problem_raise(s, problem);
 }
 
 static bool is_preferred(Sema *s, const Function *a, const Function *b)
 {
-    Template *first = a->decl.template, *second = b->decl.template;
-    if (!first != !second)
-        return !first;
-    if (first && template_is_more_specialized(s, first, second, UINT32_MAX))
-        return true;
-    return !(first && template_is_more_specialized(s, second, first, UINT32_MAX)) && preference(a) > preference(b);
+    Fit fit = compare_specificity(s, a, b, UINT32_MAX);
+    return fit == FIT_SAME ? preference(a) > preference(b) : fit == FIT_BETTER;
 }
 
 /* [over.over] */
@@ -466,7 +498,7 @@ Function *select_overload(Sema *s, const Overloads *overloads, Type *function_ty
         if (!function || (function_type && function->type != function_type &&
                           type_with_result(s, function->type, function->declared_result) != function_type))
             continue;
-        if (needs_noexcept && !function_is_noexcept(s, function))
+        if ((needs_noexcept && !function_is_noexcept(s, function)) || !function_is_satisfied(s, function))
             continue;
         PUSH(s, &matches, function);
         if (!best || is_preferred(s, function, best))

@@ -3,12 +3,16 @@
 #define BARRACUDA_SEMA_OVERLOAD_H
 #include "front/sema/init.h"
 
+/* How a C++20 comparison reaches a function other than its own. */
+typedef enum { REWRITING_NONE, REWRITING_IN_ORDER, REWRITING_REVERSED } Rewriting;
+
 typedef struct {
     Binding *binding;
     Function *function;
     Conversion *conversions; /* of the object, then of each argument */
     Conversion result;       /* of a conversion function's result */
     bool is_inherited;
+    Rewriting rewriting;
 } Candidate;
 
 typedef struct {
@@ -39,10 +43,13 @@ Function *declared_function(Decl *decl);
 void check_unreadable(Sema *s, Found found, SourceLoc loc);
 /* A using-declaration does not bring in what the class itself declares with the same parameters. */
 bool is_hidden_by_member(const Binding *binding);
-/* Finds the best of call->found. */
+/* Finds the best of call->found, in two steps. */
 Resolution call_resolve(Sema *s, Call *call, Candidate *best);
-/* The same, or an error that lists the candidates. `what` names them. */
+void call_find_viable(Sema *s, Call *call);
+Resolution call_choose(Sema *s, Call *call, Candidate *best);
+/* The best, or an error that lists the candidates. `what` names them. */
 Candidate call_require(Sema *s, Call *call, const char *what);
+NO_RETURN void call_fail_ambiguous(Sema *s, const Call *call, const Candidate *best, const char *what);
 /* Adds a note on why each candidate failed. */
 void call_explain(Sema *s, Call *call, Problem *problem);
 

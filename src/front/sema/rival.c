@@ -168,7 +168,7 @@ Fit compare_rival(Sema *s, const Rival *rival, const Candidate *candidate)
     Fit fit = compare_fits(s, rival->conversions, candidate->conversions + 1, operand_count(rival));
     if (fit != FIT_SAME)
         return fit;
-    if (candidate->function->decl.template)
+    if (candidate->function->decl.template || candidate->rewriting)
         return FIT_BETTER;
     const TypeVec *own = &candidate->function->type->parameters;
     bool is_replaced = !candidate->function->has_this && own->items[0] == rival->parameters[0] &&

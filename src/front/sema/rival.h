@@ -37,7 +37,7 @@ static inline bool operator_changes(Operator op)
 
 static inline bool operator_compares(Operator op)
 {
-    return op >= OPERATOR_EQUAL && op <= OPERATOR_GREATER_EQUAL;
+    return op >= OPERATOR_EQUAL && op <= OPERATOR_THREE_WAY;
 }
 
 static inline bool operator_is_logical(Operator op)
@@ -51,4 +51,11 @@ Rivals find_rivals(Sema *s, const Operation *o);
 const Rival *best_rival(Sema *s, Rivals rivals);
 /* How it fits, compared with one of the program's operators. */
 Fit compare_rival(Sema *s, const Rival *rival, const Candidate *candidate);
+
+/* operator.c: the program's own operators that it finds, as a call that is yet to be resolved. */
+Call operator_call(Sema *s, const Operation *o);
+
+/* rewritten.c: C++20's comparisons, which may call another operator than their own. */
+Resolution resolve_comparison(Sema *s, Operator op, Call *call, Candidate *best);
+Expr *build_rewritten(Sema *s, Operator op, const Call *written, const Candidate *chosen);
 #endif

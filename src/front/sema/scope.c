@@ -16,6 +16,7 @@ Scope *scope_new(Sema *s, ScopeKind kind, Decl *owner)
         scope->owner = owner ? owner : parent->owner;
         scope->is_templated = parent->is_templated || kind == SCOPE_TEMPLATE;
         scope->has_packs = parent->has_packs;
+        scope->has_placeholders = parent->has_placeholders;
     }
     return scope;
 }
@@ -114,7 +115,9 @@ bool decl_is_type(const Decl *decl)
     case DECL_CLASS:
     case DECL_ENUM:
     case DECL_ALIAS: return true;
-    case DECL_TEMPLATE: return !decl_is_function(decl) && ((const Template *)decl)->kind != TEMPLATE_VARIABLE;
+    case DECL_TEMPLATE:
+        return !decl_is_function(decl) && ((const Template *)decl)->kind != TEMPLATE_VARIABLE &&
+               ((const Template *)decl)->kind != TEMPLATE_CONCEPT;
     case DECL_ARGUMENT: return ((const Argument *)decl)->value.kind != ARG_VALUE;
     case DECL_PACK: return ((const Pack *)decl)->kind != ARG_VALUE;
     default: return false;

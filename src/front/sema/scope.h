@@ -32,7 +32,8 @@ struct Scope {
     Map index;                 /* by name, once there are too many to search */
     VEC(Directive) directives; /* `using namespace`, and inline and unnamed namespaces */
     bool is_templated, has_packs;
-    bool is_closed; /* a parameter list that has been read to its end */
+    bool has_placeholders; /* a template parameter stands for itself here, or for something else that is dependent */
+    bool is_closed;        /* a parameter list that has been read to its end */
 };
 
 typedef VEC(Binding *) Found;

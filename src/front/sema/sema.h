@@ -101,6 +101,22 @@ typedef struct {
     ExprVec arguments;
 } Initializer;
 
+/* Something that may have constraints, with the arguments to check them for. */
+typedef struct {
+    const Decl *decl;
+    const TemplateSource *source; /* NULL if it is no template */
+    TemplateArgs arguments;
+    Deferred trailing; /* a function's requires-clause */
+} Constrained;
+
+/* Constraints as a tree of `&&` and `||`. */
+typedef struct Normal Normal;
+struct Normal {
+    enum { NORMAL_ATOM, NORMAL_AND, NORMAL_OR } kind;
+    const Normal *left, *right;
+    uint64_t identity; /* of an atom */
+};
+
 /* The parser's rules that semantic analysis replays. Each reads from the current position. */
 typedef struct {
     Type *(*type_id)(Sema *s);
@@ -118,6 +134,9 @@ typedef struct {
     /* The constructors of a class template, as function templates over their own parameters, which follow
      * those of the class unless `arguments` binds them. */
     DeclVec (*constructor_patterns)(Sema *s, Template *template, TemplateArgs arguments);
+    bool (*concept_holds)(Sema *s, Template *concept, TemplateArgs arguments);
+    bool (*constraints_hold)(Sema *s, const Constrained *subject);
+    const Normal *(*normal_form)(Sema *s, const Constrained *subject);
 } Grammar;
 
 struct Sema {
@@ -148,7 +167,7 @@ struct Sema {
     bool has_abridged_class;        /* one of the small headers' classes, which lack members, has an instance */
     bool has_dropped_candidate;     /* substitution has failed in the program's own code */
     DeclVec roots;                  /* kernels, device variables, and device functions to check even if unused */
-    bool is_relocatable;
+    bool is_cxx20, is_relocatable;
 };
 
 #define NEW(s, Type) ARENA_NEW((s)->arena, Type)

@@ -38,15 +38,16 @@ void class_declare_specials(Sema *s, Class *class)
     class->has_specials = true;
     unsigned declared = class->user_declared;
     bool has_move = declared & (SPECIAL_BIT(SPECIAL_MOVE_CONSTRUCTOR) | SPECIAL_BIT(SPECIAL_MOVE_ASSIGNMENT));
+    bool is_fixed_closure = class->closure && !(s->is_cxx20 && closure_captures_nothing(class->closure));
     if (!class->has_user_constructor)
-        declare_special(s, class, SPECIAL_DEFAULT_CONSTRUCTOR, class->closure != NULL);
+        declare_special(s, class, SPECIAL_DEFAULT_CONSTRUCTOR, is_fixed_closure);
     if (!(declared & SPECIAL_BIT(SPECIAL_COPY_CONSTRUCTOR)))
         declare_special(s, class, SPECIAL_COPY_CONSTRUCTOR, has_move);
     if (!(declared & SPECIAL_BIT(SPECIAL_COPY_ASSIGNMENT)))
-        declare_special(s, class, SPECIAL_COPY_ASSIGNMENT, has_move || class->closure);
+        declare_special(s, class, SPECIAL_COPY_ASSIGNMENT, has_move || is_fixed_closure);
     if (!(declared & ~SPECIAL_BIT(SPECIAL_DEFAULT_CONSTRUCTOR))) {
         declare_special(s, class, SPECIAL_MOVE_CONSTRUCTOR, false);
-        declare_special(s, class, SPECIAL_MOVE_ASSIGNMENT, class->closure != NULL);
+        declare_special(s, class, SPECIAL_MOVE_ASSIGNMENT, is_fixed_closure);
     }
     if (!(declared & SPECIAL_BIT(SPECIAL_DESTRUCTOR)))
         declare_special(s, class, SPECIAL_DESTRUCTOR, false);
@@ -59,6 +60,10 @@ static Binding *destructor_binding(Sema *s, Class *class, SourceLoc loc)
     if (!found.count)
         sema_fail(s, loc, "the destructor of '%s' is declared wrongly", DECL_TEXT(s, class));
     Binding *binding = found.items[0];
+    for (uint32_t i = 1;
+         i < found.count && binding->decl->kind == DECL_FUNCTION && ((Function *)binding->decl)->source->is_unsatisfied;
+         i++)
+        binding = found.items[i];
     if (binding->decl->kind != DECL_FUNCTION)
         sema_fail_unusable(s, binding->decl, loc);
     return binding;
@@ -305,6 +310,8 @@ static void emit_memberwise(Sema *s, const Function *function, StmtVec *out)
         Field *field = class->fields.items[i];
         if (type_is_reference(field->type) && !constructs)
             sema_fail(s, field->decl.loc, "the reference '%s' cannot be assigned", DECL_TEXT(s, field));
+        if (field->type->kind == TYPE_RVALUE_REFERENCE && function->special == SPECIAL_COPY_CONSTRUCTOR)
+            sema_fail(s, field->decl.loc, "the rvalue reference '%s' cannot be copied", DECL_TEXT(s, field));
         if (type_is_reference(field->type))
             emit_initialization(s, node_field(s, object, field), node_field(s, source, field), out);
         else if (!field->type->is_unbounded && (field->decl.name || !field->is_bit_field))
@@ -323,6 +330,8 @@ void synthesize_body(Sema *s, Function *function)
         emit_member_initializers(s, (MemberInitializers){0}, &body->statements);
     else if (function->special != SPECIAL_NONE)
         emit_memberwise(s, function, &body->statements);
+    else if (function->op >= OPERATOR_EQUAL && function->op <= OPERATOR_THREE_WAY && s->is_cxx20)
+        emit_comparison(s, function, &body->statements);
     else
         sema_fail(s, function->decl.loc, "only a special member function can be defaulted");
     function->body = body;

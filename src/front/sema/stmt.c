@@ -192,8 +192,10 @@ static void try_moving(Sema *s, void *data)
 static bool is_movable_local(const Sema *s, const Expr *value)
 {
     const Variable *variable = value->kind == EXPR_VARIABLE ? value->as.variable : NULL;
-    return variable && variable->type->kind == TYPE_CLASS && variable->storage == STORAGE_AUTOMATIC &&
-           variable->decl.parent == &s->context.function->decl;
+    if (!variable || variable->storage != STORAGE_AUTOMATIC || variable->decl.parent != &s->context.function->decl)
+        return false;
+    bool is_expiring = s->is_cxx20 && variable->type->kind == TYPE_RVALUE_REFERENCE;
+    return (is_expiring ? variable->type->target : variable->type)->kind == TYPE_CLASS;
 }
 
 Stmt *check_return(Sema *s, Expr *value, SourceLoc loc)
@@ -202,7 +204,8 @@ Stmt *check_return(Sema *s, Expr *value, SourceLoc loc)
     if (type_has_placeholder(function->declared_result))
         deduce_result(s, function, value, loc);
     Returned returned = {function->type->target, value};
-    Variable *local = value && is_movable_local(s, value) ? value->as.variable : NULL;
+    Variable *local =
+        value && is_movable_local(s, value) && value->as.variable->type->class ? value->as.variable : NULL;
     function->returned = !function->has_return || function->returned == local ? local : NULL;
     function->has_return = true;
     if (returned.type->kind == TYPE_VOID) {

@@ -46,6 +46,7 @@ void closure_capture(Sema *s, Class *class, Variable *variable, CaptureKind kind
 void closure_capture_new(Sema *s, Class *class, Variable *variable);
 /* Captures what a generic lambda's body may turn out to need, in the way that its default says. */
 void closure_capture_if_local(Sema *s, Class *class, const Decl *decl, SourceLoc loc);
+bool closure_captures_nothing(const Closure *closure);
 /* Completes the class, and gives the value of the lambda expression. */
 Expr *closure_finish(Sema *s, Class *class);
 /* A generic lambda gets its conversion to a pointer to a function once `to` asks for one. */

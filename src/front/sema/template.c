@@ -39,6 +39,7 @@ void bind_parameter(Sema *s, const TemplateParameter *parameter, TemplateArg val
 {
     if (!parameter->name)
         return;
+    s->context.scope->has_placeholders |= template_arg_is_dependent(&value);
     if (!parameter->is_pack) {
         Decl *argument = argument_decl(s, parameter->name, value);
         const Type *type = parameter->type;
@@ -135,6 +136,8 @@ static Expr *convert_value(Sema *s, Type *type, Expr *value)
         if (address->kind == EXPR_ADDRESS)
             return address->operands[0];
     }
+    if (s->is_cxx20 && (type->class || type_is_floating(type)))
+        sema_refuse(s, value->loc, "a template argument of class or floating type is");
     if (!type_is_scalar(type) || type_is_floating(type) || type_is_floating(value->type))
         sema_fail(s, value->loc, "a template argument cannot have type '%s'",
                   TYPE_TEXT(s, type_is_floating(value->type) ? value->type : type));

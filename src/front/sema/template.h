@@ -31,6 +31,8 @@ void instantiate_class(Sema *s, Class *class, SourceLoc loc);
 void check_specializations_are_read(Sema *s, const Decl *decl, SourceLoc loc);
 /* Gives an instance the body of its template, if that has one by now. */
 void attach_template_body(Sema *s, Function *function, SourceLoc loc);
+/* Whether two partial specialisations, or members of them, are written for the same arguments. */
+bool same_pattern(const TemplateSource *a, const TemplateSource *b);
 /* Reads the definitions of `member` that stand outside the class templates around it. */
 void replay_outer_definitions(Sema *s, Decl *member);
 
@@ -48,6 +50,14 @@ bool pattern_is_more_specialized(Sema *s, const TemplateSource *a, const Templat
 bool template_is_more_specialized(Sema *s, Template *a, Template *b, uint32_t argument_count);
 /* What the first template parameter is if `pattern` takes `argument`, or NULL. */
 Type *deduce_one(Sema *s, Type *pattern, Expr *argument);
+
+/* subsume.c: C++20's constraints. */
+Constrained constrained_template(const Template *template, TemplateArgs arguments);
+Constrained constrained_function(const Function *function);
+bool is_more_constrained(Sema *s, Constrained a, Constrained b);
+void require_satisfied(Sema *s, const Template *template, TemplateArgs arguments, SourceLoc loc);
+/* Whether its trailing requires-clause holds, if it has one. */
+bool function_is_satisfied(Sema *s, Function *function);
 
 /* placeholder.c: `auto`, and class templates named without arguments. */
 bool type_has_placeholder(const Type *type);

@@ -23,6 +23,7 @@ typedef struct {
     Arena *arena;
     Diags *diags;
     Types types;
+    bool is_cxx20;
     FunctionVec kernels;   /* every defined kernel and instance, in order, each with its body */
     FunctionVec functions; /* every other device function whose body was checked */
     VariableVec variables; /* the __device__, __managed__ and __constant__ variables defined at namespace scope */

@@ -24,7 +24,7 @@ works() {
 }
 
 is_refused() {
-    compile "$1" "$2" 2>errors
+    compile "$1" "$2" ${4-} 2>errors
     status=$?
     cut -c 1-200 errors
     [ $status -eq 1 ] && grep -q "^big.cu:[0-9]*:[0-9]*: " errors && grep -Eq "(error|note): .*$3" errors
@@ -109,6 +109,9 @@ initialised           2000000  134217729   more than 128 MiB
 table                 30000    -
 variables             500      -
 END
+
+check "alternatives: 10 work" works alternatives 10 -std=c++20
+check "alternatives: 30 are refused" is_refused alternatives 30 "limit is 65536" -std=c++20
 
 # The loop and the condition around these statements each span more than the 128 KiB that a branch can reach.
 long_branches() {

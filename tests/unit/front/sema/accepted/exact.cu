@@ -1,0 +1,86 @@
+// Corners of the language in which a wrong answer would change a choice without a word.
+#include <limits>
+#include <type_traits>
+#include <utility>
+using std::is_same;
+
+template <char> struct Narrow {};
+template <int N, class = Narrow<N>> constexpr bool fits(int) { return true; }
+template <int N> constexpr bool fits(long) { return false; }
+template <unsigned> constexpr bool takes(int) { return true; }
+template <int> constexpr bool takes(long) { return false; }
+static_assert(fits<5>(0) && !fits<300>(0) && takes<1>(0) && !takes<-1>(0), "");
+
+template <class T, class = T *> constexpr bool points(int) { return true; }
+template <class T> constexpr bool points(long) { return false; }
+static_assert(points<void()>(0) && !points<void() const>(0) && !points<void() &>(0), "");
+
+struct Abstract { __device__ virtual void f() = 0; };
+struct Destroyed { Destroyed(const Destroyed &) = default; __device__ ~Destroyed() {} };
+struct Bound { int &&to; };
+static_assert(!std::is_convertible<Abstract, Abstract>::value && !std::is_trivially_copy_constructible<Destroyed>::value, "");
+static_assert(!std::is_copy_constructible<Bound>::value && std::is_move_constructible<Bound>::value, "");
+
+namespace n {
+template <class T> struct HasTag {
+    template <class U> static char f(typename U::Tag *);
+    template <class U> static long f(...);
+    static const bool value = sizeof(f<T>(0)) == 1;
+};
+}
+class Friendly { struct Tag; template <class> friend struct n::HasTag; };
+class Closed { struct Tag; };
+static_assert(n::HasTag<Friendly>::value && !n::HasTag<Closed>::value, "");
+
+typedef float Wide __attribute__((aligned(16)));
+extern Wide sample;
+struct Aligned { char c; decltype(sample) v; };
+struct AlignedAgain { char c; __typeof__(Aligned::v) v; };
+static_assert(sizeof(Aligned) == 32 && sizeof(AlignedAgain) == 32, "");
+
+struct Inner { typedef int type; };
+struct Nested { typedef Inner type; };
+using Innermost = Nested::type::type;
+class Never;
+static_assert(sizeof(void(Never::*)()) == 16 && is_same<Innermost, int>::value, "");
+static_assert(std::is_function<int(Inner::*(Inner &))()>::value && std::is_function<int(int) &>::value, "");
+
+struct First { __device__ constexpr int f() const { return 1; } };
+struct Second : First { using First::f; __device__ constexpr int f() const { return 2; } };
+struct Third : Second { using Second::f; };
+static_assert(Third().f() == 2, "");
+
+__device__ constexpr int of_int(int) { return 1; }
+__device__ constexpr int of_float(float) { return 2; }
+struct Callable {
+    typedef int (*OfInt)(int), (*OfFloat)(float);
+    __device__ constexpr operator OfInt() const { return of_int; }
+    __device__ constexpr operator OfFloat() const { return of_float; }
+};
+static_assert(Callable()(1) == 1 && Callable()(1.f) == 2, "");
+
+struct Unique { Unique() = default; Unique(const Unique &) = delete; };
+long anything(...);
+static_assert(sizeof(anything(std::declval<Unique &>())) == 8, "");
+static_assert(is_same<decltype(true ? (int **)0 : (const int **)0), const int *const *>::value, "");
+static_assert(is_same<std::integer_sequence<int, __integer_pack(3)...>, std::integer_sequence<int, 0, 1, 2>>::value, "");
+constexpr int checked(int x) { return x > 0 ? x : throw "not positive"; }
+static_assert(checked(3) == 3 && !noexcept(throw 1), "");
+
+struct Part { Part() = default; __device__ Part(int) {} };
+struct Whole { __device__ Whole(Part, int = 0) {} };
+
+__global__ void kernel(int x)
+{
+    Whole function(Part(x)), variable(Part(x), 1);
+    static_assert(std::is_function<decltype(function)>::value && is_same<decltype(variable), Whole>::value, "");
+    [=] { static_assert(is_same<decltype((x)), const int &>::value && is_same<decltype(x), int>::value, ""); }();
+    [=]() mutable { static_assert(is_same<decltype((x)), int &>::value, ""); }();
+    [&] { static_assert(is_same<decltype((x)), int &>::value, ""); }();
+    auto hides = [=](auto) { int (*x)() = nullptr; return x; };
+    static_assert(std::is_empty<decltype(hides)>::value, "");
+}
+
+static_assert(std::is_integral_v<__int128> && std::is_same_v<std::make_unsigned_t<__int128>, unsigned __int128>);
+static_assert(std::numeric_limits<__int128>::max() >> 126 == 1 && std::numeric_limits<__int128>::min() >> 126 == -2);
+static_assert(std::numeric_limits<unsigned __int128>::digits10 == 38 && std::numeric_limits<short>::min() == -32768);
