@@ -1,9 +1,11 @@
 # Whole programs must print what they printed on NVIDIA hardware, on both generations. README.md has the format.
 #
 #   sh tests/programs/recorded/test_recorded.sh [PATTERN...]      such as 'ptx-*'; by default, every program
+#
+# FOLDER names another folder of the same format, and FLAGS gives the compiler further arguments.
 . tests/support/check.sh
 export BARRACUDA_DEVICE="${BARRACUDA_DEVICE:-sim}"
-folder=tests/programs/recorded
+folder=${FOLDER:-tests/programs/recorded}
 
 # Copies its input, but for the lines that the recording leaves open.
 with_open_lines_of() {
@@ -12,7 +14,7 @@ with_open_lines_of() {
 
 prints_as_recorded() {
     recording=${source%.cu}.out
-    "$barracuda" "--$processor" --verify -std=c++17 "$source" $(sed -n 's|^//! flags ||p' "$source") -o "$work/program" &&
+    "$barracuda" "--$processor" --verify -std=c++17 ${FLAGS:-} "$source" $(sed -n 's|^//! flags ||p' "$source") -o "$work/program" &&
         (ulimit -t 60 && "$work/program" >"$work/printed") &&
         with_open_lines_of "$recording" <"$work/printed" | diff "$recording" -
 }
@@ -25,7 +27,7 @@ fi
 for pattern; do
     for source in $folder/$pattern.cu; do
         for processor in gfx1100 gfx1201; do
-            check "$(basename "$source" .cu) $processor" prints_as_recorded
+            check "$(basename "$source" .cu) $processor${FLAGS:+ $FLAGS}" prints_as_recorded
         done
     done
 done

@@ -1,0 +1,65 @@
+// The conversions of inline PTX that combine modifiers or rare types, and all of those from NaN to an integer.
+#include "../recorded/sweep.h"
+
+__global__ void sweeps()
+{
+    PTX1(u32, f32, "cvt.rzi.s32.f32");
+    PTX1(u32, f32, "cvt.rni.u32.f32");
+    PTX1(u32, f32, "cvt.rzi.s8.f32");
+    PTX1(u32, f32, "cvt.rzi.u8.f32");
+    PTX1(u32, f32, "cvt.rzi.s16.f32");
+    PTX1(u32, f32, "cvt.rzi.u16.f32");
+    PTX1(u64, f32, "cvt.rmi.s64.f32");
+    PTX1(u64, f32, "cvt.rzi.u64.f32");
+    PTX1(u32, f64, "cvt.rzi.s32.f64");
+    PTX1(u32, f64, "cvt.rpi.u32.f64");
+    PTX1(u32, f64, "cvt.rzi.s8.f64");
+    PTX1(u32, f64, "cvt.rzi.u8.f64");
+    PTX1(u32, f64, "cvt.rzi.s16.f64");
+    PTX1(u32, f64, "cvt.rzi.u16.f64");
+    PTX1(u64, f64, "cvt.rzi.s64.f64");
+    PTX1(u64, f64, "cvt.rzi.u64.f64");
+    PTX1(u64, f16, "cvt.rmi.s64.f16");
+    PTX1(u64, f16, "cvt.rpi.u64.f16");
+    PTX1(u16, f16, "cvt.rzi.s16.f16");
+    PTX1(u16, f16, "cvt.rpi.u16.f16");
+    PTX1(u32, f16, "cvt.rzi.u8.f16");
+    PTX1(f16, f64, "cvt.rz.f16.f64");
+    PTX1(f16, f64, "cvt.rm.f16.f64");
+    PTX1(f16, f64, "cvt.rp.sat.f16.f64");
+    PTX1(f16, u64, "cvt.rm.f16.s64");
+    PTX1(f16, u64, "cvt.rp.f16.u64");
+    PTX1(f16, u32, "cvt.rz.f16.s32");
+    PTX1(f16, u16, "cvt.rp.f16.u16");
+    PTX1(f16, u32, "cvt.rn.sat.f16.s32");
+    PTX1(f32, u32, "cvt.rn.sat.f32.s32");
+    PTX1(f32, u32, "cvt.rp.f32.u32");
+    PTX1(f32, u64, "cvt.rz.f32.s64");
+    PTX1(f32, u64, "cvt.rm.f32.u64");
+    PTX1(f64, u64, "cvt.rm.f64.s64");
+    PTX1(f64, u32, "cvt.rz.f64.s32");
+    PTX1(f32, u16, "cvt.rm.f32.s16");
+    PTX1(f32, f64, "cvt.rn.ftz.f32.f64");
+    PTX1(f32, f64, "cvt.rp.ftz.f32.f64");
+    PTX1(f32, f64, "cvt.rz.sat.f32.f64");
+    PTX1(f64, f32, "cvt.sat.f64.f32");
+    PTX1(f32, f32, "cvt.rpi.ftz.sat.f32.f32");
+    PTX1(f16, f32, "cvt.rp.ftz.f16.f32");
+    PTX1(f16, f32, "cvt.rn.ftz.f16.f32");
+    PTX1(f32, f16, "cvt.ftz.f32.f16");
+    PTX1(f32, f16, "cvt.sat.f32.f16");
+    PTX1(f16, f16, "cvt.sat.f16.f16");
+    PTX1(f16, f16, "cvt.rpi.sat.f16.f16");
+    PTX1(f16, f16, "cvt.f16.f16");
+    PTX1(f16, f32, "cvt.rz.relu.f16.f32");
+    PTX1(f16, f32, "cvt.rz.relu.satfinite.f16.f32");
+    PTX2(f16x2, f32, "cvt.rn.relu.satfinite.f16x2.f32");
+    PTX2(bf16x2, f32, "cvt.rz.satfinite.bf16x2.f32");
+    PTX1(u32, f32, "cvt.rna.tf32.f32");
+    PTX1(u32, f32, "cvt.rna.satfinite.tf32.f32");
+    PTX1(u64, u64, "cvt.sat.u64.s64");
+    PTX1(u64, u64, "cvt.sat.s64.u64");
+    PTX1(u64, u64, "cvt.s16.s64");
+    PTX1(u16, u16, "cvt.sat.s8.u16");
+    PTX1(u16, u16, "cvt.u16.s8");
+}

@@ -1,0 +1,72 @@
+// The scalar video instructions, with selectors, saturation, second operations and merges.
+#include "../recorded/sweep.h"
+
+__global__ void sweeps()
+{
+    PTX(u32, u32, "vadd.s32.u32.s32.sat %0, %1, %2;");
+    PTX(u32, u32, "vadd.u32.s32.s32.sat %0, %1, %2;");
+    PTX(u32, u32, "vadd.s32.s32.s32.sat %0, %1.b0, %2.h0;");
+    PTX(u32, u32, "vadd.s32.s32.u32 %0, %1.b3, %2.b2;");
+    PTX(u32, u32, "vadd.u32.u32.u32 %0.b1, %1.b0, %2.b2, %3;");
+    PTX(u32, u32, "vadd.u32.u32.u32.sat %0.b2, %1.b0, %2.b2, %3;");
+    PTX(u32, u32, "vadd.s32.s32.s32.sat %0.b3, %1.b0, %2.b2, %3;");
+    PTX(u32, u32, "vadd.s32.s32.s32.sat %0.h0, %1.h0, %2.h1, %3;");
+    PTX(u32, u32, "vadd.s32.s32.s32.sat %0.h1, %1.h0, %2.h1, %3;");
+    PTX(u32, u32, "vadd.u32.u32.u32 %0.h1, %1, %2, %3;");
+    PTX(u32, u32, "vadd.s32.s32.s32.sat.add %0, %1, %2, %3;");
+    PTX(u32, u32, "vadd.s32.s32.s32.min %0, %1, %2, %3;");
+    PTX(u32, u32, "vadd.u32.u32.u32.min %0, %1, %2, %3;");
+    PTX(u32, u32, "vadd.u32.u32.u32.max %0, %1, %2, %3;");
+    PTX(u32, u32, "vadd.s32.s32.s32.max %0, %1.h0, %2.h1, %3;");
+    PTX(u32, u32, "vadd.s32.s32.s32.sat.max %0, %1, %2, %3;");
+    PTX(u32, u32, "vsub.u32.u32.u32.sat %0, %1, %2;");
+    PTX(u32, u32, "vsub.s32.u32.u32.sat %0, %1, %2;");
+    PTX(u32, u32, "vsub.u32.u32.u32.sat %0.b0, %1.b1, %2.b1, %3;");
+    PTX(u32, u32, "vsub.u32.u32.u32.sat %0.h0, %1.h1, %2.h1, %3;");
+    PTX(u32, u32, "vsub.u32.u32.u32.min %0, %1.b0, %2.b0, %3;");
+    PTX(u32, u32, "vsub.s32.u32.u32.min %0, %1.b0, %2.b0, %3;");
+    PTX(u32, u32, "vabsdiff.s32.s32.s32 %0, %1, %2;");
+    PTX(u32, u32, "vabsdiff.s32.s32.s32.sat %0, %1, %2;");
+    PTX(u32, u32, "vabsdiff.u32.s32.u32.sat %0, %1, %2;");
+    PTX(u32, u32, "vabsdiff.u32.u32.u32.add %0, %1.b0, %2.b1, %3;");
+    PTX(u32, u32, "vabsdiff.s32.s32.s32.add %0, %1.h0, %2.h1, %3;");
+    PTX(u32, u32, "vabsdiff.u32.u32.u32.max %0, %1, %2, %3;");
+    PTX(u32, u32, "vmin.u32.u32.u32.min %0, %1, %2, %3;");
+    PTX(u32, u32, "vmin.u32.s32.u32.sat %0, %1, %2;");
+    PTX(u32, u32, "vmin.s32.s32.s32.max %0, %1.b1, %2.h1, %3;");
+    PTX(u32, u32, "vmax.u32.u32.u32.max %0, %1, %2, %3;");
+    PTX(u32, u32, "vmax.s32.u32.u32.sat %0, %1, %2;");
+    PTX(u32, u32, "vmax.s32.s32.s32.add %0, %1, %2, %3;");
+    PTX(u32, u32, "vshl.u32.u32.u32.wrap %0, %1, %2;");
+    PTX(u32, u32, "vshl.u32.u32.u32.clamp %0, %1.b1, %2.b0;");
+    PTX(u32, u32, "vshl.u32.u32.u32.sat.clamp %0, %1, %2;");
+    PTX(u32, u32, "vshl.s32.s32.u32.sat.wrap %0, %1, %2;");
+    PTX(u32, u32, "vshl.u32.u32.u32.wrap.add %0, %1.b2, %2.b1, %3;");
+    PTX(u32, u32, "vshl.u32.u32.u32.wrap %0.b0, %1, %2, %3;");
+    PTX(u32, u32, "vshr.s32.s32.u32.clamp %0, %1, %2;");
+    PTX(u32, u32, "vshr.s32.s32.u32.clamp %0, %1.h1, %2.b0;");
+    PTX(u32, u32, "vshr.u32.s32.u32.sat.wrap %0, %1, %2;");
+    PTX(u32, u32, "vshr.u32.u32.u32.wrap.min %0, %1, %2, %3;");
+    PTX(u32, u32, "vmad.u32.u32.u32 %0, %1, %2, %3;");
+    PTX(u32, u32, "vmad.u32.u32.u32.sat %0, %1, %2, %3;");
+    PTX(u32, u32, "vmad.s32.s32.s32.sat %0, %1, %2, %3;");
+    PTX(u32, u32, "vmad.s32.s32.u32.sat %0, %1.h0, %2.h1, %3;");
+    PTX(u32, u32, "vmad.s32.u32.u32.sat %0, -%1.h0, %2.h0, %3;");
+    PTX(u32, u32, "vmad.s32.s32.s32 %0, -%1, -%2, %3;");
+    PTX(u32, u32, "vmad.s32.s32.s32 %0, %1, %2, -%3;");
+    PTX(u32, u32, "vmad.s32.s32.s32.sat %0, %1.h1, %2.h1, -%3;");
+    PTX(u32, u32, "vmad.s32.u32.u32.sat %0, %1.b0, %2.b0, -%3;");
+    PTX(u32, u32, "vmad.u32.u32.u32.po %0, %1.b1, %2.b2, %3;");
+    PTX(u32, u32, "vmad.u32.u32.u32.shr7 %0, %1.b0, %2.b0, %3;");
+    PTX(u32, u32, "vmad.u32.u32.u32.shr15 %0, %1, %2, %3;");
+    PTX(u32, u32, "vmad.s32.s32.s32.shr15 %0, %1.h0, %2.h0, %3;");
+    PTX(u32, u32, "vmad.s32.s32.s32.po.sat.shr7 %0, %1, %2, %3;");
+    PTX(u32, u32, "vmad.u32.u32.u32.sat.shr15 %0, %1, %2, %3;");
+    PTX(u32, u32, "vset.u32.u32.eq %0, %1.b0, %2.b1;");
+    PTX(u32, u32, "vset.s32.u32.lt %0, %1, %2;");
+    PTX(u32, u32, "vset.u32.s32.ge %0, %1.h1, %2.h0;");
+    PTX(u32, u32, "vset.s32.s32.ne.max %0, %1, %2, %3;");
+    PTX(u32, u32, "vset.u32.u32.gt.min %0, %1, %2, %3;");
+    PTX(u32, u32, "vset.s32.s32.le %0.b1, %1, %2, %3;");
+    PTX(u32, u32, "vset.s32.s32.le %0.h1, %1, %2, %3;");
+}
