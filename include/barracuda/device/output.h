@@ -99,7 +99,7 @@ static __noinline__ __device__ unsigned long long __barracuda_make_record(char *
 }
 
 /* Gives the number of arguments used, or -1 if there is no format. */
-static __noinline__ __device__ int __barracuda_print(const char *format, const void *arguments, unsigned is_error)
+extern "C" inline __noinline__ __device__ int __barracuda_print(const char *format, const void *arguments, unsigned is_error)
 {
     __barracuda_output_header *header = __barracuda_output;
     if (!format || !header)

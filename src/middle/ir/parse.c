@@ -61,6 +61,7 @@ typedef struct {
     VEC(PendingPointer) pointers;
     SourceLoc origin; /* what the last `line` or `at` directive names, or 0 */
     const char *origin_path;
+    uint32_t version;
     uint64_t initialised_bytes;
     VEC(Place) places;
 } Parser;
@@ -307,6 +308,9 @@ static IrInst *parse_inst(Parser *p, Body *body, IrBlock *block, IrOp op, IrType
     for (bool more = ir_op_is(inst, OP_TERMINATES) && ir_scan_accept(s, "->"); more; more = ir_scan_accept(s, ","))
         ir_add_edge(block, parse_label(p, body));
     parse_attributes(s, inst);
+    /* Version 1 lacks most masks, so its warp operations count on lanes that wait where they always did. */
+    if (p->version == 1 && (op == IR_ATOMIC || inst->flags & IR_VOLATILE))
+        inst->flags |= IR_LOCKSTEP;
     VEC_PUSH(&p->scratch, &body->insts, pending);
     return inst;
 }
@@ -554,7 +558,7 @@ static void resolve_module(Parser *p)
         resolve_body(p, p->bodies.items[i]);
 }
 
-static void parse_version(IrScanner *s)
+static uint32_t parse_version(IrScanner *s)
 {
     ir_scan_blank_lines(s);
     if (!ir_scan_accept(s, "ir"))
@@ -564,6 +568,7 @@ static void parse_version(IrScanner *s)
     if (!version || version > IR_TEXT_VERSION)
         ir_scan_fail(s, loc, "this is version %u of the IR, and this compiler reads 1 to %d; compile it again", version,
                      IR_TEXT_VERSION);
+    return version;
 }
 
 static bool parse_module(Parser *p)
@@ -571,7 +576,7 @@ static bool parse_module(Parser *p)
     IrScanner *s = &p->scanner;
     if (setjmp(s->failure))
         return false;
-    parse_version(s);
+    p->version = parse_version(s);
     p->module->has_line_info = ir_scan_accept(s, "lineinfo");
     ir_scan_line_end(s);
     while (s->next < s->file->text + s->file->size) {

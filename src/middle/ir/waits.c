@@ -24,6 +24,8 @@ static bool is_private(const IrInst *access)
 
 bool ir_polls(const IrInst *inst)
 {
+    if (inst->flags & IR_LOCKSTEP)
+        return false;
     if (inst->op == IR_ATOMIC)
         return inst->uses;
     if (inst->op == IR_LOAD)
@@ -198,7 +200,7 @@ static void reach_writers(Search *s, const IrInst *reader)
 
 static void follow(Search *s, IrInst *inst, IrWait *wait)
 {
-    bool is_plain_load = inst->op == IR_LOAD && !(inst->flags & IR_INVARIANT) && !ir_polls(inst);
+    bool is_plain_load = inst->op == IR_LOAD && !(inst->flags & (IR_INVARIANT | IR_LOCKSTEP)) && !ir_polls(inst);
     if (ir_polls(inst) ||
         (is_plain_load && s->refreshes && ir_accessed_location(s->aliases, inst).space != IR_PTR_PRIVATE)) {
         VEC_PUSH(s->aliases->scratch, &wait->polls, inst);

@@ -26,7 +26,7 @@ typedef struct {
     unsigned traits;
     uint32_t size;
     FuncVec callees;
-    bool has_address_taken;
+    bool has_address_taken, is_service;
     enum { UNKNOWN, RECURSIVE, NOT_RECURSIVE } recursion;
 } Summary;
 
@@ -129,9 +129,21 @@ static unsigned traits_of(const IrInst *inst)
     return ir_polls(inst) || inst->op == IR_FENCE ? POLLS : 0;
 }
 
+/* The heap and printf are lock-free, though their loops look like waits. A program may still wait for malloc to
+ * succeed. */
+static bool summarise_service(Summary *summary, const IrFunc *fn)
+{
+    bool is_malloc = !strcmp(fn->name, "malloc");
+    summary->is_service = is_malloc || !strcmp(fn->name, "free") || !strcmp(fn->name, "__barracuda_print");
+    summary->traits = is_malloc ? POLLS : 0;
+    return summary->is_service;
+}
+
 static void summarise(Absorber *a, const IrFunc *fn)
 {
     Summary *summary = summary_of(a, fn);
+    if (summarise_service(summary, fn))
+        return;
     IR_EACH_BLOCK(block, fn) {
         IR_EACH_INST(inst, block) {
             FuncVec callees = inst->op == IR_CALL ? possible_callees(a, inst) : (FuncVec){0};
@@ -190,7 +202,8 @@ static void find_traits(Absorber *a)
         const IrFunc *fn = a->module->funcs.items[i];
         if (a->summaries[i].callees.count)
             mark_polling_calls(a, fn);
-        if ((!fn->is_kernel || a->summaries[i].traits & NEEDS_WARP) && has_wait(fn, a->scratch))
+        bool matters = fn->is_kernel ? a->summaries[i].traits & NEEDS_WARP : !a->summaries[i].is_service;
+        if (matters && has_wait(fn, a->scratch))
             a->summaries[i].traits |= NEEDS_TURNS;
     }
     spread_traits(a);

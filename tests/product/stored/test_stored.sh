@@ -40,17 +40,22 @@ links_and_runs() {
         grep scale "$work/profile"
 }
 
-for release in tests/product/stored/*/; do
-    check "${release}bundle.hsaco runs" scales "${release}bundle.hsaco"
-    check "${release}lines.hsaco has its lines" names_its_line "${release}lines.hsaco"
-    check "${release}stored.ir compiles" compiles_and_scales "${release}stored.ir"
-    check "${release}symbols.txt are exported" has_symbols "${release}symbols.txt"
-    check "${release}options.txt are known" has_options "${release}options.txt"
-    for object in "$release$(uname -m)"/*.o; do
-        if [ -f "$object" ] && command -v c++ >/dev/null; then
-            check "$object links and runs" links_and_runs "$object"
-        elif [ -f "$object" ]; then
-            skip "$object" "apt-get install g++"
+# A release's folder has every kind of file. One that is named for a version of a format has just those.
+for file in tests/product/stored/*/*.* tests/product/stored/*/"$(uname -m)"/*.o; do
+    case $file in
+    */bundle.hsaco) check "$file runs" scales "$file" ;;
+    */lines.hsaco) check "$file has its lines" names_its_line "$file" ;;
+    *.ir) check "$file compiles" compiles_and_scales "$file" ;;
+    */symbols.txt) check "$file are exported" has_symbols "$file" ;;
+    */options.txt) check "$file are known" has_options "$file" ;;
+    */\*.o) ;;
+    *.o)
+        if command -v c++ >/dev/null; then
+            check "$file links and runs" links_and_runs "$file"
+        else
+            skip "$file" "apt-get install g++"
         fi
-    done
+        ;;
+    *) check "$file is of a known kind" false ;;
+    esac
 done

@@ -33,6 +33,12 @@ one thread's wait before a barrier|if (t == 0) while (!*(volatile int *)p) {} __
 a list that atomics append to|for (int i = t; i < n; i += 64) p[atomicAdd(p, 1)] = i; atomicAdd(p + 1, 1);
 END
 
+calls_the_library() {
+    echo '__global__ void k(int **p) { p[0] = new int; printf("%p", p[0]); delete p[1]; __syncwarp(); }' >"$work/k.cu"
+    [ "$("$barracuda" --ir "$work/k.cu" | grep -c 'call .*@\(malloc\|free\|__barracuda_print\),')" = 3 ]
+}
+check "the heap and printf stay out of the kernel" calls_the_library
+
 if ! command -v c++ >/dev/null; then
     skip "the programs that schedule lanes" "apt-get install g++"
     exit
