@@ -16,7 +16,7 @@ static bool is_cheap_within(const Expr *expr, int *budget)
             return false;
         break;
     case EXPR_CAST:
-        if (expr->category != PRVALUE && expr->as.cast.kind != CAST_NOOP)
+        if ((expr->category != PRVALUE && expr->as.cast.kind != CAST_NOOP) || layout_is_virtual_cast(expr))
             return false;
         break;
     case EXPR_INTEGER:

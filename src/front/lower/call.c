@@ -107,6 +107,7 @@ typedef struct {
     const Type *type;
     IrInst *address, *self;
     uint32_t operands_used;
+    bool makes_base;
 } Callee;
 
 static Callee member_pointer_callee(Emitter *e, const Expr *call)
@@ -115,13 +116,13 @@ static Callee member_pointer_callee(Emitter *e, const Expr *call)
     IrInst *address = ir_load(&e->b, IR_PTR, pointer.address, pointer.align);
     IrInst *adjustment = ir_load(&e->b, IR_I64, second.address, second.align);
     IrInst *self = ir_binary(&e->b, IR_PTRADD, lower_value(e, call->operands[1]), adjustment);
-    return (Callee){call->operands[0]->type->target, address, self, 2};
+    return (Callee){call->operands[0]->type->target, address, self, 2, false};
 }
 
 static Callee lower_callee(Emitter *e, const Expr *call, const Place *into)
 {
     if (call->kind == EXPR_CALL_INDIRECT)
-        return (Callee){call->operands[0]->type->target, lower_value(e, call->operands[0]), NULL, 1};
+        return (Callee){call->operands[0]->type->target, lower_value(e, call->operands[0]), NULL, 1, false};
     if (call->kind == EXPR_CALL_MEMBER)
         return member_pointer_callee(e, call);
 
@@ -141,13 +142,8 @@ static Callee lower_callee(Emitter *e, const Expr *call, const Place *into)
     return callee;
 }
 
-IrInst *lower_call(Emitter *e, const Expr *call, const Place *into)
+static IrInst *emit_call(Emitter *e, const Expr *call, Callee callee, const Place *into)
 {
-    const Expr *formula = call->kind == EXPR_CALL ? wrapped_formula(e, call->as.call.function) : NULL;
-    if (formula)
-        return expand_wrapper(e, call, formula);
-
-    Callee callee = lower_callee(e, call, into);
     IrInst **arguments = ARENA_ARRAY(e->arena, IrInst *, call->operand_count + 4);
     uint32_t count = 0, next = callee.operands_used;
     arguments[count++] = callee.address;
@@ -161,9 +157,26 @@ IrInst *lower_call(Emitter *e, const Expr *call, const Place *into)
         arguments[count++] = pack_variadic(e, call, next);
 
     locate(e, call->loc);
-    if (call->kind == EXPR_CONSTRUCT && call->as.call.zeroes_first)
-        emit_zero(e, *into, call->type, 1);
+    if (call->kind == EXPR_CONSTRUCT && call->as.call.zeroes_first) {
+        if (callee.makes_base)
+            emit_zero_base(e, *into, call->type->class);
+        else
+            emit_zero(e, *into, call->type, 1);
+    }
     IrInst *result = ir_build(&e->b, IR_CALL, result_type_of(callee.type), count, arguments);
     result->flags |= call->kind == EXPR_CALL_INDIRECT || call->kind == EXPR_CALL_MEMBER ? IR_INDIRECT : 0;
     return result->type == IR_VOID ? NULL : result;
+}
+
+IrInst *lower_call(Emitter *e, const Expr *call, const Place *into)
+{
+    const Expr *formula = call->kind == EXPR_CALL ? wrapped_formula(e, call->as.call.function) : NULL;
+    return formula ? expand_wrapper(e, call, formula) : emit_call(e, call, lower_callee(e, call, into), into);
+}
+
+void lower_part_construction(Emitter *e, const Expr *call, Place into, Subobject part)
+{
+    Function *constructor = call->as.call.function;
+    IrInst *address = ir_func_address(e->b.fn, part_symbol(e->lowering, constructor, part));
+    emit_call(e, call, (Callee){constructor->type, address, emit_generic(e, into.address), 0, true}, &into);
 }

@@ -106,7 +106,7 @@ static void add_pointer(Lowering *l, IrGlobal *global, uint8_t *bytes, uint64_t 
     case OBJECT_FUNCTION:
     case OBJECT_MEMBER: pointer.func = callee_symbol(l, global, (Function *)target->entity); break;
     default:
-        pointer.global = vtable_symbol(l, target->entity, (uint64_t)pointer.addend);
+        pointer.global = vtable_symbol(l, subobject_whole(target->entity), (uint64_t)pointer.addend);
         pointer.addend = VTABLE_HEADER;
         break;
     }

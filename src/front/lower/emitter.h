@@ -4,8 +4,16 @@
 #include "front/lower/lower.h"
 #include "front/sema/builtins.h"
 #include "front/sema/consteval.h"
-#include "front/sema/layout.h"
+#include "front/sema/subobject.h"
 #include "middle/ir/build.h"
+
+/* A function to define. A constructor or destructor of a class with virtual bases is defined once for each place that
+ * the class has in a whole object, so it knows where those bases are and whether they are its to make. */
+typedef struct {
+    Function *function;
+    Subobject object; /* of a constructor or destructor */
+    IrFunc *fn;
+} Definition;
 
 /* The state for a whole unit. */
 typedef struct {
@@ -14,8 +22,8 @@ typedef struct {
     LowerOptions options;
     Arena *arena; /* until lowering ends */
     Names symbols;
-    Map functions, globals, classes, dispatchers; /* by the tree's nodes */
-    FunctionVec pending;
+    Map functions, globals, classes, vtables, dispatchers; /* by the tree's nodes */
+    VEC(Definition) pending;
     uint64_t initialised_bytes;
 } Lowering;
 
@@ -64,6 +72,7 @@ typedef struct {
     const Function *function;
     IrBuilder b;
     Map locals, targets;
+    Subobject object; /* see Definition */
     Place self, result;
     const Variable *named_result; /* the local that is built in `result` */
     IrInst *variadic_arguments, *array_index;
@@ -109,6 +118,8 @@ const char *unique_symbol(Lowering *l, const char *name);
 IrFunc *declare_like(Lowering *l, const Function *function, const char *variant);
 /* Declares it, and sees that it is defined later. */
 IrFunc *function_symbol(Lowering *l, Function *function);
+/* Likewise, for a constructor or destructor that works on a base. */
+IrFunc *part_symbol(Lowering *l, Function *function, Subobject part);
 
 /* data.c */
 IrGlobal *variable_symbol(Lowering *l, Variable *variable);
@@ -118,11 +129,23 @@ IrGlobal *initial_value_symbol(Lowering *l, Variable *variable);
 IrGlobal *new_constant_data(Lowering *l, const char *name, uint64_t size, uint32_t align);
 
 /* vtable.c */
+/* Without virtual bases. */
 enum { VTABLE_HEADER = 2 * POINTER_BYTES };
-IrGlobal *vtable_symbol(Lowering *l, const Class *whole, uint64_t base_offset);
+/* The table for the pointer at `offset` in a whole object, while that counts as a `view`. */
+IrGlobal *vtable_symbol(Lowering *l, Subobject view, uint64_t offset);
+void set_vtable_pointers(Emitter *e);
+/* How far a virtual base lies from `self`, an object of `class`, as an i64. */
+IrInst *load_virtual_offset(Lowering *l, IrBuilder *b, IrInst *self, const Class *class, const Class *base);
 IrInst *load_virtual(Lowering *l, IrBuilder *b, IrInst *self, const Function *function);
 /* What a pointer to this member function holds. */
 IrFunc *method_pointer_symbol(Lowering *l, Function *function);
+
+/* virtual_base.c */
+Place place_of_virtual_base(Emitter *e, const Expr *cast, Place derived);
+/* Converts a pointer that may be null to a base at any depth. */
+IrInst *emit_to_base(Lowering *l, IrBuilder *b, IrInst *pointer, const Class *derived, const Class *base);
+/* Takes an EXPR_INITIALIZE or EXPR_DESTROY of a part of `this`, if virtual bases bear on it. */
+bool lower_on_part(Emitter *e, const Expr *expr);
 
 /* emit.c: instructions, with trivial ones folded. */
 /* How a value of this type is passed and held. Those that live in memory, and references, are pointers. */
@@ -168,6 +191,8 @@ void store_place(Emitter *e, Place place, const Type *type, IrInst *value);
 IrInst *emit_copy(Emitter *e, Place to, Place from, uint64_t size);
 IrInst *emit_object_copy(Emitter *e, Place to, Place from, const Type *type);
 void emit_zero(Emitter *e, Place place, const Type *type, uint64_t count);
+/* Without its virtual bases. */
+void emit_zero_base(Emitter *e, Place place, const Class *class);
 
 /* place.c */
 Local *new_local(Emitter *e, const void *key);
@@ -214,6 +239,8 @@ IrInst *lower_int128_compare(Emitter *e, const Expr *expr, uint32_t predicate);
 IrInst *lower_function_address(Emitter *e, Function *function);
 /* A result that lives in memory, or what a constructor makes, goes to `into`. A reference comes as an address. */
 IrInst *lower_call(Emitter *e, const Expr *call, const Place *into);
+/* An EXPR_CONSTRUCT that makes a base. */
+void lower_part_construction(Emitter *e, const Expr *call, Place into, Subobject part);
 
 /* builtin.c */
 IrInst *lower_builtin(Emitter *e, const Expr *call, const Place *into);
@@ -233,7 +260,7 @@ void emit_destroy(Emitter *e, Place place, const Type *type, Function *destructo
 bool has_destructors(const Expr *expr);
 
 /* stmt.c */
-void lower_body(Lowering *l, Arena *scratch, const Function *function, const Stmt *body, IrFunc *fn);
+void lower_body(Lowering *l, Arena *scratch, const Definition *definition, const Stmt *body);
 /* Runs the block of an EXPR_STATEMENT, and lowers its result, if it has one, with `result`. */
 IrInst *lower_statement_expression(Emitter *e, const Expr *expr, ArmLowering *result, const void *context);
 #endif

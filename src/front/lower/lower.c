@@ -77,7 +77,25 @@ IrFunc *function_symbol(Lowering *l, Function *function)
         return fn;
     fn = declare_like(l, function, NULL);
     *map_slot(l->arena, &l->functions, POINTER_KEY(function)) = fn;
-    VEC_PUSH(l->arena, &l->pending, function);
+    Subobject object = subobject_whole(function->kind >= FUNCTION_CONSTRUCTOR ? decl_class(&function->decl) : NULL);
+    VEC_PUSH(l->arena, &l->pending, ((Definition){function, object, fn}));
+    return fn;
+}
+
+IrFunc *part_symbol(Lowering *l, Function *function, Subobject part)
+{
+    uint64_t key = hash_mix(hash_mix(hash_mix(0, POINTER_KEY(function)), POINTER_KEY(part.whole)), part.offset);
+    IrFunc *fn = map_get(&l->functions, key);
+    if (fn)
+        return fn;
+    if (!function->body && !l->unit->diags->error_count)
+        diag_error(l->unit->diags, function->decl.loc,
+                   "'%s' must be defined in this file, because its class has a virtual base and is a base of '%s'",
+                   decl_text(l->arena, &function->decl), decl_text(l->arena, &part.whole->decl));
+    fn = declare_like(l, function, "base");
+    fn->linkage = IR_LINK_INTERNAL;
+    *map_slot(l->arena, &l->functions, key) = fn;
+    VEC_PUSH(l->arena, &l->pending, ((Definition){function, part, fn}));
     return fn;
 }
 
@@ -100,9 +118,10 @@ static bool check_kernel_parameters(Lowering *l, const Function *kernel, const I
     return size <= IR_MAX_ARGUMENT_BYTES;
 }
 
-static void define_function(Lowering *l, Arena *scratch, Function *function)
+static void define_function(Lowering *l, Arena *scratch, Definition definition)
 {
-    IrFunc *fn = function_symbol(l, function);
+    Function *function = definition.function;
+    IrFunc *fn = definition.fn;
     const Stmt *body = unit_body(l->unit, function);
     if (!body) {
         if (!l->options.is_relocatable && !l->unit->diags->error_count)
@@ -121,7 +140,7 @@ static void define_function(Lowering *l, Arena *scratch, Function *function)
     fn->max_threads = function->max_threads;
     fn->min_blocks = function->min_blocks;
     internal_error_context("lower", fn->source_name);
-    lower_body(l, scratch, function, body, fn);
+    lower_body(l, scratch, &definition, body);
     internal_error_context(NULL, NULL);
     arena_reset(scratch);
 }

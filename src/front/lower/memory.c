@@ -9,7 +9,7 @@ static uint32_t alignment_after(uint32_t align, int64_t offset)
 
 Place place_at(IrInst *address, const Type *type)
 {
-    return (Place){address, layout_alignment(type), NULL};
+    return (Place){address, layout_least_alignment(type), NULL};
 }
 
 Place place_of_global(Emitter *e, IrGlobal *global)
@@ -216,6 +216,18 @@ static void null_element(Emitter *e, IrInst *index, const void *context)
     null_data_pointers(e, element, elements->type, 1);
 }
 
+static void null_in_base(Emitter *e, Place place, const Class *class)
+{
+    if (!class->layout->has_data_pointer)
+        return;
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        if (!class->bases.items[i].is_virtual)
+            null_in_base(e, place_offset(e, place, (int64_t)layout_base_offset(class, i)), class->bases.items[i].class);
+    for (uint32_t i = 0; i < (class->is_union ? 1 : class->fields.count); i++)
+        if (layout_has_data_pointer(class->fields.items[i]->type))
+            null_data_pointers(e, place_of_field(e, place, class->fields.items[i]), class->fields.items[i]->type, 1);
+}
+
 /* A null pointer to a data member has every bit set. */
 static void null_data_pointers(Emitter *e, Place place, const Type *type, uint64_t count)
 {
@@ -229,22 +241,28 @@ static void null_data_pointers(Emitter *e, Place place, const Type *type, uint64
     } else if (!class) {
         store_place(e, place, type, emit_const(e, IR_I64, UINT64_MAX));
     } else {
-        for (uint32_t i = 0; i < class->bases.count; i++)
-            null_data_pointers(e, place_offset(e, place, (int64_t)layout_base_offset(class, i)),
-                               class->bases.items[i].class->type, 1);
-        for (uint32_t i = 0; i < (class->is_union ? 1 : class->fields.count); i++)
-            if (layout_has_data_pointer(class->fields.items[i]->type))
-                null_data_pointers(e, place_of_field(e, place, class->fields.items[i]), class->fields.items[i]->type,
-                                   1);
+        null_in_base(e, place, class);
+        for (uint32_t i = 0; i < class->virtual_bases.count; i++)
+            null_in_base(e, place_offset(e, place, (int64_t) class->layout->virtual_offsets[i]),
+                         class->virtual_bases.items[i]);
     }
+}
+
+static void clear_bytes(Emitter *e, Place place, uint64_t size)
+{
+    IrInst *arguments[] = {place.address, emit_const(e, IR_I8, 0), emit_const(e, IR_I64, size)};
+    if (size)
+        ir_build(&e->b, IR_MEMSET, IR_VOID, 3, arguments)->as.memory.align = place.align;
+}
+
+void emit_zero_base(Emitter *e, Place place, const Class *class)
+{
+    clear_bytes(e, place, class->layout->base_size);
+    null_in_base(e, place, class);
 }
 
 void emit_zero(Emitter *e, Place place, const Type *type, uint64_t count)
 {
-    uint64_t size = count == 1 ? layout_data_size(type) : count * layout_size(type);
-    if (!size)
-        return;
-    IrInst *arguments[] = {place.address, emit_const(e, IR_I8, 0), emit_const(e, IR_I64, size)};
-    ir_build(&e->b, IR_MEMSET, IR_VOID, 3, arguments)->as.memory.align = place.align;
+    clear_bytes(e, place, count == 1 ? layout_data_size(type) : count * layout_size(type));
     null_data_pointers(e, place, type, count);
 }

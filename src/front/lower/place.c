@@ -42,12 +42,14 @@ static Place member_at(Emitter *e, const Expr *expr)
 /* Whoever casts a pointer and goes through it promises the new type's alignment. */
 static Place seen_as(Place place, const Type *type)
 {
-    place.align = MAX(place.align, layout_alignment(type));
+    place.align = MAX(place.align, layout_least_alignment(type));
     return place;
 }
 
 static Place cast_place(Emitter *e, const Expr *cast, Place place, const Type *type)
 {
+    if (layout_is_virtual_cast(cast))
+        return place_of_virtual_base(e, cast, place);
     switch (cast->as.cast.kind) {
     case CAST_TO_BASE: return place_offset(e, place, layout_cast_offset(cast));
     case CAST_TO_DERIVED: return seen_as(place_offset(e, place, layout_cast_offset(cast)), type);
@@ -149,7 +151,7 @@ static IrInst *address_arm(Emitter *e, const Expr *arm, const void *context)
 
 static Place merged_place(Emitter *e, const Expr *expr)
 {
-    uint32_t align = layout_alignment(expr->type), *context = &align;
+    uint32_t align = layout_least_alignment(expr->type), *context = &align;
     IrInst *address = expr->kind == EXPR_CONDITIONAL
                           ? lower_conditional(e, expr, address_arm, (const void *)&context)
                           : lower_statement_expression(e, expr, address_arm, (const void *)&context);

@@ -312,16 +312,6 @@ static bool destroys_named_result(const Emitter *e, const Expr *expr)
     return object && object->kind == EXPR_VARIABLE && object->as.variable == e->named_result;
 }
 
-static void set_vtable_pointer(void *context, const Type *type, uint64_t offset)
-{
-    Emitter *e = context;
-    IrGlobal *table = vtable_symbol(e->lowering, decl_class(&e->function->decl), offset);
-    Place pointer = place_offset(e, e->self, (int64_t)offset);
-    (void)type;
-    ir_store(&e->b, pointer.address, emit_generic(e, place_offset(e, place_of_global(e, table), VTABLE_HEADER).address),
-             pointer.align);
-}
-
 static void lower_statement(Emitter *e, const Stmt *stmt)
 {
     const Cleanup *outer = e->cleanups;
@@ -351,7 +341,7 @@ static void lower_statement(Emitter *e, const Stmt *stmt)
         break;
     }
     case STMT_RETURN: lower_return(e, stmt->expression); break;
-    case STMT_SET_VTABLE: layout_each_vtable_pointer(decl_class(&e->function->decl), 0, set_vtable_pointer, e); break;
+    case STMT_SET_VTABLE: set_vtable_pointers(e); break;
     case STMT_ASM: lower_assembly(e, stmt->as.assembly); break;
     }
 }
@@ -395,9 +385,12 @@ static void receive_parameters(Emitter *e)
         e->variadic_arguments = params[next].value;
 }
 
-void lower_body(Lowering *l, Arena *scratch, const Function *function, const Stmt *body, IrFunc *fn)
+void lower_body(Lowering *l, Arena *scratch, const Definition *definition, const Stmt *body)
 {
-    Emitter e = {l, scratch, function, .b = ir_builder_at_end(ir_add_block(fn, NULL), fn->loc)};
+    const Function *function = definition->function;
+    IrFunc *fn = definition->fn;
+    Emitter e = {l, scratch, function, .b = ir_builder_at_end(ir_add_block(fn, NULL), fn->loc),
+                 .object = definition->object};
     e.may_skip_declarations = contains(body, STMT_GOTO);
     e.named_result = named_result(function, body);
     receive_parameters(&e);

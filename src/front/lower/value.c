@@ -65,7 +65,10 @@ static IrInst *lower_cast(Emitter *e, const Expr *expr)
     default:
         if (is_never_null(operand))
             return emit_generic(e, lower_pointee(e, expr).address);
-        return emit_offset_unless_null(&e->b, lower_value(e, operand), layout_cast_offset(expr));
+        IrInst *pointer = lower_value(e, operand);
+        if (layout_is_virtual_cast(expr))
+            return emit_to_base(e->lowering, &e->b, pointer, operand->type->target->class, expr->type->target->class);
+        return emit_offset_unless_null(&e->b, pointer, layout_cast_offset(expr));
     }
 }
 
@@ -236,9 +239,13 @@ IrInst *lower_value(Emitter *e, const Expr *expr)
     case EXPR_CALL_MEMBER: return lower_call(e, expr, NULL);
     case EXPR_BUILTIN: return lower_builtin(e, expr, NULL);
     case EXPR_ARRAY_INDEX: return e->array_index;
-    case EXPR_INITIALIZE: lower_initialize(e, expr); return NULL;
+    case EXPR_INITIALIZE:
+        if (!lower_on_part(e, expr))
+            lower_initialize(e, expr);
+        return NULL;
     case EXPR_DESTROY:
-        emit_destroy(e, lower_place(e, expr->operands[0]), expr->operands[0]->type, expr->as.function);
+        if (!lower_on_part(e, expr))
+            emit_destroy(e, lower_place(e, expr->operands[0]), expr->operands[0]->type, expr->as.function);
         return NULL;
     default: internal_error("expression kind %d is not a value", expr->kind);
     }

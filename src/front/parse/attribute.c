@@ -44,7 +44,7 @@ bool is_attribute(const Name *name, const char *word)
 
 static void parse_named_attribute(Sema *s, Attributes *attributes)
 {
-    static const char *const refused[] = {"ext_vector_type", "cleanup", "address_space", "no_unique_address"};
+    static const char *const refused[] = {"ext_vector_type", "cleanup", "address_space"};
     if (ahead(s, 1) == TOKEN_SCOPE)
         s->context.position += 2;
     if (!at(s, TOKEN_IDENTIFIER) && !token_is_keyword(peek(s)))
@@ -59,6 +59,7 @@ static void parse_named_attribute(Sema *s, Attributes *attributes)
         if (is_attribute(name, refused[i]))
             sema_refuse(s, token->loc, arena_printf(s->arena, "the attribute '%s' is", refused[i]));
     attributes->is_packed |= is_attribute(name, "packed");
+    attributes->has_no_unique_address |= is_attribute(name, "no_unique_address");
     attributes->is_force_inline |= is_attribute(name, "always_inline");
     attributes->is_noinline |= is_attribute(name, "noinline");
     attributes->targets |= is_attribute(name, "device")   ? TARGET_DEVICE

@@ -35,8 +35,7 @@ static void parse_bases(Sema *s, void *data)
             Base base = {.access = reader->access};
             s->context.position = after_attributes(s, s->context.position);
             while (parse_access(s, &base.access) || at(s, TOKEN_KW_VIRTUAL))
-                if (at(s, TOKEN_KW_VIRTUAL))
-                    sema_refuse(s, current_loc(s), "a virtual base class is");
+                base.is_virtual |= consume(s, TOKEN_KW_VIRTUAL);
             SourceLoc loc = current_loc(s);
             unsigned outer = mentions_begin(s);
             Type *type = parse_type_name(s);

@@ -181,6 +181,7 @@ static void parse_field(Sema *s, Class *class, Declaration *declaration)
     field->alignment = declaration->specifiers.attributes.alignment;
     field->alias_alignment = alignment_from_alias(declaration);
     field->is_packed = declaration->specifiers.attributes.is_packed;
+    field->may_overlap = declaration->specifiers.attributes.has_no_unique_address;
     field->is_mutable = declaration->specifiers.is_mutable;
     if (declaration->specifiers.attributes.storage)
         sema_fail(s, loc, "a field cannot have a memory space of its own");

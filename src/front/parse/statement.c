@@ -490,7 +490,7 @@ static Decl *initialized_member(Sema *s, Class *class)
     if (type)
         advance(s);
     type = type ? type : parse_type_name(s);
-    if (!type->is_dependent && (class_distance(s, class, type->class) < 0 || class_distance(s, class, type->class) > 1))
+    if (!type->is_dependent && !class_initializes(class, type->class))
         sema_fail(s, loc, "'%s' is not a direct base of '%s'", TYPE_TEXT(s, type), DECL_TEXT(s, class));
     return (Decl *)type->class;
 }

@@ -86,25 +86,66 @@ void check_access_through(Sema *s, const Binding *binding, const Expr *object, S
                   decl_text(s->arena, binding->decl), TYPE_TEXT(s, object->type));
 }
 
+static uint32_t count_without_virtual(const Class *class, const Class *base)
+{
+    uint32_t count = class == base;
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        count += class->bases.items[i].is_virtual ? 0 : count_without_virtual(class->bases.items[i].class, base);
+    return count;
+}
+
+static bool is_ambiguous(const Class *class, const Class *base)
+{
+    uint32_t count = count_without_virtual(class, base);
+    for (uint32_t i = 0; i < class->virtual_bases.count; i++)
+        count += count_without_virtual(class->virtual_bases.items[i], base);
+    return count > 1;
+}
+
+/* Adds the steps of the first way that there is, or of the first that may be taken here. */
+static bool find_path(Sema *s, const Class *class, const Class *base, bool checks_access, IndexVec *path)
+{
+    uint32_t length = path->count;
+    for (uint32_t i = 0; class != base && i < class->bases.count; i++) {
+        const Base *step = &class->bases.items[i];
+        PUSH(s, path, i);
+        if (find_path(s, step->class, base, checks_access, path) &&
+            (!checks_access || has_access(s, class, step->access)))
+            return true;
+        path->count = length;
+    }
+    return class == base;
+}
+
 IndexVec class_path(Sema *s, Class *derived, const Class *base, bool checks_access, SourceLoc loc)
 {
     IndexVec path = {0};
-    for (Class *class = derived; class != base; class = class->bases.items[VEC_LAST(&path)].class) {
-        if (class->decl.problem)
-            sema_fail_unusable(s, &class->decl, loc);
-        if (class->progress != PROGRESS_DONE && !s->context.is_unevaluated)
-            require_complete(s, class->type, loc);
-        uint32_t before = path.count;
-        for (uint32_t i = 0; i < class->bases.count; i++)
-            if (class_distance(s, class->bases.items[i].class, base) >= 0)
-                PUSH(s, &path, i);
-        if (path.count != before + 1)
-            sema_fail(s, loc, "'%s' is %s of '%s'", DECL_TEXT(s, base),
-                      path.count == before ? "no base" : "an ambiguous base", DECL_TEXT(s, derived));
-        const Base *step = &class->bases.items[VEC_LAST(&path)];
-        if (checks_access && !has_access(s, class, step->access))
-            sema_fail(s, loc, "'%s' is a %s base of '%s'", DECL_TEXT(s, step->class), access_text(step->access),
-                      DECL_TEXT(s, class));
+    if (derived == base)
+        return path;
+    if (derived->decl.problem)
+        sema_fail_unusable(s, &derived->decl, loc);
+    if (derived->progress != PROGRESS_DONE && !s->context.is_unevaluated)
+        require_complete(s, derived->type, loc);
+    if (is_ambiguous(derived, base))
+        sema_fail(s, loc, "'%s' is an ambiguous base of '%s'", DECL_TEXT(s, base), DECL_TEXT(s, derived));
+    if (find_path(s, derived, base, checks_access, &path))
+        return path;
+    if (!find_path(s, derived, base, false, &path))
+        sema_fail(s, loc, "'%s' is no base of '%s'", DECL_TEXT(s, base), DECL_TEXT(s, derived));
+    const Base *step = &derived->bases.items[path.items[0]];
+    for (uint32_t i = 1; has_access(s, derived, step->access); i++) {
+        derived = step->class;
+        step = &derived->bases.items[path.items[i]];
     }
+    sema_fail(s, loc, "'%s' is a %s base of '%s'", DECL_TEXT(s, step->class), access_text(step->access),
+              DECL_TEXT(s, derived));
+}
+
+IndexVec class_fixed_path(Sema *s, Class *derived, const Class *base, bool checks_access, SourceLoc loc)
+{
+    IndexVec path = class_path(s, derived, base, checks_access, loc);
+    if (!count_without_virtual(derived, base))
+        sema_fail(s, loc, "this cannot be converted, because '%s' is, or lies in, a virtual base of '%s'",
+                  DECL_TEXT(s, base), DECL_TEXT(s, derived));
     return path;
 }

@@ -21,7 +21,7 @@ static Expr *retyped(Sema *s, Type *type, Expr *a)
 
 static Expr *to_derived(Sema *s, Expr *expr, Class *derived, Class *base, bool checks_access)
 {
-    IndexVec path = class_path(s, derived, base, checks_access, expr->loc);
+    IndexVec path = class_fixed_path(s, derived, base, checks_access, expr->loc);
     Class **classes = ARENA_ARRAY(s->arena, Class *, path.count + 1);
     classes[0] = derived;
     for (uint32_t i = 0; i < path.count; i++)
@@ -40,7 +40,7 @@ static Expr *to_derived(Sema *s, Expr *expr, Class *derived, Class *base, bool c
 static Expr *member_pointer_to_base(Sema *s, Expr *value, Class *base, bool checks_access)
 {
     Class *class = value->type->owner->class;
-    IndexVec path = class_path(s, class, base, checks_access, value->loc);
+    IndexVec path = class_fixed_path(s, class, base, checks_access, value->loc);
     for (uint32_t i = 0; i < path.count; i++) {
         class = class->bases.items[path.items[i]].class;
         value =

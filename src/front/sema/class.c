@@ -2,7 +2,7 @@
 #include "front/sema/class.h"
 
 #include "front/sema/declare.h"
-#include "front/sema/layout.h"
+#include "front/sema/subobject.h"
 #include "front/sema/template.h"
 
 enum {
@@ -35,6 +35,36 @@ static void contain(Sema *s, Class *class, const Class *part, SourceLoc loc)
     sema_check_limit(s, loc, class->part_count, MAX_CLASS_PARTS, "the class holds too many bases and fields");
 }
 
+bool class_has_virtual_base(const Class *class, const Class *base)
+{
+    for (uint32_t i = 0; i < class->virtual_bases.count; i++)
+        if (class->virtual_bases.items[i] == base)
+            return true;
+    return false;
+}
+
+bool class_initializes(const Class *class, const Class *part)
+{
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        if (class->bases.items[i].class == part)
+            return true;
+    return class == part || class_has_virtual_base(class, part);
+}
+
+bool class_dominates(Sema *s, const Class *class, const Class *other)
+{
+    for (uint32_t i = 0; i < class->virtual_bases.count; i++)
+        if (class_distance(s, class->virtual_bases.items[i], other) >= 0)
+            return true;
+    return false;
+}
+
+static void add_virtual_base(Sema *s, Class *class, Class *base)
+{
+    if (!class_has_virtual_base(class, base))
+        PUSH(s, &class->virtual_bases, base);
+}
+
 void class_add_base(Sema *s, Class *class, Base base, SourceLoc loc)
 {
     if (base.class->progress != PROGRESS_DONE || !base.class->decl.problem)
@@ -45,6 +75,10 @@ void class_add_base(Sema *s, Class *class, Base base, SourceLoc loc)
     class->base_count += base.class->base_count + 1;
     sema_check_limit(s, loc, class->base_count, MAX_BASES, "the class has too many direct and indirect bases");
     PUSH(s, &class->bases, base);
+    for (uint32_t i = 0; i < base.class->virtual_bases.count; i++)
+        add_virtual_base(s, class, base.class->virtual_bases.items[i]);
+    if (base.is_virtual)
+        add_virtual_base(s, class, base.class);
     class->has_unreadable_base |= base.class->has_unreadable_base;
     if (base.class->decl.problem && !class->decl.problem)
         class->decl.problem = base.class->decl.problem;
@@ -168,8 +202,8 @@ static void note_field(Class *class, const Field *field)
     if (field->default_source.scope)
         class->nontrivial |= SPECIAL_BIT(SPECIAL_DEFAULT_CONSTRUCTOR);
     class->is_aggregate &= field->decl.access == ACCESS_PUBLIC;
-    class->is_pod_for_layout &= !type_is_reference(field->type) && !field->default_source.scope;
-    class->is_empty &= field->is_bit_field && !field->bit_width;
+    class->is_pod_for_layout &= !type_is_reference(field->type) && !field->default_source.scope && !field->may_overlap;
+    class->is_empty &= field_takes_no_room(field) || (field->is_bit_field && !field->bit_width);
 }
 
 /* A class that declares a copy or a destructor, and no move, is moved by copying. */
@@ -182,22 +216,17 @@ static void let_copies_stand_for_moves(Class *class)
     class->nontrivial |= (uint8_t)(copies << 1 & ~class->user_declared);
 }
 
-static void collect_pure_virtuals(Sema *s, Class *class)
+/* One that nothing in the whole object overrides. */
+static void find_pure_virtual(Class *class, Subobject part)
 {
-    for (uint32_t i = 0; i < class->bases.count; i++) {
-        const FunctionVec *inherited = &class->bases.items[i].class->pure_virtuals;
-        for (uint32_t p = 0; p < inherited->count; p++) {
-            bool is_overridden = false;
-            for (uint32_t v = 0; v < class->virtuals.count; v++)
-                is_overridden |= would_override(class->virtuals.items[v], inherited->items[p]);
-            if (!is_overridden)
-                PUSH(s, &class->pure_virtuals, inherited->items[p]);
-        }
+    for (uint32_t i = 0; i < part.class->bases.count; i++)
+        if (part.class->bases.items[i].class->pure_virtual)
+            find_pure_virtual(class, subobject_base(part, i));
+    for (uint32_t i = 0; i < part.class->virtuals.count && !class->pure_virtual; i++) {
+        Overrider own = {part.class->virtuals.items[i], part};
+        if (own.function->is_pure && final_overrider(subobject_whole(class), own).function == own.function)
+            class->pure_virtual = own.function;
     }
-    for (uint32_t v = 0; v < class->virtuals.count; v++)
-        if (class->virtuals.items[v]->is_pure)
-            PUSH(s, &class->pure_virtuals, class->virtuals.items[v]);
-    class->is_abstract = class->pure_virtuals.count > 0;
 }
 
 /* [special]/6: of those with one signature, only the most constrained that is satisfied counts. */
@@ -223,11 +252,10 @@ void class_finish(Sema *s, Class *class)
         note_field(class, class->fields.items[i]);
     class->progress = PROGRESS_DONE;
     class->needs_mutable = (uint8_t)((class->needs_mutable | class->user_declared) & ~class->takes_const);
-    if (class->is_polymorphic) {
+    if (class_is_dynamic(class)) {
         class->nontrivial |= CONSTRUCTOR_BITS | ASSIGNMENT_BITS;
         class->is_aggregate = class->is_empty = false;
         class_declare_specials(s, class);
-        collect_pure_virtuals(s, class);
     }
     let_copies_stand_for_moves(class);
     class->is_aggregate &= !class->inherited_constructors.count && !class->closure;
@@ -235,8 +263,12 @@ void class_finish(Sema *s, Class *class)
         class->is_aggregate &&
         !(class->nontrivial & (SPECIAL_BIT(SPECIAL_COPY_ASSIGNMENT) | SPECIAL_BIT(SPECIAL_DESTRUCTOR)));
     class->is_passed_by_address = class->nontrivial & BY_ADDRESS_BITS;
-    if (!class->decl.problem)
-        layout_class(s->unit, class);
+    if (class->decl.problem)
+        return;
+    layout_class(s->unit, class);
+    if (class->is_polymorphic)
+        find_pure_virtual(class, subobject_whole(class));
+    class->is_abstract = class->pure_virtual != NULL;
 }
 
 bool class_is_opaque(const Sema *s, const Class *class)
@@ -302,7 +334,7 @@ void require_concrete(Sema *s, Type *type, SourceLoc loc)
     if (!class || !class->is_abstract)
         return;
     Problem *problem = problem_new(s, loc, "there can be no object of the abstract class '%s'", DECL_TEXT(s, class));
-    const Function *pure = class->pure_virtuals.items[0];
+    const Function *pure = class->pure_virtual;
     problem_note(s, problem, pure->decl.loc, "'%s' is pure virtual", function_text(s->arena, pure));
     problem_raise(s, problem);
 }

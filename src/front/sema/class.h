@@ -38,8 +38,15 @@ Scope *require_scope(Sema *s, Type *type, SourceLoc loc);
 
 /* How many steps lead from `derived` to `base`: 0 if they are the same, and -1 if it is no base. */
 int class_distance(Sema *s, Class *derived, const Class *base);
-/* The base indices along the way, which must be the only one. */
+bool class_has_virtual_base(const Class *class, const Class *base);
+/* Whether its constructors may name `part` among their initialisers: itself, a direct base or a virtual one. */
+bool class_initializes(const Class *class, const Class *part);
+/* Whether the members of `class` hide those of `other`, which lies in a virtual base of it, along every path. */
+bool class_dominates(Sema *s, const Class *class, const Class *other);
+/* The base indices along a way to `base`, of which there must be only one in `derived`. */
 IndexVec class_path(Sema *s, Class *derived, const Class *base, bool checks_access, SourceLoc loc);
+/* The same, for what cannot pass through a virtual base: a cast from `base`, or of a pointer to a member. */
+IndexVec class_fixed_path(Sema *s, Class *derived, const Class *base, bool checks_access, SourceLoc loc);
 void check_access(Sema *s, const Binding *binding, SourceLoc loc);
 /* Of a member that is not static, used on `object`. */
 void check_access_through(Sema *s, const Binding *binding, const Expr *object, SourceLoc loc);
@@ -58,6 +65,10 @@ void emit_member_initializers(Sema *s, MemberInitializers written, StmtVec *out)
 void emit_member_destructors(Sema *s, StmtVec *out);
 /* comparison.c */
 void emit_comparison(Sema *s, const Function *function, StmtVec *out);
+/* new.c. If the destructor is virtual, and the memory of this class is not released by the plain operator delete, it
+ * gets a function that calls the right one, which its virtual tables point to. */
+void declare_deallocator(Sema *s, Class *class, SourceLoc loc);
+void emit_deallocator(Sema *s, Expr *object, StmtVec *out);
 /* Gives a defaulted function its body. */
 void synthesize_body(Sema *s, Function *function);
 #endif

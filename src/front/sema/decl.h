@@ -95,12 +95,14 @@ struct Field {
     uint32_t alias_alignment; /* that of the typedef in its declaration, or 0 */
     uint32_t bit_width;
     bool is_bit_field, is_mutable, is_packed;
+    bool may_overlap; /* [[no_unique_address]] */
     Deferred default_source;
 };
 
 typedef struct {
     Class *class;
     Access access;
+    bool is_virtual;
     bool is_dependent; /* so unqualified names are not looked for in it */
 } Base;
 
@@ -118,9 +120,10 @@ struct Class {
     Decl decl;
     Type *type;
     Scope *scope;
-    const Name *linkage_name; /* the typedef that names an unnamed one */
-    Progress progress;        /* of its definition */
-    VEC(Base) bases;          /* direct ones; none is virtual */
+    const Name *linkage_name;   /* the typedef that names an unnamed one */
+    Progress progress;          /* of its definition */
+    VEC(Base) bases;            /* direct ones */
+    VEC(Class *) virtual_bases; /* direct and indirect, in the order of their construction */
     VEC(Field *) fields;
     FunctionVec specials; /* the special member functions that it declares */
     FunctionVec virtuals; /* those that it declares, in order, an implicit destructor last */
@@ -142,9 +145,10 @@ struct Class {
     uint8_t needs_mutable;     /* and the copies that cannot */
     bool has_user_constructor; /* declared, if only as defaulted */
     Closure *closure;          /* if it is a lambda's type */
+    Function *deallocator;     /* see declare_deallocator */
     Function *call_operator;   /* likewise; of a generic lambda, the template's pattern */
     Decl *holder;              /* the field or variable that an anonymous one is */
-    FunctionVec pure_virtuals; /* those not yet overridden, inherited ones included */
+    Function *pure_virtual;    /* one that makes it abstract */
     DeclVec friends;
     VEC(const Name *) friend_names; /* of friends that are instances of templates, or members of other templates */
     VEC(Class *) inherited_constructors;
@@ -273,6 +277,17 @@ struct Template {
     Map replayed; /* which outer members have been read, and for which class */
     Decl *unreadable_guide;
 };
+
+static inline bool field_takes_no_room(const Field *field)
+{
+    return field->may_overlap && field->type->class && field->type->class->is_empty;
+}
+
+/* Whether its objects point to a virtual table. */
+static inline bool class_is_dynamic(const Class *class)
+{
+    return class->is_polymorphic || class->virtual_bases.count;
+}
 
 /* The class that something is a member of, or NULL. */
 static inline Class *decl_class(const Decl *decl)

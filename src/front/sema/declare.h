@@ -7,7 +7,7 @@ typedef struct {
     unsigned targets;
     Storage storage; /* __shared__, __constant__ or __managed__ */
     uint32_t alignment;
-    bool is_packed, is_force_inline, is_noinline;
+    bool is_packed, is_force_inline, is_noinline, has_no_unique_address;
     const char *unavailable;
     Deferred launch_bounds;
     uint32_t computed;          /* the position of its operands, or 0 */

@@ -251,17 +251,20 @@ static bool match_instance(Deduction *d, const Type *p, const Type *a)
 }
 
 /* Returns how many of a class and its bases fit, not looking above one that does. */
-static uint32_t match_nearest(const Deduction *d, const Type *p, Class *class, Deduction *result)
+static uint32_t match_nearest(const Deduction *d, const Type *p, Class *class, Deduction *result, Class **last)
 {
+    if (class == *last)
+        return 0;
     Deduction trial = deduction_copy(d);
     if (match_instance(&trial, p, class->type)) {
         *result = trial;
+        *last = class;
         return 1;
     }
     uint32_t count = 0;
     class_is_complete(d->s, class, current_loc(d->s));
     for (uint32_t i = 0; i < class->bases.count; i++)
-        count += match_nearest(d, p, class->bases.items[i].class, result);
+        count += match_nearest(d, p, class->bases.items[i].class, result, last);
     return count;
 }
 
@@ -311,7 +314,7 @@ static bool match_type(Deduction *d, Type *p, Type *a, unsigned flags)
         Deduction result = *d;
         if (!(flags & MATCH_BASE) || !a->class)
             return match_instance(d, p, a);
-        if (match_nearest(d, p, a->class, &result) != 1)
+        if (match_nearest(d, p, a->class, &result, &(Class *){NULL}) != 1)
             return false;
         *d = result;
         return true;

@@ -159,6 +159,13 @@ static void enter(Evaluator *e, const Expr *expr)
         eval_give_up(e, "its expressions nest deeper than the limit of %d", CONSTEVAL_NESTING_LIMIT);
 }
 
+static uint64_t cast_offset(Evaluator *e, const Expr *cast)
+{
+    if (layout_is_virtual_cast(cast))
+        eval_fail(e, "it needs the place of a virtual base");
+    return (uint64_t)layout_cast_offset(cast);
+}
+
 static ConstPlace place_by_kind(Evaluator *e, const Expr *expr)
 {
     switch (expr->kind) {
@@ -189,7 +196,7 @@ static ConstPlace place_by_kind(Evaluator *e, const Expr *expr)
         if (expr->as.cast.kind == CAST_REINTERPRET)
             eval_frown(e, "it has a reinterpret_cast");
         if (expr->as.cast.kind == CAST_TO_BASE || expr->as.cast.kind == CAST_TO_DERIVED)
-            place.address.bits += (uint64_t)layout_cast_offset(expr);
+            place.address.bits += cast_offset(e, expr);
         return place;
     }
     default: fail_unsupported(e, expr);
@@ -219,7 +226,7 @@ static ConstValue cast_value(Evaluator *e, const Expr *expr)
     case CAST_ARITHMETIC: return eval_convert(e, expr->type, operand->type, value);
     case CAST_TO_BOOL: return (ConstValue){.bits = eval_truth(operand->type, value)};
     case CAST_TO_BASE:
-    case CAST_TO_DERIVED: return value.object ? eval_offset(value, (uint64_t)layout_cast_offset(expr)) : value;
+    case CAST_TO_DERIVED: return value.object ? eval_offset(value, cast_offset(e, expr)) : value;
     case CAST_NOOP:
         if (operand->type->kind == TYPE_POINTER && operand->type->target->kind == TYPE_VOID &&
             expr->type->target->kind != TYPE_VOID && value.object)

@@ -88,12 +88,15 @@ static void run_return(Evaluator *e, const Expr *value)
     e->frame.has_result = true;
 }
 
-static void set_vtable_pointer(void *context, const Type *type, uint64_t offset)
+static void set_vtable_pointers(Evaluator *e)
 {
-    Evaluator *e = context;
-    ConstValue table = {.bits = offset, .object = eval_entity(e, OBJECT_VTABLE, decl_class(&e->frame.function->decl))};
-    eval_store(e, eval_place_at(eval_offset(e->frame.self, offset)), type_pointer(&e->unit->types, (Type *)type),
-               table);
+    const Class *class = decl_class(&e->frame.function->decl);
+    for (uint32_t i = 0; i < class->layout->vtable_owners.count; i++) {
+        uint64_t offset = class->layout->vtable_owners.items[i].offset;
+        ConstValue table = {.bits = offset, .object = eval_entity(e, OBJECT_VTABLE, class)};
+        eval_store(e, eval_place_at(eval_offset(e->frame.self, offset)), type_pointer(&e->unit->types, class->type),
+                   table);
+    }
 }
 
 static Flow run_simple(Evaluator *e, const Stmt *stmt)
@@ -104,9 +107,7 @@ static Flow run_simple(Evaluator *e, const Stmt *stmt)
     case STMT_RETURN: run_return(e, stmt->expression); return FLOW_RETURN;
     case STMT_BREAK: e->jump_target = stmt->as.target; return FLOW_BREAK;
     case STMT_CONTINUE: e->jump_target = stmt->as.target; return FLOW_CONTINUE;
-    case STMT_SET_VTABLE:
-        layout_each_vtable_pointer(decl_class(&e->frame.function->decl), 0, set_vtable_pointer, e);
-        return FLOW_NEXT;
+    case STMT_SET_VTABLE: set_vtable_pointers(e); return FLOW_NEXT;
     case STMT_GOTO: eval_fail(e, "it runs a 'goto'");
     case STMT_DEFER: eval_fail_until_cxx20(e, "it makes an object that has a destructor");
     case STMT_ASM: eval_fail(e, "it runs inline assembly");
@@ -175,6 +176,8 @@ static uint32_t find_callee(Evaluator *e, const Expr *call, ConstFrame *frame)
     if (frame->function->is_virtual)
         eval_fail_until_cxx20(e, "it calls the virtual function '%s'",
                               decl_text(e->unit->arena, &frame->function->decl));
+    if (call->kind == EXPR_CONSTRUCT && call->type->class->virtual_bases.count)
+        eval_fail(e, "it makes a '%s', which has a virtual base", type_text(e->unit->arena, call->type));
     if (call->kind == EXPR_CONSTRUCT)
         frame->self = frame->result;
     else if (frame->has_self)

@@ -30,7 +30,7 @@ static Expr *member_pointer_to_derived(Sema *s, Expr *value, Class *derived)
 {
     if (value->type->owner->class == derived)
         return value;
-    uint32_t index = class_path(s, derived, value->type->owner->class, true, value->loc).items[0];
+    uint32_t index = class_fixed_path(s, derived, value->type->owner->class, true, value->loc).items[0];
     value = member_pointer_to_derived(s, value, derived->bases.items[index].class);
     value =
         node_cast(s, CAST_TO_DERIVED, checked_member_pointer(s, derived->type, value->type->target, value->loc), value);

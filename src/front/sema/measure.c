@@ -64,6 +64,8 @@ static uint64_t offset_of(Sema *s, const Expr *expr)
         return offset + layout_field_offset(expr->as.field);
     if (expr->kind == EXPR_POINTER_ADD)
         return offset + (uint64_t)constant_integer(s, expr->operands[1]) * layout_size(expr->type->target);
+    if (layout_is_virtual_cast(expr))
+        sema_fail(s, expr->loc, "a member of a virtual base has no fixed offset");
     if (expr->kind == EXPR_CAST && expr->as.cast.kind == CAST_TO_BASE)
         return offset + layout_base_offset(inner->type->class, expr->as.cast.base_index);
     if (expr->kind != EXPR_CAST && expr->kind != EXPR_DEREF)

@@ -1,5 +1,6 @@
 /* new and delete, as calls of the allocation functions around construction and destruction. */
 #include "front/sema/class.h"
+#include "front/sema/declare.h"
 #include "front/sema/layout.h"
 #include "front/sema/overload.h"
 #include "front/sema/stmt.h"
@@ -246,29 +247,60 @@ static Expr *destruction(Sema *s, Expr *object, Function *destructor)
     return destroy;
 }
 
-/* The first entry before the address point of a virtual table, after the one for RTTI, leads to the whole object. */
-static Expr *whole_object(Sema *s, Expr *pointer)
+static Expr *vtable_entry(Sema *s, Expr *pointer, int index, Type *type)
 {
-    enum { OFFSET_TO_TOP = -2 };
-    SourceLoc loc = pointer->loc;
-    Expr *table = node_deref(s, cast_to_pointer(s, type_pointer(s->types, basic_type(s, TYPE_LONG)), pointer));
-    Expr *offset = expr_binary(s, OPERATOR_SUBSCRIPT, table,
-                               node_integer(s, basic_type(s, TYPE_INT), (uint64_t)OFFSET_TO_TOP, loc), loc);
-    return expr_binary(s, OPERATOR_PLUS, cast_to_pointer(s, basic_type(s, TYPE_CHAR), pointer), offset, loc);
+    Expr *table = node_deref(s, cast_to_pointer(s, type_pointer(s->types, type), pointer));
+    return expr_binary(s, OPERATOR_SUBSCRIPT, table,
+                       node_integer(s, basic_type(s, TYPE_INT), (uint64_t)index, pointer->loc), pointer->loc);
 }
 
-static Expr *emit_object_destruction(Sema *s, Expr *pointer, Function *destructor, StmtVec *out)
+static Expr *saved(Sema *s, Expr *value, StmtVec *out)
 {
-    if (!destructor->is_virtual) {
-        emit_expression(s, destruction(s, node_deref(s, pointer), destructor), out);
-        return pointer;
-    }
-    Expr *start = whole_object(s, pointer);
-    Variable *whole = emit_hidden(s, start->type, start, out);
-    Expr *call = build_direct_call(s, destructor, node_deref(s, pointer), (ExprVec){0}, pointer->loc);
+    return to_prvalue(s, node_variable(s, emit_hidden(s, value->type->unqualified, value, out), value->loc));
+}
+
+void declare_deallocator(Sema *s, Class *class, SourceLoc loc)
+{
+    if (class->deallocator || class->is_abstract || !class_destructor(s, class, loc)->is_virtual ||
+        !scope_find(s->global->scope, operator_name(s, OPERATOR_DELETE)))
+        return;
+    s->context.uses_global_allocator = false;
+    Deallocator chosen = choose_deallocator(s, OPERATOR_DELETE, class->type, loc);
+    const Function *release = (const Function *)chosen.binding->decl;
+    if (!(release->targets & TARGET_DEVICE) || !(decl_class(&release->decl) || chosen.is_sized || chosen.is_aligned))
+        return;
+    Type *type = type_intern(s->types, (Type){.kind = TYPE_FUNCTION, .target = basic_type(s, TYPE_VOID)});
+    class->deallocator = function_implicit(s, class, names_get(s->names, "__deallocate"), FUNCTION_ORDINARY, type);
+    class->deallocator->is_defaulted = true;
+}
+
+void emit_deallocator(Sema *s, Expr *object, StmtVec *out)
+{
+    Expr *size = size_literal(s, layout_size(object->type), object->loc);
+    emit_expression(s, deallocate(s, OPERATOR_DELETE, object->type, node_address(s, object), size), out);
+}
+
+/* The table says where the whole object starts, and how its memory is released, if not by the plain operator. */
+static void emit_virtual_deletion(Sema *s, Expr *pointer, Function *destructor, StmtVec *out)
+{
+    SourceLoc loc = pointer->loc;
+    Type *nothing = basic_type(s, TYPE_VOID), shape = {.kind = TYPE_FUNCTION, .target = nothing};
+    PUSH(s, &shape.parameters, type_pointer(s->types, nothing));
+    Expr *offset = vtable_entry(s, pointer, VTABLE_OFFSET_TO_WHOLE, basic_type(s, TYPE_LONG));
+    Expr *whole = expr_binary(s, OPERATOR_PLUS, cast_to_pointer(s, basic_type(s, TYPE_CHAR), pointer), offset, loc);
+    whole = saved(s, whole, out);
+    Type *release_type = type_pointer(s->types, type_intern(s->types, shape));
+    Expr *release = saved(s, vtable_entry(s, pointer, VTABLE_DEALLOCATOR, release_type), out);
+
+    Expr *call = build_direct_call(s, destructor, node_deref(s, pointer), (ExprVec){0}, loc);
     call->as.call.is_virtual = true;
     emit_expression(s, call, out);
-    return to_prvalue(s, node_variable(s, whole, pointer->loc));
+    Expr *plain =
+        deallocate(s, OPERATOR_DELETE, nothing, whole, size_literal(s, layout_size(pointer->type->target), loc));
+    if (!s->context.uses_global_allocator)
+        plain =
+            expr_conditional(s, release, expr_call(s, release, expr_list(s, 1, whole, NULL, NULL), loc), plain, loc);
+    emit_expression(s, plain, out);
 }
 
 static void emit_array_destruction(Sema *s, Expr *array, Expr *length, Function *destructor, StmtVec *out)
@@ -291,10 +323,14 @@ Expr *expr_delete(Sema *s, Expr *pointer, bool is_array, SourceLoc loc)
         sema_fail(s, loc, "'delete' needs a pointer, not '%s'", TYPE_TEXT(s, pointer->type));
     Type *type = pointer->type->target;
     Stmt *block = stmt_new(s, STMT_BLOCK, loc);
-    pointer = to_prvalue(s, node_variable(s, emit_hidden(s, pointer->type, pointer, &block->statements), loc));
+    pointer = saved(s, pointer, &block->statements);
     StmtVec *inner = emit_unless_null(s, pointer, &block->statements);
 
     Function *destructor = destructor_for(s, type, loc);
+    if (destructor && destructor->is_virtual && !is_array) {
+        emit_virtual_deletion(s, pointer, destructor, inner);
+        return block_value(s, block, NULL);
+    }
     Expr *size = size_literal(s, layout_size(type), loc);
     uint64_t cookie = is_array ? cookie_size(s, type, loc) : 0;
     if (cookie) {
@@ -305,7 +341,7 @@ Expr *expr_delete(Sema *s, Expr *pointer, bool is_array, SourceLoc loc)
         size = expr_binary(s, OPERATOR_PLUS, size, size_literal(s, cookie, loc), loc);
         pointer = move_by_bytes(s, OPERATOR_MINUS, pointer, cookie);
     } else if (destructor) {
-        pointer = emit_object_destruction(s, pointer, destructor, inner);
+        emit_expression(s, destruction(s, node_deref(s, pointer), destructor), inner);
     }
     emit_expression(s, deallocate(s, op, type, pointer, size), inner);
     return block_value(s, block, NULL);

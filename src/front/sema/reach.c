@@ -183,7 +183,11 @@ static void visit_statement(Reach *reach, const Stmt *stmt)
     case STMT_DECLARE: visit_expression(reach, stmt->as.variable->initializer); break;
     case STMT_IF: visit_statement(reach, stmt->as.otherwise); break;
     case STMT_LOOP: visit_expression(reach, stmt->as.loop.step); break;
-    case STMT_SET_VTABLE: use_virtual_functions(reach, decl_class(reach->user), stmt->loc); break;
+    case STMT_SET_VTABLE:
+        use_virtual_functions(reach, decl_class(reach->user), stmt->loc);
+        if (decl_class(reach->user)->deallocator)
+            use_function(reach, decl_class(reach->user)->deallocator, stmt->loc);
+        break;
     case STMT_ASM:
         for (uint32_t i = 0; i < stmt->as.assembly->operands.count; i++)
             visit_expression(reach, stmt->as.assembly->operands.items[i].value);

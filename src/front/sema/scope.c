@@ -234,6 +234,11 @@ static Found settle(Sema *s, Found found)
     return kept;
 }
 
+static bool dominates(Sema *s, Found a, Found b)
+{
+    return a.count && class_dominates(s, (Class *)a.items[0]->scope->owner, (Class *)b.items[0]->scope->owner);
+}
+
 static Found search_class(Sema *s, Class *class, const Name *name, LookupMode mode, bool skips_dependent)
 {
     if (name == s->operator_names[OPERATOR_ASSIGN] || name == s->constructor_name || name == s->destructor_name)
@@ -247,9 +252,9 @@ static Found search_class(Sema *s, Class *class, const Name *name, LookupMode mo
         if (skips_dependent && base->is_dependent)
             continue;
         Found inherited = search_class(s, base->class, name, mode, false);
-        if (!found.count) {
+        if (!found.count || dominates(s, inherited, found)) {
             found = inherited;
-        } else if (inherited.count) {
+        } else if (inherited.count && !dominates(s, found, inherited)) {
             const Decl *a = found.items[0]->decl, *b = inherited.items[0]->decl;
             if (!same_meaning(a, b) && !(a->kind == DECL_CLASS && a->template && a->template == b->template))
                 fail_ambiguous(s, found.items[0], inherited.items[0]);

@@ -137,6 +137,39 @@ static Expr *base_of(Sema *s, Expr *object, uint32_t index)
     return base;
 }
 
+static Expr *virtual_base_of(Sema *s, Expr *object, const Class *base)
+{
+    for (uint32_t i = 0;; i++) {
+        const Base *step = &object->type->class->bases.items[i];
+        if (step->class == base && step->is_virtual)
+            return base_of(s, object, i);
+        if (class_has_virtual_base(step->class, base))
+            return virtual_base_of(s, base_of(s, object, i), base);
+    }
+}
+
+/* In the order of construction. An abstract class is never the whole object, so its virtual bases are left out. */
+static ExprVec constructed_bases(Sema *s, Expr *object)
+{
+    const Class *class = object->type->class;
+    ExprVec bases = {0};
+    for (uint32_t i = 0; i < class->virtual_bases.count && !class->is_abstract; i++)
+        PUSH(s, &bases, virtual_base_of(s, object, class->virtual_bases.items[i]));
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        if (!class->bases.items[i].is_virtual)
+            PUSH(s, &bases, base_of(s, object, i));
+    return bases;
+}
+
+/* A base that has virtual bases is not laid out as a whole object is, so only a constructor can make it in place. */
+static Expr *initialize_base(Sema *s, Class *base, const MemberInitializer *given)
+{
+    Expr *value = initialize(s, base->type, given->initializer, given->loc);
+    if (!base->virtual_bases.count || value->kind == EXPR_CONSTRUCT)
+        return value;
+    return clone_object(s, base->type, to_glvalue(s, value));
+}
+
 static void emit_initialization(Sema *s, Expr *place, Expr *value, StmtVec *out)
 {
     if (value->kind != EXPR_UNINITIALIZED)
@@ -189,10 +222,12 @@ static void emit_fields(Sema *s, Expr *object, MemberInitializers written, StmtV
     }
 }
 
-static void emit_vtable(Sema *s, const Class *class, StmtVec *out)
+static void emit_vtable(Sema *s, Class *class, StmtVec *out)
 {
-    if (class->is_polymorphic)
-        PUSH(s, out, stmt_new(s, STMT_SET_VTABLE, s->context.function->decl.loc));
+    if (!class_is_dynamic(class))
+        return;
+    PUSH(s, out, stmt_new(s, STMT_SET_VTABLE, s->context.function->decl.loc));
+    declare_deallocator(s, class, s->context.function->decl.loc);
 }
 
 static Expr *forwarded_parameter(Sema *s, Variable *parameter)
@@ -227,18 +262,19 @@ void emit_member_initializers(Sema *s, MemberInitializers written, StmtVec *out)
     require_complete(s, class->type, function->decl.loc);
     const MemberInitializer *delegation = find_written(written, &class->decl);
     if (delegation) {
-        emit_initialization(s, object, initialize(s, class->type, delegation->initializer, delegation->loc), out);
+        emit_initialization(s, object, initialize_base(s, class, delegation), out);
         return;
     }
-    for (uint32_t i = 0; i < class->bases.count; i++) {
-        Class *base = class->bases.items[i].class;
+    ExprVec bases = constructed_bases(s, object);
+    for (uint32_t i = 0; i < bases.count; i++) {
+        Class *base = bases.items[i]->type->class;
         const MemberInitializer *given = find_written(written, &base->decl);
         const Function *inherited = function->source->inherited;
-        Expr *value = given ? initialize(s, base->type, given->initializer, given->loc)
-                      : inherited && class_distance(s, base, decl_class(&inherited->decl)) >= 0
-                          ? call_inherited(s, function, base)
-                          : default_initialize(s, base->type, function->decl.loc);
-        emit_initialization(s, base_of(s, object, i), value, out);
+        Expr *value = given ? initialize_base(s, base, given) : NULL;
+        if (!value && inherited && class_distance(s, base, decl_class(&inherited->decl)) >= 0)
+            value = call_inherited(s, function, base);
+        emit_initialization(s, bases.items[i], value ? value : default_initialize(s, base->type, function->decl.loc),
+                            out);
     }
     emit_vtable(s, class, out);
     emit_fields(s, object, written, out);
@@ -257,11 +293,12 @@ static void emit_deferred_destructor(Sema *s, Expr *place, StmtVec *out)
 void emit_member_destructors(Sema *s, StmtVec *out)
 {
     Expr *object = own_object(s);
-    const Class *class = object->type->class;
+    Class *class = object->type->class;
     require_complete(s, class->type, object->loc);
     emit_vtable(s, class, out);
-    for (uint32_t i = 0; i < class->bases.count; i++)
-        emit_deferred_destructor(s, base_of(s, object, i), out);
+    ExprVec bases = constructed_bases(s, object);
+    for (uint32_t i = 0; i < bases.count; i++)
+        emit_deferred_destructor(s, bases.items[i], out);
     for (uint32_t i = 0; i < class->fields.count && !class->is_union; i++) {
         Field *field = class->fields.items[i];
         if (!type_is_reference(field->type) && !(is_anonymous_member(field) && field->type->class->is_union))
@@ -297,15 +334,19 @@ static void emit_union_copy(Sema *s, const Function *function, Expr *object, Exp
 static void emit_memberwise(Sema *s, const Function *function, StmtVec *out)
 {
     Expr *object = own_object(s), *source = forwarded_parameter(s, function->parameters.items[0]);
-    const Class *class = object->type->class;
+    Class *class = object->type->class;
     bool constructs = function->kind == FUNCTION_CONSTRUCTOR;
     void (*emit)(Sema *, Expr *, Expr *, StmtVec *) = constructs ? emit_copy : emit_assignment;
     if (class->is_union)
         emit_union_copy(s, function, object, source, out);
-    for (uint32_t i = 0; i < class->bases.count; i++)
-        emit(s, base_of(s, object, i), base_of(s, source, i), out);
-    if (constructs)
+    if (constructs) {
+        ExprVec bases = constructed_bases(s, object), sources = constructed_bases(s, source);
+        for (uint32_t i = 0; i < bases.count; i++)
+            emit_copy(s, bases.items[i], sources.items[i], out);
         emit_vtable(s, class, out);
+    }
+    for (uint32_t i = 0; i < class->bases.count && !constructs; i++)
+        emit_assignment(s, base_of(s, object, i), base_of(s, source, i), out);
     for (uint32_t i = 0; i < class->fields.count && !class->is_union; i++) {
         Field *field = class->fields.items[i];
         if (type_is_reference(field->type) && !constructs)
@@ -328,6 +369,8 @@ void synthesize_body(Sema *s, Function *function)
         emit_member_destructors(s, &body->statements);
     else if (function->special == SPECIAL_DEFAULT_CONSTRUCTOR || function->source->inherited)
         emit_member_initializers(s, (MemberInitializers){0}, &body->statements);
+    else if (function == decl_class(&function->decl)->deallocator)
+        emit_deallocator(s, own_object(s), &body->statements);
     else if (function->special != SPECIAL_NONE)
         emit_memberwise(s, function, &body->statements);
     else if (function->op >= OPERATOR_EQUAL && function->op <= OPERATOR_THREE_WAY && s->is_cxx20)

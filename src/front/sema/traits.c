@@ -144,7 +144,7 @@ static bool has_base_of_type(const Class *class, const Class *other)
 static bool has_standard_layout(const Class *class)
 {
     uint32_t owners = class->fields.count > 0;
-    bool is_standard = !class->is_polymorphic;
+    bool is_standard = !class_is_dynamic(class);
     for (uint32_t i = 0; i < class->bases.count; i++) {
         const Class *base = class->bases.items[i].class;
         owners += field_owner(base) != NULL;
@@ -177,7 +177,7 @@ static bool has_constexpr_constructor(Sema *s, Class *class)
 /* [basic.types]/10 */
 static bool is_literal_class(Sema *s, Class *class)
 {
-    bool is_literal = is_trivial_in(class, SPECIAL_DESTRUCTOR) &&
+    bool is_literal = is_trivial_in(class, SPECIAL_DESTRUCTOR) && !class->virtual_bases.count &&
                       (class->is_aggregate || class->closure || has_constexpr_constructor(s, class));
     for (uint32_t i = 0; i < class->bases.count; i++)
         is_literal = is_literal && is_literal_class(s, class->bases.items[i].class);

@@ -59,9 +59,10 @@ typedef enum {
     EXPR_AGGREGATE,
     EXPR_ARRAY_INDEX,    /* in a filler: the index of the element being initialised, an unsigned long */
     EXPR_DEFAULT_MEMBER, /* an operand of EXPR_AGGREGATE: a, in which `this` is that aggregate */
-    EXPR_INITIALIZE,     /* void: prvalue b initialises place a. If a is a reference field, it is bound to glvalue b */
-    EXPR_DESTROY,        /* void: calls `function` on glvalue a, or on each element of it, last first; never virtual */
-    EXPR_STATEMENT,      /* runs `statement`, a block; a, if there is one, is the result, evaluated last inside it */
+    /* In the next two, if a is a cast to a virtual base, nothing happens unless `this` is a whole object. */
+    EXPR_INITIALIZE, /* void: prvalue b initialises place a. If a is a reference field, it is bound to glvalue b */
+    EXPR_DESTROY,    /* void: calls `function` on glvalue a, or on each element of it, last first; never virtual */
+    EXPR_STATEMENT,  /* runs `statement`, a block; a, if there is one, is the result, evaluated last inside it */
 
     /* No checked body holds these. */
     EXPR_OVERLOADS, /* overloads */
@@ -78,7 +79,7 @@ typedef enum {
     CAST_DECAY,       /* the address of a function, or of the first element of an array, complex number or vector */
     CAST_REINTERPRET, /* among pointers and integers, or a place seen as another type */
     CAST_BITS,        /* a place whose bytes are read as another type */
-    CAST_TO_BASE,     /* a place, or a pointer that may be null, to the direct base `base_index` */
+    CAST_TO_BASE,     /* a place, or a pointer that may be null, to the direct base `base_index`, perhaps virtual */
     CAST_TO_DERIVED   /* the reverse: `base_index` is in the result's class */
 } CastKind;
 

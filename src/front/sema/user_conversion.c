@@ -23,13 +23,16 @@ static void find_conversions(Sema *s, const Class *class, Found *found)
         if (!is_hidden_conversion(found, nearer, declared_function(binding->decl)))
             PUSH(s, found, binding);
     for (uint32_t i = 0; i < class->bases.count; i++)
-        find_conversions(s, class->bases.items[i].class, found);
+        if (!class->bases.items[i].is_virtual)
+            find_conversions(s, class->bases.items[i].class, found);
 }
 
 Found conversion_functions(Sema *s, const Class *class)
 {
     Found found = {0};
     find_conversions(s, class, &found);
+    for (uint32_t i = class->virtual_bases.count; i--;)
+        find_conversions(s, class->virtual_bases.items[i], &found);
     return found;
 }
 
@@ -44,7 +47,7 @@ static Resolution resolve_towards(Sema *s, Expr *from, Type *to, bool is_direct,
     if (source && source->closure)
         closure_offer_conversion(s, source, to, from->loc);
     if (source && class_is_complete(s, source, from->loc))
-        find_conversions(s, source, &call->found);
+        call_add(s, call, conversion_functions(s, source));
     return call->found.count ? call_resolve(s, call, &found->best) : RESOLVED_NONE;
 }
 

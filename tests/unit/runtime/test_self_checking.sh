@@ -13,7 +13,7 @@ passes() {
     "$barracuda" --gfx1100 --gfx1200 --verify "tests/unit/runtime/programs/$1.cu" -o "$work/$1" && "$work/$1"
 }
 
-for name in heap textures; do
+for name in allocation_forms heap textures; do
     check "the program $name" passes $name
     # A double that was built with a sanitizer cannot be loaded into a program that was not.
     if [ -f "$double/libhsa-runtime64.so.1" ] && ! nm -u "$double/libhsa-runtime64.so.1" | grep -q '__[at]san'; then

@@ -1,4 +1,4 @@
-# Layout and kernel names, against the host's C++ compiler on generated declarations. SEEDS widens the search.
+# Layout, virtual bases and kernel names, against the host's C++ compiler on generated declarations. SEEDS widens the search.
 . tests/support/check.sh
 cxx=${CXX:-c++}
 
@@ -6,10 +6,11 @@ generate() {
     awk -v seed="$2" -f tests/unit/front/lower/random.awk -f "tests/unit/front/lower/$1.awk" >"$work/$1.cu"
 }
 
-same_layout() {
-    generate classes "$1"
-    sh tests/unit/front/lower/on_host.sh "$work/classes.cu" -fno-strict-aliasing >"$work/classes.expected" &&
-        sh tests/programs/cases/run.sh -a gfx1100 "$work/classes.cu"
+# same_results GENERATOR SEED
+same_results() {
+    generate "$1" "$2"
+    sh tests/unit/front/lower/on_host.sh "$work/$1.cu" -fno-strict-aliasing >"$work/$1.expected" &&
+        sh tests/programs/cases/run.sh -a gfx1100 "$work/$1.cu"
 }
 
 kernel_names() {
@@ -40,6 +41,7 @@ if ! command -v "$cxx" >/dev/null; then
 fi
 # With a few seeds, such as 2, g++ fails to substitute a template template parameter. nvcc does, and so do we.
 for seed in ${SEEDS:-1 3 29}; do
-    check "layout equals the host compiler's, seed $seed" same_layout "$seed"
+    check "layout equals the host compiler's, seed $seed" same_results classes "$seed"
+    check "virtual bases behave as with the host compiler, seed $seed" same_results hierarchies "$seed"
     check "kernel names equal the host compiler's, seed $seed" same_names "$seed"
 done

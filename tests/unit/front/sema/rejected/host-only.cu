@@ -7,7 +7,7 @@ __device__ int undefined(int);
 __global__ void other() {}
 struct Named { std::string name; int id; }; // error: 'std::basic_string' is not available in device code
 struct Root {};
-struct Diamond : virtual Root {};       // error: a virtual base class is not supported
+struct Placed : Root { int x __attribute__((address_space(1))); }; // error: the attribute 'address_space' is not supported
 template <class T> __device__ int choose(T) { return 1; }
 template <class T> __device__ std::no_such_trait<T> choose(T *); // error: 'std::no_such_trait' is not available
 template <class T, class = void> struct Trait { enum { value = 0 }; };
@@ -26,7 +26,7 @@ __global__ void refusals(int *out, Named *named, Root *root)
 {
     std::vector<int> v;                 // error: 'std::vector' is not available in device code
     out[0] = named->id;                 // note: 'Named' is needed here
-    Diamond diamond;
+    Placed diamond;
     out[1] = choose(out);
     out[2] = Trait<int>::value;
     throw 1;                            // error: exceptions are not supported in device code
