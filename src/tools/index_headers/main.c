@@ -246,6 +246,7 @@ int main(int argc, char **argv)
     Arena arena = {0};
     Sources sources = {.arena = &arena};
     Indexer indexer = {.arena = &arena, .names.arena = &arena, .diags.sources = &sources, .text.arena = &arena};
+    indexer.library.keys = ARENA_NEW(&arena, LibraryKey); /* none yet, but searched all the same */
     read_aliases(&indexer);
     add_refused_headers(&indexer);
     Preprocessed all = read_headers(&indexer, argv + 2);
