@@ -1,6 +1,7 @@
 /* cuda_pipeline_primitives.h - asynchronous copies to shared memory. Each finishes at once, so nothing is waited for. */
 #pragma once
 #ifdef __CUDACC__
+#include <cuda_awbarrier_primitives.h>
 #include <stddef.h>
 
 /* `size` is 4, 8 or 16, and the alignment of both addresses. The last `zeros` bytes are cleared and not read. */
@@ -19,4 +20,5 @@ __device__ __forceinline__ void __pipeline_memcpy_async(void *to, const void *fr
 }
 __device__ __forceinline__ void __pipeline_commit() {}
 __device__ __forceinline__ void __pipeline_wait_prior(size_t) {}
+__device__ __forceinline__ void __pipeline_arrive_on(__mbarrier_t *) { __threadfence_block(); }
 #endif

@@ -120,6 +120,8 @@ static bool may_end_wait(Finder *f, const IrInst *inst)
 {
     if (inst->op == IR_ATOMIC || inst->op == IR_CALL || inst->op == IR_TRAP)
         return true;
+    if (inst->op == IR_FENCE) /* the host may be watching what was written before it */
+        return inst->as.memory.scope == IR_SCOPE_SYSTEM;
     if (inst->op != IR_STORE && inst->op != IR_MEMCPY && inst->op != IR_MEMSET)
         return false;
     IrLocation written = ir_accessed_location(&f->aliases, inst);
@@ -219,10 +221,9 @@ static void cover_ways(Finder *f, const IrInst *inst, Horizon horizon)
 
 static bool masks_are_equal_or_apart(IrFacts *facts, const IrInst *mask, unsigned depth)
 {
-    if (!(mask->flags & IR_DIVERGENT) && mask->op != IR_PHI)
+    if (!(mask->flags & IR_DIVERGENT))
         return true;
     switch (depth ? mask->op : IR_UNDEF) {
-    case IR_PHI: return !(mask->flags & IR_DIVERGENT);
     case IR_BALLOT:
     case IR_MATCH: return true;
     case IR_AND:
@@ -311,20 +312,21 @@ static void cover_conflicts(Finder *f)
 
 /* Locks. */
 
-/* The last instruction that is the first to free the lock on some way from the loop, or NULL. */
-static const IrInst *find_unlock(Finder *f, const IrLoop *loop, const IrInst *lock)
+/* The last instruction that is the first to free the lock on some way from the loop, or NULL. `held` notes, by
+ * block id, the lock with which the search last came there. */
+static const IrInst *find_unlock(Finder *f, const IrLoop *loop, const IrInst *lock, const IrInst **held)
 {
-    bool *is_held = ARENA_ARRAY(f->scratch, bool, f->fn->block_ids);
     const IrInst *last = NULL;
     uint32_t furthest = loop->header->id, latch = latch_of(f, loop)->id;
-    is_held[loop->header->id] = true;
+    held[loop->header->id] = lock;
     for (const IrBlock *block = loop->header; block && block->id <= furthest; block = block->next) {
-        const IrInst *inst = is_held[block->id] && block->id > latch ? block->first : NULL;
+        bool is_held = held[block->id] == lock;
+        const IrInst *inst = is_held && block->id > latch ? block->first : NULL;
         while (inst && !ir_frees_lock(inst, lock))
             inst = inst->next;
         last = inst ? inst : last;
-        for (uint32_t i = 0; is_held[block->id] && !inst && i < block->succs.count; i++) {
-            is_held[block->succs.items[i]->id] = true;
+        for (uint32_t i = 0; is_held && !inst && i < block->succs.count; i++) {
+            held[block->succs.items[i]->id] = lock;
             furthest = MAX(furthest, block->succs.items[i]->id);
         }
     }
@@ -333,13 +335,14 @@ static const IrInst *find_unlock(Finder *f, const IrLoop *loop, const IrInst *lo
 
 static void cover_locks(Finder *f)
 {
+    const IrInst **held = ARENA_ARRAY(f->scratch, const IrInst *, f->fn->block_ids);
     for (uint32_t i = 0; f->waits && i < f->uniformity.loops.all.count; i++) {
         const IrLoop *loop = f->uniformity.loops.all.items[i];
         const IrWait *wait = &f->waits[i];
         if (wait->kind != IR_WAIT_SPINS || !f->uniformity.is_loop_divergent[i])
             continue;
         for (uint32_t k = 0; k < wait->locks.count; k++) {
-            const IrInst *unlock = find_unlock(f, loop, wait->locks.items[k]);
+            const IrInst *unlock = find_unlock(f, loop, wait->locks.items[k], held);
             if (unlock)
                 add_span(f, loop->header->first, unlock);
         }
@@ -404,7 +407,7 @@ static void find_waits(Finder *f)
     }
 }
 
-static Finder start(IrFunc *kernel, Arena *scratch)
+static Finder start(IrFunc *kernel, bool has_wait, Arena *scratch)
 {
     ir_renumber(kernel);
     Finder f = {kernel,
@@ -420,7 +423,7 @@ static Finder start(IrFunc *kernel, Arena *scratch)
         IR_EACH_INST(inst, block)
             f.insts[inst->id] = inst;
     }
-    if (ir_may_wait(kernel))
+    if (has_wait)
         find_waits(&f);
     return f;
 }
@@ -436,7 +439,7 @@ static bool has_company(Region region, const Finder *f)
 /* A meeting under a lock could have partners outside so small a region. */
 Regions regions_around_locks(IrFunc *kernel, Arena *scratch)
 {
-    Finder f = start(kernel, scratch);
+    Finder f = start(kernel, true, scratch);
     cover_locks(&f);
     Regions found = join_spans(&f);
     for (uint32_t i = found.regions.count; i--;)
@@ -461,9 +464,9 @@ static bool note_what_runs_apart(const Finder *f, const Regions *found, bool *is
 }
 
 /* A region makes more values divergent, which can park more lanes, so the search repeats. */
-Regions regions_of_conflicts(IrFunc *kernel, Arena *scratch)
+Regions regions_of_conflicts(IrFunc *kernel, bool has_wait, Arena *scratch)
 {
-    Finder f = start(kernel, scratch);
+    Finder f = start(kernel, has_wait, scratch);
     bool *is_apart = ARENA_ARRAY(scratch, bool, kernel->value_ids);
     for (;;) {
         f.nodes = ARENA_ARRAY(scratch, Node, kernel->block_ids);

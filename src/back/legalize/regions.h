@@ -21,7 +21,7 @@ typedef struct {
 
 /* These two need the graph's legal form. The first gives regions that reach from taking a lock to freeing it. */
 Regions regions_around_locks(IrFunc *kernel, Arena *scratch);
-Regions regions_of_conflicts(IrFunc *kernel, Arena *scratch);
+Regions regions_of_conflicts(IrFunc *kernel, bool has_wait, Arena *scratch);
 /* Whether lanes that run together and name each other in this mask are sure to hold the same one. It needs
  * IR_DIVERGENT to be valid. */
 bool region_mask_is_agreed(IrFacts *facts, const IrInst *mask);

@@ -218,8 +218,13 @@ static Plan plan_region(Region region, const IrWait *waits, IrFacts *facts)
         if (!wait->kind || first != block->first)
             continue;
         VEC_PUSH(facts->scratch, &plan.waits, ((Wait){block, latch_of(block), patience[wait->kind]}));
-        for (uint32_t i = 0; i < wait->polls.count; i++)
-            plan.has_contest |= wait->polls.items[i]->op != IR_LOAD;
+        for (uint32_t i = 0; i < wait->polls.count; i++) {
+            IrInst *poll = wait->polls.items[i];
+            plan.has_contest |= poll->op != IR_LOAD;
+            /* A flag that a lane waits for is no sign of relying on lockstep, so the race check should not warn. */
+            if (poll->op == IR_LOAD && poll->flags & IR_VOLATILE)
+                poll->purpose = IR_FOR_ATOMIC;
+        }
     }
     return plan;
 }
@@ -263,8 +268,10 @@ static bool build_regions(IrFunc *fn, const PassContext *context, Regions found,
         return false;
     for (uint32_t i = 0; i < found.regions.count; i++)
         plans[i] = plan_region(found.regions.items[i], found.waits, &facts);
-    for (uint32_t i = found.regions.count; i--;)
-        build_region(fn, &plans[i], is_final, context->scratch);
+    Arena work = {0};
+    for (uint32_t i = found.regions.count; i--; arena_reset(&work))
+        build_region(fn, &plans[i], is_final, &work);
+    arena_free(&work);
     ir_remove_unreachable_blocks(fn, context->scratch);
     opt_remove_dead_code(fn, context);
     pass_run(context, legalize_switches, fn);
@@ -285,10 +292,12 @@ static bool has_meeting(const IrFunc *fn)
  * that loop to be a patient wait, and makes sure of progress whatever the guess about the lock was worth. */
 bool legalize_turns(IrFunc *fn, const PassContext *context)
 {
-    bool may_wait = fn->is_kernel && fn->first->next && ir_may_wait(fn), changed = false;
-    if (may_wait && context->optimise)
+    if (!fn->is_kernel)
+        return false;
+    bool has_wait = fn->first->next && ir_has_wait(fn, context->scratch), changed = false;
+    if (has_wait && context->optimise)
         changed = build_regions(fn, context, regions_around_locks(fn, context->scratch), false);
-    if (may_wait || (fn->is_kernel && has_meeting(fn)))
-        changed |= build_regions(fn, context, regions_of_conflicts(fn, context->scratch), true);
+    if (has_wait || has_meeting(fn))
+        changed |= build_regions(fn, context, regions_of_conflicts(fn, has_wait, context->scratch), true);
     return changed;
 }

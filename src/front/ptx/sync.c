@@ -37,7 +37,7 @@ static void translate_fence(Ptx *p)
     ptx_set_order(p, ir_fence(&p->e->b, IR_SCOPE_DEVICE, IR_ORDER_DEFAULT), ptx_ordering(p));
 }
 
-/* Lanes. */
+/* Lanes. Each makes the same meetings as its twin in barracuda/device/warp.h, which a partner may be calling. */
 
 static IrInst *ballot(Emitter *e, IrInst *truth, IrInst *members)
 {
@@ -87,15 +87,16 @@ static void translate_vote(Ptx *p)
     int mode = ptx_choose(p, "ballot any all uni");
     if (mode < 0 || !ptx_has(p, "b32 pred"))
         ptx_fail(p, "it needs a mode and a type");
-    IrInst *members = take_members(p, 2), *truth = ptx_read(p, 1, IR_I1), *yes = ballot(e, truth, members);
+    IrInst *members = take_members(p, 2), *truth = ptx_read(p, 1, IR_I1);
     if (mode == BALLOT || mode == ANY) {
+        IrInst *yes = ballot(e, truth, members);
         ptx_write(p, mode == BALLOT ? yes : emit_is_nonzero(e, yes));
         return;
     }
     IrInst *no = ballot(e, emit_binary_const(e, IR_XOR, truth, 1), members);
     IrInst *fails = emit_is_nonzero(e, no);
     if (mode == UNIFORM)
-        fails = ir_binary(&e->b, IR_AND, fails, emit_is_nonzero(e, yes));
+        fails = ir_binary(&e->b, IR_AND, fails, emit_is_nonzero(e, ballot(e, truth, members)));
     ptx_write(p, emit_binary_const(e, IR_XOR, fails, 1));
 }
 
@@ -113,13 +114,20 @@ static void translate_match(Ptx *p)
     if (needs_all < 0 || is_wide < 0 || !members)
         ptx_fail(p, "it needs a mode, .sync, and .b32 or .b64");
     IrInst *value = ptx_read(p, 1, is_wide ? IR_I64 : IR_I32);
-    IrInst *peers = ir_build(&e->b, IR_MATCH, IR_I32, 2, (IrInst *[]){value, members});
     if (!needs_all) {
-        ptx_write(p, peers);
+        ptx_write(p, ir_build(&e->b, IR_MATCH, IR_I32, 2, (IrInst *[]){value, members}));
         return;
     }
-    IrInst *all_agree = ir_compare(&e->b, IR_EQUAL, peers, ballot(e, emit_const(e, IR_I1, 1), members));
-    ptx_write(p, ir_select(&e->b, all_agree, peers, emit_const(e, IR_I32, 0)));
+    IrInst *present = ballot(e, emit_const(e, IR_I1, 1), members), *first = ir_unary(&e->b, IR_CTZ, present);
+    IrInst *differences = emit_const(e, IR_I32, 0);
+    for (uint32_t i = 0; i <= (uint32_t)is_wide; i++) {
+        IrInst *own = is_wide ? ir_extract(&e->b, IR_I32, value, i) : value;
+        IrInst *other = ir_among(ir_binary(&e->b, IR_SHUFFLE, own, first), members);
+        differences = emit_binary(e, IR_OR, differences, ir_binary(&e->b, IR_XOR, own, other), 0);
+    }
+    IrInst *dissenters = ballot(e, emit_is_nonzero(e, differences), members);
+    IrInst *all_agree = ir_compare(&e->b, IR_EQUAL, dissenters, emit_const(e, IR_I32, 0));
+    ptx_write(p, ir_select(&e->b, all_agree, present, emit_const(e, IR_I32, 0)));
     write_second_result(p, all_agree);
 }
 

@@ -45,7 +45,7 @@ static bool may_start_wait(const IrInst *inst)
     return ir_polls(inst) || refreshes_memory(inst);
 }
 
-bool ir_may_wait(const IrFunc *fn)
+static bool has_polls(const IrFunc *fn)
 {
     IR_EACH_BLOCK(block, fn)
         IR_EACH_INST(inst, block)
@@ -330,4 +330,18 @@ IrWait *ir_find_waits(IrAliases *aliases, const IrDominators *dominators, const 
         wait->kind = wait->polls.count ? kind_of(&s, wait) : IR_NO_WAIT;
     }
     return waits;
+}
+
+bool ir_has_wait(const IrFunc *fn, Arena *scratch)
+{
+    if (!has_polls(fn))
+        return false;
+    IrAliases aliases = {.fn = fn, .scratch = scratch};
+    IrDominators dominators = ir_dominators(fn, scratch);
+    IrLoops loops = ir_find_loops(&dominators, scratch);
+    const IrWait *waits = ir_find_waits(&aliases, &dominators, &loops);
+    for (uint32_t i = 0; i < loops.all.count; i++)
+        if (waits[i].kind)
+            return true;
+    return loops.is_irreducible;
 }

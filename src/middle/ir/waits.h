@@ -29,10 +29,11 @@ typedef struct {
 } IrWait;
 
 bool ir_polls(const IrInst *inst);
-/* Whether the function has anything that could make a loop a wait. */
-bool ir_may_wait(const IrFunc *fn);
 /* By the loop's index. */
 IrWait *ir_find_waits(IrAliases *aliases, const IrDominators *dominators, const IrLoops *loops);
+/* Whether there is any. Nothing is known of a cycle with several entries, so in a function that polls it counts as one.
+ */
+bool ir_has_wait(const IrFunc *fn, Arena *scratch);
 /* Whether the instruction looks like freeing the lock that `poll` takes. Only speed may depend on this guess. */
 bool ir_frees_lock(const IrInst *inst, const IrInst *poll);
 #endif

@@ -177,21 +177,6 @@ static void mark_polling_calls(const Absorber *a, const IrFunc *fn)
                 inst->flags |= IR_VOLATILE;
 }
 
-/* A cycle with several entries is no loop yet, so nothing is known of it. */
-static bool has_wait(const IrFunc *fn, Arena *scratch)
-{
-    if (!fn->first || !ir_may_wait(fn))
-        return false;
-    IrAliases aliases = {.fn = fn, .scratch = scratch};
-    IrDominators dominators = ir_dominators(fn, scratch);
-    IrLoops loops = ir_find_loops(&dominators, scratch);
-    const IrWait *waits = ir_find_waits(&aliases, &dominators, &loops);
-    for (uint32_t i = 0; i < loops.all.count; i++)
-        if (waits[i].kind)
-            return true;
-    return loops.is_irreducible;
-}
-
 static void find_traits(Absorber *a)
 {
     find_pointees(a);
@@ -203,7 +188,7 @@ static void find_traits(Absorber *a)
         if (a->summaries[i].callees.count)
             mark_polling_calls(a, fn);
         bool matters = fn->is_kernel ? a->summaries[i].traits & NEEDS_WARP : !a->summaries[i].is_service;
-        if (matters && has_wait(fn, a->scratch))
+        if (matters && ir_has_wait(fn, a->scratch))
             a->summaries[i].traits |= NEEDS_TURNS;
     }
     spread_traits(a);

@@ -1,5 +1,6 @@
 // The forms of bar, barrier and mbarrier.
 #include "expect.h"
+#include <cuda_pipeline_primitives.h>
 
 #define VOTE(result, instruction, vote) \
     asm volatile("{ .reg .pred p, q; setp.ne.u32 p, %1, 0; " instruction " }" : "=r"(result) : "r"(int(vote)) : "memory")
@@ -91,6 +92,29 @@ __global__ void counts()
     asm volatile("mbarrier.inval.shared.b64 [%0];" ::"r"(barrier) : "memory");
 }
 
+// In each round one more thread drops out, after passing its value on.
+__global__ void primitives()
+{
+    __shared__ __mbarrier_t barrier;
+    __shared__ int values[2][40];
+    const int me = threadIdx.x;
+    if (me == 0)
+        __mbarrier_init(&barrier, blockDim.x);
+    __syncthreads();
+    for (int round = 0, value = me;; round++) {
+        values[round % 2][me] = value;
+        __pipeline_arrive_on(&barrier);
+        if (me == blockDim.x - 1 - round) {
+            out[me] = value;
+            __mbarrier_arrive_and_drop(&barrier);
+            return;
+        }
+        for (__mbarrier_token_t token = __mbarrier_arrive(&barrier); !__mbarrier_test_wait(&barrier, token);) {
+        }
+        value = values[round % 2][me + 1] + 1;
+    }
+}
+
 int main()
 {
     for (int threads : {96, 72}) {
@@ -106,5 +130,7 @@ int main()
     expect("pipeline", each(16, [](int i) { return sum(5, [=](int round) { return ((15 - i) * round + 1) << (4 - round); }); }));
     counts<<<1, 1>>>();
     expect("counts", {2, 10, 7, 1, 8, 5, 2});
+    primitives<<<1, 40>>>();
+    expect("primitives", each(40, [](int t) { return 39 + (39 - t); }));
     return failures;
 }

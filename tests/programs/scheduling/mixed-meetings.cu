@@ -122,6 +122,25 @@ __global__ void some_exit()
     out[0] = lanes, out[1] = same != 0, out[2] = from_ptx;
 }
 
+// Half of the lanes call the intrinsics, and their partners the PTX that those stand for.
+__global__ void intrinsics_meet_ptx()
+{
+    const long long wide = 5ll << 32 | (threadIdx.x == 31);
+    int all, uniform, matched, same;
+    if (threadIdx.x % 2) {
+        all = __all_sync(all_lanes, threadIdx.x < 32);
+        uniform = __uni_sync(all_lanes, threadIdx.x > 40);
+        matched = __match_all_sync(all_lanes, wide, &same) + __match_all_sync(all_lanes, wide >> 1, &same);
+    } else {
+        asm volatile("{ .reg .pred p; .reg .b32 r; .reg .b64 d; setp.lt.u32 p, %3, 32; vote.sync.all.pred p, p, -1;"
+                     "selp.u32 %0, 1, 0, p; setp.gt.u32 p, %3, 40; vote.sync.uni.pred p, p, -1; selp.u32 %1, 1, 0, p;"
+                     "match.all.sync.b64 r, %4, -1; shr.u64 d, %4, 1; match.all.sync.b64 %2, d, -1; add.u32 %2, %2, r; }"
+                     : "=r"(all), "=r"(uniform), "=r"(matched)
+                     : "r"(threadIdx.x), "l"(wide));
+    }
+    out[threadIdx.x] = 100 * all + 10 * uniform + matched;
+}
+
 __global__ void trap_under_lock()
 {
     while (atomicCAS(out, 0, 1)) {
@@ -188,6 +207,8 @@ int main()
     expect("tiles", serial_tiles());
     some_exit<<<1, 32>>>();
     expect("match of survivors", {0xfffff, 1, 0xfffff});
+    intrinsics_meet_ptx<<<1, 32>>>();
+    expect("intrinsics and PTX", each(32, [](int) { return 109; }));
     trap_under_lock<<<1, 32>>>();
     expect("trap", {}, cudaErrorLaunchFailure);
     return failures;
