@@ -106,13 +106,15 @@ static void find_parked(Finder *f)
 
 static Offers meeting_offers(const IrInst *inst)
 {
+    static const uint8_t kinds[IR_OP_COUNT] = {
+        [IR_BARRIER] = 1, [IR_WARP_SYNC] = 2, [IR_BALLOT] = 3, [IR_SHUFFLE] = 4, [IR_MATCH] = 5, [IR_REDUCE] = 6};
     const IrInst *mask = ir_named_lanes(inst);
     if (!mask)
         return 0;
     Offers sizes = WHOLE_WARP | PART_OF_WARP;
     if (mask->op == IR_CONST)
         sizes = ir_is_const(mask, UINT32_MAX) ? WHOLE_WARP : PART_OF_WARP;
-    return sizes << 2 * (inst->op - IR_BARRIER);
+    return sizes << 2 * kinds[inst->op];
 }
 
 /* A volatile or atomic write may also end a wait in another warp, which then ends ours. A trap ends them all. */

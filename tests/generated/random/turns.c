@@ -217,7 +217,7 @@ bool emit_scattered_meetings(Generator *generator)
 {
     if (generator->context.company == UNKNOWN_THREADS || !can_wait(generator))
         return false;
-    Kind kinds[MOST_MEETINGS];
+    Kind kinds[MOST_MEETINGS] = {0};
     uint32_t count = 1 + choose(generator, MOST_MEETINGS), early = choose(generator, count + 1),
              id = generator->next_id++;
     for (uint32_t index = 0; index < count; index++)
