@@ -466,6 +466,19 @@ static bool is_host_flag(const char *argument)
     return strchr("fWm", argument[1]) || !strcmp(argument, "-pthread") || !strncmp(argument, "-pedantic", 9);
 }
 
+/* A header that the host compiler is told to read first is for device code too. */
+static void share_forced_includes(Arena *arena, Options *options)
+{
+    TextVec flags = options->host_flags;
+    options->host_flags = (TextVec){0};
+    for (uint32_t i = 0; i < flags.count; i++) {
+        if (!strcmp(flags.items[i], "-include") && i + 1 < flags.count)
+            VEC_PUSH(arena, &options->forced_includes, flags.items[++i]);
+        else
+            VEC_PUSH(arena, &options->host_flags, flags.items[i]);
+    }
+}
+
 static void choose_defaults(Reader *reader)
 {
     Options *options = reader->options;
@@ -478,6 +491,7 @@ static void choose_defaults(Reader *reader)
         else
             diag_error(reader->diags, 0, "unknown option '%s'; --help lists them", argument);
     }
+    share_forced_includes(reader->arena, options);
     const char *preferred = getenv("BARRACUDA_ARCH");
     if (!options->processors.count && preferred)
         add_processors(reader, NULL, preferred);
