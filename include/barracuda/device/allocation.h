@@ -17,9 +17,7 @@ __BC_BOTH void operator delete(void *, void *) noexcept {}
 __BC_BOTH void operator delete[](void *, void *) noexcept {}
 
 /* The host's <new> has this only from C++17. */
-#if defined __BARRACUDA_HOST_HEADERS__ && !defined __cpp_aligned_new
-namespace std { enum class align_val_t : size_t {}; }
-#endif
+namespace std { enum class align_val_t : size_t; }
 
 /* The word before an aligned object points to the block that holds it. */
 #define __BC_FURTHER_FORMS(brackets) \

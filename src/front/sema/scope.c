@@ -2,6 +2,7 @@
 #include "front/sema/scope.h"
 
 #include "front/sema/class.h"
+#include "front/sema/declare.h"
 #include "front/sema/expr.h"
 
 enum { SEARCHED_WITHOUT_INDEX = 8 };
@@ -137,11 +138,21 @@ static void add_once(Sema *s, Found *found, uint32_t known, Binding *binding)
     PUSH(s, found, binding);
 }
 
+/* Builtins and the allocation functions need no declaration, so a standard header that precedes ours may use them. */
+static bool is_known_everywhere(const Binding *binding)
+{
+    const Function *function = binding->decl->kind == DECL_FUNCTION ? (const Function *)binding->decl : NULL;
+    if (!function || !(function->source->is_in_library || function->source->is_in_standard))
+        return false;
+    return (function->op >= OPERATOR_NEW && function->op <= OPERATOR_DELETE_ARRAY) ||
+           is_builtin_function(binding->name);
+}
+
 static bool is_wanted(const Sema *s, const Binding *binding, LookupMode mode)
 {
     ScopeKind kind = binding->scope->kind;
     bool is_ordered = kind == SCOPE_NAMESPACE || kind == SCOPE_BLOCK;
-    if (binding->friend_of || (is_ordered && binding->position > s->context.position))
+    if (binding->friend_of || (is_ordered && binding->position > s->context.position && !is_known_everywhere(binding)))
         return false;
     const Decl *decl = binding->decl;
     return mode != LOOKUP_TYPES || decl_is_type(decl) || decl->kind == DECL_NAMESPACE || decl->kind == DECL_UNREADABLE;

@@ -369,7 +369,7 @@ void synthesize_body(Sema *s, Function *function)
         emit_member_destructors(s, &body->statements);
     else if (function->special == SPECIAL_DEFAULT_CONSTRUCTOR || function->source->inherited)
         emit_member_initializers(s, (MemberInitializers){0}, &body->statements);
-    else if (function == decl_class(&function->decl)->deallocator)
+    else if (decl_class(&function->decl) && function == decl_class(&function->decl)->deallocator)
         emit_deallocator(s, own_object(s), &body->statements);
     else if (function->special != SPECIAL_NONE)
         emit_memberwise(s, function, &body->statements);
