@@ -41,8 +41,22 @@ void end_fixed_type(Sema *s, unsigned outer)
     s->context.mentions = outer | (s->context.mentions ? MENTIONS_DEPENDENT_VALUE : 0);
 }
 
+static bool skip_empty_expansion(Sema *s)
+{
+    uint32_t start = s->context.position;
+    skip_initializer(s, false);
+    uint32_t end = s->context.position;
+    s->context.position = start;
+    if (end == start || kind_at(s, end - 1) != TOKEN_ELLIPSIS || !mentions_empty_pack(s, end - 1))
+        return false;
+    s->context.position = end;
+    return true;
+}
+
 static void parse_list_element(Sema *s, ExprVec *list)
 {
+    if (s->context.scope->has_packs && skip_empty_expansion(s))
+        return;
     for (Element e = element_begin(s); element_next(s, &e);) {
         Expr *element = parse_initializer_clause(s);
         if (!element_keep(s, &e, consume(s, TOKEN_ELLIPSIS)))

@@ -113,3 +113,15 @@ bool element_keep(Sema *s, Element *e, bool has_ellipsis)
     e->stage = e->is_expansion ? ELEMENT_DONE : ELEMENT_REPEATING;
     return e->is_expansion;
 }
+
+bool mentions_empty_pack(Sema *s, uint32_t end)
+{
+    uint32_t mark = s->unexpanded.count;
+    Element *expansion = s->context.expansion;
+    s->context.expansion = NULL;
+    bool is_empty = mentions_unexpanded_pack(s, end);
+    while (s->unexpanded.count > mark)
+        is_empty &= !((Pack *)VEC_POP(&s->unexpanded))->elements.count;
+    s->context.expansion = expansion;
+    return is_empty;
+}

@@ -148,6 +148,8 @@ struct Element {
 Element element_begin(Sema *s);
 bool element_next(Sema *s, Element *e);
 bool element_keep(Sema *s, Element *e, bool has_ellipsis);
+/* Whether the pattern from here to `end` is expanded no times. It then need not be valid, and must not be read. */
+bool mentions_empty_pack(Sema *s, uint32_t end);
 /* The element that a pack stands for now, or a placeholder. Anything else stands for itself. */
 Decl *pack_element(Sema *s, Decl *decl);
 Expr *pack_size(Sema *s, const Pack *pack, SourceLoc loc);

@@ -22,8 +22,12 @@ typedef struct {
     bool is_pack, is_dependent;
 } FoldSide;
 
-static FoldSide parse_fold_side(Sema *s, bool must_be_pack)
+static FoldSide parse_fold_side(Sema *s, uint32_t end, bool must_be_pack)
 {
+    if (mentions_empty_pack(s, end)) {
+        s->context.position = end;
+        return (FoldSide){.is_pack = true};
+    }
     FoldSide side = {0};
     Element *expansion = s->context.expansion;
     s->context.expansion = NULL;
@@ -49,19 +53,19 @@ static Expr *empty_fold(Sema *s, Operator op, SourceLoc loc)
     return node_integer(s, basic_type(s, TYPE_BOOL), op == OPERATOR_LOGICAL_AND, loc);
 }
 
-static Expr *parse_fold(Sema *s)
+static Expr *parse_fold(Sema *s, uint32_t ellipsis, uint32_t end)
 {
     SourceLoc loc = current_loc(s);
     FoldSide left = {0}, right = {0};
     Operator op = OPERATOR_NONE;
     if (!at(s, TOKEN_ELLIPSIS)) {
-        left = parse_fold_side(s, false);
+        left = parse_fold_side(s, ellipsis - 1, false);
         op = parse_binary_operator(s);
     }
     expect(s, TOKEN_ELLIPSIS);
     if (!at(s, TOKEN_RPAREN)) {
         op = parse_binary_operator(s);
-        right = parse_fold_side(s, !left.is_pack);
+        right = parse_fold_side(s, end, !left.is_pack);
     }
     if (!op || left.is_pack == right.is_pack)
         sema_fail(s, loc, "a fold needs an operator, and a parameter pack on one side of it");
@@ -83,9 +87,11 @@ static Expr *parse_fold(Sema *s)
 
 static Expr *parse_parenthesized(Sema *s)
 {
-    bool is_fold = find_fold(s) != 0;
+    uint32_t ellipsis = find_fold(s), end = step_over(s, s->context.position) - 1;
     bool saved = open_bracket(s, TOKEN_LPAREN);
-    Expr *expr = at(s, TOKEN_LBRACE) ? parse_statement_expression(s) : is_fold ? parse_fold(s) : parse_expression(s);
+    Expr *expr = at(s, TOKEN_LBRACE) ? parse_statement_expression(s)
+                 : ellipsis          ? parse_fold(s, ellipsis, end)
+                                     : parse_expression(s);
     close_bracket(s, TOKEN_RPAREN, saved);
     if (expr->declared_type) {
         expr = node_copy(s, expr, expr->loc);

@@ -84,3 +84,12 @@ __global__ void kernel(int x)
 static_assert(std::is_integral_v<__int128> && std::is_same_v<std::make_unsigned_t<__int128>, unsigned __int128>);
 static_assert(std::numeric_limits<__int128>::max() >> 126 == 1 && std::numeric_limits<__int128>::min() >> 126 == -2);
 static_assert(std::numeric_limits<unsigned __int128>::digits10 == 38 && std::numeric_limits<short>::min() == -32768);
+
+// A pattern that is expanded no times is not checked.
+constexpr int count_of(...) { return 1; }
+template <class T, int... I> constexpr auto parts(T t) -> decltype(count_of(t.template get<I>()...)) { return sizeof...(I); }
+static_assert(parts(std::true_type()) == 0);
+template <class T, int... I> constexpr int sum(T t) { return (t.template get<I>() + ... + 1) + (2 + ... + T::at[I]); }
+static_assert(sum(std::true_type()) == 3);
+template <int... I> constexpr int shifted() { return (I >> ... >> 1) + (8 >> ... >> I); }
+static_assert(shifted<>() == 9 && shifted<2>() == 3);
