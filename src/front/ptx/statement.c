@@ -122,17 +122,26 @@ static const char *operand_text(Ptx *p, const AsmOperand *operand)
     return strcmp(operand->constraint, "C") ? NULL : array_text(p, operand->value);
 }
 
-/* With `texts` in place of their operands, and a percent sign in place of two. */
+/* With `texts` in place of their operands, a percent sign in place of two, and in place of `%=` a number that no other
+ * statement of the function has, for making labels. */
 static const char *filled_in(Ptx *p, const char *text, const char **texts)
 {
+    const IrFunc *fn = p->e->b.fn;
     Buffer filled = {.arena = p->e->arena};
     for (const char *percent; (percent = strchr(text, '%'));) {
         char *end = NULL;
         unsigned long index = isdigit((unsigned char)percent[1]) ? strtoul(percent + 1, &end, 10) : 0;
-        bool is_text = end && index < p->arguments.count && texts[index];
         buffer_append(&filled, text, (size_t)(percent - text));
-        buffer_puts(&filled, is_text ? texts[index] : "%");
-        text = is_text ? end : percent + 1 + (percent[1] == '%');
+        if (end && index < p->arguments.count && texts[index]) {
+            buffer_puts(&filled, texts[index]);
+            text = end;
+        } else if (percent[1] == '=') {
+            buffer_printf(&filled, "%u", fn->value_ids + fn->block_ids);
+            text = percent + 2;
+        } else {
+            buffer_putc(&filled, '%');
+            text = percent + 1 + (percent[1] == '%');
+        }
     }
     buffer_puts(&filled, text);
     return buffer_text(&filled);

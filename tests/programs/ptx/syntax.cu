@@ -40,6 +40,8 @@ __global__ void declarations(int three)
     asm volatile("{ .reg .pred p; mov.u32 %0, 0; again: .pragma \"nounroll\"; add.u32 %0, %0, 5; setp.lt.u32 p, %0, 18; @p bra.uni again; }"
                  : "=r"(out[6]));
     asm volatile("{ bra same; same: { mov.u32 %0, 1; bra same; mov.u32 %0, 2; same: } }" : "=r"(out[7]));
+    asm volatile("mov.u32 %0, 4; bra over%=; mov.u32 %0, 0; over%=:" : "=r"(out[8]));
+    asm volatile("mov.u32 %0, 5; bra over%=; mov.u32 %0, 0; over%=:" : "=r"(out[9]));
     asm volatile("pmevent 1; pmevent.mask 3;");
 }
 
@@ -72,7 +74,7 @@ int main()
 {
     expressions<3><<<1, 1>>>(), show("expressions", 11, " %x");
     names<<<1, 1, 16>>>(), show("names", 5);
-    declarations<<<1, 1>>>(3), show("declarations", 8);
+    declarations<<<1, 1>>>(3), show("declarations", 10);
     jump_table<<<1, 7>>>(), show("jump table", 7);
     spliced_text<<<1, 1>>>(1e-20f), show("spliced text", 1, " %x");
 }
