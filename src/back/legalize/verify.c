@@ -91,7 +91,8 @@ static const char *check_block(const IrDominators *dominators, const IrLoops *lo
         return "block ids do not count up";
     if (end->op == IR_RETURN && block->next)
         return "only the last block may return";
-    if (end->op == IR_BRANCH && (block->succs.items[0] == block->succs.items[1] || ir_arg(end, 0)->op <= IR_UNDEF))
+    if (end->op == IR_BRANCH && (block->succs.items[0] == block->succs.items[1] || ir_arg(end, 0)->op == IR_CONST ||
+                                 ir_arg(end, 0)->op == IR_UNDEF))
         return "the branch decides nothing";
     for (uint32_t i = 0; i < block->succs.count; i++)
         if (block->succs.items[i]->id <= block->id && !ir_dominates(dominators, block->succs.items[i], block))

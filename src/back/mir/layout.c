@@ -1,3 +1,5 @@
+/* Finds the functions and variables that the kernels can reach, numbers their symbols, and gives shared variables
+ * their offsets. */
 #include "back/mir/layout.h"
 
 #include <inttypes.h>
@@ -198,7 +200,8 @@ bool layout_shared(Layout *layout, const IrFunc *fn, Diags *diags)
     for (uint32_t i = 0; i < variables.count; i++) {
         const IrGlobal *variable = variables.items[i];
         if (variable->is_declaration) {
-            /* Programs cast it to vector types, whatever they declared it as. */
+            /* This is `extern __shared__`. Programs cast it to vector types, whatever they declared it as, so it
+             * gets 16 bytes at least. */
             dynamic_alignment = MAX(MAX(dynamic_alignment, variable->align), 16);
             continue;
         }

@@ -1,5 +1,10 @@
-/* Instructions keep their order, but for loads. Whenever the wave is about to wait for a result, the later loads that
- * could already start move up ahead of the wait, each with the arithmetic that forms its address. */
+/* Moves loads up, so that several are in flight at once. Other instructions keep their order. Whenever the wave is
+ * about to wait for a result, the later loads that could already start move ahead of the wait, each with the
+ * arithmetic that forms its address (its slice).
+ *
+ *     x = load a;  use x;  y = load b + 4;  use y    =>    x = load a;  y = load b + 4;  use x;  use y
+ *
+ * A load that moves holds its registers for longer, so this stops before fewer waves would fit on the processor. */
 #include "back/mir/liveness.h"
 #include "back/mir/passes.h"
 #include "middle/ir/alias.h"
@@ -41,13 +46,14 @@ typedef struct {
 
 static Queue queue_of(const MirInst *inst)
 {
-    IsaUnit unit = isa_info(inst->isa.op)->unit;
     if (inst->kind != MIR_MACHINE || !inst->isa.dst[0].kind)
         return NO_QUEUE;
-    return unit == UNIT_SMEM   ? QUEUE_SCALAR
-           : unit == UNIT_LDS  ? QUEUE_SHARED
-           : unit == UNIT_VMEM ? QUEUE_VECTOR
-                               : NO_QUEUE;
+    switch (isa_info(inst->isa.op)->unit) {
+    case UNIT_SMEM: return QUEUE_SCALAR;
+    case UNIT_LDS: return QUEUE_SHARED;
+    case UNIT_VMEM: return QUEUE_VECTOR;
+    default: return NO_QUEUE;
+    }
 }
 
 /* The node in this block that writes the word, or 0. */

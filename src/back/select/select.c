@@ -1,7 +1,13 @@
-/* Blocks, phis and branches, and the choice of who selects each other instruction.
+/* Instruction selection, from legal IR to machine IR. This file deals with blocks, phis and branches, and hands each
+ * other instruction to the file for its kind.
  *
  * A phi becomes a variable that each predecessor assigns before it branches, and that the phi's block copies from.
- * So no edge needs a block of its own, which under a divergent branch would cost changes of EXEC. */
+ * So no edge needs a block of its own, which under a divergent branch would cost changes of EXEC.
+ *
+ *     b1: jump -> b3                     b1: v = a;  jump -> b3
+ *     b2: jump -> b3               =>    b2: v = b;  jump -> b3
+ *     b3: x = phi [b1: a], [b2: b]       b3: x = v
+ */
 #include "back/select/selector.h"
 
 typedef struct {
@@ -55,11 +61,20 @@ static void select_time(Selector *s, const IrInst *inst)
         sel_define(s, inst, time);
 }
 
+static MirKind ordering_kind(IrOp op)
+{
+    switch (op) {
+    case IR_FENCE: return MIR_FENCE;
+    case IR_BARRIER: return MIR_BARRIER;
+    default: return MIR_ORDER;
+    }
+}
+
 static void select_ordering(Selector *s, const IrInst *inst)
 {
     const IrInst *mask = s->fn->debug ? ir_named_lanes(inst) : NULL;
     Operand lanes = mask ? sel_word(s, mask, 0) : NO_OPERAND;
-    MirKind kind = inst->op == IR_FENCE ? MIR_FENCE : inst->op == IR_BARRIER ? MIR_BARRIER : MIR_ORDER;
+    MirKind kind = ordering_kind(inst->op);
     MirInst *pseudo = mir_pseudo(&s->out, kind);
     pseudo->origin = kind == MIR_FENCE ? inst : NULL;
     sel_note_ordering(s, pseudo, inst, lanes);
