@@ -14,7 +14,8 @@ IrInst *ptx_approximate(Ptx *p, IrInst *x)
 
 static void translate_function(Ptx *p)
 {
-    IrType type = ptx_require(p, ptx_is(p, "rcp rsqrt") ? "f32 f64" : "f32") ? IR_F64 : IR_F32;
+    const char *types = ptx_is(p, "rcp rsqrt") ? "f32 f64" : "f32";
+    IrType type = ptx_require(p, types) ? IR_F64 : IR_F32;
     ptx_take_ftz(p);
     IrInst *x = ptx_read_operand(p, ptx_operand(p, 1), type);
     IrInst *result = type == IR_F32 ? ptx_approximate(p, x)

@@ -8,7 +8,7 @@
  *     factor     0,0  0,1  0,2  0,3  1,0  1,1       line, word
  *     sums       0,0  0,2  0,4  0,6  1,0  1,2       row, first column
  *
- * Larger matrices take more registers. Those of A and the sums go down before they go across; those of B too. */
+ * Larger matrices take more registers. They go down the matrix before they go across. */
 #ifndef BARRACUDA_PTX_MATRIX_H
 #define BARRACUDA_PTX_MATRIX_H
 #include "front/ptx/ptx.h"

@@ -36,9 +36,9 @@ static void read_axes(Ptx *p, const PtxOperand *vector, uint32_t first, uint32_t
     uint32_t count = is_vector ? vector->parts.count : 1;
     if (count < first + axes)
         ptx_fail(p, "it has too few coordinates");
+    const PtxOperand *elements = is_vector ? vector->parts.items : vector;
     for (uint32_t i = 0; i < AXES; i++)
-        values[i] = i < axes ? ptx_read_operand(p, is_vector ? &vector->parts.items[first + i] : vector, type)
-                             : emit_const(p->e, type, 0);
+        values[i] = i < axes ? ptx_read_operand(p, &elements[first + i], type) : emit_const(p->e, type, 0);
 }
 
 static Location read_location(Ptx *p, uint32_t index, Geometry geometry, IrType type)
