@@ -44,8 +44,12 @@ static Operand trivial_result(IrOp op, Operand x, Operand y)
         return NO_OPERAND;
     if (op == IR_ADD && x.kind == OPERAND_CONSTANT)
         return operand_word((uint32_t)(x.bits + y.bits));
-    if (op == IR_AND || op == IR_MUL)
-        return !y.bits ? y : y.bits == (op == IR_AND ? UINT32_MAX : 1) ? x : NO_OPERAND;
+    if (op == IR_AND || op == IR_MUL) {
+        uint64_t identity = op == IR_AND ? UINT32_MAX : 1;
+        if (!y.bits)
+            return y;
+        return y.bits == identity ? x : NO_OPERAND;
+    }
     bool has_identity_zero =
         op == IR_ADD || op == IR_SUB || op == IR_OR || op == IR_XOR || binary_forms[op].takes_count_first;
     return has_identity_zero && !y.bits ? x : NO_OPERAND;
@@ -156,7 +160,9 @@ static Operand try_fusion(Selector *s, IrOp op, const IrInst *inst)
 /* The argument of `inst` beside `known`, or NULL if that is not one. */
 static const IrInst *other_arg(const IrInst *inst, const IrInst *known)
 {
-    return ir_arg(inst, 0) == known ? ir_arg(inst, 1) : ir_arg(inst, 1) == known ? ir_arg(inst, 0) : NULL;
+    if (ir_arg(inst, 0) == known)
+        return ir_arg(inst, 1);
+    return ir_arg(inst, 1) == known ? ir_arg(inst, 0) : NULL;
 }
 
 /* Bits of x where the mask is set and of y elsewhere: (mask & x) | (~mask & y), or ((x ^ y) & mask) ^ y. */

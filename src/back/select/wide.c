@@ -99,7 +99,7 @@ static void shift_whole(Selector *s, const IrInst *inst, Operand result[2])
 {
     static const IsaOp scalar[] = {ISA_s_lshl_b64, ISA_s_lshr_b64, ISA_s_ashr_i64};
     static const IsaOp vector[] = {ISA_v_lshlrev_b64, ISA_v_lshrrev_b64, ISA_v_ashrrev_i64};
-    unsigned form = inst->op == IR_SHL ? 0 : inst->op == IR_LSHR ? 1 : 2;
+    unsigned right_form = inst->op == IR_LSHR ? 1 : 2, form = inst->op == IR_SHL ? 0 : right_form;
     Operand value = sel_whole(s, ir_arg(inst, 0)), count = sel_word(s, ir_arg(inst, 1), 0);
     split(sel_is_scalar(s, inst) ? sel_alu2(s, scalar[form], value, count) : sel_alu2(s, vector[form], count, value),
           result);

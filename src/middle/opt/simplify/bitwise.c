@@ -61,7 +61,9 @@ static IrInst *logic_ordered(Simplifier *s, IrInst *inst, IrInst *x, IrInst *y)
 {
     IrOp op = inst->op, dual = op == IR_AND ? IR_OR : IR_AND;
     IrKnown known_x = ir_known(&s->facts, x), known_y = ir_known(&s->facts, y);
-    uint64_t harmless = op == IR_AND ? known_x.zeros | known_y.ones : known_y.zeros | (op == IR_OR ? known_x.ones : 0);
+    uint64_t harmless = op == IR_AND ? known_x.zeros | known_y.ones : known_y.zeros;
+    if (op == IR_OR)
+        harmless |= known_x.ones;
     if (harmless == low_mask(width(x)))
         return x;
     if (is_not(y) && left(y) == x)

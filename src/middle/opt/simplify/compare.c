@@ -95,7 +95,8 @@ static IrInst *compare_pointers(Simplifier *s, uint32_t predicate, IrInst *x, Ir
 /* x + a against x + b, where a missing addition counts as one of zero. */
 static IrInst *compare_offsets(Simplifier *s, uint32_t predicate, IrInst *x, IrInst *y)
 {
-    uint32_t exact = is_equality(predicate) ? 0 : predicate & IR_SIGNED ? IR_NO_SIGNED_WRAP : IR_NO_UNSIGNED_WRAP;
+    uint32_t no_wrap = predicate & IR_SIGNED ? IR_NO_SIGNED_WRAP : IR_NO_UNSIGNED_WRAP;
+    uint32_t exact = is_equality(predicate) ? 0 : no_wrap;
     bool x_adds = x->op == IR_ADD && (x->flags & exact) == exact,
          y_adds = y->op == IR_ADD && (y->flags & exact) == exact;
     if (x_adds && y_adds && left(x) == left(y) && is_constant(right(x)) && is_constant(right(y)))
@@ -133,7 +134,8 @@ static IrInst *join_predicates(Simplifier *s, IrOp op, const IrInst *x, uint32_t
     uint32_t first = x->as.predicate, all = x->op == IR_FCMP ? ANY_ORDER | IR_UNORDERED : ANY_ORDER;
     if ((first ^ other) & IR_SIGNED && !is_equality(first) && !is_equality(other))
         return NULL;
-    uint32_t orders = (op == IR_AND ? first & other : op == IR_OR ? first | other : first ^ other) & all;
+    uint32_t either = op == IR_OR ? first | other : first ^ other;
+    uint32_t orders = (op == IR_AND ? first & other : either) & all;
     if (!orders || orders == all)
         return constant_like(s, x, orders != 0);
     return ir_compare(s->b, is_equality(orders) ? orders : orders | ((first | other) & IR_SIGNED), left(x), right(x));

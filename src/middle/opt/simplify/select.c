@@ -32,16 +32,21 @@ static IrInst *extreme(Simplifier *s, uint32_t predicate, const IrInst *bound, I
                        is_same_bound(predicate, bound, constant_like(s, own, 0));
     if (!is_absolute && !is_same_bound(predicate, bound, other))
         return NULL;
-    return ir_binary(s->b, is_signed ? (is_min ? IR_SMIN : IR_SMAX) : (is_min ? IR_UMIN : IR_UMAX), own, other);
+    IrOp min = is_signed ? IR_SMIN : IR_UMIN, max = is_signed ? IR_SMAX : IR_UMAX;
+    return ir_binary(s->b, is_min ? min : max, own, other);
 }
 
 static IrInst *select_by_comparison(Simplifier *s, const IrInst *compare, IrInst *x, IrInst *y)
 {
     uint32_t predicate = compare->as.predicate;
     IrInst *a = left(compare), *b = right(compare);
-    if (predicate == IR_EQUAL || predicate == IR_NOT_EQUAL)
-        return (a == x && b == y) || (a == y && b == x) ? (predicate == IR_EQUAL ? y : x) : NULL;
-    return a == x ? extreme(s, predicate, b, x, y, true) : a == y ? extreme(s, predicate, b, y, x, false) : NULL;
+    if (predicate == IR_EQUAL || predicate == IR_NOT_EQUAL) {
+        IrInst *if_unequal = predicate == IR_EQUAL ? y : x;
+        return (a == x && b == y) || (a == y && b == x) ? if_unequal : NULL;
+    }
+    if (a == x)
+        return extreme(s, predicate, b, x, y, true);
+    return a == y ? extreme(s, predicate, b, y, x, false) : NULL;
 }
 
 static IrInst *select_of_select(Simplifier *s, IrInst *condition, IrInst *x, IrInst *y)
