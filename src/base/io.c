@@ -1,3 +1,4 @@
+/* Wraps the functions of file.h, and turns their failures into diagnostics. */
 #include "base/io.h"
 #include "base/file.h"
 
