@@ -4,6 +4,9 @@
 #ifdef __cplusplus
 #define __CUDA_BF16_TYPES_EXIST__
 #include <cuda_fp16.h>
+#ifdef __CUDA_ARCH__
+#include <barracuda/device/math/unflushed.h>
+#endif
 
 #define __BC_BFLOAT16_EXACT(Wide, x) __odd_float((Wide)x)
 
@@ -15,7 +18,7 @@ __BC_NARROW_CONVERSIONS(__nv_bfloat16, __nv_bfloat162, bfloat16, __BC_BFLOAT16_E
 __BC_NARROW_SIGNS(__nv_bfloat16, __nv_bfloat162, bfloat16)
 __BC_NARROW_THROUGH_FLOAT(__nv_bfloat16, __nv_bfloat162, bfloat16)
 __BC_NARROW_ARITHMETIC(__nv_bfloat16, __nv_bfloat162, bfloat16, 0x7f80)
-__BC_NARROW_DEVICE_ONLY(__nv_bfloat16, __nv_bfloat162, bfloat16)
+__BC_NARROW_DEVICE_ONLY(__nv_bfloat16, __nv_bfloat162, bfloat16, __unflushed_)
 #ifndef __CUDA_NO_BFLOAT16_OPERATORS__
 __BC_NARROW_OPERATORS(__nv_bfloat16, , , __float2bfloat16)
 #endif

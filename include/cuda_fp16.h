@@ -32,6 +32,7 @@ __BC_HALF_PACKED(add)
 __BC_HALF_PACKED(mul)
 __BC_HALF_PACKED(min)
 __BC_HALF_PACKED(max)
+__BC_NARROW __half __hdiv(__half a, __half b) { return (float)a / (float)b; }
 __BC_NARROW __half __hfma(__half a, __half b, __half c)
 {
     return __ushort_as_half((unsigned short)__builtin_half2_fma(a.__x, b.__x, c.__x));
@@ -45,7 +46,7 @@ __BC_NARROW_THROUGH_FLOAT(__half, __half2, half)
 #endif
 
 __BC_NARROW_ARITHMETIC(__half, __half2, half, 0x7c00)
-__BC_NARROW_DEVICE_ONLY(__half, __half2, half)
+__BC_NARROW_DEVICE_ONLY(__half, __half2, half, )
 #ifndef __CUDA_NO_HALF_OPERATORS__
 __BC_NARROW_OPERATORS(__half, , , __float2half)
 #endif

@@ -255,6 +255,7 @@ bool front_lower(Driver *driver, const FrontEnd *front, IrModule *module)
 {
     LowerOptions options = {.never_contracts = !driver->options.contract,
                             .divides_roughly = driver->options.fast_math && !driver->options.demands_precise_division,
+                            .flushes_denormals = driver->options.flush_denormals,
                             .is_relocatable = driver->options.is_relocatable};
     internal_error_context("lower", NULL);
     *module = (IrModule){.arena = driver->arena, .has_line_info = driver->options.line_info};

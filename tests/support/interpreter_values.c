@@ -141,6 +141,7 @@ static uint64_t evaluate_float(IrOp op, IrType type, const uint64_t *args, uint6
     case IR_FSUB: return from_double(type, x - y);
     case IR_FMUL: return from_double(type, x * y);
     case IR_FDIV: return from_double(type, x / y);
+    case IR_IEEE_FMA:
     case IR_FMA: return from_double(type, type == IR_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z));
     case IR_FSQRT: return from_double(type, sqrt(x));
     case IR_FNEG: return args[0] ^ sign;

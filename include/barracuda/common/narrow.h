@@ -52,17 +52,18 @@
     __BC_NARROW unsigned __pair_bits(H2 a) { return __same_bits<unsigned>(a); }
 
 /* A directed rounding steps from the nearest value if that lies on the wrong side. */
-#define __BC_NARROW_DIRECTED(H, h, mode, is_wrong, goes_outwards) \
+#define __BC_NARROW_DIRECTED(H, h, mode, goes_outwards) \
     __BC_NARROW H __float2##h##_##mode(float x) \
     { \
         H __nearest = x; \
-        float __y = __nearest; \
-        return __ushort_as_##h((unsigned short)(__nearest.__x + (!(is_wrong) ? 0 : (goes_outwards) ? 1 : -1))); \
+        unsigned __exact = __magnitude_bits(x), __near = __magnitude_bits(__nearest); \
+        int __step = (goes_outwards) ? __near < __exact : -(__near > __exact); \
+        return __ushort_as_##h((unsigned short)(__nearest.__x + (x == x ? __step : 0))); \
     }
 
 #define __BC_NARROW_INTEGER_IN(H, h, name, T, Wide, exact, mode, round) \
     __BC_NARROW H __##name##2##h##_##mode(T x) { return __float2##h##_##mode(exact(Wide, x)); } \
-    __BC_NARROW T __##h##2##name##_##mode(H a) { return __saturated<T>(round((float)a)); }
+    __BC_NARROW T __##h##2##name##_##mode(H a) { return __saturated<T>(round(__for_rounding(a))); }
 #define __BC_NARROW_INTEGER(...) \
     __BC_NARROW_INTEGER_IN(__VA_ARGS__, rn, __builtin_rintf) \
     __BC_NARROW_INTEGER_IN(__VA_ARGS__, rz, ) \
@@ -71,12 +72,13 @@
 
 #define __BC_NARROW_CONVERSIONS(H, H2, h, exact) \
     __BC_NARROW float __##h##2float(H a) { return a; } \
+    __BC_NARROW float __for_rounding(H a) { return __##h##_comparable(a.__x, 0).x; } /* a denormal is not zero */ \
     __BC_NARROW H __float2##h(float x) { return x; } \
     __BC_NARROW H __double2##h(double x) { return x; } \
     __BC_NARROW H __float2##h##_rn(float x) { return x; } \
-    __BC_NARROW_DIRECTED(H, h, rz, __builtin_fabsf(__y) > __builtin_fabsf(x), false) \
-    __BC_NARROW_DIRECTED(H, h, ru, __y < x, x > 0) \
-    __BC_NARROW_DIRECTED(H, h, rd, __y > x, x < 0) \
+    __BC_NARROW_DIRECTED(H, h, rz, false) \
+    __BC_NARROW_DIRECTED(H, h, ru, __same_bits<int>(x) >= 0) \
+    __BC_NARROW_DIRECTED(H, h, rd, __same_bits<int>(x) < 0) \
     __BC_NARROW_INTEGER(H, h, short, short, long long, exact) \
     __BC_NARROW_INTEGER(H, h, ushort, unsigned short, long long, exact) \
     __BC_NARROW_INTEGER(H, h, int, int, long long, exact) \
@@ -121,15 +123,24 @@
     __BC_NARROW H2 __hneg2(H2 a) { return __same_bits<H2>(__pair_bits(a) ^ 0x80008000); } \
     __BC_NARROW H2 __habs2(H2 a) { return __same_bits<H2>(__pair_bits(a) & 0x7fff7fff); }
 
+/* A number beats NaN. Joining the bits of two equal values puts -0 below +0. */
+#define __BC_NARROW_EXTREME(H, h, name, beats, join) \
+    __BC_NARROW H name(H a, H b) \
+    { \
+        float2 __values = __##h##_comparable(a.__x, b.__x); \
+        unsigned short __other = __values.x == __values.y ? a.__x join b.__x : b.__x; \
+        unsigned short __first = __values.x == __values.x ? a.__x : 0x7fff; \
+        return __ushort_as_##h(__values.x beats __values.y || __values.y != __values.y ? __first : __other); \
+    }
+
 /* The operations that the rest stand on, for a type with no instructions of its own. */
 #define __BC_NARROW_THROUGH_FLOAT(H, H2, h) \
-    __BC_NARROW H __hadd(H a, H b) { return (float)a + (float)b; } \
-    __BC_NARROW H __hmul(H a, H b) { return (float)a * (float)b; } \
+    __BC_NARROW H __hadd(H a, H b) { return __unflushed_sum(a, b); } \
+    __BC_NARROW H __hmul(H a, H b) { return __unflushed_product(a, b); } \
+    __BC_NARROW H __hdiv(H a, H b) { return __unflushed_quotient(a, b); } \
     __BC_NARROW H __hfma(H a, H b, H c) { return __odd_fma(a, b, c); } \
-    __BC_NARROW H __hmin(H a, H b) \
-    { return (float)a == (float)b ? __ushort_as_##h(a.__x | b.__x) : H(__builtin_fminf(a, b)); } \
-    __BC_NARROW H __hmax(H a, H b) \
-    { return (float)a == (float)b ? __ushort_as_##h(a.__x & b.__x) : H(__builtin_fmaxf(a, b)); } \
+    __BC_NARROW_EXTREME(H, h, __hmin, <, |) \
+    __BC_NARROW_EXTREME(H, h, __hmax, >, &) \
     __BC_NARROW_EACH2(H2, h, __hadd2, __hadd) \
     __BC_NARROW_EACH2(H2, h, __hmul2, __hmul) \
     __BC_NARROW_EACH3(H2, h, __hfma2, __hfma) \
@@ -167,7 +178,12 @@
     __BC_NARROW T operator-(const T &a) { return __hneg##n(a); }
 
 #define __BC_NARROW_RELATION(H, H2, h, name, holds) \
-    __BC_NARROW bool __h##name(H a, H b) { float __x = a, __y = b; return holds; } \
+    __BC_NARROW bool __h##name(H a, H b) \
+    { \
+        float2 __values = __##h##_comparable(a.__x, b.__x); \
+        float __x = __values.x, __y = __values.y; \
+        return holds; \
+    } \
     __BC_NARROW unsigned __h##name##2_mask(H2 a, H2 b) \
     { \
         return (__h##name(__low2##h(a), __low2##h(b)) ? 0xffffu : 0) | \
@@ -185,7 +201,6 @@
     __BC_NARROW H2 __hisnan2(H2 a) { return __floats2##h##2_rn(__hisnan(__low2##h(a)), __hisnan(__high2##h(a))); } \
     __BC_NARROW H __hmin_nan(H a, H b) { return __hisnan(a) | __hisnan(b) ? __ushort_as_##h(0x7fff) : __hmin(a, b); } \
     __BC_NARROW H __hmax_nan(H a, H b) { return __hisnan(a) | __hisnan(b) ? __ushort_as_##h(0x7fff) : __hmax(a, b); } \
-    __BC_NARROW H __hdiv(H a, H b) { return (float)a / (float)b; } \
     __BC_NARROW_EACH2(H2, h, __hmin2_nan, __hmin_nan) \
     __BC_NARROW_EACH2(H2, h, __hmax2_nan, __hmax_nan) \
     __BC_NARROW_EACH2(H2, h, __h2div, __hdiv) \
@@ -203,8 +218,8 @@
     __BC_NARROW_COMPARISON(H, H2, h, gt, __x > __y, !(__x <= __y)) \
     __BC_NARROW_COMPARISON(H, H2, h, ge, __x >= __y, !(__x < __y))
 
-#define __BC_NARROW_FUNCTION(H, H2, h_, name, of_float) \
-    __device__ __forceinline__ H h##name(H a) { return of_float((float)a); } \
+#define __BC_NARROW_FUNCTION(H, H2, h_, name, result) \
+    __device__ __forceinline__ H h##name(H a) { return result; } \
     __device__ __forceinline__ H2 h2##name(H2 a) \
     { return __halves2##h_##2(h##name(__low2##h_(a)), h##name(__high2##h_(a))); }
 
@@ -229,14 +244,17 @@
         } \
     }
 
-#define __BC_NARROW_DEVICE_ONLY(H, H2, h) __BC_IF_CUDA( \
-    __BC_NARROW_FUNCTION(H, H2, h, ceil, ceilf) __BC_NARROW_FUNCTION(H, H2, h, floor, floorf) \
-    __BC_NARROW_FUNCTION(H, H2, h, rint, rintf) __BC_NARROW_FUNCTION(H, H2, h, trunc, truncf) \
-    __BC_NARROW_FUNCTION(H, H2, h, sqrt, sqrtf) __BC_NARROW_FUNCTION(H, H2, h, rsqrt, rsqrtf) \
-    __BC_NARROW_FUNCTION(H, H2, h, rcp, 1 /) __BC_NARROW_FUNCTION(H, H2, h, exp, expf) \
-    __BC_NARROW_FUNCTION(H, H2, h, exp2, exp2f) __BC_NARROW_FUNCTION(H, H2, h, exp10, exp10f) \
-    __BC_NARROW_FUNCTION(H, H2, h, log, logf) __BC_NARROW_FUNCTION(H, H2, h, log2, log2f) \
-    __BC_NARROW_FUNCTION(H, H2, h, log10, log10f) __BC_NARROW_FUNCTION(H, H2, h, sin, sinf) \
-    __BC_NARROW_FUNCTION(H, H2, h, cos, cosf) __BC_NARROW_FUNCTION(H, H2, h, tanh, tanhf) \
-    __BC_NARROW_FUNCTION(H, H2, h, tanh_approx, tanhf) \
+/* `prefix` goes before the names of the functions of floats. */
+#define __BC_NARROW_MATH(H, H2, h, name, prefix) __BC_NARROW_FUNCTION(H, H2, h, name, prefix##name##f((float)a))
+#define __BC_NARROW_WHOLE(H, H2, h, name) __BC_NARROW_FUNCTION(H, H2, h, name, name##f(__for_rounding(a)))
+#define __BC_NARROW_DEVICE_ONLY(H, H2, h, prefix) __BC_IF_CUDA( \
+    __BC_NARROW_WHOLE(H, H2, h, ceil) __BC_NARROW_WHOLE(H, H2, h, floor) \
+    __BC_NARROW_WHOLE(H, H2, h, rint) __BC_NARROW_WHOLE(H, H2, h, trunc) \
+    __BC_NARROW_MATH(H, H2, h, sqrt, prefix) __BC_NARROW_MATH(H, H2, h, rsqrt, prefix) \
+    __BC_NARROW_MATH(H, H2, h, exp, prefix) __BC_NARROW_MATH(H, H2, h, log, prefix) \
+    __BC_NARROW_MATH(H, H2, h, exp2, prefix) __BC_NARROW_MATH(H, H2, h, log2, prefix) \
+    __BC_NARROW_MATH(H, H2, h, exp10, prefix) __BC_NARROW_MATH(H, H2, h, log10, prefix) \
+    __BC_NARROW_MATH(H, H2, h, sin, prefix) __BC_NARROW_MATH(H, H2, h, cos, ) \
+    __BC_NARROW_MATH(H, H2, h, tanh, prefix) __BC_NARROW_FUNCTION(H, H2, h, tanh_approx, htanh(a)) \
+    __BC_NARROW_FUNCTION(H, H2, h, rcp, __hdiv(1.0f, a)) \
     __BC_NARROW_LANES(H, unsigned short, ) __BC_NARROW_LANES(H2, unsigned, 2))

@@ -129,7 +129,7 @@ __BC_UNARY(double, sqrt)
 /* The hardware's estimate is within 1 ulp, but takes a denormal for zero. */
 __BC_BOTH float rsqrtf(float x)
 {
-    bool __is_tiny = x < 0x1p-126f;
+    bool __is_tiny = !__builtin_flushes_denormals() && x < 0x1p-126f;
     float __estimate = __builtin_approx_rsqrt(__is_tiny ? x * 0x1p24f : x);
     return __is_tiny ? __estimate * 0x1p12f : __estimate;
 }
@@ -143,5 +143,9 @@ __BC_BOTH double rsqrt(double x)
 
 __BC_DEVICE double fdivide(double x, double y) { return x / y; }
 __BC_DEVICE float __saturatef(float x) { return fminf(fmaxf(x, 0.0f), 1.0f); }
-/* Within 2 ulp where the divisor's magnitude is from 2^-126 to 2^126, as in CUDA. */
-__BC_DEVICE float __fdividef(float x, float y) { return x * __builtin_approx_rcp(y); }
+/* Within 2 ulp where the divisor's magnitude is at most 2^126, as in CUDA. The hardware takes a denormal for zero. */
+__BC_DEVICE float __fdividef(float x, float y)
+{
+    float __scale = !__builtin_flushes_denormals() && fabsf(y) < 0x1p-126f ? 0x1p24f : 1.0f;
+    return x * __scale * __builtin_approx_rcp(y * __scale);
+}

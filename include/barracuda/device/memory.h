@@ -59,7 +59,8 @@ __BC_ADDRESS_SPACE(constant, "const")
 __BC_ADDRESS_SPACE(shared, "shared")
 __BC_ADDRESS_SPACE(local, "local")
 
-/* The high word of a generic pointer names its space. */
+/* The high word of a generic pointer names its space, but for constant memory, which is ordinary memory here. */
 __BC_DEVICE unsigned __isShared(const void *p) { return (size_t)p >> 32 == (size_t)__cvta_shared_to_generic(0) >> 32; }
 __BC_DEVICE unsigned __isLocal(const void *p) { return (size_t)p >> 32 == (size_t)__cvta_local_to_generic(0) >> 32; }
-__BC_DEVICE unsigned __isGlobal(const void *p) { return !__isShared(p) && !__isLocal(p); }
+__BC_DEVICE unsigned __isConstant(const void *p) { return __builtin_in_bank((size_t)p); }
+__BC_DEVICE unsigned __isGlobal(const void *p) { return !__isShared(p) && !__isLocal(p) && !__isConstant(p); }

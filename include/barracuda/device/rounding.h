@@ -3,6 +3,7 @@
  * The hardware is left rounding to nearest. For another mode, each function finds on which side of that result the
  * exact one lies, and steps to the neighbour if the mode says so. */
 #pragma once
+#include <barracuda/common/denormals.h>
 
 enum __Rounding { __round_rz, __round_ru, __round_rd };
 #define __BC_DIRECTED(define, ...) define(rz, __VA_ARGS__) define(ru, __VA_ARGS__) define(rd, __VA_ARGS__)
@@ -110,15 +111,26 @@ __BC_DEVICE double __fma_excess(double x, double y, double z, double result)
     return __e.high != 0 ? __e.high : __d.low != 0 ? __d.low : __c.low;
 }
 
-/* A double holds the product of two floats exactly, and is never a float by accident when it is their quotient. */
+/* These two keep denormals even under -ftz=true. The second takes floats, whose product a double holds exactly. */
+__BC_DEVICE float __float_in_mode(double x, __Rounding mode)
+{
+    float __nearest = __unflushed_float(x);
+    return __redirect(__nearest, __builtin_sub_rn(x, __unflushed_double(__nearest)), mode);
+}
+__BC_DEVICE float __fma_in_mode(double x, double y, double z, __Rounding mode)
+{
+    double __product = __dmul_rn(x, y), __sum = __sum_in_mode(__product, z, mode);
+    return __float_in_mode(__redirect(__sum, __sum_excess(__product, z), mode), mode);
+}
+__BC_DEVICE float __fmaf_ieee_rn(float x, float y, float z) { return __unflushed_fma(x, y, z); }
+
+/* The quotient of two floats, as a double, is never a float by accident. */
 #define __BC_ARITHMETIC_IN(mode, ...) \
-    __BC_DEVICE float __double2float_##mode(double x) \
-    { return __redirect((float)x, __builtin_sub_rn(x, (double)(float)x), __round_##mode); } \
+    __BC_DEVICE float __double2float_##mode(double x) { return __flushed_as_usual(__float_in_mode(x, __round_##mode)); } \
     __BC_DEVICE float __fmaf_##mode(float x, float y, float z) \
-    { \
-        double __product = __dmul_rn(x, y), __sum = __sum_in_mode(__product, z, __round_##mode); \
-        return __double2float_##mode(__redirect(__sum, __sum_excess(__product, z), __round_##mode)); \
-    } \
+    { return __flushed_as_usual(__fma_in_mode(x, y, z, __round_##mode)); } \
+    __BC_DEVICE float __fmaf_ieee_##mode(float x, float y, float z) \
+    { return __fma_in_mode(__unflushed_double(x), __unflushed_double(y), __unflushed_double(z), __round_##mode); } \
     __BC_DEVICE float __fadd_##mode(float x, float y) { return __fmaf_##mode(x, 1, y); } \
     __BC_DEVICE float __fsub_##mode(float x, float y) { return __fmaf_##mode(x, 1, -y); } \
     __BC_DEVICE float __fmul_##mode(float x, float y) { return __double2float_##mode(__dmul_rn(x, y)); } \

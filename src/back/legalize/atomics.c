@@ -97,18 +97,6 @@ static IrInst *write_cell(IrBuilder *b, Cell cell, IrInst *contents, IrInst *old
     return ir_binary(b, IR_XOR, contents, ir_binary(b, IR_SHL, change, cell.shift));
 }
 
-/* Another kind of atomic on the same memory. `comparand` is for a compare-and-swap, and otherwise NULL. */
-static IrInst *atomic_like(IrBuilder *b, const IrInst *model, IrAtomic kind, IrInst *address, IrInst *operand,
-                           IrInst *comparand)
-{
-    IrInst *atomic =
-        ir_build(b, IR_ATOMIC, operand->type, comparand ? 3 : 2, (IrInst *[]){address, operand, comparand});
-    atomic->as.memory = model->as.memory;
-    atomic->as.memory.align = ir_type_bytes(operand->type);
-    atomic->as.memory.atomic = (uint8_t)kind;
-    return atomic;
-}
-
 /* The first load is only a guess: the swap fails unless it was right. */
 static void expand_loop(IrInst *atomic)
 {
@@ -123,7 +111,7 @@ static void expand_loop(IrInst *atomic)
     IrInst *expected = expand_phi(loop, guess, guess, b.loc);
     IrInst *old = read_cell(&b, cell, expected, atomic->type);
     IrInst *wanted = write_cell(&b, cell, expected, old, updated_value(&b, atomic, old));
-    IrInst *found = atomic_like(&b, atomic, IR_ATOMIC_CAS, cell.address, wanted, expected);
+    IrInst *found = ir_atomic(&b, IR_ATOMIC_CAS, atomic->as.memory.scope, cell.address, wanted, expected);
     ir_set_arg(expected, 1, found);
     ir_branch(&b, ir_compare(&b, IR_NOT_EQUAL, found, expected), loop, tail);
 
@@ -140,7 +128,7 @@ static IrInst *add_tiny(IrBuilder *b, const IrInst *atomic, IrBlock *tail)
 {
     IrBlock *loop = ir_add_block(b->fn, b->block), *swap = ir_add_block(b->fn, loop);
     IrInst *address = ir_arg(atomic, 0);
-    IrInst *first = atomic_like(b, atomic, IR_ATOMIC_ADD, address, ir_const(b->fn, IR_I32, 0), NULL);
+    IrInst *first = ir_atomic(b, IR_ATOMIC_ADD, atomic->as.memory.scope, address, ir_const(b->fn, IR_I32, 0), NULL);
     ir_jump(b, loop);
 
     b->block = loop;
@@ -149,7 +137,7 @@ static IrInst *add_tiny(IrBuilder *b, const IrInst *atomic, IrBlock *tail)
     ir_branch(b, ir_compare(b, IR_NOT_EQUAL, wanted, seen), swap, tail);
 
     b->block = swap;
-    IrInst *found = atomic_like(b, atomic, IR_ATOMIC_CAS, address, wanted, seen);
+    IrInst *found = ir_atomic(b, IR_ATOMIC_CAS, atomic->as.memory.scope, address, wanted, seen);
     ir_set_arg(seen, 1, found);
     ir_branch(b, ir_compare(b, IR_NOT_EQUAL, found, seen), loop, tail);
     return old;

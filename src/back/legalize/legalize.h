@@ -1,7 +1,7 @@
 /* legalize.h - bring IR into the form that instruction selection takes, at every optimisation level.
  *
  * Operations
- * - There is no switch, memcpy, memset, integer division or remainder, fsqrt, 64-bit min, max or mulhi, and no
+ * - There is no switch, memcpy, memset, in_bank, integer division or remainder, fsqrt, 64-bit min, max or mulhi, and no
  *   conversion between i64 and a float.
  * - There is no match, reduce, converge or named barrier. A mask has no effect, and is there for debug information.
  * - An atomic has 32 or 64 bits, is not an f64 add, and is not on private memory.
@@ -33,6 +33,7 @@
 /* The passes, in their order. First the expansions, after which the optimiser may run again. */
 FunctionPass legalize_copies; /* memcpy and memset */
 FunctionPass legalize_atomics;
+FunctionPass legalize_constant_tests; /* in_bank */
 FunctionPass legalize_switches;
 FunctionPass legalize_division;
 FunctionPass legalize_floats; /* square roots, and conversions from and to i64 */

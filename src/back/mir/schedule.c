@@ -230,12 +230,14 @@ static bool is_pinned(const Scheduler *s, MirInst *inst)
 
 static void describe_block(Scheduler *s, const MirInstVec *insts)
 {
+    bool is_in_other_mode = false; /* between two s_denorm_mode, where arithmetic must stay */
     s->accesses.count = s->next_access = 0;
     for (uint32_t index = s->first; index < s->end; index++) {
         MirInst *inst = insts->items[index - s->first];
+        is_in_other_mode ^= inst->isa.op == ISA_s_denorm_mode;
         bool is_plain_copy = inst->kind == MIR_COPY && inst->isa.dst[0].kind == inst->isa.src[0].kind;
         s->nodes[index] = (Node){.inst = inst,
-                                 .is_pinned = is_pinned(s, inst),
+                                 .is_pinned = is_in_other_mode || is_pinned(s, inst),
                                  .source = is_plain_copy ? s->nodes[writer_of(s, inst->isa.src[0], 0)].source : index};
         MIR_EACH_DST(dst, inst)
             for (unsigned word = 0; mir_is_virtual(*dst) && word < dst->width; word++)

@@ -13,6 +13,7 @@ static const Forms forms[IR_OP_COUNT] = {
     [IR_FSUB] = {ISA_s_sub_f32, ISA_v_sub_f32, ISA_v_add_f64},
     [IR_FMUL] = {ISA_s_mul_f32, ISA_v_mul_f32, ISA_v_mul_f64},
     [IR_FMA] = {ISA_s_fmac_f32, ISA_v_fma_f32, ISA_v_fma_f64},
+    [IR_IEEE_FMA] = {ISA_NONE, ISA_v_fma_f32, ISA_NONE},
     [IR_FMIN] = {ISA_s_min_f32, ISA_v_min_f32, ISA_v_min_f64},
     [IR_FMAX] = {ISA_s_max_f32, ISA_v_max_f32, ISA_v_max_f64},
     [IR_FLOOR] = {ISA_s_floor_f32, ISA_v_floor_f32, ISA_v_floor_f64},
@@ -97,11 +98,24 @@ static Operand refine(Selector *s, IsaOp fma, Operand divisor, Operand target, O
     return sel_alu3(s, fma, sel_alu3(s, fma, negated(divisor), estimate, target), reciprocal, estimate);
 }
 
-/* The steps of an f32 division need denormals even in a kernel that flushes them. */
-static void keep_denormals(Selector *s, const IrInst *division, bool keeps)
+/* Removes a switch of mode that nothing follows but changes of sign, which no mode affects. */
+static bool undo_last_switch(MirInstVec *insts)
+{
+    uint32_t end = insts->count;
+    while (end && insts->items[end - 1]->isa.op == ISA_v_xor_b32)
+        end--;
+    if (!end || insts->items[end - 1]->isa.op != ISA_s_denorm_mode)
+        return false;
+    memmove(insts->items + end - 1, insts->items + end, (insts->count - end) * sizeof(MirInst *));
+    insts->count--;
+    return true;
+}
+
+/* The steps of an f32 division, and ieee_fma, need denormals even in a kernel that flushes them. */
+static void keep_denormals(Selector *s, const IrInst *inst, bool keeps)
 {
     enum { KEEP_F32 = 3, KEEP_F64 = 12 };
-    if (s->fn->flushes_denormals && division->type == IR_F32)
+    if (s->fn->flushes_denormals && inst->type == IR_F32 && !(keeps && undo_last_switch(s->out.insts)))
         mir_emit(&s->out, ISA_s_denorm_mode, NO_OPERAND, NO_OPERAND, NO_OPERAND)->isa.imm =
             KEEP_F64 | (keeps ? KEEP_F32 : 0);
 }
@@ -158,7 +172,11 @@ static Operand on_vector_unit(Selector *s, const IrInst *inst)
         sources[1] = negated(sources[1]);
     if (!op)
         internal_error("'%s' was not legalised", ir_ops[inst->op].name);
+    if (inst->op == IR_IEEE_FMA)
+        keep_denormals(s, inst, true);
     Operand result = sel_alu3(s, op, sources[0], sources[1], sources[2]);
+    if (inst->op == IR_IEEE_FMA)
+        keep_denormals(s, inst, false);
     /* Uniform integers become addresses and loop bounds, which belong on the scalar unit. */
     return is_uniform(inst) && ir_is_int(inst->type) ? sel_in_bank(s, result, OPERAND_SGPR) : result;
 }

@@ -7,7 +7,7 @@ enum {
     THREAD_ID_BITS = 10,
     GFX12_BLOCK_X = SGPR_TTMP0 + 9,
     GFX12_BLOCK_YZ = SGPR_TTMP0 + 7,
-    HIDDEN_BYTES_READ = HIDDEN_GROUP_SIZE + 8,
+    HIDDEN_BYTES_READ = HIDDEN_GRID_SYNC + 8,
     WIDEST_LOADED_GAP = 3 /* unused dwords that are worth loading to save an instruction */
 };
 
@@ -21,8 +21,11 @@ typedef struct {
 static uint32_t hidden_offset_of(const Selector *s, const IrInst *inst)
 {
     uint32_t axis = inst->as.index;
-    return s->inputs.hidden_offset +
-           (inst->op == IR_GRID_DIM ? HIDDEN_BLOCK_COUNT + 4 * axis : HIDDEN_GROUP_SIZE + 2 * axis);
+    switch (inst->op) {
+    case IR_COOPERATIVE: return s->inputs.hidden_offset + HIDDEN_GRID_SYNC;
+    case IR_GRID_DIM: return s->inputs.hidden_offset + HIDDEN_BLOCK_COUNT + 4 * axis;
+    default: return s->inputs.hidden_offset + HIDDEN_GROUP_SIZE + 2 * axis;
+    }
 }
 
 static Needs find_needs(const Selector *s)
@@ -39,7 +42,7 @@ static Needs find_needs(const Selector *s)
                 needs.thread_axes |= 1U << inst->as.index;
             else if (inst->op == IR_BLOCK_ID)
                 needs.block_axes |= 1U << inst->as.index;
-            else if (inst->op == IR_BLOCK_DIM || inst->op == IR_GRID_DIM)
+            else if (inst->op == IR_BLOCK_DIM || inst->op == IR_GRID_DIM || inst->op == IR_COOPERATIVE)
                 needs.words[hidden_offset_of(s, inst) / 4] = needs.reads_hidden = true;
         }
     }
@@ -200,7 +203,7 @@ static Operand launch_value(Selector *s, const IrInst *inst)
     }
     uint32_t offset = hidden_offset_of(s, inst);
     Operand word = s->inputs.argument_words[offset / 4];
-    return inst->op == IR_GRID_DIM ? word : sel_word_field(s, word, offset % 4 * 8, 16, false);
+    return inst->op == IR_BLOCK_DIM ? sel_word_field(s, word, offset % 4 * 8, 16, false) : word;
 }
 
 void select_launch_value(Selector *s, const IrInst *inst)

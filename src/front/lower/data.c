@@ -212,6 +212,7 @@ IrGlobal *variable_symbol(Lowering *l, Variable *variable)
         global->align = is_shared ? generous_alignment(global->size, global->align) : layout_alignment(variable->type);
         return global;
     }
+    global->is_in_bank = variable->storage == STORAGE_CONSTANT;
     global->is_immutable = is_fixed;
     global->is_host_visible = !is_fixed && variable->decl.parent->kind == DECL_NAMESPACE;
     fill_variable(l, global, variable);

@@ -176,6 +176,9 @@ void emit_stop(Emitter *e, IrOp op, IrInst *value);
 /* undefined.c */
 /* The count is an i32. By the width or more, only zeros or copies of the sign are left. */
 IrInst *emit_clamped_shift(Emitter *e, IrOp op, IrInst *x, IrInst *count);
+/* `x op y` if that spells a rotation of a word, as in v << n | v >> (32 - n), whose count nvcc takes modulo 32; else
+ * NULL. `start` is the block's last instruction from before x and y, or NULL. */
+IrInst *emit_rotation(Emitter *e, IrOp op, IrInst *x, IrInst *y, const IrInst *start);
 /* To i32 or i64, saturating. NaN gives the integer with only its top bit set, but 0 from an f32 to an i32. */
 IrInst *emit_float_to_integer(Emitter *e, IrInst *x, IrType type, bool is_signed);
 

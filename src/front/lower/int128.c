@@ -82,9 +82,10 @@ static Wide shift(Emitter *e, IrOp op, Wide x, IrInst *count)
     crossing = binary(e, back, crossing, emit_binary_const(e, IR_XOR, count, 63));
     IrInst *joined = binary(e, IR_OR, binary(e, along, trailing, count), crossing),
            *fill = sign_of(e, x.high, op == IR_ASHR);
-    IrInst *is_far = emit_is_nonzero(e, emit_binary_const(e, IR_AND, count, 64));
-    return is_left ? choose(e, is_far, (Wide){fill, moved}, (Wide){moved, joined})
-                   : choose(e, is_far, (Wide){moved, fill}, (Wide){joined, moved});
+    IrInst *is_far = compare(e, IR_GREATER, count, emit_const(e, IR_I32, 63));
+    IrInst *moved_far = emit_clamped_shift(e, op, leading, emit_binary_const(e, IR_SUB, count, 64));
+    return is_left ? choose(e, is_far, (Wide){fill, moved_far}, (Wide){moved, joined})
+                   : choose(e, is_far, (Wide){moved_far, fill}, (Wide){joined, moved});
 }
 
 static IrInst *compare_wide(Emitter *e, uint32_t predicate, Wide x, Wide y)

@@ -9,9 +9,10 @@
 #include "middle/ir/ir.h"
 
 typedef struct {
-    bool never_contracts; /* --fmad=false */
-    bool divides_roughly; /* --use_fast_math: the program's own float divisions multiply by a reciprocal */
-    bool is_relocatable;  /* also keep the device functions that other files can call */
+    bool never_contracts;   /* --fmad=false */
+    bool divides_roughly;   /* --use_fast_math: the program's own float divisions multiply by a reciprocal */
+    bool flushes_denormals; /* -ftz=true */
+    bool is_relocatable;    /* also keep the device functions that other files can call */
 } LowerOptions;
 
 /* Returns false after reporting errors, and then the module is of no use. It does not refer to the unit's tree. */

@@ -106,6 +106,8 @@ static IrInst *lower_binary(Emitter *e, const Expr *expr)
         [OPERATOR_SHIFT_LEFT] = {IR_SHL, IR_SHL, IR_UNDEF},
         [OPERATOR_SHIFT_RIGHT] = {IR_ASHR, IR_LSHR, IR_UNDEF},
     };
+    const IrBlock *block = e->b.block;
+    const IrInst *start = block->last;
     IrInst *x = lower_value(e, expr->operands[0]), *y = lower_value(e, expr->operands[1]);
     locate(e, expr->loc);
     IrOp op = ir_is_float(x->type)    ? operations[expr->op].for_float
@@ -113,8 +115,12 @@ static IrInst *lower_binary(Emitter *e, const Expr *expr)
                                       : operations[expr->op].for_unsigned;
     if (expr->op == OPERATOR_SHIFT_LEFT || expr->op == OPERATOR_SHIFT_RIGHT)
         return emit_clamped_shift(e, op, x, emit_resize(e, y, IR_I32, false));
+    IrInst *rotation = e->b.block == block ? emit_rotation(e, op, x, y, start) : NULL;
+    if (rotation)
+        return rotation;
+    /* The hardware's reciprocal takes a denormal for zero. */
     if (op == IR_FDIV && x->type == IR_F32 && e->lowering->options.divides_roughly &&
-        !sources_in_library(e->lowering->unit->diags->sources, expr->loc))
+        e->lowering->options.flushes_denormals && !sources_in_library(e->lowering->unit->diags->sources, expr->loc))
         return emit_binary(e, IR_FMUL, x, ir_unary(&e->b, IR_APPROX_RCP, y), arithmetic_flags(e, expr->type));
     return emit_binary(e, op, x, y, expr->op <= OPERATOR_STAR ? arithmetic_flags(e, expr->type) : 0);
 }

@@ -105,6 +105,7 @@ static double evaluate_float(IrOp op, IrType type, const uint64_t *args)
     case IR_FSUB: return x - y;
     case IR_FMUL: return x * y;
     case IR_FDIV: return x / y;
+    case IR_IEEE_FMA:
     case IR_FMA: return type == IR_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
     case IR_FSQRT: return sqrt(x);
     case IR_FMIN: return minimum(x, y);
@@ -184,6 +185,7 @@ static bool evaluate(const IrInst *inst, const uint64_t *args, uint64_t *result)
     case IR_PTRADD: *result = x + y; break;
     case IR_TO_HALF: *result = half_from_double(ir_float_value(from, x)); break;
     case IR_FROM_HALF: *result = float_bits(type, half_to_double((uint32_t)x)); break;
+    case IR_IN_BANK:
     case IR_APPROX_SIN:
     case IR_APPROX_COS: return false;
     default:

@@ -256,6 +256,7 @@ struct IrGlobal {
     IrType pointer_type;  /* global, constant or shared */
     bool is_declaration;  /* defined elsewhere; in shared memory, the launch's dynamic part */
     bool is_immutable;    /* not even the host changes it, so loads from it fold */
+    bool is_in_bank;      /* it is __constant__, which on NVIDIA is a bank of memory that programs can ask about */
     bool is_host_visible; /* kept, and exported by name, even if no kernel uses it */
     uint64_t size;
     uint32_t align;

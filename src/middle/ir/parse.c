@@ -469,6 +469,7 @@ static void parse_variable(Parser *p)
     global->is_declaration = ir_scan_accept(s, "declared");
     global->is_immutable = ir_scan_accept(s, "immutable");
     global->is_host_visible = ir_scan_accept(s, "visible");
+    global->is_in_bank = ir_scan_accept(s, "bank");
     if (ir_scan_accept(s, "source"))
         global->source_name = keep(p, ir_scan_string(s));
     parse_initial_value(p, global);

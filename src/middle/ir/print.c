@@ -385,6 +385,8 @@ static void print_global(Printer *p, const IrGlobal *global)
         print_word(out, ir_linkage_names, global->linkage);
     buffer_printf(out, "%s%s%s", global->is_declaration ? " declared" : "", global->is_immutable ? " immutable" : "",
                   global->is_host_visible ? " visible" : "");
+    if (global->is_in_bank)
+        buffer_puts(out, " bank");
     print_source_name(out, global->name, global->source_name);
     print_initial_value(out, global);
     buffer_putc(out, '\n');

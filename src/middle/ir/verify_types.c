@@ -176,6 +176,9 @@ static const char *check_special(const IrInst *inst)
         RULE(inst->type == IR_I1 && ir_is_float(arg_type(inst, 0)) && arg_type(inst, 1) == IR_I32,
              "fclass takes a float and an i32, and gives an i1");
         break;
+    case IR_IN_BANK:
+        RULE(inst->type == IR_I1 && arg_type(inst, 0) == IR_I64, "in_bank takes an i64 and gives an i1");
+        break;
     case IR_ALLOCA:
         RULE(inst->type == IR_PTR_PRIVATE, "an alloca gives a private pointer");
         RULE(inst->block == inst->block->func->first, "an alloca belongs in the entry block");
@@ -190,6 +193,7 @@ static const char *check_special(const IrInst *inst)
     case IR_BLOCK_ID:
     case IR_BLOCK_DIM:
     case IR_GRID_DIM:
+    case IR_COOPERATIVE:
     case IR_GENERATION:
     case IR_LANE_ID: RULE(inst->type == IR_I32 && inst->as.index < 3, "this is an i32, on axis 0, 1 or 2"); break;
     case IR_CLOCK: RULE(inst->type == IR_I64, "the clock is an i64"); break;
@@ -262,7 +266,7 @@ const char *ir_verify_types(const IrInst *inst)
     case IR_COPYSIGN: case IR_FMIN: case IR_FMAX: case IR_FLOOR: case IR_CEIL: case IR_FTRUNC: case IR_RINT:
     case IR_APPROX_RCP: case IR_APPROX_RSQRT: case IR_APPROX_SQRT:
         return check_same_type(inst, ir_is_float(type));
-    case IR_APPROX_EXP2: case IR_APPROX_LOG2: case IR_APPROX_SIN: case IR_APPROX_COS:
+    case IR_APPROX_EXP2: case IR_APPROX_LOG2: case IR_APPROX_SIN: case IR_APPROX_COS: case IR_IEEE_FMA:
         return check_same_type(inst, type == IR_F32);
     case IR_SHL: case IR_LSHR: case IR_ASHR:
         return check_counted(inst, ir_is_int(type));

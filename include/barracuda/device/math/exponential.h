@@ -16,7 +16,7 @@ __BC_GENERIC __exponential<T> __exp_parts(T high, T low)
     __pair<T> ln2 = __BC_CONSTANT(LN2);
     T x = __clamped(high, __BC_EXP_LIMIT), n = rint(x * __BC_CONSTANT(LOG2_E).high);
     __pair<T> r = __exact_sum(__mad(-n, ln2.high, x), __mad(-n, ln2.low, x == high ? low : 0));
-    return {r.high, __mad(r.high * r.high, __exp_series(r.high), __mad(r.low, r.high, r.low)), (int)n};
+    return {r.high, __mad(r.high * r.high, __exp_series(r.high), __mad(r.low, r.high, r.low)), __builtin_to_int(n)};
 }
 __BC_GENERIC __pair<T> __significand(__exponential<T> e)
 {
@@ -39,8 +39,8 @@ __BC_DEVICE float __exp_of(float x) { return __exp2_of_product(x, __pair_of<floa
 __BC_DEVICE float __exp10_of(float x) { return __exp2_of_product(x, __pair_of<float>(__BC_LOG2_10)); }
 __BC_DEVICE float __exp2_of(float x)
 {
-    bool is_tiny = x < -126;
-    return __builtin_approx_exp2(x + (is_tiny ? 64.0f : 0.0f)) * (is_tiny ? 0x1p-64f : 1.0f);
+    bool is_tiny = !__builtin_flushes_denormals() && x < -126;
+    return __builtin_approx_exp2(x + (is_tiny ? 64.0f : -0.0f)) * (is_tiny ? 0x1p-64f : 1.0f);
 }
 
 __BC_DEVICE double __exp_of(double x)
@@ -48,7 +48,7 @@ __BC_DEVICE double __exp_of(double x)
     __pair<double> ln2 = __pair_of<double>(__BC_LN2);
     x = __clamped(x, 1000.0);
     double n = __builtin_rint(x * M_LOG2E), r = __mad(-n, ln2.low, __mad(-n, ln2.high, x));
-    return __builtin_ldexp(__mad(__mad(__exp_series(r), r, 1), r, 1), (int)n);
+    return __builtin_ldexp(__mad(__mad(__exp_series(r), r, 1), r, 1), __builtin_to_int(n));
 }
 __BC_DEVICE double __exp2_of(double x) { return __exp_of_pair(__times(__pair_of<double>(__BC_LN2), x)); }
 __BC_DEVICE double __exp10_of(double x) { return __exp_of_pair(__times(__pair_of<double>(__BC_LN10), x)); }
@@ -117,7 +117,7 @@ __BC_DEVICE double __log2_of(double x)
 }
 __BC_DEVICE float __log2_of(float x)
 {
-    bool is_tiny = x < 0x1p-126f;
+    bool is_tiny = !__builtin_flushes_denormals() && x < 0x1p-126f;
     return __builtin_approx_log2(x * (is_tiny ? 0x1p32f : 1.0f)) - (is_tiny ? 32.0f : 0.0f);
 }
 

@@ -3,16 +3,23 @@
 #include <barracuda/device/math/bessel.h>
 #include <barracuda/device/math/special.h>
 
-/* The hardware's instructions, with no more than a change of unit. */
-__BC_DEVICE float __expf(float x) { return __builtin_approx_exp2(x * M_LOG2Ef); }
-__BC_DEVICE float __exp10f(float x) { return __builtin_approx_exp2(x * (float)(M_LN10 / M_LN2)); }
+/* 2^(x factor), for a positive factor. Testing x, and not the product, lets the scaling join that product in an fma. */
+__BC_DEVICE float __fast_exp2(float x, float factor)
+{
+    bool is_tiny = !__builtin_flushes_denormals() && x < -125 / factor;
+    return __builtin_approx_exp2(x * factor + (is_tiny ? 64.0f : -0.0f)) * (is_tiny ? 0x1p-64f : 1.0f);
+}
+
+/* The hardware's instructions, with no more than a change of unit, and scaling around denormals unless those are flushed. */
+__BC_DEVICE float __expf(float x) { return __fast_exp2(x, M_LOG2Ef); }
+__BC_DEVICE float __exp10f(float x) { return __fast_exp2(x, (float)(M_LN10 / M_LN2)); }
 __BC_DEVICE float __log2f(float x) { return __log2_of(x); }
 __BC_DEVICE float __logf(float x) { return __log2_of(x) * M_LN2f; }
 __BC_DEVICE float __log10f(float x) { return __log2_of(x) * (float)(M_LN2 / M_LN10); }
-__BC_DEVICE float __powf(float x, float y) { return __builtin_approx_exp2(y * __log2_of(x)); }
+__BC_DEVICE float __powf(float x, float y) { return __exp2_of(y * __log2_of(x)); }
 __BC_DEVICE float __sinf(float x) { return __builtin_approx_sin(x * (float)(0.5 / M_PI)); }
 __BC_DEVICE float __cosf(float x) { return __builtin_approx_cos(x * (float)(0.5 / M_PI)); }
-__BC_DEVICE float __tanf(float x) { return __fdividef(__sinf(x), __cosf(x)); }
+__BC_DEVICE float __tanf(float x) { return __sinf(x) * __builtin_approx_rcp(__cosf(x)); }
 __BC_DEVICE float __tanhf(float x) { return __tanh_of(x); }
 __BC_DEVICE void __sincosf(float x, float *sine, float *cosine)
 {

@@ -5,5 +5,5 @@
 __BC_REPLACEABLE(__BC_DEFINE_FAST)
 __BC_BOTH float powf(float x, float y) { return y == 2 ? x * x : y == 3 ? x * x * x : __powf(x, y); }
 __BC_BOTH void sincosf(float x, float *sine, float *cosine) { __sincosf(x, sine, cosine); }
-__BC_BOTH float sqrtf(float x) { return __builtin_approx_sqrt(x); }
+__BC_BOTH float sqrtf(float x) { return __builtin_flushes_denormals() ? __builtin_approx_sqrt(x) : __builtin_sqrtf(x); }
 __BC_DEVICE float fdividef(float x, float y) { return __fdividef(x, y); }

@@ -50,14 +50,14 @@ __BC_GENERIC __angle<T> __angle_of(T size)
     T low = __builtin_mul_rn(-n, __BC_BY_TYPE(__BC_HALF_PI_REST));
     if (sizeof size == 8 && fabs(high) > T(0x1p-10))
         low += __mad(-n, quarter.low, rough - high);
-    return {{high, low}, (int)n};
+    return {{high, low}, __builtin_to_int(n)};
 }
 
 /* The angle of size pi. */
 __BC_GENERIC __angle<T> __angle_of_half_turns(T size)
 {
     T within_turn = __mad(floor(size * T(0.5)), T(-2), size), n = rint(2 * within_turn);
-    return {__times(__BC_CONSTANT(PI), __mad(n, T(-0.5), within_turn)), (int)n};
+    return {__times(__BC_CONSTANT(PI), __mad(n, T(-0.5), within_turn)), __builtin_to_int(n)};
 }
 
 /* Of an angle's rest. */

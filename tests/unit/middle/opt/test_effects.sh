@@ -118,3 +118,20 @@ __global__ void k(int *p) { int a[3] = {p[0], p[1], p[2]}; int *last = a + 2; p[
 check "tail recursion becomes a loop" counts ' call ' 0 '
 __device__ int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }
 __global__ void k(int *p) { *p = gcd(p[0], p[1]); }'
+
+check "a shift is not clamped where ranges keep its count in bounds" counts 'select|umin' 0 '
+__global__ void k(int *p, unsigned *q, unsigned n) {
+    for (int i = 0; i < 32; i++) p[i] = p[i] >> i | 1 << threadIdx.x % 32;
+    q[0] = q[1] << (n & 31) | q[2] >> n % 32;
+    if (n < 32) q[3] <<= n;
+}'
+
+check "a rotation is one instruction, and a division by a shifted one is a shift" counts 'select|shl|udiv' 0 '
+__global__ void k(unsigned *p, int n) {
+    p[0] = p[1] << n | p[1] >> (32 - n);
+    p[2] = (p[3] >> n) + (p[3] << (8 * sizeof *p - n));
+    p[4] = p[5] / (1u << n);
+}'
+
+check "a double that cannot be NaN converts without a test" counts fcmp 0 '
+__global__ void k(int *p, double x) { p[0] = p[1] * 0.3 + 0.5; p[2] = floor(fmin(x, 100.0)); p[3] = 1000 * exp2(2.0) / 3; }'
