@@ -45,6 +45,10 @@ struct __barracuda_allocator {
     __BC_DEVICE __barracuda_heap_unit *__units() const { return (__barracuda_heap_unit *)(__header + 1); }
     __BC_DEVICE __barracuda_heap_gaps *__gaps() const { return (__barracuda_heap_gaps *)(__units() + __capacity()); }
     __BC_DEVICE _Count *__word_of(_Count place) const { return (_Count *)(__gaps() + 1) + place / 64; }
+    __BC_DEVICE bool __may_have_room(_Count length) const
+    {
+        return __read(&__gaps()->free_units) + __capacity() - __used() >= length;
+    }
 
     /* For a run that lies within one word. */
     static __BC_DEVICE _Count __bits_of_run(_Count start, _Count end)
@@ -102,11 +106,14 @@ struct __barracuda_allocator {
     /* Takes the first run that fits and starts between `from`, which is not past the used units, and `to`. */
     __device__ __noinline__ static _Count __search(__barracuda_allocator heap, _Count from, _Count to, _Count length)
     {
+        __builtin_lock_free();
         _Count __start = from, __end = from, __limit = heap.__used(); /* the units from start to end looked free */
         while (__start < to && __start + length <= heap.__capacity()) {
             if (__end - __start >= length || __end >= __limit) {
                 if (heap.__take(__start, __start + length, __limit))
                     return __start;
+                if (!heap.__may_have_room(length))
+                    break;
                 __end = __start;
                 __limit = heap.__used();
                 continue;
@@ -158,7 +165,7 @@ struct __barracuda_allocator {
 
     __BC_DEVICE _Count __find(_Count length) const
     {
-        if (__read(&__gaps()->free_units) + __capacity() - __used() < length)
+        if (!__may_have_room(length))
             return __nowhere;
         /* If the live blocks lie side by side, the next belongs right after them. Each thread gets another place. */
         _Count __wanted = __builtin_atomic_add(&__gaps()->wanted, length, 1), __place = __nowhere;
@@ -167,7 +174,7 @@ struct __barracuda_allocator {
         /* Few large blocks fit, so they can afford to compete for the first gap. */
         if (__place == __nowhere && length <= __capacity() / 256)
             __place = __find_small(length, __wanted);
-        if (__place == __nowhere)
+        if (__place == __nowhere && __may_have_room(length))
             __place = __search(*this, 0, __capacity(), length);
         if (__place == __nowhere)
             __builtin_atomic_sub(&__gaps()->wanted, length, 1);
@@ -177,6 +184,7 @@ struct __barracuda_allocator {
 
 extern "C" inline __noinline__ __device__ void *malloc(size_t size)
 {
+    __builtin_lock_free();
     const __barracuda_allocator __heap = {__barracuda_heap};
     if (!__barracuda_heap || size > __heap.__capacity() * sizeof(__barracuda_heap_unit))
         return nullptr;

@@ -203,6 +203,7 @@ static IrInst *lower_with_arguments(Emitter *e, const Expr *call, IrInst **argum
     case FORM_COUNT_WIDE: return emit_bit_count(e, (IrOp)info->detail, arguments[0]);
     case FORM_STOP: emit_stop(e, (IrOp)info->detail, NULL); return NULL;
     case FORM_FLUSHING: return emit_const(e, IR_I1, e->lowering->options.flushes_denormals);
+    case FORM_LOCK_FREE: e->b.fn->is_lock_free = true; return NULL;
     case FORM_FIRST: return arguments[0];
     case FORM_VARIADIC: return e->variadic_arguments ? e->variadic_arguments : refuse(e, call, "a variadic function");
     default: return lower_operation(e, call, arguments);

@@ -30,6 +30,7 @@ typedef enum {
     FORM_CLASSIFY,   /* the detail is a set of float classes */
     FORM_CONSTANT,   /* the detail is the result's bits */
     FORM_FLUSHING,   /* a constant that the options decide */
+    FORM_LOCK_FREE,  /* a promise about the calling function */
     FORM_STOP,       /* a terminator */
     FORM_FIRST,      /* the first argument */
     FORM_VARIADIC    /* the address of the arguments that matched `...` */

@@ -229,6 +229,7 @@ struct IrFunc {
     IrLinkage linkage;
     IrInlining inlining;
     bool is_kernel;
+    bool is_lock_free; /* it promises that its loops end whatever other threads do, so none of them is a wait */
     bool is_scheduled; /* the partners of each meeting run together, so its mask only serves debug information */
     uint32_t max_threads, min_blocks; /* __launch_bounds__, or 0 */
     IrType result;

@@ -399,6 +399,8 @@ static void parse_func_attributes(Parser *p, IrFunc *fn)
             fn->linkage = (IrLinkage)index;
         else if ((index = ir_scan_accept_any(s, ir_inlining_names)) >= 0)
             fn->inlining = (IrInlining)index;
+        else if (ir_scan_accept(s, "lock_free"))
+            fn->is_lock_free = true;
         else if (ir_scan_accept(s, "max_threads"))
             fn->max_threads = parse_u32(s);
         else if (ir_scan_accept(s, "min_blocks"))

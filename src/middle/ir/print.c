@@ -311,6 +311,8 @@ void ir_print_signature(Buffer *out, const IrFunc *fn)
         print_word(out, ir_linkage_names, fn->linkage);
     if (fn->inlining != IR_INLINE_AUTO)
         print_word(out, ir_inlining_names, fn->inlining);
+    if (fn->is_lock_free)
+        buffer_puts(out, " lock_free");
     if (fn->max_threads)
         buffer_printf(out, " max_threads %u", fn->max_threads);
     if (fn->min_blocks)

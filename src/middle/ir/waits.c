@@ -47,6 +47,8 @@ static bool may_start_wait(const IrInst *inst)
 
 static bool has_polls(const IrFunc *fn)
 {
+    if (fn->is_lock_free)
+        return false;
     IR_EACH_BLOCK(block, fn)
         IR_EACH_INST(inst, block)
             if (may_start_wait(inst))

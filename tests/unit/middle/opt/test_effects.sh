@@ -135,3 +135,6 @@ __global__ void k(unsigned *p, int n) {
 
 check "a double that cannot be NaN converts without a test" counts fcmp 0 '
 __global__ void k(int *p, double x) { p[0] = p[1] * 0.3 + 0.5; p[2] = floor(fmin(x, 100.0)); p[3] = 1000 * exp2(2.0) / 3; }'
+
+check "the heap waits for no thread, so malloc stays a call" counts 'call ptr @malloc' 1 '
+__global__ void k(void **p) { p[threadIdx.x] = malloc(threadIdx.x); }'
