@@ -115,7 +115,8 @@ Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, co
         result.tokens = pp_add_library(&pp, &program, &result.first_user_token);
     for (uint32_t i = 0; !options->library && i < program.count; i++)
         pp_emit(names, &result.tokens, program.items[i]);
-    if (options->library)
+    /* A library with no pieces is still being indexed, and must keep its names. */
+    if (options->library && options->library->piece_count)
         references_hide(names, result.tokens.items, result.first_user_token);
     result.dependencies = pp.dependencies;
     result.inclusions = pp.inclusions;
