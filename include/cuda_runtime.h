@@ -49,6 +49,30 @@ static inline cudaError_t cudaMemAdvise(const void *devPtr, size_t count, cudaMe
     return cudaMemAdvise(devPtr, count, advice, __barracudaOrdinalOf(location));
 }
 
+/* The forms that graphs had in CUDA 11. A failure has no node to blame, and nothing to log. */
+
+static inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph, cudaGraphNode_t *errorNode,
+                                               char *log, size_t logSize)
+{
+    if (errorNode)
+        *errorNode = 0;
+    if (log && logSize)
+        *log = 0;
+    return cudaGraphInstantiate(exec, graph, 0);
+}
+
+static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphNode_t *errorNode,
+                                              cudaGraphExecUpdateResult *result)
+{
+    cudaGraphExecUpdateResultInfo info;
+    cudaError_t error = cudaGraphExecUpdate(exec, graph, &info);
+    if (errorNode)
+        *errorNode = info.errorNode;
+    if (result)
+        *result = info.result;
+    return error;
+}
+
 /* Pointers of any type */
 
 template <class T> static inline cudaError_t cudaMalloc(T **devPtr, size_t size)
@@ -70,6 +94,18 @@ static inline cudaError_t cudaMallocManaged(T **devPtr, size_t size, unsigned fl
 template <class T> static inline cudaError_t cudaMallocAsync(T **devPtr, size_t size, cudaStream_t stream)
 {
     return ::cudaMallocAsync((void **)(void *)devPtr, size, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocFromPoolAsync(T **devPtr, size_t size, cudaMemPool_t memPool, cudaStream_t stream)
+{
+    return ::cudaMallocFromPoolAsync((void **)(void *)devPtr, size, memPool, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocAsync(T **devPtr, size_t size, cudaMemPool_t memPool, cudaStream_t stream)
+{
+    return ::cudaMallocFromPoolAsync((void **)(void *)devPtr, size, memPool, stream);
 }
 
 template <class T> static inline cudaError_t cudaMallocHost(T **ptr, size_t size, unsigned flags = 0)
@@ -133,6 +169,22 @@ static inline cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const T &symbol, 
                                                     cudaStream_t stream = 0)
 {
     return ::cudaMemcpyFromSymbolAsync(dst, (const void *)&symbol, count, offset, kind, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
+                                                         const cudaGraphNode_t *after, size_t afterCount, const T &symbol,
+                                                         const void *src, size_t count, size_t offset, cudaMemcpyKind kind)
+{
+    return ::cudaGraphAddMemcpyNodeToSymbol(node, graph, after, afterCount, (const void *)&symbol, src, count, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
+                                                           const cudaGraphNode_t *after, size_t afterCount, void *dst,
+                                                           const T &symbol, size_t count, size_t offset, cudaMemcpyKind kind)
+{
+    return ::cudaGraphAddMemcpyNodeFromSymbol(node, graph, after, afterCount, dst, (const void *)&symbol, count, offset, kind);
 }
 
 /* Kernels by name */

@@ -92,7 +92,7 @@ static void check_rocr(Arena *arena)
         report("untried", "ROCr", "%s", barracuda_last_error());
     } else {
         report("missing", "ROCr", "%s", barracuda_last_error());
-        advise("Install ROCm's hsa-rocr package, or your distribution's libhsa-runtime64-1.");
+        advise("Install ROCm's hsa-rocr package, version 6.0 or later. ROCM_PATH can say where it is.");
     }
 }
 
@@ -130,7 +130,7 @@ static BarracudaStatus launch_test(BarracudaDevice *device, const char *code_obj
     if (!status)
         status = barracuda_find_kernel(module, "mirror", &kernel);
     if (!status)
-        status = barracuda_allocate(device, TEST_VALUES * sizeof *values, &buffer);
+        status = barracuda_allocate_host(device, TEST_VALUES * sizeof *values, &buffer);
     if (!status)
         status = barracuda_launch(kernel, &launch, arguments);
     return status ? status : barracuda_copy(device, values, buffer, TEST_VALUES * sizeof *values);

@@ -182,7 +182,8 @@ static void weigh_calls(Reader *r)
         evidence->calls_device_function |=
             map_get(&r->device_functions, callee->id) && !map_get(&r->device_functions, caller->id) && !is_thunk;
         Tally *tally = &tallies[caller->id];
-        tally->configurations += name_is(callee, "__barracudaPushLaunch");
+        tally->configurations +=
+            name_is(callee, "__barracudaPushLaunch") || name_is(callee, "__barracudaPushLaunch_per_thread");
         tally->launches +=
             map_get(&r->stubs, callee->id) || (name_is(callee, "__barracudaLaunch") && !map_get(&r->stubs, caller->id));
         tally->indirect_calls += r->calls.items[i].is_indirect;

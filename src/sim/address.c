@@ -43,6 +43,8 @@ static inline uint8_t *in_scratch(const Search *search, unsigned lane, uint32_t 
 
 static bool is_lost_on_bus(const Search *search, const Region *region)
 {
+    if (region->access & SIM_WITHOUT_ATOMICS)
+        return isa_has(search->step->inst->op, ISA_ATOMIC);
     return region->access & SIM_ACROSS_BUS && search->wave->launch->processor->generation == GFX11 &&
            !memory_crosses_bus(search->step->inst->op);
 }

@@ -13,6 +13,12 @@ typedef struct Running {
     struct Running *next;
 } Running;
 
+/* Code that is no longer mapped, but that a running dispatch may be in. */
+typedef struct Retired {
+    struct Retired *next;
+    Code *code;
+} Retired;
+
 struct Sim {
     IsaDecoder decoder;
     unsigned threads;
@@ -21,6 +27,7 @@ struct Sim {
     pthread_cond_t dispatch_ended;
     Regions regions;
     Running *running;
+    Retired *retired;
 };
 
 Sim *sim_create(const Processor *processor, unsigned threads)
@@ -51,6 +58,14 @@ void sim_set_processor(Sim *sim, const Processor *processor)
     isa_decoder_init(&sim->decoder, processor);
 }
 
+static void free_retired(Sim *sim)
+{
+    for (Retired *retired; !sim->running && (retired = sim->retired); free(retired)) {
+        sim->retired = retired->next;
+        code_destroy(retired->code);
+    }
+}
+
 void sim_destroy(Sim *sim)
 {
     if (!sim)
@@ -64,16 +79,23 @@ void sim_destroy(Sim *sim)
     free(sim);
 }
 
+/* The lock is held. */
+static bool insert(Sim *sim, Region region)
+{
+    if (region.access & SIM_EXECUTE &&
+        !(region.code = code_create(&sim->decoder, region.range.start, region.bytes, region.range.size)))
+        return false;
+    if (ranges_insert(&sim->regions, &region, sizeof region))
+        return true;
+    code_destroy(region.code);
+    return false;
+}
+
 bool sim_map_at(Sim *sim, uint64_t address, void *bytes, size_t size, unsigned access)
 {
-    Region region = {{address, size}, bytes, access, NULL};
-    if (access & SIM_EXECUTE && !(region.code = code_create(&sim->decoder, address, bytes, size)))
-        return false;
     pthread_mutex_lock(&sim->lock);
-    bool is_mapped = ranges_insert(&sim->regions, &region, sizeof region);
+    bool is_mapped = insert(sim, (Region){{address, size}, bytes, access, NULL});
     pthread_mutex_unlock(&sim->lock);
-    if (!is_mapped)
-        code_destroy(region.code);
     return is_mapped;
 }
 
@@ -104,10 +126,40 @@ bool sim_unmap(Sim *sim, void *base)
     return is_removed;
 }
 
+/* The lock is held. `old` gets what the region was. */
+static bool withdraw(Sim *sim, uint64_t address, Region *old)
+{
+    const Region *region = regions_find(&sim->regions, address);
+    if (!region)
+        return false;
+    *old = *region;
+    Retired *retired = old->code ? malloc(sizeof *retired) : NULL;
+    if ((old->code && !retired) || !ranges_remove(&sim->regions, address)) {
+        free(retired);
+        return false;
+    }
+    if (retired) {
+        *retired = (Retired){sim->retired, old->code};
+        sim->retired = retired;
+        free_retired(sim);
+    }
+    return true;
+}
+
+bool sim_protect(Sim *sim, uint64_t address, unsigned access)
+{
+    Region old;
+    pthread_mutex_lock(&sim->lock);
+    bool is_changed = withdraw(sim, address, &old) && insert(sim, (Region){old.range, old.bytes, access, NULL});
+    pthread_mutex_unlock(&sim->lock);
+    return is_changed;
+}
+
 bool sim_withdraw(Sim *sim, uint64_t address)
 {
+    Region old;
     pthread_mutex_lock(&sim->lock);
-    bool is_removed = ranges_remove(&sim->regions, address);
+    bool is_removed = withdraw(sim, address, &old);
     pthread_mutex_unlock(&sim->lock);
     return is_removed;
 }
@@ -153,6 +205,7 @@ SimStatus sim_run_in_order(Sim *sim, const SimDispatch *dispatch, TaskOrder orde
     pthread_mutex_lock(&sim->lock);
     unlist(sim, &running);
     ranges_clear(&running.regions);
+    free_retired(sim);
     pthread_cond_broadcast(&sim->dispatch_ended);
     pthread_mutex_unlock(&sim->lock);
     return status;

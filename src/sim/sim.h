@@ -27,8 +27,9 @@ enum {
     SIM_READ = 1,
     SIM_WRITE = 2,
     SIM_EXECUTE = 4,
-    SIM_JOINS_NEXT = 8, /* an access may run on into the next region, as from page to page */
-    SIM_ACROSS_BUS = 16 /* an atomic that PCIe cannot carry, and that GFX11 may therefore drop, is a fault */
+    SIM_JOINS_NEXT = 8,       /* an access may run on into the next region, as from page to page */
+    SIM_WITHOUT_ATOMICS = 16, /* any atomic is a fault */
+    SIM_ACROSS_BUS = 32       /* an atomic that PCIe cannot carry, and that GFX11 may therefore drop, is a fault */
 };
 enum { SIM_MAX_SCRATCH_BYTES = 256 << 10 };
 
@@ -71,7 +72,9 @@ bool sim_map_at(Sim *sim, uint64_t address, void *bytes, size_t size, unsigned a
 /* Waits for the dispatches that can reach the region, so that the caller may then free it. Fails if none starts here.
  */
 bool sim_unmap(Sim *sim, void *base);
-/* Unmaps a region that is not executable, without waiting: running dispatches keep it for as long as sim_can_reach. */
+/* Changes the access of the region that starts here, for later dispatches. Those decode its code afresh. */
+bool sim_protect(Sim *sim, uint64_t address, unsigned access);
+/* Unmaps a region without waiting: running dispatches keep it for as long as sim_can_reach. */
 bool sim_withdraw(Sim *sim, uint64_t address);
 bool sim_can_reach(Sim *sim, uint64_t address);
 

@@ -1,6 +1,7 @@
 /* What the headers of libcudart put around their declarations. */
 #ifndef __BARRACUDA_API_H__
 #define __BARRACUDA_API_H__
+#include "per_thread.h"
 
 #ifdef __cplusplus
 #define __BC_DEFAULT(value) = value

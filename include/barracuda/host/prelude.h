@@ -41,7 +41,11 @@ __attribute__((returns_twice, noinline)) static inline void __barracuda_on_host(
 struct __barracuda_device_functions;
 
 /* What stands between <<< and >>>, under a name that reads well in messages. */
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+extern "C" int __launch_configuration(dim3, dim3, size_t, cudaStream_t) __asm__("__barracudaPushLaunch_per_thread");
+#else
 extern "C" int __launch_configuration(dim3, dim3, size_t, cudaStream_t) __asm__("__barracudaPushLaunch");
+#endif
 extern "C" int __launch_configuration(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0);
 
 /* barracuda adds this table to the assembly text. */

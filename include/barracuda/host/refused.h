@@ -2,17 +2,10 @@
 #ifndef __BARRACUDA_REFUSED_H__
 #define __BARRACUDA_REFUSED_H__
 #ifndef __CUDA_ARCH__
-#define __BC_NO_GRAPHS _Pragma("GCC error \"barracuda does not support CUDA graphs\"") int
 #define __BC_NO_IPC _Pragma("GCC error \"barracuda does not support sharing between processes (IPC)\"") int
-#define __BC_NO_MAPPING _Pragma("GCC error \"barracuda does not support virtual memory management\"") int
 
-#define cudaGraph_t __BC_NO_GRAPHS
-#define cudaGraphExec_t __BC_NO_GRAPHS
-#define CUgraph __BC_NO_GRAPHS
-#define CUgraphExec __BC_NO_GRAPHS
 #define cudaIpcMemHandle_t __BC_NO_IPC
 #define cudaIpcEventHandle_t __BC_NO_IPC
 #define CUipcMemHandle __BC_NO_IPC
-#define CUmemGenericAllocationHandle __BC_NO_MAPPING
 #endif
 #endif

@@ -18,6 +18,12 @@ static void register_kernels(void)
         __barracudaRegisterKernel(blas_image, (const void *)&kernel_names[i], kernel_names[i]);
 }
 
+/* The runtime may outlive a shared library that holds this one. */
+__attribute__((destructor(102))) static void unregister_kernels(void)
+{
+    __barracudaUnregister(blas_image);
+}
+
 cublasStatus_t blas_launch(BlasKernel kernel, int64_t blocks, int64_t batch_count, cudaStream_t stream, void *job)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -4,17 +4,11 @@ $(BLAS_OBJECTS): STRICT += -fPIC -fvisibility=hidden
 
 all: $(BUILD)/lib/libcublas.a $(BUILD)/lib/libcublasLt.a
 
-# Some releases of ROCr know GFX12's processors but not gfx12-generic.
 $(BUILD)/obj/cublas.hsaco: $(wildcard src/libraries/cublas/*.cu* src/libraries/cublas/*.def) src/libraries/cublas/jobs.h $(BUILD)/bin/barracuda
-	$(EMULATOR) $(BUILD)/bin/barracuda --amdgpu-bin --offload-arch=gfx11-generic,gfx1200,gfx1201 src/libraries/cublas/kernels.cu -o $@
+	$(EMULATOR) $(BUILD)/bin/barracuda --amdgpu-bin --offload-arch=gfx11-generic,gfx12-generic src/libraries/cublas/kernels.cu -o $@
 
 $(BUILD)/obj/cublas_image.c: $(BUILD)/obj/cublas.hsaco
-	@{ echo "static const union { unsigned char bytes[$$(wc -c <$<)]; long long alignment; } image = {{"; \
-	   od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; \
-	   echo '}}; const unsigned char *const blas_image = image.bytes;'; } >$@
-
-$(BUILD)/obj/cublas_image.o: $(BUILD)/obj/cublas_image.c
-	$(CC) $(STRICT) -fPIC -fvisibility=hidden -c $< -o $@
+	@$(call embed,blas_image)
 
 $(BUILD)/obj/libcublas.o: $(BLAS_OBJECTS) $(BUILD)/obj/cublas_image.o
 	$(LD) -r $^ -o $@

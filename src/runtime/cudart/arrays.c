@@ -1,3 +1,4 @@
+/* arrays.c - making arrays and mipmaps, and copying rows to and from them. */
 #include "runtime/cudart/arrays.h"
 
 #include "runtime/cudart/handles.h"
@@ -28,8 +29,9 @@ static cudaError_t find(const HandleKind *kind, const void *handle, void *copy, 
 
 static void *keep(const HandleKind *kind, const void *object, size_t size)
 {
-    void *copy = malloc(size);
-    return copy ? handle_create(kind, memcpy(copy, object, size)) : NULL;
+    Context *context;
+    void *copy = context_open(&context) ? NULL : malloc(size);
+    return copy ? handle_create(kind, memcpy(copy, object, size), context) : NULL;
 }
 
 cudaError_t array_find(cudaArray_const_t handle, Array *array)
@@ -99,7 +101,7 @@ struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, e
 cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc, struct cudaExtent extent,
                               unsigned flags)
 {
-    return finish(create_array(array, desc, extent, flags, false));
+    return create_array(array, desc, extent, flags, false);
 }
 
 cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc, size_t width, size_t height,
@@ -110,7 +112,7 @@ cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDe
 
 cudaError_t cudaFreeArray(cudaArray_t array)
 {
-    return finish(array ? destroy_array(array, false) : context_check());
+    return array ? destroy_array(array, false) : context_check();
 }
 
 cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *desc, struct cudaExtent *extent, unsigned *flags,
@@ -119,7 +121,7 @@ cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *desc, struct cudaExte
     Array found;
     cudaError_t error = array_find(array, &found);
     if (error)
-        return finish(error);
+        return error;
     if (desc)
         *desc = found.format;
     if (extent)
@@ -131,7 +133,7 @@ cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *desc, struct cudaExte
 
 cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *desc, cudaArray_const_t array)
 {
-    return desc ? cudaArrayGetInfo(desc, NULL, NULL, (cudaArray_t)array) : finish(cudaErrorInvalidValue);
+    return desc ? cudaArrayGetInfo(desc, NULL, NULL, (cudaArray_t)array) : cudaErrorInvalidValue;
 }
 
 static size_t shrunk(size_t side, unsigned level)
@@ -143,7 +145,7 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray, const
                                      struct cudaExtent extent, unsigned numLevels, unsigned flags)
 {
     if (!mipmappedArray || !is_valid_shape(extent, flags))
-        return finish(cudaErrorInvalidValue);
+        return cudaErrorInvalidValue;
     bool has_layers = flags & (cudaArrayLayered | cudaArrayCubemap);
     unsigned count = MIN(MAX(numLevels, 1), bit_length(extent.width | extent.height | (has_layers ? 0 : extent.depth)));
     Mipmap mipmap = {.count = 0};
@@ -157,7 +159,7 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray, const
     if (!error && (*mipmappedArray = keep(&mipmap_kind, &mipmap, sizeof mipmap)))
         return cudaSuccess;
     destroy_levels(&mipmap);
-    return finish(error ? error : cudaErrorMemoryAllocation);
+    return error ? error : cudaErrorMemoryAllocation;
 }
 
 cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray, cudaMipmappedArray_const_t mipmappedArray,
@@ -166,7 +168,7 @@ cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray, cudaMipmappedArr
     Mipmap mipmap;
     cudaError_t error = mipmap_find(mipmappedArray, &mipmap);
     if (error || !levelArray || level >= mipmap.count)
-        return finish(error ? error : cudaErrorInvalidValue);
+        return error ? error : cudaErrorInvalidValue;
     *levelArray = mipmap.levels[level];
     return cudaSuccess;
 }
@@ -176,9 +178,9 @@ cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmappedArray)
     Mipmap mipmap;
     cudaError_t error = mipmappedArray ? mipmap_find(mipmappedArray, &mipmap) : context_check();
     if (error || !mipmappedArray)
-        return finish(error);
+        return error;
     handle_destroy(&mipmap_kind, mipmappedArray);
-    return finish(destroy_levels(&mipmap));
+    return destroy_levels(&mipmap);
 }
 
 /* A place in an array, where x counts bytes. Without an array, the transfer's own side stands. */
@@ -209,10 +211,13 @@ static cudaError_t aim(TransferSide *side, Corner corner, const Transfer *transf
 
 static cudaError_t copy(Transfer transfer, Corner to, Corner from, bool is_linear, enum cudaMemcpyKind kind, When when)
 {
+    if ((to.array && kind == cudaMemcpyDeviceToHost) || (from.array && kind == cudaMemcpyHostToDevice) ||
+        kind == cudaMemcpyHostToHost)
+        return cudaErrorInvalidMemcpyDirection;
     cudaError_t error = aim(&transfer.to, to, &transfer, is_linear);
     if (error || (error = aim(&transfer.from, from, &transfer, is_linear)))
-        return finish(error);
-    return finish(transfer_copy(transfer, kind, when));
+        return error;
+    return transfer_copy(transfer, kind, when);
 }
 
 cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count,

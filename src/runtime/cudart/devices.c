@@ -1,19 +1,32 @@
-/* The runtime API's calls on the device as a whole. A process has one device, whose ordinal is 0. */
+/* The runtime API's calls on devices as a whole. */
 #include "cuda_profiler_api.h"
 #include "runtime/cudart/arrays.h"
+#include "runtime/cudart/graph/capture.h"
+#include "runtime/cudart/pools.h"
 
-enum { CONSTANT_BYTES = 64 << 10, REGISTERS_PER_BLOCK = 64 << 10, ALLOCATION_ALIGNMENT = 256 };
+#include <stdlib.h>
+
+enum { CONSTANT_BYTES = 64 << 10, REGISTERS_PER_BLOCK = 64 << 10, ALLOCATION_ALIGNMENT = 256, MAX_FETCH_BYTES = 128 };
 
 /* What the device lacks, or what is not known of it, is zero. */
-static void fill_properties(struct cudaDeviceProp *properties, const BarracudaDeviceInfo *info)
+static void fill_properties(struct cudaDeviceProp *properties, const Platform *platform, unsigned ordinal)
 {
+    Backend *backend = platform->backend;
+    const DeviceFacts *facts = &backend->facts[ordinal];
     int waves = SIMDS_PER_WGP * MAX_WAVES_PER_SIMD;
-    int registers = SIMDS_PER_WGP * WAVE_LANES * (int)processor_named(info->processor)->vgprs_per_simd;
+    int registers = SIMDS_PER_WGP * WAVE_LANES * (int)backend->calls->processor(backend, ordinal)->vgprs_per_simd;
     *properties = (struct cudaDeviceProp){.major = COMPUTE_MAJOR,
                                           .minor = COMPUTE_MINOR,
-                                          .multiProcessorCount = multiprocessor_count(info),
+                                          .multiProcessorCount = (int)wgp_count(facts),
                                           .warpSize = WAVE_LANES,
-                                          .clockRate = (int)info->clock_khz,
+                                          .clockRate = (int)facts->clock_khz,
+                                          .memoryClockRate = (int)facts->memory_clock_khz,
+                                          .memoryBusWidth = (int)facts->bus_bits,
+                                          .l2CacheSize = (int)facts->l2_bytes,
+                                          .integrated = facts->is_integrated,
+                                          .pciDomainID = (int)facts->pci_domain,
+                                          .pciBusID = (int)facts->pci_bus,
+                                          .pciDeviceID = (int)facts->pci_device,
                                           .maxThreadsPerBlock = MAX_BLOCK_THREADS,
                                           .maxThreadsDim = {MAX_BLOCK_THREADS, MAX_BLOCK_THREADS, MAX_BLOCK_DEPTH},
                                           .maxGridSize = {INT32_MAX, MAX_GRID_YZ, MAX_GRID_YZ},
@@ -24,7 +37,7 @@ static void fill_properties(struct cudaDeviceProp *properties, const BarracudaDe
                                           .sharedMemPerBlock = DEFAULT_SHARED_BYTES,
                                           .sharedMemPerBlockOptin = MAX_LDS_BYTES,
                                           .sharedMemPerMultiprocessor = LDS_BYTES_PER_WGP,
-                                          .totalGlobalMem = info->memory_bytes,
+                                          .totalGlobalMem = facts->memory_bytes,
                                           .totalConstMem = CONSTANT_BYTES,
                                           .memPitch = INT32_MAX,
                                           .globalL1CacheSupported = 1,
@@ -32,7 +45,7 @@ static void fill_properties(struct cudaDeviceProp *properties, const BarracudaDe
                                           .unifiedAddressing = 1,
                                           .canMapHostMemory = 1,
                                           .hostRegisterSupported = 1,
-                                          .canUseHostPointerForRegisteredMem = info->kind == BARRACUDA_DEVICE_SIMULATOR,
+                                          .canUseHostPointerForRegisteredMem = backend->keeps_host_addresses,
                                           .managedMemory = 1,
                                           .concurrentManagedAccess = 1,
                                           .directManagedMemAccessFromHost = 1,
@@ -50,86 +63,120 @@ static void fill_properties(struct cudaDeviceProp *properties, const BarracudaDe
                                           .textureAlignment = ALLOCATION_ALIGNMENT,
                                           .texturePitchAlignment = ALLOCATION_ALIGNMENT,
                                           .surfaceAlignment = ALLOCATION_ALIGNMENT};
-    memcpy(properties->name, info->name, sizeof info->name);
+    platform_name_device(platform, ordinal, properties->name, sizeof properties->name);
+    memcpy(properties->uuid.bytes, facts->uuid, sizeof facts->uuid);
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 {
-    BarracudaDevice *opened;
-    BarracudaDeviceInfo info;
-    cudaError_t error = prop ? context_check_ordinal(device) : cudaErrorInvalidValue;
-    if (!error && !(error = context_open(&opened)) && !(error = error_from(barracuda_describe(opened, &info))))
-        fill_properties(prop, &info);
-    return finish(error);
+    Platform *platform;
+    cudaError_t error = prop ? context_platform_with(device, &platform) : cudaErrorInvalidValue;
+    if (!error)
+        fill_properties(prop, platform, (unsigned)device);
+    return error;
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
 {
-    struct cudaDeviceProp properties = {.major = 0};
-    cudaError_t error = cudaGetDeviceProperties(value ? &properties : NULL, device);
-    if (error || !value)
+    Platform *platform;
+    struct cudaDeviceProp properties;
+    cudaError_t error = value ? context_platform_with(device, &platform) : cudaErrorInvalidValue;
+    if (error)
         return error;
-    switch ((int)attr) {
-#define __BC_ATTRIBUTE(number, name, driver_name, field) \
-    case number:                                         \
-        *value = (int)properties.field;                  \
-        return cudaSuccess;
+    fill_properties(&properties, platform, (unsigned)device);
+    const struct {
+        int attribute;
+        size_t value;
+    } answers[] = {
+#define __BC_ATTRIBUTE(number, name, driver_name, answer) {number, (size_t)(answer)},
 #include "barracuda/common/device_attributes.h"
 #undef __BC_ATTRIBUTE
-    default: return finish(cudaErrorInvalidValue);
+    };
+    for (size_t i = 0; i < COUNT_OF(answers); i++) {
+        if (answers[i].attribute == (int)attr) {
+            *value = (int)answers[i].value;
+            return cudaSuccess;
+        }
     }
-}
-
-/* Answers a question whose answer is known, if there is a device to ask. */
-static cudaError_t answer(int *place, int value, int ordinal)
-{
-    cudaError_t error = place ? context_check_ordinal(ordinal) : cudaErrorInvalidValue;
-    if (place)
-        *place = error ? 0 : value;
-    return finish(error);
+    return cudaErrorInvalidValue;
 }
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
-    return answer(count, 1, 0);
+    Platform *platform;
+    if (!count)
+        return cudaErrorInvalidValue;
+    cudaError_t error = context_platform_with(0, &platform);
+    *count = error ? 0 : (int)platform->backend->device_count;
+    return error;
 }
 
 cudaError_t cudaGetDevice(int *device)
 {
-    return answer(device, 0, 0);
+    if (!device)
+        return cudaErrorInvalidValue;
+    *device = context_current().ordinal;
+    return context_check_ordinal(*device);
 }
 
+/* The devices differ in nothing that a program could ask for but their size, and the first is the largest. */
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
 {
-    return answer(prop ? device : NULL, 0, 0);
+    if (!device || !prop)
+        return cudaErrorInvalidValue;
+    *device = 0;
+    return context_check_ordinal(0);
 }
 
 cudaError_t cudaSetDevice(int device)
 {
-    return finish(context_check_ordinal(device));
+    Context *context;
+    cudaError_t error = context_open_ordinal(device, &context);
+    if (error)
+        return error;
+    context_pop();
+    return context_push(context_primary(device));
 }
 
-cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice)
+cudaError_t cudaDeviceGetPCIBusId(char *pciBusId, int len, int device)
 {
-    return answer(canAccessPeer, 0, device ? device : peerDevice);
+    Platform *platform;
+    cudaError_t error = pciBusId && len > 0 ? context_platform_with(device, &platform) : cudaErrorInvalidValue;
+    if (error)
+        return error;
+    const DeviceFacts *facts = &platform->backend->facts[device];
+    int length =
+        snprintf(pciBusId, (size_t)len, "%04X:%02X:%02X.0", facts->pci_domain, facts->pci_bus, facts->pci_device);
+    return length < len ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-/* No ordinal names another device. */
-cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags)
+/* The forms are domain:bus:device and bus:device, and either may end in .function. */
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *pciBusId)
 {
-    (void)peerDevice;
-    return finish(flags ? cudaErrorInvalidValue : cudaErrorInvalidDevice);
-}
-
-cudaError_t cudaDeviceDisablePeerAccess(int peerDevice)
-{
-    return finish(peerDevice ? cudaErrorInvalidDevice : cudaErrorPeerAccessNotEnabled);
+    Platform *platform;
+    unsigned long numbers[3] = {0};
+    cudaError_t error = device && pciBusId ? context_platform_with(0, &platform) : cudaErrorInvalidValue;
+    if (error)
+        return error;
+    char *end = (char *)pciBusId;
+    for (size_t i = 0; i < COUNT_OF(numbers) && (!i || *end++ == ':'); i++) {
+        memmove(numbers, numbers + 1, 2 * sizeof *numbers);
+        numbers[2] = strtoul(end, &end, 16);
+    }
+    for (unsigned i = 0; i < platform->backend->device_count; i++) {
+        const DeviceFacts *facts = &platform->backend->facts[i];
+        if (facts->pci_domain == numbers[0] && facts->pci_bus == numbers[1] && facts->pci_device == numbers[2]) {
+            *device = (int)i;
+            return cudaSuccess;
+        }
+    }
+    return cudaErrorInvalidDevice;
 }
 
 cudaError_t cudaRuntimeGetVersion(int *runtimeVersion)
 {
     if (!runtimeVersion)
-        return finish(cudaErrorInvalidValue);
+        return cudaErrorInvalidValue;
     *runtimeVersion = CUDART_VERSION;
     return cudaSuccess;
 }
@@ -139,110 +186,126 @@ cudaError_t cudaDriverGetVersion(int *driverVersion)
     return cudaRuntimeGetVersion(driverVersion);
 }
 
-static cudaError_t prefer(Preference which, unsigned value, bool is_valid)
-{
-    cudaError_t error = is_valid ? context_check() : cudaErrorInvalidValue;
-    if (!error)
-        context_set_preference(which, value);
-    return finish(error);
-}
-
 cudaError_t cudaSetDeviceFlags(unsigned flags)
 {
+    Context *context;
     unsigned schedule = flags & cudaDeviceScheduleMask;
     bool is_known = flags <= (cudaDeviceScheduleMask | cudaDeviceMapHost | cudaDeviceLmemResizeToMax);
-    return prefer(PREFERENCE_DEVICE_FLAGS, flags, is_known && (!schedule || is_power_of_two(schedule)));
+    cudaError_t error =
+        is_known && (!schedule || is_power_of_two(schedule)) ? context_enter(&context) : cudaErrorInvalidValue;
+    if (!error)
+        context_set_hint(context, HINT_DEVICE_FLAGS, flags);
+    return error;
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned *flags)
 {
-    if (!flags)
-        return finish(cudaErrorInvalidValue);
-    *flags = (unsigned)context_preference(PREFERENCE_DEVICE_FLAGS) | cudaDeviceMapHost;
-    return finish(context_check());
+    Context *context;
+    cudaError_t error = flags ? context_enter(&context) : cudaErrorInvalidValue;
+    if (!error)
+        *flags = (unsigned)context_hint(context, HINT_DEVICE_FLAGS) | cudaDeviceMapHost;
+    return error;
 }
 
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig)
 {
-    return prefer(PREFERENCE_CACHE, cacheConfig, (unsigned)cacheConfig <= cudaFuncCachePreferEqual);
+    Context *context;
+    cudaError_t error =
+        (unsigned)cacheConfig <= cudaFuncCachePreferEqual ? context_enter(&context) : cudaErrorInvalidValue;
+    if (!error)
+        context_set_hint(context, HINT_CACHE, cacheConfig);
+    return error;
 }
 
 cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *cacheConfig)
 {
-    if (!cacheConfig)
-        return finish(cudaErrorInvalidValue);
-    *cacheConfig = (enum cudaFuncCache)context_preference(PREFERENCE_CACHE);
-    return finish(context_check());
+    Context *context;
+    cudaError_t error = cacheConfig ? context_enter(&context) : cudaErrorInvalidValue;
+    if (!error)
+        *cacheConfig = (enum cudaFuncCache)context_hint(context, HINT_CACHE);
+    return error;
 }
 
 /* Banks are always four bytes wide, as on NVIDIA's current GPUs. */
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
 {
-    return finish((unsigned)config <= cudaSharedMemBankSizeEightByte ? context_check() : cudaErrorInvalidValue);
+    return (unsigned)config <= cudaSharedMemBankSizeEightByte ? context_check() : cudaErrorInvalidValue;
 }
 
 cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config)
 {
     if (!config)
-        return finish(cudaErrorInvalidValue);
+        return cudaErrorInvalidValue;
     *config = cudaSharedMemBankSizeFourByte;
-    return finish(context_check());
-}
-
-static cudaError_t refuse_limit(enum cudaLimit limit)
-{
-    return finish((unsigned)limit <= cudaLimitPersistingL2CacheSize ? cudaErrorUnsupportedLimit
-                                                                    : cudaErrorInvalidValue);
+    return context_check();
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
 {
-    BarracudaDevice *device;
-    cudaError_t error = value ? context_enter(&device) : cudaErrorInvalidValue;
+    Context *context;
+    cudaError_t error = value ? context_enter(&context) : cudaErrorInvalidValue;
     if (error)
-        return finish(error);
+        return error;
     switch (limit) {
-    case cudaLimitStackSize: *value = device_stack_bytes(device); return cudaSuccess;
-    case cudaLimitPrintfFifoSize: *value = output_capacity(&device->output); return cudaSuccess;
-    case cudaLimitMallocHeapSize: *value = device_heap_bytes(device); return cudaSuccess;
-    default: return refuse_limit(limit);
+    case cudaLimitStackSize: *value = device_stack_bytes(context->device); break;
+    case cudaLimitPrintfFifoSize: *value = output_capacity(&context->device->output); break;
+    case cudaLimitMallocHeapSize: *value = device_heap_bytes(context->device); break;
+    case cudaLimitDevRuntimeSyncDepth: *value = context_hint(context, HINT_SYNC_DEPTH); break;
+    case cudaLimitDevRuntimePendingLaunchCount: *value = context_hint(context, HINT_PENDING_LAUNCHES); break;
+    case cudaLimitMaxL2FetchGranularity: *value = context_hint(context, HINT_FETCH_BYTES); break;
+    case cudaLimitPersistingL2CacheSize: *value = 0; break;
+    default: return cudaErrorInvalidValue;
     }
+    return cudaSuccess;
 }
 
+/* No part of the cache can be set aside, and CUDA clamps that limit to what can. */
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
-    BarracudaDevice *device;
-    cudaError_t error = context_enter(&device);
+    Context *context;
+    cudaError_t error = context_enter(&context);
     if (error)
-        return finish(error);
+        return error;
     switch (limit) {
-    case cudaLimitStackSize: return finish(error_from(device_set_stack_bytes(device, value)));
-    case cudaLimitPrintfFifoSize: return finish(error_from(output_set_capacity(&device->output, value)));
-    case cudaLimitMallocHeapSize: return finish(error_from(device_set_heap_bytes(device, value)));
-    default: return refuse_limit(limit);
+    case cudaLimitStackSize: return error_from(device_set_stack_bytes(context->device, value));
+    case cudaLimitPrintfFifoSize: return error_from(output_set_capacity(&context->device->output, value));
+    case cudaLimitMallocHeapSize: return error_from(device_set_heap_bytes(context->device, value));
+    case cudaLimitDevRuntimeSyncDepth: context_set_hint(context, HINT_SYNC_DEPTH, value); break;
+    case cudaLimitDevRuntimePendingLaunchCount: context_set_hint(context, HINT_PENDING_LAUNCHES, value); break;
+    case cudaLimitMaxL2FetchGranularity:
+        if (value > MAX_FETCH_BYTES)
+            return cudaErrorInvalidValue;
+        context_set_hint(context, HINT_FETCH_BYTES, value);
+        break;
+    case cudaLimitPersistingL2CacheSize: break;
+    default: return cudaErrorInvalidValue;
     }
+    return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSynchronize(void)
 {
-    BarracudaDevice *device;
-    cudaError_t error = context_open(&device);
-    return finish(error ? error : error_from(barracuda_wait(device)));
+    Context *context;
+    cudaError_t error = context_open(&context);
+    if (error || (error = capture_forbid_waiting(context)) || (error = error_from(streams_wait(context->device))))
+        return error;
+    pools_settle(context);
+    return cudaSuccess;
 }
 
 cudaError_t cudaDeviceReset(void)
 {
-    return finish(context_reset());
+    return context_reset(context_current().ordinal);
 }
 
 cudaError_t cudaProfilerStart(void)
 {
-    return finish(context_check());
+    return context_check();
 }
 
 cudaError_t cudaProfilerStop(void)
 {
-    return finish(context_check());
+    return context_check();
 }
 
 cudaError_t cudaThreadSynchronize(void)

@@ -1,13 +1,16 @@
-/* driver_api.h - the driver API is a thin layer over the runtime API. All its contexts share the one device. */
+/* driver_api.h - most of the driver API is the runtime API with other names, and without its implicit start. */
 #ifndef BARRACUDA_CUDART_DRIVER_API_H
 #define BARRACUDA_CUDART_DRIVER_API_H
 #include "cuda.h"
 #include "runtime/cudart/context.h"
 
-cudaError_t driver_begin(bool needs_context);
-CUresult driver_end(cudaError_t error);
+cudaError_t driver_check_init(void);
+cudaError_t driver_check_context(void);
+CUresult driver_result(cudaError_t error);
+/* The device of a live context, or cudaInvalidDeviceId. */
+int driver_ordinal_of(CUcontext context);
 
 /* These evaluate a call that gives a cudaError_t, if cuInit was called, or if there is also a current context. */
-#define AFTER_INIT(call) driver_end(driver_begin(false) ? driver_begin(false) : (call))
-#define IN_CONTEXT(call) driver_end(driver_begin(true) ? driver_begin(true) : (call))
+#define AFTER_INIT(call) driver_result(driver_check_init() ? driver_check_init() : (call))
+#define IN_CONTEXT(call) driver_result(driver_check_context() ? driver_check_context() : (call))
 #endif

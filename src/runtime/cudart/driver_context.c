@@ -1,88 +1,65 @@
-/* The driver API's devices and contexts. */
+/* driver_context.c - the driver API's devices and contexts.
+ *
+ * A device has one Context. What cuCtxCreate makes is another name for it, which owns the memory that is allocated
+ * while it is current. The Context is reset when its last name goes. */
 #include "runtime/cudart/driver_api.h"
+#include "runtime/cudart/handles.h"
 
-enum { MAX_CONTEXT_DEPTH = 64 };
-
-/* A context is only a name: the address of a byte here. Names are reused as late as possible. */
-enum { CONTEXT_NAMES = 4096, PRIMARY = 0 };
+#include <stdlib.h>
 
 static struct {
     pthread_mutex_t lock;
-    bool is_initialised;
-    bool is_live[CONTEXT_NAMES];
-    unsigned live_count, primary_references, last_name;
-} contexts = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    unsigned created_counts[MAX_DEVICES], primary_references[MAX_DEVICES];
+} names = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static THREAD_LOCAL struct {
-    CUcontext items[MAX_CONTEXT_DEPTH];
-    unsigned depth;
-} stack;
+/* Its object is the device's ordinal. */
+static const HandleKind context_kind = {free};
 
-static CUcontext context_named(unsigned name)
+static bool is_primary_live(int ordinal)
 {
-    return (CUcontext)(void *)&contexts.is_live[name];
+    pthread_mutex_lock(&names.lock);
+    bool is_retained = names.primary_references[ordinal] > 0;
+    pthread_mutex_unlock(&names.lock);
+    return is_retained || context_is_used_by_runtime(ordinal);
 }
 
-static uintptr_t name_of(CUcontext context)
+int driver_ordinal_of(CUcontext context)
 {
-    return (uintptr_t)context - (uintptr_t)contexts.is_live;
+    uintptr_t primary = (uintptr_t)context - (uintptr_t)context_primary(0).name;
+    if (primary < MAX_DEVICES)
+        return is_primary_live((int)primary) ? (int)primary : cudaInvalidDeviceId;
+    const int *ordinal = handle_object(&context_kind, context);
+    return ordinal ? *ordinal : cudaInvalidDeviceId;
 }
 
-static bool is_held_locked(uintptr_t name)
+cudaError_t driver_check_init(void)
 {
-    return name == PRIMARY ? contexts.primary_references > 0 : name < CONTEXT_NAMES && contexts.is_live[name];
+    return context_has_started() && !context_is_inherited() ? cudaSuccess : cudaErrorInitializationError;
 }
 
-static bool is_live(CUcontext context)
+cudaError_t driver_check_context(void)
 {
-    uintptr_t name = name_of(context);
-    pthread_mutex_lock(&contexts.lock);
-    bool is_held = is_held_locked(name);
-    pthread_mutex_unlock(&contexts.lock);
-    return is_held || (name == PRIMARY && context_is_used_by_runtime());
-}
-
-/* The runtime API makes the primary context current in a thread that has none. */
-static CUcontext current(void)
-{
-    return stack.depth ? stack.items[stack.depth - 1] : context_is_bound_here() ? context_named(PRIMARY) : NULL;
-}
-
-cudaError_t driver_begin(bool needs_context)
-{
-    context_begin_driver_call();
-    pthread_mutex_lock(&contexts.lock);
-    bool is_initialised = contexts.is_initialised;
-    pthread_mutex_unlock(&contexts.lock);
-    if (!is_initialised && !context_is_used_by_runtime())
-        return cudaErrorInitializationError;
-    if (!needs_context)
-        return cudaSuccess;
-    return !current() ? cudaErrorDeviceUninitialized : is_live(current()) ? cudaSuccess : cudaErrorContextIsDestroyed;
+    cudaError_t error = driver_check_init();
+    if (error || !context_current().name)
+        return error ? error : cudaErrorDeviceUninitialized;
+    return driver_ordinal_of(context_current().name) < 0 ? cudaErrorContextIsDestroyed : cudaSuccess;
 }
 
 /* The two APIs give the same number to each error that both have. */
-CUresult driver_end(cudaError_t error)
+CUresult driver_result(cudaError_t error)
 {
     const char *name;
-    context_end_driver_call();
     return cuGetErrorName((CUresult)error, &name) ? CUDA_ERROR_INVALID_VALUE : (CUresult)error;
 }
 
 CUresult cuInit(unsigned flags)
 {
-    context_begin_driver_call();
-    cudaError_t error = flags ? cudaErrorInvalidValue : context_check_ordinal(0);
-    pthread_mutex_lock(&contexts.lock);
-    contexts.is_initialised |= !error;
-    pthread_mutex_unlock(&contexts.lock);
-    return driver_end(error);
+    return driver_result(flags ? cudaErrorInvalidValue : context_check_ordinal(0));
 }
 
 CUresult cuDriverGetVersion(int *driverVersion)
 {
-    context_begin_driver_call();
-    return driver_end(cudaDriverGetVersion(driverVersion));
+    return driver_result(cudaDriverGetVersion(driverVersion));
 }
 
 CUresult cuDeviceGetCount(int *count)
@@ -92,7 +69,20 @@ CUresult cuDeviceGetCount(int *count)
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal)
 {
-    return AFTER_INIT(ordinal ? cudaErrorInvalidDevice : cudaGetDevice(device));
+    CUresult result = AFTER_INIT(device ? context_check_ordinal(ordinal) : cudaErrorInvalidValue);
+    if (!result && device)
+        *device = ordinal;
+    return result;
+}
+
+CUresult cuDeviceGetPCIBusId(char *pciBusId, int len, CUdevice dev)
+{
+    return AFTER_INIT(cudaDeviceGetPCIBusId(pciBusId, len, dev));
+}
+
+CUresult cuDeviceGetByPCIBusId(CUdevice *dev, const char *pciBusId)
+{
+    return AFTER_INIT(cudaDeviceGetByPCIBusId(dev, pciBusId));
 }
 
 CUresult cuDeviceGetName(char *name, int len, CUdevice dev)
@@ -131,79 +121,83 @@ CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice dev, CUdevice peerDe
 
 static cudaError_t push(CUcontext context)
 {
-    if (!is_live(context))
-        return cudaErrorDeviceUninitialized;
-    if (stack.depth == MAX_CONTEXT_DEPTH)
-        return cudaErrorMemoryAllocation;
-    stack.items[stack.depth++] = context;
-    return cudaSuccess;
+    int ordinal = driver_ordinal_of(context);
+    return ordinal < 0 ? cudaErrorDeviceUninitialized : context_push((Current){context, ordinal});
 }
 
 static cudaError_t pop(CUcontext *context)
 {
+    CUcontext popped = context_current().name;
     if (context)
-        *context = current();
-    if (stack.depth)
-        stack.depth--;
-    else if (context_is_bound_here())
-        context_unbind();
-    else
-        return cudaErrorDeviceUninitialized;
-    return cudaSuccess;
+        *context = popped;
+    context_pop();
+    return popped ? cudaSuccess : cudaErrorDeviceUninitialized;
 }
 
 static cudaError_t replace(CUcontext context)
 {
-    if (context && !is_live(context))
+    if (context && driver_ordinal_of(context) < 0)
         return cudaErrorDeviceUninitialized;
-    pop(NULL);
+    context_pop();
     return context ? push(context) : cudaSuccess;
+}
+
+static void add_name(unsigned *count)
+{
+    pthread_mutex_lock(&names.lock);
+    ++*count;
+    pthread_mutex_unlock(&names.lock);
+}
+
+static cudaError_t drop_name(unsigned *count, int ordinal)
+{
+    pthread_mutex_lock(&names.lock);
+    bool was_held = *count > 0;
+    *count -= was_held;
+    bool is_last = !names.created_counts[ordinal] && !names.primary_references[ordinal];
+    pthread_mutex_unlock(&names.lock);
+    if (!was_held)
+        return cudaErrorDeviceUninitialized;
+    return is_last && !context_is_used_by_runtime(ordinal) ? context_reset(ordinal) : cudaSuccess;
+}
+
+static bool is_owned_by(const Region *region, const void *context)
+{
+    return region->label.context == context;
+}
+
+static cudaError_t destroy(CUcontext context)
+{
+    const int *found = handle_object(&context_kind, context);
+    if (!found)
+        return context ? cudaErrorDeviceUninitialized : cudaErrorInvalidValue;
+    int ordinal = *found;
+    const Context *device = context_if_open(ordinal);
+    if (device) {
+        context_wait_for(memory_users(device->memory, &(Block){.device = (unsigned)ordinal}));
+        memory_remove_each(device->memory, is_owned_by, context);
+    }
+    if (context == context_current().name)
+        context_pop();
+    handle_destroy(&context_kind, context);
+    return drop_name(&names.created_counts[ordinal], ordinal);
 }
 
 static cudaError_t create(CUcontext *context, unsigned flags, CUdevice device)
 {
     cudaError_t error = context ? context_check_ordinal(device) : cudaErrorInvalidValue;
-    if (error || (error = cudaSetDeviceFlags(flags)))
+    if (error)
         return error;
-    pthread_mutex_lock(&contexts.lock);
-    bool has_room = contexts.live_count < CONTEXT_NAMES - 1 && stack.depth < MAX_CONTEXT_DEPTH;
-    if (has_room) {
-        do
-            contexts.last_name = contexts.last_name % (CONTEXT_NAMES - 1) + 1;
-        while (contexts.is_live[contexts.last_name]);
-        contexts.is_live[contexts.last_name] = true;
-        contexts.live_count++;
-        *context = context_named(contexts.last_name);
-    }
-    pthread_mutex_unlock(&contexts.lock);
-    return has_room ? push(*context) : cudaErrorMemoryAllocation;
-}
-
-/* What the contexts allocated goes when the last of them does. */
-static cudaError_t release(uintptr_t name)
-{
-    pthread_mutex_lock(&contexts.lock);
-    bool is_held = is_held_locked(name);
-    if (is_held && name == PRIMARY) {
-        contexts.primary_references--;
-    } else if (is_held) {
-        contexts.is_live[name] = false;
-        contexts.live_count--;
-    }
-    bool is_last = !contexts.live_count && !contexts.primary_references;
-    pthread_mutex_unlock(&contexts.lock);
-    if (!is_held)
-        return cudaErrorDeviceUninitialized;
-    return is_last && !context_is_used_by_runtime() ? context_reset() : cudaSuccess;
-}
-
-static cudaError_t destroy(CUcontext context)
-{
-    if (!context || name_of(context) == PRIMARY)
-        return context ? cudaErrorDeviceUninitialized : cudaErrorInvalidValue;
-    if (context == current())
-        pop(NULL);
-    return release(name_of(context));
+    int *ordinal = malloc(sizeof *ordinal);
+    if (!ordinal)
+        return cudaErrorMemoryAllocation;
+    *ordinal = device;
+    if (!(*context = handle_create(&context_kind, ordinal, NULL)))
+        return cudaErrorMemoryAllocation;
+    add_name(&names.created_counts[device]);
+    if ((error = push(*context)) || (error = cudaSetDeviceFlags(flags)))
+        destroy(*context);
+    return error;
 }
 
 static cudaError_t retain_primary(CUcontext *context, CUdevice device)
@@ -211,11 +205,21 @@ static cudaError_t retain_primary(CUcontext *context, CUdevice device)
     cudaError_t error = context ? context_check_ordinal(device) : cudaErrorInvalidValue;
     if (error)
         return error;
-    pthread_mutex_lock(&contexts.lock);
-    contexts.primary_references++;
-    pthread_mutex_unlock(&contexts.lock);
-    *context = context_named(PRIMARY);
+    add_name(&names.primary_references[device]);
+    *context = context_primary(device).name;
     return cudaSuccess;
+}
+
+static cudaError_t release_primary(CUdevice device)
+{
+    cudaError_t error = context_check_ordinal(device);
+    return error ? error : drop_name(&names.primary_references[device], device);
+}
+
+static cudaError_t reset_primary(CUdevice device)
+{
+    cudaError_t error = context_check_ordinal(device);
+    return error ? error : context_reset(device);
 }
 
 CUresult cuCtxCreate(CUcontext *ctx, unsigned flags, CUdevice dev)
@@ -231,7 +235,7 @@ CUresult cuCtxDestroy(CUcontext ctx)
 CUresult cuCtxGetCurrent(CUcontext *ctx)
 {
     if (ctx)
-        *ctx = current();
+        *ctx = context_current().name;
     return AFTER_INIT(ctx ? cudaSuccess : cudaErrorInvalidValue);
 }
 
@@ -257,7 +261,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *ctx, CUdevice dev)
 
 CUresult cuDevicePrimaryCtxRelease(CUdevice dev)
 {
-    return AFTER_INIT(dev ? cudaErrorInvalidDevice : release(PRIMARY));
+    return AFTER_INIT(release_primary(dev));
 }
 
 CUresult cuCtxGetDevice(CUdevice *device)
@@ -278,4 +282,29 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value)
 CUresult cuCtxSynchronize(void)
 {
     return IN_CONTEXT(cudaDeviceSynchronize());
+}
+
+CUresult cuDevicePrimaryCtxReset(CUdevice dev)
+{
+    return AFTER_INIT(reset_primary(dev));
+}
+
+CUresult cuCtxGetCacheConfig(CUfunc_cache *config)
+{
+    return IN_CONTEXT(cudaDeviceGetCacheConfig((enum cudaFuncCache *)(void *)config));
+}
+
+CUresult cuCtxSetCacheConfig(CUfunc_cache config)
+{
+    return IN_CONTEXT(cudaDeviceSetCacheConfig((enum cudaFuncCache)config));
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags)
+{
+    return IN_CONTEXT(cudaDeviceEnablePeerAccess(driver_ordinal_of(peer), flags));
+}
+
+CUresult cuCtxDisablePeerAccess(CUcontext peer)
+{
+    return IN_CONTEXT(cudaDeviceDisablePeerAccess(driver_ordinal_of(peer)));
 }

@@ -60,13 +60,13 @@ CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream stream)
 
 static cudaError_t get_range(CUdeviceptr *base, size_t *size, CUdeviceptr pointer)
 {
-    BarracudaDevice *device;
+    Context *context;
     Region region;
-    cudaError_t error = context_enter(&device);
-    if (error || !memory_find(&device->memory, pointer_to(pointer), 1, &region))
+    cudaError_t error = context_enter(&context);
+    if (error || !memory_find(context->memory, pointer_to(pointer), 1, &region))
         return error ? error : cudaErrorSymbolNotFound;
     if (base)
-        *base = region.start;
+        *base = region.range.start;
     if (size)
         *size = region.block.size;
     return cudaSuccess;
@@ -262,4 +262,22 @@ CUresult cuMemsetD2D16Async(CUdeviceptr dst, size_t pitch, unsigned short value,
 CUresult cuMemsetD2D32Async(CUdeviceptr dst, size_t pitch, unsigned value, size_t width, size_t height, CUstream stream)
 {
     return IN_CONTEXT(fill_rows(dst, pitch, value, sizeof value, width, height, IN_STREAM(stream)));
+}
+
+CUresult cuMemcpyPeer(CUdeviceptr dst, CUcontext dstContext, CUdeviceptr src, CUcontext srcContext, size_t byteCount)
+{
+    return IN_CONTEXT(cudaMemcpyPeer(pointer_to(dst), driver_ordinal_of(dstContext), pointer_to(src),
+                                     driver_ordinal_of(srcContext), byteCount));
+}
+
+CUresult cuMemcpyPeerAsync(CUdeviceptr dst, CUcontext dstContext, CUdeviceptr src, CUcontext srcContext,
+                           size_t byteCount, CUstream stream)
+{
+    return IN_CONTEXT(cudaMemcpyPeerAsync(pointer_to(dst), driver_ordinal_of(dstContext), pointer_to(src),
+                                          driver_ordinal_of(srcContext), byteCount, stream));
+}
+
+CUresult cuMemPrefetchAsync(CUdeviceptr dptr, size_t count, CUdevice dstDevice, CUstream stream)
+{
+    return IN_CONTEXT(cudaMemPrefetchAsync(pointer_to(dptr), count, dstDevice, stream));
 }

@@ -9,7 +9,13 @@
 typedef struct {
     Function function;
     CUfunction handle;
+    /* What the old launch calls have set. */
+    BarracudaLaunch launch;
+    char *parameters;
+    size_t parameter_bytes;
 } ModuleKernel;
+
+enum { MAX_OLD_PARAMETER_BYTES = 4096 };
 
 typedef struct {
     BarracudaModule *loaded;
@@ -17,25 +23,27 @@ typedef struct {
 } Module;
 
 /* A function is part of its module. */
-static void keep_function(void *function)
-{
-    (void)function;
-}
+static const HandleKind function_kind = {handle_keep_object};
 
-static const HandleKind function_kind = {keep_function};
+Function *function_of_handle(const void *handle)
+{
+    return handle_object(&function_kind, handle);
+}
 
 static void destroy_module(void *object)
 {
     Module *module = object;
-    for (uint32_t i = 0; i < module->loaded->object.kernel_count; i++)
+    for (uint32_t i = 0; i < module->loaded->object.kernel_count; i++) {
         handle_destroy(&function_kind, module->kernels[i].handle);
+        free(module->kernels[i].parameters);
+    }
     barracuda_unload(module->loaded);
     free(module);
 }
 
 static const HandleKind module_kind = {destroy_module};
 
-static cudaError_t adopt(BarracudaModule *loaded, CUmodule *handle)
+static cudaError_t adopt(Context *context, BarracudaModule *loaded, CUmodule *handle)
 {
     uint32_t count = loaded->object.kernel_count;
     Module *module = calloc(1, sizeof *module + count * sizeof(ModuleKernel));
@@ -45,24 +53,25 @@ static cudaError_t adopt(BarracudaModule *loaded, CUmodule *handle)
     }
     module->loaded = loaded;
     for (uint32_t i = 0; i < count; i++) {
-        module->kernels[i].function = function_for(&loaded->kernels[i]);
-        module->kernels[i].handle = handle_create(&function_kind, &module->kernels[i].function);
+        ModuleKernel *kernel = &module->kernels[i];
+        kernel->handle = handle_create(&function_kind, &kernel->function, NULL);
+        kernel->function = function_for(&loaded->kernels[i], kernel->handle, NULL);
     }
-    *handle = handle_create(&module_kind, module);
+    *handle = handle_create(&module_kind, module, context);
     return *handle ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 /* From a file, or else from memory. */
 static cudaError_t load(CUmodule *handle, const char *path, const void *image)
 {
-    BarracudaDevice *device;
+    Context *context;
     BarracudaModule *loaded;
-    cudaError_t error = handle && (path || image) ? context_enter(&device) : cudaErrorInvalidValue;
+    cudaError_t error = handle && (path || image) ? context_enter(&context) : cudaErrorInvalidValue;
     if (error)
         return error;
-    error = error_from(path ? barracuda_load_file(device, path, &loaded)
-                            : barracuda_load(device, image, bundle_size(image), &loaded));
-    return error ? error : adopt(loaded, handle);
+    error = error_from(path ? barracuda_load_file(context->device, path, &loaded)
+                            : barracuda_load(context->device, image, bundle_size(image), &loaded));
+    return error ? error : adopt(context, loaded, handle);
 }
 
 static cudaError_t get_function(CUfunction *function, CUmodule handle, const char *name)
@@ -128,10 +137,10 @@ CUresult cuModuleGetGlobal(CUdeviceptr *dptr, size_t *bytes, CUmodule module, co
 /* Begins a driver call that acts on a function. */
 static cudaError_t begin_with(CUfunction handle, Function **function)
 {
-    cudaError_t error = driver_begin(true);
+    cudaError_t error = driver_check_context();
     if (error || (error = context_check()))
         return error;
-    *function = handle_object(&function_kind, handle);
+    *function = function_of_handle(handle);
     return *function ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
@@ -158,14 +167,14 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attrib, CUfunction 
 {
     Function *found;
     cudaError_t error = begin_with(function, &found);
-    return driver_end(error ? error : get_attribute(found, attrib, value));
+    return driver_result(error ? error : get_attribute(found, attrib, value));
 }
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attrib, int value)
 {
     Function *found;
     cudaError_t error = begin_with(function, &found);
-    return driver_end(error ? error : function_set_attribute(found, (int)attrib, value));
+    return driver_result(error ? error : function_set_attribute(found, (int)attrib, value));
 }
 
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction function, int blockSize,
@@ -173,7 +182,7 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction 
 {
     Function *found;
     cudaError_t error = begin_with(function, &found);
-    return driver_end(error ? error : function_occupancy(found, blockSize, dynamicSMemSize, numBlocks));
+    return driver_result(error ? error : function_occupancy(found, blockSize, dynamicSMemSize, numBlocks));
 }
 
 static size_t ask_program(int block_threads, void *function)
@@ -190,23 +199,7 @@ CUresult cuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, CUfu
     if (blockSizeToDynamicSMemSize)
         need = (SharedNeed){ask_program, (void *)&blockSizeToDynamicSMemSize};
     cudaError_t error = begin_with(function, &found);
-    return driver_end(error ? error : function_best_block(found, need, blockSizeLimit, minGridSize, blockSize));
-}
-
-/* `extra` is a list of keys, each followed by its value. */
-static cudaError_t read_extra(void **extra, KernelCall *call)
-{
-    for (; extra && *extra != CU_LAUNCH_PARAM_END; extra += 2) {
-        if (call->each || !extra[1])
-            return cudaErrorInvalidValue;
-        if (*extra == CU_LAUNCH_PARAM_BUFFER_POINTER)
-            call->packed = extra[1];
-        else if (*extra == CU_LAUNCH_PARAM_BUFFER_SIZE)
-            call->size = *(const size_t *)extra[1];
-        else
-            return cudaErrorInvalidValue;
-    }
-    return call->size && !call->packed ? cudaErrorInvalidValue : cudaSuccess;
+    return driver_result(error ? error : function_best_block(found, need, blockSizeLimit, minGridSize, blockSize));
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
@@ -217,9 +210,9 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridDimX, unsigned gridDim
     KernelCall call = {.each = kernelParams};
     Function *found;
     cudaError_t error = begin_with(function, &found);
-    if (!error && !(error = read_extra(extra, &call)))
+    if (!error && !(error = call_read_extra(extra, &call)))
         error = function_launch(found, &launch, stream, call);
-    return driver_end(error);
+    return driver_result(error);
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
@@ -230,5 +223,93 @@ CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned gridDimX, unsig
     KernelCall call = {.each = kernelParams, .is_cooperative = true};
     Function *found;
     cudaError_t error = begin_with(function, &found);
-    return driver_end(error ? error : function_launch(found, &launch, stream, call));
+    return driver_result(error ? error : function_launch(found, &launch, stream, call));
+}
+
+/* Shared memory is not carved out of a cache here, so this hint has nothing to set. */
+CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config)
+{
+    Function *found;
+    bool is_valid = (unsigned)config <= CU_FUNC_CACHE_PREFER_EQUAL;
+    return driver_result(is_valid ? begin_with(function, &found) : cudaErrorInvalidValue);
+}
+
+/* The old calls build a launch up in its function. */
+static cudaError_t begin_old(CUfunction handle, ModuleKernel **kernel)
+{
+    Function *function = NULL;
+    cudaError_t error = begin_with(handle, &function);
+    *kernel = (ModuleKernel *)function;
+    if (!error && !(*kernel)->parameters && !((*kernel)->parameters = calloc(1, MAX_OLD_PARAMETER_BYTES)))
+        return cudaErrorMemoryAllocation;
+    return error;
+}
+
+CUresult cuFuncSetBlockShape(CUfunction function, int x, int y, int z)
+{
+    ModuleKernel *kernel;
+    cudaError_t error = x > 0 && y > 0 && z > 0 ? begin_old(function, &kernel) : cudaErrorInvalidValue;
+    if (!error)
+        memcpy(kernel->launch.block, (int[]){x, y, z}, sizeof kernel->launch.block);
+    return driver_result(error);
+}
+
+CUresult cuFuncSetSharedSize(CUfunction function, unsigned bytes)
+{
+    ModuleKernel *kernel;
+    cudaError_t error = begin_old(function, &kernel);
+    if (!error)
+        kernel->launch.shared_bytes = bytes;
+    return driver_result(error);
+}
+
+CUresult cuParamSetSize(CUfunction function, unsigned bytes)
+{
+    ModuleKernel *kernel;
+    cudaError_t error = bytes <= MAX_OLD_PARAMETER_BYTES ? begin_old(function, &kernel) : cudaErrorInvalidValue;
+    if (!error)
+        kernel->parameter_bytes = bytes;
+    return driver_result(error);
+}
+
+CUresult cuParamSetv(CUfunction function, int offset, void *value, unsigned bytes)
+{
+    ModuleKernel *kernel;
+    bool fits = value && offset >= 0 && (size_t)offset + bytes <= MAX_OLD_PARAMETER_BYTES;
+    cudaError_t error = fits ? begin_old(function, &kernel) : cudaErrorInvalidValue;
+    if (!error)
+        memcpy(kernel->parameters + offset, value, bytes);
+    return driver_result(error);
+}
+
+CUresult cuParamSeti(CUfunction function, int offset, unsigned value)
+{
+    return cuParamSetv(function, offset, &value, sizeof value);
+}
+
+CUresult cuParamSetf(CUfunction function, int offset, float value)
+{
+    return cuParamSetv(function, offset, &value, sizeof value);
+}
+
+CUresult cuLaunchGridAsync(CUfunction function, int width, int height, CUstream stream)
+{
+    ModuleKernel *kernel;
+    cudaError_t error = begin_old(function, &kernel);
+    if (error)
+        return driver_result(error);
+    BarracudaLaunch launch = kernel->launch;
+    memcpy(launch.grid, (int[]){width, height, 1}, sizeof launch.grid);
+    KernelCall call = {.packed = kernel->parameters, .size = kernel->parameter_bytes};
+    return driver_result(function_launch(&kernel->function, &launch, stream, call));
+}
+
+CUresult cuLaunchGrid(CUfunction function, int width, int height)
+{
+    return cuLaunchGridAsync(function, width, height, NULL);
+}
+
+CUresult cuLaunch(CUfunction function)
+{
+    return cuLaunchGrid(function, 1, 1);
 }

@@ -1,4 +1,4 @@
-/* The driver API's streams and events, which are the runtime API's. */
+/* The driver API's streams, events and graphs, which are the runtime API's. */
 #include "runtime/cudart/driver_api.h"
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags)
@@ -79,4 +79,73 @@ CUresult cuEventSynchronize(CUevent event)
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end)
 {
     return IN_CONTEXT(cudaEventElapsedTime(milliseconds, start, end));
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode)
+{
+    return IN_CONTEXT(cudaStreamBeginCapture(stream, (enum cudaStreamCaptureMode)mode));
+}
+
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)
+{
+    return IN_CONTEXT(cudaStreamEndCapture(stream, graph));
+}
+
+CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status)
+{
+    return IN_CONTEXT(cudaStreamIsCapturing(stream, (enum cudaStreamCaptureStatus *)(void *)status));
+}
+
+CUresult cuGraphCreate(CUgraph *graph, unsigned flags)
+{
+    return IN_CONTEXT(cudaGraphCreate(graph, flags));
+}
+
+CUresult cuGraphDestroy(CUgraph graph)
+{
+    return IN_CONTEXT(cudaGraphDestroy(graph));
+}
+
+CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count)
+{
+    return IN_CONTEXT(cudaGraphGetNodes(graph, nodes, count));
+}
+
+CUresult cuGraphAddEmptyNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after, size_t count)
+{
+    return IN_CONTEXT(cudaGraphAddEmptyNode(node, graph, after, count));
+}
+
+CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after, size_t count,
+                              const CUDA_KERNEL_NODE_PARAMS *params)
+{
+    if (!params)
+        return CUDA_ERROR_INVALID_VALUE;
+    struct cudaKernelNodeParams same = {params->func,
+                                        {params->gridDimX, params->gridDimY, params->gridDimZ},
+                                        {params->blockDimX, params->blockDimY, params->blockDimZ},
+                                        params->sharedMemBytes,
+                                        params->kernelParams,
+                                        params->extra};
+    return IN_CONTEXT(cudaGraphAddKernelNode(node, graph, after, count, &same));
+}
+
+CUresult cuGraphInstantiate(CUgraphExec *exec, CUgraph graph, unsigned long long flags)
+{
+    return IN_CONTEXT(cudaGraphInstantiate(exec, graph, flags));
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph, unsigned long long flags)
+{
+    return cuGraphInstantiate(exec, graph, flags);
+}
+
+CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream)
+{
+    return IN_CONTEXT(cudaGraphLaunch(exec, stream));
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec exec)
+{
+    return IN_CONTEXT(cudaGraphExecDestroy(exec));
 }

@@ -1,7 +1,6 @@
-/* The names and descriptions of both APIs' error codes. */
-#include "base/base.h"
+/* errors.c - both APIs' error codes: their names, their descriptions, and which of them each failure is. */
 #include "cuda.h"
-#include "cuda_runtime_api.h"
+#include "runtime/cudart/context.h"
 
 typedef struct {
     int value;
@@ -54,4 +53,51 @@ CUresult cuGetErrorString(CUresult error, const char **text)
     if (!result)
         *text = cudaGetErrorString((cudaError_t)error);
     return result;
+}
+
+static BarracudaStatus explained;
+
+static cudaError_t code_for(BarracudaStatus status)
+{
+    switch (status) {
+    case BARRACUDA_OK: return cudaSuccess;
+    case BARRACUDA_INVALID_ARGUMENT: return cudaErrorInvalidValue;
+    case BARRACUDA_OUT_OF_MEMORY: return cudaErrorMemoryAllocation;
+    case BARRACUDA_NO_DEVICE: return cudaErrorNoDevice;
+    case BARRACUDA_UNREADABLE_FILE: return cudaErrorFileNotFound;
+    case BARRACUDA_INVALID_CODE_OBJECT: return cudaErrorInvalidKernelImage;
+    case BARRACUDA_WRONG_PROCESSOR: return cudaErrorNoKernelImageForDevice;
+    case BARRACUDA_NOT_FOUND: return cudaErrorSymbolNotFound;
+    case BARRACUDA_INVALID_LAUNCH: return cudaErrorInvalidConfiguration;
+    case BARRACUDA_OUT_OF_RESOURCES: return cudaErrorLaunchOutOfResources;
+    case BARRACUDA_DRIVER_ERROR: return cudaErrorUnknown;
+    case BARRACUDA_ILLEGAL_ADDRESS:
+    case BARRACUDA_STACK_OVERFLOW: return cudaErrorIllegalAddress;
+    case BARRACUDA_MISALIGNED_ADDRESS: return cudaErrorMisalignedAddress;
+    case BARRACUDA_ILLEGAL_INSTRUCTION: return cudaErrorIllegalInstruction;
+    case BARRACUDA_ASSERTION_FAILED: return cudaErrorAssert;
+    case BARRACUDA_TRAP:
+    case BARRACUDA_LAUNCH_FAILED: return cudaErrorLaunchFailure;
+    }
+    return cudaErrorUnknown;
+}
+
+/* For these, CUDA's code alone does not tell the user what to do. */
+static bool needs_explanation(BarracudaStatus status)
+{
+    return status == BARRACUDA_NO_DEVICE || status == BARRACUDA_WRONG_PROCESSOR || status == BARRACUDA_DRIVER_ERROR ||
+           (is_kernel_failure(status) && status != BARRACUDA_ASSERTION_FAILED);
+}
+
+/* A failure that repeats is explained once. */
+cudaError_t error_from(BarracudaStatus status)
+{
+    if (needs_explanation(status) && __atomic_exchange_n(&explained, status, __ATOMIC_RELAXED) != status)
+        fprintf(stderr, "barracuda: %s\n", barracuda_last_error());
+    return code_for(status);
+}
+
+void error_explain_afresh(void)
+{
+    __atomic_store_n(&explained, BARRACUDA_OK, __ATOMIC_RELAXED);
 }

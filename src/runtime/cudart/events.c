@@ -1,25 +1,27 @@
-/* An event is the fence that was last recorded in it. */
+/* events.c - an event is the fence that was last recorded in it or, during a capture, a set of nodes. */
+#include "runtime/cudart/events.h"
+
+#include "runtime/cudart/graph/capture.h"
 #include "runtime/cudart/handles.h"
+#include "runtime/cudart/pools.h"
 #include "runtime/cudart/streams.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    Fence *fence; /* NULL until the first record */
+    const Context *context;
     bool is_timed;
+    Fence *fence; /* NULL until the first record */
+    CapturePoint captured;
 } Event;
 
 static pthread_mutex_t record_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void release_fence(Event *event)
+static void destroy_event(void *object)
 {
-    if (event->fence)
-        fence_release(event->fence);
-}
-
-static void destroy_event(void *event)
-{
-    release_fence(event);
+    Event *event = object;
+    fence_release(event->fence);
+    list_free(&event->captured.after);
     free(event);
 }
 
@@ -28,43 +30,88 @@ static const HandleKind event_kind = {destroy_event};
 static cudaError_t find_event(cudaEvent_t handle, Event **event)
 {
     cudaError_t error = context_check();
-    *event = handle_object(&event_kind, handle);
+    *event = error ? NULL : handle_object(&event_kind, handle);
     return error || *event ? error : cudaErrorInvalidResourceHandle;
 }
 
-/* The event as it is now, whatever is recorded later. The caller releases the fence, after a failure too. */
-static cudaError_t snapshot(cudaEvent_t handle, Event *copy)
+cudaError_t event_work(enum cudaGraphNodeType type, cudaEvent_t event, Work *work)
+{
+    *work = (Work){.type = type, .as.event = event};
+    return handle_object(&event_kind, event) ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+static void set_fence(Event *event, Fence *fence)
+{
+    pthread_mutex_lock(&record_lock);
+    SWAP(Fence *, event->fence, fence);
+    event->captured.capture_id = 0;
+    pthread_mutex_unlock(&record_lock);
+    fence_release(fence);
+}
+
+cudaError_t event_set_fence(cudaEvent_t handle, Fence *fence)
+{
+    Event *event = handle_object(&event_kind, handle);
+    if (event)
+        set_fence(event, fence);
+    else
+        fence_release(fence);
+    return event ? cudaSuccess : cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t event_get_fence(cudaEvent_t handle, Fence **fence)
+{
+    const Event *event = handle_object(&event_kind, handle);
+    pthread_mutex_lock(&record_lock);
+    *fence = event ? fence_retain(event->fence) : NULL;
+    pthread_mutex_unlock(&record_lock);
+    return event ? cudaSuccess : cudaErrorInvalidResourceHandle;
+}
+
+/* What the host can ask about: the event as it is now, whatever is recorded later. */
+typedef struct {
+    Fence *fence; /* the caller releases it */
+    Context *context;
+    bool is_timed;
+} Record;
+
+static cudaError_t latest_record(cudaEvent_t handle, Record *record)
 {
     Event *event;
     cudaError_t error = find_event(handle, &event);
-    *copy = (Event){NULL, false};
+    *record = (Record){NULL, NULL, false};
     if (error)
         return error;
     pthread_mutex_lock(&record_lock);
-    *copy = (Event){event->fence ? fence_retain(event->fence) : NULL, event->is_timed};
+    if (event->captured.capture_id)
+        error = capture_refuse_point(&event->captured);
+    else if (event->fence && (record->context = context_if_open((int)event->fence->device)))
+        record->fence = fence_retain(event->fence);
+    record->is_timed = event->is_timed;
     pthread_mutex_unlock(&record_lock);
-    return cudaSuccess;
+    return error;
 }
 
-static cudaError_t query(Fence *fence, double *time)
+static cudaError_t query(const Record *record)
 {
     bool is_passed;
-    cudaError_t error = error_from(fence_query(fence, &is_passed, time));
+    cudaError_t error = error_from(fence_query(record->context->device, record->fence, &is_passed));
     return error || is_passed ? error : cudaErrorNotReady;
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
 {
+    Context *context;
     bool is_valid = event && flags <= (cudaEventBlockingSync | cudaEventDisableTiming);
-    cudaError_t error = is_valid ? context_check() : cudaErrorInvalidValue;
+    cudaError_t error = is_valid ? context_enter(&context) : cudaErrorInvalidValue;
     if (error)
-        return finish(error);
+        return error;
     Event *created = malloc(sizeof *created);
     if (!created)
-        return finish(cudaErrorMemoryAllocation);
-    *created = (Event){NULL, !(flags & cudaEventDisableTiming)};
-    *event = handle_create(&event_kind, created);
-    return finish(*event ? cudaSuccess : cudaErrorMemoryAllocation);
+        return cudaErrorMemoryAllocation;
+    *created = (Event){.context = context, .is_timed = !(flags & cudaEventDisableTiming)};
+    *event = handle_create(&event_kind, created, context);
+    return *event ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event)
@@ -75,71 +122,90 @@ cudaError_t cudaEventCreate(cudaEvent_t *event)
 cudaError_t cudaEventDestroy(cudaEvent_t event)
 {
     cudaError_t error = context_check();
-    return finish(error || handle_destroy(&event_kind, event) ? error : cudaErrorInvalidResourceHandle);
+    return error || handle_destroy(&event_kind, event) ? error : cudaErrorInvalidResourceHandle;
+}
+
+/* An external record or wait becomes a node. Any other only shapes the graph. */
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
+{
+    Event *target;
+    CudaStream *found;
+    Fence *fence;
+    cudaError_t error = flags > cudaEventRecordExternal ? cudaErrorInvalidValue : find_event(event, &target);
+    if (error || (error = stream_enter(stream, &found)))
+        return error;
+    if (found->context != target->context)
+        return cudaErrorInvalidResourceHandle;
+    if (flags)
+        return stream_is_captured(found)
+                   ? capture_add(found, &(Work){.type = cudaGraphNodeTypeEventRecord, .as.event = event})
+                   : cudaErrorIllegalState;
+    if (stream_is_captured(found)) {
+        pthread_mutex_lock(&record_lock);
+        error = capture_mark(found, &target->captured);
+        pthread_mutex_unlock(&record_lock);
+    } else if (!(error = error_from(stream_submit(found->stream, (Submission){.signal = &fence})))) {
+        set_fence(target, fence);
+    }
+    return error;
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 {
-    Event *target;
-    Stream *queue;
-    Fence *fence;
-    cudaError_t error = find_event(event, &target);
-    if (error || (error = stream_enter(stream, &queue)) || (error = error_from(stream_signal(queue, &fence))))
-        return finish(error);
-    pthread_mutex_lock(&record_lock);
-    release_fence(target);
-    target->fence = fence;
-    pthread_mutex_unlock(&record_lock);
-    return cudaSuccess;
-}
-
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
-{
-    return flags ? finish(cudaErrorInvalidValue) : cudaEventRecord(event, stream);
-}
-
-cudaError_t cudaEventQuery(cudaEvent_t event)
-{
-    Event now;
-    double time;
-    cudaError_t error = snapshot(event, &now);
-    if (now.fence)
-        error = query(now.fence, &time);
-    release_fence(&now);
-    return finish(error);
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t event)
-{
-    Event now;
-    cudaError_t error = snapshot(event, &now);
-    if (now.fence)
-        error = error_from(fence_wait(now.fence));
-    release_fence(&now);
-    return finish(error);
+    return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
 {
-    Stream *queue;
-    Event now;
-    cudaError_t error = flags ? cudaErrorInvalidValue : stream_enter(stream, &queue);
-    if (error)
-        return finish(error);
-    error = snapshot(event, &now);
-    if (now.fence)
-        error = error_from(stream_await(queue, now.fence));
-    release_fence(&now);
-    return finish(error);
+    CudaStream *found;
+    Event *awaited;
+    Fence *fence = NULL;
+    cudaError_t error = flags > cudaEventWaitExternal ? cudaErrorInvalidValue : stream_enter(stream, &found);
+    if (error || (error = find_event(event, &awaited)))
+        return error;
+    if (flags)
+        return stream_is_captured(found)
+                   ? capture_add(found, &(Work){.type = cudaGraphNodeTypeWaitEvent, .as.event = event})
+                   : cudaErrorIllegalState;
+    pthread_mutex_lock(&record_lock);
+    if (awaited->captured.capture_id || (awaited->fence && stream_is_captured(found)))
+        error = capture_follow(found, &awaited->captured);
+    else
+        fence = fence_retain(awaited->fence);
+    pthread_mutex_unlock(&record_lock);
+    if (fence)
+        error = error_from(stream_submit(found->stream, (Submission){.wait = fence}));
+    fence_release(fence);
+    return error;
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event)
+{
+    Record record;
+    cudaError_t error = latest_record(event, &record);
+    if (record.fence)
+        error = query(&record);
+    fence_release(record.fence);
+    return error;
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event)
+{
+    Record record;
+    cudaError_t error = latest_record(event, &record);
+    if (record.fence && !(error = error_from(fence_wait(record.context->device, record.fence))))
+        pools_settle(record.context);
+    fence_release(record.fence);
+    return error;
 }
 
 static cudaError_t time_of(cudaEvent_t event, double *time)
 {
-    Event now;
-    cudaError_t error = snapshot(event, &now);
-    if (!error)
-        error = now.fence && now.is_timed ? query(now.fence, time) : cudaErrorInvalidResourceHandle;
-    release_fence(&now);
+    Record record;
+    cudaError_t error = latest_record(event, &record);
+    if (!error && !(error = record.fence && record.is_timed ? query(&record) : cudaErrorInvalidResourceHandle))
+        *time = record.fence->backend->calls->time_of(record.fence);
+    fence_release(record.fence);
     return error;
 }
 
@@ -149,5 +215,5 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
     cudaError_t error = ms ? time_of(start, &start_time) : cudaErrorInvalidValue;
     if (!error && !(error = time_of(end, &end_time)))
         *ms = (float)((end_time - start_time) * 1000);
-    return finish(error);
+    return error;
 }

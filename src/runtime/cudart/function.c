@@ -1,5 +1,9 @@
+/* function.c - launching a kernel by CUDA's rules, and its attributes and occupancy. */
 #include "runtime/cudart/function.h"
 
+#include "cuda.h"
+#include "runtime/cudart/references.h"
+#include "runtime/cudart/registry.h"
 #include "runtime/cudart/streams.h"
 
 static pthread_mutex_t settings_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -17,9 +21,20 @@ static int shared_bytes_left(const BarracudaKernel *kernel, uint32_t limit)
     return (int)(limit - MIN(kernel->code->descriptor.lds_bytes, limit));
 }
 
-Function function_for(const BarracudaKernel *kernel)
+Function function_for(const BarracudaKernel *kernel, const void *name, const bool *has_references)
 {
-    return (Function){kernel, shared_bytes_left(kernel, DEFAULT_SHARED_BYTES), cudaSharedmemCarveoutDefault};
+    return (Function){kernel, name, has_references, shared_bytes_left(kernel, DEFAULT_SHARED_BYTES),
+                      cudaSharedmemCarveoutDefault};
+}
+
+cudaError_t function_find(const void *name, Function **function)
+{
+    Context *context;
+    cudaError_t error = context_enter(&context);
+    if (!error && (error = registry_function(context, name, function)) == cudaErrorInvalidDeviceFunction &&
+        (*function = function_of_handle(name)))
+        return cudaSuccess;
+    return error;
 }
 
 static int resident_blocks(const Function *function, int block_threads, size_t shared_bytes)
@@ -29,36 +44,55 @@ static int resident_blocks(const Function *function, int block_threads, size_t s
     return (int)kernel_resident_blocks(function->kernel, (uint32_t)block_threads, shared_bytes);
 }
 
-static int multiprocessors_of(const Function *function)
+cudaError_t function_work(const Function *function, const BarracudaLaunch *launch, KernelCall call, Work *work)
 {
-    BarracudaDeviceInfo info = {.compute_units = 0};
-    barracuda_describe(function->kernel->module->device, &info);
-    return multiprocessor_count(&info);
-}
-
-/* A block that cannot be launched at all is left for the other checks to explain. */
-static bool is_resident_at_once(const Function *function, const BarracudaLaunch *launch)
-{
-    int threads = (int)(launch->block[0] * launch->block[1] * launch->block[2] & INT32_MAX);
-    int room = resident_blocks(function, threads, launch->shared_bytes) * multiprocessors_of(function);
-    return !room ||
-           saturating_add_product((size_t)launch->grid[0] * launch->grid[1], launch->grid[2], 0) <= (size_t)room;
-}
-
-cudaError_t function_launch(const Function *function, const BarracudaLaunch *launch, cudaStream_t stream,
-                            KernelCall call)
-{
-    Stream *queue;
-    cudaError_t error = stream_for(function->kernel->module->device, stream, &queue);
-    if (error)
-        return error;
+    const BarracudaKernel *kernel = function->kernel;
+    *work = (Work){.type = cudaGraphNodeTypeKernel,
+                   .ordinal = (int)kernel->module->device->ordinal,
+                   .as.kernel = {function->name, kernel->code, (unsigned)launch->shared_bytes}};
     if (launch->block[2] > MAX_BLOCK_DEPTH)
         return cudaErrorInvalidConfiguration;
-    if (launch->shared_bytes > (size_t)snapshot(function).max_dynamic_shared_bytes)
+    if (launch->shared_bytes && launch->shared_bytes > (size_t)snapshot(function).max_dynamic_shared_bytes)
         return cudaErrorInvalidValue;
-    if (call.is_cooperative && !is_resident_at_once(function, launch))
-        return cudaErrorCooperativeLaunchTooLarge;
-    return error_from(kernel_launch(function->kernel, queue, launch, call));
+    BarracudaStatus status = kernel_command(kernel, launch, call, &work->command);
+    if (status == BARRACUDA_OUT_OF_RESOURCES &&
+        launch->block[0] * launch->block[1] * launch->block[2] > kernel->code->max_block_threads)
+        return cudaErrorInvalidValue;
+    if (status || !call.is_cooperative || kernel_fits_at_once(kernel, launch))
+        return error_from(status);
+    command_release(work->command);
+    work->command = NULL;
+    return cudaErrorCooperativeLaunchTooLarge;
+}
+
+cudaError_t function_launch(const Function *function, const BarracudaLaunch *launch, cudaStream_t handle,
+                            KernelCall call)
+{
+    CudaStream *stream;
+    Work work;
+    cudaError_t error = stream_enter(handle, &stream);
+    if (!error && stream->context->device != function->kernel->module->device)
+        error = cudaErrorInvalidResourceHandle;
+    if (!error && function->has_references && __atomic_load_n(function->has_references, __ATOMIC_RELAXED))
+        error = references_refresh(stream->context);
+    if (error || (error = function_work(function, launch, call, &work)))
+        return error;
+    return stream_enqueue(stream, &work);
+}
+
+cudaError_t call_read_extra(void **extra, KernelCall *call)
+{
+    for (; extra && *extra != CU_LAUNCH_PARAM_END; extra += 2) {
+        if (call->each || !extra[1])
+            return cudaErrorInvalidValue;
+        if (*extra == CU_LAUNCH_PARAM_BUFFER_POINTER)
+            call->packed = extra[1];
+        else if (*extra == CU_LAUNCH_PARAM_BUFFER_SIZE)
+            call->size = *(const size_t *)extra[1];
+        else
+            return cudaErrorInvalidValue;
+    }
+    return call->size && !call->packed ? cudaErrorInvalidValue : cudaSuccess;
 }
 
 struct cudaFuncAttributes function_attributes(const Function *function)
@@ -110,7 +144,7 @@ cudaError_t function_best_block(const Function *function, SharedNeed need, int l
             best_threads = threads;
         }
     }
-    *grid = best_blocks * multiprocessors_of(function);
+    *grid = best_blocks * (int)wgp_count(device_facts(function->kernel->module->device));
     *block = best_threads;
     return cudaSuccess;
 }

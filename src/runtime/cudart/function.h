@@ -1,10 +1,12 @@
 /* function.h - a kernel with the settings that a program gives it, for both APIs. */
 #ifndef BARRACUDA_CUDART_FUNCTION_H
 #define BARRACUDA_CUDART_FUNCTION_H
-#include "runtime/cudart/context.h"
+#include "runtime/cudart/work.h"
 
 typedef struct {
     const BarracudaKernel *kernel;
+    const void *name;           /* what the program knows it by: a stub or a handle */
+    const bool *has_references; /* whether its file has bound a texture reference; may be NULL; atomic */
     int max_dynamic_shared_bytes, preferred_carveout;
 } Function;
 
@@ -14,7 +16,15 @@ typedef struct {
     void *data;
 } SharedNeed;
 
-Function function_for(const BarracudaKernel *kernel);
+Function function_for(const BarracudaKernel *kernel, const void *name, const bool *has_references);
+/* Finds a kernel of the current device, by its stub or by a handle of the driver API. */
+cudaError_t function_find(const void *name, Function **function);
+/* The second case of that. NULL if there is no such handle. */
+Function *function_of_handle(const void *handle);
+/* Checks a launch, and makes it into work. */
+cudaError_t function_work(const Function *function, const BarracudaLaunch *launch, KernelCall call, Work *work);
+/* Reads the driver API's other way to pass arguments: a list of keys, each followed by its value. */
+cudaError_t call_read_extra(void **extra, KernelCall *call);
 cudaError_t function_launch(const Function *function, const BarracudaLaunch *launch, cudaStream_t stream,
                             KernelCall call);
 struct cudaFuncAttributes function_attributes(const Function *function);

@@ -9,6 +9,7 @@
 typedef struct {
     const HandleKind *kind; /* NULL if the slot is free */
     void *object;
+    const void *owner;
     uint32_t uses, next_free;
 } Slot;
 
@@ -36,14 +37,14 @@ static void *handle_of(uint32_t index)
     return pointer_to((uint64_t)table.slots[index].uses << 32 | index);
 }
 
-void *handle_create(const HandleKind *kind, void *object)
+void *handle_create(const HandleKind *kind, void *object, const void *owner)
 {
     void *handle = NULL;
     pthread_mutex_lock(&table.lock);
     if (table.first_free < table.count || grow()) {
         uint32_t index = table.first_free;
         table.first_free = table.slots[index].next_free;
-        table.slots[index] = (Slot){kind, object, table.slots[index].uses + 1, 0};
+        table.slots[index] = (Slot){kind, object, owner, table.slots[index].uses + 1, 0};
         handle = handle_of(index);
     }
     pthread_mutex_unlock(&table.lock);
@@ -68,6 +69,15 @@ void *handle_object(const HandleKind *kind, const void *handle)
     return object;
 }
 
+void handle_set_owner(const HandleKind *kind, const void *handle, const void *owner)
+{
+    pthread_mutex_lock(&table.lock);
+    Slot *slot = find(kind, handle);
+    if (slot)
+        slot->owner = owner;
+    pthread_mutex_unlock(&table.lock);
+}
+
 /* A destructor may use the table, so it runs without the lock. */
 static void vacate(Slot *slot)
 {
@@ -90,11 +100,23 @@ bool handle_destroy(const HandleKind *kind, const void *handle)
     return is_live;
 }
 
-void handles_destroy_all(void)
+void handles_destroy_owned(const void *owner)
 {
     pthread_mutex_lock(&table.lock);
     for (uint32_t i = 0; i < table.count; i++)
-        if (table.slots[i].kind)
+        if (table.slots[i].kind && table.slots[i].owner == owner)
             vacate(&table.slots[i]);
     pthread_mutex_unlock(&table.lock);
+}
+
+void handles_close(void)
+{
+    free(table.slots);
+    table.slots = NULL;
+    table.count = table.first_free = 0;
+}
+
+void handle_keep_object(void *object)
+{
+    (void)object;
 }

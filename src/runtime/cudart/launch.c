@@ -1,7 +1,7 @@
 /* The runtime API's calls on kernels, and the launch syntax. */
 #include "barracuda/registration.h"
-#include "runtime/cudart/references.h"
-#include "runtime/cudart/registry.h"
+#include "runtime/cudart/function.h"
+#include "runtime/cudart/streams.h"
 
 #include <stdlib.h>
 
@@ -14,60 +14,57 @@ typedef struct Configuration {
 
 static THREAD_LOCAL Configuration *pending;
 
-static cudaError_t find_function(const void *stub, Function **function)
-{
-    BarracudaDevice *device;
-    cudaError_t error = context_enter(&device);
-    return error ? error : registry_function(device, stub, function);
-}
-
 static cudaError_t start(const void *stub, Configuration shape, KernelCall call)
 {
     BarracudaLaunch launch = {
         {shape.grid.x, shape.grid.y, shape.grid.z}, {shape.block.x, shape.block.y, shape.block.z}, shape.shared_bytes};
     Function *function;
-    cudaError_t error = find_function(stub, &function);
-    if (error || (error = references_refresh()))
-        return error;
-    return function_launch(function, &launch, shape.stream, call);
+    cudaError_t error = function_find(stub, &function);
+    return error ? error : function_launch(function, &launch, shape.stream, call);
 }
 
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem,
                              cudaStream_t stream)
 {
-    return finish(start(func, (Configuration){NULL, gridDim, blockDim, sharedMem, stream}, (KernelCall){.each = args}));
+    return start(func, (Configuration){NULL, gridDim, blockDim, sharedMem, stream}, (KernelCall){.each = args});
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem,
                                         cudaStream_t stream)
 {
     KernelCall call = {.each = args, .is_cooperative = true};
-    return finish(start(func, (Configuration){NULL, gridDim, blockDim, sharedMem, stream}, call));
+    return start(func, (Configuration){NULL, gridDim, blockDim, sharedMem, stream}, call);
 }
 
-/* There is one priority, to which any other is clamped. */
+/* There is one priority, to which any other is clamped. A kernel that may start early need not. */
+static bool changes_nothing(cudaLaunchAttributeID id)
+{
+    return id == cudaLaunchAttributeIgnore || id == cudaLaunchAttributePriority ||
+           id == cudaLaunchAttributeProgrammaticStreamSerialization;
+}
+
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
 {
     KernelCall call = {.each = args};
     if (!config || (config->numAttrs && !config->attrs))
-        return finish(cudaErrorInvalidValue);
+        return cudaErrorInvalidValue;
     for (unsigned i = 0; i < config->numAttrs; i++) {
         const cudaLaunchAttribute *attribute = &config->attrs[i];
         if (attribute->id == cudaLaunchAttributeCooperative)
             call.is_cooperative = attribute->val.cooperative != 0;
-        else if (attribute->id != cudaLaunchAttributeIgnore && attribute->id != cudaLaunchAttributePriority)
-            return finish(cudaErrorInvalidValue);
+        else if (!changes_nothing(attribute->id))
+            return cudaErrorInvalidValue;
     }
     Configuration shape = {NULL, config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream};
-    return finish(start(func, shape, call));
+    return start(func, shape, call);
 }
 
 int __barracudaPushLaunch(dim3 grid, dim3 block, size_t shared, cudaStream_t stream)
 {
     Configuration *configuration = malloc(sizeof *configuration);
     if (!configuration)
-        return (int)finish(cudaErrorMemoryAllocation);
-    *configuration = (Configuration){pending, grid, block, shared, stream};
+        return (int)context_record(cudaErrorMemoryAllocation);
+    *configuration = (Configuration){pending, grid, block, shared, stream_handle_meant(stream)};
     pending = configuration;
     return 0;
 }
@@ -76,28 +73,28 @@ void __barracudaLaunch(const void *stub, void **arguments)
 {
     Configuration *launch = pending;
     if (!launch) {
-        finish(cudaErrorMissingConfiguration);
+        context_record(cudaErrorMissingConfiguration);
         return;
     }
     pending = launch->outer;
-    finish(start(stub, *launch, (KernelCall){.each = arguments}));
+    context_record(start(stub, *launch, (KernelCall){.each = arguments}));
     free(launch);
 }
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func)
 {
     Function *function;
-    cudaError_t error = attr ? find_function(func, &function) : cudaErrorInvalidValue;
+    cudaError_t error = attr ? function_find(func, &function) : cudaErrorInvalidValue;
     if (!error)
         *attr = function_attributes(function);
-    return finish(error);
+    return error;
 }
 
 cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
 {
     Function *function;
-    cudaError_t error = find_function(func, &function);
-    return finish(error ? error : function_set_attribute(function, (int)attr, value));
+    cudaError_t error = function_find(func, &function);
+    return error ? error : function_set_attribute(function, (int)attr, value);
 }
 
 /* Shared memory is not carved out of a cache here, and its banks have one size: these two hints have nothing to set. */
@@ -105,37 +102,37 @@ cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheCon
 {
     Function *function;
     bool is_valid = (unsigned)cacheConfig <= cudaFuncCachePreferEqual;
-    return finish(is_valid ? find_function(func, &function) : cudaErrorInvalidValue);
+    return is_valid ? function_find(func, &function) : cudaErrorInvalidValue;
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void *func, enum cudaSharedMemConfig config)
 {
     Function *function;
     bool is_valid = (unsigned)config <= cudaSharedMemBankSizeEightByte;
-    return finish(is_valid ? find_function(func, &function) : cudaErrorInvalidValue);
+    return is_valid ? function_find(func, &function) : cudaErrorInvalidValue;
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func, int blockSize,
                                                           size_t dynamicSMemSize)
 {
     Function *function;
-    cudaError_t error = find_function(func, &function);
-    return finish(error ? error : function_occupancy(function, blockSize, dynamicSMemSize, numBlocks));
+    cudaError_t error = function_find(func, &function);
+    return error ? error : function_occupancy(function, blockSize, dynamicSMemSize, numBlocks);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func, int blockSize,
                                                                    size_t dynamicSMemSize, unsigned flags)
 {
     if (flags > cudaOccupancyDisableCachingOverride)
-        return finish(cudaErrorInvalidValue);
+        return cudaErrorInvalidValue;
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize, dynamicSMemSize);
 }
 
 cudaError_t __barracudaBestBlockSize(int *minGridSize, int *blockSize, const void *func,
-                                     size_t (*sharedMem)(int blockSize, void *data), void *data, int blockSizeLimit)
+                                     __barracudaSharedMemFunction sharedMem, void *data, int blockSizeLimit)
 {
     Function *function;
     SharedNeed need = {sharedMem, data};
-    cudaError_t error = find_function(func, &function);
-    return finish(error ? error : function_best_block(function, need, blockSizeLimit, minGridSize, blockSize));
+    cudaError_t error = function_find(func, &function);
+    return error ? error : function_best_block(function, need, blockSizeLimit, minGridSize, blockSize);
 }

@@ -1,3 +1,4 @@
+/* references.c - each device has its own bindings. */
 #include "runtime/cudart/references.h"
 
 #include "runtime/cudart/registry.h"
@@ -13,10 +14,7 @@ typedef struct Binding {
     cudaTextureObject_t object;
 } Binding;
 
-static struct {
-    pthread_mutex_t lock;
-    Binding *first;
-} bindings = {.lock = PTHREAD_MUTEX_INITIALIZER};
+static pthread_mutex_t bindings_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct cudaTextureDesc sampling_of(const struct textureReference *texture)
 {
@@ -60,9 +58,9 @@ static cudaError_t rebind(Binding *binding, struct cudaResourceDesc resource)
     return install(binding, object);
 }
 
-static Binding **link_to(const void *reference)
+static Binding **link_to(Context *context, const void *reference)
 {
-    Binding **link = &bindings.first;
+    Binding **link = &context->bindings;
     while (*link && (*link)->reference != reference)
         link = &(*link)->next;
     return link;
@@ -78,21 +76,21 @@ static void unlink_binding(Binding **link)
 
 static cudaError_t bind(const void *reference, bool is_texture, struct cudaResourceDesc resource)
 {
-    size_t size;
-    cudaError_t error = cudaGetSymbolSize(&size, reference);
+    Context *context;
+    cudaError_t error = context_enter(&context);
     if (error)
-        return finish(error != cudaErrorInvalidSymbol ? error
-                      : is_texture                    ? cudaErrorInvalidTexture
-                                                      : cudaErrorInvalidSurface);
-    pthread_mutex_lock(&bindings.lock);
-    Binding **link = link_to(reference);
+        return error;
+    if (!registry_note_reference(reference))
+        return is_texture ? cudaErrorInvalidTexture : cudaErrorInvalidSurface;
+    pthread_mutex_lock(&bindings_lock);
+    Binding **link = link_to(context, reference);
     if (!*link && (*link = malloc(sizeof **link)))
         **link = (Binding){.reference = reference, .texture = is_texture ? reference : NULL};
     error = *link ? rebind(*link, resource) : cudaErrorMemoryAllocation;
     if (*link && !(*link)->object)
         unlink_binding(link);
-    pthread_mutex_unlock(&bindings.lock);
-    return finish(error);
+    pthread_mutex_unlock(&bindings_lock);
+    return error;
 }
 
 /* An array has its own format, which `format` may only repeat. */
@@ -102,7 +100,7 @@ static cudaError_t bind_array(const void *reference, bool is_texture, cudaArray_
     struct cudaChannelFormatDesc own;
     cudaError_t error = cudaGetChannelDesc(&own, array);
     if (error || (format && memcmp(format, &own, sizeof own) != 0))
-        return finish(error ? error : cudaErrorInvalidChannelDescriptor);
+        return error ? error : cudaErrorInvalidChannelDescriptor;
     return bind(reference, is_texture,
                 (struct cudaResourceDesc){cudaResourceTypeArray, {.array = {(cudaArray_t)array}}});
 }
@@ -119,7 +117,7 @@ cudaError_t cudaBindTexture(size_t *offset, const struct textureReference *texre
                             const struct cudaChannelFormatDesc *desc, size_t size)
 {
     if (!desc)
-        return finish(cudaErrorInvalidChannelDescriptor);
+        return cudaErrorInvalidChannelDescriptor;
     return bind_memory(offset, texref,
                        (struct cudaResourceDesc){cudaResourceTypeLinear, {.linear = {(void *)devPtr, *desc, size}}});
 }
@@ -128,7 +126,7 @@ cudaError_t cudaBindTexture2D(size_t *offset, const struct textureReference *tex
                               const struct cudaChannelFormatDesc *desc, size_t width, size_t height, size_t pitch)
 {
     if (!desc)
-        return finish(cudaErrorInvalidChannelDescriptor);
+        return cudaErrorInvalidChannelDescriptor;
     struct cudaResourceDesc resource = {cudaResourceTypePitch2D,
                                         {.pitch2D = {(void *)devPtr, *desc, width, height, pitch}}};
     return bind_memory(offset, texref, resource);
@@ -148,32 +146,33 @@ cudaError_t cudaBindSurfaceToArray(const struct surfaceReference *surfref, cudaA
 
 cudaError_t cudaUnbindTexture(const struct textureReference *texref)
 {
-    cudaError_t error = context_check();
+    Context *context;
+    cudaError_t error = context_enter(&context);
     if (error)
-        return finish(error);
-    pthread_mutex_lock(&bindings.lock);
-    Binding **link = link_to(texref);
+        return error;
+    pthread_mutex_lock(&bindings_lock);
+    Binding **link = link_to(context, texref);
     error = *link ? install(*link, 0) : cudaSuccess;
     unlink_binding(link);
-    pthread_mutex_unlock(&bindings.lock);
-    return finish(error);
-}
-
-cudaError_t references_refresh(void)
-{
-    cudaError_t error = cudaSuccess;
-    pthread_mutex_lock(&bindings.lock);
-    for (Binding *binding = bindings.first; binding && !error; binding = binding->next)
-        if (registry_has(binding->reference) && is_stale(binding)) /* its library may have been unloaded */
-            error = rebind(binding, binding->resource);
-    pthread_mutex_unlock(&bindings.lock);
+    pthread_mutex_unlock(&bindings_lock);
     return error;
 }
 
-void references_forget_device(void)
+cudaError_t references_refresh(Context *context)
 {
-    pthread_mutex_lock(&bindings.lock);
-    while (bindings.first)
-        unlink_binding(&bindings.first);
-    pthread_mutex_unlock(&bindings.lock);
+    cudaError_t error = cudaSuccess;
+    pthread_mutex_lock(&bindings_lock);
+    for (Binding *binding = context->bindings; binding && !error; binding = binding->next)
+        if (registry_has(binding->reference) && is_stale(binding)) /* its library may have been unloaded */
+            error = rebind(binding, binding->resource);
+    pthread_mutex_unlock(&bindings_lock);
+    return error;
+}
+
+void references_close(Context *context)
+{
+    pthread_mutex_lock(&bindings_lock);
+    while (context->bindings)
+        unlink_binding(&context->bindings);
+    pthread_mutex_unlock(&bindings_lock);
 }

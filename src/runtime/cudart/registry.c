@@ -1,3 +1,4 @@
+/* registry.c - entries are sorted by their keys when one is next looked for. */
 #include "runtime/cudart/registry.h"
 
 #include "barracuda/registration.h"
@@ -10,7 +11,8 @@ typedef enum { ENTRY_KERNEL, ENTRY_VARIABLE, ENTRY_MANAGED } EntryKind;
 typedef struct Image {
     struct Image *next;
     const void *bytes;
-    BarracudaModule *module;
+    BarracudaModule *modules[MAX_DEVICES];
+    bool has_references;
 } Image;
 
 typedef struct {
@@ -19,7 +21,7 @@ typedef struct {
     const char *name;
     size_t size, order;
     Image *image;
-    Function function;
+    Function *functions; /* one for each device, once the kernel has been used */
 } Entry;
 
 static struct {
@@ -42,7 +44,7 @@ static Image *image_for(const void *bytes)
 {
     Image *image = *link_to_image(bytes);
     if (!image && (image = malloc(sizeof *image))) {
-        *image = (Image){registry.images, bytes, NULL};
+        *image = (Image){.next = registry.images, .bytes = bytes};
         registry.images = image;
     }
     return image;
@@ -72,7 +74,8 @@ static void add(const void *image, EntryKind kind, const void *key, const char *
             .kind = kind, .key = key, .name = name, .size = size, .order = registry.next_order++, .image = home};
         registry.entries[registry.count++] = entry;
         registry.is_sorted = false;
-        registry.is_pinned = registry.is_pinned && kind != ENTRY_MANAGED;
+        if (kind == ENTRY_MANAGED)
+            __atomic_store_n(&registry.is_pinned, false, __ATOMIC_RELAXED);
     }
     pthread_mutex_unlock(&registry.lock);
 }
@@ -92,15 +95,23 @@ void __barracudaRegisterManaged(const void *image, void *variable, const char *n
     add(image, ENTRY_MANAGED, variable, name, size);
 }
 
+static void free_entry(Entry *entry)
+{
+    free(entry->functions);
+    free(entry);
+}
+
 /* The module stays on the device. This may run as the process exits, when ROCr is gone and kernels are unfinished. */
 void __barracudaUnregister(const void *image)
 {
+    if (context_is_inherited())
+        return; /* a thread that the fork left behind may hold the lock */
     pthread_mutex_lock(&registry.lock);
     Image **link = link_to_image(image), *gone = *link;
     size_t kept = 0;
     for (size_t i = 0; i < registry.count; i++) {
         if (registry.entries[i]->image == gone)
-            free(registry.entries[i]);
+            free_entry(registry.entries[i]);
         else
             registry.entries[kept++] = registry.entries[i];
     }
@@ -143,10 +154,21 @@ bool registry_has(const void *stub_or_shadow)
     return is_there;
 }
 
-static char *managed_address(BarracudaDevice *device, const Entry *entry)
+bool registry_note_reference(const void *shadow)
+{
+    pthread_mutex_lock(&registry.lock);
+    const Entry *entry = find(shadow);
+    bool is_variable = entry && entry->kind != ENTRY_KERNEL;
+    if (is_variable)
+        __atomic_store_n(&entry->image->has_references, true, __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&registry.lock);
+    return is_variable;
+}
+
+static char *managed_address(Memory *memory, const Entry *entry)
 {
     Region region;
-    return memory_find(&device->memory, entry->key, 1, &region) ? region_device_address(&region, entry->key) : NULL;
+    return memory_find(memory, entry->key, 1, &region) ? region_device_address(&region, entry->key) : NULL;
 }
 
 /* A variable that no kernel uses may be absent from the module. */
@@ -155,67 +177,69 @@ static BarracudaStatus aim_at_managed(BarracudaModule *module, const Entry *entr
     void *pointer;
     if (barracuda_find_variable(module, entry->name, &pointer, NULL))
         return BARRACUDA_OK;
-    char *address = managed_address(module->device, entry);
-    Transfer transfer = linear_transfer(pointer, (const void *)&address, sizeof address);
-    return memory_transfer(&module->device->memory, &transfer);
+    char *address = managed_address(module->device->memory, entry);
+    return memory_copy(module->device->memory, pointer, (const void *)&address, sizeof address);
 }
 
-static BarracudaStatus load(BarracudaDevice *device, Image *image)
+static BarracudaStatus load(Context *context, Image *image)
 {
-    if (image->module)
+    BarracudaModule **module = &image->modules[context->ordinal];
+    if (*module)
         return BARRACUDA_OK;
-    BarracudaStatus status = barracuda_load(device, image->bytes, bundle_size(image->bytes), &image->module);
+    BarracudaStatus status = barracuda_load(context->device, image->bytes, bundle_size(image->bytes), module);
     for (size_t i = 0; i < registry.count && !status; i++)
         if (registry.entries[i]->image == image && registry.entries[i]->kind == ENTRY_MANAGED)
-            status = aim_at_managed(image->module, registry.entries[i]);
+            status = aim_at_managed(*module, registry.entries[i]);
     return status;
 }
 
-static cudaError_t find_function(BarracudaDevice *device, const void *stub, Function **function)
+static cudaError_t find_function(Context *context, const void *stub, Function **function)
 {
     Entry *entry = find(stub);
     if (!entry || entry->kind != ENTRY_KERNEL)
         return cudaErrorInvalidDeviceFunction;
-    *function = &entry->function;
-    if (entry->function.kernel)
+    if (!entry->functions && !(entry->functions = calloc(MAX_DEVICES, sizeof(Function))))
+        return cudaErrorMemoryAllocation;
+    *function = &entry->functions[context->ordinal];
+    if ((*function)->kernel)
         return cudaSuccess;
-    cudaError_t error = error_from(load(device, entry->image));
-    const BarracudaKernel *kernel = error ? NULL : module_kernel(entry->image->module, entry->name);
+    cudaError_t error = error_from(load(context, entry->image));
+    const BarracudaKernel *kernel = error ? NULL : module_kernel(entry->image->modules[context->ordinal], entry->name);
     if (kernel)
-        entry->function = function_for(kernel);
+        **function = function_for(kernel, entry->key, &entry->image->has_references);
     return error || kernel ? error : cudaErrorInvalidDeviceFunction;
 }
 
-cudaError_t registry_function(BarracudaDevice *device, const void *stub, Function **function)
+cudaError_t registry_function(Context *context, const void *stub, Function **function)
 {
     pthread_mutex_lock(&registry.lock);
-    cudaError_t error = find_function(device, stub, function);
+    cudaError_t error = find_function(context, stub, function);
     pthread_mutex_unlock(&registry.lock);
     return error;
 }
 
-static cudaError_t find_variable(BarracudaDevice *device, const void *shadow, char **address, size_t *size)
+static cudaError_t find_variable(Context *context, const void *shadow, char **address, size_t *size)
 {
     const Entry *entry = find(shadow);
     void *found;
     if (!entry || entry->kind == ENTRY_KERNEL)
         return cudaErrorInvalidSymbol;
     if (entry->kind == ENTRY_MANAGED) {
-        *address = managed_address(device, entry);
+        *address = managed_address(context->memory, entry);
         *size = entry->size;
         return cudaSuccess;
     }
-    cudaError_t error = error_from(load(device, entry->image));
-    if (error || barracuda_find_variable(entry->image->module, entry->name, &found, size))
+    cudaError_t error = error_from(load(context, entry->image));
+    if (error || barracuda_find_variable(entry->image->modules[context->ordinal], entry->name, &found, size))
         return error ? error : cudaErrorInvalidSymbol;
     *address = found;
     return cudaSuccess;
 }
 
-cudaError_t registry_variable(BarracudaDevice *device, const void *shadow, char **address, size_t *size)
+cudaError_t registry_variable(Context *context, const void *shadow, char **address, size_t *size)
 {
     pthread_mutex_lock(&registry.lock);
-    cudaError_t error = find_variable(device, shadow, address, size);
+    cudaError_t error = find_variable(context, shadow, address, size);
     pthread_mutex_unlock(&registry.lock);
     return error;
 }
@@ -231,30 +255,46 @@ const Processor *registry_first_processor(void)
     return processor;
 }
 
-BarracudaStatus registry_pin_managed(BarracudaDevice *device)
+BarracudaStatus registry_pin_managed(Platform *platform)
 {
     BarracudaStatus status = BARRACUDA_OK;
+    if (__atomic_load_n(&registry.is_pinned, __ATOMIC_ACQUIRE))
+        return status;
     pthread_mutex_lock(&registry.lock);
-    for (size_t i = 0; !registry.is_pinned && i < registry.count && !status; i++) {
+    for (size_t i = 0; i < registry.count && !status; i++) {
         const Entry *entry = registry.entries[i];
         Block block = {.kind = MEMORY_REGISTERED, .size = entry->size, .host_address = (char *)entry->key};
         Region pinned;
         if (entry->kind == ENTRY_MANAGED && block.size &&
-            !memory_find(&device->memory, entry->key, block.size, &pinned))
-            status = memory_add(&device->memory, &block, REGION_MANAGED_VARIABLE);
+            !memory_find(&platform->memory, entry->key, block.size, &pinned))
+            status = memory_add(&platform->memory, &block, (Label){REGION_MANAGED_VARIABLE, platform, NULL});
     }
-    registry.is_pinned = !status;
+    __atomic_store_n(&registry.is_pinned, !status, __ATOMIC_RELEASE);
     pthread_mutex_unlock(&registry.lock);
     return status;
 }
 
-void registry_forget_device(void)
+void registry_forget_device(int ordinal)
 {
     pthread_mutex_lock(&registry.lock);
     for (Image *image = registry.images; image; image = image->next)
-        image->module = NULL;
+        image->modules[ordinal] = NULL;
     for (size_t i = 0; i < registry.count; i++)
-        registry.entries[i]->function.kernel = NULL;
-    registry.is_pinned = false;
+        if (registry.entries[i]->functions)
+            registry.entries[i]->functions[ordinal].kernel = NULL;
     pthread_mutex_unlock(&registry.lock);
+}
+
+void registry_forget_platform(void)
+{
+    __atomic_store_n(&registry.is_pinned, false, __ATOMIC_RELAXED);
+}
+
+void registry_close(void)
+{
+    while (registry.images)
+        __barracudaUnregister(registry.images->bytes);
+    free((void *)registry.entries);
+    registry.entries = NULL;
+    registry.capacity = 0;
 }

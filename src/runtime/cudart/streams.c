@@ -1,81 +1,133 @@
+/* streams.c - the runtime API's streams and host functions. */
 #include "runtime/cudart/streams.h"
 
+#include "runtime/cudart/graph/capture.h"
 #include "runtime/cudart/handles.h"
+#include "runtime/cudart/pools.h"
 
-static void destroy_stream(void *stream)
-{
-    stream_destroy(stream);
-}
+#include <stdlib.h>
 
-static const HandleKind stream_kind = {destroy_stream};
+static THREAD_LOCAL struct {
+    bool defaults_to_own;
+    cudaStream_t own[MAX_DEVICES]; /* for cudaStreamPerThread */
+} thread;
 
-/* Holds each thread's handle for cudaStreamPerThread. */
+/* Its destructor runs when a thread that has a stream of its own ends. */
 static struct {
     pthread_once_t once;
     pthread_key_t key;
     bool exists;
-} own_streams = {.once = PTHREAD_ONCE_INIT};
+} thread_ending = {.once = PTHREAD_ONCE_INIT};
 
-static void destroy_own_stream(void *handle)
+static void destroy_stream(void *object)
 {
-    handle_destroy(&stream_kind, handle);
+    CudaStream *stream = object;
+    capture_leave(stream);
+    stream_destroy(stream->stream);
+    free(stream);
+}
+
+static const HandleKind stream_kind = {destroy_stream};
+
+static void destroy_own_streams(void *own)
+{
+    for (int ordinal = 0; ordinal < MAX_DEVICES && !context_is_inherited(); ordinal++)
+        handle_destroy(&stream_kind, ((cudaStream_t *)own)[ordinal]);
 }
 
 static void create_key(void)
 {
-    own_streams.exists = !pthread_key_create(&own_streams.key, destroy_own_stream);
+    thread_ending.exists = !pthread_key_create(&thread_ending.key, destroy_own_streams);
 }
 
-static cudaStream_t create(BarracudaDevice *device, bool is_blocking)
+void streams_forget_threads(void)
 {
-    Stream *stream = stream_create(device->scheduler, is_blocking);
-    return stream ? handle_create(&stream_kind, stream) : NULL;
+    if (thread_ending.exists)
+        pthread_key_delete(thread_ending.key);
+    thread_ending.exists = false;
 }
 
-static cudaStream_t own_stream(BarracudaDevice *device)
+unsigned long long stream_next_id(void)
 {
-    pthread_once(&own_streams.once, create_key);
-    if (!own_streams.exists)
+    static unsigned long long last;
+    return __atomic_add_fetch(&last, 1, __ATOMIC_RELAXED);
+}
+
+static cudaStream_t create(Context *context, unsigned flags)
+{
+    CudaStream *created = malloc(sizeof *created);
+    Stream *stream = created ? stream_create(context->device, flags != cudaStreamNonBlocking) : NULL;
+    if (!stream) {
+        free(created);
         return NULL;
-    if (!handle_object(&stream_kind, pthread_getspecific(own_streams.key)))
-        pthread_setspecific(own_streams.key, create(device, true));
-    return pthread_getspecific(own_streams.key);
+    }
+    *created = (CudaStream){.context = context, .stream = stream, .flags = flags, .id = stream_next_id()};
+    return handle_create(&stream_kind, created, context);
 }
 
-cudaError_t stream_for(BarracudaDevice *device, cudaStream_t handle, Stream **stream)
+static CudaStream *own_stream(Context *context)
 {
+    cudaStream_t *handle = &thread.own[context->ordinal];
+    CudaStream *stream = handle_object(&stream_kind, *handle);
+    if (stream)
+        return stream;
+    pthread_once(&thread_ending.once, create_key);
+    if (thread_ending.exists)
+        pthread_setspecific(thread_ending.key, (void *)thread.own);
+    *handle = create(context, cudaStreamDefault);
+    return handle_object(&stream_kind, *handle);
+}
+
+void stream_default_to_own(bool is_own)
+{
+    thread.defaults_to_own = is_own;
+}
+
+cudaStream_t stream_handle_meant(cudaStream_t handle)
+{
+    return !handle && thread.defaults_to_own ? cudaStreamPerThread : handle;
+}
+
+cudaError_t stream_find(cudaStream_t handle, CudaStream **stream)
+{
+    Context *context;
+    cudaError_t error = context_enter(&context);
+    if (error)
+        return error;
+    handle = stream_handle_meant(handle);
     if (!handle || handle == cudaStreamLegacy)
-        *stream = scheduler_default_stream(device->scheduler);
+        *stream = &context->legacy_stream;
     else
-        *stream = handle_object(&stream_kind, handle == cudaStreamPerThread ? own_stream(device) : handle);
+        *stream = handle == cudaStreamPerThread ? own_stream(context) : handle_object(&stream_kind, handle);
     return *stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
-cudaError_t stream_enter(cudaStream_t handle, Stream **stream)
+cudaError_t stream_enter(cudaStream_t handle, CudaStream **stream)
 {
-    BarracudaDevice *device;
-    cudaError_t error = context_enter(&device);
-    return error ? error : stream_for(device, handle, stream);
+    cudaError_t error = stream_find(handle, stream);
+    return error || *stream != &(*stream)->context->legacy_stream ? error : capture_forbid_legacy((*stream)->context);
 }
 
-cudaError_t stream_call(Stream *stream, void (*function)(void *, BarracudaStatus), const void *data, size_t size)
+cudaError_t stream_enqueue(CudaStream *stream, Work *work)
 {
-    Task *task = task_create(TASK_CALL, size);
-    if (!task)
-        return cudaErrorMemoryAllocation;
-    task->as.call.function = function;
-    memcpy(task + 1, data, size);
-    return error_from(stream_submit(stream, task));
+    if (stream_is_captured(stream))
+        return capture_add(stream, work);
+    return error_from(stream_send(stream->stream, work->command));
+}
+
+cudaError_t stream_call(CudaStream *stream, HostFunction *function, const void *data, size_t size)
+{
+    return error_from(stream_send(stream->stream, command_to_call(function, data, size)));
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
 {
-    BarracudaDevice *device;
-    cudaError_t error = stream && flags <= cudaStreamNonBlocking ? context_enter(&device) : cudaErrorInvalidValue;
+    Context *context;
+    cudaError_t error = stream && flags <= cudaStreamNonBlocking ? context_enter(&context) : cudaErrorInvalidValue;
     if (error)
-        return finish(error);
-    *stream = create(device, flags != cudaStreamNonBlocking);
-    return finish(*stream ? cudaSuccess : cudaErrorMemoryAllocation);
+        return error;
+    *stream = create(context, flags);
+    return *stream ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream)
@@ -96,48 +148,66 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPr
         *leastPriority = 0;
     if (greatestPriority)
         *greatestPriority = 0;
-    return finish(context_check());
+    return context_check();
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
 {
-    Stream *queue;
-    cudaError_t error = priority ? stream_enter(stream, &queue) : cudaErrorInvalidValue;
+    CudaStream *found;
+    cudaError_t error = priority ? stream_find(stream, &found) : cudaErrorInvalidValue;
     if (!error)
         *priority = 0;
-    return finish(error);
+    return error;
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags)
 {
-    Stream *queue;
-    cudaError_t error = flags ? stream_enter(stream, &queue) : cudaErrorInvalidValue;
+    CudaStream *found;
+    cudaError_t error = flags ? stream_find(stream, &found) : cudaErrorInvalidValue;
     if (!error)
-        *flags = stream_is_independent(queue) ? cudaStreamNonBlocking : cudaStreamDefault;
-    return finish(error);
+        *flags = found->flags;
+    return error;
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *streamId)
+{
+    CudaStream *found;
+    cudaError_t error = streamId ? stream_find(stream, &found) : cudaErrorInvalidValue;
+    if (!error)
+        *streamId = found->id;
+    return error;
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream)
 {
     cudaError_t error = context_check();
-    return finish(error || handle_destroy(&stream_kind, stream) ? error : cudaErrorInvalidResourceHandle);
+    return error || handle_destroy(&stream_kind, stream) ? error : cudaErrorInvalidResourceHandle;
+}
+
+/* For the calls that make no sense in a graph. */
+static cudaError_t enter_uncaptured(cudaStream_t handle, CudaStream **stream)
+{
+    cudaError_t error = stream_enter(handle, stream);
+    return error || !stream_is_captured(*stream) ? error : capture_refuse(*stream);
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
-    Stream *queue;
-    cudaError_t error = stream_enter(stream, &queue);
-    return finish(error ? error : error_from(stream_wait(queue)));
+    CudaStream *found;
+    cudaError_t error = enter_uncaptured(stream, &found);
+    if (!error && !(error = error_from(stream_wait(found->stream))))
+        pools_settle(found->context);
+    return error;
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream)
 {
-    Stream *queue;
+    CudaStream *found;
     bool is_idle = false;
-    cudaError_t error = stream_enter(stream, &queue);
+    cudaError_t error = enter_uncaptured(stream, &found);
     if (!error)
-        error = error_from(stream_query(queue, &is_idle));
-    return finish(error || is_idle ? error : cudaErrorNotReady);
+        error = error_from(stream_query(found->stream, &is_idle));
+    return error || is_idle ? error : cudaErrorNotReady;
 }
 
 typedef struct {
@@ -145,31 +215,50 @@ typedef struct {
     cudaHostFn_t function;
     cudaStream_t stream;
     void *data;
+    int ordinal; /* of the device whose kernels' output comes first */
 } HostCall;
 
 /* A callback hears of a failure; a host function is not called after one. */
-static void call_host(void *data, BarracudaStatus status)
+static void call_host(const void *data, BarracudaStatus status)
 {
     const HostCall *call = data;
+    const Context *context = context_if_open(call->ordinal);
+    if (context) {
+        output_print(&context->device->output);
+        status = status == BARRACUDA_TRAP ? device_status(context->device) : status;
+    }
     if (call->callback)
         call->callback(call->stream, error_from(status), call->data);
     else if (!status)
         call->function(call->data);
 }
 
-static cudaError_t submit_host_call(HostCall call)
-{
-    Stream *queue;
-    cudaError_t error = call.callback || call.function ? stream_enter(call.stream, &queue) : cudaErrorInvalidValue;
-    return error ? error : stream_call(queue, call_host, &call, sizeof call);
-}
-
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *userData, unsigned flags)
 {
-    return finish(flags ? cudaErrorInvalidValue : submit_host_call((HostCall){callback, NULL, stream, userData}));
+    CudaStream *found;
+    cudaError_t error = callback && !flags ? enter_uncaptured(stream, &found) : cudaErrorInvalidValue;
+    if (error)
+        return error;
+    HostCall call = {callback, NULL, stream, userData, found->context->ordinal};
+    return stream_call(found, call_host, &call, sizeof call);
+}
+
+cudaError_t host_function_work(cudaHostFn_t function, void *data, Work *work)
+{
+    HostCall call = {NULL, function, NULL, data, context_current().ordinal};
+    *work = (Work){.type = cudaGraphNodeTypeHost, .as.host = {function, data}};
+    if (!function)
+        return cudaErrorInvalidValue;
+    work->command = command_to_call(call_host, &call, sizeof call);
+    return work->command ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData)
 {
-    return finish(submit_host_call((HostCall){NULL, fn, stream, userData}));
+    CudaStream *found;
+    Work work;
+    cudaError_t error = stream_enter(stream, &found);
+    if (error || (error = host_function_work(fn, userData, &work)))
+        return error;
+    return stream_enqueue(found, &work);
 }

@@ -32,7 +32,7 @@ static cudaError_t describe_array(cudaArray_const_t handle, Image *image)
 }
 
 /* Programs may name more bytes than they allocated, as long as they fetch none of them. */
-static cudaError_t describe_memory(BarracudaDevice *device, const struct cudaResourceDesc *resource, Image *image)
+static cudaError_t describe_memory(Context *context, const struct cudaResourceDesc *resource, Image *image)
 {
     bool is_linear = resource->resType == cudaResourceTypeLinear;
     struct cudaChannelFormatDesc format = is_linear ? resource->res.linear.desc : resource->res.pitch2D.desc;
@@ -41,10 +41,10 @@ static cudaError_t describe_memory(BarracudaDevice *device, const struct cudaRes
     Region region;
     if (!texel_bytes)
         return cudaErrorInvalidChannelDescriptor;
-    if (!memory_find(&device->memory, memory.ptr, 1, &region) || (uintptr_t)memory.ptr % texel_bytes)
+    if (!memory_find(context->memory, memory.ptr, 1, &region) || (uintptr_t)memory.ptr % texel_bytes)
         return cudaErrorInvalidValue;
     if (is_linear) {
-        size_t room = region.block.size - ((uintptr_t)memory.ptr - region.start);
+        size_t room = region.block.size - (region_offset(&region, memory.ptr));
         memory.xsize = MIN(resource->res.linear.sizeInBytes, room) / texel_bytes;
     } else {
         memory = (struct cudaPitchedPtr){memory.ptr, resource->res.pitch2D.pitchInBytes, resource->res.pitch2D.width,
@@ -59,15 +59,14 @@ static cudaError_t describe_memory(BarracudaDevice *device, const struct cudaRes
     return cudaSuccess;
 }
 
-static cudaError_t describe(BarracudaDevice *device, const struct cudaResourceDesc *resource, Image *levels,
-                            unsigned *count)
+static cudaError_t describe(Context *context, const struct cudaResourceDesc *resource, Image *levels, unsigned *count)
 {
     Mipmap mipmap = {.count = 0};
     *count = 1;
     if (resource->resType == cudaResourceTypeArray)
         return describe_array(resource->res.array.array, levels);
     if (resource->resType == cudaResourceTypeLinear || resource->resType == cudaResourceTypePitch2D)
-        return describe_memory(device, resource, levels);
+        return describe_memory(context, resource, levels);
     if (resource->resType != cudaResourceTypeMipmappedArray)
         return cudaErrorInvalidValue;
     cudaError_t error = mipmap_find(resource->res.mipmap.mipmap, &mipmap);
@@ -121,38 +120,37 @@ static cudaError_t set_sampling(Image *image, const struct cudaTextureDesc *samp
 
 static cudaError_t create(unsigned long long *object, const Origin *origin, unsigned kind)
 {
-    BarracudaDevice *device;
+    Context *context;
     Image levels[MAX_LEVELS] = {{.texels = NULL}};
     struct cudaTextureDesc sampling = sampling_in_force(origin);
     unsigned count = 0;
-    cudaError_t error = context_enter(&device);
+    cudaError_t error = context_enter(&context);
     if (!error)
-        error = describe(device, &origin->resource, levels, &count);
+        error = describe(context, &origin->resource, levels, &count);
     for (unsigned i = 0; i < count && !error; i++)
         error = set_sampling(&levels[i], &sampling, count);
     size_t images_bytes = count * sizeof(Image);
     Block block = {.kind = MEMORY_DEVICE, .owner = OWNER_RUNTIME, .size = images_bytes + sizeof *origin};
-    if (error || (error = error_from(memory_add(&device->memory, &block, kind))))
+    if (error || (error = context_allocate(context, &block, (Label){.flags = kind})))
         return error;
-    Transfer images = linear_transfer(block.device_address, levels, images_bytes);
-    Transfer rest = linear_transfer(block.device_address + images_bytes, origin, sizeof *origin);
-    BarracudaStatus status = memory_transfer(&device->memory, &images);
+    BarracudaStatus status = memory_copy(context->memory, block.device_address, levels, images_bytes);
     *object = (uintptr_t)block.device_address;
-    return error_from(status ? status : memory_transfer(&device->memory, &rest));
+    return error_from(
+        status ? status : memory_copy(context->memory, block.device_address + images_bytes, origin, sizeof *origin));
 }
 
 static cudaError_t read_origin(unsigned long long object, unsigned kind, Origin *origin)
 {
-    BarracudaDevice *device;
+    Context *context;
     Region region;
-    cudaError_t error = context_enter(&device);
+    cudaError_t error = context_enter(&context);
     if (error)
         return error;
-    if (!memory_find(&device->memory, pointer_to(object), 1, &region) || region.start != object || region.flags != kind)
+    if (!memory_find(context->memory, pointer_to(object), 1, &region) || region.range.start != object ||
+        region.label.flags != kind)
         return cudaErrorInvalidValue;
-    Transfer transfer =
-        linear_transfer(origin, pointer_to(object + region.block.size - sizeof *origin), sizeof *origin);
-    return error_from(memory_transfer(&device->memory, &transfer));
+    return error_from(
+        memory_copy(context->memory, origin, pointer_to(range_end(region.range) - sizeof *origin), sizeof *origin));
 }
 
 static cudaError_t destroy(unsigned long long object, unsigned kind)
@@ -175,18 +173,18 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texObject, const struct
                                     const struct cudaTextureDesc *texDesc, const struct cudaResourceViewDesc *viewDesc)
 {
     if (!texObject || !resDesc || !texDesc || viewDesc)
-        return finish(viewDesc ? cudaErrorNotSupported : cudaErrorInvalidValue);
-    return finish(create(texObject, &(Origin){*resDesc, *texDesc}, REGION_TEXTURE));
+        return viewDesc ? cudaErrorNotSupported : cudaErrorInvalidValue;
+    return create(texObject, &(Origin){*resDesc, *texDesc}, REGION_TEXTURE);
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject)
 {
-    return finish(destroy(texObject, REGION_TEXTURE));
+    return destroy(texObject, REGION_TEXTURE);
 }
 
 cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resDesc, cudaTextureObject_t texObject)
 {
-    return finish(get_resource(resDesc, texObject, REGION_TEXTURE));
+    return get_resource(resDesc, texObject, REGION_TEXTURE);
 }
 
 cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *texDesc, cudaTextureObject_t texObject)
@@ -195,22 +193,22 @@ cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *texDesc, cud
     cudaError_t error = texDesc ? read_origin(texObject, REGION_TEXTURE, &origin) : cudaErrorInvalidValue;
     if (!error)
         *texDesc = origin.sampling;
-    return finish(error);
+    return error;
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surfObject, const struct cudaResourceDesc *resDesc)
 {
     if (!surfObject || !resDesc || resDesc->resType != cudaResourceTypeArray)
-        return finish(cudaErrorInvalidValue);
-    return finish(create(surfObject, &(Origin){.resource = *resDesc}, REGION_SURFACE));
+        return cudaErrorInvalidValue;
+    return create(surfObject, &(Origin){.resource = *resDesc}, REGION_SURFACE);
 }
 
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surfObject)
 {
-    return finish(destroy(surfObject, REGION_SURFACE));
+    return destroy(surfObject, REGION_SURFACE);
 }
 
 cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resDesc, cudaSurfaceObject_t surfObject)
 {
-    return finish(get_resource(resDesc, surfObject, REGION_SURFACE));
+    return get_resource(resDesc, surfObject, REGION_SURFACE);
 }

@@ -1,163 +1,99 @@
-/* A GPU as a device: finding it, its memory and its code. */
+/* backend.c - finding the GPUs, and what each of them is. */
 #include "runtime/hsa/gpu.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-    HsaHandle reader, executable;
-} Image;
+enum { MAX_LINK_HOPS = 8 };
 
-BarracudaStatus gpu_allocate_host(Gpu *gpu, HsaHandle pool, size_t size, char **address)
+static const Processor *processor_of(Backend *backend, unsigned device)
 {
-    void *memory;
-    BarracudaStatus status = ROCR_CALL(&gpu->api, amd_memory_pool_allocate, pool, size, 0, &memory);
-    if (status)
-        return status;
-    status = ROCR_CALL(&gpu->api, amd_agents_allow_access, 1, &gpu->agent, NULL, memory);
-    if (status)
-        gpu->api.amd_memory_pool_free(memory);
-    else
-        *address = memory;
-    return status;
+    return ((Hsa *)backend)->gpus[device].processor;
 }
 
-static BarracudaStatus allocate(Backend *backend, Block *block)
+/* After a loss, shutting ROCr down would not return, and its queues still point to the GPUs. */
+static void close_hsa(Backend *backend)
 {
-    Gpu *gpu = (Gpu *)backend;
-    void *address = NULL;
-    BarracudaStatus status;
-    if (block->kind == MEMORY_DEVICE) {
-        status = ROCR_CALL(&gpu->api, amd_memory_pool_allocate, gpu->device_pool, block->size, 0, &address);
-    } else if (block->kind == MEMORY_REGISTERED) {
-        status = ROCR_CALL(&gpu->api, amd_memory_lock, block->host_address, block->size, &gpu->agent, 1, &address);
-    } else {
-        status = gpu_allocate_host(gpu, gpu->host_pool, block->size, &block->host_address);
-        address = block->host_address;
+    Hsa *hsa = (Hsa *)backend;
+    for (unsigned device = 0; device < backend->device_count; device++)
+        hsa_stop(backend, device);
+    if (hsa_is_lost())
+        return;
+    hsa_close_transfers(hsa);
+    hsa_free_slabs(hsa);
+    hsa_free_spare_fences(hsa);
+    hsa->api.shut_down();
+    for (Gpu *gpu = hsa->gpus; gpu < hsa->gpus + backend->device_count; gpu++) {
+        pthread_mutex_destroy(&gpu->lock);
+        pthread_mutex_destroy(&gpu->service_lock);
     }
-    block->device_address = address;
-    return status;
+    pthread_mutex_destroy(&hsa->spares_lock);
+    pthread_mutex_destroy(&hsa->transfer_lock);
+    free(hsa);
 }
 
-static void release(Backend *backend, const Block *block)
-{
-    Gpu *gpu = (Gpu *)backend;
-    if (block->kind == MEMORY_REGISTERED)
-        gpu->api.amd_memory_unlock(block->host_address);
-    else
-        gpu->api.amd_memory_pool_free(block->device_address);
-}
-
-static BarracudaStatus copy(Backend *backend, void *to, const void *from, size_t size)
-{
-    return ROCR_CALL(&((Gpu *)backend)->api, memory_copy, to, from, size);
-}
-
-static BarracudaStatus fill(Backend *backend, uint32_t *to, uint32_t word, size_t count)
-{
-    return ROCR_CALL(&((Gpu *)backend)->api, amd_memory_fill, to, word, count);
-}
-
-static void unload(Backend *backend, void *handle)
-{
-    Gpu *gpu = (Gpu *)backend;
-    Image *image = handle;
-    if (image->executable.handle)
-        gpu->api.executable_destroy(image->executable);
-    if (image->reader.handle)
-        gpu->api.code_object_reader_destroy(image->reader);
-    free(image);
-}
-
-static BarracudaStatus fill_image(Gpu *gpu, const Hsaco *object, Image *image)
-{
-    const HsaApi *api = &gpu->api;
-    BarracudaStatus status =
-        ROCR_CALL(api, code_object_reader_create_from_memory, object->file, object->file_size, &image->reader);
-    if (!status)
-        status = ROCR_CALL(api, executable_create_alt, gpu->profile, ROCR_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, NULL,
-                           &image->executable);
-    if (!status)
-        status =
-            ROCR_CALL(api, executable_load_agent_code_object, image->executable, gpu->agent, image->reader, NULL, NULL);
-    return status ? status : ROCR_CALL(api, executable_freeze, image->executable, NULL);
-}
-
-static BarracudaStatus load(Backend *backend, const Hsaco *object, void **handle)
-{
-    Gpu *gpu = (Gpu *)backend;
-    BarracudaStatus status = backend_check_processor(object, gpu->processor);
-    if (status)
-        return status;
-    Image *image = calloc(1, sizeof *image);
-    if (!image)
-        return FAIL_NO_MEMORY();
-    status = fill_image(gpu, object, image);
-    if (status)
-        unload(backend, image);
-    else
-        *handle = image;
-    return status;
-}
-
-static BarracudaStatus locate(Backend *backend, void *image, const HsacoDefinition *definition, uint64_t *address)
-{
-    Gpu *gpu = (Gpu *)backend;
-    HsaHandle symbol;
-    uint32_t attribute = hsaco_is_descriptor(definition) ? ROCR_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT
-                                                         : ROCR_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS;
-    BarracudaStatus status = ROCR_CALL(&gpu->api, executable_get_symbol_by_name, ((Image *)image)->executable,
-                                       definition->name, &gpu->agent, &symbol);
-    return status ? status : ROCR_CALL(&gpu->api, executable_symbol_get_info, symbol, attribute, address);
-}
-
-static void describe(Backend *backend, BarracudaDeviceInfo *info)
-{
-    *info = ((Gpu *)backend)->info;
-}
-
-static const Processor *processor_of(Backend *backend)
-{
-    return ((Gpu *)backend)->processor;
-}
-
-static void close_gpu(Backend *backend)
-{
-    Gpu *gpu = (Gpu *)backend;
-    gpu_close_queues(gpu);
-    gpu->api.shut_down();
-    free(gpu);
-}
+static const BackendCalls calls = {.close = close_hsa,
+                                   .processor = processor_of,
+                                   .available_bytes = hsa_available_bytes,
+                                   .allocate = hsa_allocate,
+                                   .release = hsa_release,
+                                   .permit = hsa_permit,
+                                   .migrate = hsa_migrate,
+                                   .reserve = hsa_reserve,
+                                   .unreserve = hsa_unreserve,
+                                   .create_physical = hsa_create_physical,
+                                   .destroy_physical = hsa_destroy_physical,
+                                   .load = hsa_load,
+                                   .unload = hsa_unload,
+                                   .locate = hsa_locate,
+                                   .open_queue = hsa_open_queue,
+                                   .close_queue = hsa_close_queue,
+                                   .submit = hsa_submit,
+                                   .transfer = hsa_transfer,
+                                   .is_passed = hsa_is_passed,
+                                   .wait = hsa_wait,
+                                   .time_of = hsa_time_of,
+                                   .free_fence = hsa_free_fence,
+                                   .failure = hsa_failure,
+                                   .stop = hsa_stop};
 
 typedef struct {
-    Gpu *gpu;
-    unsigned gpus_to_skip;
-    HsaHandle cpu;
+    HsaHandle agent;
+    const Processor *processor;
+    uint32_t compute_units;
+} Found;
+
+typedef struct {
+    Hsa *hsa;
+    Found gpus[MAX_DEVICES]; /* the one with the most compute units first, so an integrated GPU is not device 0 */
+    unsigned count;
     char unsupported[ROCR_NAME_BYTES + 1];
 } AgentSearch;
 
 static HsaStatus visit_agent(HsaHandle agent, void *data)
 {
     AgentSearch *search = data;
-    Gpu *gpu = search->gpu;
+    Hsa *hsa = search->hsa;
     char name[ROCR_NAME_BYTES + 1] = "";
     uint32_t type;
-    HsaStatus status = gpu->api.agent_get_info(agent, ROCR_AGENT_INFO_DEVICE, &type);
-    if (status || (status = gpu->api.agent_get_info(agent, ROCR_AGENT_INFO_NAME, name)))
+    HsaStatus status = hsa->api.agent_get_info(agent, ROCR_AGENT_INFO_DEVICE, &type);
+    if (status || (status = hsa->api.agent_get_info(agent, ROCR_AGENT_INFO_NAME, name)))
         return status;
-    if (type == ROCR_DEVICE_TYPE_CPU && !search->cpu.handle)
-        search->cpu = agent;
-    if (type != ROCR_DEVICE_TYPE_GPU || gpu->processor)
+    if (type == ROCR_DEVICE_TYPE_CPU && !hsa->cpu.handle)
+        hsa->cpu = agent;
+    if (type != ROCR_DEVICE_TYPE_GPU || search->count == MAX_DEVICES)
         return 0;
-    if (!processor_named(name)) {
+    Found found = {agent, processor_named(name), 0};
+    if (!found.processor) {
         memcpy(search->unsupported, name, sizeof name);
-    } else if (search->gpus_to_skip) {
-        search->gpus_to_skip--;
-    } else {
-        gpu->agent = agent;
-        gpu->processor = processor_named(name);
+        return 0;
     }
-    return 0;
+    status = hsa->api.agent_get_info(agent, ROCR_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT, &found.compute_units);
+    unsigned place = search->count++;
+    for (; place && search->gpus[place - 1].compute_units < found.compute_units; place--)
+        search->gpus[place] = search->gpus[place - 1];
+    search->gpus[place] = found;
+    return status;
 }
 
 typedef struct {
@@ -194,64 +130,142 @@ static BarracudaStatus find_pool(const HsaApi *api, HsaHandle agent, uint32_t fl
                                   : FAIL(BARRACUDA_DRIVER_ERROR, "ROCr lacks a memory pool with flag %u", flag);
 }
 
-static BarracudaStatus find_gpu(Gpu *gpu, unsigned index)
+static BarracudaStatus find_gpus(Hsa *hsa, const DeviceChoice *choice)
 {
-    AgentSearch search = {.gpu = gpu, .gpus_to_skip = index};
-    BarracudaStatus status = ROCR_CALL(&gpu->api, iterate_agents, visit_agent, &search);
+    AgentSearch search = {.hsa = hsa};
+    BarracudaStatus status = ROCR_CALL(&hsa->api, iterate_agents, visit_agent, &search);
     if (status)
         return status;
-    if (!gpu->processor && !index && search.unsupported[0])
+    if (!search.count && search.unsupported[0])
         return FAIL(BARRACUDA_NO_DEVICE, "the GPU is a %s, which is neither GFX11 nor GFX12", search.unsupported);
-    if (!gpu->processor || !search.cpu.handle)
-        return FAIL(BARRACUDA_NO_DEVICE, "ROCr finds no GFX11 or GFX12 GPU with the index %u", index);
-    status = find_pool(&gpu->api, gpu->agent, ROCR_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED, &gpu->device_pool);
+    unsigned count = choice_count_present(choice, search.count);
+    if (!count || !hsa->cpu.handle)
+        return FAIL(BARRACUDA_NO_DEVICE, "ROCr finds no GFX11 or GFX12 GPU with the index %u", choice->indices[0]);
+    for (unsigned i = 0; i < count; i++) {
+        const Found *found = &search.gpus[choice->indices[i]];
+        Gpu *gpu = &hsa->gpus[i];
+        *gpu = (Gpu){.hsa = hsa, .ordinal = i, .agent = found->agent, .processor = found->processor};
+        for (Ring *ring = gpu->rings; ring < gpu->rings + RING_COUNT; ring++)
+            ring->gpu = gpu;
+        pthread_mutex_init(&gpu->lock, NULL);
+        pthread_mutex_init(&gpu->service_lock, NULL);
+        hsa->agents[i] = found->agent;
+        hsa->backend.facts[i].compute_units = found->compute_units;
+    }
+    hsa->backend.device_count = count;
+    return BARRACUDA_OK;
+}
+
+static BarracudaStatus find_pools(Hsa *hsa)
+{
+    const HsaApi *api = &hsa->api;
+    BarracudaStatus status = find_pool(api, hsa->cpu, ROCR_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, &hsa->host_pool);
     if (!status)
-        status = find_pool(&gpu->api, search.cpu, ROCR_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, &gpu->host_pool);
-    if (!status)
-        status = find_pool(&gpu->api, search.cpu, ROCR_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT, &gpu->kernarg_pool);
+        status = find_pool(api, hsa->cpu, ROCR_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT, &hsa->kernarg_pool);
+    for (Gpu *gpu = hsa->gpus; gpu < hsa->gpus + hsa->backend.device_count && !status; gpu++)
+        status = find_pool(api, gpu->agent, ROCR_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED, &gpu->pool);
     return status;
 }
 
-static BarracudaStatus read_properties(Gpu *gpu)
+static bool is_integrated(const Processor *processor)
 {
-    const HsaApi *api = &gpu->api;
-    BarracudaDeviceInfo *info = &gpu->info;
-    char product[ROCR_NAME_BYTES + 1] = "";
-    uint32_t megahertz = 0;
+    return !strcmp(processor->name, "gfx1103") || !strncmp(processor->name, "gfx115", strlen("gfx115"));
+}
+
+/* ROCr gives "GPU-" and sixteen hexadecimal digits, which are the bytes of ours. */
+static BarracudaStatus read_facts(const Gpu *gpu, DeviceFacts *facts, uint32_t *profile)
+{
+    const HsaApi *api = &gpu->hsa->api;
+    char product[ROCR_NAME_BYTES + 1] = "", uuid[ROCR_NAME_BYTES] = "";
+    uint32_t megahertz = 0, memory_megahertz = 0, location = 0, caches[4] = {0};
     const struct {
         uint32_t attribute;
         void *value;
-    } queries[] = {{ROCR_AGENT_INFO_PROFILE, &gpu->profile},
-                   {ROCR_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT, &info->compute_units},
+    } queries[] = {{ROCR_AGENT_INFO_PROFILE, profile},
+                   {ROCR_AGENT_INFO_CACHE_SIZE, caches},
                    {ROCR_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY, &megahertz},
+                   {ROCR_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY, &memory_megahertz},
+                   {ROCR_AMD_AGENT_INFO_MEMORY_WIDTH, &facts->bus_bits},
+                   {ROCR_AMD_AGENT_INFO_DOMAIN, &facts->pci_domain},
+                   {ROCR_AMD_AGENT_INFO_BDFID, &location},
+                   {ROCR_AMD_AGENT_INFO_UUID, uuid},
                    {ROCR_AMD_AGENT_INFO_PRODUCT_NAME, product}};
     BarracudaStatus status =
-        ROCR_CALL(api, amd_memory_pool_get_info, gpu->device_pool, ROCR_AMD_MEMORY_POOL_INFO_SIZE, &info->memory_bytes);
+        ROCR_CALL(api, amd_memory_pool_get_info, gpu->pool, ROCR_AMD_MEMORY_POOL_INFO_SIZE, &facts->memory_bytes);
     for (size_t i = 0; i < COUNT_OF(queries) && !status; i++)
         status = ROCR_CALL(api, agent_get_info, gpu->agent, queries[i].attribute, queries[i].value);
-    info->kind = BARRACUDA_DEVICE_HSA;
-    info->processor = gpu->processor->name;
-    info->clock_khz = megahertz * 1000;
-    snprintf(info->name, sizeof info->name, "%.63s", product[0] ? product : info->processor);
-    return status ? status
-                  : ROCR_CALL(api, system_get_info, ROCR_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &gpu->ticks_per_second);
+    snprintf(facts->name, sizeof facts->name, "%.63s", product);
+    memcpy(facts->uuid, uuid + strlen("GPU-"), sizeof facts->uuid);
+    facts->clock_khz = megahertz * 1000;
+    facts->memory_clock_khz = memory_megahertz * 1000;
+    facts->l2_bytes = caches[1];
+    facts->pci_bus = location >> 8 & 0xff;
+    facts->pci_device = location >> 3 & 0x1f;
+    facts->is_integrated = is_integrated(gpu->processor);
+    return status;
 }
 
-BarracudaStatus hsa_backend_open(unsigned index, Backend **backend)
+/* A query that fails leaves the cautious answer. */
+static void read_links(const Gpu *gpu, DeviceFacts *facts)
 {
-    Gpu *gpu = calloc(1, sizeof *gpu);
-    if (!gpu)
+    const Hsa *hsa = gpu->hsa;
+    HsaLink links[MAX_LINK_HOPS] = {{.type = 0}};
+    uint32_t hops = 0;
+    hsa->api.amd_agent_memory_pool_get_info(gpu->agent, hsa->host_pool, ROCR_AMD_AGENT_MEMORY_POOL_INFO_NUM_LINK_HOPS,
+                                            &hops);
+    if (hops && hops <= MAX_LINK_HOPS)
+        hsa->api.amd_agent_memory_pool_get_info(gpu->agent, hsa->host_pool, ROCR_AMD_AGENT_MEMORY_POOL_INFO_LINK_INFO,
+                                                links);
+    facts->has_bus_atomics = links[0].has_64_bit_atomics;
+    for (const Gpu *peer = hsa->gpus; peer < hsa->gpus + hsa->backend.device_count; peer++) {
+        uint32_t access = ROCR_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
+        if (peer != gpu)
+            hsa->api.amd_agent_memory_pool_get_info(gpu->agent, peer->pool, ROCR_AMD_AGENT_MEMORY_POOL_INFO_ACCESS,
+                                                    &access);
+        facts->peers |= (DeviceSet)(access != ROCR_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED) << peer->ordinal;
+    }
+}
+
+static bool system_has(const HsaApi *api, uint32_t attribute)
+{
+    bool has = false;
+    return !api->system_get_info(attribute, &has) && has;
+}
+
+static BarracudaStatus describe_all(Hsa *hsa)
+{
+    Backend *backend = &hsa->backend;
+    hsa->has_svm = backend->keeps_host_addresses = system_has(&hsa->api, ROCR_AMD_SYSTEM_INFO_SVM_SUPPORTED);
+    backend->maps_memory =
+        hsa->api.amd_vmem_map && system_has(&hsa->api, ROCR_AMD_SYSTEM_INFO_VIRTUAL_MEM_API_SUPPORTED);
+    BarracudaStatus status =
+        ROCR_CALL(&hsa->api, system_get_info, ROCR_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &hsa->ticks_per_second);
+    for (unsigned i = 0; i < backend->device_count && !status; i++) {
+        status = read_facts(&hsa->gpus[i], &backend->facts[i], &hsa->gpus[i].profile);
+        read_links(&hsa->gpus[i], &backend->facts[i]);
+    }
+    return status;
+}
+
+BarracudaStatus hsa_backend_open(const DeviceChoice *choice, Backend **backend, bool *has_gpu)
+{
+    Hsa *hsa = calloc(1, sizeof *hsa);
+    *has_gpu = false;
+    if (!hsa)
         return FAIL_NO_MEMORY();
-    BarracudaStatus status = hsa_api_start(&gpu->api);
-    if (!status && ((status = find_gpu(gpu, index)) || (status = read_properties(gpu))))
-        gpu->api.shut_down();
+    BarracudaStatus status = hsa_api_start(&hsa->api, has_gpu);
     if (status) {
-        free(gpu);
+        free(hsa);
         return status;
     }
-    gpu->backend = (Backend){close_gpu, describe, processor_of, allocate, release,    copy, fill,
-                             load,      unload,   locate,       gpu_run,  gpu_cancel, NULL};
-    gpu_open_queues(gpu);
-    *backend = &gpu->backend;
+    hsa->backend = (Backend){.calls = &calls, .kind = BARRACUDA_DEVICE_HSA};
+    pthread_mutex_init(&hsa->spares_lock, NULL);
+    pthread_mutex_init(&hsa->transfer_lock, NULL);
+    if ((status = find_gpus(hsa, choice)) || (status = find_pools(hsa)) || (status = describe_all(hsa))) {
+        close_hsa(&hsa->backend);
+        return status;
+    }
+    hsa_watch_for_faults(&hsa->api);
+    *backend = &hsa->backend;
     return BARRACUDA_OK;
 }

@@ -1,84 +1,138 @@
-/* backend.h - what the loader needs from a GPU or the simulator.
+/* backend.h - what the loader needs from a machine's GPUs, or from the simulator.
  *
- * The loader has checked every argument. Calls block until their work is done, and come from several threads at once.
- */
+ * A backend is a set of devices in one address space. Work goes to a device through queues, each of which runs its
+ * commands in order, and submitting does not wait for it. Fences order one queue after another, on any of the devices.
+ * The loader has checked every argument. Calls come from several threads, but from one at a time for any one queue. */
 #ifndef BARRACUDA_RUNTIME_BACKEND_H
 #define BARRACUDA_RUNTIME_BACKEND_H
-#include "runtime/loader/status.h"
-#include "sim/sim.h"
+#include "runtime/loader/command.h"
 #include "target/hsaco/read.h"
 
-typedef enum {
-    MEMORY_DEVICE,
-    MEMORY_HOST, /* pinned, at one address for both sides */
-    MEMORY_MANAGED,
-    MEMORY_REGISTERED, /* the caller's own, pinned */
-    MEMORY_VARIABLE    /* part of a loaded module */
-} MemoryKind;
-
-/* Whose a block is, which matters only to the sanitizer. */
-typedef enum { OWNER_PROGRAM, OWNER_RUNTIME, OWNER_DEVICE_MALLOC } MemoryOwner;
-
-typedef struct {
-    MemoryKind kind;
-    MemoryOwner owner;
-    size_t size;
-    char *device_address;
-    char *host_address; /* NULL if the host cannot touch it */
-    void *handle;       /* the backend's */
-} Block;
-
-/* Merged scalar loads may read past the last argument, so a backend keeps the padding after them readable. */
-enum { MAX_KERNARG_BYTES = 32768 + HIDDEN_BYTES, KERNARG_PADDING = 64 };
-
-typedef struct Dispatch {
-    const struct Dispatch *next;
-    const char *kernel_name;
-    uint64_t descriptor;
-    uint32_t grid[3], block[3]; /* both in work-items */
-    uint32_t dimensions;
-    uint32_t lds_bytes, scratch_bytes, kernarg_bytes;
-    const uint8_t *kernarg;
-    bool is_cooperative; /* its blocks wait for each other, so no other such dispatch runs beside it */
-    TaskOrder order;
-} Dispatch;
+#include <pthread.h>
 
 typedef struct Backend Backend;
-struct Backend {
-    void (*close)(Backend *);
-    void (*describe)(Backend *, BarracudaDeviceInfo *info);
-    const Processor *(*processor)(Backend *);
 
-    /* Fills in a block, given its kind, its size and, for registered memory, its host address. */
+/* A backend's own queues and fences start with these. */
+typedef struct {
+    Backend *backend;
+    unsigned device;
+} Queue;
+
+/* A point in a queue. */
+typedef struct {
+    Backend *backend;
+    unsigned device, references;
+} Fence;
+
+/* Each part is optional. They take effect in this order. */
+typedef struct {
+    Fence *wait;
+    Command *const *commands;
+    size_t count;
+    Fence **signal; /* gets a new fence, which the caller releases */
+} Submission;
+
+typedef struct {
+    char name[64], uuid[16];
+    unsigned compute_units, clock_khz;
+    unsigned memory_clock_khz, bus_bits, l2_bytes;
+    unsigned pci_domain, pci_bus, pci_device;
+    size_t memory_bytes;
+    DeviceSet peers; /* whose memory it can be given access to */
+    bool is_integrated;
+    bool has_bus_atomics; /* its kernels can add atomically to the host's memory */
+} DeviceFacts;
+
+/* Virtual memory comes in these units. */
+enum { MAPPING_GRANULE = 2 << 20 };
+/* Where managed memory may migrate to, beside the devices. */
+enum { THE_HOST = MAX_DEVICES };
+
+typedef struct {
+    /* Every device has been stopped, and all else released. */
+    void (*close)(Backend *);
+    const Processor *(*processor)(Backend *, unsigned device);
+    /* How much of the device's memory no process is using, or SIZE_MAX if only the loader can tell. */
+    size_t (*available_bytes)(Backend *, unsigned device);
+
+    /* Fills in the addresses and the handle. Registered memory comes with its host address; mapped memory with its
+     * device address and, as its handle, the physical memory. Calls of this and the next two never overlap. */
     BarracudaStatus (*allocate)(Backend *, Block *block);
     void (*release)(Backend *, const Block *block);
-    /* At least one side is memory that the host may be unable to touch. */
-    BarracudaStatus (*copy)(Backend *, void *to, const void *from, size_t size);
-    BarracudaStatus (*fill)(Backend *, uint32_t *to, uint32_t word, size_t count);
+    /* Changes who may use a block of device memory, from what the block says. */
+    BarracudaStatus (*permit)(Backend *, const Block *block, Rights access);
+    /* Moves managed memory, and waits for that. NULL where there is nowhere to move it. */
+    void (*migrate)(Backend *, void *address, size_t size, unsigned device);
+
+    BarracudaStatus (*reserve)(Backend *, size_t size, char **address);
+    void (*unreserve)(Backend *, char *address, size_t size);
+    BarracudaStatus (*create_physical)(Backend *, unsigned device, size_t size, void **physical);
+    void (*destroy_physical)(Backend *, void *physical);
 
     /* `object` outlives `*image`. */
-    BarracudaStatus (*load)(Backend *, const Hsaco *object, void **image);
+    BarracudaStatus (*load)(Backend *, unsigned device, const Hsaco *object, void **image);
     void (*unload)(Backend *, void *image);
     /* Where an exported object is: a variable, or a kernel's descriptor. */
     BarracudaStatus (*locate)(Backend *, void *image, const HsacoDefinition *definition, uint64_t *address);
 
-    /* Runs a list of dispatches, each after the one before, up to the first that fails. */
-    BarracudaStatus (*run)(Backend *, const Dispatch *first);
-    /* Asks the runs in progress to end soon. Nothing will be run afterwards. */
-    void (*cancel)(Backend *);
+    /* NULL without memory. The work of a closed queue still runs. */
+    Queue *(*open_queue)(Backend *, unsigned device);
+    void (*close_queue)(Queue *);
+    /* Waits only if the queue is full. */
+    BarracudaStatus (*submit)(Queue *, const Submission *submission);
+    /* Transfers while the caller waits: after the work of `queue`, which has finished, or, without one, at once. */
+    BarracudaStatus (*transfer)(Backend *, Queue *queue, const Transfer *transfer);
 
-    Monitor *monitor; /* NULL unless a simulator is being checked or profiled */
+    bool (*is_passed)(Fence *);
+    /* Returns when the fence is passed or its device has failed. The program may rely on that from then on. */
+    void (*wait)(Fence *);
+    /* When the device passed the fence, in seconds from some start. */
+    double (*time_of)(Fence *);
+    void (*free_fence)(Fence *);
+
+    /* The failure of a kernel, after which the device runs nothing more. */
+    BarracudaStatus (*failure)(Backend *, unsigned device);
+    /* Abandons the work of a device whose queues are closed, and clears its failure if that can be done. */
+    void (*stop)(Backend *, unsigned device);
+} BackendCalls;
+
+struct Backend {
+    const BackendCalls *calls;
+    BarracudaDeviceKind kind;
+    unsigned device_count;
+    DeviceFacts facts[MAX_DEVICES];
+    bool maps_memory;          /* it has virtual memory management */
+    bool keeps_host_addresses; /* devices see registered memory where the host does */
+    bool checks_memory;        /* it watches each block's bounds and lifetime, so blocks should not be reused */
 };
 
-BarracudaStatus hsa_backend_open(unsigned index, Backend **backend);
-/* Without a processor, the simulator becomes that of the first object that it loads. `monitored` is a set of
- * MONITOR_ bits. */
-BarracudaStatus sim_backend_open(const Processor *processor, unsigned monitored, Backend **backend);
+/* Which of the devices present to use, by their indices, in the order of their ordinals. */
+typedef struct {
+    unsigned count, indices[MAX_DEVICES];
+} DeviceChoice;
+
+DeviceChoice choice_of_all(void);
+/* How many of the choice there are, before the first that is absent or named twice. */
+unsigned choice_count_present(const DeviceChoice *choice, unsigned present_count);
+
+/* Gives BARRACUDA_NO_DEVICE, and says whether the kernel's driver has a GPU that could have served. */
+BarracudaStatus hsa_backend_open(const DeviceChoice *choice, Backend **backend, bool *has_gpu);
+/* Without a processor, the simulator becomes that of the first object that it loads. */
+BarracudaStatus simulator_open(const DeviceChoice *choice, const Processor *processor, Backend **backend);
+/* The environment variable that asks for a check or a profile, which only the simulator has; or NULL. */
+BarracudaStatus simulator_needed_by(const char **variable);
 
 BarracudaStatus backend_check_processor(const Hsaco *object, const Processor *device);
+/* Starts a thread that takes no signals, so that the program's handlers run on its own threads. */
+bool backend_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
+double backend_seconds(void);
 
-static inline char *pointer_to(uint64_t address)
+/* Both accept NULL. */
+Fence *fence_retain(Fence *fence);
+void fence_release(Fence *fence);
+
+static inline bool fence_is_passed(Fence *fence)
 {
-    return (char *)(uintptr_t)address;
+    return fence->backend->calls->is_passed(fence);
 }
 #endif

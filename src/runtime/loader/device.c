@@ -1,115 +1,116 @@
 /* Opening a device, and the public calls that act on it as a whole. */
 #include "runtime/loader/device.h"
 
-#include "runtime/loader/monitoring.h"
-
 #include <stdlib.h>
 
-static pthread_once_t fallback_notice = PTHREAD_ONCE_INIT;
-
-static void announce_fallback(void)
+BarracudaStatus device_open(Platform *platform, unsigned ordinal, BarracudaDevice **device)
 {
-    fprintf(stderr, "barracuda: running on the simulator (BARRACUDA_DEVICE=sim hides this): %s\n",
-            barracuda_last_error());
-}
-
-static BarracudaStatus kind_from_environment(BarracudaDeviceKind *kind)
-{
-    const char *name = getenv("BARRACUDA_DEVICE");
-    if (!name || !*name || !strcmp(name, "auto"))
-        return BARRACUDA_OK;
-    if (strcmp(name, "hsa") != 0 && strcmp(name, "sim") != 0)
-        return FAIL(BARRACUDA_NO_DEVICE, "BARRACUDA_DEVICE is '%s', but must be auto, hsa or sim", name);
-    *kind = name[0] == 'h' ? BARRACUDA_DEVICE_HSA : BARRACUDA_DEVICE_SIMULATOR;
-    return BARRACUDA_OK;
-}
-
-static BarracudaStatus open_backend(BarracudaOptions options, Backend **backend)
-{
-    const Processor *processor = options.processor ? processor_named(options.processor) : NULL;
-    if (options.processor && !processor)
-        return FAIL(BARRACUDA_INVALID_ARGUMENT, "there is no processor named '%s'", options.processor);
-    if ((unsigned)options.kind > BARRACUDA_DEVICE_SIMULATOR)
-        return FAIL(BARRACUDA_INVALID_ARGUMENT, "there is no such kind of device");
-    BarracudaStatus status = options.kind ? BARRACUDA_OK : kind_from_environment(&options.kind);
-    unsigned monitored;
-    const char *variable;
-    if (status || (status = monitoring_wanted(&monitored, &variable)))
+    BarracudaStatus status = platform->backend->calls->failure(platform->backend, ordinal);
+    if (status)
         return status;
-    if (monitored && options.kind == BARRACUDA_DEVICE_HSA)
-        return FAIL(BARRACUDA_NO_DEVICE, "%s works only on the simulator, but a GPU was asked for", variable);
-    if (monitored && options.kind != BARRACUDA_DEVICE_SIMULATOR) {
-        status_explain("%s works only there", variable);
-        pthread_once(&fallback_notice, announce_fallback);
-    } else if (options.kind != BARRACUDA_DEVICE_SIMULATOR) {
-        status = hsa_backend_open(options.index, backend);
-        if (status != BARRACUDA_NO_DEVICE || options.kind == BARRACUDA_DEVICE_HSA || options.index)
-            return status;
-        pthread_once(&fallback_notice, announce_fallback);
-    }
-    if (options.index)
-        return FAIL(BARRACUDA_NO_DEVICE, "the simulator is device 0, and there is no device %u", options.index);
-    return sim_backend_open(processor, monitored, backend);
-}
-
-BarracudaStatus barracuda_open(const BarracudaOptions *options, BarracudaDevice **device)
-{
-    if (!device)
-        return FAIL_NULL();
-    *device = NULL;
-    BarracudaDevice *opened = calloc(1, sizeof *opened);
+    BarracudaDevice *opened = malloc(sizeof *opened);
     if (!opened)
         return FAIL_NO_MEMORY();
-    BarracudaStatus status = open_backend(options ? *options : (BarracudaOptions){0}, &opened->backend);
-    if (status) {
-        free(opened);
-        return status;
-    }
-    opened->stack_bytes = DEFAULT_STACK_BYTES;
-    opened->heap_bytes = DEFAULT_HEAP_BYTES;
+    *opened = (BarracudaDevice){.platform = platform,
+                                .backend = platform->backend,
+                                .memory = &platform->memory,
+                                .ordinal = ordinal,
+                                .stack_bytes = DEFAULT_STACK_BYTES,
+                                .heap_bytes = DEFAULT_HEAP_BYTES};
     pthread_mutex_init(&opened->lock, NULL);
-    memory_open(&opened->memory, opened->backend);
-    output_open(&opened->output, opened->backend);
-    opened->scheduler = scheduler_open(opened->backend, &opened->memory, &opened->output);
-    if (!opened->scheduler) {
-        barracuda_close(opened);
-        return FAIL(BARRACUDA_OUT_OF_MEMORY, "the host cannot start another thread");
+    output_open(&opened->output, opened->memory, ordinal);
+    if (!streams_open(opened)) {
+        device_close(opened);
+        return FAIL_NO_MEMORY();
     }
-    monitoring_await(opened->backend->monitor, opened->scheduler);
     *device = opened;
     return BARRACUDA_OK;
 }
 
-void barracuda_close(BarracudaDevice *device)
+static bool belongs_to(const Region *region, const void *data)
 {
-    if (!device)
-        return;
-    monitoring_await(device->backend->monitor, NULL);
-    if (device->scheduler)
-        scheduler_close(device->scheduler);
+    const BarracudaDevice *device = data;
+    return region->block.device == device->ordinal && region->label.context != device->platform;
+}
+
+void device_close(BarracudaDevice *device)
+{
+    streams_close(device);
+    device->backend->calls->stop(device->backend, device->ordinal);
     for (BarracudaModule *module = device->modules, *next; module; module = next) {
         next = module->next;
         module_destroy(module);
     }
     output_close(&device->output);
-    memory_close(&device->memory);
-    device->backend->close(device->backend);
+    memory_remove_each(device->memory, belongs_to, device);
+    for (unsigned other = 0; other < device->backend->device_count; other++) {
+        memory_share(device->memory, device->ordinal, other, false);
+        memory_share(device->memory, other, device->ordinal, false);
+    }
     pthread_mutex_destroy(&device->lock);
     free(device);
+}
+
+BarracudaStatus device_status(BarracudaDevice *device)
+{
+    if (platform_is_inherited(device->platform))
+        return FAIL(BARRACUDA_NO_DEVICE, "the device belongs to the process that this one was forked from");
+    BarracudaStatus status = device->backend->calls->failure(device->backend, device->ordinal);
+    if (status == BARRACUDA_TRAP && output_has_failed_assertion(&device->output))
+        return FAIL(BARRACUDA_ASSERTION_FAILED, "an assertion failed in a kernel");
+    return status;
+}
+
+BarracudaStatus barracuda_open(const BarracudaOptions *options, BarracudaDevice **device)
+{
+    BarracudaOptions given = options ? *options : (BarracudaOptions){0};
+    const Processor *processor = given.processor ? processor_named(given.processor) : NULL;
+    Platform *platform;
+    if (!device)
+        return FAIL_NULL();
+    *device = NULL;
+    if (given.processor && !processor)
+        return FAIL(BARRACUDA_INVALID_ARGUMENT, "there is no processor named '%s'", given.processor);
+    if ((unsigned)given.kind > BARRACUDA_DEVICE_SIMULATOR)
+        return FAIL(BARRACUDA_INVALID_ARGUMENT, "there is no such kind of device");
+    BarracudaStatus status = platform_open(given.kind, &(DeviceChoice){1, {given.index}}, processor, &platform);
+    if (!status && (status = device_open(platform, 0, device)))
+        platform_close(platform);
+    return status;
+}
+
+void barracuda_close(BarracudaDevice *device)
+{
+    if (!device || platform_is_inherited(device->platform))
+        return;
+    Platform *platform = device->platform;
+    device_close(device);
+    platform_close(platform);
+}
+
+const DeviceFacts *device_facts(const BarracudaDevice *device)
+{
+    return &device->backend->facts[device->ordinal];
+}
+
+const Processor *device_processor(BarracudaDevice *device)
+{
+    return device->backend->calls->processor(device->backend, device->ordinal);
 }
 
 BarracudaStatus barracuda_describe(BarracudaDevice *device, BarracudaDeviceInfo *info)
 {
     if (!device || !info)
         return FAIL_NULL();
-    device->backend->describe(device->backend, info);
-    info->allocated_bytes = memory_device_bytes(&device->memory);
+    const DeviceFacts *facts = device_facts(device);
+    *info = (BarracudaDeviceInfo){.kind = device->backend->kind,
+                                  .processor = device_processor(device)->name,
+                                  .compute_units = facts->compute_units,
+                                  .clock_khz = facts->clock_khz,
+                                  .memory_bytes = facts->memory_bytes,
+                                  .allocated_bytes = memory_used_bytes(device->memory, device->ordinal)};
+    platform_name_device(device->platform, device->ordinal, info->name, sizeof info->name);
     return BARRACUDA_OK;
-}
-
-const Processor *device_processor(BarracudaDevice *device)
-{
-    return device->backend->processor(device->backend);
 }
 
 uint32_t device_stack_bytes(BarracudaDevice *device)
@@ -134,10 +135,10 @@ static BarracudaStatus allocate(BarracudaDevice *device, MemoryKind kind, size_t
 {
     if (!device || !address)
         return FAIL_NULL();
-    Block block = {.kind = kind, .size = size};
-    BarracudaStatus status = scheduler_status(device->scheduler);
+    Block block = {.kind = kind, .device = device->ordinal, .size = size};
+    BarracudaStatus status = device_status(device);
     if (!status && size)
-        status = memory_add(&device->memory, &block, 0);
+        status = memory_add(device->memory, &block, (Label){0});
     *address = status ? NULL : block.device_address;
     return status;
 }
@@ -157,21 +158,16 @@ BarracudaStatus barracuda_free(BarracudaDevice *device, void *address)
     BarracudaStatus status = barracuda_wait(device);
     if (status || !address)
         return status;
-    return memory_remove(&device->memory, address, 1 << MEMORY_DEVICE | 1 << MEMORY_HOST);
+    return memory_remove(device->memory, address, 1 << MEMORY_DEVICE | 1 << MEMORY_HOST);
 }
 
 BarracudaStatus barracuda_copy(BarracudaDevice *device, void *to, const void *from, size_t size)
 {
-    Region region;
     BarracudaStatus status = barracuda_wait(device);
-    if (status || !size)
-        return status;
-    Transfer transfer = linear_transfer(to, from, size);
-    transfer.to.must_be_known = !memory_find(&device->memory, from, 1, &region);
-    return memory_transfer(&device->memory, &transfer);
+    return status ? status : memory_copy(device->memory, to, from, size);
 }
 
 BarracudaStatus barracuda_wait(BarracudaDevice *device)
 {
-    return device ? scheduler_wait(device->scheduler) : FAIL_NULL();
+    return device ? streams_wait(device) : FAIL_NULL();
 }

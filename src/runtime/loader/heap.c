@@ -17,7 +17,7 @@ size_t device_heap_bytes(BarracudaDevice *device)
 
 BarracudaStatus device_set_heap_bytes(BarracudaDevice *device, size_t bytes)
 {
-    if (bytes > device->memory.device_limit || bytes / HEAP_UNIT > INT32_MAX)
+    if (bytes > device_facts(device)->memory_bytes || bytes / HEAP_UNIT > INT32_MAX)
         return FAIL(BARRACUDA_OUT_OF_MEMORY, "there is no room for a heap of %zu bytes", bytes);
     pthread_mutex_lock(&device->lock);
     bool is_possible = !device->heap || bytes == device->heap_bytes;
@@ -30,8 +30,7 @@ BarracudaStatus device_set_heap_bytes(BarracudaDevice *device, size_t bytes)
 static BarracudaStatus zero(BarracudaDevice *device, char *address, size_t bytes)
 {
     void *zeros = calloc(1, bytes);
-    Transfer transfer = linear_transfer(address, zeros, bytes);
-    BarracudaStatus status = zeros ? memory_transfer(&device->memory, &transfer) : FAIL_NO_MEMORY();
+    BarracudaStatus status = zeros ? memory_copy(device->memory, address, zeros, bytes) : FAIL_NO_MEMORY();
     free(zeros);
     return status;
 }
@@ -43,10 +42,12 @@ static BarracudaStatus create_heap(BarracudaDevice *device)
     struct __barracuda_heap_header header = {.capacity = units + units / 4 + 1};
     size_t gaps_offset = sizeof header + header.capacity * HEAP_UNIT;
     size_t gaps_bytes = sizeof(struct __barracuda_heap_gaps) + align_up(header.capacity, 64) / 8;
-    Block block = {.kind = MEMORY_DEVICE, .owner = OWNER_DEVICE_MALLOC, .size = gaps_offset + gaps_bytes};
-    BarracudaStatus status = memory_add(&device->memory, &block, 0);
-    Transfer transfer = linear_transfer(block.device_address, &header, sizeof header);
-    if (status || (status = memory_transfer(&device->memory, &transfer)) ||
+    Block block = {.kind = MEMORY_DEVICE,
+                   .device = device->ordinal,
+                   .owner = OWNER_DEVICE_MALLOC,
+                   .size = gaps_offset + gaps_bytes};
+    BarracudaStatus status = memory_add(device->memory, &block, (Label){0});
+    if (status || (status = memory_copy(device->memory, block.device_address, &header, sizeof header)) ||
         (status = zero(device, block.device_address + gaps_offset, gaps_bytes)))
         return status;
     device->heap = block.device_address;

@@ -111,7 +111,7 @@ static void translate_pointer(Memory *memory, uint8_t *slot)
     char *pointer;
     Region region;
     memcpy(&pointer, slot, sizeof pointer);
-    if (!memory_find(memory, pointer, 1, &region))
+    if (!__atomic_load_n(&memory->second_addresses, __ATOMIC_RELAXED) || !memory_find(memory, pointer, 1, &region))
         return;
     pointer = region_device_address(&region, pointer);
     memcpy(slot, &pointer, sizeof pointer);
@@ -126,7 +126,7 @@ static void fill_kernarg(uint8_t *kernarg, const BarracudaKernel *kernel, const 
         const void *value = call.each ? call.each[i] : (const char *)call.packed + argument->offset;
         memcpy(kernarg + argument->offset, value, argument->size);
         if (argument->kind == ARGUMENT_GLOBAL_BUFFER && argument->size == sizeof(void *))
-            translate_pointer(&kernel->module->device->memory, kernarg + argument->offset);
+            translate_pointer(kernel->module->device->memory, kernarg + argument->offset);
     }
     for (uint32_t i = code->explicit_count; i < code->argument_count; i++) {
         uint64_t value = hidden_value(code->arguments[i].kind, launch, call.is_cooperative);
@@ -134,41 +134,35 @@ static void fill_kernarg(uint8_t *kernarg, const BarracudaKernel *kernel, const 
     }
 }
 
-BarracudaStatus kernel_launch(const BarracudaKernel *kernel, Stream *stream, const BarracudaLaunch *launch,
-                              KernelCall call)
+BarracudaStatus kernel_command(const BarracudaKernel *kernel, const BarracudaLaunch *launch, KernelCall call,
+                               Command **command)
 {
     const HsacoKernel *code = kernel->code;
     BarracudaStatus status = check_shape(launch);
     if (status || (status = check_resources(kernel, launch)) || (status = check_arguments(code, call)))
         return status;
-    Task *task = task_create(TASK_LAUNCH, code->descriptor.kernarg_bytes);
-    if (!task)
+    *command = command_create(COMMAND_LAUNCH, code->descriptor.kernarg_bytes);
+    if (!*command)
         return FAIL_NO_MEMORY();
-    Dispatch *dispatch = &task->as.dispatch;
-    *dispatch = (Dispatch){.kernel_name = code->name,
-                           .descriptor = kernel->descriptor,
+    Dispatch *dispatch = &(*command)->as.dispatch;
+    *dispatch = (Dispatch){.descriptor = kernel->descriptor,
                            .dimensions = dimensions_of(launch),
                            .lds_bytes = code->descriptor.lds_bytes + (uint32_t)launch->shared_bytes,
                            .scratch_bytes = (uint32_t)scratch_bytes(kernel),
-                           .kernarg_bytes = code->descriptor.kernarg_bytes,
-                           .kernarg = (uint8_t *)(task + 1),
                            .is_cooperative = call.is_cooperative};
     for (int axis = 0; axis < 3; axis++) {
         dispatch->block[axis] = launch->block[axis];
         dispatch->grid[axis] = launch->grid[axis] * launch->block[axis];
     }
-    fill_kernarg((uint8_t *)(task + 1), kernel, launch, call);
-    return stream_submit(stream, task);
+    fill_kernarg((uint8_t *)(*command)->data, kernel, launch, call);
+    return BARRACUDA_OK;
 }
 
-static bool fits_at_once(const BarracudaKernel *kernel, const BarracudaLaunch *launch)
+bool kernel_fits_at_once(const BarracudaKernel *kernel, const BarracudaLaunch *launch)
 {
-    Backend *backend = kernel->module->device->backend;
-    BarracudaDeviceInfo info;
-    backend->describe(backend, &info);
     uint32_t threads = launch->block[0] * launch->block[1] * launch->block[2];
-    size_t wgps = MAX(info.compute_units / 2, 1),
-           room = wgps * kernel_resident_blocks(kernel, threads, launch->shared_bytes);
+    size_t room = (size_t)wgp_count(device_facts(kernel->module->device)) *
+                  kernel_resident_blocks(kernel, threads, launch->shared_bytes);
     return saturating_add_product((size_t)launch->grid[0] * launch->grid[1], launch->grid[2], 0) <= room;
 }
 
@@ -177,9 +171,14 @@ BarracudaStatus barracuda_launch(BarracudaKernel *kernel, const BarracudaLaunch 
 {
     if (!kernel || !launch)
         return FAIL_NULL();
-    Stream *stream = scheduler_default_stream(kernel->module->device->scheduler);
-    return kernel_launch(kernel, stream, launch,
-                         (KernelCall){.each = arguments, .is_cooperative = fits_at_once(kernel, launch)});
+    BarracudaDevice *device = kernel->module->device;
+    KernelCall call = {.each = arguments, .is_cooperative = kernel_fits_at_once(kernel, launch)};
+    Command *command;
+    BarracudaStatus status = device_status(device);
+    if (status || (status = kernel_command(kernel, launch, call, &command)))
+        return status;
+    command->as.dispatch.is_cooperative = false; /* with one stream, it has no other to take turns with */
+    return stream_send(device->streams.default_stream, command);
 }
 
 BarracudaStatus barracuda_describe_kernel(const BarracudaKernel *kernel, BarracudaKernelInfo *info)

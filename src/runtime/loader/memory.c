@@ -1,70 +1,79 @@
+/* memory.c - the map from addresses to blocks. The static functions expect its lock to be held. */
 #include "runtime/loader/memory.h"
 
-#include "sim/sanitizer/host.h"
-
-#include <stdlib.h>
 #include <unistd.h>
 
 void memory_open(Memory *memory, Backend *backend)
 {
-    BarracudaDeviceInfo info;
-    backend->describe(backend, &info);
-    *memory = (Memory){.backend = backend,
-                       .device_limit = info.memory_bytes,
-                       .host_limit = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE)};
+    *memory =
+        (Memory){.backend = backend, .host_limit = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE)};
     pthread_rwlock_init(&memory->lock, NULL);
 }
 
-static void release(Memory *memory, const Block *block)
+static bool is_any(const Region *region, const void *data)
 {
-    if (block->kind != MEMORY_VARIABLE)
-        memory->backend->release(memory->backend, block);
+    (void)region;
+    (void)data;
+    return true;
 }
 
 void memory_close(Memory *memory)
 {
-    for (size_t i = 0; i < memory->count; i++)
-        if (memory->regions[i].start == (uintptr_t)memory->regions[i].block.device_address)
-            release(memory, &memory->regions[i].block);
-    free(memory->regions);
+    memory_remove_each(memory, is_any, NULL);
     pthread_rwlock_destroy(&memory->lock);
 }
 
-size_t memory_device_bytes(Memory *memory)
+size_t memory_used_bytes(Memory *memory, unsigned device)
 {
     pthread_rwlock_rdlock(&memory->lock);
-    size_t bytes = memory->device_bytes;
+    size_t bytes = memory->devices[device].used_bytes;
     pthread_rwlock_unlock(&memory->lock);
     return bytes;
 }
 
-/* How many regions start at or before `address`. */
-static size_t rank(const Memory *memory, uintptr_t address)
+size_t memory_free_bytes(Memory *memory, unsigned device)
 {
-    size_t low = 0, high = memory->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (memory->regions[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    Backend *backend = memory->backend;
+    size_t ours = backend->facts[device].memory_bytes - memory_used_bytes(memory, device);
+    size_t anyones = backend->calls->available_bytes(backend, device);
+    return MIN(ours, anyones);
 }
 
-static const Region *region_touching(const Memory *memory, const void *address, size_t size)
+static BarracudaStatus no_room(size_t size)
 {
-    uintptr_t first = (uintptr_t)address;
-    size_t before = rank(memory, first);
-    if (before && first - memory->regions[before - 1].start < memory->regions[before - 1].block.size)
-        return &memory->regions[before - 1];
-    return before < memory->count && memory->regions[before].start - first < size ? &memory->regions[before] : NULL;
+    return FAIL(BARRACUDA_OUT_OF_MEMORY, "there is no room for %zu bytes", size);
+}
+
+static size_t room_on(const Memory *memory, unsigned device)
+{
+    return memory->backend->facts[device].memory_bytes - memory->devices[device].used_bytes;
+}
+
+BarracudaStatus memory_charge(Memory *memory, unsigned device, size_t size)
+{
+    pthread_rwlock_wrlock(&memory->lock);
+    bool fits = size <= room_on(memory, device);
+    memory->devices[device].used_bytes += fits ? size : 0;
+    pthread_rwlock_unlock(&memory->lock);
+    return fits ? BARRACUDA_OK : no_room(size);
+}
+
+void memory_refund(Memory *memory, unsigned device, size_t size)
+{
+    pthread_rwlock_wrlock(&memory->lock);
+    memory->devices[device].used_bytes -= size;
+    pthread_rwlock_unlock(&memory->lock);
+}
+
+static Region *region_at(const Memory *memory, const void *address)
+{
+    return ranges_find(&memory->regions, (uintptr_t)address);
 }
 
 bool memory_find(Memory *memory, const void *address, size_t size, Region *region)
 {
     pthread_rwlock_rdlock(&memory->lock);
-    const Region *found = region_touching(memory, address, size);
+    const Region *found = ranges_touching(&memory->regions, (uintptr_t)address, size);
     if (found)
         *region = *found;
     pthread_rwlock_unlock(&memory->lock);
@@ -76,46 +85,69 @@ static bool has_second_address(const Block *block)
     return block->host_address && block->host_address != block->device_address;
 }
 
-static void insert(Memory *memory, Region region)
+static bool insert(Memory *memory, const Block *block, Label label)
 {
-    size_t index = rank(memory, region.start);
-    memmove(&memory->regions[index + 1], &memory->regions[index], (memory->count++ - index) * sizeof region);
-    memory->regions[index] = region;
-}
-
-static void erase(Memory *memory, const char *start)
-{
-    size_t after = rank(memory, (uintptr_t)start);
-    memmove(&memory->regions[after - 1], &memory->regions[after], (memory->count-- - after) * sizeof(Region));
-}
-
-static BarracudaStatus add_locked(Memory *memory, Block *block, unsigned flags)
-{
-    bool is_device = block->kind == MEMORY_DEVICE;
-    if (block->size > (is_device ? memory->device_limit - memory->device_bytes : memory->host_limit))
-        return FAIL(BARRACUDA_OUT_OF_MEMORY, "there is no room for %zu bytes", block->size);
-    if (memory->count + 2 > memory->capacity) {
-        Region *larger = realloc(memory->regions, 2 * (memory->count + 2) * sizeof *larger);
-        if (!larger)
-            return FAIL_NO_MEMORY();
-        memory->regions = larger;
-        memory->capacity = 2 * (memory->count + 2);
+    Region region = {{(uintptr_t)block->device_address, block->size}, *block, label};
+    if (!ranges_insert(&memory->regions, &region, sizeof region))
+        return false;
+    region.range.start = (uintptr_t)block->host_address;
+    if (has_second_address(block) && !ranges_insert(&memory->regions, &region, sizeof region)) {
+        ranges_remove(&memory->regions, (uintptr_t)block->device_address);
+        return false;
     }
-    BarracudaStatus status =
-        block->kind == MEMORY_VARIABLE ? BARRACUDA_OK : memory->backend->allocate(memory->backend, block);
-    if (status)
-        return status;
-    insert(memory, (Region){*block, (uintptr_t)block->device_address, flags});
-    if (has_second_address(block))
-        insert(memory, (Region){*block, (uintptr_t)block->host_address, flags});
-    memory->device_bytes += is_device ? block->size : 0;
-    return BARRACUDA_OK;
+    __atomic_add_fetch(&memory->second_addresses, has_second_address(block), __ATOMIC_RELAXED);
+    memory->devices[block->device].used_bytes += block->kind == MEMORY_DEVICE ? block->size : 0;
+    return true;
 }
 
-BarracudaStatus memory_add(Memory *memory, Block *block, unsigned flags)
+static void release(Memory *memory, const Block *block)
+{
+    if (block->kind != MEMORY_VARIABLE)
+        memory->backend->calls->release(memory->backend, block);
+}
+
+static void erase(Memory *memory, Block block)
+{
+    ranges_remove(&memory->regions, (uintptr_t)block.device_address);
+    if (has_second_address(&block))
+        ranges_remove(&memory->regions, (uintptr_t)block.host_address);
+    __atomic_sub_fetch(&memory->second_addresses, has_second_address(&block), __ATOMIC_RELAXED);
+    __atomic_add_fetch(&memory->removals, 1, __ATOMIC_RELAXED);
+    memory->devices[block.device].used_bytes -= block.kind == MEMORY_DEVICE ? block.size : 0;
+    release(memory, &block);
+}
+
+static Rights usual_access(const Memory *memory, const Block *block)
+{
+    DeviceSet devices = 1U << block->device;
+    if (is_host_kind(block->kind))
+        devices = (DeviceSet)low_mask(memory->backend->device_count);
+    else if (block->kind == MEMORY_DEVICE)
+        devices |= memory->devices[block->device].peers;
+    else if (block->kind == MEMORY_MAPPED)
+        devices = 0;
+    return (Rights){devices, devices};
+}
+
+static BarracudaStatus add(Memory *memory, Block *block, Label label)
+{
+    if (block->kind == MEMORY_DEVICE ? block->size > room_on(memory, block->device)
+                                     : is_host_kind(block->kind) && block->size > memory->host_limit)
+        return no_room(block->size);
+    if (!block->access.readers)
+        block->access = usual_access(memory, block);
+    BarracudaStatus status =
+        block->kind == MEMORY_VARIABLE ? BARRACUDA_OK : memory->backend->calls->allocate(memory->backend, block);
+    if (status || insert(memory, block, label))
+        return status;
+    release(memory, block);
+    return FAIL_NO_MEMORY();
+}
+
+BarracudaStatus memory_add(Memory *memory, Block *block, Label label)
 {
     pthread_rwlock_wrlock(&memory->lock);
-    BarracudaStatus status = add_locked(memory, block, flags);
+    BarracudaStatus status = add(memory, block, label);
     pthread_rwlock_unlock(&memory->lock);
     return status;
 }
@@ -123,123 +155,138 @@ BarracudaStatus memory_add(Memory *memory, Block *block, unsigned flags)
 BarracudaStatus memory_remove(Memory *memory, const void *address, unsigned kinds)
 {
     pthread_rwlock_wrlock(&memory->lock);
-    const Region *region = region_touching(memory, address, 1);
-    if (!region || region->start != (uintptr_t)address || !(kinds >> region->block.kind & 1)) {
-        pthread_rwlock_unlock(&memory->lock);
-        return FAIL(BARRACUDA_INVALID_ARGUMENT, "no allocation of this kind starts at %p", address);
-    }
-    Block block = region->block;
-    erase(memory, block.device_address);
-    if (has_second_address(&block))
-        erase(memory, block.host_address);
-    memory->device_bytes -= block.kind == MEMORY_DEVICE ? block.size : 0;
+    const Region *region = region_at(memory, address);
+    bool is_found = region && !region_offset(region, address) && kinds >> region->block.kind & 1;
+    if (is_found)
+        erase(memory, region->block);
     pthread_rwlock_unlock(&memory->lock);
-    release(memory, &block);
-    return BARRACUDA_OK;
+    return is_found ? BARRACUDA_OK
+                    : FAIL(BARRACUDA_INVALID_ARGUMENT, "no allocation of this kind starts at %p", address);
 }
 
-/* Checks one side, and changes its address to the host's if it has one. */
-static BarracudaStatus resolve(const Memory *memory, const Transfer *transfer, TransferSide *side, bool *is_host)
+void memory_remove_each(Memory *memory, bool (*is_doomed)(const Region *, const void *), const void *data)
+{
+    const Region *region;
+    pthread_rwlock_wrlock(&memory->lock);
+    for (uint64_t next = 0; (region = ranges_from(&memory->regions, next));) {
+        next = range_end(region->range);
+        if (is_doomed(region, data))
+            erase(memory, region->block);
+    }
+    pthread_rwlock_unlock(&memory->lock);
+}
+
+static BarracudaStatus permit(Memory *memory, Block *block, Rights access)
+{
+    BarracudaStatus status = memory->backend->calls->permit(memory->backend, block, access);
+    if (!status)
+        block->access = access;
+    __atomic_or_fetch(&memory->devices[block->device].visitors, access.readers, __ATOMIC_RELAXED);
+    return status;
+}
+
+BarracudaStatus memory_permit(Memory *memory, const void *address, Rights access)
+{
+    pthread_rwlock_wrlock(&memory->lock);
+    Region *region = region_at(memory, address);
+    BarracudaStatus status = region ? permit(memory, &region->block, access) : FAIL_NULL();
+    pthread_rwlock_unlock(&memory->lock);
+    return status;
+}
+
+BarracudaStatus memory_share(Memory *memory, unsigned owner, unsigned peer, bool is_shared)
+{
+    BarracudaStatus status = BARRACUDA_OK;
+    DeviceMemory *device = &memory->devices[owner];
+    pthread_rwlock_wrlock(&memory->lock);
+    DeviceSet before = device->peers;
+    device->peers = (before & ~(1U << peer)) | (DeviceSet)is_shared << peer;
+    __atomic_or_fetch(&device->visitors, device->peers, __ATOMIC_RELAXED);
+    for (Region *region = ranges_from(&memory->regions, 0); region && !status && device->peers != before;
+         region = ranges_from(&memory->regions, range_end(region->range)))
+        if (region->block.kind == MEMORY_DEVICE && region->block.device == owner)
+            status = permit(memory, &region->block, usual_access(memory, &region->block));
+    pthread_rwlock_unlock(&memory->lock);
+    return status;
+}
+
+DeviceSet memory_users(Memory *memory, const Block *block)
+{
+    DeviceSet visitors = __atomic_load_n(&memory->devices[block->device].visitors, __ATOMIC_RELAXED);
+    return block->access.readers | visitors | 1U << block->device;
+}
+
+/* How many bytes from `address` on may be used. Mappings that follow each other count as one, for those who reach all.
+ */
+static size_t room_from(const Memory *memory, const Region *region, size_t span, bool is_written, TransferSide *side)
+{
+    size_t room = region->block.size - region_offset(region, side->address);
+    for (side->reach = UINT32_MAX;; room += region->block.size) {
+        side->reach &= is_written ? region->block.access.writers : region->block.access.readers;
+        if (room >= span || region->block.kind != MEMORY_MAPPED)
+            return room;
+        region = ranges_find(&memory->regions, range_end(region->range));
+        if (!region || region->block.kind != MEMORY_MAPPED)
+            return room;
+    }
+}
+
+static BarracudaStatus resolve(Memory *memory, unsigned device, const Transfer *transfer, TransferSide *side)
 {
     size_t span = saturating_add_product(transfer->height - 1, side->row_pitch, transfer->width);
     span = saturating_add_product(transfer->depth - 1, side->slice_pitch, span);
-    const Region *region = region_touching(memory, side->address, 1);
-    *is_host = !region || region->block.host_address;
+    const Region *region = region_at(memory, side->address);
     if (!side->address || (!region && side->must_be_known))
         return FAIL(BARRACUDA_INVALID_ARGUMENT, "%p is not in the device's memory", (void *)side->address);
-    size_t offset = region ? (uintptr_t)side->address - region->start : 0;
+    size_t room = region ? room_from(memory, region, span, side == &transfer->to, side) : 0;
     /* Only a part of the caller's array may be registered. */
-    bool is_unbounded = !region || (region->block.kind == MEMORY_REGISTERED && !side->must_be_known &&
-                                    region->start == (uintptr_t)region->block.host_address);
-    if (span > (is_unbounded ? memory->host_limit : region->block.size - offset))
+    if (region && span > room && !side->must_be_known && region->block.kind == MEMORY_REGISTERED &&
+        region->range.start == (uintptr_t)region->block.host_address)
+        region = NULL;
+    if (span > (region ? room : memory->host_limit))
         return FAIL(BARRACUDA_INVALID_ARGUMENT, "%zu bytes at %p run past the end of their allocation", span,
                     (void *)side->address);
-    if (region && *is_host)
-        side->address = region->block.host_address + offset;
-    return BARRACUDA_OK;
-}
-
-static BarracudaStatus resolve_sides(const Memory *memory, Transfer *transfer, bool *is_on_host)
-{
-    bool from_is_host = true;
-    if (transfer->pattern_bytes && ((uintptr_t)transfer->to.address | transfer->to.row_pitch) % transfer->pattern_bytes)
-        return FAIL(BARRACUDA_INVALID_ARGUMENT, "the memory to fill is not aligned for its pattern");
-    BarracudaStatus status = resolve(memory, transfer, &transfer->to, is_on_host);
-    if (!status && !transfer->pattern_bytes)
-        status = resolve(memory, transfer, &transfer->from, &from_is_host);
-    *is_on_host = *is_on_host && from_is_host;
-    return status;
-}
-
-static bool is_empty(const Transfer *transfer)
-{
-    return !transfer->width || !transfer->height || !transfer->depth;
-}
-
-BarracudaStatus memory_check(Memory *memory, const Transfer *transfer)
-{
-    Transfer resolved = *transfer;
-    bool is_on_host;
-    pthread_rwlock_rdlock(&memory->lock);
-    BarracudaStatus status = is_empty(transfer) ? BARRACUDA_OK : resolve_sides(memory, &resolved, &is_on_host);
-    pthread_rwlock_unlock(&memory->lock);
-    return status;
-}
-
-/* A device fills whole words, so the ragged ends are copied. `to` is aligned for the pattern that `word` repeats. */
-static BarracudaStatus fill_device(Backend *backend, char *to, size_t size, uint32_t word)
-{
-    size_t head = MIN(size, (0 - (uintptr_t)to) % 4), words = (size - head) / 4, tail = (size - head) % 4;
-    BarracudaStatus status = head ? backend->copy(backend, to, &word, head) : BARRACUDA_OK;
-    if (!status && words)
-        status = backend->fill(backend, (uint32_t *)(void *)(to + head), word, words);
-    return status || !tail ? status : backend->copy(backend, to + size - tail, &word, tail);
-}
-
-static BarracudaStatus transfer_row(Backend *backend, const Transfer *box, size_t y, size_t z, bool is_on_host)
-{
-    char *to = box->to.address + y * box->to.row_pitch + z * box->to.slice_pitch;
-    const char *from =
-        box->pattern_bytes ? NULL : box->from.address + y * box->from.row_pitch + z * box->from.slice_pitch;
-    if (sanitizer_is_on(backend->monitor))
-        sanitizer_transfer_row(backend->monitor, box->order, to, from, box->width);
-    if (!box->pattern_bytes) {
-        if (!is_on_host)
-            return backend->copy(backend, to, from, box->width);
-        memmove(to, from, box->width);
+    if (!region) {
+        *side = (TransferSide){side->address, side->row_pitch, side->slice_pitch, .host = side->address};
         return BARRACUDA_OK;
     }
-    uint64_t mask = low_mask(8 * box->pattern_bytes);
-    uint32_t word = (uint32_t)((box->pattern & mask) * (UINT32_MAX / mask));
-    if (!is_on_host)
-        return fill_device(backend, to, box->width, word);
-    for (size_t at = 0; at < box->width; at += sizeof word)
-        memcpy(to + at, &word, MIN(sizeof word, box->width - at));
+    if (!side->reach)
+        return FAIL(BARRACUDA_INVALID_ARGUMENT, "the memory at %p does not allow this", (void *)side->address);
+    const Block *block = &region->block;
+    side->kind = block->kind;
+    side->device = block->device;
+    side->host = block->host_address ? block->host_address + region_offset(region, side->address) : NULL;
+    side->address = region_device_address(region, side->address);
+    if (device != block->device)
+        __atomic_or_fetch(&memory->devices[block->device].visitors, 1U << device, __ATOMIC_RELAXED);
     return BARRACUDA_OK;
 }
 
-static void join_adjacent_rows(Transfer *box)
+BarracudaStatus memory_resolve(Memory *memory, unsigned device, Transfer *box)
 {
-    if (box->to.row_pitch == box->width && (box->pattern_bytes || box->from.row_pitch == box->width)) {
-        box->width *= box->height;
+    size_t alignment = (uintptr_t)box->to.address | (box->height > 1 ? box->to.row_pitch : 0);
+    if (box->pattern_bytes && alignment % box->pattern_bytes)
+        return FAIL(BARRACUDA_INVALID_ARGUMENT, "the memory to fill is not aligned for its pattern");
+    pthread_rwlock_rdlock(&memory->lock);
+    BarracudaStatus status = resolve(memory, device, box, &box->to);
+    if (!status && !box->pattern_bytes)
+        status = resolve(memory, device, box, &box->from);
+    pthread_rwlock_unlock(&memory->lock);
+    if (!status && box->to.row_pitch == box->width && (box->pattern_bytes || box->from.row_pitch == box->width)) {
+        box->to.row_pitch = box->from.row_pitch = box->width *= box->height;
         box->height = 1;
     }
+    return status;
 }
 
-BarracudaStatus memory_transfer(Memory *memory, const Transfer *transfer)
+BarracudaStatus memory_copy(Memory *memory, void *to, const void *from, size_t size)
 {
-    if (is_empty(transfer))
+    Region region;
+    Transfer transfer = linear_transfer(to, from, size);
+    if (!size)
         return BARRACUDA_OK;
-    Transfer box = *transfer;
-    bool is_on_host = false;
-    pthread_rwlock_rdlock(&memory->lock);
-    BarracudaStatus status = resolve_sides(memory, &box, &is_on_host);
-    join_adjacent_rows(&box);
-    for (size_t z = 0; z < box.depth && !status; z++)
-        for (size_t y = 0; y < box.height && !status; y++)
-            status = transfer_row(memory->backend, &box, y, z, is_on_host);
-    if (sanitizer_is_on(memory->backend->monitor))
-        sanitizer_end_transfer(memory->backend->monitor, box.order);
-    pthread_rwlock_unlock(&memory->lock);
-    return status;
+    if (!memory_find(memory, to, 1, &region) && !memory_find(memory, from, 1, &region))
+        return FAIL(BARRACUDA_INVALID_ARGUMENT, "neither %p nor %p is in the device's memory", to, from);
+    BarracudaStatus status = memory_resolve(memory, region.block.device, &transfer);
+    return status ? status : memory->backend->calls->transfer(memory->backend, NULL, &transfer);
 }

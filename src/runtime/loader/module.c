@@ -6,23 +6,12 @@
 #include <errno.h>
 #include <stdlib.h>
 
-BarracudaStatus backend_check_processor(const Hsaco *object, const Processor *device)
-{
-    if (runs_on(object->processor, device))
-        return BARRACUDA_OK;
-    return FAIL(BARRACUDA_WRONG_PROCESSOR, "the code is for %s, but the device is %s: compile with --offload-arch=%s",
-                object->processor->name, device->name, device->name);
-}
-
 /* clock() multiplies a counter of fixed rate by this, to keep in step with the clock rate that the device reports. */
 static BarracudaStatus set_cycles_per_tick(BarracudaDevice *device, char *variable)
 {
     enum { TICK_KHZ = 100000 };
-    BarracudaDeviceInfo info;
-    device->backend->describe(device->backend, &info);
-    uint32_t cycles = MAX((info.clock_khz + TICK_KHZ / 2) / TICK_KHZ, 1);
-    Transfer transfer = linear_transfer(variable, &cycles, sizeof cycles);
-    return memory_transfer(&device->memory, &transfer);
+    uint32_t cycles = MAX((device_facts(device)->clock_khz + TICK_KHZ / 2) / TICK_KHZ, 1);
+    return memory_copy(device->memory, variable, &cycles, sizeof cycles);
 }
 
 /* The device library finds its clock rate, its printf buffer and its heap through variables of these names. */
@@ -38,8 +27,7 @@ static BarracudaStatus connect_library(BarracudaDevice *device, const char *name
         status = device_heap(device, &address);
     else
         return BARRACUDA_OK;
-    Transfer transfer = linear_transfer(variable, (const void *)&address, sizeof address);
-    return status ? status : memory_transfer(&device->memory, &transfer);
+    return status ? status : memory_copy(device->memory, variable, (const void *)&address, sizeof address);
 }
 
 static BarracudaStatus add_variable(BarracudaModule *module, uint32_t index)
@@ -47,13 +35,16 @@ static BarracudaStatus add_variable(BarracudaModule *module, uint32_t index)
     BarracudaDevice *device = module->device;
     const HsacoDefinition *definition = &module->object.definitions[index];
     uint64_t address;
-    BarracudaStatus status = device->backend->locate(device->backend, module->image, definition, &address);
+    BarracudaStatus status = device->backend->calls->locate(device->backend, module->image, definition, &address);
     if (status)
         return status;
-    Block block = {.kind = MEMORY_VARIABLE, .size = definition->size, .device_address = pointer_to(address)};
+    Block block = {.kind = MEMORY_VARIABLE,
+                   .device = device->ordinal,
+                   .size = definition->size,
+                   .device_address = pointer_to(address)};
     Region alias;
-    if (block.size && !memory_find(&device->memory, block.device_address, block.size, &alias))
-        status = memory_add(&device->memory, &block, 0);
+    if (block.size && !memory_find(device->memory, block.device_address, block.size, &alias))
+        status = memory_add(device->memory, &block, (Label){0});
     module->addresses[index] = address;
     return status ? status : connect_library(device, definition->name, block.device_address);
 }
@@ -69,13 +60,15 @@ static BarracudaStatus add_kernel(BarracudaModule *module, uint32_t index)
     snprintf(name, size, "%s.kd", code->name);
     HsacoDefinition descriptor = {name, code->descriptor_address, sizeof(KernelDescriptor), false, true};
     module->kernels[index] = (BarracudaKernel){module, code, 0};
-    BarracudaStatus status = backend->locate(backend, module->image, &descriptor, &module->kernels[index].descriptor);
+    BarracudaStatus status =
+        backend->calls->locate(backend, module->image, &descriptor, &module->kernels[index].descriptor);
     free(name);
     return status;
 }
 
 static BarracudaStatus fill_module(BarracudaModule *module, BundleMember bytes)
 {
+    Backend *backend = module->device->backend;
     Hsaco *object = &module->object;
     const char *error = bundle_choose(bytes, device_processor(module->device), &bytes);
     if (error || (error = hsaco_read(object, bytes.bytes, bytes.size)))
@@ -85,7 +78,7 @@ static BarracudaStatus fill_module(BarracudaModule *module, BundleMember bytes)
     module->addresses = calloc(object->definition_count + 1, sizeof *module->addresses);
     if (!module->kernels || !module->addresses)
         return FAIL_NO_MEMORY();
-    BarracudaStatus status = module->device->backend->load(module->device->backend, object, &module->image);
+    BarracudaStatus status = backend->calls->load(backend, module->device->ordinal, object, &module->image);
     for (uint32_t i = 0; i < object->kernel_count && !status; i++)
         status = add_kernel(module, i);
     for (uint32_t i = 0; i < object->definition_count && !status; i++) {
@@ -102,11 +95,11 @@ void module_destroy(BarracudaModule *module)
     for (uint32_t i = 0; module->addresses && i < module->object.definition_count; i++) {
         Region region;
         char *address = pointer_to(module->addresses[i]);
-        if (address && memory_find(&device->memory, address, 1, &region))
-            memory_remove(&device->memory, region.block.device_address, 1 << MEMORY_VARIABLE);
+        if (address && memory_find(device->memory, address, 1, &region))
+            memory_remove(device->memory, region.block.device_address, 1 << MEMORY_VARIABLE);
     }
     if (module->image)
-        device->backend->unload(device->backend, module->image);
+        device->backend->calls->unload(device->backend, module->image);
     hsaco_free(&module->object);
     free(module->addresses);
     free(module->kernels);
@@ -122,7 +115,7 @@ BarracudaStatus barracuda_load(BarracudaDevice *device, const void *bytes, size_
     if (!loaded)
         return FAIL_NO_MEMORY();
     loaded->device = device;
-    BarracudaStatus status = scheduler_status(device->scheduler);
+    BarracudaStatus status = device_status(device);
     if (status || (status = fill_module(loaded, (BundleMember){bytes, size}))) {
         module_destroy(loaded);
         return status;
@@ -174,7 +167,7 @@ void barracuda_unload(BarracudaModule *module)
     if (!module)
         return;
     BarracudaDevice *device = module->device;
-    if (scheduler_wait(device->scheduler) == BARRACUDA_OUT_OF_MEMORY)
+    if (streams_wait(device))
         return; /* its kernels may be running, so it stays until the device closes */
     pthread_mutex_lock(&device->lock);
     BarracudaModule **link = &device->modules;

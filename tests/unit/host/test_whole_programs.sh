@@ -56,8 +56,8 @@ printf 'struct S { int a;\n#ifdef __CUDA_ARCH__\nint b;\n#endif\n};\n__global__ 
 check "a parameter of two sizes is refused" fails_with "^bad.cu:6:17: error: .* 4 bytes in host code, but 8"
 printf 'template <class... T, int N> __global__ void k() {}\n' >bad.cu
 check "a pack that is not last is refused, as by nvcc" fails_with "^bad.cu:1:11: error: .*pack must come last"
-echo 'cudaGraph_t graph;' >bad.cu
-check "graphs are refused by name" fails_with "^bad.cu:1:.*does not support CUDA graphs"
+echo 'cudaIpcMemHandle_t handle;' >bad.cu
+check "IPC is refused by name" fails_with "^bad.cu:1:.*does not support sharing between processes"
 
 names_library() {
     printf '#include <cuda/std/array>\n#include <%s>\n' "$1" >bad.cu

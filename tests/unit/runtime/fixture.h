@@ -1,5 +1,5 @@
 /* fixture.h - what the tests of the loader and of the CUDA APIs share. They run on the simulator, unless
- * BARRACUDA_DEVICE=hsa sends them to the test double. */
+ * BARRACUDA_DEVICE=hsa sends them to ROCr, where they leave out page faults, which are final. */
 #ifndef BARRACUDA_TESTS_RUNTIME_FIXTURE_H
 #define BARRACUDA_TESTS_RUNTIME_FIXTURE_H
 #include "base/arena.h"

@@ -1,14 +1,11 @@
 # What the runtime's tests need. Included by the top Makefile.
 RUNTIME_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/runtime/test_cuda_*.c) tests/unit/runtime/test_loader.c)
 RUNTIME_KERNELS := $(foreach processor,gfx1100 gfx1200,$(BUILD)/tests/unit/runtime/kernels-$(processor).hsaco)
-HSA_DOUBLE_OBJECTS := $(call objects,$(wildcard tests/unit/runtime/hsa_double/*.c))
-HSA_DOUBLE := $(BUILD)/tests/unit/runtime/hsa_double/libhsa-runtime64.so.1
-HSA_HEADER := $(firstword $(wildcard /usr/include/hsa/hsa.h /usr/local/include/hsa/hsa.h /opt/rocm/include/hsa/hsa.h))
 
-test-programs: $(BUILD)/tests/programs/cases/run_case $(RUNTIME_KERNELS) $(if $(HSA_HEADER),$(HSA_DOUBLE))
+test-programs: $(BUILD)/tests/programs/cases/run_case $(RUNTIME_KERNELS)
 
 $(RUNTIME_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(call objects,tests/unit/runtime/fixture.c tests/unit/runtime/registered.c tests/support/check.c) \
-                              $(CUDART_OBJECTS) $(BUILD)/obj/loader-parts.a
+                              $(BUILD)/obj/libcudart_static.o $(TRANSFER_IMAGE) $(BUILD)/obj/loader-parts.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
@@ -16,19 +13,44 @@ $(BUILD)/tests/unit/runtime/kernels-%.hsaco: tests/unit/runtime/kernels.cu $(BUI
 	@mkdir -p $(@D)
 	$(BUILD)/bin/barracuda --amdgpu-bin --verify --offload-arch=$* $< -o $@
 
-$(HSA_DOUBLE_OBJECTS): STRICT += -fPIC -fvisibility=hidden -idirafter $(HSA_HEADER:/hsa/hsa.h=)
+# The stand-in for the kernel's driver. rig/install.sh puts the versions of ROCr in this folder.
+ROCR_FOLDER ?= build/rocr
+export ROCR_FOLDER
+RIG := $(BUILD)/tests/unit/runtime/rig
+RIG_FILES := $(RIG)/librig.so $(RIG)/watcher/lib/libhsa-runtime64.so.1
+RIG_OBJECTS := $(call objects,$(wildcard tests/unit/runtime/rig/*.c))
+ROCR_HEADERS := $(lastword $(wildcard $(ROCR_FOLDER)/*/include))
 
-$(HSA_DOUBLE): $(HSA_DOUBLE_OBJECTS) $(BUILD)/obj/loader-parts.a
+$(RIG_OBJECTS): STRICT += -fPIC -idirafter $(ROCR_HEADERS)
+$(filter-out %/watcher.o,$(RIG_OBJECTS)): STRICT += -fvisibility=hidden
+
+$(RIG)/librig.so: $(filter-out %/watcher.o,$(RIG_OBJECTS)) $(BUILD)/obj/loader-parts.a
+$(RIG)/watcher/lib/libhsa-runtime64.so.1: $(filter %/watcher.o,$(RIG_OBJECTS))
+$(RIG_FILES):
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ $(LIBS) -o $@
+
+test-programs: $(if $(ROCR_HEADERS),$(RIG_FILES))
+
+.PHONY: test-rocr bench-launch
+test-rocr: test-programs
+	@BUILD=$(BUILD) CC='$(CC)' sh tests/unit/runtime/rig/matrix.sh $(ONLY)
+
+bench: bench-launch
+bench-launch: all $(if $(ROCR_HEADERS),$(RIG_FILES))
+	@mkdir -p $(BUILD)/tests/unit/runtime
+	@$(BUILD)/bin/barracuda --gfx1100 -O2 tests/unit/runtime/launch_bench.cu -o $(BUILD)/tests/unit/runtime/launch_bench
+	@BARRACUDA_DEVICE=sim $(BUILD)/tests/unit/runtime/launch_bench
+	@$(if $(ROCR_HEADERS),BUILD=$(BUILD) sh tests/unit/runtime/rig/run.sh -n execution $(BUILD)/tests/unit/runtime/launch_bench)
 
 # The same tests under ThreadSanitizer, in a build of their own that borrows this one's compiler and kernels.
 THREADS_BUILD := $(BUILD)/threads
 .PHONY: test-threads thread-programs
-thread-programs: $(RUNTIME_TESTS) $(if $(HSA_HEADER),$(HSA_DOUBLE))
+thread-programs: $(RUNTIME_TESTS)
 
-test-threads: $(RUNTIME_KERNELS)
-	@$(MAKE) --no-print-directory thread-programs BUILD=$(THREADS_BUILD) CFLAGS='-O1 -g -fsanitize=thread'
+test-threads: $(RUNTIME_KERNELS) $(TRANSFER_IMAGE)
+	@$(MAKE) --no-print-directory thread-programs BUILD=$(THREADS_BUILD) CFLAGS='-O1 -g -fsanitize=thread' \
+	    TRANSFER_IMAGE=$(TRANSFER_IMAGE)
 	@cp $(RUNTIME_KERNELS) $(THREADS_BUILD)/tests/unit/runtime
 	@BUILD=$(THREADS_BUILD) TSAN_OPTIONS='suppressions=tests/unit/runtime/thread-suppressions.txt' \
-	    sh tests/run.sh runtime/test_loader runtime/test_cuda_ test_through_hsa
+	    sh tests/run.sh runtime/test_loader runtime/test_cuda_

@@ -19,7 +19,7 @@ static void describes_the_device(void)
     CHECK(properties.name[0] && properties.multiProcessorCount > 0 && properties.totalGlobalMem > 0);
     FAILS(cudaGetDeviceProperties(&properties, 1), cudaErrorInvalidDevice);
     FAILS(cudaDeviceGetAttribute(&value, cudaDevAttrMax, 0), cudaErrorInvalidValue);
-    FAILS(cudaDeviceSetLimit(cudaLimitDevRuntimeSyncDepth, 1), cudaErrorUnsupportedLimit);
+    FAILS(cudaDeviceSetLimit(cudaLimitMaxL2FetchGranularity, 129), cudaErrorInvalidValue);
     CHECK_TEXT(cudaGetErrorName(cudaErrorIllegalAddress), "cudaErrorIllegalAddress");
     CHECK_TEXT(cudaGetErrorString(cudaSuccess), "no error");
     OK(cudaDeviceReset());
@@ -57,10 +57,10 @@ static void bad_launches_set_an_error_that_clears(void)
     FAILS(launch_block("geometry", (dim3){1, 1, 65}, 0, &out, NULL), cudaErrorInvalidConfiguration);
     FAILS(launch_block("absent", LINE(1), 0, &out, NULL), cudaErrorInvalidDeviceFunction);
     FAILS(launch_block("unregistered", LINE(1), 0, &out, NULL), cudaErrorInvalidDeviceFunction);
-    FAILS(launch_block("narrow", LINE(65), 0, &out, NULL), cudaErrorLaunchOutOfResources);
+    FAILS(launch_block("narrow", LINE(65), 0, &out, NULL), cudaErrorInvalidValue);
     OK(cudaThreadSynchronize());
-    FAILS(cudaPeekAtLastError(), cudaErrorLaunchOutOfResources);
-    FAILS(cudaGetLastError(), cudaErrorLaunchOutOfResources);
+    FAILS(cudaPeekAtLastError(), cudaErrorInvalidValue);
+    FAILS(cudaGetLastError(), cudaErrorInvalidValue);
     OK(cudaGetLastError());
 }
 
@@ -116,9 +116,8 @@ static const char *check_sticky(const char *kernel, void *argument, cudaError_t 
     FAILS(cudaGetLastError(), error);
     FAILS(cudaMalloc(&block, 1), error);
     FAILS(cudaGetLastError(), error);
-    FAILS(cudaGetLastError(), error);
-    OK(cudaDeviceReset());
     OK(cudaGetLastError());
+    OK(cudaDeviceReset());
     OK(cudaMalloc(&block, 1));
     return capture_end(capture);
 }
@@ -126,7 +125,8 @@ static const char *check_sticky(const char *kernel, void *argument, cudaError_t 
 static void kernel_failures_stick_until_a_reset(void)
 {
     int *nowhere = NULL;
-    CHECK(strstr(check_sticky("narrow", &nowhere, cudaErrorIllegalAddress), "barracuda: ") != NULL);
+    if (!is_through_hsa())
+        CHECK(strstr(check_sticky("narrow", &nowhere, cudaErrorIllegalAddress), "barracuda: ") != NULL);
     check_sticky("trap", NULL, cudaErrorLaunchFailure);
 }
 

@@ -153,17 +153,17 @@ static void host_functions_run_in_order(void)
 static void a_fault_ends_the_other_streams(void)
 {
     cudaStream_t endless = new_stream(0), faulty = new_stream(0);
-    int *flag = hold_up(faulty), *nowhere = NULL, status = 0, log[2] = {0};
+    int *flag = hold_up(faulty), status = 0, log[2] = {0};
     hold_up(endless);
-    OK(launch_one("narrow", faulty, &nowhere, NULL));
+    OK(launch_one("trap", faulty, NULL, NULL));
     OK(cudaLaunchHostFunc(faulty, append_on_host, log));
     OK(cudaStreamAddCallback(faulty, note_status, &status, 0));
     Capture capture = capture_begin(stderr);
     raise_flag(flag);
-    FAILS(cudaStreamSynchronize(endless), cudaErrorIllegalAddress);
+    FAILS(cudaStreamSynchronize(endless), cudaErrorLaunchFailure);
     OK(cudaDeviceReset());
     capture_end(capture);
-    FAILS(status, cudaErrorIllegalAddress);
+    FAILS(status, cudaErrorLaunchFailure);
     CHECK_EQ(log[0], 0);
     FAILS(cudaStreamQuery(faulty), cudaErrorInvalidResourceHandle);
 }

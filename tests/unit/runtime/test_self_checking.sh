@@ -1,10 +1,9 @@
-# Whole programs that check themselves: on the simulator, and through the HSA test double where it is built.
+# Whole programs that check themselves, on the simulator. tests/gpu.sh runs them on a GPU.
 . tests/support/check.sh
 export BARRACUDA_DEVICE=sim
-double=$BUILD/tests/unit/runtime/hsa_double
 
 if ! command -v c++ >/dev/null; then
-    skip "textures and the device heap" 'apt-get install g++'
+    skip "whole programs that check the runtime" 'apt-get install g++'
     exit
 fi
 
@@ -15,9 +14,9 @@ passes() {
 
 for name in allocation_forms heap textures; do
     check "the program $name" passes $name
-    # A double that was built with a sanitizer cannot be loaded into a program that was not.
-    if [ -f "$double/libhsa-runtime64.so.1" ] && ! nm -u "$double/libhsa-runtime64.so.1" | grep -q '__[at]san'; then
-        check "the program $name through HSA" env LD_LIBRARY_PATH="$double" BARRACUDA_DEVICE=hsa HSA_DOUBLE_GPU=gfx1200 "$work/$name"
-    fi
+done
+export BARRACUDA_SIM_DEVICES=2
+for name in devices orders transfers; do
+    check "the program $name on two devices" passes $name
 done
 check "the example of a whole program" make -C examples run-program PREFIX="$BUILD" OUT="$work/examples"

@@ -1,6 +1,6 @@
 /* The race check keeps little of the past. These tests compare it, and its parts, with models that keep everything. */
 #include "base/file.h"
-#include "runtime/loader/history.h"
+#include "runtime/simulated/history.h"
 #include "sim/sanitizer/bits.h"
 #include "sim/sanitizer/clock.h"
 #include "sim/sanitizer/host.h"
