@@ -167,6 +167,7 @@ __BC_DEVICE unsigned __ptx_noftz_add(char *address, unsigned addend, bool is_pai
 }
 
 __BC_DEVICE bool __ptx_isspacep_global(const void *pointer) { return __isGlobal(pointer); }
+__BC_DEVICE bool __ptx_isspacep_const(const void *pointer) { return __isConstant(pointer); }
 __BC_DEVICE bool __ptx_isspacep_shared(const void *pointer) { return __isShared(pointer); }
 __BC_DEVICE bool __ptx_isspacep_local(const void *pointer) { return __isLocal(pointer); }
 
@@ -174,6 +175,13 @@ __BC_DEVICE bool __ptx_isspacep_local(const void *pointer) { return __isLocal(po
 
 #pragma barracuda needed_by __ptx_clock64
 __BC_DEVICE long long __ptx_clock() { return clock64(); }
+
+/* The dynamic part of shared memory starts where the rest ends. */
+__BC_DEVICE unsigned __ptx_total_fixed_shared()
+{
+    extern __shared__ char __dynamic_part[];
+    return (unsigned)__cvta_generic_to_shared(__dynamic_part);
+}
 
 extern "C" {
 __device__ unsigned __barracuda_multiprocessors = 1;

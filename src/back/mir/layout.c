@@ -109,7 +109,7 @@ static void note_callee(Layout *layout, const IrFunc *fn)
     IR_EACH_BLOCK(block, fn) {
         IR_EACH_INST(inst, block) {
             if (inst->op == IR_THREAD_ID || inst->op == IR_BLOCK_ID || inst->op == IR_BLOCK_DIM ||
-                inst->op == IR_GRID_DIM || inst->op == IR_COOPERATIVE)
+                inst->op == IR_GRID_DIM || inst->op == IR_COOPERATIVE || inst->op == IR_SHARED_BYTES)
                 layout->callees_read_launch = true;
             else if (inst->op == IR_ALLOCA)
                 layout->stack_alignment = MAX(layout->stack_alignment, inst->as.slot.align);

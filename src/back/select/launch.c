@@ -7,7 +7,7 @@ enum {
     THREAD_ID_BITS = 10,
     GFX12_BLOCK_X = SGPR_TTMP0 + 9,
     GFX12_BLOCK_YZ = SGPR_TTMP0 + 7,
-    HIDDEN_BYTES_READ = HIDDEN_GRID_SYNC + 8,
+    HIDDEN_BYTES_READ = HIDDEN_DYNAMIC_LDS_SIZE + 8,
     WIDEST_LOADED_GAP = 3 /* unused dwords that are worth loading to save an instruction */
 };
 
@@ -23,6 +23,7 @@ static uint32_t hidden_offset_of(const Selector *s, const IrInst *inst)
     uint32_t axis = inst->as.index;
     switch (inst->op) {
     case IR_COOPERATIVE: return s->inputs.hidden_offset + HIDDEN_GRID_SYNC;
+    case IR_SHARED_BYTES: return s->inputs.hidden_offset + HIDDEN_DYNAMIC_LDS_SIZE;
     case IR_GRID_DIM: return s->inputs.hidden_offset + HIDDEN_BLOCK_COUNT + 4 * axis;
     default: return s->inputs.hidden_offset + HIDDEN_GROUP_SIZE + 2 * axis;
     }
@@ -42,7 +43,8 @@ static Needs find_needs(const Selector *s)
                 needs.thread_axes |= 1U << inst->as.index;
             else if (inst->op == IR_BLOCK_ID)
                 needs.block_axes |= 1U << inst->as.index;
-            else if (inst->op == IR_BLOCK_DIM || inst->op == IR_GRID_DIM || inst->op == IR_COOPERATIVE)
+            else if (inst->op == IR_BLOCK_DIM || inst->op == IR_GRID_DIM || inst->op == IR_COOPERATIVE ||
+                     inst->op == IR_SHARED_BYTES)
                 needs.words[hidden_offset_of(s, inst) / 4] = needs.reads_hidden = true;
         }
     }

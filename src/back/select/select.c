@@ -115,6 +115,7 @@ static void select_inst(Selector *s, const IrInst *inst)
     case IR_BLOCK_ID:
     case IR_BLOCK_DIM:
     case IR_COOPERATIVE:
+    case IR_SHARED_BYTES:
     case IR_GRID_DIM: select_launch_value(s, inst); break;
     case IR_LANE_ID:
     case IR_BALLOT:

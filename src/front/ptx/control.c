@@ -34,9 +34,7 @@ static void translate_indexed_branch(Ptx *p)
 
 static void translate_exit(Ptx *p)
 {
-    if (!p->e->b.fn->is_kernel)
-        ptx_fail(p, "it is supported only in a kernel's own body");
-    emit_stop(p->e, IR_RETURN, NULL);
+    emit_stop(p->e, p->e->b.fn->is_kernel ? IR_RETURN : IR_EXIT, NULL);
 }
 
 /* nvcc inlines the text, so elsewhere it would leave whichever function it ends up in. */

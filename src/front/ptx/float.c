@@ -26,6 +26,21 @@ void ptx_write_float(Ptx *p, IrInst *x)
     ptx_write(p, ptx_has(p, "sat") ? ptx_saturate(p, x) : x);
 }
 
+/* -ftz=true makes the hardware flush in the whole kernel, but means nothing to PTX, which says .ftz where it wants to.
+ */
+static bool must_undo_flushing(const Ptx *p, IrType type)
+{
+    return type == IR_F32 && !p->flushes && p->e->lowering->options.flushes_denormals;
+}
+
+static IrInst *unflushed(Ptx *p, IrOp op, IrInst *x, IrInst *y)
+{
+    IrBuilder *b = &p->e->b;
+    if (op == IR_FMUL)
+        return ir_ternary(b, IR_IEEE_FMA, x, y, ir_float(b->fn, IR_F32, -0.0));
+    return ir_ternary(b, IR_IEEE_FMA, y, ir_float(b->fn, IR_F32, op == IR_FSUB ? -1 : 1), x);
+}
+
 /* Only an operation with no rounding mode may be fused. */
 static void translate_binary(Ptx *p)
 {
@@ -35,9 +50,12 @@ static void translate_binary(Ptx *p)
     PtxRounding rounding = ptx_rounding(p);
     bool may_fuse = rounding == PTX_ROUND_UNSAID && op != IR_FDIV && !p->e->lowering->options.never_contracts;
     IrInst *x = ptx_read(p, 1, type), *y = ptx_read(p, 2, type);
-    IrInst *result = ptx_is_directed(rounding) ? directed(p, rounding, p->name, (IrInst *[]){x, y}, 2)
-                                               : emit_binary(p->e, op, x, y, may_fuse ? IR_CONTRACT : 0);
-    ptx_write_float(p, result);
+    if (ptx_is_directed(rounding))
+        ptx_write_float(p, directed(p, rounding, p->name, (IrInst *[]){x, y}, 2));
+    else if (op != IR_FDIV && must_undo_flushing(p, type))
+        ptx_write_float(p, unflushed(p, op, x, y));
+    else
+        ptx_write_float(p, emit_binary(p->e, op, x, y, may_fuse ? IR_CONTRACT : 0));
 }
 
 IrInst *ptx_fma(Ptx *p, PtxRounding rounding, IrInst *x, IrInst *y, IrInst *z)
@@ -51,7 +69,11 @@ static void translate_fma(Ptx *p)
 {
     IrType type = take_type(p);
     IrInst *x = ptx_read(p, 1, type), *y = ptx_read(p, 2, type), *z = ptx_read(p, 3, type);
-    ptx_write_float(p, ptx_fma(p, ptx_rounding(p), x, y, z));
+    PtxRounding rounding = ptx_rounding(p);
+    if (!ptx_is_directed(rounding) && must_undo_flushing(p, type))
+        ptx_write_float(p, ir_ternary(&p->e->b, IR_IEEE_FMA, x, y, z));
+    else
+        ptx_write_float(p, ptx_fma(p, rounding, x, y, z));
 }
 
 static void translate_root_or_reciprocal(Ptx *p)

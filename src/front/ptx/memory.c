@@ -176,9 +176,9 @@ static void translate_cvta(Ptx *p)
 
 static void translate_isspacep(Ptx *p)
 {
-    static const char *const tests[] = {"__ptx_isspacep_global", "__ptx_isspacep_shared", "__ptx_isspacep_shared",
-                                        "__ptx_isspacep_local"};
-    const char *test = tests[ptx_require(p, "global shared shared::cta local")];
+    static const char *const tests[] = {"__ptx_isspacep_global", "__ptx_isspacep_const", "__ptx_isspacep_shared",
+                                        "__ptx_isspacep_shared", "__ptx_isspacep_local"};
+    const char *test = tests[ptx_require(p, "global const shared shared::cta local")];
     ptx_write(p, PTX_CALL(p, test, ptx_read(p, 1, IR_PTR)));
 }
 

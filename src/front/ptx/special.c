@@ -70,6 +70,12 @@ static IrInst *scalar_register(Ptx *p, const char *name)
         return ptx_binary_const(p, IR_LSHR, linear_index(p, IR_THREAD_ID, IR_BLOCK_DIM), WARP_BITS);
     if (!strcmp(name, "%nwarpid"))
         return ptx_word(p, MOST_WARPS);
+    if (!strcmp(name, "%dynamic_smem_size"))
+        return launch_value(p, IR_SHARED_BYTES, 0);
+    if (!strcmp(name, "%total_smem_size")) {
+        IrInst *fixed_bytes = ptx_call(p, "__ptx_total_fixed_shared", NULL, 0);
+        return ptx_binary(p, IR_ADD, fixed_bytes, launch_value(p, IR_SHARED_BYTES, 0));
+    }
     if (!strcmp(name, "%nsmid"))
         return ptx_call(p, "__ptx_nsmid", NULL, 0);
     /* AMD's own numbers have gaps, and programs index arrays by this. So blocks are taken to be dealt out in turn. */

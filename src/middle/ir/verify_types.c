@@ -194,6 +194,7 @@ static const char *check_special(const IrInst *inst)
     case IR_BLOCK_DIM:
     case IR_GRID_DIM:
     case IR_COOPERATIVE:
+    case IR_SHARED_BYTES:
     case IR_GENERATION:
     case IR_LANE_ID: RULE(inst->type == IR_I32 && inst->as.index < 3, "this is an i32, on axis 0, 1 or 2"); break;
     case IR_CLOCK: RULE(inst->type == IR_I64, "the clock is an i64"); break;

@@ -1,4 +1,16 @@
 # Inline PTX that no recording covers. README.md says where the expected text comes from.
-export FOLDER=tests/programs/ptx
+. tests/support/check.sh
+export FOLDER=tests/programs/ptx BARRACUDA_DEVICE="${BARRACUDA_DEVICE:-sim}"
 sh tests/programs/recorded/test_recorded.sh
-FLAGS=-O0 sh tests/programs/recorded/test_recorded.sh syntax
+FLAGS=-O0 sh tests/programs/recorded/test_recorded.sh exit syntax
+
+exits_from_another_file() {
+    echo '__device__ int odd(int x) { if (x % 2 == 0) asm("exit;"); return x; }' >"$work/odd.cu"
+    echo '#include <cstdio>
+        __device__ int odd(int x);
+        __global__ void k() { printf("%d", odd(threadIdx.x)); }
+        int main() { k<<<1, 6>>>(); return cudaDeviceSynchronize(); }' >"$work/main.cu"
+    cd "$work" && "$barracuda" -dc odd.cu && "$barracuda" -dc main.cu && "$barracuda" odd.o main.o -o program &&
+        [ "$(./program)" = 135 ]
+}
+! command -v c++ >/dev/null || check "exit in a function of another file" exits_from_another_file
