@@ -63,7 +63,7 @@ typedef struct {
     const Cleanup *cleanups;
 } PendingGoto;
 
-typedef struct PtxRegister PtxRegister;
+typedef struct PtxName PtxName;
 
 /* The state for one function. */
 typedef struct {
@@ -79,7 +79,7 @@ typedef struct {
     const Cleanup *cleanups;
     VEC(Cleanup) extended; /* for the temporaries that outlive the current initialiser */
     VEC(PendingGoto) gotos;
-    PtxRegister *ptx_registers, *ptx_carry;
+    PtxName *ptx_names, *ptx_carry;
     uint32_t conditional_depth, loop_depth, inline_depth;
     bool may_skip_declarations; /* it has a goto, or a switch has been seen */
     bool has_refused_type;
@@ -248,7 +248,7 @@ void lower_part_construction(Emitter *e, const Expr *call, Place into, Subobject
 /* builtin.c */
 IrInst *lower_builtin(Emitter *e, const Expr *call, const Place *into);
 
-/* ptx.c */
+/* front/ptx */
 void lower_assembly(Emitter *e, const Assembly *assembly);
 /* Checks what the function's asm statements have left open. */
 void finish_assembly(Emitter *e);

@@ -5,10 +5,10 @@
 
 typedef enum { NAME_OF_SCOPE, NAME_OF_OPERAND, NAME_OF_LABEL, NAME_OF_TARGETS } NameKind;
 
-struct PtxRegister {
+struct PtxName {
     NameKind kind;
     const char *text;
-    PtxRegister *earlier;
+    PtxName *earlier;
     SourceLoc loc;
     PtxOperand meaning;
     IrBlockVec targets;
@@ -16,16 +16,16 @@ struct PtxRegister {
     bool is_placed;
 };
 
-static PtxRegister *add_name(Ptx *p, NameKind kind, const char *text)
+static PtxName *add_name(Ptx *p, NameKind kind, const char *text)
 {
-    PtxRegister *name = ARENA_NEW(p->e->arena, PtxRegister);
-    *name = (PtxRegister){.kind = kind, .text = text, .earlier = p->e->ptx_registers, .loc = p->e->b.loc};
-    return p->e->ptx_registers = name;
+    PtxName *name = ARENA_NEW(p->e->arena, PtxName);
+    *name = (PtxName){.kind = kind, .text = text, .earlier = p->e->ptx_names, .loc = p->e->b.loc};
+    return p->e->ptx_names = name;
 }
 
-static const PtxRegister *find_name(const Ptx *p, NameKind kind, const char *text)
+static const PtxName *find_name(const Ptx *p, NameKind kind, const char *text)
 {
-    const PtxRegister *name = p->e->ptx_registers;
+    const PtxName *name = p->e->ptx_names;
     while (name && (name->kind != kind || strcmp(name->text, text) != 0))
         name = name->earlier;
     return name;
@@ -38,7 +38,7 @@ void ptx_declare(Ptx *p, const char *name, PtxOperand meaning)
 
 const PtxOperand *ptx_find(const Ptx *p, const char *name)
 {
-    const PtxRegister *found = find_name(p, NAME_OF_OPERAND, name);
+    const PtxName *found = find_name(p, NAME_OF_OPERAND, name);
     return found ? &found->meaning : NULL;
 }
 
@@ -47,7 +47,7 @@ const PtxOperand *ptx_carry(Ptx *p)
 {
     Emitter *e = p->e;
     if (!e->ptx_carry) {
-        e->ptx_carry = ARENA_NEW(e->arena, PtxRegister);
+        e->ptx_carry = ARENA_NEW(e->arena, PtxName);
         e->ptx_carry->meaning = ptx_new_register(p, IR_I1);
     }
     return &e->ptx_carry->meaning;
@@ -60,19 +60,19 @@ void ptx_declare_targets(Ptx *p, const char *name, IrBlockVec targets)
 
 IrBlockVec ptx_branch_targets(Ptx *p, const char *name)
 {
-    const PtxRegister *found = find_name(p, NAME_OF_TARGETS, name);
+    const PtxName *found = find_name(p, NAME_OF_TARGETS, name);
     if (!found)
         ptx_fail(p, "'%s' is not a list of branch targets", name);
     return found->targets;
 }
 
 /* A label may be placed further on, so each is taken to belong to the innermost scope until that closes. */
-static PtxRegister *label_in_scope(Ptx *p, const char *text)
+static PtxName *label_in_scope(Ptx *p, const char *text)
 {
-    for (PtxRegister *name = p->e->ptx_registers; name && name->kind != NAME_OF_SCOPE; name = name->earlier)
+    for (PtxName *name = p->e->ptx_names; name && name->kind != NAME_OF_SCOPE; name = name->earlier)
         if (name->kind == NAME_OF_LABEL && !strcmp(name->text, text))
             return name;
-    PtxRegister *label = add_name(p, NAME_OF_LABEL, text);
+    PtxName *label = add_name(p, NAME_OF_LABEL, text);
     label->block = new_block(p->e);
     return label;
 }
@@ -84,14 +84,14 @@ IrBlock *ptx_label(Ptx *p, const char *name)
 
 void ptx_place_label(Ptx *p, const char *name)
 {
-    PtxRegister *label = label_in_scope(p, name);
+    PtxName *label = label_in_scope(p, name);
     if (label->is_placed)
         ptx_fail(p, "the label '%s' is defined twice", name);
     label->is_placed = true;
     enter_block(p->e, label->block);
 }
 
-static bool is_open_label(const PtxRegister *name)
+static bool is_open_label(const PtxName *name)
 {
     return name->kind == NAME_OF_LABEL && !name->is_placed;
 }
@@ -104,11 +104,11 @@ void ptx_open_scope(Ptx *p)
 /* A label that has only been jumped to leads on to the one of its name further out. */
 void ptx_close_scope(Ptx *p)
 {
-    const PtxRegister *newest = p->e->ptx_registers, *start = find_name(p, NAME_OF_SCOPE, "{");
+    const PtxName *newest = p->e->ptx_names, *start = find_name(p, NAME_OF_SCOPE, "{");
     if (!start)
         ptx_fail(p, "'}' closes nothing");
-    p->e->ptx_registers = start->earlier;
-    for (const PtxRegister *name = newest; name != start; name = name->earlier) {
+    p->e->ptx_names = start->earlier;
+    for (const PtxName *name = newest; name != start; name = name->earlier) {
         if (is_open_label(name)) {
             IrBuilder b = ir_builder_at_end(name->block, name->loc);
             ir_jump(&b, ptx_label(p, name->text));
@@ -118,7 +118,7 @@ void ptx_close_scope(Ptx *p)
 
 void finish_assembly(Emitter *e)
 {
-    for (const PtxRegister *name = e->ptx_registers; name; name = name->earlier)
+    for (const PtxName *name = e->ptx_names; name; name = name->earlier)
         if (is_open_label(name))
             diag_error(e->lowering->unit->diags, name->loc, "inline PTX: the label '%s' is not defined", name->text);
 }
