@@ -184,7 +184,7 @@ __BC_DEVICE unsigned __ptx_total_fixed_shared()
 }
 
 extern "C" {
-__device__ unsigned __barracuda_multiprocessors = 1;
+__device__ unsigned __barracuda_multiprocessors = 1; /* the loader sets it */
 }
 #pragma barracuda needed_by __ptx_smid
 __BC_DEVICE unsigned __ptx_nsmid() { return __builtin_load_invariant(&__barracuda_multiprocessors); }

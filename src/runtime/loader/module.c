@@ -14,13 +14,22 @@ static BarracudaStatus set_cycles_per_tick(BarracudaDevice *device, char *variab
     return memory_copy(device->memory, variable, &cycles, sizeof cycles);
 }
 
-/* The device library finds its clock rate, its printf buffer and its heap through variables of these names. */
+/* PTX's %nsmid, which agrees with the device's multiProcessorCount. */
+static BarracudaStatus set_multiprocessors(BarracudaDevice *device, char *variable)
+{
+    uint32_t count = wgp_count(device_facts(device));
+    return memory_copy(device->memory, variable, &count, sizeof count);
+}
+
+/* The device library finds those figures, its printf buffer and its heap through variables of these names. */
 static BarracudaStatus connect_library(BarracudaDevice *device, const char *name, char *variable)
 {
     char *address;
     BarracudaStatus status;
     if (!strcmp(name, "__barracuda_cycles_per_tick"))
         return set_cycles_per_tick(device, variable);
+    if (!strcmp(name, "__barracuda_multiprocessors"))
+        return set_multiprocessors(device, variable);
     if (!strcmp(name, "__barracuda_output"))
         status = output_address(&device->output, &address);
     else if (!strcmp(name, "__barracuda_heap"))
