@@ -89,13 +89,15 @@ Expr *parse_braced(Sema *s)
     enter_nested(s);
     bool saved = open_bracket(s, TOKEN_LBRACE);
     while (!at(s, TOKEN_RBRACE)) {
-        if (consume(s, TOKEN_DOT)) {
+        /* `.x = 1`, or in GNU's older way `x: 1` */
+        bool has_colon = at(s, TOKEN_IDENTIFIER) && ahead(s, 1) == TOKEN_COLON;
+        if (has_colon || consume(s, TOKEN_DOT)) {
             const Name *name = expect(s, TOKEN_IDENTIFIER)->name;
             while (designators.count < elements.count)
                 PUSH(s, &designators, NULL);
             PUSH(s, &designators, name);
             if (!at(s, TOKEN_LBRACE))
-                expect(s, TOKEN_ASSIGN);
+                expect(s, has_colon ? TOKEN_COLON : TOKEN_ASSIGN);
         }
         parse_list_element(s, &elements);
         if (!consume(s, TOKEN_COMMA))
@@ -228,6 +230,19 @@ static Operator unary_operator(TokenKind kind)
     }
 }
 
+/* As in C, a compound literal has an address. A temporary that needs no destructor lasts as long as its function. */
+static Expr *parse_addressed_literal(Sema *s)
+{
+    Expr *value = parse_cast(s);
+    if (value->is_dependent || value->category == LVALUE || expr_bit_field(value))
+        return value;
+    Expr *place = to_glvalue(s, value);
+    const Expr *whole = enclosing_object(place);
+    if (whole->kind != EXPR_TEMPORARY || whole->as.temporary.destructor)
+        return value;
+    return node_cast(s, CAST_NOOP, type_reference(s->types, place->type, REFERENCE_LVALUE), place);
+}
+
 static Expr *parse_noexcept(Sema *s)
 {
     SourceLoc loc = advance(s)->loc;
@@ -242,6 +257,8 @@ static Expr *parse_unary(Sema *s)
     Operator op = unary_operator(ahead(s, 0));
     if (op) {
         SourceLoc loc = advance(s)->loc;
+        if (op == OPERATOR_AND && at(s, TOKEN_LPAREN) && kind_at(s, step_over(s, s->context.position)) == TOKEN_LBRACE)
+            return expr_unary(s, op, parse_addressed_literal(s), loc);
         Expr *member = op == OPERATOR_AND ? try_field_pointer(s) : NULL;
         return member ? member : expr_unary(s, op, parse_cast(s), loc);
     }

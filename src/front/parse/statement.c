@@ -321,11 +321,20 @@ static void add_case(Sema *s, Stmt *stmt, StmtVec *out)
     emit(s, out, stmt);
 }
 
+/* Gives `lowest` for any value up to `highest`, so that a long range needs one case. */
+static Expr *with_range_merged(Sema *s, Expr *value, Expr *lowest, Expr *highest)
+{
+    Expr *bound = node_bound(s, value), *is_above = expr_binary(s, OPERATOR_GREATER_EQUAL, bound, lowest, lowest->loc);
+    Expr *is_below = expr_binary(s, OPERATOR_LESS_EQUAL, bound, highest, lowest->loc);
+    Expr *is_inside = expr_binary(s, OPERATOR_LOGICAL_AND, is_above, is_below, lowest->loc);
+    return node_bind(s, value, expr_conditional(s, is_inside, lowest, bound, lowest->loc));
+}
+
 static void parse_case(Sema *s, StmtVec *out)
 {
     enum { LONGEST_RANGE = 4096 };
     const Token *keyword = advance(s);
-    const Stmt *selection = s->context.body->selection;
+    Stmt *selection = s->context.body->selection;
     if (!selection)
         sema_fail(s, keyword->loc, "'%s' is not inside a switch", keyword->name->text);
     if (keyword->kind == TOKEN_KW_DEFAULT) {
@@ -335,11 +344,16 @@ static void parse_case(Sema *s, StmtVec *out)
     uint64_t first = (uint64_t)constant_integer(s, parse_unevaluated(s, parse_conditional));
     uint64_t last =
         consume(s, TOKEN_ELLIPSIS) ? (uint64_t)constant_integer(s, parse_unevaluated(s, parse_conditional)) : first;
-    if (last - first >= LONGEST_RANGE)
-        sema_fail(s, keyword->loc, "a range of cases goes upwards, by at most %d", LONGEST_RANGE);
+    Type *type = selection->expression->type;
+    Expr *lowest = node_integer(s, type, first, keyword->loc), *highest = node_integer(s, type, last, keyword->loc);
+    if (int128_less(highest->as.bits, lowest->as.bits, type_underlying(type)->is_signed))
+        sema_fail(s, keyword->loc, "a range of cases goes upwards");
+    if (last - first >= LONGEST_RANGE) {
+        selection->expression = with_range_merged(s, selection->expression, lowest, highest);
+        last = first;
+    }
     for (uint64_t i = 0; i <= last - first; i++)
-        add_case(s, stmt_with(s, STMT_CASE, node_integer(s, selection->expression->type, first + i, keyword->loc)),
-                 out);
+        add_case(s, stmt_with(s, STMT_CASE, node_integer(s, type, first + i, keyword->loc)), out);
 }
 
 /* Returns whether there was one. */

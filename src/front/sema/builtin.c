@@ -12,6 +12,9 @@
 #include "front/sema/layout.h"
 #include "front/sema/overload.h"
 
+#include <float.h>
+#include <stdlib.h>
+
 enum { PREFIX_LENGTH = sizeof BUILTIN_PREFIX - 1 };
 
 static Expr *expected_value(Sema *s, ExprVec arguments, SourceLoc loc)
@@ -50,6 +53,23 @@ static Expr *object_size(Sema *s, ExprVec arguments, SourceLoc loc)
 {
     return node_integer(s, basic_type(s, TYPE_ULONG), constant_integer(s, arguments.items[1]) & 2 ? 0 : UINT64_MAX,
                         loc);
+}
+
+/* GCC's numbers for the kinds of type. */
+static Expr *type_class(Sema *s, ExprVec arguments, SourceLoc loc)
+{
+    enum { INTEGER = 1, POINTER = 5, REAL = 8, COMPLEX = 9, RECORD = 12, UNION = 13 };
+    const Type *type = to_promoted(s, arguments.items[0])->type;
+    int number = type->kind == TYPE_POINTER ? POINTER : 0;
+    if (type_is_arithmetic(type))
+        number = type_is_floating(type) ? REAL : INTEGER;
+    else if (type->class)
+        number = type->class->is_union ? UNION : RECORD;
+    else if (type->kind == TYPE_COMPLEX)
+        number = COMPLEX;
+    if (!number || arguments.items[0]->type->kind == TYPE_BOOL || arguments.items[0]->type->kind == TYPE_ENUM)
+        sema_refuse(s, loc, arena_printf(s->arena, "classifying '%s' is", TYPE_TEXT(s, arguments.items[0]->type)));
+    return node_integer(s, basic_type(s, TYPE_INT), (uint64_t)number, loc);
 }
 
 /* In a default argument these three describe the call. */
@@ -119,14 +139,21 @@ typedef struct {
 
 static const Rewritten *find_rewritten(const char *name)
 {
-    static const Rewritten rewritten[] = {
-        {"expect", 2, 2, expected_value},   {"addressof", 1, 1, address},
-        {"launder", 1, 1, laundered},       {"assume_aligned", 2, 3, aligned_pointer},
-        {"constant_p", 1, 1, is_constant},  {"object_size", 2, 2, object_size},
-        {"va_start", 2, 2, variadic_start}, {"va_copy", 2, 2, variadic_copy},
-        {"va_end", 1, 1, variadic_end},     {"alloca", 1, 1, stack_memory},
-        {"LINE", 0, 0, line_number},        {"FILE", 0, 0, file_name},
-        {"FUNCTION", 0, 0, function_name},  {"dynamic_object_size", 2, 2, object_size}};
+    static const Rewritten rewritten[] = {{"expect", 2, 2, expected_value},
+                                          {"addressof", 1, 1, address},
+                                          {"launder", 1, 1, laundered},
+                                          {"assume_aligned", 2, 3, aligned_pointer},
+                                          {"constant_p", 1, 1, is_constant},
+                                          {"object_size", 2, 2, object_size},
+                                          {"va_start", 2, 2, variadic_start},
+                                          {"va_copy", 2, 2, variadic_copy},
+                                          {"va_end", 1, 1, variadic_end},
+                                          {"alloca", 1, 1, stack_memory},
+                                          {"LINE", 0, 0, line_number},
+                                          {"FILE", 0, 0, file_name},
+                                          {"FUNCTION", 0, 0, function_name},
+                                          {"classify_type", 1, 1, type_class},
+                                          {"dynamic_object_size", 2, 2, object_size}};
     for (size_t i = 0; i < COUNT_OF(rewritten); i++)
         if (!strcmp(name, rewritten[i].name))
             return &rewritten[i];
@@ -211,10 +238,19 @@ static void require_count(Sema *s, const Name *name, uint32_t count, uint32_t le
         sema_fail(s, loc, "'%s' takes %u argument%s, not %u", name->text, least, least == 1 ? "" : "s", count);
 }
 
-static bool is_empty_string(const Expr *pointer)
+/* The text, a number, gives the bits below the one that makes a NaN quiet. */
+static Expr *with_payload(Sema *s, Expr *nan)
 {
-    const Expr *string = pointer->kind == EXPR_CAST ? pointer->operands[0] : pointer;
-    return string->kind == EXPR_STRING && (string->type->length == 1 || !strcmp(string->as.bytes, "0"));
+    const Expr *text = nan->operands[0]->kind == EXPR_CAST ? nan->operands[0]->operands[0] : nan->operands[0];
+    uint64_t payload = text->kind == EXPR_STRING ? strtoull(text->as.bytes, NULL, 0) : 0;
+    if (text->kind != EXPR_STRING || (payload && nan->type->kind == TYPE_LONG_DOUBLE))
+        sema_refuse(s, nan->loc, "this payload for a NaN is");
+    if (!payload)
+        return nan;
+    uint64_t mask = low_mask((nan->type->kind == TYPE_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG) - 2);
+    Expr *literal = node_leaf(s, EXPR_FLOAT, nan->type, nan->loc);
+    literal->as.bits = (Int128){(builtins[nan->as.builtin].detail & ~mask) | (payload & mask), 0};
+    return literal;
 }
 
 static Expr *call_row(Sema *s, const Name *name, ExprVec arguments, bool is_long, SourceLoc loc)
@@ -228,14 +264,12 @@ static Expr *call_row(Sema *s, const Name *name, ExprVec arguments, bool is_long
     for (uint32_t i = 0; i < arguments.count; i++) {
         Expr *operand = builtin_argument(s, signature[1 + MIN(i, least)], arguments.items[i], &generic, is_long);
         PUSH(s, &operands, operand);
-        if (info->form == FORM_CONSTANT && signature[1] == 's' && !is_empty_string(operand))
-            sema_refuse(s, loc, "a NaN with a payload is");
     }
     Type *result = letter_type(s, signature[0], generic);
     ASSERT(result);
     Expr *call = node_list(s, EXPR_BUILTIN, widened(s, result, is_long), operands, loc);
     call->as.builtin = name->builtin;
-    return call;
+    return info->form == FORM_CONSTANT && signature[1] == 's' ? with_payload(s, call) : call;
 }
 
 /* C's function is declared before C++'s overloads of its name. */

@@ -178,8 +178,12 @@ static Expr *omitted_field(Sema *s, Field *field, SourceLoc loc)
 
 static Expr *given_field(Sema *s, Field *field, Reader *reader)
 {
-    if (field->type->is_unbounded)
-        sema_refuse(s, reader->list->operands[reader->next]->loc, "initialising a flexible array member is");
+    if (field->type->is_unbounded) {
+        const Expr *elements = reader->list->operands[reader->next++];
+        if (elements->kind != EXPR_BRACED || elements->operand_count)
+            sema_refuse(s, elements->loc, "initialising a flexible array member is");
+        return node_leaf(s, EXPR_UNINITIALIZED, field->type, elements->loc);
+    }
     if (next_designator(reader) && !field->decl.name)
         return initialize_aggregate(s, field->type, reader, false);
     reader->named = reader->next + 1;

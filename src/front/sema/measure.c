@@ -48,7 +48,8 @@ Expr *expr_alignof(Sema *s, Type *type, Expr *a, SourceLoc loc)
                      : a->kind == EXPR_FIELD    ? MAX(a->as.field->alignment, a->as.field->alias_alignment)
                                                 : 0;
     type = type_element(measured_type(s, type, a, loc));
-    require_complete(s, type, loc);
+    if (type->kind != TYPE_VOID || s->context.is_substituting)
+        require_complete(s, type, loc);
     return size_literal(s, MAX(asked, layout_alignment(type)), loc);
 }
 

@@ -68,7 +68,6 @@ BEGIN {
     if (shape == "default-doubling") nest("__device__ int f0() { return 1; } ", "__device__ int f@(int = f`(), int = f`()); ", K "p[0] *= sizeof f" n "() / 4 * " n "; }", "", "")
     if (shape == "member-pointers") print "struct S { char c; int S::*m[2]; }; __global__ void other(S *p) { new (p) S[" n "](); } " K "S s[3] = {}; p[0] = s[p[0]].m[p[0]] ? 0 : " n "; }"
     if (shape == "template-parameters") { printf "template <int i"; n--; nest("", ", int = @", "> struct S {}; ", "", K "p[0] *= sizeof(S<1>) * " n + 1 "; }") }
-    if (shape == "case-range") print K "switch (" N ") { case 1 ... " n ": p[0] = " n "; } }"
     if (shape == "macro-chain") nest("#define M0 " N "\n", "#define M@ M`\n", K "p[0] = M" n "; }", "", "")
     if (shape == "macro-arguments") nest("#define F(x) x\n" K "p[0] = ", "F(", N, ")", "; }")
     if (shape == "macro-doubling") nest("#define M0 ;\n", "#define M@ M` M`\n", K "M" n " p[0] = " N "; }", "", "")

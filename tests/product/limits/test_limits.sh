@@ -72,7 +72,6 @@ base-doubling         10       60          limit is 4096
 default-doubling      12       60          limit is 1048576
 member-pointers       99999999 -
 template-parameters   64       65          at most 64 parameters
-case-range            4096     4097        by at most 4096
 loops                 100      513         limit is 512
 sums                  8000     9000        at most 8192 operators
 nested-sums           -        9           limit is 65536

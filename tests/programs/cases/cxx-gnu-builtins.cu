@@ -63,5 +63,7 @@ __global__ void run(long long *out)
     __builtin_memmove(text + t, text + 1, 4);
     *out++ = __builtin_bit_cast(long long, *(char(*)[8])text);
     *out++ = line() - __LINE__, *out++ = caller(), *out++ = !__builtin_strcmp(__builtin_FILE(), __FILE__);
+    *out++ = __builtin_bit_cast(int, __builtin_nanf("0x123")), *out++ = __builtin_bit_cast(long, __builtin_nan("7"));
+    *out++ = __builtin_classify_type(x) * 100 + __builtin_classify_type(text) * 10 + __builtin_classify_type(*text);
     *out++ = chain(4, 16 + 90 * t);
 }

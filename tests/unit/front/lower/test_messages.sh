@@ -32,6 +32,19 @@ not_constant "after the end of its lifetime" "constexpr int *f() { int x = 1; in
 not_constant "it uses the mutable member" "struct S { mutable int m; }; constexpr S s = {1};" "s.m"
 not_constant "deeper than the limit of 512" "constexpr int f(int n) { return f(n + 1); }" "f(0)"
 not_constant "more than the limit of 33554432 steps" "constexpr int f() { for (;;) {} return 0; }" "f()"
+
+# never_steers TEXT DECLARATIONS CONDITION: what we cannot do must not choose the other overload.
+never_steers() {
+    check "no substitution failure: $1" says 1 "$1" "$2 template <bool> struct Flag {};
+        template <class T, class = Flag<($3)>> __device__ int f(T) { return 1; }
+        __device__ int f(...) { return 2; }
+        __global__ void k(int *p) { *p = f(0); }"
+}
+
+never_steers "'__builtin_unheard_of' is not supported" "" "__builtin_unheard_of(T())"
+never_steers "it computes with '__float128'" "" "__float128(T(1)) > 0"
+never_steers "deeper than the limit" "constexpr int down(int n) { return n ? down(n - 1) : 0; }" "down(T(600)) == 0"
+
 check "a large zeroed variable is not evaluated byte by byte" says 0 "" \
     "struct S { int x; __device__ S() {} }; __device__ S many[1 << 26]; __device__ int zeros[1 << 26] = {0};"
 
@@ -41,6 +54,8 @@ in_kernel() {
 }
 
 in_kernel "_Float16 is refused" 1 "'_Float16' is not supported" "_Float16 h = t; *p = h;"
+in_kernel "a cast from a virtual base is an error" 1 "lies in, a virtual base of 'D'" \
+    "struct B {}; struct D : virtual B {}; static_cast<D *>((B *)p);"
 in_kernel "__float128 is refused" 1 "arithmetic on '__float128' is not" "__float128 *q = (__float128 *)p; q[0] += q[1];"
 in_kernel "arithmetic on vectors is refused" 1 "arithmetic on '__vector(2) int' is not" \
     "typedef int V __attribute__((vector_size(8))); V v = {t, t}; *(V *)p = v + v;"
