@@ -174,6 +174,9 @@ Expr *parse_literal(Sema *s)
     SourceLoc loc = current_loc(s);
     StringLiteral string = parse_strings(s);
     Expr *value = string_node(s, &string, loc);
+    /* The lexer leaves the standard library's suffixes apart, since they might have been macros. */
+    if (!string.user_suffix && (is_word(peek(s), "sv") || is_word(peek(s), "s")))
+        string.user_suffix = advance(s)->name->text;
     if (!string.user_suffix)
         return value;
     Expr *length = node_integer(s, basic_type(s, TYPE_ULONG), string.length, loc);

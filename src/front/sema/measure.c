@@ -48,6 +48,9 @@ Expr *expr_alignof(Sema *s, Type *type, Expr *a, SourceLoc loc)
                      : a->kind == EXPR_FIELD    ? MAX(a->as.field->alignment, a->as.field->alias_alignment)
                                                 : 0;
     type = type_element(measured_type(s, type, a, loc));
+    /* g++ and clang give different answers, and those of g++ depend on its flags. */
+    if (type->kind == TYPE_VECTOR && layout_alignment(type) > 16)
+        sema_refuse(s, loc, "alignof of a vector of more than 16 bytes is");
     if (type->kind != TYPE_VOID || s->context.is_substituting)
         require_complete(s, type, loc);
     return size_literal(s, MAX(asked, layout_alignment(type)), loc);
