@@ -359,8 +359,10 @@ static void place_virtual_bases(Placement *p)
 {
     for (uint32_t i = 0; i < p->virtual_bases.count; i++) {
         const VirtualBase *base = &p->virtual_bases.items[i];
+        uint64_t end = 0;
         if (!base->host && !(p->layout->has_virtual_primary && base->class == p->layout->primary))
-            place_base(p, base->class, true);
+            end = place_base(p, base->class, true) + layout_of(base->class)->base_size;
+        p->layout->data_size = MAX(p->layout->data_size, end);
     }
 }
 
@@ -377,13 +379,14 @@ void layout_class(Unit *unit, Class *class)
     choose_primary(&p);
 
     place_own_parts(&p);
-    layout->base_size = layout->size;
+    layout->data_size = layout->base_size = layout->size;
     layout->base_alignment = layout->alignment;
     place_virtual_bases(&p);
-    layout->data_size = MAX(layout->base_size, (p.next_bit + 7) / 8);
     layout->size = align_up(class->is_empty ? MAX(layout->size, 1) : layout->size, layout->alignment);
-    if (class->is_empty || class->is_pod_for_layout)
-        layout->base_size = layout->data_size = class->is_empty ? 0 : layout->size;
+    if (class->is_empty)
+        layout->data_size = 0;
+    else if (class->is_pod_for_layout)
+        layout->base_size = layout->data_size = layout->size;
     find_bit_field_runs(class, layout);
 
     class->layout = layout;

@@ -1,4 +1,5 @@
-# Layout, virtual bases and kernel names, against the host's C++ compiler on generated declarations. SEEDS widens the search.
+# Layout, virtual bases, wide constants and kernel names, against the host's C++ compiler on generated
+# declarations. SEEDS widens the search.
 . tests/support/check.sh
 cxx=${CXX:-c++}
 
@@ -43,5 +44,6 @@ fi
 for seed in ${SEEDS:-1 3 29}; do
     check "layout equals the host compiler's, seed $seed" same_results classes "$seed"
     check "virtual bases behave as with the host compiler, seed $seed" same_results hierarchies "$seed"
+    check "wide constants equal the host compiler's, seed $seed" same_results wide "$seed"
     check "kernel names equal the host compiler's, seed $seed" same_names "$seed"
 done
