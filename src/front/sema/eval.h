@@ -6,12 +6,12 @@
 
 #include <setjmp.h>
 
-/* An integer extended to 64 bits by its type's sign, the bits of a float, or an offset into `object`. */
+/* An integer extended to 128 bits by its type's sign, the bits of a float, or an offset into `object`. */
 typedef struct {
     uint64_t bits;
     ConstObject *object;
     union {
-        uint64_t high;         /* the second word of a number of 16 bytes */
+        uint64_t high;         /* the second word of a number */
         const Field *inactive; /* of an address: the member that it lies in, if its union holds another */
     } as;
 } ConstValue;

@@ -22,8 +22,8 @@ static void require_computable(Evaluator *e, const Type *type)
 
 Int128 eval_bits(const Type *type, ConstValue value)
 {
-    bool is_wide = layout_size(type) > sizeof value.bits && type->kind != TYPE_MEMBER_POINTER;
-    return is_wide ? (Int128){value.bits, value.as.high} : int128_of(value.bits, is_signed(type));
+    bool is_number = type->kind < TYPE_NULLPTR || type->kind == TYPE_ENUM;
+    return (Int128){value.bits, is_number ? value.as.high : 0};
 }
 
 ConstValue eval_number(const Type *type, Int128 bits)

@@ -268,7 +268,7 @@ static ConstValue two_operands(Evaluator *e, const Expr *expr)
     if (!eval_same_object(a.object, b.object))
         eval_fail(e, "it subtracts pointers into different objects");
     int64_t size = (int64_t)MAX(layout_size(expr->operands[0]->type->target), 1);
-    return (ConstValue){.bits = (uint64_t)((int64_t)(a.bits - b.bits) / size)};
+    return eval_integer(expr->type, (uint64_t)((int64_t)(a.bits - b.bits) / size));
 }
 
 static ConstValue member_pointer(Evaluator *e, const Decl *member)

@@ -193,15 +193,19 @@ static ConstValue first_byte(ConstPlace place, BitRange range)
     return place.bit_field ? eval_offset(place.address, range.first / 8 - place.address.bits) : place.address;
 }
 
-static uint64_t byte_count(ConstPlace place, const Type *type, BitRange range)
+static uint64_t byte_count(const Type *type, BitRange range)
 {
-    return place.bit_field ? (range.first % 8 + range.count + 7) / 8 : layout_size(type);
+    return type_is_method_pointer(type) ? layout_size(type) : (range.first % 8 + range.count + 7) / 8;
 }
 
 /* Up to 64 bits. */
 static uint64_t read_bits(const uint8_t *bytes, uint64_t first, uint32_t count)
 {
     uint64_t bits = 0;
+    if (bytes && !((first | count) % 8)) {
+        memcpy(&bits, bytes + first / 8, count / 8);
+        return bits;
+    }
     for (uint32_t done = 0; bytes && done < count; done += 8 - (first + done) % 8)
         bits |= (uint64_t)(bytes[(first + done) / 8] >> (first + done) % 8) << done;
     return bits & low_mask(count);
@@ -209,6 +213,10 @@ static uint64_t read_bits(const uint8_t *bytes, uint64_t first, uint32_t count)
 
 static void write_bits(uint8_t *bytes, uint64_t first, uint32_t count, uint64_t bits)
 {
+    if (!((first | count) % 8)) {
+        memcpy(bytes + first / 8, &bits, count / 8);
+        return;
+    }
     for (uint32_t done = 0; done < count; done += 8 - (first + done) % 8) {
         uint64_t at = first + done, mask = low_mask(count - done) << at % 8;
         bytes[at / 8] = (uint8_t)((bytes[at / 8] & ~mask) | (bits >> done << at % 8 & mask));
@@ -221,7 +229,7 @@ ConstValue eval_load(Evaluator *e, ConstPlace place, const Type *type)
         eval_fail(e, "it reads a volatile object");
     BitRange range = bits_of(place, type);
     ConstValue start = first_byte(place, range);
-    const ConstObject *object = readable(e, start, byte_count(place, type, range));
+    const ConstObject *object = readable(e, start, byte_count(type, range));
     if (object->is_set && !object->is_set[start.bits])
         eval_fail(e, "it reads an uninitialised part of %s", describe(e, object));
 
@@ -241,7 +249,7 @@ void eval_store(Evaluator *e, ConstPlace place, const Type *type, ConstValue val
 {
     BitRange range = bits_of(place, type);
     ConstValue start = first_byte(place, range);
-    ConstObject *object = writable(e, start, byte_count(place, type, range));
+    ConstObject *object = writable(e, start, byte_count(type, range));
     if (value.object)
         set_target(e, start, value.object);
     if (!value.bits && (range.count <= 64 || !value.as.high) && !object->bytes)

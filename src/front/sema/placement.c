@@ -78,18 +78,13 @@ static bool collides(Part empty, Part other)
     return holds_at(other, class, empty.offset);
 }
 
-static bool is_empty(Part part)
-{
-    return part.type->class && part.type->class->is_empty;
-}
-
 /* Only an empty class can overlap anything, so it is one side of every conflict. */
-static bool conflicts(const Placement *p, Part part)
+static bool conflicts(const Placement *p, Part part, bool overlaps)
 {
     for (uint32_t i = 0; i < p->empty_parts.count; i++)
         if (collides(p->empty_parts.items[i], part))
             return true;
-    for (uint32_t i = 0; is_empty(part) && i < p->other_parts.count; i++)
+    for (uint32_t i = 0; overlaps && i < p->other_parts.count; i++)
         if (collides(part, p->other_parts.items[i]))
             return true;
     return false;
@@ -106,10 +101,10 @@ static void add_with_guests(Placement *p, Parts *group, const Class *base, bool 
     }
 }
 
-static bool any_conflicts(const Placement *p, const Part *group, uint32_t count, uint64_t offset)
+static bool any_conflicts(const Placement *p, const Part *group, uint32_t count, uint64_t offset, bool overlaps)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (conflicts(p, (Part){group[i].type, offset + group[i].offset, group[i].is_base}))
+        if (conflicts(p, (Part){group[i].type, offset + group[i].offset, group[i].is_base}, overlaps))
             return true;
     return false;
 }
@@ -125,8 +120,8 @@ typedef struct {
 static uint64_t settle(Placement *p, Part *group, uint32_t count, Search search)
 {
     uint64_t offset = 0;
-    if (!search.tries_zero || any_conflicts(p, group, count, 0))
-        for (offset = search.start; any_conflicts(p, group, count, offset);)
+    if (!search.tries_zero || any_conflicts(p, group, count, 0, true))
+        for (offset = search.start; any_conflicts(p, group, count, offset, search.tries_zero);)
             offset += search.step;
     for (uint32_t i = 0; i < count; i++) {
         group[i].offset += offset;
