@@ -26,8 +26,9 @@ static const char *next_line(const char *line)
 
 static Reply preprocess_probe(Host *host, const Buffer *probe, const char *flag)
 {
-    const char *input = command_temporary(host, "probe", ".cpp"), *output = command_temporary(host, "probe", ".i");
-    const char *messages = command_temporary(host, "probe", ".log");
+    const char *input = command_temporary(host, "barracuda-survey", ".cpp"),
+               *output = command_temporary(host, "barracuda-survey", ".i");
+    const char *messages = command_temporary(host, "barracuda-survey", ".log");
     if (!input || !io_write(host->diags, input, probe))
         return (Reply){0};
     /* The messages must be in English to be understood. */
