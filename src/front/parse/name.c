@@ -329,6 +329,10 @@ static void parse_component(Sema *s, Id *id, IdMode mode, Class *object, const N
     if (mode == ID_DECLARATOR && !id->is_qualified && !at(s, TOKEN_SCOPE) && !at(s, TOKEN_LESS))
         return;
     look_up(s, id, object);
+    /* `a::f` declares `a::b::f`, if b is an inline namespace. */
+    if (mode == ID_DECLARATOR && id->qualifier && id->qualifier->kind == SCOPE_NAMESPACE && id->found.count &&
+        !scope_find(id->qualifier, id->name))
+        id->qualifier = id->found.items[0]->scope;
     if (at(s, TOKEN_LESS) && (takes_arguments(s, id, mode) || (is_template && is_dependent(id)))) {
         id->has_arguments = true;
         id->arguments = parse_template_arguments(s);

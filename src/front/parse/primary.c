@@ -3,18 +3,29 @@
 
 #include "front/sema/overload.h"
 
-/* The position of a fold's `...` in the parentheses here, or 0. */
-static uint32_t find_fold(const Sema *s)
+/* Tells `(A<B<T>...>::x)` from `(x >> ... >> 1)`. */
+static bool is_in_angles(Sema *s, uint32_t position)
 {
     uint32_t start = s->context.position;
-    for (uint32_t i = start + 1; s->context.scope->has_packs && !ends_group(kind_at(s, i)); i = step_over(s, i)) {
+    for (advance(s); s->context.position < position;)
+        skip_term(s);
+    bool is_passed = s->context.position > position;
+    s->context.position = start;
+    return is_passed;
+}
+
+/* The position of a fold's `...` in the parentheses here, or 0. */
+static uint32_t find_fold(Sema *s)
+{
+    uint32_t start = s->context.position, ellipsis = 0;
+    for (uint32_t i = start + 1; s->context.scope->has_packs && !ellipsis && !ends_group(kind_at(s, i));
+         i = step_over(s, i)) {
         TokenKind before = kind_at(s, i - 1), after = kind_at(s, i + 1);
         if (kind_at(s, i) == TOKEN_ELLIPSIS &&
-            (i == start + 1 ||
-             (binary_operator(before) && (after == TOKEN_RPAREN || (after == before && after != TOKEN_GREATER)))))
-            return i;
+            (i == start + 1 || (binary_operator(before) && (after == TOKEN_RPAREN || after == before))))
+            ellipsis = after == TOKEN_GREATER && is_in_angles(s, i) ? 0 : i;
     }
-    return 0;
+    return ellipsis;
 }
 
 typedef struct {

@@ -292,7 +292,8 @@ static bool is_better(Sema *s, const Call *call, const Candidate *a, const Candi
     Fit fit = compare_fits(s, a->conversions, b->conversions, call->arguments.count + 1);
     if (is_made_in_place(call, a) != is_made_in_place(call, b)) {
         Conversion first = own_conversion(s, call, a), second = own_conversion(s, call, b);
-        fit = compare_fits(s, &first, &second, 1);
+        Fit own = compare_fits(s, &first, &second, 1);
+        fit = own == FIT_SAME ? fit : own;
     }
     if (fit == FIT_SAME)
         fit = compare_fits(s, &a->result, &b->result, 1);

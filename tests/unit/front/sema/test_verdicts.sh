@@ -2,8 +2,12 @@
 # A `// note: TEXT` must be matched by a note on that line too.
 . tests/support/check.sh
 
+# An assertion that is set aside would pass unread.
 accepted() {
-    "$barracuda" --ir --verify "$1" >/dev/null
+    "$barracuda" --ir --verify --list-set-aside "$1" >/dev/null 2>"$work/messages"
+    status=$?
+    cat "$work/messages"
+    [ $status -eq 0 ] && ! grep -A1 'is set aside' "$work/messages" | grep static_assert
 }
 
 rejected() {

@@ -93,3 +93,17 @@ template <class T, int... I> constexpr int sum(T t) { return (t.template get<I>(
 static_assert(sum(std::true_type()) == 3);
 template <int... I> constexpr int shifted() { return (I >> ... >> 1) + (8 >> ... >> I); }
 static_assert(shifted<>() == 9 && shifted<2>() == 3);
+
+// A constructor that fits as well as a conversion function is chosen, even if it is deleted.
+struct Source;
+struct Refusing { explicit Refusing(Source) = delete; };
+struct Source { __device__ operator Refusing() const; };
+static_assert(std::is_convertible_v<Source, Refusing> && !std::is_constructible_v<Refusing, Source>);
+
+namespace outer { inline namespace inner { template <int> constexpr int nested(); constexpr int plain(); } }
+template <int N> constexpr int outer::nested() { return N; }
+constexpr int outer::plain() { return 4; }
+static_assert(outer::inner::nested<3>() + outer::plain() == 7);
+namespace outer { inline namespace inner { template <class> struct Later; } }
+template <class T> struct outer::Later { T held; };
+static_assert(sizeof(outer::inner::Later<short>) == 2);
