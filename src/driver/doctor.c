@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "driver/machine.h"
 #include "host/command.h"
+#include "target/isa/topology.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -40,13 +41,13 @@ static void advise(const char *advice)
     report("", "", "%s", advice);
 }
 
-static void check_gpu(Driver *driver)
+static void check_gpu(void)
 {
-    const Processor *processor = machine_processor(driver->arena, MACHINE_TOPOLOGY);
-    if (processor) {
-        report("ok", "GPU", "%s", processor->name);
+    Topology topology = topology_read(TOPOLOGY_FOLDER);
+    for (unsigned i = 0; i < topology.count; i++)
+        report("ok", "GPU", "%s", topology.gpus[i].processor->name);
+    if (topology.count)
         return;
-    }
     report("missing", "GPU", "the kernel's driver lists no GFX11 or GFX12 GPU");
     advise("barracuda needs RDNA 3 or RDNA 4, such as a Radeon RX 7000 or 9000. Without one it simulates.");
 }
@@ -179,7 +180,7 @@ static bool check_launch(Driver *driver, const char *source)
 void doctor_run(Driver *driver)
 {
     report("ok", "barracuda", BARRACUDA_VERSION " in %s", machine_root(driver->arena, driver->program));
-    check_gpu(driver);
+    check_gpu();
     check_kernel_driver();
     check_rocr(driver->arena);
     const char *source = command_temporary(driver_host(driver), "doctor", ".cu");

@@ -4,25 +4,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { MOST_NODES = 64 };
-
-const Processor *machine_processor(Arena *arena, const char *topology)
-{
-    static const char label[] = "gfx_target_version ";
-    /* A container may be denied some nodes, so one that cannot be read does not end the search. */
-    for (unsigned node = 0; node < MOST_NODES; node++) {
-        const char *properties = file_read(arena, arena_printf(arena, "%s/%u/properties", topology, node), NULL);
-        if (!properties && !node)
-            break;
-        const char *field = properties ? strstr(properties, label) : NULL;
-        unsigned long version = field ? strtoul(field + strlen(label), NULL, 10) : 0;
-        const char *name = arena_printf(arena, "gfx%lu%lx%lx", version / 10000, version / 100 % 100, version % 100);
-        if (processor_named(name))
-            return processor_named(name);
-    }
-    return NULL;
-}
-
 const char *machine_root(Arena *arena, const char *program)
 {
     char *real = realpath("/proc/self/exe", NULL);

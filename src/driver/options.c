@@ -1,7 +1,7 @@
 #include "driver/options.h"
 #include "back/amdgpu.h"
 #include "base/file.h"
-#include "driver/machine.h"
+#include "target/isa/topology.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -242,6 +242,15 @@ static void add_processor(Reader *reader, const char *name)
         if (reader->options->processors.items[i] == processor)
             return;
     VEC_PUSH(reader->arena, &reader->options->processors, processor);
+}
+
+static void add_installed_processors(Reader *reader)
+{
+    Topology topology = topology_read(TOPOLOGY_FOLDER);
+    for (unsigned i = 0; i < topology.count; i++)
+        add_processor(reader, topology.gpus[i].processor->name);
+    if (!topology.count)
+        add_processor(reader, "gfx1100");
 }
 
 static void add_processors(Reader *reader, const Option *option, const char *value)
@@ -495,10 +504,8 @@ static void choose_defaults(Reader *reader)
     const char *preferred = getenv("BARRACUDA_ARCH");
     if (!options->processors.count && preferred)
         add_processors(reader, NULL, preferred);
-    if (!options->processors.count) {
-        const Processor *installed = machine_processor(reader->arena, MACHINE_TOPOLOGY);
-        add_processor(reader, installed ? installed->name : "gfx1100");
-    }
+    if (!options->processors.count)
+        add_installed_processors(reader);
     if (!options->compute_capability)
         options->compute_capability = DEFAULT_COMPUTE_CAPABILITY;
     if (options->fast_math && options->demands_precise_root)
