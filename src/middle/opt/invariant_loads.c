@@ -37,11 +37,18 @@ static uint64_t class_of(Writes *writes, const IrInst *write)
     return (uint64_t)1 << writes->class_count++;
 }
 
+/* A thread may learn from this that another has written, as when it takes a lock, and then read what was written. */
+static bool may_observe_others(const IrInst *inst)
+{
+    bool gives_value = inst->op == IR_ATOMIC ? inst->uses != NULL : inst->op == IR_LOAD && inst->flags & IR_VOLATILE;
+    return gives_value && ir_arg(inst, 0)->type != IR_PTR_PRIVATE;
+}
+
 static uint64_t step(Writes *writes, const IrInst *inst, uint64_t written)
 {
     if (inst->op == IR_BARRIER || inst->op == IR_WARP_SYNC)
         return writes->before_barriers |= written;
-    if (inst->op == IR_FENCE || inst->op == IR_CALL || inst->op == IR_NAMED_BARRIER)
+    if (inst->op == IR_FENCE || inst->op == IR_CALL || inst->op == IR_NAMED_BARRIER || may_observe_others(inst))
         return written | anything;
     if (inst->op == IR_CLOCK || inst->op == IR_SLEEP)
         return written;
