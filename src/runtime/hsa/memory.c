@@ -135,6 +135,44 @@ static HsaHandle physical_of(const void *handle)
     return (HsaHandle){(uintptr_t)handle};
 }
 
+static char *hold_addresses(char *wanted, size_t size)
+{
+    return mmap(wanted, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
+static void hold_again(const Block *block)
+{
+    char *held = hold_addresses(block->device_address, block->size);
+    if (held != MAP_FAILED && held != block->device_address)
+        munmap(held, block->size);
+}
+
+/* ROCr commits the host's memory for all that it reserves, and programs reserve more than the host has. So we hold the
+ * addresses ourselves, and hand it only the piece that is being mapped. */
+static BarracudaStatus map_physical(Hsa *hsa, const Block *block)
+{
+    void *piece = NULL;
+    munmap(block->device_address, block->size);
+    BarracudaStatus status =
+        ROCR_CALL(&hsa->api, amd_vmem_address_reserve, &piece, block->size, (uintptr_t)block->device_address, 0);
+    if (!status && piece != block->device_address)
+        status = FAIL(BARRACUDA_OUT_OF_MEMORY, "ROCr would not reserve the address %p", (void *)block->device_address);
+    if (!status)
+        status = ROCR_CALL(&hsa->api, amd_vmem_map, piece, block->size, 0, physical_of(block->handle), 0);
+    if (status && piece)
+        hsa->api.amd_vmem_address_free(piece, block->size);
+    if (status)
+        hold_again(block);
+    return status;
+}
+
+static void unmap_physical(Hsa *hsa, const Block *block)
+{
+    hsa->api.amd_vmem_unmap(block->device_address, block->size);
+    hsa->api.amd_vmem_address_free(block->device_address, block->size);
+    hold_again(block);
+}
+
 BarracudaStatus hsa_allocate(Backend *backend, Block *block)
 {
     Hsa *hsa = (Hsa *)backend;
@@ -142,8 +180,7 @@ BarracudaStatus hsa_allocate(Backend *backend, Block *block)
     BarracudaStatus status;
     switch (block->kind) {
     case MEMORY_DEVICE: return allocate_on_gpu(hsa, block);
-    case MEMORY_MAPPED:
-        return ROCR_CALL(&hsa->api, amd_vmem_map, block->device_address, block->size, 0, physical_of(block->handle), 0);
+    case MEMORY_MAPPED: return map_physical(hsa, block);
     case MEMORY_REGISTERED:
         status = ROCR_CALL(&hsa->api, amd_memory_lock_to_pool, block->host_address, block->size, hsa->agents,
                            (int)backend->device_count, hsa->host_pool, 0, &address);
@@ -162,7 +199,7 @@ void hsa_release(Backend *backend, const Block *block)
     if (block->kind == MEMORY_DEVICE)
         hsa->api.amd_memory_pool_free(block->device_address);
     else if (block->kind == MEMORY_MAPPED)
-        hsa->api.amd_vmem_unmap(block->device_address, block->size);
+        unmap_physical(hsa, block);
     else if (block->kind == MEMORY_REGISTERED)
         hsa->api.amd_memory_unlock(block->host_address);
     else if (block->size > LARGEST_SMALL_BYTES)
@@ -213,17 +250,20 @@ size_t hsa_available_bytes(Backend *backend, unsigned device)
     return hsa->api.agent_get_info(hsa->agents[device], ROCR_AMD_AGENT_INFO_MEMORY_AVAIL, &bytes) ? SIZE_MAX : bytes;
 }
 
+/* Far below where the kernel places other mappings, so that no thread takes a piece while it changes hands. */
 BarracudaStatus hsa_reserve(Backend *backend, size_t size, char **address)
 {
-    void *reserved = NULL;
-    BarracudaStatus status = ROCR_CALL(&((Hsa *)backend)->api, amd_vmem_address_reserve, &reserved, size, 0, 0);
-    *address = reserved;
-    return status;
+    static uint64_t used; /* atomic */
+    const uint64_t start = 1ULL << 44, span = 1ULL << 45;
+    (void)backend;
+    *address = hold_addresses(pointer_to(start + __atomic_fetch_add(&used, size, __ATOMIC_RELAXED) % span), size);
+    return *address == MAP_FAILED ? FAIL_NO_MEMORY() : BARRACUDA_OK;
 }
 
 void hsa_unreserve(Backend *backend, char *address, size_t size)
 {
-    ((Hsa *)backend)->api.amd_vmem_address_free(address, size);
+    (void)backend;
+    munmap(address, size);
 }
 
 BarracudaStatus hsa_create_physical(Backend *backend, unsigned device, size_t size, void **physical)

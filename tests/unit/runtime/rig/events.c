@@ -83,8 +83,10 @@ static bool take(WaitedEvent *waited)
     event->is_set = false;
     if (event->type == EVENT_MEMORY)
         waited->as.fault = event->fault;
-    else if (event->type == EVENT_HW_EXCEPTION)
+    if (event->type == EVENT_HW_EXCEPTION) {
         waited->as.reset.gpu_id = event->fault.gpu_id;
+        waited->as.reset.has_lost_memory = true; /* ROCr reports no other kind of reset */
+    }
     return true;
 }
 
