@@ -175,18 +175,18 @@ static bool may_add_tiny(const IrInst *inst)
 }
 
 /* Memory that the host shares may lie across PCIe, which has only these three atomics. */
-static bool crosses_any_bus(const IrInst *atomic)
+bool legal_atomic_crosses_any_bus(const IrInst *atomic)
 {
     IrAtomic kind = atomic->as.memory.atomic;
     return kind == IR_ATOMIC_ADD || kind == IR_ATOMIC_SWAP || kind == IR_ATOMIC_CAS;
 }
 
-static bool needs_expansion(const IrInst *inst)
+bool legal_atomic_is_expanded(const IrInst *inst)
 {
     if (inst->op != IR_ATOMIC)
         return false;
     IrType space = ir_arg(inst, 0)->type;
-    if (inst->as.memory.scope == IR_SCOPE_SYSTEM && space != IR_PTR_SHARED && !crosses_any_bus(inst))
+    if (inst->as.memory.scope == IR_SCOPE_SYSTEM && space != IR_PTR_SHARED && !legal_atomic_crosses_any_bus(inst))
         return true;
     return space == IR_PTR_PRIVATE || ir_type_bits(inst->type) < 32 ||
            (inst->type == IR_F64 && inst->as.memory.atomic == IR_ATOMIC_FADD);
@@ -194,7 +194,7 @@ static bool needs_expansion(const IrInst *inst)
 
 bool legalize_atomics(IrFunc *fn, const PassContext *context)
 {
-    IrInstVec atomics = expand_collect(fn, context->scratch, needs_expansion);
+    IrInstVec atomics = expand_collect(fn, context->scratch, legal_atomic_is_expanded);
     for (uint32_t i = atomics.count; i--;) {
         if (ir_arg(atomics.items[i], 0)->type == IR_PTR_PRIVATE)
             expand_private(atomics.items[i]);

@@ -32,6 +32,7 @@
 
 /* The passes, in their order. First the expansions, after which the optimiser may run again. */
 FunctionPass legalize_copies; /* memcpy and memset */
+ModulePass legalize_bus_atomics;
 FunctionPass legalize_atomics;
 FunctionPass legalize_constant_tests; /* in_bank */
 FunctionPass legalize_switches;
@@ -52,6 +53,10 @@ FunctionPass legalize_divergence;
 const char *legalize_verify(IrFunc *fn, const PassContext *context);
 /* The same as a pass, for which a fault is an internal error. */
 FunctionPass legalize_check;
+
+/* Whether legalize_atomics replaces this instruction, and whether PCIe can carry this atomic. */
+bool legal_atomic_is_expanded(const IrInst *inst);
+bool legal_atomic_crosses_any_bus(const IrInst *atomic);
 
 static inline bool legal_is_unchanging(const IrInst *load)
 {

@@ -85,6 +85,24 @@ static bool has_second_address(const Block *block)
     return block->host_address && block->host_address != block->device_address;
 }
 
+static void count_on_bus(Memory *memory, const Block *block, int change)
+{
+    for (unsigned device = 0; device < memory->backend->device_count; device++)
+        bus_map_count(&memory->devices[device].bus_map, block, change);
+}
+
+/* A device that has failed runs nothing more, so its map does not matter. */
+static BarracudaStatus publish_on_bus(Memory *memory, const Block *block)
+{
+    Backend *backend = memory->backend;
+    for (unsigned device = 0; device < backend->device_count; device++) {
+        BarracudaStatus status = bus_map_publish(&memory->devices[device].bus_map, backend, block);
+        if (status && !backend->calls->failure(backend, device))
+            return status;
+    }
+    return BARRACUDA_OK;
+}
+
 static bool insert(Memory *memory, const Block *block, Label label)
 {
     Region region = {{(uintptr_t)block->device_address, block->size}, *block, label};
@@ -97,6 +115,7 @@ static bool insert(Memory *memory, const Block *block, Label label)
     }
     __atomic_add_fetch(&memory->second_addresses, has_second_address(block), __ATOMIC_RELAXED);
     memory->devices[block->device].used_bytes += block->kind == MEMORY_DEVICE ? block->size : 0;
+    count_on_bus(memory, block, 1);
     return true;
 }
 
@@ -114,6 +133,7 @@ static void erase(Memory *memory, Block block)
     __atomic_sub_fetch(&memory->second_addresses, has_second_address(&block), __ATOMIC_RELAXED);
     __atomic_add_fetch(&memory->removals, 1, __ATOMIC_RELAXED);
     memory->devices[block.device].used_bytes -= block.kind == MEMORY_DEVICE ? block.size : 0;
+    count_on_bus(memory, &block, -1);
     release(memory, &block);
 }
 
@@ -138,10 +158,15 @@ static BarracudaStatus add(Memory *memory, Block *block, Label label)
         block->access = usual_access(memory, block);
     BarracudaStatus status =
         block->kind == MEMORY_VARIABLE ? BARRACUDA_OK : memory->backend->calls->allocate(memory->backend, block);
-    if (status || insert(memory, block, label))
+    if (status)
         return status;
-    release(memory, block);
-    return FAIL_NO_MEMORY();
+    if (!insert(memory, block, label)) {
+        release(memory, block);
+        return FAIL_NO_MEMORY();
+    }
+    if ((status = publish_on_bus(memory, block)))
+        erase(memory, *block);
+    return status;
 }
 
 BarracudaStatus memory_add(Memory *memory, Block *block, Label label)
@@ -173,6 +198,35 @@ void memory_remove_each(Memory *memory, bool (*is_doomed)(const Region *, const 
         if (is_doomed(region, data))
             erase(memory, region->block);
     }
+    pthread_rwlock_unlock(&memory->lock);
+}
+
+static BarracudaStatus open_bus_map(Memory *memory, unsigned device, BusMap *map)
+{
+    BarracudaStatus status = bus_map_open(map, memory->backend, device);
+    for (const Region *region = ranges_from(&memory->regions, 0); region && !status;
+         region = ranges_from(&memory->regions, range_end(region->range)))
+        if (region->range.start == (uintptr_t)region->block.device_address)
+            bus_map_count(map, &region->block, 1);
+    if (status || (status = bus_map_publish(map, memory->backend, NULL)))
+        bus_map_close(map, memory->backend);
+    return status;
+}
+
+BarracudaStatus memory_open_bus_map(Memory *memory, unsigned device, char **address)
+{
+    BusMap *map = &memory->devices[device].bus_map;
+    pthread_rwlock_wrlock(&memory->lock);
+    BarracudaStatus status = map->words ? BARRACUDA_OK : open_bus_map(memory, device, map);
+    *address = map->table.device_address;
+    pthread_rwlock_unlock(&memory->lock);
+    return status;
+}
+
+void memory_close_bus_map(Memory *memory, unsigned device)
+{
+    pthread_rwlock_wrlock(&memory->lock);
+    bus_map_close(&memory->devices[device].bus_map, memory->backend);
     pthread_rwlock_unlock(&memory->lock);
 }
 

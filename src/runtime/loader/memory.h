@@ -2,7 +2,7 @@
 #ifndef BARRACUDA_RUNTIME_MEMORY_H
 #define BARRACUDA_RUNTIME_MEMORY_H
 #include "base/ranges.h"
-#include "runtime/loader/backend.h"
+#include "runtime/loader/bus.h"
 
 /* What the caller wants to know of a block when it meets one of its addresses again. */
 typedef struct {
@@ -32,6 +32,7 @@ typedef struct {
     size_t used_bytes;
     DeviceSet peers;    /* the other devices that may use its memory */
     DeviceSet visitors; /* those whose queues have ever been given any of it; atomic */
+    BusMap bus_map;
 } DeviceMemory;
 
 typedef struct {
@@ -60,6 +61,10 @@ BarracudaStatus memory_remove(Memory *memory, const void *address, unsigned kind
 void memory_remove_each(Memory *memory, bool (*is_doomed)(const Region *, const void *), const void *data);
 /* Finds the first region that holds any of the `size` bytes at `address`. */
 bool memory_find(Memory *memory, const void *address, size_t size, Region *region);
+
+/* Where a device's map of the memory across PCIe is. It is kept up to date from the first call until the second. */
+BarracudaStatus memory_open_bus_map(Memory *memory, unsigned device, char **address);
+void memory_close_bus_map(Memory *memory, unsigned device);
 
 /* Changes who may use the mapped block that starts here. */
 BarracudaStatus memory_permit(Memory *memory, const void *address, Rights access);

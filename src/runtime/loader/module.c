@@ -2,6 +2,7 @@
 #include "runtime/loader/device.h"
 
 #include "target/hsaco/bundle.h"
+#include "target/hsaco/bus_map.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -21,7 +22,8 @@ static BarracudaStatus set_multiprocessors(BarracudaDevice *device, char *variab
     return memory_copy(device->memory, variable, &count, sizeof count);
 }
 
-/* The device library finds those figures, its printf buffer and its heap through variables of these names. */
+/* The device library finds those figures, its printf buffer and its heap through variables of these names.
+ * Atomics find the map of the bus likewise, save on the simulator, which has no bus. */
 static BarracudaStatus connect_library(BarracudaDevice *device, const char *name, char *variable)
 {
     char *address;
@@ -34,6 +36,8 @@ static BarracudaStatus connect_library(BarracudaDevice *device, const char *name
         status = output_address(&device->output, &address);
     else if (!strcmp(name, "__barracuda_heap"))
         status = device_heap(device, &address);
+    else if (!strcmp(name, BUS_MAP_VARIABLE) && device->backend->kind == BARRACUDA_DEVICE_HSA)
+        status = memory_open_bus_map(device->memory, device->ordinal, &address);
     else
         return BARRACUDA_OK;
     return status ? status : memory_copy(device->memory, variable, (const void *)&address, sizeof address);

@@ -17,3 +17,13 @@ check load_finishes_before_a_barrier in_order gfx1100 'global_load_b32 [^_]*s_wa
 
 read_only='__global__ void k(const int *__restrict__ p, int *q) { int x = p[threadIdx.x]; __syncthreads(); q[threadIdx.x] = x; }'
 check read_only_load_stays_in_flight_over_a_barrier in_order gfx1100 'global_load_b32 [^_]*s_barrier s_waitcnt vmcnt' "$read_only"
+
+locked='__global__ void k(int *__restrict__ lock, int *__restrict__ p) { while (atomicCAS(lock, 0, 1)); p[1] = p[0]; }'
+check load_after_a_lock_avoids_the_scalar_cache in_order gfx1100 'global_atomic_cmpswap.* global_load_b32' "$locked"
+flagged='__global__ void k(volatile int *flag, int *p) { while (!*flag); p[1] = p[0]; }'
+check load_after_a_flag_avoids_the_scalar_cache in_order gfx1100 'global_load_b32.* global_load_b32' "$flagged"
+
+maximum='__global__ void k(int *p) { atomicMax(p + threadIdx.x, 5); }'
+check gfx11_has_a_native_atomic in_order gfx1100 'global_atomic_max_i32' "$maximum"
+check gfx11_has_a_loop_for_across_the_bus in_order gfx1100 'global_atomic_cmpswap' "$maximum"
+check gfx12_needs_no_loop in_order gfx1200 '^[^_]*s_load_b64 [^_]*s_wait_kmcnt 0 global_atomic_max_i32 [^_]*_DEV $' "$maximum"

@@ -45,7 +45,7 @@ on_each_version() {
         for way in page reset assertion cooperative; do
             check "a failure by $way on $version" rig -r "$rocr" timeout 100 "$work/faults" $way
         done
-        for name in devices orders transfers; do
+        for name in bus_atomics devices orders transfers; do
             check "$name on two GPUs and $version" rig -r "$rocr" -g gfx1100 -g gfx1100 timeout 200 "$work/$name"
         done
         check "virtual memory on $version" prints_as_recorded vmm-growing-pool rig -r "$rocr"
@@ -57,7 +57,7 @@ on_other_machines() {
     check "costs without SVM" rig -n svm -w timeout 100 "$work/costs"
     check "costs on gfx1201" rig -g gfx1201 -w timeout 100 "$work/costs"
     check "printf and assert without atomics on the bus" prints_as_recorded runtime-sticky-assert rig -n atomics
-    for name in devices transfers; do
+    for name in bus_atomics devices transfers; do
         check "$name on GPUs that are not peers" rig -n peers -n svm -g gfx1201 -g gfx1100 timeout 200 "$work/$name"
     done
     check "any call of ROCr may fail" rig -w "$BUILD/tests/unit/runtime/test_loader"
@@ -85,8 +85,8 @@ recorded_programs() {
 
 versions_and_machines() {
     check "our constants are ROCr's" constants_agree
-    for source in $rig_folder/*.cu $programs/devices.cu $programs/orders.cu $programs/transfers.cu \
-        $recorded/vmm-growing-pool.cu $recorded/runtime-sticky-assert.cu; do
+    for source in $rig_folder/*.cu $programs/bus_atomics.cu $programs/devices.cu $programs/orders.cu \
+        $programs/transfers.cu $recorded/vmm-growing-pool.cu $recorded/runtime-sticky-assert.cu; do
         check "$source builds" build_program "$source"
     done
     on_each_version
