@@ -229,17 +229,19 @@
     __device__ __forceinline__ T name(T value, Operand operand, int width = 32) \
     { return __same_bits<T>((Bits)name((unsigned)__same_bits<Bits>(value), operand, width)); }
 
-/* The hardware adds neither type atomically everywhere, so these retry until nothing came between. */
+/* The hardware adds neither type atomically everywhere, so these retry on the whole word until nothing came between. */
 #define __BC_NARROW_LANES(T, Bits, n) \
     __BC_NARROW_SHUFFLE(T, Bits, __shfl, int) __BC_NARROW_SHUFFLE(T, Bits, __shfl_xor, int) \
     __BC_NARROW_SHUFFLE(T, Bits, __shfl_up, unsigned) __BC_NARROW_SHUFFLE(T, Bits, __shfl_down, unsigned) \
     __device__ __forceinline__ T atomicAdd(T *address, T value) \
     { \
-        for (Bits __old = *(volatile Bits *)address;;) { \
-            Bits __sum = __same_bits<Bits>(__hadd##n(__same_bits<T>(__old), value)); \
-            Bits __seen = atomicCAS((Bits *)address, __old, __sum); \
+        unsigned __offset = sizeof(T) == 2 ? (unsigned)(size_t)address & 2 : 0, __shift = 8 * __offset; \
+        unsigned *__word = (unsigned *)((char *)address - __offset); \
+        for (unsigned __old = *(volatile unsigned *)__word;;) { \
+            Bits __own = (Bits)(__old >> __shift), __sum = __same_bits<Bits>(__hadd##n(__same_bits<T>(__own), value)); \
+            unsigned __seen = atomicCAS(__word, __old, __old ^ (unsigned)(__own ^ __sum) << __shift); \
             if (__seen == __old) \
-                return __same_bits<T>(__old); \
+                return __same_bits<T>(__own); \
             __old = __seen; \
         } \
     }

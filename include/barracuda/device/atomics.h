@@ -36,16 +36,4 @@ __BC_ATOMICS(_block, 0)
 __BC_ATOMICS(, 1)
 __BC_ATOMICS(_system, 2)
 
-/* The hardware has no 16-bit form, so this swaps the word around it. */
-__BC_DEVICE unsigned short atomicCAS(unsigned short *address, unsigned short compare, unsigned short value)
-{
-    unsigned __offset = (unsigned)(size_t)address & 2, __shift = 8 * __offset;
-    unsigned *__word = (unsigned *)((char *)address - __offset);
-    for (unsigned __others = *(volatile unsigned *)__word & ~(0xffffu << __shift);;) {
-        unsigned __expected = __others | (unsigned)compare << __shift;
-        unsigned __seen = __builtin_atomic_cas(__word, __expected, __others | (unsigned)value << __shift, 1);
-        if (__seen == __expected || (unsigned short)(__seen >> __shift) != compare)
-            return (unsigned short)(__seen >> __shift);
-        __others = __seen & ~(0xffffu << __shift);
-    }
-}
+__BC_CAS(unsigned short, atomicCAS, 1)

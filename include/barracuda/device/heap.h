@@ -199,6 +199,7 @@ extern "C" inline __noinline__ __device__ void *malloc(size_t size)
 /* A pointer from elsewhere, or to a block that is free already, stops the launch. */
 extern "C" inline __noinline__ __device__ void free(void *pointer)
 {
+    __builtin_lock_free();
     if (!pointer)
         return;
     const __barracuda_allocator __heap = {__barracuda_heap};

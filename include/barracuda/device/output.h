@@ -99,8 +99,9 @@ static __noinline__ __device__ unsigned long long __barracuda_make_record(char *
 }
 
 /* Gives the number of arguments used, or -1 if there is no format. */
-extern "C" inline __noinline__ __device__ int __barracuda_print(const char *format, const void *arguments, unsigned is_error)
+static __noinline__ __device__ int __barracuda_print(const char *format, const void *arguments, unsigned is_error)
 {
+    __builtin_lock_free();
     __barracuda_output_header *header = __barracuda_output;
     if (!format || !header)
         return -1;
@@ -119,11 +120,13 @@ extern "C" inline __noinline__ __device__ int __barracuda_print(const char *form
 
 extern "C" inline __device__ int vprintf(const char *format, void *arguments)
 {
+    __builtin_lock_free();
     return __barracuda_print(format, arguments, 0);
 }
 
 extern "C" inline __device__ int printf(const char *format, ...)
 {
+    __builtin_lock_free();
     return __barracuda_print(format, __builtin_va_arguments(), 0);
 }
 

@@ -322,10 +322,11 @@ static void finish_inner_gate(Builder *b, Gate *gate)
 }
 
 /* When lanes try for a lock together, the hardware may let the same one win every time. So about one pass in four,
- * never the first, is for a single lane that is drawn by lot. Returns whether this lane is left out. */
+ * never the first, is for a single lane that is drawn by lot. The lots repeat after 512 passes, so that the
+ * `sync` check can still tell a deadlock. Returns whether this lane is left out. */
 static IrInst *draw_lot(Builder *b, IrBuilder *at)
 {
-    enum { MULTIPLIER = 1664525, INCREMENT = 1013904223, LANE_SHIFT = 27, SOLO_BITS = 3 << 25 };
+    enum { MULTIPLIER = 157, INCREMENT = 109 << 23, LANE_SHIFT = 27, SOLO_BITS = 3 << 25 };
     IrInst *lot = b->lot, *lanes = b->turns->present;
     IrInst *lowest = ir_binary_const(at, IR_LSHR, lot, LANE_SHIFT);
     IrInst *chosen = exchange_first_of(at, lanes, ir_binary(at, IR_SHL, word(b, UINT32_MAX), lowest));

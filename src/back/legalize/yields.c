@@ -31,7 +31,7 @@ typedef struct {
     IrBlock *latch; /* if the region starts with a loop */
     VEC(Run) runs;
     VEC(Wait) waits;
-    bool has_contest; /* a wait that one lane may win at the cost of another */
+    bool has_contest; /* a wait that one lane may win at the cost of another, inside one that lets it come back */
 } Plan;
 
 static void add_yield(Turns *turns, Yield yield)
@@ -209,6 +209,7 @@ static IrBlock *latch_of(const IrBlock *block)
 static Plan plan_region(Region region, const IrWait *waits, IrFacts *facts)
 {
     Plan plan = {.region = region};
+    uint32_t end_of_waits = 0; /* the id of the first block past those seen so far */
     if (!region.first->prev)
         plan.latch = latch_of(region.first->block);
     for (IrBlock *block = region.first->block; block != region.last->block->next; block = block->next) {
@@ -217,10 +218,12 @@ static Plan plan_region(Region region, const IrWait *waits, IrFacts *facts)
         const IrWait *wait = &waits[block->id];
         if (!wait->kind || first != block->first)
             continue;
+        bool is_nested = block->id < end_of_waits;
+        end_of_waits = MAX(end_of_waits, latch_of(block)->id + 1);
         VEC_PUSH(facts->scratch, &plan.waits, ((Wait){block, latch_of(block), patience[wait->kind]}));
         for (uint32_t i = 0; i < wait->polls.count; i++) {
             IrInst *poll = wait->polls.items[i];
-            plan.has_contest |= poll->op != IR_LOAD;
+            plan.has_contest |= is_nested && poll->op != IR_LOAD && wait->kind != IR_WAIT_UNLOCKS;
             /* A flag that a lane waits for is no sign of relying on lockstep, so the race check should not warn. */
             if (poll->op == IR_LOAD && poll->flags & IR_VOLATILE)
                 poll->purpose = IR_FOR_ATOMIC;

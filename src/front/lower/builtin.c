@@ -82,7 +82,7 @@ static IrInst *lower_atomic(Emitter *e, const Expr *call, IrInst **arguments)
     bool only_moves = atomic == IR_ATOMIC_SWAP || atomic == IR_ATOMIC_CAS;
     if (atomic == IR_ATOMIC_ADD && ir_is_float(type))
         atomic = IR_ATOMIC_FADD;
-    if (ir_type_bits(type) < 32 || !(ir_is_int(type) || only_moves || atomic == IR_ATOMIC_FADD))
+    if (only_moves ? type == IR_I1 : ir_type_bits(type) < 32 || !(ir_is_int(type) || atomic == IR_ATOMIC_FADD))
         return refuse(e, call, "an integer of 32 or 64 bits");
     if (!is_selector(scope))
         return refuse(e, call, "a constant scope from 0 to 2");

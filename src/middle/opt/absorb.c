@@ -26,7 +26,7 @@ typedef struct {
     unsigned traits;
     uint32_t size;
     FuncVec callees;
-    bool has_address_taken, is_service;
+    bool has_address_taken;
     enum { UNKNOWN, RECURSIVE, NOT_RECURSIVE } recursion;
 } Summary;
 
@@ -120,29 +120,26 @@ static bool is_recursive(const Absorber *a, IrFunc *fn)
 
 /* Traits. */
 
+/* A lock-free function is like an atomic: a program may wait for its result, as for malloc to succeed. */
+static bool polls_by_result(const IrInst *inst)
+{
+    const IrFunc *callee = call_direct_callee(inst);
+    return callee && callee->is_lock_free && inst->uses;
+}
+
 static unsigned traits_of(const IrInst *inst)
 {
     if (ir_named_lanes(inst) || (inst->op == IR_NAMED_BARRIER && !ir_is_const(ir_arg(inst, 1), 0)))
         return NEEDS_TURNS;
     if (ir_op_is(inst, OP_ALIGNED))
         return NEEDS_WARP;
-    return ir_polls(inst) || inst->op == IR_FENCE ? POLLS : 0;
-}
-
-/* The heap and printf are lock-free, though their loops look like waits. A program may still wait for malloc to
- * succeed. */
-static bool summarise_service(Summary *summary, const IrFunc *fn)
-{
-    bool is_malloc = !strcmp(fn->name, "malloc");
-    summary->is_service = is_malloc || !strcmp(fn->name, "free") || !strcmp(fn->name, "__barracuda_print");
-    summary->traits = is_malloc ? POLLS : 0;
-    return summary->is_service;
+    return ir_polls(inst) || polls_by_result(inst) || inst->op == IR_FENCE ? POLLS : 0;
 }
 
 static void summarise(Absorber *a, const IrFunc *fn)
 {
     Summary *summary = summary_of(a, fn);
-    if (summarise_service(summary, fn))
+    if (fn->is_lock_free)
         return;
     IR_EACH_BLOCK(block, fn) {
         IR_EACH_INST(inst, block) {
@@ -173,7 +170,7 @@ static void mark_polling_calls(const Absorber *a, const IrFunc *fn)
 {
     IR_EACH_BLOCK(block, fn)
         IR_EACH_INST(inst, block)
-            if (inst->op == IR_CALL && may_reach(a, inst, POLLS))
+            if (inst->op == IR_CALL && (polls_by_result(inst) || may_reach(a, inst, POLLS)))
                 inst->flags |= IR_VOLATILE;
 }
 
@@ -187,8 +184,7 @@ static void find_traits(Absorber *a)
         const IrFunc *fn = a->module->funcs.items[i];
         if (a->summaries[i].callees.count)
             mark_polling_calls(a, fn);
-        bool matters = fn->is_kernel ? a->summaries[i].traits & NEEDS_WARP : !a->summaries[i].is_service;
-        if (matters && ir_has_wait(fn, a->scratch))
+        if ((!fn->is_kernel || a->summaries[i].traits & NEEDS_WARP) && ir_has_wait(fn, a->scratch))
             a->summaries[i].traits |= NEEDS_TURNS;
     }
     spread_traits(a);

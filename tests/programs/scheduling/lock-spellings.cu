@@ -180,6 +180,17 @@ __global__ void flag_before_exit()
     }
 }
 
+// The heap holds only a few of these at once, so most lanes must wait for another to free its block.
+__global__ void waits_for_memory()
+{
+    int *block;
+    while (!(block = (int *)malloc(2 << 20))) {
+    }
+    *block = threadIdx.x;
+    atomicAdd(out, *(volatile int *)block);
+    free(block);
+}
+
 int main()
 {
     int *flags, signalled = 0;
@@ -202,5 +213,7 @@ int main()
     expect("bounded queue", {sum(8, [](int producer) { return 6 * 4 * producer + 21; })});
     flag_before_exit<<<1, 64>>>();
     expect("flag before exit", {63});
+    waits_for_memory<<<1, 8>>>();
+    expect("memory", {28});
     return failures;
 }

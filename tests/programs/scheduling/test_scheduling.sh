@@ -11,6 +11,7 @@ passes() {
 takes_turns() {
     cat >"$work/k.cu" <<END
 #include <cooperative_groups.h>
+#include <cuda_fp16.h>
 __global__ void k(int *p, int n) { int t = threadIdx.x, v = p[t]; $2 p[t] = v; }
 END
     "$barracuda" --amdgpu-bin --dump-after=take-turns "$work/k.cu" -o "$work/k.hsaco" 2>"$work/dump" &&
@@ -29,13 +30,14 @@ a mask from a ballot|for (int i = 0; i < n; i++) { unsigned m = __ballot_sync(~0
 a coalesced group|for (int i = t; i < n; i += 64) if (p[i]) v += cooperative_groups::coalesced_threads().shfl(i, 0);
 a tile|auto tile = cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block()); v = tile.shfl(tile.shfl_up(v, 1), 3);
 a lock-free update|int was; do was = v, v = atomicCAS(p, was, was * 2); while (v != was); atomicAdd(p + 1, 1);
+an atomic sum of halves|atomicAdd((half *)p + t, half(1)); atomicCAS((unsigned short *)p, 0, 1); atomicAdd(p + 1, 1);
 one thread's wait before a barrier|if (t == 0) while (!*(volatile int *)p) {} __syncthreads(); atomicAdd(p, 1);
 a list that atomics append to|for (int i = t; i < n; i += 64) p[atomicAdd(p, 1)] = i; atomicAdd(p + 1, 1);
 END
 
 calls_the_library() {
     echo '__global__ void k(int **p) { p[0] = new int; printf("%p", p[0]); delete p[1]; __syncwarp(); }' >"$work/k.cu"
-    [ "$("$barracuda" --ir "$work/k.cu" | grep -c 'call .*@\(malloc\|free\|__barracuda_print\),')" = 3 ]
+    [ "$("$barracuda" --ir "$work/k.cu" | grep -c 'call .*@\(malloc\|free\|.*__barracuda_print.*\),')" = 3 ]
 }
 check "the heap and printf stay out of the kernel" calls_the_library
 
