@@ -5,8 +5,8 @@
 __BC_BOTH void *operator new(size_t, void *place) noexcept { return place; }
 __BC_BOTH void *operator new[](size_t, void *place) noexcept { return place; }
 /* Without room these give null, as in CUDA. */
-__BC_BOTH void *operator new(size_t size) noexcept { return malloc(size); }
-__BC_BOTH void *operator new[](size_t size) noexcept { return malloc(size); }
+__BC_BOTH void *operator new(size_t size) { return malloc(size); }
+__BC_BOTH void *operator new[](size_t size) { return malloc(size); }
 /* A virtual destructor names this. */
 #pragma barracuda needed_by virtual
 __BC_BOTH void operator delete(void *pointer) noexcept { free(pointer); }
@@ -21,7 +21,7 @@ namespace std { enum class align_val_t : size_t; }
 
 /* The word before an aligned object points to the block that holds it. */
 #define __BC_FURTHER_FORMS(brackets) \
-    __BC_BOTH void *operator new brackets(size_t size, std::align_val_t alignment) noexcept \
+    __BC_BOTH void *operator new brackets(size_t size, std::align_val_t alignment) \
     { \
         char *__block = (char *)malloc(size + (size_t)alignment + sizeof(void *)), *__start = __block + sizeof(void *); \
         if (!__block) \

@@ -223,7 +223,7 @@ static Type *named_type(Sema *s, const Id *id)
     if (!decl || !decl_is_type(decl))
         return NULL;
     if (s->context.function || (s->context.is_substituting && id->qualifier))
-        check_access(s, id->found.items[0], id->loc);
+        check_access_in(s, id->found.items[0], id->qualifier_type, id->loc);
     if (id->has_arguments)
         return specialize_type(s, named_template(decl), id->arguments, id->loc);
     switch (decl->kind) {

@@ -240,7 +240,11 @@ static Expr *parse_id_expression(Sema *s)
         fail_expected(s, "a name");
     if (id.kind == FUNCTION_CONSTRUCTOR)
         return parse_construction(s, id.qualifier_type, id.loc);
-    return expr_named(s, &id, at_call(s));
+    Expr *named = expr_named(s, &id, at_call(s));
+    /* Parentheses keep the arguments' namespaces from being searched, [basic.lookup.argdep]/1. */
+    if (named->kind == EXPR_OVERLOADS && at(s, TOKEN_RPAREN))
+        named->as.overloads->uses_arguments_for_lookup = false;
+    return named;
 }
 
 Expr *parse_primary(Sema *s)

@@ -62,8 +62,13 @@ static TemplateParameter parse_template_parameter(Sema *s, TemplateSource *sourc
 {
     TemplateParameter parameter = {.kind = ARG_TYPE};
     if (at(s, TOKEN_KW_TEMPLATE) && after_angles(s, s->context.position + 1)) {
-        parameter.kind = ARG_TEMPLATE;
-        s->context.position = after_angles(s, s->context.position + 1);
+        TemplateSource *head = NEW(s, TemplateSource);
+        advance(s);
+        enter_nested(s);
+        parse_template_head(s, head);
+        scope_pop(s);
+        leave_nested(s);
+        parameter = (TemplateParameter){.kind = ARG_TEMPLATE, .head = head};
     }
     if (parse_type_constraint(s, source) || (at_type_parameter(s) && advance(s))) {
         parameter.is_pack = consume(s, TOKEN_ELLIPSIS);
@@ -75,7 +80,7 @@ static TemplateParameter parse_template_parameter(Sema *s, TemplateSource *sourc
             sema_refuse(s, current_loc(s), "a constraint on the type of a template's value parameter is");
         Declaration declaration = parse_value_parameter(s, &types);
         parameter = (TemplateParameter){
-            ARG_VALUE, declaration.id.name, declaration.is_pack, declaration.type, position, 0, types};
+            ARG_VALUE, declaration.id.name, declaration.is_pack, declaration.type, position, 0, types, NULL};
     }
     if (consume(s, TOKEN_ASSIGN)) {
         parameter.default_position = s->context.position;

@@ -58,6 +58,46 @@ void check_access(Sema *s, const Binding *binding, SourceLoc loc)
     problem_raise(s, problem);
 }
 
+/* The access that a member has as a member of `class`, by the best way there; or worse than private if it has none. */
+static int inherited_access(const Binding *binding, const Class *class)
+{
+    enum { NO_ACCESS = ACCESS_PRIVATE + 1 };
+    if (&class->decl == binding->scope->owner)
+        return binding->access;
+    int best = NO_ACCESS;
+    for (uint32_t i = 0; i < class->bases.count; i++) {
+        int in_base = inherited_access(binding, class->bases.items[i].class);
+        if (in_base < ACCESS_PRIVATE)
+            best = MIN(best, MAX(in_base, (int)class->bases.items[i].access));
+    }
+    return best;
+}
+
+/* [class.access.base]/5 */
+static bool is_accessible_in(Sema *s, const Binding *binding, const Class *class)
+{
+    int access = inherited_access(binding, class);
+    if (access <= ACCESS_PRIVATE && has_access(s, class, (Access)access))
+        return true;
+    for (uint32_t i = 0; i < class->bases.count; i++)
+        if (has_access(s, class, class->bases.items[i].access) &&
+            is_accessible_in(s, binding, class->bases.items[i].class))
+            return true;
+    return false;
+}
+
+void check_access_in(Sema *s, const Binding *binding, const Type *named, SourceLoc loc)
+{
+    bool is_inherited = named && binding->scope->kind == SCOPE_CLASS &&
+                        class_distance(s, named->class, (Class *)binding->scope->owner) > 0;
+    if (is_inherited && is_accessible_in(s, binding, named->class))
+        return;
+    check_access(s, binding, loc);
+    if (is_inherited && s->context.is_substituting)
+        sema_fail(s, loc, "'%s' is in a base of '%s' that is not public", decl_text(s->arena, binding->decl),
+                  TYPE_TEXT(s, named));
+}
+
 /* [class.protected]: whether we are a member or friend of `class`, or of one between it and `owner`. */
 static bool is_within_own_class(Sema *s, Class *class, const Class *owner)
 {
@@ -71,17 +111,23 @@ static bool is_within_own_class(Sema *s, Class *class, const Class *owner)
 
 void check_access_through(Sema *s, const Binding *binding, const Expr *object, SourceLoc loc)
 {
-    if (binding->access != ACCESS_PROTECTED || binding->scope->kind != SCOPE_CLASS) {
+    /* A protected base makes its public members protected. */
+    bool is_protected =
+        binding->access == ACCESS_PROTECTED || (s->context.is_substituting && object->type->class &&
+                                                inherited_access(binding, object->type->class) == ACCESS_PROTECTED);
+    if (!is_protected || binding->scope->kind != SCOPE_CLASS) {
         check_access(s, binding, loc);
         return;
     }
     while (object->kind == EXPR_CAST && object->operands[0]->type->class &&
            class_distance(s, object->operands[0]->type->class, object->type->class) >= 0)
         object = object->operands[0];
-    if (is_within_own_class(s, object->type->class, (Class *)binding->scope->owner))
+    if (binding->access == ACCESS_PROTECTED
+            ? is_within_own_class(s, object->type->class, (Class *)binding->scope->owner)
+            : has_access(s, object->type->class, ACCESS_PRIVATE))
         return;
     check_access(s, binding, loc);
-    if (s->context.function)
+    if (s->context.function || s->context.is_substituting)
         sema_fail(s, loc, "'%s' is protected, so a derived class can use it only on its own objects, not on a '%s'",
                   decl_text(s->arena, binding->decl), TYPE_TEXT(s, object->type));
 }
@@ -94,7 +140,7 @@ static uint32_t count_without_virtual(const Class *class, const Class *base)
     return count;
 }
 
-static bool is_ambiguous(const Class *class, const Class *base)
+bool class_has_twice(const Class *class, const Class *base)
 {
     uint32_t count = count_without_virtual(class, base);
     for (uint32_t i = 0; i < class->virtual_bases.count; i++)
@@ -126,7 +172,7 @@ IndexVec class_path(Sema *s, Class *derived, const Class *base, bool checks_acce
         sema_fail_unusable(s, &derived->decl, loc);
     if (derived->progress != PROGRESS_DONE && !s->context.is_unevaluated)
         require_complete(s, derived->type, loc);
-    if (is_ambiguous(derived, base))
+    if (class_has_twice(derived, base))
         sema_fail(s, loc, "'%s' is an ambiguous base of '%s'", DECL_TEXT(s, base), DECL_TEXT(s, derived));
     if (find_path(s, derived, base, checks_access, &path))
         return path;

@@ -17,8 +17,10 @@ void require_callable(Sema *s, Function *function, SourceLoc loc)
 
 Expr *pass_argument(Sema *s, Type *parameter, Expr *argument)
 {
-    if (parameter->kind == TYPE_CLASS)
+    if (parameter->kind == TYPE_CLASS) {
         require_concrete(s, parameter, argument->loc);
+        destructor_for(s, parameter, argument->loc);
+    }
     Expr *value = copy_initialize(s, parameter, argument);
     return parameter->kind == TYPE_CLASS && parameter->class->is_passed_by_address ? to_glvalue(s, value) : value;
 }
@@ -120,6 +122,13 @@ static Expr *evaluate_right_first(Sema *s, Expr *call)
     return node_bind(s, right, call);
 }
 
+static const Type *named_class(const Call *call)
+{
+    if (call->id && call->id->qualifier_type)
+        return call->id->qualifier_type;
+    return call->object ? call->object->type : NULL;
+}
+
 Expr *build_call(Sema *s, const Call *call, const Candidate *chosen)
 {
     Function *function = chosen->function;
@@ -134,7 +143,7 @@ Expr *build_call(Sema *s, const Call *call, const Candidate *chosen)
     if (function->has_this)
         check_access_through(s, chosen->binding, object, call->loc);
     else
-        check_access(s, chosen->binding, call->loc);
+        check_access_in(s, chosen->binding, named_class(call), call->loc);
     bool is_virtual = function->is_virtual && !function->is_final && !(call->id && call->id->is_qualified) && object &&
                       !(has_known_class(object) && chosen->binding->scope->owner == function->decl.parent);
     if (function->has_this)
@@ -162,8 +171,10 @@ Expr *build_construction(Sema *s, Type *type, const Call *call, const Candidate 
 {
     Function *function = chosen->function;
     require_callable(s, function, call->loc);
-    if (!chosen->is_inherited)
+    if (!chosen->is_inherited || s->context.is_substituting)
         check_access(s, chosen->binding, call->loc);
+    if (chosen->is_inherited && s->context.is_substituting)
+        require_callable(s, inheriting_constructor(s, type->class, function), call->loc);
     ExprVec arguments = call->arguments, operands = {0};
     const Function *via = arguments.count == 1 ? chosen->conversions[1].via : NULL;
     if (via && via->is_explicit && arguments.items[0]->kind != EXPR_BRACED)
@@ -262,7 +273,12 @@ static Expr *call_object(Sema *s, Expr *object, ExprVec arguments, SourceLoc loc
     Call call = {.loc = loc, .object = object, .arguments = arguments};
     call_add(s, &call,
              lookup_qualified(s, require_scope(s, object->type, loc), operator_name(s, OPERATOR_CALL), LOOKUP_ANY));
-    if (!object->type->class->closure)
+    /* A lambda's own operator() is better, unless it is mutable and the object is const. */
+    const Class *class = object->type->class;
+    if (!class->closure ||
+        (class->call_operator &&
+         !keeps_qualifiers(object->type,
+                           type_qualified(s->types, class->type, class->call_operator->type->this_qualifiers))))
         add_surrogates(s, &call, object->type->class);
     if (!call.found.count)
         sema_fail(s, loc, "'%s' has no operator()", TYPE_TEXT(s, object->type));

@@ -179,6 +179,14 @@ static Expr *try_reinterpret(Sema *s, Type *type, Expr *a, bool is_c_style)
     return NULL;
 }
 
+/* In code that runs, the destructor is checked where it is needed. */
+static void require_temporary(Sema *s, Type *type, SourceLoc loc)
+{
+    require_concrete(s, type, loc);
+    if (s->context.is_unevaluated)
+        destructor_for(s, type, loc);
+}
+
 Expr *expr_cast(Sema *s, CastStyle style, Type *type, Expr *a, SourceLoc loc)
 {
     static const DependentForm forms[] = {DEPENDENT_CONVERT, DEPENDENT_STATIC_CAST, DEPENDENT_CONST_CAST,
@@ -187,6 +195,8 @@ Expr *expr_cast(Sema *s, CastStyle style, Type *type, Expr *a, SourceLoc loc)
     if (type->is_dependent || a->is_dependent)
         return node_dependent(s, (Dependent){.form = forms[style], .type = type}, OPERATOR_NONE,
                               expr_list(s, 1, a, NULL, NULL), loc);
+    if (type->class)
+        require_temporary(s, type, loc);
     bool is_c_style = style == CAST_STYLE_C;
     Expr *result = NULL;
     if (is_c_style || style == CAST_STYLE_CONST)
@@ -218,7 +228,7 @@ Expr *expr_construct(Sema *s, Type *type, Initializer initializer, SourceLoc loc
         return expr_cast(s, CAST_STYLE_C, type, node_integer(s, basic_type(s, TYPE_INT), 0, loc), loc);
     if (type->kind == TYPE_ARRAY && !has_braces)
         sema_fail(s, loc, "an array is initialised with a braced list");
-    require_concrete(s, type, loc);
+    require_temporary(s, type, loc);
     Expr *value = initialize(s, type, initializer, loc);
     value = retyped(s, type->is_unbounded ? value->type : type, value);
     if (!keeps_written_forms(s) || !type_is_scalar(type))

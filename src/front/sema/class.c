@@ -29,6 +29,7 @@ void class_begin(Sema *s, Class *class)
 
 static void contain(Sema *s, Class *class, const Class *part, SourceLoc loc)
 {
+    class->may_lack_destructor |= part->may_lack_destructor;
     class->depth = MAX(class->depth, part->depth + 1);
     sema_check_limit(s, loc, class->depth, MAX_NESTING, "the class has too many levels of bases and fields");
     class->part_count += part->part_count + part->fields.count + 1;
@@ -167,6 +168,7 @@ void class_add_function(Sema *s, Class *class, Function *function, bool is_templ
     function->special = special_kind(class, function);
     if (function->special != SPECIAL_NONE && !function->is_implicit) {
         class->user_declared |= (uint8_t)SPECIAL_BIT(function->special);
+        class->may_lack_destructor |= function->kind == FUNCTION_DESTRUCTOR;
         PUSH(s, &class->specials, function);
         const Type *source = function->type->parameters.count ? function->type->parameters.items[0] : NULL;
         if (source && (!type_is_reference(source) || source->target->qualifiers & QUALIFIER_CONST))

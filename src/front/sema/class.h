@@ -41,6 +41,8 @@ int class_distance(Sema *s, Class *derived, const Class *base);
 bool class_has_virtual_base(const Class *class, const Class *base);
 /* Whether its constructors may name `part` among their initialisers: itself, a direct base or a virtual one. */
 bool class_initializes(const Class *class, const Class *part);
+/* Whether `base` is an ambiguous base of it. */
+bool class_has_twice(const Class *class, const Class *base);
 /* Whether the members of `class` hide those of `other`, which lies in a virtual base of it, along every path. */
 bool class_dominates(Sema *s, const Class *class, const Class *other);
 /* The base indices along a way to `base`, of which there must be only one in `derived`. */
@@ -48,6 +50,8 @@ IndexVec class_path(Sema *s, Class *derived, const Class *base, bool checks_acce
 /* The same, for what cannot pass through a virtual base: a cast from `base`, or of a pointer to a member. */
 IndexVec class_fixed_path(Sema *s, Class *derived, const Class *base, bool checks_access, SourceLoc loc);
 void check_access(Sema *s, const Binding *binding, SourceLoc loc);
+/* Of a member that was looked for in `named`, which may be NULL, or derive privately from the member's own class. */
+void check_access_in(Sema *s, const Binding *binding, const Type *named, SourceLoc loc);
 /* Of a member that is not static, used on `object`. */
 void check_access_through(Sema *s, const Binding *binding, const Expr *object, SourceLoc loc);
 
@@ -69,6 +73,10 @@ void emit_comparison(Sema *s, const Function *function, StmtVec *out);
  * gets a function that calls the right one, which its virtual tables point to. */
 void declare_deallocator(Sema *s, Class *class, SourceLoc loc);
 void emit_deallocator(Sema *s, Expr *object, StmtVec *out);
+/* deleted.c. Fails if a defaulted special member is deleted for a reason that its body does not show. */
+void check_not_deleted(Sema *s, const Function *function);
+/* Whether `const T x;` gives x a value, [dcl.init]/7. */
+bool is_initialized_by_default(Type *type);
 /* Gives a defaulted function its body. */
 void synthesize_body(Sema *s, Function *function);
 #endif

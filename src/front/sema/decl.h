@@ -76,10 +76,10 @@ typedef struct {
 struct Enum {
     Decl decl;
     Type *type, *underlying;
+    Type *promoted; /* the first of int, unsigned, long and so on that holds its values; NULL if it is fixed */
     Scope *scope;
     const Name *linkage_name; /* the typedef that names an unnamed one */
     bool is_scoped, is_fixed, is_defined;
-    bool fits_int; /* so it promotes to int */
 };
 
 typedef struct {
@@ -143,6 +143,7 @@ struct Class {
     uint8_t nontrivial;        /* likewise */
     uint8_t takes_const;       /* likewise: the declared copies that can read a const object */
     uint8_t needs_mutable;     /* and the copies that cannot */
+    bool may_lack_destructor;  /* it or a part declares one, which could be deleted or private */
     bool has_user_constructor; /* declared, if only as defaulted */
     Closure *closure;          /* if it is a lambda's type */
     Function *deallocator;     /* see declare_deallocator */
@@ -223,14 +224,17 @@ struct Function {
     FunctionSource *source;
 };
 
+typedef struct TemplateSource TemplateSource;
+
 typedef struct {
     TemplateArgKind kind;
     const Name *name;
     bool is_pack;
-    Type *type;                /* of a value */
-    uint32_t type_position;    /* where a value's declaration starts */
-    uint32_t default_position; /* or 0 */
-    const TypeVec *types;      /* of a pack of values that an enclosing template's pack gives a type each; else NULL */
+    Type *type;                 /* of a value */
+    uint32_t type_position;     /* where a value's declaration starts */
+    uint32_t default_position;  /* or 0 */
+    const TypeVec *types;       /* of a pack of values that an enclosing template's pack gives a type each; else NULL */
+    const TemplateSource *head; /* of a template: its own parameters */
 } TemplateParameter;
 
 typedef VEC(TemplateParameter) TemplateParameters;
@@ -251,7 +255,7 @@ typedef struct {
 } Constraint;
 
 /* One `template <...> declaration` as it was written. */
-typedef struct {
+struct TemplateSource {
     TemplateParameters parameters;
     VEC(Constraint) constraints;
     uint64_t constraint_key; /* tells declarations apart that differ in nothing else */
@@ -259,7 +263,7 @@ typedef struct {
     TemplateArgs pattern;    /* of a partial specialisation, or of the class that a member is defined outside of */
     const Name *member;      /* that member */
     uint32_t name_position;  /* of the template's name in that pattern */
-} TemplateSource;
+};
 
 struct Template {
     Decl decl;

@@ -154,13 +154,19 @@ static Expr *next_enumerator(Sema *s, const Enum *enumeration, SourceLoc loc)
         return next;
     if (enumeration->is_fixed)
         sema_fail(s, loc, "this enumerator does not fit in '%s'", TYPE_TEXT(s, enumeration->underlying));
+    if (previous->type->kind < TYPE_INT && value.low <= INT32_MAX)
+        return node_integer(s, basic_type(s, TYPE_INT), value.low, loc);
     return node_wide_integer(s, basic_type(s, value.high || value.low >> 63 ? TYPE_INT128 : TYPE_LONG), value, loc);
 }
 
 void enum_add(Sema *s, Enum *enumeration, const Name *name, Expr *value, SourceLoc loc)
 {
+    /* Until the closing brace, it has the type of its value, [dcl.enum]/5. */
+    Type *type =
+        value && type_is_integer(type_underlying(value->type)) ? type_underlying(value->type)->unqualified : NULL;
     value = value ? constant_value(s, to_integral(s, value)) : next_enumerator(s, enumeration, loc);
-    Type *type = enumeration->is_fixed ? enumeration->underlying : promoted_type(s, value->type);
+    if (enumeration->is_fixed || !type)
+        type = enumeration->is_fixed ? enumeration->underlying : value->type;
     Enumerator *enumerator = NEW_DECL(s, Enumerator, DECL_ENUMERATOR, name, loc);
     enumerator->decl.parent = &enumeration->decl;
     enumerator->value = node_wide_integer(s, type, value->as.bits, loc);
@@ -187,7 +193,8 @@ void enum_finish(Sema *s, Enum *enumeration)
     enumeration->is_defined = true;
     if (enumeration->is_fixed)
         return;
-    enumeration->fits_int = bits < 32;
     TypeKind kind = bits + is_signed <= 32 ? TYPE_INT : TYPE_LONG;
     enumeration->underlying = basic_type(s, (TypeKind)((bits + is_signed > 64 ? TYPE_INT128 : kind) + !is_signed));
+    bool needs_top_bit = !is_signed && bits == 8 * type_scalar_size(enumeration->underlying->kind);
+    enumeration->promoted = basic_type(s, (TypeKind)(enumeration->underlying->kind - (!is_signed && !needs_top_bit)));
 }

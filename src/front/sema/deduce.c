@@ -305,10 +305,13 @@ static bool match_type(Deduction *d, Type *p, Type *a, unsigned flags)
         return is_loose
                    ? types_are_similar(p, a->is_noexcept && !p->is_noexcept ? type_with_noexcept(d->s, a, false) : a)
                    : p == a;
+    if (p->kind == TYPE_PARAMETER && is_loose && d->given & only(p->index) && d->values[p->index].type &&
+        types_are_similar(d->values[p->index].type, a))
+        return true;
     if (p->kind == TYPE_PARAMETER)
         return (is_loose || !(p->qualifiers & ~a->qualifiers)) &&
                assign(d, p->index, type_argument(type_without_qualifiers(d->s, a, p->qualifiers)));
-    if (p->kind != TYPE_ARRAY && !is_loose && p_qualifiers != a_qualifiers)
+    if (p->kind != TYPE_ARRAY && (is_loose ? a_qualifiers & ~p_qualifiers : a_qualifiers ^ p_qualifiers))
         return false;
     if (p->kind == TYPE_TEMPLATE_ID) {
         Deduction result = *d;

@@ -166,6 +166,8 @@ Expr *dependent_query(Sema *s, DependentForm form, Type *type, Expr *a, SourceLo
 /* noexcept.c */
 Expr *expr_noexcept(Sema *s, Expr *a, SourceLoc loc);
 bool expr_may_throw(Sema *s, const Expr *expr);
+/* Whether it calls a function, as no trivial operation does. */
+bool expr_runs_code(Sema *s, const Expr *expr);
 /* For a function that does not say. */
 bool is_implicitly_noexcept(Sema *s, Function *function);
 /* Whether `test` holds of the expression or of any part of it. */

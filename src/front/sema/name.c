@@ -94,6 +94,8 @@ static Expr *implicit_field(Sema *s, const Id *id)
     }
     if (!s->context.is_unevaluated)
         sema_fail(s, id->loc, "'%s' is not static, so it needs an object", decl_text(s->arena, id->decl));
+    if (id->qualifier_type && id->qualifier_type->class)
+        class_path(s, id->qualifier_type->class, class, false, id->loc);
     Type *reference = type_reference(s->types, class->type, REFERENCE_LVALUE);
     return access_field(s, node_placeholder(s, reference, id->loc), binding, id->loc);
 }
@@ -106,7 +108,8 @@ static Expr *shorthand_value(Sema *s, const Shorthand *shorthand, SourceLoc loc)
     Expr *part = shorthand->field ? select_field(s, whole, shorthand->field)
                                   : expr_binary(s, OPERATOR_SUBSCRIPT, whole,
                                                 node_integer(s, basic_type(s, TYPE_LONG), shorthand->index, loc), loc);
-    return with_declared_type(part, part->type);
+    bool is_reference = shorthand->field && type_is_reference(shorthand->field->type);
+    return with_declared_type(part, is_reference ? shorthand->field->type : part->type);
 }
 
 typedef struct {
@@ -165,7 +168,7 @@ Expr *expr_named(Sema *s, const Id *id, bool is_called)
     if (!decl || decl_is_function(decl) || (decl->kind == DECL_UNREADABLE && is_called))
         return overloads_new(s, id, NULL, is_called);
 
-    check_access(s, id->found.items[0], id->loc);
+    check_access_in(s, id->found.items[0], id->qualifier_type, id->loc);
     switch (decl->kind) {
     case DECL_VARIABLE: return expr_variable(s, (Variable *)decl, id->loc);
     case DECL_FIELD: return implicit_field(s, id);
@@ -226,7 +229,9 @@ Expr *expr_member(Sema *s, Expr *object, const Id *id, bool is_called)
         check_access_through(s, id->found.items[0], object, id->loc);
         return access_field(s, object, id->found.items[0], id->loc);
     }
-    Expr *member = expr_named(s, id, is_called);
+    Id named = *id;
+    named.qualifier_type = id->qualifier_type ? id->qualifier_type : object->type;
+    Expr *member = expr_named(s, &named, is_called);
     return is_only_a_name(object)
                ? member
                : with_declared_type(node_comma(s, to_discarded(s, object), member), member->declared_type);

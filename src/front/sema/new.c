@@ -236,6 +236,8 @@ Expr *expr_new(Sema *s, Type *type, Expr *count, ExprVec placement, Initializer 
     if (type_is_reference(type))
         sema_fail(s, loc, "a reference cannot be allocated");
     require_concrete(s, type, loc);
+    if (initializer.style == INIT_DEFAULT && type->qualifiers & QUALIFIER_CONST && !is_initialized_by_default(type))
+        sema_fail(s, loc, "an object of type '%s' must be given a value", TYPE_TEXT(s, type));
     return count ? new_array(s, type, count, placement, initializer, loc)
                  : new_object(s, type, placement, initializer, loc);
 }
@@ -313,14 +315,19 @@ static void emit_array_destruction(Sema *s, Expr *array, Expr *length, Function 
     emit_expression(s, destruction(s, element, destructor), &loop->body->statements);
 }
 
+static bool is_object_pointer(const Type *type)
+{
+    return type->kind == TYPE_POINTER && type->target->kind != TYPE_FUNCTION;
+}
+
 Expr *expr_delete(Sema *s, Expr *pointer, bool is_array, SourceLoc loc)
 {
     Operator op = is_array ? OPERATOR_DELETE_ARRAY : OPERATOR_DELETE;
     if (pointer->is_dependent)
         return dependent_allocation(s, op, NULL, expr_list(s, 1, pointer, NULL, NULL), loc);
-    pointer = to_prvalue(s, pointer);
-    if (pointer->type->kind != TYPE_POINTER)
-        sema_fail(s, loc, "'delete' needs a pointer, not '%s'", TYPE_TEXT(s, pointer->type));
+    pointer = to_prvalue(s, to_offered(s, pointer, is_object_pointer));
+    if (!is_object_pointer(pointer->type))
+        sema_fail(s, loc, "'delete' needs a pointer to an object, not '%s'", TYPE_TEXT(s, pointer->type));
     Type *type = pointer->type->target;
     Stmt *block = stmt_new(s, STMT_BLOCK, loc);
     pointer = saved(s, pointer, &block->statements);

@@ -10,12 +10,16 @@ static bool ends_quietly(Sema *s, Type *type, SourceLoc loc)
            function_is_noexcept(s, class_destructor(s, class, loc));
 }
 
+static bool runs_quietly(Sema *s, const Stmt *stmt);
+
 static bool may_throw_itself(Sema *s, const Expr *expr)
 {
-    if (expr->may_throw || (expr->category == PRVALUE && !ends_quietly(s, expr->type, expr->loc)))
+    if (expr->may_throw || (expr->kind == EXPR_TEMPORARY && !ends_quietly(s, expr->type, expr->loc)))
         return true;
     if (expr->kind == EXPR_CALL_INDIRECT || expr->kind == EXPR_CALL_MEMBER)
         return !expr->operands[0]->type->target->is_noexcept;
+    if (expr->kind == EXPR_STATEMENT)
+        return !runs_quietly(s, expr->as.statement);
     if (expr->kind == EXPR_DESTROY)
         return !function_is_noexcept(s, expr->as.function);
     return (expr->kind == EXPR_CALL || expr->kind == EXPR_CONSTRUCT) &&
@@ -38,12 +42,25 @@ bool expr_may_throw(Sema *s, const Expr *expr)
     return expr_any(s, expr, may_throw_itself);
 }
 
+static bool runs_code(Sema *s, const Expr *expr)
+{
+    (void)s;
+    return expr->kind == EXPR_CALL || expr->kind == EXPR_CONSTRUCT ||
+           (expr->kind == EXPR_TEMPORARY && expr->as.temporary.destructor);
+}
+
+bool expr_runs_code(Sema *s, const Expr *expr)
+{
+    return expr_any(s, expr, runs_code);
+}
+
 static bool runs_quietly(Sema *s, const Stmt *stmt)
 {
     for (uint32_t i = 0; i < stmt->statements.count; i++)
         if (!runs_quietly(s, stmt->statements.items[i]))
             return false;
-    return (!stmt->body || runs_quietly(s, stmt->body)) && (!stmt->expression || !expr_may_throw(s, stmt->expression));
+    const Expr *evaluated = stmt->kind == STMT_DECLARE ? stmt->as.variable->initializer : stmt->expression;
+    return (!stmt->body || runs_quietly(s, stmt->body)) && (!evaluated || !expr_may_throw(s, evaluated));
 }
 
 bool is_implicitly_noexcept(Sema *s, Function *function)
@@ -69,7 +86,8 @@ bool is_implicitly_noexcept(Sema *s, Function *function)
 Expr *expr_noexcept(Sema *s, Expr *a, SourceLoc loc)
 {
     Expr *dependent = dependent_query(s, DEPENDENT_NOEXCEPT, NULL, a, loc);
-    return dependent ? dependent : node_integer(s, basic_type(s, TYPE_BOOL), !expr_may_throw(s, a), loc);
+    return dependent ? dependent
+                     : node_integer(s, basic_type(s, TYPE_BOOL), !expr_may_throw(s, to_discarded(s, a)), loc);
 }
 
 Expr *expr_throw(Sema *s, SourceLoc loc)

@@ -308,7 +308,7 @@ static bool is_better(Sema *s, const Call *call, const Candidate *a, const Candi
     if (a->rewriting != b->rewriting)
         return a->rewriting < b->rewriting;
     if (is_made_in_place(call, a) != is_made_in_place(call, b))
-        return is_made_in_place(call, a);
+        return is_made_in_place(call, b);
     if ((a->is_inherited || b->is_inherited) && take_same_types(call, a->function, b->function))
         return class_distance(s, decl_class(&a->function->decl), decl_class(&b->function->decl)) > 0;
     bool are_own = is_own(a->function) && is_own(b->function);

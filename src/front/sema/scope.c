@@ -245,9 +245,10 @@ static Found settle(Sema *s, Found found)
     return kept;
 }
 
-static bool dominates(Sema *s, Found a, Found b)
+static bool dominates(Sema *s, const Class *whole, Found a, Found b)
 {
-    return a.count && class_dominates(s, (Class *)a.items[0]->scope->owner, (Class *)b.items[0]->scope->owner);
+    Class *hidden = (Class *)b.items[0]->scope->owner;
+    return a.count && class_dominates(s, (Class *)a.items[0]->scope->owner, hidden) && !class_has_twice(whole, hidden);
 }
 
 static Found search_class(Sema *s, Class *class, const Name *name, LookupMode mode, bool skips_dependent)
@@ -263,9 +264,9 @@ static Found search_class(Sema *s, Class *class, const Name *name, LookupMode mo
         if (skips_dependent && base->is_dependent)
             continue;
         Found inherited = search_class(s, base->class, name, mode, false);
-        if (!found.count || dominates(s, inherited, found)) {
+        if (!found.count || dominates(s, class, inherited, found)) {
             found = inherited;
-        } else if (inherited.count && !dominates(s, found, inherited)) {
+        } else if (inherited.count && !dominates(s, class, found, inherited)) {
             const Decl *a = found.items[0]->decl, *b = inherited.items[0]->decl;
             if (!same_meaning(a, b) && !(a->kind == DECL_CLASS && a->template && a->template == b->template))
                 fail_ambiguous(s, found.items[0], inherited.items[0]);
@@ -445,6 +446,7 @@ static void associate_arguments(Sema *s, Associated *associated, TemplateArgs ar
 static void associate_type(Sema *s, Associated *associated, const Type *type)
 {
     for (; type; type = type->target) {
+        associate_type(s, associated, type->owner);
         for (uint32_t i = 0; i < type->parameters.count; i++)
             associate_type(s, associated, type->parameters.items[i]);
         Decl *decl = type->class ? &type->class->decl : type->enumeration ? &type->enumeration->decl : NULL;

@@ -80,7 +80,7 @@ Function *destructor_for(Sema *s, Type *type, SourceLoc loc)
     if (!class)
         return NULL;
     require_complete(s, class->type, loc);
-    if (!((class->nontrivial | class->user_declared) & SPECIAL_BIT(SPECIAL_DESTRUCTOR)))
+    if (!class->may_lack_destructor && !(class->nontrivial & SPECIAL_BIT(SPECIAL_DESTRUCTOR)))
         return NULL;
     const Binding *binding = destructor_binding(s, class, loc);
     Function *destructor = (Function *)binding->decl;
@@ -98,7 +98,7 @@ bool function_is_trivial(const Function *function)
 /* A defaulted function is deleted exactly when its body would be wrong, so the body decides. */
 bool function_is_deleted(Sema *s, Function *function)
 {
-    if (function->is_deleted || !function->source->is_defaulted_at_first)
+    if (function->is_deleted || !(function->source->is_defaulted_at_first || function->source->inherited))
         return function->is_deleted;
     check_body(s, function, function->decl.loc);
     if (function->decl.problem && function->decl.problem->kind != PROBLEM_ILL_FORMED)
@@ -306,9 +306,18 @@ void emit_member_destructors(Sema *s, StmtVec *out)
     }
 }
 
+/* A part may be copied by a template, which no declaration of the class gives away. */
+static Expr *noted(Sema *s, Expr *copy)
+{
+    const Function *function = s->context.function;
+    if (expr_runs_code(s, copy))
+        decl_class(&function->decl)->nontrivial |= (uint8_t)SPECIAL_BIT(function->special);
+    return copy;
+}
+
 static void emit_copy(Sema *s, Expr *place, Expr *source, StmtVec *out)
 {
-    emit_initialization(s, place, clone_object(s, place->type, source), out);
+    emit_initialization(s, place, noted(s, clone_object(s, place->type, source)), out);
 }
 
 static void emit_assignment(Sema *s, Expr *place, Expr *source, StmtVec *out)
@@ -321,14 +330,8 @@ static void emit_assignment(Sema *s, Expr *place, Expr *source, StmtVec *out)
                         expr_binary(s, OPERATOR_SUBSCRIPT, source, index, loc), &loop->body->statements);
         return;
     }
-    PUSH(s, out, stmt_with(s, STMT_EXPRESSION, to_discarded(s, expr_binary(s, OPERATOR_ASSIGN, place, source, loc))));
-}
-
-static void emit_union_copy(Sema *s, const Function *function, Expr *object, Expr *source, StmtVec *out)
-{
-    if (object->type->class->nontrivial & SPECIAL_BIT(function->special))
-        sema_fail(s, function->decl.loc, "a member of the union cannot be copied as bytes");
-    emit_initialization(s, object, node_unary(s, EXPR_LOAD, object->type, source), out);
+    Expr *assignment = noted(s, expr_binary(s, OPERATOR_ASSIGN, place, source, loc));
+    PUSH(s, out, stmt_with(s, STMT_EXPRESSION, to_discarded(s, assignment)));
 }
 
 static void emit_memberwise(Sema *s, const Function *function, StmtVec *out)
@@ -338,7 +341,7 @@ static void emit_memberwise(Sema *s, const Function *function, StmtVec *out)
     bool constructs = function->kind == FUNCTION_CONSTRUCTOR;
     void (*emit)(Sema *, Expr *, Expr *, StmtVec *) = constructs ? emit_copy : emit_assignment;
     if (class->is_union)
-        emit_union_copy(s, function, object, source, out);
+        emit_initialization(s, object, node_unary(s, EXPR_LOAD, object->type, source), out);
     if (constructs) {
         ExprVec bases = constructed_bases(s, object), sources = constructed_bases(s, source);
         for (uint32_t i = 0; i < bases.count; i++)
@@ -365,6 +368,8 @@ static void emit_memberwise(Sema *s, const Function *function, StmtVec *out)
 void synthesize_body(Sema *s, Function *function)
 {
     Stmt *body = stmt_new(s, STMT_BLOCK, function->decl.loc);
+    if (function->special != SPECIAL_NONE || function->source->inherited)
+        check_not_deleted(s, function);
     if (function->kind == FUNCTION_DESTRUCTOR)
         emit_member_destructors(s, &body->statements);
     else if (function->special == SPECIAL_DEFAULT_CONSTRUCTOR || function->source->inherited)

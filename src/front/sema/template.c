@@ -147,6 +147,33 @@ static Expr *convert_value(Sema *s, Type *type, Expr *value)
     return converted;
 }
 
+static bool has_default(const Template *template, uint32_t index)
+{
+    for (uint32_t i = 0; i < template->earlier.count; i++)
+        if (index < template->earlier.items[i].parameters.count &&
+            template->earlier.items[i].parameters.items[index].default_position)
+            return true;
+    return template->source.parameters.items[index].default_position;
+}
+
+/* [temp.arg.template]/3: whether `given` takes whatever a template with the parameters `wanted` does. */
+static bool takes_same_arguments(const Template *given, const TemplateParameters *wanted)
+{
+    const TemplateParameters *own = &given->source.parameters;
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < own->count; i++) {
+        if (next == wanted->count)
+            return own->items[i].is_pack || has_default(given, i);
+        do {
+            if (own->items[i].kind != wanted->items[next].kind &&
+                !(wanted->items[next].is_pack && has_default(given, i)))
+                return false;
+            next += !wanted->items[next].is_pack;
+        } while (own->items[i].is_pack && next < wanted->count && !wanted->items[next].is_pack);
+    }
+    return next == wanted->count || wanted->items[next].is_pack;
+}
+
 static TemplateArg convert_argument(Sema *s, const Template *template, uint32_t index, Type *value_type,
                                     TemplateArg given, SourceLoc loc)
 {
@@ -161,6 +188,10 @@ static TemplateArg convert_argument(Sema *s, const Template *template, uint32_t 
                   kinds[given.kind]);
     if (wanted == ARG_VALUE)
         given.value = convert_value(s, value_type, given.value);
+    const TemplateSource *head = template->source.parameters.items[index].head;
+    if (head && given.template->kind != TEMPLATE_PARAMETER && !takes_same_arguments(given.template, &head->parameters))
+        sema_fail(s, loc, "'%s' takes other arguments than the template %s does", DECL_TEXT(s, given.template),
+                  parameter_text(s, template, index));
     return given;
 }
 

@@ -306,13 +306,6 @@ static bool succeeds(Sema *s, Action *operation, Query *query)
     return is_well_formed;
 }
 
-static bool runs_code(Sema *s, const Expr *expr)
-{
-    (void)s;
-    return expr->kind == EXPR_CALL || expr->kind == EXPR_CONSTRUCT ||
-           (expr->kind == EXPR_TEMPORARY && expr->as.temporary.destructor);
-}
-
 #define OPERATION_TRAITS(name, operation)                                         \
     static bool is_##name(Sema *s, Query *query)                                  \
     {                                                                             \
@@ -327,10 +320,10 @@ OPERATION_TRAITS(assignable, try_assign)
 OPERATION_TRAITS(convertible, try_convert)
 OPERATION_TRAITS(destructible, try_destroy)
 
-#define TRIVIAL_TRAIT(name, operation)                                                 \
-    static bool is_trivially_##name(Sema *s, Query *query)                             \
-    {                                                                                  \
-        return succeeds(s, operation, query) && !expr_any(s, query->built, runs_code); \
+#define TRIVIAL_TRAIT(name, operation)                                            \
+    static bool is_trivially_##name(Sema *s, Query *query)                        \
+    {                                                                             \
+        return succeeds(s, operation, query) && !expr_runs_code(s, query->built); \
     }
 TRIVIAL_TRAIT(constructible, try_construct)
 TRIVIAL_TRAIT(assignable, try_assign)

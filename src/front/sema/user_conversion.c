@@ -10,7 +10,7 @@ static bool is_hidden_conversion(const Found *found, uint32_t nearer, const Func
 {
     for (uint32_t i = 0; function && i < nearer; i++) {
         const Function *other = declared_function(found->items[i]->decl);
-        if (other && other->kind == FUNCTION_CONVERSION && other->type == function->type)
+        if (other && other->kind == FUNCTION_CONVERSION && other->type->target == function->type->target)
             return true;
     }
     return false;

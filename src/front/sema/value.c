@@ -113,7 +113,7 @@ Type *promoted_type(Sema *s, Type *type)
 {
     if (type->kind == TYPE_ENUM) {
         const Enum *enumeration = type->enumeration;
-        return enumeration->fits_int ? basic_type(s, TYPE_INT) : promoted_type(s, enumeration->underlying);
+        return enumeration->promoted ? enumeration->promoted : promoted_type(s, enumeration->underlying);
     }
     if (!type_is_integer(type) || type->kind >= TYPE_INT)
         return type->unqualified;

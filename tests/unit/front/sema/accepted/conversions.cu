@@ -84,3 +84,10 @@ INVALID(reinterpret_cast<char *&>(V(const void *&)))
 INVALID(const_cast<void (*)()>(V(void (*)())))
 INVALID(L(int[2])())
 }
+
+namespace enumerations {
+enum Large { large = 0x100000000 };
+enum Sizes { letter = 'a', size = sizeof(letter), yes = true, two };
+GIVES(long, +V(Large))
+HOLDS(size == 1 && two == 2)
+}

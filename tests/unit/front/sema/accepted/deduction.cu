@@ -34,3 +34,47 @@ template <class T, class... U> Tag<1> last_pack(T, U...);
 template <class T> Tag<2> last_pack(T);
 PICKS(2, last_pack(V(int)))
 }
+
+namespace template_template_arguments {
+template <class> struct One;
+template <class, class = int> struct Two;
+template <class...> struct Many;
+template <template <class> class> Tag<1> one(int);
+template <template <class, class> class> Tag<2> two(int);
+template <template <class...> class> Tag<3> many(int);
+PICKS(1, one<One>(V(int)))
+PICKS(2, two<Two>(V(int)))
+PICKS(3, many<Two>(V(int)))
+INVALID(one<Tag>(V(int)))
+INVALID(two<One>(V(int)))
+INVALID(many<Tag>(V(int)))
+}
+
+namespace explicit_arguments_allow_qualifiers {
+template <class T, class U> Tag<1> f(T U::*);
+PICKS(1, f<const int>(V(int A::*)))
+}
+
+namespace lookup_by_arguments {
+namespace inner {
+struct X {};
+Tag<1> f(...);
+}
+PICKS(1, f(V(int inner::X::*)))
+
+struct Y {};
+__device__ Tag<1> g(...);
+template <class T> __device__ auto in_parentheses(T t) { return (g)(t); }
+__device__ Tag<2> g(Y);
+PICKS(1, in_parentheses(V(Y)))
+}
+
+namespace bindings_to_references {
+struct Holder { int &reference; };
+__device__ auto f(Holder holder)
+{
+    auto [named] = holder;
+    return std::is_same<decltype(named), int &>();
+}
+GIVES(std::true_type::type, typename decltype(f(V(Holder)))::type())
+}
