@@ -33,7 +33,7 @@ template <class T> struct Code { static constexpr Answer value = T::letter; };
 #define CODE(type, ...) \
     struct Code<type> { static constexpr Answer value = spell(__VA_ARGS__); }
 #define LETTER(type, letter) template <> CODE(type, letter)
-#define OF(type) Code<type>::value
+#define OF(...) Code<__VA_ARGS__>::value
 #define WHOLE(...) __VA_ARGS__
 
 template <int N> struct Tag { static constexpr char letter = '0' + N; };

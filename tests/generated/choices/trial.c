@@ -7,15 +7,25 @@
 
 enum { MOST_SECONDS = 120 };
 
+/* Those that begin a choice go outside its namespace. */
+static const char *after_includes(const char *text)
+{
+    while (strncmp(text, "#include", strlen("#include")) == 0)
+        text += strcspn(text, "\n") + 1;
+    return text;
+}
+
 const char *trial_source(Arena *arena, const Choice *choices, uint32_t count)
 {
     Buffer source = {.arena = arena};
     buffer_puts(&source, "#include \"prelude.cuh\"\n#define EACH_CHOICE(X)");
     for (uint32_t i = 0; i < count; i++)
         buffer_printf(&source, " X(%s)", choices[i].name);
-    for (uint32_t i = 0; i < count; i++)
-        buffer_printf(&source, "\n#line 1 \"%s\"\nnamespace %s { struct Here {}; %s }", choices[i].name,
-                      choices[i].name, choices[i].text);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = choices[i].name, *text = choices[i].text, *rest = after_includes(text);
+        buffer_printf(&source, "\n%.*s#line 1 \"%s\"\n", (int)(rest - text), text, name);
+        buffer_printf(&source, "namespace %s { struct Here {}; %s }", name, rest);
+    }
     buffer_puts(&source, "\n#include \"main.cuh\"\n");
     return buffer_text(&source);
 }
