@@ -27,6 +27,7 @@
 
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __attribute__((aligned(bytes)))
+#define __maxnreg__(count) /* it counts NVIDIA's registers; every block size that CUDA allows fits anyway */
 #define __inline_hint__ inline
 #define __device_builtin__
 #endif

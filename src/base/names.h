@@ -3,7 +3,7 @@
 #define BARRACUDA_BASE_NAMES_H
 #include "base/arena.h"
 
-/* The last four fields start as zero. They let each stage find what a name means without a search. */
+/* The last three fields start as zero. They let each stage find what a name means without a search. */
 typedef struct {
     const char *text; /* terminated */
     uint32_t length, hash;
@@ -11,7 +11,6 @@ typedef struct {
     uint16_t keyword; /* the lexer's: a TokenKind */
     uint16_t builtin; /* semantic analysis's */
     void *macro;      /* the preprocessor's */
-    void *binding;    /* semantic analysis's */
 } Name;
 
 /* Start one as `Names names = {.arena = arena}`. */

@@ -180,12 +180,7 @@ static void unlist(Sim *sim, const Running *running)
     *link = running->next;
 }
 
-SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, SimFault *fault)
-{
-    return sim_run_in_order(sim, dispatch, (TaskOrder){0}, fault);
-}
-
-SimStatus sim_run_in_order(Sim *sim, const SimDispatch *dispatch, TaskOrder order, SimFault *fault)
+SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, TaskOrder order, SimFault *fault)
 {
     Running running = {.launch = {.processor = sim->decoder.processor,
                                   .monitor = sim->monitor,

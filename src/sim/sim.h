@@ -78,9 +78,9 @@ bool sim_protect(Sim *sim, uint64_t address, unsigned access);
 bool sim_withdraw(Sim *sim, uint64_t address);
 bool sim_can_reach(Sim *sim, uint64_t address);
 
-/* Runs the dispatch to its end or its first fault, which `fault` then describes. */
-SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, SimFault *fault);
-SimStatus sim_run_in_order(Sim *sim, const SimDispatch *dispatch, TaskOrder order, SimFault *fault);
+/* Runs the dispatch to its end or its first fault, which `fault` then describes. `order` is for the race check;
+ * a zeroed one will do outside a stream. */
+SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, TaskOrder order, SimFault *fault);
 /* Makes the dispatches that are running now end soon, with SIM_CANCELLED. */
 void sim_cancel(Sim *sim);
 #endif

@@ -129,7 +129,7 @@ bool code_launch(const EmitModule *module, CodeLaunch launch)
     bool has_run = sim && sim_map(sim, image, object.image_size, SIM_READ | SIM_WRITE | SIM_EXECUTE) &&
                    sim_map(sim, launch.arguments, sizeof launch.arguments, SIM_READ) &&
                    sim_map(sim, launch.memory, launch.size, SIM_READ | SIM_WRITE) &&
-                   sim_run(sim, &dispatch, &fault) == SIM_OK;
+                   sim_run(sim, &dispatch, (TaskOrder){0}, &fault) == SIM_OK;
     if (sim)
         sim_destroy(sim);
     hsaco_free(&object);

@@ -86,7 +86,7 @@ void rig_load(Rig *rig)
 SimStatus rig_run(Rig *rig)
 {
     rig_load(rig);
-    return sim_run(rig->sim, &rig->dispatch, &rig->fault);
+    return sim_run(rig->sim, &rig->dispatch, (TaskOrder){0}, &rig->fault);
 }
 
 void rig_begin_with_rows(Rig *rig)

@@ -1,6 +1,7 @@
 /* emitter.h - what the files of src/front/lower share. */
 #ifndef BARRACUDA_LOWER_EMITTER_H
 #define BARRACUDA_LOWER_EMITTER_H
+#include "base/text_map.h"
 #include "front/lower/lower.h"
 #include "front/sema/builtins.h"
 #include "front/sema/consteval.h"
@@ -21,7 +22,7 @@ typedef struct {
     IrModule *module;
     LowerOptions options;
     Arena *arena; /* until lowering ends */
-    Names symbols;
+    TextMap symbols;
     Map functions, globals, classes, vtables, dispatchers; /* by the tree's nodes */
     VEC(Definition) pending;
     uint64_t initialised_bytes;

@@ -4,13 +4,14 @@
 
 const char *unique_symbol(Lowering *l, const char *name)
 {
-    /* Each spelling counts, in `binding`, the times that it has been asked for. */
-    Name *spelling = names_get(&l->symbols, name);
-    uint32_t *uses = spelling->binding ? spelling->binding : ARENA_NEW(l->arena, uint32_t);
-    spelling->binding = uses;
+    /* Each spelling counts the times that it has been asked for. */
+    void **slot = text_map_slot(&l->symbols, name);
+    if (!*slot)
+        *slot = ARENA_NEW(l->arena, uint32_t);
+    uint32_t *uses = *slot;
     if ((*uses)++)
         return arena_printf(l->module->arena, "%s.%u", name, *uses - 1);
-    return arena_text(l->module->arena, name, spelling->length);
+    return arena_text(l->module->arena, name, strlen(name));
 }
 
 static IrLinkage linkage_of(const Function *function)
@@ -163,7 +164,7 @@ static void add_roots(Lowering *l)
 bool lower_unit(Unit *unit, LowerOptions options, IrModule *module)
 {
     Arena arena = {0}, scratch = {0};
-    Lowering l = {unit, module, options, &arena, .symbols = {.arena = &arena}};
+    Lowering l = {unit, module, options, &arena, .symbols = text_map_new(&arena)};
     uint32_t errors = unit->diags->error_count;
     add_roots(&l);
     for (uint32_t i = 0; i < l.pending.count; i++)

@@ -49,7 +49,7 @@ BarracudaStatus simulator_launch(Simulator *simulator, unsigned device, const Co
     memcpy(packet.block, dispatch->block, sizeof packet.block);
     memcpy(kernarg->host_address, launch->data, launch->data_bytes);
     SimFault fault;
-    BarracudaStatus status = status_for(sim_run_in_order(simulator->devices[device].sim, &packet, order, &fault));
+    BarracudaStatus status = status_for(sim_run(simulator->devices[device].sim, &packet, order, &fault));
     simulator_collect(simulator);
     if (status)
         explain_fault(simulator, dispatch->descriptor, &fault);

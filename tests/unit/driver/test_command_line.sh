@@ -81,6 +81,9 @@ check "--amdgpu" prints gfx1201 --amdgpu --offload-arch=gfx1201
 check "-Xptxas -v" prints '_Z1kPf on gfx1151: [0-9]* VGPRs' --amdgpu-bin --gfx1151 -Xptxas -v
 check "--time-passes" prints 'ms  total' --amdgpu-bin --time-passes
 
+echo '__global__ void __maxnreg__(32) limited(int *x) { *x = 1; }' >>k.cu
+check "__maxnreg__ is accepted" prints '^kernel .*limited' --ir
+
 same_bytes() {
     BARRACUDA_ARCH=gfx1200 "$barracuda" --amdgpu-bin k.cu && "$barracuda" --ir --gfx1200 k.cu -o k.ir &&
         "$barracuda" --amdgpu-bin --gfx1200 k.cu -o - | cmp - k.hsaco && "$barracuda" --amdgpu-bin --verify k.ir

@@ -60,7 +60,7 @@ static double time_simulator(const Hsaco *object, uint8_t *image, unsigned threa
         out_of_memory();
     memset(simulated, 0, sizeof simulated);
     double start = seconds();
-    if (sim_run(sim, &dispatch, &fault) != SIM_OK)
+    if (sim_run(sim, &dispatch, (TaskOrder){0}, &fault) != SIM_OK)
         fail(fault.text);
     double elapsed = seconds() - start;
     sim_destroy(sim);

@@ -164,7 +164,7 @@ static void *dispatch_once(void *argument)
 {
     Rig *rig = argument;
     SimFault fault;
-    return sim_run(rig->sim, &rig->dispatch, &fault) == SIM_OK ? rig : NULL;
+    return sim_run(rig->sim, &rig->dispatch, (TaskOrder){0}, &fault) == SIM_OK ? rig : NULL;
 }
 
 static void overlapping_dispatches_lose_no_update(void)

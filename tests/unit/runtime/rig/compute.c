@@ -98,7 +98,7 @@ static bool simulate(RigQueue *queue, const hsa_kernel_dispatch_packet_t *packet
     SimFault fault;
     gpu_allow_execution(queue->gpu, packet->kernel_object);
     __atomic_store_n(&queue->is_in_kernel, true, __ATOMIC_RELEASE);
-    SimStatus status = sim_run(queue->gpu->sim, &dispatch, &fault);
+    SimStatus status = sim_run(queue->gpu->sim, &dispatch, (TaskOrder){0}, &fault);
     __atomic_store_n(&queue->is_in_kernel, false, __ATOMIC_RELEASE);
     if (!status || status == SIM_CANCELLED)
         return !status;

@@ -93,7 +93,7 @@ static bool finds_race(const Hsaco *object, uint8_t *image, const Act *script, F
                             .lds_bytes = kernel->descriptor.lds_bytes,
                             .scratch_bytes = kernel->descriptor.scratch_bytes};
     SimFault fault;
-    CHECK_MSG(sim_run(sim, &dispatch, &fault) == SIM_OK, "%s", fault.text);
+    CHECK_MSG(sim_run(sim, &dispatch, (TaskOrder){0}, &fault) == SIM_OK, "%s", fault.text);
     bool is_found = monitor_errors(monitor);
     sim_destroy(sim);
     monitor_destroy(monitor);
