@@ -3,6 +3,12 @@
 
 enum { ARGUMENT_LIMIT = 4 };
 
+static const uint64_t details[BUILTIN_COUNT] = {
+#define BUILTIN(name, signature, form, detail) [BUILTIN_##name] = (detail),
+#include "front/sema/builtins.def"
+#undef BUILTIN
+};
+
 static IrInst *refuse(Emitter *e, const Expr *call, const char *requirement)
 {
     lower_error(e, "'%s' needs %s", builtins[call->as.builtin].name, requirement);
@@ -23,7 +29,7 @@ static IrOp unsigned_twin(IrOp op)
 static IrInst *lower_operation(Emitter *e, const Expr *call, IrInst **arguments)
 {
     const BuiltinInfo *info = &builtins[call->as.builtin];
-    IrOp op = (IrOp)info->detail;
+    IrOp op = (IrOp)details[call->as.builtin];
     if (info->form == FORM_BY_SIGN) {
         if (arguments[0]->type != IR_I32 && arguments[0]->type != IR_I64)
             return refuse(e, call, "integers of 32 or 64 bits");
@@ -37,7 +43,7 @@ static IrInst *lower_operation(Emitter *e, const Expr *call, IrInst **arguments)
 
 static IrInst *move_word(Emitter *e, const Expr *call, IrInst *word, IrInst **arguments)
 {
-    return ir_build(&e->b, (IrOp)builtins[call->as.builtin].detail, word->type, call->operand_count,
+    return ir_build(&e->b, (IrOp)details[call->as.builtin], word->type, call->operand_count,
                     (IrInst *[]){word, arguments[1], arguments[2]});
 }
 
@@ -58,7 +64,7 @@ static IrInst *move_between_lanes(Emitter *e, const Expr *call, IrInst **argumen
 /* The table names the signed minimum and maximum. */
 static IrAtomic combination_of(const Expr *call)
 {
-    IrAtomic named = (IrAtomic)builtins[call->as.builtin].detail;
+    IrAtomic named = (IrAtomic)details[call->as.builtin];
     if (is_signed(call->type) || (named != IR_ATOMIC_SMIN && named != IR_ATOMIC_SMAX))
         return named;
     return named == IR_ATOMIC_SMIN ? IR_ATOMIC_UMIN : IR_ATOMIC_UMAX;
@@ -184,7 +190,7 @@ static IrInst *lower_with_arguments(Emitter *e, const Expr *call, IrInst **argum
     case FORM_AXIS:
         if (!is_selector(arguments[0]))
             return refuse(e, call, "a constant axis from 0 to 2");
-        inst = ir_build(&e->b, (IrOp)info->detail, IR_I32, 0, NULL);
+        inst = ir_build(&e->b, (IrOp)details[call->as.builtin], IR_I32, 0, NULL);
         inst->as.index = (uint32_t)arguments[0]->as.bits;
         return inst;
     case FORM_FENCE:
@@ -195,13 +201,14 @@ static IrInst *lower_with_arguments(Emitter *e, const Expr *call, IrInst **argum
     case FORM_CLASSIFY:
         if (!ir_is_float(arguments[0]->type))
             return refuse(e, call, "a float or a double");
-        return ir_build(&e->b, IR_FCLASS, IR_I1, 2, (IrInst *[]){arguments[0], emit_const(e, IR_I32, info->detail)});
+        return ir_build(&e->b, IR_FCLASS, IR_I1, 2,
+                        (IrInst *[]){arguments[0], emit_const(e, IR_I32, details[call->as.builtin])});
     case FORM_LANES: return move_between_lanes(e, call, arguments);
     case FORM_REDUCE: return lower_reduction(e, call, arguments);
     case FORM_ATOMIC: return lower_atomic(e, call, arguments);
     case FORM_MATRIX: return multiply_matrices(e, call, arguments);
-    case FORM_COUNT_WIDE: return emit_bit_count(e, (IrOp)info->detail, arguments[0]);
-    case FORM_STOP: emit_stop(e, (IrOp)info->detail, NULL); return NULL;
+    case FORM_COUNT_WIDE: return emit_bit_count(e, (IrOp)details[call->as.builtin], arguments[0]);
+    case FORM_STOP: emit_stop(e, (IrOp)details[call->as.builtin], NULL); return NULL;
     case FORM_FLUSHING: return emit_const(e, IR_I1, e->lowering->options.flushes_denormals);
     case FORM_LOCK_FREE: e->b.fn->is_lock_free = true; return NULL;
     case FORM_FIRST: return arguments[0];
@@ -214,7 +221,7 @@ IrInst *lower_builtin(Emitter *e, const Expr *call, const Place *into)
 {
     const BuiltinInfo *info = &builtins[call->as.builtin];
     if (info->form == FORM_CONSTANT)
-        return call->type->kind == TYPE_VOID ? NULL : emit_const(e, ir_type_of(call->type), info->detail);
+        return call->type->kind == TYPE_VOID ? NULL : emit_const(e, ir_type_of(call->type), details[call->as.builtin]);
     if (info->form == FORM_INVARIANT)
         return load_invariant(e, call, into);
     if (info->form == FORM_MEMCPY || info->form == FORM_MEMSET)

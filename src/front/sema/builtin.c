@@ -249,7 +249,7 @@ static Expr *with_payload(Sema *s, Expr *nan)
         return nan;
     uint64_t mask = low_mask((nan->type->kind == TYPE_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG) - 2);
     Expr *literal = node_leaf(s, EXPR_FLOAT, nan->type, nan->loc);
-    literal->as.bits = (Int128){(builtins[nan->as.builtin].detail & ~mask) | (payload & mask), 0};
+    literal->as.bits = (Int128){(builtins[nan->as.builtin].bits & ~mask) | (payload & mask), 0};
     return literal;
 }
 

@@ -39,7 +39,7 @@ typedef enum {
 typedef struct {
     const char *name, *signature;
     BuiltinForm form;
-    uint64_t detail;
+    uint64_t bits; /* of the result, for FORM_CONSTANT */
 } BuiltinInfo;
 extern const BuiltinInfo builtins[BUILTIN_COUNT];
 

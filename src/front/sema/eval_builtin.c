@@ -207,9 +207,9 @@ ConstValue eval_builtin(Evaluator *e, const Expr *expr)
     if (expr->as.builtin == BUILTIN_is_constant_evaluated)
         return word(true);
     if (info->form == FORM_CONSTANT && expr->type->kind == TYPE_LONG_DOUBLE)
-        return eval_real(expr->type, double_from_bits(info->detail));
+        return eval_real(expr->type, double_from_bits(info->bits));
     if (info->form == FORM_CONSTANT)
-        return word(info->detail);
+        return word(info->bits);
     if (!is_pure(expr) || expr->operand_count > MOST_ARGUMENTS) {
         e->loc = expr->loc;
         eval_fail(e, "its value is known only when the kernel runs");
