@@ -41,6 +41,30 @@ calls_the_library() {
 }
 check "the heap and printf stay out of the kernel" calls_the_library
 
+# instructions_of LOCKS ROUNDS STATEMENT: what one warp runs, by the profiler's count.
+instructions_of() {
+    cat >"$work/k.cu" <<END
+#define WORK __threadfence(); ((volatile int *)sums)[which] += threadIdx.x; __threadfence(); atomicExch(lock, 0);
+__global__ void k(int *locks, int *sums, int rounds)
+{
+    for (int round = 0; round < rounds; round++) { int which = (threadIdx.x + round) % $1, *lock = locks + which; $3 }
+}
+END
+    "$barracuda" --amdgpu-bin --gfx1100 "$work/k.cu" -o "$work/k.hsaco" &&
+        BARRACUDA_DEVICE=sim BARRACUDA_PROFILE=1 "$BUILD/bin/barracuda-run" "$work/k.hsaco" k --block 32 i32x4 i32x4 "i32:$2" 2>&1 |
+        awk '/in all$/ { print $1 }'
+}
+
+# spins_cheaply LOCKS ROUNDS
+spins_cheaply() {
+    spinning=$(instructions_of "$@" 'while (atomicCAS(lock, 0, 1)) {} WORK')
+    by_hand=$(instructions_of "$@" 'for (bool done = false; !done;) if (!atomicCAS(lock, 0, 1)) { WORK done = true; }')
+    echo "$spinning instructions, and $by_hand by hand"
+    [ "$spinning" -gt 0 ] && [ $((100 * spinning)) -le $((115 * by_hand)) ]
+}
+check "a spin lock costs at most 15% more than one written for lockstep" spins_cheaply 1 3
+check "so do four of them" spins_cheaply 4 3
+
 if ! command -v c++ >/dev/null; then
     skip "the programs that schedule lanes" "apt-get install g++"
     exit
