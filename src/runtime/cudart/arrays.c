@@ -9,9 +9,16 @@
 /* Destroying a handle leaves the texels alone, since at a reset they go with the device. */
 static const HandleKind array_kind = {free}, mipmap_kind = {free};
 
+int format_channel_count(struct cudaChannelFormatDesc format)
+{
+    if (format.w)
+        return 4;
+    return format.y ? 2 : 1;
+}
+
 size_t format_texel_bytes(struct cudaChannelFormatDesc format)
 {
-    int bits = format.x, count = format.w ? 4 : format.y ? 2 : 1;
+    int bits = format.x, count = format_channel_count(format);
     bool has_size = bits == 32 || bits == 16 || (bits == 8 && format.f != cudaChannelFormatKindFloat);
     bool is_even = format.y == (count > 1 ? bits : 0) && format.z == (count > 2 ? bits : 0) && format.w == format.z;
     return has_size && is_even && (unsigned)format.f <= cudaChannelFormatKindFloat ? (size_t)(count * bits / 8) : 0;

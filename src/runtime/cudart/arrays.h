@@ -21,6 +21,7 @@ typedef struct {
 
 /* 0 if textures have no such format. */
 size_t format_texel_bytes(struct cudaChannelFormatDesc format);
+int format_channel_count(struct cudaChannelFormatDesc format);
 cudaError_t array_find(cudaArray_const_t handle, Array *array);
 cudaError_t mipmap_find(cudaMipmappedArray_const_t handle, Mipmap *mipmap);
 #endif

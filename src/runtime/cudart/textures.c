@@ -15,9 +15,7 @@ static Image image_of(struct cudaPitchedPtr memory, size_t depth, struct cudaCha
                    .row_pitch = memory.pitch,
                    .slice_pitch = memory.pitch * memory.ysize,
                    .size = {(int)memory.xsize, (int)memory.ysize, (int)MAX(depth, 1)},
-                   .channel_count = format.w   ? 4
-                                    : format.y ? 2
-                                               : 1,
+                   .channel_count = format_channel_count(format),
                    .channel_bytes = format.x / 8,
                    .channel_kind = (int)format.f};
 }

@@ -11,6 +11,14 @@ static const Processor *processor_of(Backend *backend, unsigned device)
     return ((Hsa *)backend)->gpus[device].processor;
 }
 
+/* ROCr 6.1 locks a mutex that it has freed when it shuts down, which at times hangs. ROCr 6.3 does not. */
+static bool can_shut_down(const HsaApi *api)
+{
+    enum { INTERFACE_OF_6_3 = 6 };
+    uint16_t minor = 0;
+    return !api->system_get_info(ROCR_AMD_SYSTEM_INFO_EXT_VERSION_MINOR, &minor) && minor >= INTERFACE_OF_6_3;
+}
+
 /* After a loss, shutting ROCr down would not return, and its queues still point to the GPUs. */
 static void close_hsa(Backend *backend)
 {
@@ -22,7 +30,8 @@ static void close_hsa(Backend *backend)
     hsa_close_transfers(hsa);
     hsa_free_slabs(hsa);
     hsa_free_spare_fences(hsa);
-    hsa->api.shut_down();
+    if (can_shut_down(&hsa->api))
+        hsa->api.shut_down();
     for (Gpu *gpu = hsa->gpus; gpu < hsa->gpus + backend->device_count; gpu++) {
         pthread_mutex_destroy(&gpu->lock);
         pthread_mutex_destroy(&gpu->service_lock);

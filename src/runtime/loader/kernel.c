@@ -89,7 +89,9 @@ static BarracudaStatus check_arguments(const HsacoKernel *code, KernelCall call)
 
 static uint32_t dimensions_of(const BarracudaLaunch *launch)
 {
-    return launch->grid[2] * launch->block[2] > 1 ? 3 : launch->grid[1] * launch->block[1] > 1 ? 2 : 1;
+    if (launch->grid[2] * launch->block[2] > 1)
+        return 3;
+    return launch->grid[1] * launch->block[1] > 1 ? 2 : 1;
 }
 
 static uint64_t hidden_value(ArgumentKind kind, const BarracudaLaunch *launch, bool is_cooperative)

@@ -1,3 +1,4 @@
+/* status.c - the text of each thread's latest failure. */
 #include "runtime/loader/status.h"
 
 #include <stdarg.h>

@@ -132,11 +132,79 @@ static void shares_the_primary_context_with_the_runtime(void)
     OK(cudaDeviceReset());
 }
 
+typedef struct {
+    CUcontext context;
+    CUfunction append;
+    CUdeviceptr log;
+} Logger;
+
+static Logger open_logger(void)
+{
+    Logger logger = {.context = new_context()};
+    CUmodule module = NULL;
+    OK(cuModuleLoad(&module, kernels_path("gfx1100")));
+    OK(cuModuleGetFunction(&logger.append, module, "append"));
+    OK(cuMemAlloc(&logger.log, 3 * sizeof(int)));
+    OK(cuMemsetD32(logger.log, 0, 3));
+    return logger;
+}
+
+static void close_logger(const Logger *logger, int first, int second)
+{
+    int log[3] = {0};
+    OK(cuMemcpyDtoH(log, logger->log, sizeof log));
+    CHECK(log[0] == 2 && log[1] == first && log[2] == second);
+    OK(cuCtxDestroy(logger->context));
+}
+
+static void launches_in_the_old_way(void)
+{
+    Logger logger = open_logger();
+    OK(cuFuncSetCacheConfig(logger.append, CU_FUNC_CACHE_PREFER_L1));
+    OK(cuFuncSetBlockShape(logger.append, 1, 1, 1));
+    OK(cuFuncSetSharedSize(logger.append, 0));
+    OK(cuParamSetv(logger.append, 0, &logger.log, sizeof logger.log));
+    OK(cuParamSeti(logger.append, sizeof logger.log, 7));
+    OK(cuParamSetSize(logger.append, sizeof logger.log + sizeof(int)));
+    OK(cuLaunch(logger.append));
+    OK(cuParamSetf(logger.append, sizeof logger.log, 1));
+    OK(cuLaunchGridAsync(logger.append, 1, 1, NULL));
+    FAILS(cuParamSeti(logger.append, -4, 0), CUDA_ERROR_INVALID_VALUE);
+    close_logger(&logger, 7, 0x3f800000);
+}
+
+static void captures_and_extends_a_graph(void)
+{
+    Logger logger = open_logger();
+    CUstream stream = NULL;
+    CUgraph graph = NULL;
+    CUgraphExec exec = NULL;
+    CUgraphNode captured = NULL, added = NULL;
+    size_t count = 1;
+    int value = 4;
+    void *arguments[] = {&logger.log, &value};
+    OK(cuStreamCreate(&stream, CU_STREAM_DEFAULT));
+    OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    OK(launch(logger.append, 1, stream, arguments, NULL));
+    OK(cuStreamEndCapture(stream, &graph));
+    OK(cuGraphGetNodes(graph, &captured, &count));
+    value = 5;
+    CUDA_KERNEL_NODE_PARAMS node = {logger.append, 1, 1, 1, 1, 1, 1, 0, arguments, NULL};
+    OK(cuGraphAddKernelNode(&added, graph, &captured, 1, &node));
+    OK(cuGraphInstantiate(&exec, graph, 0));
+    OK(cuGraphDestroy(graph));
+    OK(cuGraphLaunch(exec, stream));
+    OK(cuGraphExecDestroy(exec));
+    close_logger(&logger, 4, 5);
+}
+
 int main(void)
 {
     fixture_open();
     RUN(calls_need_init_and_a_context);
     RUN(loads_and_launches);
+    RUN(launches_in_the_old_way);
+    RUN(captures_and_extends_a_graph);
     RUN(reaches_variables_with_every_fill);
     RUN(shares_the_primary_context_with_the_runtime);
     return fixture_close();

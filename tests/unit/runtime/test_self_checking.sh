@@ -12,9 +12,20 @@ passes() {
     "$barracuda" --gfx1100 --gfx1200 --verify "tests/unit/runtime/programs/$1.cu" -o "$work/$1" && "$work/$1"
 }
 
-for name in allocation_forms heap textures; do
+for name in allocation_forms bus_atomics graph_nodes heap small_calls textures; do
     check "the program $name" passes $name
 done
+
+# lists LINE SETTING...: what a program finds, with these in its environment.
+lists() {
+    line=$1
+    shift
+    env "$@" "$work/small_calls" list | tee /dev/stderr | grep -qx "$line"
+}
+check "devices are chosen and ordered" lists 'cudaSuccess 3 1' BARRACUDA_SIM_DEVICES=3 CUDA_VISIBLE_DEVICES=2,0
+check "a list ends at an absent device" lists 'cudaSuccess 2' BARRACUDA_SIM_DEVICES=3 CUDA_VISIBLE_DEVICES=1,7,0
+check "too many devices are refused" lists cudaErrorNoDevice BARRACUDA_SIM_DEVICES=17
+
 export BARRACUDA_SIM_DEVICES=2
 for name in devices orders transfers; do
     check "the program $name on two devices" passes $name

@@ -19,7 +19,7 @@ unit_tests_on() {
     title=$1
     shift
     for source in tests/unit/runtime/test_loader.c tests/unit/runtime/test_cuda_*.c; do
-        rig "$@" "$BUILD/${source%.c}" >"$work/log" 2>&1 || echo "FAIL $source" >>"$work/log"
+        rig "$@" timeout 300 "$BUILD/${source%.c}" >"$work/log" 2>&1 || echo "FAIL $source" >>"$work/log"
         sed -E "s/^(ok|FAIL) .*/& on $title/" "$work/log"
     done
 }

@@ -18,13 +18,16 @@ static void queue_more(int *device, cudaStream_t stream)
     int *pinned = nullptr;
     cudaMallocHost(&pinned, sizeof pageable);
     cudaMemcpyAsync(pinned, device, sizeof pageable, cudaMemcpyDeviceToHost, stream);
-    cudaLaunchHostFunc(stream, [](void *) { failures++; }, nullptr);
+    cudaLaunchHostFunc(
+        stream, [](void *) { failures++; }, nullptr);
 }
 
 int main(int, char **arguments)
 {
     bool is_reset = !strcmp(arguments[1], "reset"), is_final = is_reset || !strcmp(arguments[1], "page");
-    cudaError_t expected = is_reset ? cudaErrorLaunchFailure : is_final ? cudaErrorIllegalAddress : cudaErrorAssert;
+    cudaError_t expected = is_final ? cudaErrorIllegalAddress : cudaErrorAssert;
+    if (is_reset)
+        expected = cudaErrorLaunchFailure;
     int *device, value = 0;
     OK(cudaMalloc(&device, 1 << 20));
     store<<<1, 1>>>(device);
