@@ -297,7 +297,7 @@ static void parse_compound_requirement(Sema *s)
     SourceLoc loc = expect(s, TOKEN_LBRACE)->loc;
     Expr *value = parse_expression(s);
     expect(s, TOKEN_RBRACE);
-    require_typed(s, value);
+    to_discarded(s, value); /* which needs a temporary's destructor */
     if (consume(s, TOKEN_KW_NOEXCEPT) && expr_may_throw(s, value))
         sema_fail(s, loc, "this may throw");
     if (!consume(s, TOKEN_ARROW))
@@ -321,9 +321,7 @@ static void parse_requirement(Sema *s)
     } else if (at(s, TOKEN_KW_TYPENAME) && kind_at(s, end - 1) != TOKEN_RPAREN && kind_at(s, end - 1) != TOKEN_RBRACE) {
         parse_type_id(s);
     } else {
-        Expr *value = parse_expression(s);
-        if (value->kind == EXPR_OVERLOADS)
-            require_typed(s, value);
+        to_discarded(s, parse_expression(s));
     }
     expect(s, TOKEN_SEMICOLON);
 }

@@ -234,6 +234,10 @@ static Type *named_type(Sema *s, const Id *id)
     }
     if (decl->kind == DECL_ARGUMENT && ((Argument *)decl)->value.kind == ARG_TYPE)
         return ((Argument *)decl)->value.type;
+    for (const Scope *scope = s->context.scope; scope && !id->is_qualified; scope = scope->parent)
+        if (scope->guided &&
+            decl == &(scope->guided->class ? scope->guided->class->decl.template : scope->guided->template)->decl)
+            return scope->guided;
     return type_intern(s->types, (Type){.kind = TYPE_DEDUCED, .template = named_template(decl)});
 }
 

@@ -41,6 +41,11 @@ struct Parser {
 
 /* The rules of cursor.c take positions where they only look, and move where they take none. */
 
+static inline bool is_class_key(TokenKind kind)
+{
+    return kind == TOKEN_KW_STRUCT || kind == TOKEN_KW_CLASS || kind == TOKEN_KW_UNION;
+}
+
 static inline const Token *token_at(const Sema *s, uint32_t position)
 {
     return &s->tokens[MIN(position, s->token_count - 1)];
@@ -262,7 +267,8 @@ void parse_template_head(Sema *s, TemplateSource *source);
 bool parse_deduction_guide(Sema *s, TemplateSource source);
 Type *parse_parameter_type(Sema *s);
 Decl *parse_instance(Sema *s, Template *template);
-DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arguments);
+/* A name and parameters with no type before them, as a deduction guide has. */
+Function *parse_bare_signature(Sema *s);
 /* Declares a parameter that stands for itself. */
 void add_template_parameter(Sema *s, TemplateParameters *parameters, TemplateParameter parameter);
 
@@ -294,6 +300,9 @@ Expr *parse_lambda(Sema *s);
 Function *parse_lambda_declarator(Sema *s, Class *closure);
 /* Whether a pack is named before `end` that no `...` there or around it expands yet. It is noted for the next one. */
 bool mentions_unexpanded_pack(Sema *s, uint32_t end);
+
+/* guide.c */
+DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arguments);
 
 /* abbreviated.c */
 /* Adds a template parameter for each `auto` in the parentheses at `position`, entering a template scope if it must. */

@@ -232,11 +232,6 @@ static void befriend_class_template(Sema *s, const Id *id, TemplateSource source
     PUSH(s, &((Class *)scope->owner)->friends, friend->template ? &friend->template->decl : friend);
 }
 
-static bool is_class_key(TokenKind kind)
-{
-    return kind == TOKEN_KW_STRUCT || kind == TOKEN_KW_CLASS || kind == TOKEN_KW_UNION;
-}
-
 /* Returns false, without moving, if the class key only begins a function's or a variable's type. */
 static bool parse_class_template(Sema *s, TemplateSource source, TemplateSource outermost, Access access)
 {
@@ -296,7 +291,7 @@ static bool at_deduction_guide(const Sema *s)
 }
 
 /* From the name of a constructor or a deduction guide. */
-static Function *parse_bare_signature(Sema *s)
+Function *parse_bare_signature(Sema *s)
 {
     while (!at(s, TOKEN_IDENTIFIER) && !at(s, TOKEN_END))
         advance(s);
@@ -483,7 +478,7 @@ static void parse_explicit_instantiation(Sema *s)
 void parse_template_declaration(Sema *s, Access access)
 {
     Scope *outer = s->context.scope;
-    if (outer->kind == SCOPE_BLOCK)
+    if (outer->kind == SCOPE_BLOCK && !outer->guided)
         sema_fail(s, current_loc(s), "a template cannot be declared inside a function");
     enter_nested(s);
     if (at(s, TOKEN_KW_EXTERN) || ahead(s, 1) != TOKEN_LESS) {
@@ -534,135 +529,4 @@ Decl *parse_instance(Sema *s, Template *template)
     Variable *variable = variable_new(s, &declaration);
     defer_initializer(s, variable);
     return &variable->decl;
-}
-
-typedef struct {
-    Template *template;
-    TemplateParameters parameters;
-    Type *class; /* with its parameters, or with the arguments that bind them */
-    DeclVec patterns;
-} PatternReader;
-
-/* A constructor's parameters may name the other members of its class, from which nothing is deduced. */
-static void declare_member(Sema *s, Type *class, const Token *name, bool is_type)
-{
-    Id id = {.name = name->name, .loc = name->loc, .qualifier_type = class};
-    if (scope_find(s->context.scope, id.name))
-        return;
-    if (!class->is_dependent) {
-        Found found =
-            lookup_qualified(s, require_scope(s, class, id.loc), id.name, is_type ? LOOKUP_TYPES : LOOKUP_ANY);
-        for (uint32_t i = 0; i < found.count; i++)
-            scope_bind(s, s->context.scope, id.name, found.items[i]->decl);
-    } else if (is_type) {
-        declare_alias(s, &id, dependent_member_type(s, &id), ACCESS_PUBLIC, false, 0);
-    } else {
-        Dependent member = {.form = DEPENDENT_NAME, .type = class, .name = id.name};
-        Expr *value = node_dependent(s, member, OPERATOR_NONE, (ExprVec){0}, id.loc);
-        bind_parameter(s, &(TemplateParameter){.kind = ARG_VALUE, .name = id.name},
-                       (TemplateArg){.kind = ARG_VALUE, .value = value});
-    }
-}
-
-/* The names in a list of enumerators or declarators, found without reading their types. */
-static void declare_member_values(Sema *s, Type *class)
-{
-    while (!at(s, TOKEN_SEMICOLON) && !at(s, TOKEN_KW_OPERATOR) && !ends_group(ahead(s, 0))) {
-        TokenKind next = ahead(s, 1);
-        uint32_t end = next == TOKEN_LESS ? after_angles(s, s->context.position + 1) : 0;
-        if (!at(s, TOKEN_IDENTIFIER) || !(next == TOKEN_ASSIGN || next == TOKEN_COMMA || next == TOKEN_SEMICOLON ||
-                                          token_bracket_change(peek(s) + 1))) {
-            s->context.position = end ? end : step_over(s, s->context.position);
-            continue;
-        }
-        declare_member(s, class, advance(s), false);
-        if (next == TOKEN_LPAREN)
-            return;
-        skip_initializer(s, false);
-    }
-}
-
-static void declare_nested_type(Sema *s, Type *class)
-{
-    bool is_unscoped = consume(s, TOKEN_KW_ENUM) && !is_class_key(ahead(s, 0));
-    if (!is_unscoped)
-        advance(s);
-    const Token *name = at(s, TOKEN_IDENTIFIER) ? advance(s) : NULL;
-    if (!at(s, TOKEN_LBRACE) && !at(s, TOKEN_COLON) && !at(s, TOKEN_SEMICOLON))
-        return;
-    if (name)
-        declare_member(s, class, name, true);
-    while (is_unscoped && !at(s, TOKEN_LBRACE) && !at(s, TOKEN_SEMICOLON) && !ends_group(ahead(s, 0)))
-        skip(s);
-    if (is_unscoped && consume(s, TOKEN_LBRACE))
-        declare_member_values(s, class);
-}
-
-static bool skip_explicit(Sema *s)
-{
-    bool is_there = consume(s, TOKEN_KW_EXPLICIT);
-    if (is_there && at(s, TOKEN_LPAREN))
-        skip(s);
-    return is_there;
-}
-
-static void parse_constructor_pattern(Sema *s, void *data)
-{
-    PatternReader *reader = data;
-    Scope *scope = s->context.scope;
-    if (at(s, TOKEN_KW_TYPEDEF) || (at(s, TOKEN_KW_USING) && ahead(s, 2) == TOKEN_ASSIGN)) {
-        parse_declaration(s, ACCESS_PUBLIC, NULL);
-        return;
-    }
-    if (is_class_key(ahead(s, 0)) || at(s, TOKEN_KW_ENUM)) {
-        declare_nested_type(s, reader->class);
-        return;
-    }
-    TemplateSource source = {.parameters = reader->parameters};
-    source.parameters.capacity = source.parameters.count;
-    bool is_template = consume(s, TOKEN_KW_TEMPLATE);
-    if (is_template)
-        parse_template_head(s, &source);
-    for (Attributes ignored = {0}; at_attribute(s) || skip_explicit(s) || consume(s, TOKEN_KW_CONSTEXPR) ||
-                                   consume(s, TOKEN_KW_INLINE) || consume(s, TOKEN_KW_CONST);)
-        parse_attributes(s, &ignored);
-    if (at(s, TOKEN_KW_STATIC) && !is_template) {
-        declare_member_values(s, reader->class);
-    } else if (peek(s)->name == reader->template->decl.name && ahead(s, 1) == TOKEN_LPAREN) {
-        source.declaration = (Deferred){scope, s->context.position};
-        Template *pattern = function_template_new(s, parse_bare_signature(s), source);
-        pattern->primary = reader->template;
-        PUSH(s, &reader->patterns, &pattern->decl);
-    }
-    s->context.scope = scope;
-}
-
-DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arguments)
-{
-    PatternReader reader = {.template = template};
-    if (!template->is_defined || template->kind != TEMPLATE_CLASS)
-        return reader.patterns;
-    enter_template(s, &template->source, arguments, template->source.declaration.position);
-    for (uint32_t i = arguments.count; i < template->source.parameters.count; i++)
-        add_template_parameter(s, &reader.parameters, template->source.parameters.items[i]);
-    TemplateArgs own = {0};
-    for (uint32_t i = 0; i < reader.parameters.count; i++) {
-        const TemplateParameter *parameter = &reader.parameters.items[i];
-        PUSH(s, &own, parameter_placeholder(s, parameter->kind, i, parameter->is_pack, parameter->name));
-    }
-    reader.class =
-        specialize_type(s, template, arguments.count ? flatten_arguments(s, arguments) : own, template->decl.loc);
-    scope_push(s, SCOPE_BLOCK);
-    s->context.position = class_head_end(s, s->context.position);
-    while (!at(s, TOKEN_LBRACE) && !ends_group(ahead(s, 0)))
-        skip(s);
-    for (advance(s); !ends_group(ahead(s, 0));) {
-        uint32_t start = s->context.position;
-        bool is_label = ahead(s, 1) == TOKEN_COLON;
-        if (!is_label)
-            sema_try(s, parse_constructor_pattern, &reader);
-        s->context.position = is_label ? start + 2 : after_declaration(s, start);
-    }
-    sema_leave(s);
-    return reader.patterns;
 }

@@ -278,8 +278,8 @@ struct Template {
     VEC(TemplateSource) outer_members; /* definitions of members, outside the class template */
     DeclVec guides;
     Map instances;
-    Map replayed; /* which outer members have been read, and for which class */
-    Decl *unreadable_guide;
+    Map replayed;                                    /* which outer members have been read, and for which class */
+    Decl *unreadable_guide, *unreadable_constructor; /* for deducing a class's arguments */
 };
 
 static inline bool field_takes_no_room(const Field *field)

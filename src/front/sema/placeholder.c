@@ -174,6 +174,8 @@ static Type *deduce_class(Sema *s, Template *template, ExprVec arguments, bool i
                  ((Guide){guide.function->type->target, guide.function->decl.template, guide.conversions, 2}));
     }
     DeclVec patterns = copied ? (DeclVec){0} : s->grammar->constructor_patterns(s, template, (TemplateArgs){0});
+    if (template->unreadable_constructor && !copied && !guides.count && !is_whole_list)
+        sema_fail_unusable(s, template->unreadable_constructor, loc);
     for (uint32_t i = 0; i < patterns.count; i++)
         if (!is_whole_list || takes_initializer_list(patterns.items[i]))
             add_constructor_guide(s, (Template *)patterns.items[i], arguments, loc, &guides);

@@ -31,6 +31,7 @@ struct Scope {
     uint32_t count;
     Map index;                 /* by name, once there are too many to search */
     VEC(Directive) directives; /* `using namespace`, and inline and unnamed namespaces */
+    Type *guided;              /* the class whose constructors are read here as deduction guides, or NULL */
     bool is_templated, has_packs;
     bool has_placeholders; /* a template parameter stands for itself here, or for something else that is dependent */
     bool is_closed;        /* a parameter list that has been read to its end */

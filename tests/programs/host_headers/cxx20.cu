@@ -20,6 +20,10 @@ BOTH int rank(Small auto) { return 2; }
 template <class T> requires(sizeof(T) == 4) BOTH int sized(T) { return 1; }
 BOTH int sized(long) { return 2; }
 
+struct Undying { ~Undying() = delete; };
+template <class T> concept Makes = requires(T (*make)()) { make(); };
+static_assert(Makes<int> && !Makes<Undying>);
+
 template <class T> struct Kind { static constexpr int value = 0; };
 template <std::integral T> struct Kind<T> { static constexpr int value = 1; };
 template <std::signed_integral T> struct Kind<T> { static constexpr int value = 2; };

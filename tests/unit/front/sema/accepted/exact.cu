@@ -107,3 +107,12 @@ static_assert(outer::inner::nested<3>() + outer::plain() == 7);
 namespace outer { inline namespace inner { template <class> struct Later; } }
 template <class T> struct outer::Later { T held; };
 static_assert(sizeof(outer::inner::Later<short>) == 2);
+
+// A constructor that guides deduction may use the member templates of its class.
+template <class T> struct Guided {
+    template <class U> using Small = std::enable_if_t<sizeof(U) <= sizeof(T), int>;
+    template <class U> static constexpr bool fits() { return sizeof(U) > 1; }
+    template <class U, Small<U> = 0, bool = fits<U>()> constexpr Guided(T, U) {}
+    constexpr Guided(char, T) {}
+};
+static_assert(is_same<decltype(Guided(1L, 2)), Guided<long>>::value);
