@@ -211,7 +211,10 @@ static Expr *try_field_pointer(Sema *s)
         next == TOKEN_ARROW || next == TOKEN_LPAREN)
         return NULL;
     id = parse_id(s, ID_EXPRESSION);
-    check_access(s, id.found.items[0], id.loc);
+    check_access_in(s, id.found.items[0], id.qualifier_type, id.loc);
+    /* Fails if the class has the field twice. */
+    if (id.qualifier_type->class && !decl_class(id.decl)->is_anonymous)
+        class_path(s, id.qualifier_type->class, decl_class(id.decl), false, id.loc);
     return expr_member_pointer(s, id.decl, id.loc);
 }
 

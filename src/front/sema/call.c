@@ -176,8 +176,9 @@ Expr *build_construction(Sema *s, Type *type, const Call *call, const Candidate 
     if (chosen->is_inherited && s->context.is_substituting)
         require_callable(s, inheriting_constructor(s, type->class, function), call->loc);
     ExprVec arguments = call->arguments, operands = {0};
-    const Function *via = arguments.count == 1 ? chosen->conversions[1].via : NULL;
-    if (via && via->is_explicit && arguments.items[0]->kind != EXPR_BRACED)
+    if (call->is_direct && arguments.count == 1 && arguments.items[0]->type->class &&
+        chosen->conversions[1].rank == RANK_USER &&
+        type_without_reference(function->type->parameters.items[0])->class == type->class)
         arguments = expr_list(s, 1, direct_initialize(s, function->type->parameters.items[0], arguments, call->loc),
                               NULL, NULL);
     pass_arguments(s, function->type, function, arguments, call->loc, &operands);
@@ -276,7 +277,7 @@ static Expr *call_object(Sema *s, Expr *object, ExprVec arguments, SourceLoc loc
     /* A lambda's own operator() is better, unless it is mutable and the object is const. */
     const Class *class = object->type->class;
     if (!class->closure ||
-        (class->call_operator &&
+        (class->call_operator && !class->call_operator->type->is_dependent &&
          !keeps_qualifiers(object->type,
                            type_qualified(s->types, class->type, class->call_operator->type->this_qualifiers))))
         add_surrogates(s, &call, object->type->class);

@@ -15,6 +15,7 @@ typedef struct {
     TemplateArg *values;   /* ARG_NONE until known. While a pack is being expanded, its current element */
     ParameterSet given;    /* explicitly, so not deduced */
     ParameterSet finished; /* packs that can grow no longer */
+    bool is_for_result;    /* of a conversion function: then P is what becomes A, and may gain qualifiers */
 
     uint32_t conflict; /* 1 + the parameter that got two values */
     TemplateArg other; /* its second value */
@@ -311,7 +312,8 @@ static bool match_type(Deduction *d, Type *p, Type *a, unsigned flags)
     if (p->kind == TYPE_PARAMETER)
         return (is_loose || !(p->qualifiers & ~a->qualifiers)) &&
                assign(d, p->index, type_argument(type_without_qualifiers(d->s, a, p->qualifiers)));
-    if (p->kind != TYPE_ARRAY && (is_loose ? a_qualifiers & ~p_qualifiers : a_qualifiers ^ p_qualifiers))
+    if (p->kind != TYPE_ARRAY &&
+        (is_loose ? a_qualifiers & ~p_qualifiers && !d->is_for_result : a_qualifiers != p_qualifiers))
         return false;
     if (p->kind == TYPE_TEMPLATE_ID) {
         Deduction result = *d;
@@ -553,6 +555,7 @@ Function *deduce_from_type(Sema *s, Template *template, const Id *id, Type *type
 Function *deduce_conversion(Sema *s, Template *template, Type *to, SourceLoc loc)
 {
     Deduction d = deduction_new(s, &template->source.parameters);
+    d.is_for_result = true;
     Type *result = template->pattern->type->target, *a = type_without_reference(to);
     if (!match_type(&d, type_without_reference(result), type_is_reference(result) ? a : a->unqualified,
                     MATCH_MORE_QUALIFIED))

@@ -90,10 +90,11 @@ static bool holds_value(Sema *s, Type *to, const Expr *literal)
 static bool narrows(Sema *s, Expr *value, Type *to)
 {
     const Type *from = is_unscoped_enum(value->type) ? type_underlying(value->type) : value->type->unqualified;
-    if (!type_is_arithmetic(to) || from == to)
+    if (!type_is_arithmetic(to) || from == to || (value->type->enumeration && value->type->enumeration->promoted == to))
         return false;
     if (!type_is_arithmetic(from))
-        return to->kind == TYPE_BOOL && from->kind == TYPE_POINTER;
+        return to->kind == TYPE_BOOL &&
+               (from->kind == TYPE_POINTER || from->kind == TYPE_ARRAY || from->kind == TYPE_MEMBER_POINTER);
     if (type_is_floating(from) && (type_is_integer(to) || type_format(to) >= type_format(from)))
         return type_is_integer(to);
     if (type_is_integer(from) && type_is_integer(to) && to->kind != TYPE_BOOL) {
@@ -109,10 +110,16 @@ static bool narrows(Sema *s, Expr *value, Type *to)
 }
 
 /* Like nvcc, we let braces narrow, except where that decides whether a template is chosen. */
-static Expr *without_narrowing(Sema *s, Type *type, Expr *value)
+static Expr *without_narrowing(Sema *s, Type *type, Expr *value, bool is_direct)
 {
-    if (s->context.is_substituting && narrows(s, value, type->unqualified))
-        sema_fail(s, value->loc, "braces do not narrow '%s' to '%s'", TYPE_TEXT(s, value->type), TYPE_TEXT(s, type));
+    type = type_without_reference(type)->unqualified;
+    if (!s->context.is_substituting || !type_is_arithmetic(type))
+        return value;
+    UserConversion found;
+    bool is_converted = value->type->class && find_user_conversion(s, value, type, is_direct, &found) == RESOLVED;
+    Expr *number = is_converted ? build_call(s, &found.call, &found.best) : value;
+    if (narrows(s, number, type))
+        sema_fail(s, value->loc, "braces do not narrow '%s' to '%s'", TYPE_TEXT(s, number->type), TYPE_TEXT(s, type));
     return value;
 }
 
@@ -134,7 +141,7 @@ static Expr *next_element(Sema *s, Type *type, Reader *reader)
             return inner;
     }
     reader->next++;
-    return copy_initialize(s, type, without_narrowing(s, type, item));
+    return copy_initialize(s, type, without_narrowing(s, type, item, false));
 }
 
 static Expr *initialize_array(Sema *s, Type *type, Reader *reader, bool has_braces)
@@ -264,7 +271,7 @@ static Expr *make_initializer_list(Sema *s, Type *type, Expr *list)
     Type *element = type_qualified(s->types, initializer_list_element(type), QUALIFIER_CONST);
     ExprVec elements = {0};
     for (uint32_t i = 0; i < list->operand_count; i++) {
-        Expr *value = copy_initialize(s, element, list->operands[i]);
+        Expr *value = copy_initialize(s, element, without_narrowing(s, element, list->operands[i], false));
         PUSH(s, &elements, value);
     }
     Expr *array = node_list(s, EXPR_AGGREGATE, type_array(s->types, element, elements.count), elements, list->loc);
@@ -289,9 +296,9 @@ static Expr *only_element(const Expr *list)
 }
 
 /* [over.match.list]: constructors that take the whole list come first. */
-static Call list_construction(Sema *s, Class *class, Expr *list)
+static Call list_construction(Sema *s, Class *class, Expr *list, bool is_direct)
 {
-    Call by_elements = {.loc = list->loc, .arguments = expr_operands(list)};
+    Call by_elements = {.loc = list->loc, .arguments = expr_operands(list), .is_direct = is_direct};
     call_add_constructors(s, &by_elements, class);
     const Expr *only = only_element(list);
     by_elements.first_copies_list = only && only->kind == EXPR_BRACED;
@@ -310,22 +317,21 @@ static Expr *construct_from_list(Sema *s, Type *type, Expr *list, bool is_direct
 {
     if (list->as.designators)
         sema_fail(s, list->loc, "designated initialisers need an aggregate, which '%s' is not", TYPE_TEXT(s, type));
-    Call call = list_construction(s, type->class, list);
-    if (!call.arguments.count)
+    Call call = list_construction(s, type->class, list, is_direct);
+    if (!call.arguments.count) {
+        if (!is_direct && s->context.is_substituting && call_require(s, &call, NULL).function->is_explicit)
+            sema_fail(s, list->loc, "the default constructor of '%s' is explicit", TYPE_TEXT(s, type));
         return value_initialize(s, type, list->loc);
+    }
     Expr *first = call.arguments.items[0];
     if (call.arguments.count == 1 && first->category == PRVALUE && first->type->class == type->class)
         return first;
-    Candidate chosen;
-    if (is_direct && call.arguments.count == 1 && first->type->class && call_resolve(s, &call, &chosen) != RESOLVED)
-        return direct_initialize(s, type, call.arguments, list->loc);
-    chosen = call_require(s, &call, NULL);
+    Candidate chosen = call_require(s, &call, NULL);
     if (chosen.function->is_explicit && !is_direct)
         sema_fail(s, list->loc, "'%s' is explicit, so the type must be written before the braces",
                   function_text(s->arena, chosen.function));
     for (uint32_t i = 0; i < MIN(call.arguments.count, chosen.function->type->parameters.count); i++)
-        without_narrowing(s, type_without_reference(chosen.function->type->parameters.items[i]),
-                          call.arguments.items[i]);
+        without_narrowing(s, chosen.function->type->parameters.items[i], call.arguments.items[i], false);
     return build_construction(s, type, &call, &chosen);
 }
 
@@ -357,11 +363,13 @@ static Expr *scalar_from_list(Sema *s, Type *type, Expr *list, bool is_direct)
         return value_initialize(s, type, list->loc);
     if (lists_elements(type, list))
         return initialize_elements(s, type, list);
+    if (only && only->kind == EXPR_BRACED && s->context.is_substituting)
+        sema_fail(s, list->loc, "too many braces for '%s'", TYPE_TEXT(s, type));
     if (!only)
         sema_fail(s, list->loc, "too many initialisers for '%s'", TYPE_TEXT(s, type));
     if (is_direct && type->kind == TYPE_ENUM && type->enumeration->is_fixed && type_is_integer(only->type))
-        return to_arithmetic(s, to_prvalue(s, only), type);
-    without_narrowing(s, type, only);
+        return to_arithmetic(s, to_prvalue(s, without_narrowing(s, type->enumeration->underlying, only, true)), type);
+    without_narrowing(s, type, only, is_direct);
     return is_direct ? direct_initialize(s, type, expr_operands(list), list->loc) : copy_initialize(s, type, only);
 }
 
@@ -444,7 +452,7 @@ Conversion classify_list(Sema *s, Expr *list, Type *to, bool allows_user)
         ListAttempt attempt = {to, list};
         return sema_try_soft(s, try_list, &attempt) ? none : conversion;
     }
-    Call call = list_construction(s, to->class, list);
+    Call call = list_construction(s, to->class, list, false);
     Candidate best;
     return list->as.designators || call_resolve(s, &call, &best) == RESOLVED_NONE ? none : conversion;
 }

@@ -91,3 +91,18 @@ enum Sizes { letter = 'a', size = sizeof(letter), yes = true, two };
 GIVES(long, +V(Large))
 HOLDS(size == 1 && two == 2)
 }
+
+namespace narrowing_in_substitution {
+enum Byte : unsigned char {};
+struct ToLong { operator long(); };
+Tag<1> list(int, std::initializer_list<int>);
+Tag<2> place(A &);
+INVALID(L(Byte){300})
+INVALID(L(int){V(ToLong)})
+INVALID(L(int){{1}})
+INVALID(list(V(int), {1.5}))
+PICKS(1, list(V(int), {V(Plain)}))
+struct Explicit { explicit Explicit(); };
+INVALID(V(Explicit &) = {})
+PICKS(2, place({V(A &)}))
+}

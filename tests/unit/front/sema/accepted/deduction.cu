@@ -78,3 +78,9 @@ __device__ auto f(Holder holder)
 }
 GIVES(std::true_type::type, typename decltype(f(V(Holder)))::type())
 }
+
+namespace results_gain_qualifiers {
+struct Source { template <class T> operator T **(); };
+Tag<1> f(const int *const *);
+PICKS(1, f(V(Source)))
+}

@@ -60,8 +60,8 @@ struct Twice : B, Left {};
 INVALID(L(Closed)::type())
 INVALID(V(Closed).shared)
 INVALID(V(Closed).get())
-//LATER INVALID(&Second<Late, Closed>::type::own)
-//LATER INVALID(&Second<Late, Twice>::type::field)
+INVALID(&Second<Late, Closed>::type::own)
+INVALID(&Second<Late, Twice>::type::field)
 struct Child : Guarded {
     template <class Late> static auto own(int) -> decltype(V(Guarded &).own);
     template <class> static Invalid own(...);
