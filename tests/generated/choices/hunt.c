@@ -13,7 +13,7 @@
 #define HERE "tests/generated/choices"
 #define FLAGS " -w -std=${STANDARD:-c++17} -I" HERE " \"$source\" -o \"$program\""
 
-enum { CHOICES_IN_PROGRAM = 16, PROGRAMS_IN_BATCH = 40, REFEREE_COUNT = 2 };
+enum { CHOICES_IN_PROGRAM = 8, PROGRAMS_IN_BATCH = 250, REFEREE_COUNT = 2 };
 
 static const char whole_program[] = "${COMPILER:-${BUILD:-build}/bin/barracuda}" FLAGS " && \"$program\"";
 static const char device_alone[] = "${COMPILER:-${BUILD:-build}/bin/barracuda} --amdgpu-bin" FLAGS
