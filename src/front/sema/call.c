@@ -179,8 +179,9 @@ Expr *build_construction(Sema *s, Type *type, const Call *call, const Candidate 
     if (call->is_direct && arguments.count == 1 && arguments.items[0]->type->class &&
         chosen->conversions[1].rank == RANK_USER &&
         type_without_reference(function->type->parameters.items[0])->class == type->class)
-        arguments = expr_list(s, 1, direct_initialize(s, function->type->parameters.items[0], arguments, call->loc),
-                              NULL, NULL);
+        arguments =
+            expr_list(s, 1, convert_by_user(s, arguments.items[0], function->type->parameters.items[0], DIRECT_TO_COPY),
+                      NULL, NULL);
     pass_arguments(s, function->type, function, arguments, call->loc, &operands);
     Expr *converted = converted_in_place(chosen, operands);
     if (converted)

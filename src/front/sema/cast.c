@@ -88,7 +88,7 @@ static Expr *along_hierarchy(Sema *s, Expr *a, const Type *from, const Type *to,
 
 static bool converts_directly(Sema *s, Type *type, Expr *a)
 {
-    return classify_direct(s, a, type).rank != RANK_NONE;
+    return classify_direct(s, a, type, DIRECT).rank != RANK_NONE;
 }
 
 static Expr *static_to_reference(Sema *s, Type *type, Expr *a, bool is_c_style)

@@ -150,10 +150,10 @@ static Conversion classify_standard(Sema *s, const Expr *from, Type *to)
     return class_distance(s, type->class, to->class) > 0 ? between_classes(to, type->class, to->class) : no_conversion;
 }
 
-static Conversion classify_user(Sema *s, Expr *from, Type *to, bool is_direct)
+static Conversion classify_user(Sema *s, Expr *from, Type *to, Directness directness)
 {
     UserConversion found;
-    Resolution resolution = find_user_conversion(s, from, to, is_direct, &found);
+    Resolution resolution = find_user_conversion(s, from, to, directness, &found);
     if (resolution == RESOLVED_NONE)
         return no_conversion;
     /* One that is ambiguous counts as a conversion, neither better nor worse than any other of the user's. */
@@ -221,7 +221,7 @@ static Conversion classify_reference(Sema *s, Expr *from, Type *to, bool allows_
     if (reference_distance(s, from->type, target) >= 0)
         return classify_binding(s, from, to);
     if (from->type->kind == TYPE_CLASS)
-        return allows_user ? classify_user(s, from, to, false) : no_conversion;
+        return allows_user ? classify_user(s, from, to, NOT_DIRECT) : no_conversion;
     return reference_takes_rvalues(to) ? classify_conversion(s, from, target, allows_user) : no_conversion;
 }
 
@@ -234,17 +234,17 @@ Conversion classify_conversion(Sema *s, Expr *from, Type *to, bool allows_user)
         return classify_list(s, from, to, allows_user);
     Conversion conversion = classify_standard(s, from, to);
     if (conversion.rank == RANK_NONE && allows_user && (to->kind == TYPE_CLASS || from->type->kind == TYPE_CLASS))
-        return classify_user(s, from, to, false);
+        return classify_user(s, from, to, NOT_DIRECT);
     return conversion;
 }
 
-Conversion classify_direct(Sema *s, Expr *from, Type *to)
+Conversion classify_direct(Sema *s, Expr *from, Type *to, Directness directness)
 {
     if (to->kind == TYPE_BOOL && from->type->kind == TYPE_NULLPTR)
         return standard(RANK_CONVERSION, to);
     if (!from->type->class || reference_distance(s, from->type, type_without_reference(to)) >= 0)
         return classify_conversion(s, from, to, true);
-    Conversion conversion = classify_user(s, from, to->unqualified, true);
+    Conversion conversion = classify_user(s, from, to->unqualified, directness);
     return type_is_reference(to) ? as_reference(conversion, to) : conversion;
 }
 

@@ -74,10 +74,10 @@ static Expr *construct(Sema *s, Type *type, ExprVec arguments, bool is_direct, S
 
 static Expr *initialize_from(Sema *s, Type *type, Expr *from, bool is_direct);
 
-static Expr *convert_by_user(Sema *s, Expr *from, Type *to, bool is_direct)
+Expr *convert_by_user(Sema *s, Expr *from, Type *to, Directness directness)
 {
     UserConversion found;
-    Resolution resolution = find_user_conversion(s, from, to, is_direct, &found);
+    Resolution resolution = find_user_conversion(s, from, to, directness, &found);
     if (resolution == RESOLVED_NONE)
         fail_conversion(s, from, to, &found.call);
     if (resolution == RESOLVED_AMBIGUOUS) {
@@ -99,7 +99,7 @@ static Expr *bind_reference(Sema *s, Type *reference, Expr *from, bool is_direct
     Type *target = reference->target;
     bool is_related = reference_distance(s, from->type, target) >= 0;
     if (!is_related && from->type->kind == TYPE_CLASS)
-        return convert_by_user(s, from, reference, is_direct);
+        return convert_by_user(s, from, reference, is_direct ? DIRECT : NOT_DIRECT);
 
     bool is_checked = is_related || from->kind == EXPR_OVERLOADS || !reference_takes_rvalues(reference);
     if ((is_checked && classify_conversion(s, from, reference, true).rank == RANK_NONE) ||
@@ -138,7 +138,7 @@ static Expr *initialize_from(Sema *s, Type *type, Expr *from, bool is_direct)
     if (type->kind == TYPE_CLASS && (is_direct || reference_distance(s, from->type, type) >= 0))
         return construct(s, type, expr_list(s, 1, from, NULL, NULL), is_direct, from->loc);
     if (type->kind == TYPE_CLASS || from->type->kind == TYPE_CLASS)
-        return convert_by_user(s, from, type->unqualified, is_direct);
+        return convert_by_user(s, from, type->unqualified, is_direct ? DIRECT : NOT_DIRECT);
     bool is_null_to_bool = is_direct && type->kind == TYPE_BOOL && from->type->kind == TYPE_NULLPTR;
     if (!is_null_to_bool && classify_conversion(s, from, type, false).rank == RANK_NONE)
         fail_conversion(s, from, type, NULL);

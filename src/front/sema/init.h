@@ -21,10 +21,13 @@ typedef struct {
     bool ignores_category;    /* the object of a member function with neither & nor && */
 } Conversion;
 
+/* Whether an explicit conversion function may be used: in `T x(from)`, and there for the parameter of T's copy or move
+ * constructor. For the temporary of any other reference, one is used only if nothing implicit will do. */
+typedef enum { NOT_DIRECT, DIRECT, DIRECT_TO_COPY } Directness;
+
 /* convert.c */
 Conversion classify_conversion(Sema *s, Expr *from, Type *to, bool allows_user);
-/* The same as classify_conversion, for `T x(from)`, which may use an explicit conversion function. */
-Conversion classify_direct(Sema *s, Expr *from, Type *to);
+Conversion classify_direct(Sema *s, Expr *from, Type *to, Directness directness);
 /* Of the object of a member function with this type. */
 Conversion classify_object(Sema *s, const Expr *object, Class *class, const Type *function);
 /* Whether the types differ only in qualifiers, at any depth; and if those of `to` may be added implicitly. */
@@ -46,6 +49,8 @@ Fit compare_fits(Sema *s, const Conversion *a, const Conversion *b, uint32_t cou
 /* init.c */
 Expr *copy_initialize(Sema *s, Type *type, Expr *from);
 Expr *direct_initialize(Sema *s, Type *type, ExprVec arguments, SourceLoc loc);
+/* From or to a class that is not related to the other type. */
+Expr *convert_by_user(Sema *s, Expr *from, Type *to, Directness directness);
 Expr *default_initialize(Sema *s, Type *type, SourceLoc loc);
 Expr *value_initialize(Sema *s, Type *type, SourceLoc loc);
 Expr *initialize(Sema *s, Type *type, Initializer initializer, SourceLoc loc);

@@ -116,7 +116,8 @@ static Expr *without_narrowing(Sema *s, Type *type, Expr *value, bool is_direct)
     if (!s->context.is_substituting || !type_is_arithmetic(type))
         return value;
     UserConversion found;
-    bool is_converted = value->type->class && find_user_conversion(s, value, type, is_direct, &found) == RESOLVED;
+    bool is_converted =
+        value->type->class && find_user_conversion(s, value, type, is_direct ? DIRECT : NOT_DIRECT, &found) == RESOLVED;
     Expr *number = is_converted ? build_call(s, &found.call, &found.best) : value;
     if (narrows(s, number, type))
         sema_fail(s, value->loc, "braces do not narrow '%s' to '%s'", TYPE_TEXT(s, number->type), TYPE_TEXT(s, type));

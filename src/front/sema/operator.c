@@ -283,7 +283,7 @@ static Expr *converted_operand(Sema *s, const Operation *o, Expr *operand, Type 
     UserConversion found;
     if (!operand || !operand->type->class || operator_is_logical(o->op))
         return operand;
-    if (find_user_conversion(s, operand, type, false, &found) != RESOLVED)
+    if (find_user_conversion(s, operand, type, NOT_DIRECT, &found) != RESOLVED)
         return copy_initialize(s, type, operand);
     return build_call(s, &found.call, &found.best);
 }

@@ -81,7 +81,7 @@ static Conversion classify_argument(Sema *s, const Call *call, uint32_t index, E
     if (!index && (call->first_is_standard || (call->first_copies_list && is_copied)))
         return classify_conversion(s, argument, parameter, false);
     if (is_copied && call->is_direct && call->arguments.count == 1)
-        return classify_direct(s, argument, parameter);
+        return classify_direct(s, argument, parameter, DIRECT_TO_COPY);
     return classify_conversion(s, argument, parameter, true);
 }
 

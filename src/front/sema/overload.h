@@ -66,7 +66,7 @@ typedef struct {
 Found conversion_functions(Sema *s, const Class *class);
 /* The constructor or conversion function that turns `from` into `to`, which is no base of it, nor a reference to one.
  */
-Resolution find_user_conversion(Sema *s, Expr *from, Type *to, bool is_direct, UserConversion *found);
+Resolution find_user_conversion(Sema *s, Expr *from, Type *to, Directness directness, UserConversion *found);
 /* Whether a conversion function gives something to which the reference can be bound directly. */
 bool converts_to_place(Sema *s, Expr *from, Type *reference);
 /* The results of the conversion functions that are not explicit, and need no target to deduce them from. */

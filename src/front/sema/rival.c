@@ -120,7 +120,7 @@ static Rivals logical_rivals(Sema *s, const Operation *o)
     Rivals rivals = {0};
     Rival rival = {.parameters = {boolean, o->b ? boolean : NULL}};
     for (int i = 0; i < (o->b ? 2 : 1); i++) {
-        rival.conversions[i] = classify_direct(s, i ? o->b : o->a, boolean);
+        rival.conversions[i] = classify_direct(s, i ? o->b : o->a, boolean, DIRECT);
         if (rival.conversions[i].rank == RANK_NONE)
             return rivals;
     }

@@ -51,13 +51,15 @@ static Resolution resolve_towards(Sema *s, Expr *from, Type *to, bool is_direct,
     return call->found.count ? call_resolve(s, call, &found->best) : RESOLVED_NONE;
 }
 
-Resolution find_user_conversion(Sema *s, Expr *from, Type *to, bool is_direct, UserConversion *found)
+Resolution find_user_conversion(Sema *s, Expr *from, Type *to, Directness directness, UserConversion *found)
 {
-    Resolution resolution = resolve_towards(s, from, to, is_direct, found);
+    Resolution resolution = resolve_towards(s, from, to, directness != NOT_DIRECT, found);
     if (resolution != RESOLVED_NONE || !type_is_reference(to) || !reference_takes_rvalues(to))
         return resolution;
     /* Nothing gives what the reference could refer to directly, so a temporary is made for it. */
-    resolution = resolve_towards(s, from, to->target->unqualified, is_direct, found);
+    resolution = resolve_towards(s, from, to->target->unqualified, directness == DIRECT_TO_COPY, found);
+    if (resolution == RESOLVED_NONE && directness == DIRECT)
+        resolution = resolve_towards(s, from, to->target->unqualified, true, found);
     if (resolution != RESOLVED || found->best.function->kind != FUNCTION_CONVERSION)
         return resolution;
     Expr *result = node_placeholder(s, found->best.function->type->target, from->loc);

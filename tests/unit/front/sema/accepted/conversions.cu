@@ -21,7 +21,9 @@ struct Lvalue { operator A &(); };
 struct Both { operator A &&(); operator A &(); };
 struct Explicit { explicit operator B &(); };
 GIVES(const A &, static_cast<const A &>(V(Both)))
+struct Mixed { explicit operator A() = delete; operator A() const; };
 GIVES(B &, static_cast<B &>(V(Explicit)))
+HOLDS(!std::is_constructible<A, Mixed &>::value)
 INVALID(static_cast<A &&>(V(Lvalue)))
 INVALID(static_cast<A &>(V(Explicit)))
 }
