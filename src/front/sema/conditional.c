@@ -48,8 +48,8 @@ static Type *matching_type(Sema *s, Expr *from, const Expr *to)
 {
     bool is_related = reference_distance(s, from->type, to->type) >= 0;
     Type *place = to->category == PRVALUE ? NULL : expr_reference_type(s, to);
-    if (place && is_related && from->category == to->category && !expr_bit_field(from) &&
-        classify_conversion(s, from, place, false).rank != RANK_NONE)
+    if (place && from->category == to->category && !expr_bit_field(from) &&
+        reference_is_compatible(s, from->type, to->type))
         return place;
     if (place && !is_related && from->type->class && converts_to_place(s, from, place))
         return place;

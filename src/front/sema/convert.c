@@ -183,6 +183,13 @@ bool reference_takes_rvalues(const Type *reference)
            (reference->target->qualifiers & QUALIFIERS_CV) == QUALIFIER_CONST;
 }
 
+bool reference_is_compatible(Sema *s, Type *from, Type *to)
+{
+    if (types_are_similar(from, to))
+        return adds_only_qualifiers(type_pointer(s->types, from), type_pointer(s->types, to));
+    return keeps_qualifiers(from, to) && reference_distance(s, from, to) >= 0;
+}
+
 /* Of a reference to the very object, or to a base of it. */
 static Conversion classify_binding(Sema *s, const Expr *from, const Type *to)
 {
@@ -197,8 +204,7 @@ static Conversion classify_binding(Sema *s, const Expr *from, const Type *to)
     /* An `int *` can be seen as a `const int *const`. A temporary need not be const for that. */
     Type *seen = from->category == LVALUE ? target : type_qualified(s->types, target, QUALIFIER_CONST);
     conversion.adds_qualifiers = true;
-    return adds_only_qualifiers(type_pointer(s->types, from->type), type_pointer(s->types, seen)) ? conversion
-                                                                                                  : no_conversion;
+    return reference_is_compatible(s, from->type, seen) ? conversion : no_conversion;
 }
 
 static Conversion as_reference(Conversion conversion, const Type *to)

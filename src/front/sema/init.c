@@ -111,7 +111,8 @@ static Expr *bind_reference(Sema *s, Type *reference, Expr *from, bool is_direct
     }
     if (from->kind == EXPR_OVERLOADS && target->kind == TYPE_FUNCTION)
         return resolve_overloads(s, from, target);
-    if (!is_related || expr_bit_field(from) || (from->category == PRVALUE && type_is_scalar(from->type)))
+    if (!is_related || expr_bit_field(from) ||
+        (type_is_scalar(target) && from->category != LVALUE && !reference_is_compatible(s, from->type, target)))
         from = copy_initialize(s, target, from);
     Expr *place = to_glvalue(s, from);
     if (type_is_scalar(target) && place->type->unqualified != target->unqualified)

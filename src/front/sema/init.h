@@ -36,6 +36,8 @@ bool adds_only_qualifiers(const Type *from, const Type *to);
 /* 0 if a reference to `to` would refer to a whole `from`, but for qualifiers; more if to a base of it, and -1 if they
  * are unrelated. */
 int reference_distance(Sema *s, const Type *from, const Type *to);
+/* Whether a reference to `to` can refer to that very object, or to a base of it. */
+bool reference_is_compatible(Sema *s, Type *from, Type *to);
 bool keeps_qualifiers(const Type *from, const Type *to);
 bool reference_takes_rvalues(const Type *reference);
 /* The element type of a std::initializer_list, or NULL. */

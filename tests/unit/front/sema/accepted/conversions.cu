@@ -70,6 +70,7 @@ struct ToInt { operator int(); };
 struct ToFloat { operator float(); };
 GIVES(unsigned &, true ? V(Bits &).small : V(unsigned &))
 GIVES(const A, true ? V(ToA) : V(const A &))
+GIVES(const int *, true ? V(int *&&) : V(const int *&&))
 GIVES(float, true ? V(ToInt) : V(ToFloat))
 }
 
