@@ -74,6 +74,9 @@ LETTER(unsigned long, 'm'); LETTER(long long, 'x'); LETTER(unsigned long long, '
 LETTER(double, 'd'); LETTER(long double, 'e'); LETTER(wchar_t, 'w'); LETTER(char16_t, 'u'); LETTER(char32_t, 'z');
 LETTER(Null, 'n'); LETTER(Plain, 'p'); LETTER(Wide, 'q'); LETTER(Short, 'r'); LETTER(Byte, 'g'); LETTER(Scoped, 'k');
 LETTER(Incomplete, 'I');
+#ifdef __cpp_char8_t
+LETTER(char8_t, 'o');
+#endif
 template <class T> CODE(const T, 'K', OF(T));
 template <class T> CODE(volatile T, 'V', OF(T));
 template <class T> CODE(const volatile T, 'K', 'V', OF(T));
