@@ -101,8 +101,8 @@ void types_init(Types *types, Arena *arena, bool char_is_signed)
     *types = (Types){.arena = arena};
     for (TypeKind kind = TYPE_VOID; kind <= TYPE_UNKNOWN; kind++) {
         bool is_signed = kind == TYPE_SCHAR || kind == TYPE_SHORT || kind == TYPE_INT || kind == TYPE_LONG ||
-                         kind == TYPE_LLONG || kind == TYPE_INT128 ||
-                         (kind == TYPE_CHAR && char_is_signed) || (kind == TYPE_WCHAR && WCHAR_MIN != 0);
+                         kind == TYPE_LLONG || kind == TYPE_INT128 || (kind == TYPE_CHAR && char_is_signed) ||
+                         (kind == TYPE_WCHAR && WCHAR_MIN != 0);
         types->basic[kind] = type_intern(types, (Type){.kind = kind, .is_signed = is_signed});
     }
 }

@@ -15,7 +15,7 @@ fi
 check "host and device choose alike" "$hunt" "$work" 1 110
 
 unsigned_char_agrees() {
-    RULE=library_traits COMPILER="$COMPILER -Xcompiler -funsigned-char" "$hunt" "$work" 1 100
+    RULE=promotions COMPILER="$COMPILER -Xcompiler -funsigned-char" "$hunt" "$work" 1 20
 }
 check "also where char is unsigned" unsigned_char_agrees
 
