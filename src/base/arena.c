@@ -81,7 +81,7 @@ static void grow(Arena *arena, size_t needed)
     add_chunk(arena, MAX(size, needed));
 }
 
-void *arena_alloc(Arena *arena, size_t size)
+void *arena_take(Arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         out_of_memory();
@@ -92,12 +92,12 @@ void *arena_alloc(Arena *arena, size_t size)
     arena->next += taken;
     arena->left -= taken;
     ASAN_UNPOISON_MEMORY_REGION(memory, size);
-    return memset(memory, 0, size);
+    return memory;
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)
 {
-    void *copy = arena_alloc(arena, size);
+    void *copy = arena_take(arena, size);
     return size ? memcpy(copy, data, size) : copy;
 }
 

@@ -19,7 +19,14 @@ typedef struct {
 /* For a short-lived program, before it starts a thread: keeps freed memory for reuse rather than returning it. */
 void arena_tune_process(void);
 
-void *arena_alloc(Arena *arena, size_t size);
+/* Memory that holds anything, for a caller that fills it. */
+void *arena_take(Arena *arena, size_t size);
+
+static inline void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(arena_take(arena, size), 0, size); /* inline, so that a constant size needs no call */
+}
+
 void *arena_copy(Arena *arena, const void *data, size_t size);
 /* A terminated copy of `length` characters. */
 char *arena_text(Arena *arena, const char *text, size_t length);

@@ -62,11 +62,19 @@ static void choose_pieces(Selection *selection, const char *name)
 {
     Preprocessor *pp = selection->pp;
     const Library *library = selection->library;
+    const char *previous = "";
     for (const LibraryKey *key = library_first_key(library, name); key; key = library_next_key(library, key)) {
-        uint32_t index = key->piece;
-        const Header *header = &pp->library[library->pieces[index].header];
-        if (header->text && bitset_insert(&selection->is_chosen, index))
-            VEC_PUSH(&pp->scratch, &selection->pieces, ((ChosenPiece){.index = index, .place = header->place}));
+        const LibraryPiece *piece = &library->pieces[key->piece];
+        const Header *header = &pp->library[piece->header];
+        if (!header->text || !bitset_insert(&selection->is_chosen, key->piece))
+            continue;
+        ChosenPiece chosen = {.index = key->piece, .place = header->place};
+        /* Many headers have the piece `namespace std {}`, and the earliest will do. */
+        if (strcmp(previous, library->text + piece->text) != 0)
+            VEC_PUSH(&pp->scratch, &selection->pieces, chosen);
+        else if (chosen.place < VEC_LAST(&selection->pieces).place)
+            VEC_LAST(&selection->pieces) = chosen;
+        previous = library->text + piece->text;
     }
 }
 
@@ -133,7 +141,8 @@ static TokenVec merge(const Selection *selection, const TokenVec *program, uint3
     Preprocessor *pp = selection->pp;
     TokenVec out = {0};
     uint32_t total = selection->tokens.count + program->count, first_user = *first_user_token;
-    VEC_RESERVE(pp->arena, &out, total + total / 16);
+    out.capacity = total + total / 16;
+    out.items = arena_take(pp->arena, out.capacity * sizeof(Token));
     for (uint32_t i = 0, next = 0; i < program->count; i++) {
         for (; next < selection->pieces.count && selection->pieces.items[next].place == i; next++)
             for (uint32_t j = selection->pieces.items[next].start; j < selection->pieces.items[next].end; j++)
