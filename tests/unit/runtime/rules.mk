@@ -48,9 +48,11 @@ THREADS_BUILD := $(BUILD)/threads
 .PHONY: test-threads thread-programs
 thread-programs: $(RUNTIME_TESTS)
 
-test-threads: $(RUNTIME_KERNELS) $(TRANSFER_IMAGE)
+test-threads: export TSAN_OPTIONS = suppressions=tests/unit/runtime/thread-suppressions.txt
+test-threads: all $(RUNTIME_KERNELS) $(TRANSFER_IMAGE)
 	@$(MAKE) --no-print-directory thread-programs BUILD=$(THREADS_BUILD) CFLAGS='-O1 -g -fsanitize=thread' \
 	    TRANSFER_IMAGE=$(TRANSFER_IMAGE)
 	@cp $(RUNTIME_KERNELS) $(THREADS_BUILD)/tests/unit/runtime
-	@BUILD=$(THREADS_BUILD) TSAN_OPTIONS='suppressions=tests/unit/runtime/thread-suppressions.txt' \
-	    sh tests/run.sh runtime/test_loader runtime/test_cuda_
+	@BUILD=$(THREADS_BUILD) sh tests/run.sh runtime/test_loader runtime/test_cuda_
+	@BUILD=$(BUILD) sh tests/unit/runtime/under_tsan.sh $(THREADS_BUILD)/obj/libcudart_static.o $(TRANSFER_IMAGE) \
+	    $(THREADS_BUILD)/obj/loader-parts.a
