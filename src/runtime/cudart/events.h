@@ -6,7 +6,7 @@
 /* `type` is that of a node that records the event, or waits for it. */
 cudaError_t event_work(enum cudaGraphNodeType type, cudaEvent_t event, Work *work);
 /* Gives the event this fence, and takes over the caller's reference to it. */
-cudaError_t event_set_fence(cudaEvent_t event, Fence *fence);
+cudaError_t event_set_fence(cudaEvent_t handle, Fence *fence);
 /* Its latest fence, or NULL. The caller releases that. */
-cudaError_t event_get_fence(cudaEvent_t event, Fence **fence);
+cudaError_t event_get_fence(cudaEvent_t handle, Fence **fence);
 #endif

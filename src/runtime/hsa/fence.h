@@ -29,14 +29,14 @@ typedef struct GpuFence {
     struct GpuFence *next; /* in its ring, or among the spare ones */
 } GpuFence;
 
-BarracudaStatus gpu_create_fence(Gpu *gpu, GpuFence **fence);
+BarracudaStatus gpu_create_fence(Gpu *gpu, GpuFence **created);
 /* Passes it from the host. */
 void gpu_pass_fence(GpuFence *fence);
 void hsa_free_spare_fences(Hsa *hsa);
 
 bool hsa_is_passed(Fence *fence);
 void hsa_wait(Fence *fence);
-double hsa_time_of(Fence *fence);
+double hsa_time_of(Fence *passed);
 void hsa_free_fence(Fence *fence);
 
 /* For a loop that looks until something happens. `*start` is 0 before the first pause. */

@@ -58,13 +58,13 @@ struct Hsa {
 };
 
 /* code.c */
-BarracudaStatus hsa_load(Backend *backend, unsigned device, const Hsaco *object, void **image);
-void hsa_unload(Backend *backend, void *image);
-BarracudaStatus hsa_locate(Backend *backend, void *image, const HsacoDefinition *definition, uint64_t *address);
+BarracudaStatus hsa_load(Backend *backend, unsigned device, const Hsaco *object, void **handle);
+void hsa_unload(Backend *backend, void *handle);
+BarracudaStatus hsa_locate(Backend *backend, void *handle, const HsacoDefinition *definition, uint64_t *address);
 
 /* faults.c */
 void hsa_watch_for_faults(const HsaApi *api);
-void gpu_note_failure(HsaStatus status, HsaQueue *queue, void *gpu);
+void gpu_note_failure(HsaStatus status, HsaQueue *queue, void *data);
 /* Whether a page fault or a reset has ended this process's use of every GPU, for good. */
 bool hsa_is_lost(void);
 BarracudaStatus hsa_failure(Backend *backend, unsigned device);
@@ -85,7 +85,7 @@ void hsa_destroy_physical(Backend *backend, void *physical);
 /* transfer.c */
 bool gpu_can_transfer(const Gpu *gpu, const Command *transfer);
 BarracudaStatus ring_add_transfer(Ring *ring, const Command *transfer);
-BarracudaStatus hsa_transfer(Backend *backend, Queue *queue, const Transfer *transfer);
+BarracudaStatus hsa_transfer(Backend *backend, Queue *queue, const Transfer *box);
 void hsa_close_transfers(Hsa *hsa);
 
 /* calls.c. A call is any command that the host must do. */
@@ -96,7 +96,7 @@ void ring_end_calls(Ring *ring);
 /* queue.c */
 Queue *hsa_open_queue(Backend *backend, unsigned device);
 void hsa_close_queue(Queue *queue);
-BarracudaStatus hsa_submit(Queue *queue, const Submission *submission);
+BarracudaStatus hsa_submit(Queue *target, const Submission *submission);
 void hsa_stop(Backend *backend, unsigned device);
 
 static inline BarracudaStatus gpu_failure(const Gpu *gpu)

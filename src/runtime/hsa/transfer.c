@@ -73,7 +73,8 @@ void hsa_close_transfers(Hsa *hsa)
 
 static uint32_t blocks_for(size_t count, size_t per_block, uint32_t most)
 {
-    return (uint32_t)MIN((count - 1) / per_block + 1, MAX(most, 1));
+    uint32_t blocks = (uint32_t)MIN((count - 1) / per_block + 1, most);
+    return MAX(blocks, 1);
 }
 
 /* `carried`, if there is any, is the source. It follows the kernel's arguments. */

@@ -74,7 +74,7 @@ BarracudaStatus memory_share(Memory *memory, unsigned owner, unsigned peer, bool
 DeviceSet memory_users(Memory *memory, const Block *block);
 
 /* Checks a transfer for `device` that is not empty, completes its sides, and joins rows that have no gaps. */
-BarracudaStatus memory_resolve(Memory *memory, unsigned device, Transfer *transfer);
+BarracudaStatus memory_resolve(Memory *memory, unsigned device, Transfer *box);
 /* Checks, then copies, without regard to any stream. */
 BarracudaStatus memory_copy(Memory *memory, void *to, const void *from, size_t size);
 #endif

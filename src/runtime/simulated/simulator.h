@@ -61,15 +61,15 @@ void simulator_destroy_physical(Backend *backend, void *physical);
 /* execute.c. `kernarg` is a worker's own block for arguments, which is allocated when first needed. */
 BarracudaStatus simulator_launch(Simulator *simulator, unsigned device, const Command *launch, TaskOrder order,
                                  Block *kernarg);
-void simulator_move_bytes(Simulator *simulator, const Transfer *transfer, TaskOrder order);
+void simulator_move_bytes(Simulator *simulator, const Transfer *box, TaskOrder order);
 
 /* queue.c */
 bool simulator_start_workers(Simulator *simulator);
 void simulator_end_workers(Simulator *simulator);
 bool simulator_is_idle(void *simulator);
 Queue *simulator_open_queue(Backend *backend, unsigned device);
-void simulator_close_queue(Queue *queue);
-BarracudaStatus simulator_submit(Queue *queue, const Submission *submission);
+void simulator_close_queue(Queue *closed);
+BarracudaStatus simulator_submit(Queue *target, const Submission *submission);
 BarracudaStatus simulator_transfer(Backend *backend, Queue *queue, const Transfer *transfer);
 bool simulator_is_passed(Fence *fence);
 void simulator_wait(Fence *fence);

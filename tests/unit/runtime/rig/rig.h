@@ -82,6 +82,6 @@ bool queue_pause(const RigQueue *queue, unsigned *rounds);
 bool queue_may_run(void);
 
 /* The bodies of the queues' threads. */
-void *serve_compute(void *queue);
-void *serve_sdma(void *queue);
+void *serve_compute(void *data);
+void *serve_sdma(void *data);
 #endif
