@@ -68,7 +68,7 @@ static bool has_known_class(const Expr *object)
 
 static Expr *trivial_call(Sema *s, const Function *function, Expr *object, ExprVec arguments, SourceLoc loc)
 {
-    if (function->kind == FUNCTION_DESTRUCTOR)
+    if (!arguments.count) /* a destructor */
         return node_cast(s, CAST_TO_VOID, basic_type(s, TYPE_VOID), object);
     Expr *source = copy_initialize(s, function->type->parameters.items[0], arguments.items[0]);
     Expr *assignment =

@@ -327,7 +327,8 @@ static bool match_type(Deduction *d, Type *p, Type *a, unsigned flags)
     if (p->kind != a->kind)
         return false;
     /* A function cannot be const, so `const T *` does not fit a pointer to one. */
-    if (!type_is_reference(p) && p->target && p->target->qualifiers && a->target->kind == TYPE_FUNCTION)
+    if ((p->kind == TYPE_POINTER || p->kind == TYPE_MEMBER_POINTER) && p->target->qualifiers &&
+        a->target->kind == TYPE_FUNCTION)
         return false;
     switch (p->kind) {
     case TYPE_ARRAY: return match_array(d, p, a, flags);
