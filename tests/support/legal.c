@@ -16,16 +16,19 @@ IrModule *legal_module(Arena *arena, const char *text, const char *processor, bo
     IrModule *module = module_from_text(arena, text);
     Arena scratch = {0};
     PassContext context = {.scratch = &scratch, .processor = processor_named(processor), .optimise = optimise};
-    for (uint32_t i = 0; i < module->funcs.count; i++) {
-        IrFunc *fn = module->funcs.items[i];
-        for (const Step *step = steps.items; step->phase != PHASE_MACHINE; step++) {
-            bool is_wanted = step->phase == PHASE_LEGALIZE && (step->when == ALWAYS || step->when == OPTIMISING);
-            if (is_wanted && step->pass->on_function(fn, &context))
+    for (const Step *step = steps.items; step->phase != PHASE_MACHINE; step++) {
+        if (step->phase != PHASE_LEGALIZE || (step->when != ALWAYS && step->when != OPTIMISING))
+            continue;
+        bool changed_module = step->pass->on_module && step->pass->on_module(module, &context);
+        for (uint32_t i = 0; i < module->funcs.count; i++) {
+            IrFunc *fn = module->funcs.items[i];
+            if (step->pass->on_function ? step->pass->on_function(fn, &context) : changed_module)
                 require(ir_verify_func(fn, &scratch), fn, text);
             arena_reset(&scratch);
         }
-        require(legalize_verify(fn, &context), fn, text);
     }
+    for (uint32_t i = 0; i < module->funcs.count; i++)
+        require(legalize_verify(module->funcs.items[i], &context), module->funcs.items[i], text);
     arena_free(&scratch);
     return module;
 }
