@@ -4,6 +4,7 @@
  * gives scalars, and is neither overloaded nor a template. A modifier comes as a constant, which folds once inlined. */
 #pragma once
 #include <barracuda/common/narrow_bits.h>
+#include <barracuda/device/math/unflushed.h>
 
 /* Integers and bits. */
 
@@ -47,15 +48,24 @@ __BC_DEVICE unsigned __ptx_prmt(unsigned low, unsigned high, unsigned selectors)
     return __bytes ^ ((__bytes ^ __signs) & __wanted);
 }
 
+/* Between float and double, keeping denormals under -ftz=true. */
+
+#pragma barracuda needed_by __ptx_bf16_widen __ptx_bf16x2
+__BC_DEVICE double __ptx_f32_widen(float x) { return __unflushed_double(x); }
+#pragma barracuda needed_by __ptx_bf16_narrow __ptx_bf16x2
+__BC_DEVICE float __ptx_f32_narrow(double x) { return __unflushed_float(x); }
+
 /* The directed rounding modes. */
 
 /* `nearest` is the half that is nearest to `x`, and `widened` its value. Its neighbours are one away in its bits. */
 __BC_DEVICE unsigned __redirect_half(unsigned nearest, float widened, float x, __Rounding mode)
 {
     bool __is_negative = nearest >> 15, __goes_up = mode == __round_rz ? __is_negative : mode == __round_ru;
-    if (!(__goes_up ? x > widened : x < widened))
+    /* As integers, which -ftz=true does not flush. */
+    unsigned __wanted = __float_as_uint(x), __got = __float_as_uint(widened);
+    if (x != x)
         return nearest;
-    return __goes_up == __is_negative ? nearest - 1 : nearest + 1;
+    return __goes_up == __is_negative ? nearest - (__wanted < __got) : nearest + (__wanted > __got);
 }
 
 #define __BC_PTX_ARITHMETIC(word, mode, T, type, letter, f) \
@@ -68,28 +78,31 @@ __BC_DEVICE unsigned __redirect_half(unsigned nearest, float widened, float x, _
     __BC_DEVICE T __ptx_##word##_fma_##type(T x, T y, T z) { return __fma##f##_##mode(x, y, z); } \
     __BC_DEVICE T __ptx_##word##_##type##_from_s64(long long x) { return __ll2##T##_##mode(x); } \
     __BC_DEVICE T __ptx_##word##_##type##_from_u64(unsigned long long x) { return __ull2##T##_##mode(x); }
-#define __BC_PTX_DIRECTED(word, mode) \
+#define __BC_PTX_DIRECTED(word, mode, whole) \
     __BC_PTX_ARITHMETIC(word, mode, float, f32, f, f) \
     __BC_PTX_ARITHMETIC(word, mode, double, f64, d, ) \
     __BC_DEVICE float __ptx_##word##_f32_from_s32(int x) { return __int2float_##mode(x); } \
     __BC_DEVICE float __ptx_##word##_f32_from_u32(unsigned x) { return __uint2float_##mode(x); } \
     __BC_DEVICE float __ptx_##word##_f32_from_f64(double x) { return __double2float_##mode(x); } \
+    __BC_DEVICE float __ptx_##word##_narrow(double x) \
+    { return fabs(x) < 0x1p-126 ? __unflushed_float(whole(x * 0x1p149) * 0x1p-149) : __double2float_##mode(x); } \
     __BC_DEVICE unsigned __ptx_##word##_redirect_half(unsigned nearest, float widened, float x) \
     { return __redirect_half(nearest, widened, x, __round_##mode); }
-__BC_PTX_DIRECTED(rz, rz)
-__BC_PTX_DIRECTED(rm, rd)
-__BC_PTX_DIRECTED(rp, ru)
+__BC_PTX_DIRECTED(rz, rz, trunc)
+__BC_PTX_DIRECTED(rm, rd, floor)
+__BC_PTX_DIRECTED(rp, ru, ceil)
 
 /* Approximations that keep denormals. */
 
-__BC_DEVICE float __ptx_ex2_approx(float x) { return __exp2_of(x); }
-__BC_DEVICE float __ptx_lg2_approx(float x) { return __log2f(x); }
+__BC_DEVICE float __ptx_ex2_approx(float x) { return __unflushed_exp2f(x); }
+__BC_DEVICE float __ptx_lg2_approx(float x) { return __builtin_flushes_denormals() ? __unflushed_log2f(x) : __log2f(x); }
 __BC_DEVICE float __ptx_sin_approx(float x) { return __sinf(x); }
 __BC_DEVICE float __ptx_cos_approx(float x) { return __cosf(x); }
-__BC_DEVICE float __ptx_rcp_approx(float x) { return 1 / x; }
-__BC_DEVICE float __ptx_sqrt_approx(float x) { return __builtin_sqrtf(x); }
-__BC_DEVICE float __ptx_rsqrt_approx(float x) { return rsqrtf(x); }
-__BC_DEVICE float __ptx_approx_div(float x, float y) { return __fdividef(x, y); }
+__BC_DEVICE float __ptx_rsqrt_approx(float x) { return __unflushed_rsqrtf(x); }
+__BC_DEVICE float __ptx_approx_div(float x, float y, bool must_undo_flushing)
+{
+    return must_undo_flushing && fabsf(y) <= 0x1p126f ? __unflushed_quotient(x, y) : __fdividef(x, y);
+}
 
 /* Below 1/64, x itself is within 2^-13 of the tangent; above, (1 - e) / (1 + e) for e = exp(-2|x|) is. */
 __BC_DEVICE float __ptx_tanh_approx(float x)
@@ -122,11 +135,11 @@ __BC_DEVICE float __ptx_cvt_odd_from_u64(unsigned long long x) { return __odd_fl
 __BC_DEVICE float __ptx_relu(float x) { return signbit(x) && x == x ? 0.0f : x; }
 __BC_DEVICE float __ptx_satfinite(float x, float largest) { return fabsf(x) > largest ? copysignf(largest, x) : x; }
 
-/* Rounds to nearest, so that the lowest 13 bits are zeros. */
+/* Rounds to nearest, so that the lowest 13 bits are zeros. A NaN is only cut short. */
 __BC_DEVICE unsigned __ptx_tf32_from_f32(float x, bool ties_to_even)
 {
     unsigned __bits = __float_as_uint(x), __half_unit = ties_to_even ? 0xfff + (__bits >> 13 & 1) : 0x1000;
-    return (x == x ? __bits + __half_unit : 0x7fffffff) & 0xffffe000;
+    return (x == x ? __bits + __half_unit : __bits) & 0xffffe000;
 }
 
 /* Halves. */

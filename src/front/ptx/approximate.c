@@ -9,6 +9,8 @@ IrInst *ptx_approximate(Ptx *p, IrInst *x)
     int op = ptx_position(p->name, "ex2 lg2 rcp rsqrt sqrt");
     if (op >= 0 && p->flushes)
         return ir_unary(&p->e->b, flushing_ops[op], x);
+    if (ptx_is(p, "rcp sqrt"))
+        return ptx_root_or_reciprocal(p, x);
     return PTX_CALL(p, arena_printf(p->e->arena, "__ptx_%s_approx", p->name), x);
 }
 
@@ -30,7 +32,8 @@ static void translate_quotient(Ptx *p, bool is_full)
     ptx_require(p, "f32");
     ptx_take_ftz(p);
     IrInst *x = ptx_read(p, 1, IR_F32), *y = ptx_read(p, 2, IR_F32);
-    ptx_write(p, is_full ? ptx_binary(p, IR_FDIV, x, y) : PTX_CALL(p, "__ptx_approx_div", x, y));
+    ptx_write(p, is_full ? ptx_quotient(p, x, y)
+                         : PTX_CALL(p, "__ptx_approx_div", x, y, ptx_word(p, ptx_must_undo_flushing(p, IR_F32))));
 }
 
 bool ptx_approximation(Ptx *p)

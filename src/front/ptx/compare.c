@@ -22,9 +22,10 @@ uint32_t ptx_predicate(Ptx *p, PtxType type)
 
 static IrInst *read_comparand(Ptx *p, uint32_t index, PtxType type, uint32_t half)
 {
-    if (type.kind == PTX_HALF || type.kind == PTX_BFLOAT)
-        return ptx_widen_half(p, type.kind, ptx_read_halves(p, index, type), half);
-    return ptx_read(p, index, type.ir);
+    if (type.kind != PTX_HALF && type.kind != PTX_BFLOAT)
+        return ptx_unflushed(p, ptx_read(p, index, type.ir));
+    IrInst *x = ptx_widen_half(p, type.kind, ptx_read_halves(p, index, type), half);
+    return type.kind == PTX_BFLOAT ? ptx_unflushed(p, x) : x;
 }
 
 /* A comparison has two outcomes: those of the two halves of a pair, or else one and its opposite. Each is then
@@ -108,7 +109,7 @@ static void translate_slct(Ptx *p)
     bool is_by_float = ptx_require(p, "s32 f32");
     if (is_by_float)
         ptx_take_ftz(p);
-    IrInst *sign = ptx_read(p, 3, is_by_float ? IR_F32 : IR_I32);
+    IrInst *sign = ptx_unflushed(p, ptx_read(p, 3, is_by_float ? IR_F32 : IR_I32));
     write_choice(p, type, ptx_compare_const(p, IR_GREATER | IR_EQUAL | (is_by_float ? 0 : IR_SIGNED), sign, 0));
 }
 

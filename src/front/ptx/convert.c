@@ -95,6 +95,9 @@ static const char *type_name(Ptx *p, IrType type, bool is_signed)
 /* `x` is a float, or an integer of 32 or 64 bits. */
 static IrInst *to_float(Ptx *p, IrInst *x, bool is_signed, IrType type, PtxRounding rounding)
 {
+    if (x->type == IR_F64)
+        return ptx_rounded(p, x, type, rounding);
+    x = type == IR_F64 ? ptx_unflushed(p, x) : x;
     bool is_exact = x->type == type || (type == IR_F64 && x->type != IR_I64);
     if (ptx_is_directed(rounding) && !is_exact) {
         const char *from = type_name(p, x->type, is_signed);
@@ -168,7 +171,9 @@ static IrInst *read_source(Ptx *p, PtxType from, PtxType to)
     int rounding = ptx_choose(p, "rni rzi rmi rpi");
     if (rounding < 0 || (roundings[rounding] == IR_FTRUNC && to.kind == PTX_INTEGER))
         return x;
-    return ir_unary(&p->e->b, roundings[rounding], x);
+    if (roundings[rounding] == IR_RINT || roundings[rounding] == IR_FTRUNC)
+        return ir_unary(&p->e->b, roundings[rounding], x);
+    return emit_convert(p->e, IR_FCONVERT, x->type, ir_unary(&p->e->b, roundings[rounding], ptx_unflushed(p, x)));
 }
 
 static void translate_cvt(Ptx *p)

@@ -9,16 +9,33 @@ static IrType take_type(Ptx *p)
     return type;
 }
 
-static IrInst *directed(Ptx *p, PtxRounding rounding, const char *name, IrInst *const *arguments, size_t count)
+static IrInst *directed(Ptx *p, PtxRounding rounding, const char *name, IrInst **arguments, size_t count)
 {
+    IrType type = arguments[0]->type;
+    for (size_t i = 0; i < count; i++)
+        arguments[i] = ptx_unflushed(p, arguments[i]);
     const char *operation = arena_printf(p->e->arena, "%s_f%u", name, ir_type_bits(arguments[0]->type));
-    return ptx_call_directed(p, rounding, operation, arguments, count);
+    return ptx_rounded(p, ptx_call_directed(p, rounding, operation, arguments, count), type, rounding);
+}
+
+IrInst *ptx_quotient(Ptx *p, IrInst *x, IrInst *y)
+{
+    IrInst *dividend = ptx_unflushed(p, x);
+    return ptx_rounded(p, ptx_binary(p, IR_FDIV, dividend, ptx_unflushed(p, y)), x->type, PTX_ROUND_NEAREST);
+}
+
+IrInst *ptx_root_or_reciprocal(Ptx *p, IrInst *x)
+{
+    if (ptx_is(p, "rcp"))
+        return ptx_quotient(p, ir_float(p->e->b.fn, x->type, 1), x);
+    return ptx_rounded(p, ir_unary(&p->e->b, IR_FSQRT, ptx_unflushed(p, x)), x->type, PTX_ROUND_NEAREST);
 }
 
 IrInst *ptx_saturate(Ptx *p, IrInst *x)
 {
     IrFunc *fn = p->e->b.fn;
-    return ptx_binary(p, IR_FMIN, ptx_binary(p, IR_FMAX, x, ir_float(fn, x->type, 0)), ir_float(fn, x->type, 1));
+    IrInst *exact = ptx_unflushed(p, x), *positive = ptx_binary(p, IR_FMAX, exact, ir_float(fn, exact->type, 0));
+    return ptx_rounded(p, ptx_binary(p, IR_FMIN, positive, ir_float(fn, exact->type, 1)), x->type, PTX_ROUND_NEAREST);
 }
 
 void ptx_write_float(Ptx *p, IrInst *x)
@@ -26,14 +43,7 @@ void ptx_write_float(Ptx *p, IrInst *x)
     ptx_write(p, ptx_has(p, "sat") ? ptx_saturate(p, x) : x);
 }
 
-/* -ftz=true makes the hardware flush in the whole kernel, but means nothing to PTX, which says .ftz where it wants to.
- */
-static bool must_undo_flushing(const Ptx *p, IrType type)
-{
-    return type == IR_F32 && !p->flushes && p->e->lowering->options.flushes_denormals;
-}
-
-static IrInst *unflushed(Ptx *p, IrOp op, IrInst *x, IrInst *y)
+static IrInst *by_ieee_fma(Ptx *p, IrOp op, IrInst *x, IrInst *y)
 {
     IrBuilder *b = &p->e->b;
     if (op == IR_FMUL)
@@ -48,12 +58,14 @@ static void translate_binary(Ptx *p)
     IrOp op = ops[ptx_position(p->name, "add sub mul div")];
     IrType type = take_type(p);
     PtxRounding rounding = ptx_rounding(p);
-    bool may_fuse = rounding == PTX_ROUND_UNSAID && op != IR_FDIV && !p->e->lowering->options.never_contracts;
+    bool may_fuse = rounding == PTX_ROUND_UNSAID && !p->e->lowering->options.never_contracts;
     IrInst *x = ptx_read(p, 1, type), *y = ptx_read(p, 2, type);
     if (ptx_is_directed(rounding))
         ptx_write_float(p, directed(p, rounding, p->name, (IrInst *[]){x, y}, 2));
-    else if (op != IR_FDIV && must_undo_flushing(p, type))
-        ptx_write_float(p, unflushed(p, op, x, y));
+    else if (op == IR_FDIV)
+        ptx_write_float(p, ptx_quotient(p, x, y));
+    else if (ptx_must_undo_flushing(p, type))
+        ptx_write_float(p, by_ieee_fma(p, op, x, y));
     else
         ptx_write_float(p, emit_binary(p->e, op, x, y, may_fuse ? IR_CONTRACT : 0));
 }
@@ -70,7 +82,7 @@ static void translate_fma(Ptx *p)
     IrType type = take_type(p);
     IrInst *x = ptx_read(p, 1, type), *y = ptx_read(p, 2, type), *z = ptx_read(p, 3, type);
     PtxRounding rounding = ptx_rounding(p);
-    if (!ptx_is_directed(rounding) && must_undo_flushing(p, type))
+    if (!ptx_is_directed(rounding) && ptx_must_undo_flushing(p, type))
         ptx_write_float(p, ir_ternary(&p->e->b, IR_IEEE_FMA, x, y, z));
     else
         ptx_write_float(p, ptx_fma(p, rounding, x, y, z));
@@ -82,16 +94,16 @@ static void translate_root_or_reciprocal(Ptx *p)
     PtxRounding rounding = ptx_rounding(p);
     if (ptx_is_directed(rounding))
         ptx_write(p, directed(p, rounding, p->name, &x, 1));
-    else if (ptx_is(p, "sqrt"))
-        ptx_write(p, ir_unary(&p->e->b, IR_FSQRT, x));
     else
-        ptx_write(p, ptx_binary(p, IR_FDIV, ir_float(p->e->b.fn, x->type, 1), x));
+        ptx_write(p, ptx_root_or_reciprocal(p, x));
 }
 
 IrInst *ptx_float_extreme(Ptx *p, IrInst *x, IrInst *y, bool keeps_nan)
 {
     IrBuilder *b = &p->e->b;
-    IrInst *result = ptx_binary(p, ptx_is(p, "min") ? IR_FMIN : IR_FMAX, x, y);
+    IrInst *first = ptx_unflushed(p, x),
+           *exact = ptx_binary(p, ptx_is(p, "min") ? IR_FMIN : IR_FMAX, first, ptx_unflushed(p, y));
+    IrInst *result = ptx_rounded(p, exact, x->type, PTX_ROUND_NEAREST);
     return keeps_nan ? ir_select(b, ir_compare(b, IR_UNORDERED, x, y), emit_const(p->e, IR_F32, INT32_MAX), result)
                      : result;
 }

@@ -121,6 +121,13 @@ IrInst *ptx_call_directed(Ptx *p, PtxRounding rounding, const char *operation, I
 /* The address of the program's variable of that name at global scope, or NULL if there is none. */
 IrInst *ptx_variable(Ptx *p, const char *name);
 
+/* denormals.c */
+bool ptx_must_undo_flushing(const Ptx *p, IrType type);
+/* A float as a double if the hardware would wrongly flush it, and otherwise as it is. */
+IrInst *ptx_unflushed(Ptx *p, IrInst *x);
+/* A double as a float, if that is the type. */
+IrInst *ptx_rounded(Ptx *p, IrInst *x, IrType type, PtxRounding rounding);
+
 /* What several kinds of instruction compute. */
 /* integer.c: `x` within the range of an integer of that many bits, which is narrower. */
 IrInst *ptx_clamp_integer(Ptx *p, IrInst *x, unsigned bits, bool is_signed);
@@ -134,6 +141,8 @@ IrInst *ptx_saturate(Ptx *p, IrInst *x);
 /* As ptx_write, and obeys .sat. */
 void ptx_write_float(Ptx *p, IrInst *x);
 IrInst *ptx_fma(Ptx *p, PtxRounding rounding, IrInst *x, IrInst *y, IrInst *z);
+IrInst *ptx_quotient(Ptx *p, IrInst *x, IrInst *y);
+IrInst *ptx_root_or_reciprocal(Ptx *p, IrInst *x);
 /* The minimum or the maximum, as the current instruction is. */
 IrInst *ptx_float_extreme(Ptx *p, IrInst *x, IrInst *y, bool keeps_nan);
 /* compare.c: takes .lt or the like, and gives the predicate for ir_compare. */

@@ -1,7 +1,8 @@
-# Inline PTX that no recording covers. README.md says where the expected text comes from.
+# More inline PTX. README.md says where the expected text comes from.
 . tests/support/check.sh
 export FOLDER=tests/programs/ptx BARRACUDA_DEVICE="${BARRACUDA_DEVICE:-sim}"
 sh tests/programs/recorded/test_recorded.sh
+FLAGS=-ftz=true sh tests/programs/recorded/test_recorded.sh float convert half
 FLAGS=-O0 sh tests/programs/recorded/test_recorded.sh exit syntax
 
 exits_from_another_file() {
