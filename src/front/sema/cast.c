@@ -91,6 +91,17 @@ static bool converts_directly(Sema *s, Type *type, Expr *a)
     return classify_direct(s, a, type, DIRECT).rank != RANK_NONE;
 }
 
+/* A cast in C's style may follow a conversion with a const_cast. This does the second step first. */
+static Expr *with_qualifiers_dropped(Sema *s, Type *to, Expr *a)
+{
+    if (!points(to) || a->type->kind != to->kind || !drops_qualifiers(a->type->target, to->target))
+        return a;
+    Type shape = *a->type->unqualified;
+    shape.target = shape.target->unqualified;
+    Expr *bare = retyped(s, type_intern(s->types, shape), to_prvalue(s, a));
+    return converts_directly(s, to, bare) ? bare : a;
+}
+
 static Expr *static_to_reference(Sema *s, Type *type, Expr *a, bool is_c_style)
 {
     bool keeps_place = a->category == LVALUE ||
@@ -101,6 +112,8 @@ static Expr *static_to_reference(Sema *s, Type *type, Expr *a, bool is_c_style)
     Expr *place = keeps_place && is_related && !expr_bit_field(a)
                       ? along_hierarchy(s, to_glvalue(s, a), a->type, type->target, is_c_style)
                       : NULL;
+    if (!place && is_c_style && reference_takes_rvalues(type))
+        a = with_qualifiers_dropped(s, type->target, a);
     if (!place && converts_directly(s, type, a))
         place = direct_initialize(s, type, expr_list(s, 1, a, NULL, NULL), a->loc);
     return place ? retyped(s, type, place) : NULL;
@@ -128,6 +141,7 @@ static Expr *try_static(Sema *s, Type *type, Expr *a, bool is_c_style)
         return retyped(s, type, member_pointer_to_base(s, to_prvalue(s, a), type->owner->class, !is_c_style));
     if ((type_is_arithmetic(type) || type->kind == TYPE_ENUM) && (type_is_arithmetic(from) || from->kind == TYPE_ENUM))
         return retyped(s, type, to_arithmetic(s, to_prvalue(s, a), type));
+    a = is_c_style ? with_qualifiers_dropped(s, type, a) : a;
     if (type->kind == TYPE_CLASS || converts_directly(s, type, a))
         return retyped(s, type, direct_initialize(s, type, expr_list(s, 1, a, NULL, NULL), a->loc));
     return NULL;

@@ -306,8 +306,9 @@ static bool match_type(Deduction *d, Type *p, Type *a, unsigned flags)
         return is_loose
                    ? types_are_similar(p, a->is_noexcept && !p->is_noexcept ? type_with_noexcept(d->s, a, false) : a)
                    : p == a;
-    if (p->kind == TYPE_PARAMETER && is_loose && d->given & only(p->index) && d->values[p->index].type &&
-        types_are_similar(d->values[p->index].type, a))
+    /* What is given explicitly is put in, and not deduced. */
+    Type *given = p->kind == TYPE_PARAMETER && d->given & only(p->index) ? d->values[p->index].type : NULL;
+    if (given && (is_loose ? types_are_similar(given, a) : type_qualified(d->s->types, given, p->qualifiers) == a))
         return true;
     if (p->kind == TYPE_PARAMETER)
         return (is_loose || !(p->qualifiers & ~a->qualifiers)) &&
@@ -685,13 +686,13 @@ bool template_is_more_specialized(Sema *s, Template *a, Template *b, uint32_t ar
     TemplateArgs b_types = compared_types(s, b_written, argument_count);
     if (!template_covers(s, b, b_types, a_types))
         return false;
-    if (!template_covers(s, a, a_types, b_types))
-        return true;
-    bool wins = false;
+    bool wins = !template_covers(s, a, a_types, b_types);
     uint32_t count = MIN(a_types.count, b_types.count);
     for (uint32_t i = 0; i < count; i++) {
         int order = compare_references(a_written.items[i].type, b_written.items[i].type);
-        if (order < 0)
+        TemplateArgs a_one = {a_types.items + i, 1, 1}, b_one = {b_types.items + i, 1, 1};
+        if (order < 0 && (a_one.items->type->is_dependent || b_one.items->type->is_dependent) &&
+            template_covers(s, a, a_one, b_one))
             return false;
         wins |= order > 0;
     }

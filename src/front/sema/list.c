@@ -368,7 +368,8 @@ static Expr *scalar_from_list(Sema *s, Type *type, Expr *list, bool is_direct)
         sema_fail(s, list->loc, "too many braces for '%s'", TYPE_TEXT(s, type));
     if (!only)
         sema_fail(s, list->loc, "too many initialisers for '%s'", TYPE_TEXT(s, type));
-    if (is_direct && type->kind == TYPE_ENUM && type->enumeration->is_fixed && type_is_integer(only->type))
+    if (is_direct && type->kind == TYPE_ENUM && type->enumeration->is_fixed &&
+        only->type->unqualified != type->unqualified && (type_is_integer(only->type) || is_unscoped_enum(only->type)))
         return to_arithmetic(s, to_prvalue(s, without_narrowing(s, type->enumeration->underlying, only, true)), type);
     without_narrowing(s, type, only, is_direct);
     return is_direct ? direct_initialize(s, type, expr_operands(list), list->loc) : copy_initialize(s, type, only);

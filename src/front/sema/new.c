@@ -328,7 +328,11 @@ Expr *expr_delete(Sema *s, Expr *pointer, bool is_array, SourceLoc loc)
     pointer = to_prvalue(s, to_offered(s, pointer, is_object_pointer));
     if (!is_object_pointer(pointer->type))
         sema_fail(s, loc, "'delete' needs a pointer to an object, not '%s'", TYPE_TEXT(s, pointer->type));
+    /* An object of an incomplete class is freed, and not destroyed. */
     Type *type = pointer->type->target;
+    if (type->class && type->class->decl.name && !class_is_complete(s, type->class, loc) &&
+        !map_get(&s->set_aside, type->class->decl.name->id))
+        type = basic_type(s, TYPE_VOID);
     Stmt *block = stmt_new(s, STMT_BLOCK, loc);
     pointer = saved(s, pointer, &block->statements);
     StmtVec *inner = emit_unless_null(s, pointer, &block->statements);

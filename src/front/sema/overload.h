@@ -69,8 +69,8 @@ Found conversion_functions(Sema *s, const Class *class);
 Resolution find_user_conversion(Sema *s, Expr *from, Type *to, Directness directness, UserConversion *found);
 /* Whether a conversion function gives something to which the reference can be bound directly. */
 bool converts_to_place(Sema *s, Expr *from, Type *reference);
-/* The results of the conversion functions that are not explicit, and need no target to deduce them from. */
-TypeVec offered_types(Sema *s, const Expr *object);
+/* The results of the conversion functions that need no target to deduce them from. */
+TypeVec offered_types(Sema *s, const Expr *object, bool counts_explicit);
 /* An object of a class as the one wanted type that it converts to, [conv]/5. Anything else stays as it is. */
 typedef bool TypeTest(const Type *type);
 Expr *to_offered(Sema *s, Expr *object, TypeTest *is_wanted);

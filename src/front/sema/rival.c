@@ -32,7 +32,7 @@ static TypeVec operand_types(Sema *s, const Operation *o, Expr *operand, bool is
 {
     TypeVec given = {0}, types = {0};
     if (operand->type->class)
-        given = offered_types(s, operand);
+        given = offered_types(s, operand, true);
     else
         PUSH(s, &given, expr_reference_type(s, operand));
     for (uint32_t i = 0; i < given.count; i++) {

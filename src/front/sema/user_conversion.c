@@ -73,7 +73,7 @@ bool converts_to_place(Sema *s, Expr *from, Type *reference)
     return resolve_towards(s, from, reference, false, &found) != RESOLVED_NONE;
 }
 
-TypeVec offered_types(Sema *s, const Expr *object)
+TypeVec offered_types(Sema *s, const Expr *object, bool counts_explicit)
 {
     TypeVec types = {0};
     if (!class_is_complete(s, object->type->class, object->loc))
@@ -87,7 +87,7 @@ TypeVec offered_types(Sema *s, const Expr *object)
             continue;
         if (decl->kind == DECL_TEMPLATE)
             function = deduce_conversion(s, (Template *)decl, function->type->target, object->loc);
-        if (!function || function->is_explicit)
+        if (!function || (function->is_explicit && !counts_explicit))
             continue;
         require_result_type(s, function, object->loc);
         PUSH(s, &types, function->type->target);
@@ -97,7 +97,7 @@ TypeVec offered_types(Sema *s, const Expr *object)
 
 Expr *to_offered(Sema *s, Expr *object, TypeTest *is_wanted)
 {
-    TypeVec offered = object->type->class ? offered_types(s, object) : (TypeVec){0};
+    TypeVec offered = object->type->class ? offered_types(s, object, false) : (TypeVec){0};
     Type *only = NULL;
     for (uint32_t i = 0; i < offered.count; i++) {
         Type *type = type_decayed(s->types, type_without_reference(offered.items[i]));

@@ -86,11 +86,18 @@ INVALID(reinterpret_cast<int>(V(char *)))
 INVALID(reinterpret_cast<char *&>(V(const void *&)))
 INVALID(const_cast<void (*)()>(V(void (*)())))
 INVALID(L(int[2])())
+GIVES(void *const &, (void *const &)V(const A *))
+struct First { int first; };
+struct Last { const int last; };
+struct Both : First, Last {};
+HOLDS(Both{{1}, {2}}.*(int Both::*)&Last::last == 2)
 }
 
 namespace enumerations {
 enum Large { large = 0x100000000 };
 enum Sizes { letter = 'a', size = sizeof(letter), yes = true, two };
+enum class Scoped {};
+GIVES(Scoped, L(Scoped){plain})
 GIVES(long, +V(Large))
 HOLDS(size == 1 && two == 2)
 }

@@ -84,3 +84,11 @@ struct Source { template <class T> operator T **(); };
 Tag<1> f(const int *const *);
 PICKS(1, f(V(Source)))
 }
+
+namespace references_order_each_pair {
+template <class T> Tag<1> f(int, T &);
+template <class T, class U> Tag<2> f(U, const T &);
+INVALID(f(V(int), V(const int &)))
+template <class T, class U> Tag<1> given(Second<const T, U>);
+PICKS(1, given<const int>(V(Second<const int, char>)))
+}

@@ -40,6 +40,8 @@ struct Handle { operator int *(); };
 INVALID(new L(const int))
 INVALID(delete V(void (*)()))
 GIVES(void, delete V(Handle))
+struct Incomplete;
+GIVES(void, delete V(Incomplete *))
 }
 
 namespace inherited_constructors {
