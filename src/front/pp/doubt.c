@@ -21,12 +21,11 @@ static const char public_starts[] =
 
 /* How the reserved names begin that belong to CUDA, to other systems and compilers, or to flags that we follow. */
 static const char foreign_starts[] =
-    "__CUDA __NV __BARRACUDA __DEVICE_EMULATION __HIP __HCC __AMDGCN __GFX __gfx __OPENCL __SYCL __METAL _WIN __WIN "
-    "_MSC "
-    "_MSVC _M_ _CRT_ __MINGW __CYGWIN __APPLE __MACH __ANDROID __QNX __FreeBSD __NetBSD __OpenBSD __sun __EMSCRIPTEN "
-    "__clang __INTEL __ICC __PGI __IBM __ibm __CRAY _CRAY __BORLAND __powerpc __ppc __PPC __i386 __arm__ __aarch64__ "
-    "__x86_64__ __ARM_NEON _OPENMP _OPENACC _DEBUG _USE_MATH_DEFINES __STRICT_ANSI__ __CHAR_UNSIGNED__ __FAST_MATH__ "
-    "_REENTRANT ";
+    "_CU __CU __PTX __NV __BARRACUDA __DEVICE_EMULATION __HIP __HCC __AMDGCN __GFX __gfx __OPENCL __SYCL __METAL _WIN "
+    "__WIN _MSC _MSVC _M_ _CRT_ __MINGW __CYGWIN __APPLE __MACH __ANDROID __QNX __FreeBSD __NetBSD __OpenBSD __sun "
+    "__SUNPRO __EMSCRIPTEN __clang __INTEL __ICC __PGI __IBM __ibm __CRAY _CRAY __BORLAND __powerpc __ppc __PPC __i386 "
+    "__arm__ __aarch64__ __x86_64__ __ARM_NEON _OPENMP _OPENACC _DEBUG _USE_MATH_DEFINES __STRICT_ANSI__ "
+    "__CHAR_UNSIGNED__ __FAST_MATH__ _REENTRANT ";
 
 static bool has_start_in(const char *starts, const char *text)
 {

@@ -108,7 +108,7 @@ static uint32_t ask_driver(Preprocessor *pp, const Token *word, TokenVec operand
         buffer_puts(&text, operand.items[i].name->text);
     PpQuestion question = {word->name->text, buffer_text(&text), pp_lexer(pp)->file,
                            VEC_LAST(&pp->files).token_flags & TOKEN_IN_STANDARD};
-    pp->is_in_doubt = true;
+    pp->is_in_doubt |= !question.is_in_standard;
     return pp->options->answer(pp->options->context, &question);
 }
 
