@@ -4,7 +4,7 @@
 #include "host/host.h"
 #include "target/isa/processor.h"
 
-#define BARRACUDA_VERSION "0.1.0"
+#define BARRACUDA_VERSION "0.2.0"
 enum { CUDA_VERSION_MAJOR = 12, CUDA_VERSION_MINOR = 4, DEFAULT_COMPUTE_CAPABILITY = 80 };
 
 typedef enum {

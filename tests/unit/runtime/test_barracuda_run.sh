@@ -41,7 +41,7 @@ exports_only() {
 never_exits() {
     nm -u "$BUILD/lib/libbarracuda.a" "$BUILD/lib/libcudart.a" >"$work/needed" && grep -q ' malloc$' "$work/needed" &&
         ! grep -E ' (exit|_Exit|abort|__assert_fail)$' "$work/needed" &&
-        nm -uA $(find "$BUILD/obj/src/runtime" "$BUILD/obj/src/sim" -name '*.o') >"$work/needed" &&
+        nm -uA $(find src/runtime src/sim -name '*.c' | sed "s|\(.*\)c$|$BUILD/obj/\1o|") >"$work/needed" &&
         [ "$(grep -c ' _exit$' "$work/needed")" = 1 ]
 }
 
