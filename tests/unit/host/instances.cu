@@ -1,5 +1,5 @@
 // Every kind of template argument reaches the device as the host compiler meant it.
-#include "identity.h"
+#include "identity.cuh"
 #include <array>
 #include <utility>
 

@@ -1,4 +1,4 @@
-# Writes a program for identity.h, with `count` random types from `seed`. Their parts repeat, as substitutions need.
+# Writes a program for identity.cuh, with `count` random types from `seed`. Their parts repeat, as substitutions need.
 function below(n) {
     seed = (seed * 1103515245 + 12345) % 2147483648
     return int(seed / 65536) % n
@@ -7,7 +7,7 @@ function earlier() { return "T" below(made) }
 function any(list, parts, n) { n = split(list, parts, "|"); return parts[below(n) + 1] }
 function define(text) { printf "using T%d = %s;\n", made++, text }
 BEGIN {
-    print "#include \"identity.h\""
+    print "#include \"identity.cuh\""
     print "struct A { struct B; template <class> struct M { struct N; }; };"
     print "namespace n { struct A; enum E { X }; template <class, auto> struct P; namespace { struct A; } }"
     print "template <class T> using Ptr = T *; template <class T, int N> using Array = T[N];"
