@@ -118,8 +118,13 @@ static bool has_trivial_default(const Class *class)
     return is_trivial;
 }
 
-static bool copies_trivially(const Class *class)
+static bool copies_trivially(Sema *s, const Class *class)
 {
+    /* Only its body shows whether a defaulted copy calls a template. */
+    for (uint32_t i = 0; i < class->specials.count; i++)
+        if (class->specials.items[i]->special != SPECIAL_DEFAULT_CONSTRUCTOR &&
+            is_trivial_in(class, class->specials.items[i]->special))
+            function_is_deleted(s, class->specials.items[i]);
     return !(class->nontrivial & ~SPECIAL_BIT(SPECIAL_DEFAULT_CONSTRUCTOR));
 }
 
@@ -211,10 +216,10 @@ static uint64_t unique_bits(Type *type)
     return class->is_union ? least : sum;
 }
 
-OBJECT_TRAIT(is_trivially_copyable, copies_trivially(class))
-OBJECT_TRAIT(is_trivial, copies_trivially(class) && has_trivial_default(class))
+OBJECT_TRAIT(is_trivially_copyable, copies_trivially(s, class))
+OBJECT_TRAIT(is_trivial, copies_trivially(s, class) && has_trivial_default(class))
 OBJECT_TRAIT(is_standard_layout, has_standard_layout(class))
-OBJECT_TRAIT(is_pod, copies_trivially(class) && has_trivial_default(class) && has_standard_layout(class))
+OBJECT_TRAIT(is_pod, copies_trivially(s, class) && has_trivial_default(class) && has_standard_layout(class))
 OBJECT_TRAIT(is_literal_object, is_literal_class(s, class))
 OBJECT_TRAIT(has_trivial_constructor, has_trivial_default(class))
 OBJECT_TRAIT(has_trivial_copy, is_trivial_in(class, SPECIAL_COPY_CONSTRUCTOR))

@@ -24,6 +24,8 @@ HOLDS(!std::is_copy_assignable<Fixed>::value)
 namespace copied_by_a_template {
 struct Greedy { template <class T> Greedy(T &&); template <class T> void operator=(T &&); };
 struct Holder { mutable Greedy parts[2]; };
+struct Defaulted { Greedy part; Defaulted(Defaulted &) = default; };
+HOLDS(!std::is_trivially_copyable<Defaulted>::value)
 HOLDS(!std::is_trivially_copy_constructible<Holder>::value && !std::is_trivially_copy_assignable<Holder>::value)
 }
 
