@@ -189,6 +189,16 @@ static void complete(const RigQueue *queue, hsa_signal_t handle, uint64_t start)
     interrupt_for(&before);
 }
 
+/* Threads share ROCr's own queues, which are small, and may ring them out of order. Hardware sees each ring, but
+ * polling can miss the highest, so those queues go by their write index. */
+static uint64_t announced_packets(const RigQueue *queue)
+{
+    enum { MOST_PACKETS_OF_ROCR = 4096 };
+    uint64_t rung = __atomic_load_n(queue->doorbell, __ATOMIC_ACQUIRE) + 1;
+    bool is_rocrs = queue->created.ring_size <= MOST_PACKETS_OF_ROCR * sizeof(Packet);
+    return rung && is_rocrs ? __atomic_load_n(&state_of(queue)->write_dispatch_id, __ATOMIC_ACQUIRE) : rung;
+}
+
 void *serve_compute(void *data)
 {
     RigQueue *queue = data;
@@ -197,7 +207,7 @@ void *serve_compute(void *data)
     unsigned rounds = 0;
     for (uint64_t index = 0;;) {
         Packet *slot = &ring[index % (queue->created.ring_size / sizeof *ring)];
-        if (index >= __atomic_load_n(queue->doorbell, __ATOMIC_ACQUIRE) + 1 || !queue_may_run() ||
+        if (index >= announced_packets(queue) || !queue_may_run() ||
             (uint8_t)__atomic_load_n(&slot->dispatch.header, __ATOMIC_ACQUIRE) == HSA_PACKET_TYPE_INVALID) {
             if (!queue_pause(queue, &rounds))
                 return NULL;
@@ -209,7 +219,7 @@ void *serve_compute(void *data)
             return NULL;
         slot->dispatch.header = HSA_PACKET_TYPE_INVALID;
         __atomic_store_n(&state->read_dispatch_id, ++index, __ATOMIC_RELEASE);
-        if (index == __atomic_load_n(queue->doorbell, __ATOMIC_ACQUIRE) + 1)
+        if (index == announced_packets(queue))
             tally(RIG_DRY_QUEUES);
         complete(queue, packet.dispatch.completion_signal, start);
         rounds = 0;
