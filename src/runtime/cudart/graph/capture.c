@@ -274,6 +274,16 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
     return unlock(error);
 }
 
+/* With the lock held. Asking about the legacy stream is then an error, but spoils nothing. */
+static bool has_blocking_capture(const Context *context)
+{
+    for (const Capture *capture = captures.first; capture; capture = capture->next)
+        for (size_t i = 0; i < capture->streams.count; i++)
+            if (is_blocking_in_context(capture, capture->streams.items[i], context))
+                return true;
+    return false;
+}
+
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status, unsigned long long *id,
                                      cudaGraph_t *graph, const cudaGraphNode_t **after, size_t *afterCount)
 {
@@ -282,6 +292,8 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCapture
     if (error)
         return error;
     pthread_mutex_lock(&captures.lock);
+    if (found == &found->context->legacy_stream && has_blocking_capture(found->context))
+        return unlock(cudaErrorStreamCaptureImplicit);
     const Capture *capture = found->capture;
     *status = capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
     if (capture && capture->is_spoilt)
