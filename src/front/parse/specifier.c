@@ -112,7 +112,7 @@ static Type *parse_typeof(Sema *s, uint32_t *alignment)
     uint32_t end, of_alias = at_name(s) ? peek_id(s, ID_EXPRESSION, &end).alias_alignment : 0;
     Type *type = try_type_id(s, true);
     Expr *expr = type ? NULL : parse_unevaluated(s, parse_expression);
-    *alignment = expr ? alias_alignment_of(expr) : of_alias * (type->kind != TYPE_POINTER && !type_is_reference(type));
+    *alignment = type ? of_alias * (type->kind != TYPE_POINTER && !type_is_reference(type)) : alias_alignment_of(expr);
     close_bracket(s, TOKEN_RPAREN, saved);
     return type ? type : type_without_reference(expr_decltype(s, expr));
 }
