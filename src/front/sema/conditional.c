@@ -48,7 +48,9 @@ static Type *matching_type(Sema *s, Expr *from, const Expr *to)
 {
     bool is_related = reference_distance(s, from->type, to->type) >= 0;
     Type *place = to->category == PRVALUE ? NULL : expr_reference_type(s, to);
-    if (place && from->category == to->category && !expr_bit_field(from) &&
+    /* As in g++ and nvcc, an `int *` and a `const int *` meet as values. */
+    bool is_other_pointer = is_pointer_like(from->type) && from->type->unqualified != to->type->unqualified;
+    if (place && from->category == to->category && !expr_bit_field(from) && !is_other_pointer &&
         reference_is_compatible(s, from->type, to->type))
         return place;
     if (place && !is_related && from->type->class && converts_to_place(s, from, place))

@@ -141,6 +141,10 @@ static Expr *convert_value(Sema *s, Type *type, Expr *value)
     if (!type_is_scalar(type) || type_is_floating(type) || type_is_floating(value->type))
         sema_fail(s, value->loc, "a template argument cannot have type '%s'",
                   TYPE_TEXT(s, type_is_floating(value->type) ? value->type : type));
+    TypeKind given = type_decayed(s->types, value->type)->kind;
+    if (s->context.is_substituting && type->kind == TYPE_BOOL &&
+        (given == TYPE_POINTER || given == TYPE_MEMBER_POINTER))
+        sema_fail(s, value->loc, "a template argument does not narrow '%s' to 'bool'", TYPE_TEXT(s, value->type));
     Expr *converted = constant_value(s, copy_initialize(s, type, value));
     if (s->context.is_substituting && type_is_integer(type) && type_is_integer(type_underlying(value->type)))
         require_same_integer(s, converted, constant_value(s, value));

@@ -58,8 +58,6 @@ Resolution find_user_conversion(Sema *s, Expr *from, Type *to, Directness direct
         return resolution;
     /* Nothing gives what the reference could refer to directly, so a temporary is made for it. */
     resolution = resolve_towards(s, from, to->target->unqualified, directness == DIRECT_TO_COPY, found);
-    if (resolution == RESOLVED_NONE && directness == DIRECT)
-        resolution = resolve_towards(s, from, to->target->unqualified, true, found);
     if (resolution != RESOLVED || found->best.function->kind != FUNCTION_CONVERSION)
         return resolution;
     Expr *result = node_placeholder(s, found->best.function->type->target, from->loc);

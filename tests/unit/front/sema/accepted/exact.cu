@@ -116,3 +116,12 @@ template <class T> struct Guided {
     constexpr Guided(char, T) {}
 };
 static_assert(is_same<decltype(Guided(1L, 2)), Guided<long>>::value);
+
+// An explicit conversion function makes no temporary for a reference.
+struct Guarded { explicit operator int() const; };
+static_assert(std::is_constructible_v<int, Guarded> && !std::is_constructible_v<const int &, Guarded>);
+static_assert(is_same<decltype(true ? std::declval<const int *const &>() : std::declval<int *&>()), const int *>::value);
+
+template <class T, T = "text"> constexpr bool takes_text(int) { return true; }
+template <class T> constexpr bool takes_text(...) { return false; }
+static_assert(!takes_text<bool>(0));
