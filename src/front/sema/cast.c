@@ -106,7 +106,7 @@ static Expr *static_to_reference(Sema *s, Type *type, Expr *a, bool is_c_style)
 {
     bool keeps_place = a->category == LVALUE ||
                        (type->kind == TYPE_RVALUE_REFERENCE && (a->category == XVALUE || a->type->class)) ||
-                       (a->category == XVALUE && is_c_style && reference_takes_rvalues(type));
+                       ((a->category == XVALUE || a->type->class) && is_c_style && reference_takes_rvalues(type));
     bool is_related =
         reference_distance(s, a->type, type->target) >= 0 || reference_distance(s, type->target, a->type) >= 0;
     Expr *place = keeps_place && is_related && !expr_bit_field(a)

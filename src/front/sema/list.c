@@ -94,7 +94,7 @@ static bool narrows(Sema *s, Expr *value, Type *to)
         return false;
     if (!type_is_arithmetic(from))
         return to->kind == TYPE_BOOL &&
-               (from->kind == TYPE_POINTER || from->kind == TYPE_ARRAY || from->kind == TYPE_MEMBER_POINTER);
+               (type_decayed(s->types, value->type)->kind == TYPE_POINTER || from->kind == TYPE_MEMBER_POINTER);
     if (type_is_floating(from) && (type_is_integer(to) || type_format(to) >= type_format(from)))
         return type_is_integer(to);
     if (type_is_integer(from) && type_is_integer(to) && to->kind != TYPE_BOOL) {

@@ -38,7 +38,8 @@ static TypeVec operand_types(Sema *s, const Operation *o, Expr *operand, bool is
     for (uint32_t i = 0; i < given.count; i++) {
         Type *type = type_without_reference(given.items[i]);
         if (is_changed) {
-            if (given.items[i]->kind == TYPE_LVALUE_REFERENCE && !(type->qualifiers & QUALIFIER_CONST))
+            if (given.items[i]->kind == TYPE_LVALUE_REFERENCE && !(type->qualifiers & QUALIFIER_CONST) &&
+                type->kind != TYPE_ENUM)
                 add_once(s, &types, type);
             continue;
         }

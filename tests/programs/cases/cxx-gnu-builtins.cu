@@ -44,7 +44,7 @@ __global__ void run(long long *out)
     out += 64 * t;
     *out++ = __builtin_bswap16(0x1234 + t), *out++ = __builtin_bswap32(0x12345678 + t), *out++ = __builtin_bswap64(large);
     *out++ = __builtin_ffs(small), *out++ = __builtin_parityl(large), *out++ = __builtin_clrsbll(small);
-    *out++ = overflows<int>(small, 0x7fffffff), *out++ = overflows<unsigned>(small, 1u), *out++ = overflows<char>(small, 30);
+    *out++ = overflows<int>(small, 0x7fffffff), *out++ = overflows<unsigned>(small, 1u), *out++ = overflows<signed char>(small, 30);
     *out++ = overflows<long>(large, large), *out++ = overflows<unsigned long>(large, -2), *out++ = overflows<int>(large, ~0ul);
     *out++ = overflows<__int128>((__int128)large << 64, 2), *out++ = overflows<int>(-0x7fffffff - 1, t - 1);
 

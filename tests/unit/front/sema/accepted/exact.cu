@@ -125,3 +125,12 @@ static_assert(is_same<decltype(true ? std::declval<const int *const &>() : std::
 template <class T, T = "text"> constexpr bool takes_text(int) { return true; }
 template <class T> constexpr bool takes_text(...) { return false; }
 static_assert(!takes_text<bool>(0));
+
+struct Concealed : private std::true_type {};
+static_assert(is_same<decltype((const std::true_type &)Concealed()), const std::true_type &>::value);
+enum Unchanging {};
+struct Either { operator Unchanging &() volatile; operator unsigned &() const; };
+static_assert(is_same<decltype(std::declval<Either &>() *= 2), unsigned &>::value);
+template <class T> constexpr auto is_whole(int) -> decltype(bool{std::declval<T>()}) { return true; }
+template <class T> constexpr bool is_whole(...) { return false; }
+static_assert(is_whole<bool>(0) && !is_whole<int (&)()>(0));
