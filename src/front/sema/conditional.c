@@ -77,11 +77,20 @@ static NO_RETURN void fail_mismatch(Sema *s, const Expr *a, const Expr *b, Sourc
               TYPE_TEXT(s, b->type));
 }
 
+/* There is a built-in `?:` for every type of number, so a class must reach them all by one conversion function. */
+static bool reaches_numbers_alike(Sema *s, Expr *operand, const Conversion *chosen, const Type *parameter)
+{
+    return !operand->type->class || !type_is_arithmetic(parameter) ||
+           classify_conversion(s, operand, basic_type(s, TYPE_LONG_DOUBLE), true).via == chosen->via;
+}
+
 static void convert_classes(Sema *s, Expr **a, Expr **b, SourceLoc loc)
 {
     Operation results = {OPERATOR_NONE, *a, *b, false, loc};
     const Rival *rival = best_rival(s, find_rivals(s, &results));
-    if (!rival)
+    if (!rival ||
+        (s->context.is_substituting && !(reaches_numbers_alike(s, *a, &rival->conversions[0], rival->parameters[0]) &&
+                                         reaches_numbers_alike(s, *b, &rival->conversions[1], rival->parameters[1]))))
         fail_mismatch(s, *a, *b, loc);
     *a = copy_initialize(s, rival->parameters[0], *a);
     *b = copy_initialize(s, rival->parameters[1], *b);

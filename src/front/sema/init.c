@@ -26,12 +26,12 @@ static Expr *resolve_overloads(Sema *s, Expr *from, Type *to)
                               : node_function(s, function, from->loc);
 }
 
-static Expr *member_pointer_to_derived(Sema *s, Expr *value, Class *derived)
+Expr *member_pointer_to_derived(Sema *s, Expr *value, Class *derived, bool checks_access)
 {
     if (value->type->owner->class == derived)
         return value;
-    uint32_t index = class_fixed_path(s, derived, value->type->owner->class, true, value->loc).items[0];
-    value = member_pointer_to_derived(s, value, derived->bases.items[index].class);
+    uint32_t index = class_fixed_path(s, derived, value->type->owner->class, checks_access, value->loc).items[0];
+    value = member_pointer_to_derived(s, value, derived->bases.items[index].class, checks_access);
     value =
         node_cast(s, CAST_TO_DERIVED, checked_member_pointer(s, derived->type, value->type->target, value->loc), value);
     value->as.cast.base_index = index;
@@ -54,7 +54,7 @@ static Expr *convert_scalar(Sema *s, Expr *from, Type *to)
         return value->kind == EXPR_INTEGER || value->kind == EXPR_ZERO ? null : node_comma(s, value, null);
     }
     if (to->kind == TYPE_MEMBER_POINTER)
-        value = member_pointer_to_derived(s, value, to->owner->class);
+        value = member_pointer_to_derived(s, value, to->owner->class, true);
     else if (to->target->class && value->type->target->class)
         value = to_base(s, value, to->target->class, true);
     return value->type == to ? value : node_cast(s, CAST_NOOP, to, value);

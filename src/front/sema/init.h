@@ -63,6 +63,7 @@ Expr *default_member_value(Sema *s, Field *field);
 void extend_temporaries(Expr *initializer);
 
 /* list.c. The result's type gives an unbounded array its length. */
+Expr *member_pointer_to_derived(Sema *s, Expr *value, Class *derived, bool checks_access);
 /* C++20's `T(a, b)`, where T has no such constructor. */
 Expr *aggregate_from_parentheses(Sema *s, Type *type, ExprVec arguments, SourceLoc loc);
 Expr *list_initialize(Sema *s, Type *type, Expr *list, bool is_direct);

@@ -48,7 +48,9 @@ static void streams_run_side_by_side(void)
     FAILS(cudaStreamQuery(NULL), cudaErrorNotReady);
     OK(cudaGetLastError());
     OK(cudaStreamDestroy(slow));
-    OK(cudaMemsetAsync(flag, 1, 1, quick));
+    OK(cudaMemsetAsync(&log[2], 0, sizeof *log, quick));
+    OK(cudaStreamSynchronize(quick));
+    raise_flag(flag);
     OK(cudaDeviceSynchronize());
     check_counts_to(log, 2);
     FAILS(cudaStreamSynchronize(slow), cudaErrorInvalidResourceHandle);

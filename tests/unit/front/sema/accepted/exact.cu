@@ -134,3 +134,11 @@ static_assert(is_same<decltype(std::declval<Either &>() *= 2), unsigned &>::valu
 template <class T> constexpr auto is_whole(int) -> decltype(bool{std::declval<T>()}) { return true; }
 template <class T> constexpr bool is_whole(...) { return false; }
 static_assert(is_whole<bool>(0) && !is_whole<int (&)()>(0));
+
+struct Numbered { int number = 5; };
+struct Sealed : Concealed, private Numbered { int other = 6; };
+static_assert(is_same<decltype((int Sealed::*)&Numbered::number), int Sealed::*>::value);
+struct Twofold { operator int() const; operator char() const; };
+template <class T> constexpr auto has_choice(int) -> decltype(true ? std::declval<T>() : Unchanging(), true) { return true; }
+template <class T> constexpr bool has_choice(...) { return false; }
+static_assert(has_choice<std::true_type>(0) && !has_choice<Twofold>(0));
