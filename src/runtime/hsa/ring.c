@@ -167,11 +167,15 @@ BarracudaStatus ring_add_marker(Ring *ring, GpuFence **fence)
     GpuFence *marker;
     ring_catch_up(ring);
     BarracudaStatus status = gpu_create_fence(ring->gpu, &marker);
-    if (status)
-        return status;
+    return status ? status : ring_place_marker(ring, marker, fence);
+}
+
+BarracudaStatus ring_place_marker(Ring *ring, GpuFence *marker, GpuFence **fence)
+{
     HsaBarrier packet = {.header = header_for(ROCR_PACKET_TYPE_BARRIER_AND, 0, ROCR_FENCE_SCOPE_SYSTEM),
                          .completion_signal = marker->signal};
-    if ((status = write_packet(ring, &packet))) {
+    BarracudaStatus status = write_packet(ring, &packet);
+    if (status) {
         fence_release(&marker->fence);
         return status;
     }

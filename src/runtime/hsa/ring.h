@@ -36,6 +36,8 @@ BarracudaStatus ring_take_bytes(Ring *ring, size_t size, char **bytes);
 BarracudaStatus ring_add_dispatch(Ring *ring, const Dispatch *dispatch, const char *kernarg);
 /* The caller releases the fence, if it asks for it. */
 BarracudaStatus ring_add_marker(Ring *ring, GpuFence **fence);
+/* The same with a fence that was made beforehand, which it takes over. */
+BarracudaStatus ring_place_marker(Ring *ring, GpuFence *marker, GpuFence **fence);
 BarracudaStatus ring_add_wait(Ring *ring, GpuFence *fence);
 /* Keeps the fence from being reused until the packets so far have finished. */
 BarracudaStatus ring_hold(Ring *ring, GpuFence *fence);

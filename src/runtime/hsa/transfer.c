@@ -199,6 +199,20 @@ static bool are_engines_free(Hsa *hsa)
     return true;
 }
 
+/* The fence is made first. A kernel that nobody could wait for might write to memory that has been freed. */
+static BarracudaStatus add_awaited_kernel(Ring *ring, const Transfer *box, GpuFence **done)
+{
+    GpuFence *marker;
+    ring_catch_up(ring);
+    BarracudaStatus status = ring_open(ring);
+    if (status || (status = gpu_create_fence(ring->gpu, &marker)))
+        return status;
+    if (!(status = add_kernel(ring, box, NULL)))
+        return ring_place_marker(ring, marker, done);
+    fence_release(&marker->fence);
+    return status;
+}
+
 /* Starts a transfer that is in no stream. If the host can do it, it is over at once, and there is no fence. */
 static BarracudaStatus start_direct(Gpu *gpu, const Transfer *box, GpuFence **done)
 {
@@ -218,8 +232,7 @@ static BarracudaStatus start_direct(Gpu *gpu, const Transfer *box, GpuFence **do
     if (uses_engine)
         return status;
     pthread_mutex_lock(&gpu->service_lock);
-    if (!(status = ring_open(ring)) && !(status = add_kernel(ring, box, NULL)))
-        status = ring_add_marker(ring, done);
+    status = add_awaited_kernel(ring, box, done);
     ring_announce(ring);
     pthread_mutex_unlock(&gpu->service_lock);
     return status;
