@@ -58,7 +58,7 @@ static bool holds_invented(const Sema *s, uint32_t position)
 
 uint32_t find_abbreviated_parameters(const Sema *s)
 {
-    for (uint32_t i = s->context.position; s->is_cxx20; i = step_over(s, i)) {
+    for (uint32_t i = s->context.position; s->unit->is_cxx20; i = step_over(s, i)) {
         TokenKind kind = kind_at(s, i), before = kind_at(s, i - 1);
         if (kind == TOKEN_SEMICOLON || kind == TOKEN_LBRACE || ends_group(kind) ||
             (kind == TOKEN_ASSIGN && before != TOKEN_KW_OPERATOR))

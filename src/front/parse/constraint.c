@@ -63,7 +63,7 @@ static Template *as_concept(Decl *decl)
 
 bool at_concept(Sema *s)
 {
-    if (!s->is_cxx20)
+    if (!s->unit->is_cxx20)
         return false;
     uint32_t position = s->context.position + at(s, TOKEN_SCOPE);
     Scope *scope = at(s, TOKEN_SCOPE) ? s->global->scope : NULL;

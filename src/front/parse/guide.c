@@ -103,8 +103,9 @@ static void read_member_for_patterns(Sema *s, void *data)
 {
     PatternReader *reader = data;
     uint32_t start = s->context.position;
-    bool is_template = at(s, TOKEN_KW_TEMPLATE) && after_angles(s, start + 1);
-    s->context.position = is_template ? after_angles(s, start + 1) : start;
+    uint32_t after_head = at(s, TOKEN_KW_TEMPLATE) ? after_angles(s, start + 1) : 0;
+    bool is_template = after_head != 0;
+    s->context.position = is_template ? after_head : start;
     reader->is_at_constructor = skip_to_constructor(s, reader->template);
     bool is_alias = at(s, TOKEN_KW_TYPEDEF) || (at(s, TOKEN_KW_USING) && ahead(s, 2) != TOKEN_SCOPE &&
                                                 ahead(s, 1) == TOKEN_IDENTIFIER && ahead(s, 2) != TOKEN_LESS);

@@ -263,7 +263,7 @@ Expr *parse_lambda(Sema *s)
     parse_attributes(s, &attributes);
     s->context.scope = scope;
     TemplateSource source = {.declaration.scope = scope};
-    if (s->is_cxx20 && at(s, TOKEN_LESS))
+    if (s->unit->is_cxx20 && at(s, TOKEN_LESS))
         parse_template_head(s, &source);
     source.declaration.position = s->context.position;
     if (at(s, TOKEN_LPAREN))

@@ -119,7 +119,7 @@ static Type *character_type(Sema *s, Encoding encoding)
                                      [ENCODING_UTF16] = TYPE_CHAR16,
                                      [ENCODING_UTF32] = TYPE_CHAR32,
                                      [ENCODING_WIDE] = TYPE_WCHAR};
-    return basic_type(s, encoding == ENCODING_UTF8 && s->is_cxx20 ? TYPE_CHAR8 : kinds[encoding]);
+    return basic_type(s, encoding == ENCODING_UTF8 && s->unit->is_cxx20 ? TYPE_CHAR8 : kinds[encoding]);
 }
 
 static Expr *parse_character(Sema *s)

@@ -53,7 +53,7 @@ static Sema *sema_new(Names *names, Diags *diags, TokenVec tokens, const ParseOp
                 .tokens = tokens.items,
                 .grammar = &grammar};
     s->context.horizon = UINT32_MAX;
-    unit->is_cxx20 = s->is_cxx20 = options->is_cxx20;
+    unit->is_cxx20 = options->is_cxx20;
     s->is_relocatable = options->is_relocatable;
     s->parser = NEW(s, Parser);
     s->token_count = tokens.count;
@@ -88,7 +88,7 @@ Unit *parse_declarations(Names *names, Diags *diags, TokenVec tokens, const Pars
     tokens = options->is_cxx20 ? with_cxx20_tokens(names, tokens) : tokens;
     Sema *s = sema_new(names, diags, tokens, options);
     match_brackets(s);
-    if (s->is_cxx20)
+    if (s->unit->is_cxx20)
         group_constraints(s, tokens.items);
     parse_namespace_body(s);
     return s->unit;

@@ -307,8 +307,8 @@ Specifiers parse_specifiers(Sema *s)
         } else if (flag || kind == TOKEN_KW_REGISTER) {
             specifiers.is_immediate |= name_is(advance(s)->name, "consteval");
             if (flag)
-                *flag =
-                    kind != TOKEN_KW_EXPLICIT || !s->is_cxx20 || !at(s, TOKEN_LPAREN) || parse_explicit_condition(s);
+                *flag = kind != TOKEN_KW_EXPLICIT || !s->unit->is_cxx20 || !at(s, TOKEN_LPAREN) ||
+                        parse_explicit_condition(s);
             if (kind == TOKEN_KW_EXTERN && at(s, TOKEN_STRING))
                 specifiers.is_extern_c = name_is(advance(s)->name, "\"C\"");
         } else if (qualifier_of(kind)) {

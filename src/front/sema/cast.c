@@ -136,13 +136,13 @@ static Expr *try_static(Sema *s, Type *type, Expr *a, bool is_c_style)
     }
     if (type->kind == TYPE_MEMBER_POINTER && from->kind == TYPE_MEMBER_POINTER &&
         type->target->unqualified == from->target->unqualified &&
-        (is_c_style || !drops_qualifiers(from->target, type->target)) &&
-        class_distance(s, from->owner->class, type->owner->class) > 0)
-        return retyped(s, type, member_pointer_to_base(s, to_prvalue(s, a), type->owner->class, !is_c_style));
-    if (is_c_style && type->kind == TYPE_MEMBER_POINTER && from->kind == TYPE_MEMBER_POINTER &&
-        type->target->unqualified == from->target->unqualified &&
-        class_distance(s, type->owner->class, from->owner->class) > 0)
-        return retyped(s, type, member_pointer_to_derived(s, to_prvalue(s, a), type->owner->class, false));
+        (is_c_style || !drops_qualifiers(from->target, type->target))) {
+        Class *owner = type->owner->class;
+        if (class_distance(s, from->owner->class, owner) > 0)
+            return retyped(s, type, member_pointer_to_base(s, to_prvalue(s, a), owner, !is_c_style));
+        if (is_c_style && class_distance(s, owner, from->owner->class) > 0)
+            return retyped(s, type, member_pointer_to_derived(s, to_prvalue(s, a), owner, false));
+    }
     if ((type_is_arithmetic(type) || type->kind == TYPE_ENUM) && (type_is_arithmetic(from) || from->kind == TYPE_ENUM))
         return retyped(s, type, to_arithmetic(s, to_prvalue(s, a), type));
     a = is_c_style ? with_qualifiers_dropped(s, type, a) : a;

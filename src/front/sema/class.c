@@ -161,7 +161,7 @@ void class_add_function(Sema *s, Class *class, Function *function, bool is_templ
     bool is_provided = !function->is_defaulted && !function->is_deleted;
     if (function->kind == FUNCTION_CONSTRUCTOR && !function->is_implicit) {
         class->has_user_constructor = true;
-        class->is_aggregate &= !s->is_cxx20 && !is_provided && !function->is_explicit;
+        class->is_aggregate &= !s->unit->is_cxx20 && !is_provided && !function->is_explicit;
     }
     if (is_template)
         return;

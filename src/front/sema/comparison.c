@@ -89,12 +89,8 @@ static void add_part(Sema *s, Parts *parts, Expr *a, Expr *b)
     PUSH(s, &parts->right, b);
 }
 
-static Parts compared_parts(Sema *s, const Function *function)
+static Parts compared_parts(Sema *s, Expr *a, Expr *b, SourceLoc loc)
 {
-    SourceLoc loc = function->decl.loc;
-    Expr *a =
-        function->has_this ? node_deref(s, expr_this(s, loc)) : node_variable(s, function->parameters.items[0], loc);
-    Expr *b = node_variable(s, VEC_LAST(&function->parameters), loc);
     const Class *class = a->type->class;
     if (!class || class->is_union)
         sema_fail(s, loc, "only a struct or a class can be compared member by member");
@@ -165,12 +161,9 @@ static void emit_ordering(Sema *s, Parts parts, Type *result, SourceLoc loc, Stm
 }
 
 /* `a != b` is `!(a == b)`, and `a < b` is `(a <=> b) < 0`. */
-static void emit_secondary(Sema *s, const Function *function, StmtVec *out)
+static void emit_secondary(Sema *s, const Function *function, Expr *a, Expr *b, StmtVec *out)
 {
     SourceLoc loc = function->decl.loc;
-    Expr *a =
-        function->has_this ? node_deref(s, expr_this(s, loc)) : node_variable(s, function->parameters.items[0], loc);
-    Expr *b = node_variable(s, VEC_LAST(&function->parameters), loc);
     Expr *value =
         function->op == OPERATOR_NOT_EQUAL
             ? expr_unary(s, OPERATOR_NOT, expr_binary(s, OPERATOR_EQUAL, a, b, loc), loc)
@@ -183,10 +176,13 @@ void emit_comparison(Sema *s, const Function *function, StmtVec *out)
     SourceLoc loc = function->decl.loc;
     if (function->parameters.count + function->has_this != 2)
         sema_fail(s, loc, "a comparison takes two operands");
+    Expr *a =
+        function->has_this ? node_deref(s, expr_this(s, loc)) : node_variable(s, function->parameters.items[0], loc);
+    Expr *b = node_variable(s, VEC_LAST(&function->parameters), loc);
     if (function->op == OPERATOR_EQUAL)
-        emit_equality(s, compared_parts(s, function), loc, out);
+        emit_equality(s, compared_parts(s, a, b, loc), loc, out);
     else if (function->op == OPERATOR_THREE_WAY)
-        emit_ordering(s, compared_parts(s, function), function->declared_result, loc, out);
+        emit_ordering(s, compared_parts(s, a, b, loc), function->declared_result, loc, out);
     else
-        emit_secondary(s, function, out);
+        emit_secondary(s, function, a, b, out);
 }

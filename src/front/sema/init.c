@@ -65,7 +65,7 @@ static Expr *construct(Sema *s, Type *type, ExprVec arguments, bool is_direct, S
     Call call = {.loc = loc, .arguments = arguments, .skips_explicit = !is_direct, .is_direct = is_direct};
     call_add_constructors(s, &call, type->class);
     Candidate chosen;
-    if (s->is_cxx20 && is_direct && arguments.count && type->class->is_aggregate &&
+    if (s->unit->is_cxx20 && is_direct && arguments.count && type->class->is_aggregate &&
         call_resolve(s, &call, &chosen) == RESOLVED_NONE)
         return aggregate_from_parentheses(s, type, arguments, loc);
     chosen = call_require(s, &call, NULL);
@@ -155,7 +155,7 @@ Expr *direct_initialize(Sema *s, Type *type, ExprVec arguments, SourceLoc loc)
 {
     if (!arguments.count)
         return value_initialize(s, type, loc);
-    if (s->is_cxx20 && type->kind == TYPE_ARRAY && !string_initializes(type, arguments.items[0]))
+    if (s->unit->is_cxx20 && type->kind == TYPE_ARRAY && !string_initializes(type, arguments.items[0]))
         return aggregate_from_parentheses(s, type, arguments, loc);
     if (arguments.count == 1)
         return initialize_from(s, type, arguments.items[0], true);

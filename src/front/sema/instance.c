@@ -111,7 +111,7 @@ static bool is_better_choice(Sema *s, const Choice *a, const Choice *b)
 {
     if (pattern_is_more_specialized(s, &a->template->source, &b->template->source))
         return true;
-    return s->is_cxx20 && !pattern_is_more_specialized(s, &b->template->source, &a->template->source) &&
+    return s->unit->is_cxx20 && !pattern_is_more_specialized(s, &b->template->source, &a->template->source) &&
            is_more_constrained(s, constrained_template(a->template, a->arguments),
                                constrained_template(b->template, b->arguments));
 }

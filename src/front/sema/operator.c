@@ -358,7 +358,7 @@ static Expr *resolve(Sema *s, Operation o)
         require_complete(s, o.a->type, o.loc);
     Call call = operator_call(s, &o);
     Candidate best;
-    bool may_rewrite = s->is_cxx20 && operator_compares(o.op);
+    bool may_rewrite = s->unit->is_cxx20 && operator_compares(o.op);
     Resolution resolution = may_rewrite ? resolve_comparison(s, o.op, &call, &best) : call_resolve(s, &call, &best);
     Rivals rivals = keeps_class_operands(&o) ? (Rivals){0} : find_rivals(s, &o);
     const Rival *rival = best_rival(s, rivals);

@@ -279,7 +279,7 @@ static Fit compare_specificity(Sema *s, const Function *a, const Function *b, ui
         return FIT_BETTER;
     if (first && template_is_more_specialized(s, second, first, compared))
         return FIT_WORSE;
-    if (!s->is_cxx20 ||
+    if (!s->unit->is_cxx20 ||
         !same_parameters(first ? first->pattern->type : a->type, first ? second->pattern->type : b->type))
         return FIT_SAME;
     if (is_more_constrained(s, constrained_function(a), constrained_function(b)))

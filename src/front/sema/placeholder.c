@@ -201,7 +201,8 @@ Type *deduce_placeholder(Sema *s, Type *declared, Initializer initializer, Sourc
                          : NULL;
         if (!type)
             type = deduce_class(s, declared->template, is_list ? arguments : initializer.arguments, false, loc);
-        if (!type && s->is_cxx20 && !s->grammar->constructor_patterns(s, declared->template, (TemplateArgs){0}).count)
+        if (!type && s->unit->is_cxx20 &&
+            !s->grammar->constructor_patterns(s, declared->template, (TemplateArgs){0}).count)
             sema_refuse(s, loc, "deducing the template arguments of an aggregate or an alias is");
         if (!type)
             sema_fail(s, loc, "the template arguments of '%s' cannot be deduced here",

@@ -38,7 +38,7 @@ void class_declare_specials(Sema *s, Class *class)
     class->has_specials = true;
     unsigned declared = class->user_declared;
     bool has_move = declared & (SPECIAL_BIT(SPECIAL_MOVE_CONSTRUCTOR) | SPECIAL_BIT(SPECIAL_MOVE_ASSIGNMENT));
-    bool is_fixed_closure = class->closure && !(s->is_cxx20 && closure_captures_nothing(class->closure));
+    bool is_fixed_closure = class->closure && !(s->unit->is_cxx20 && closure_captures_nothing(class->closure));
     if (!class->has_user_constructor)
         declare_special(s, class, SPECIAL_DEFAULT_CONSTRUCTOR, is_fixed_closure);
     if (!(declared & SPECIAL_BIT(SPECIAL_COPY_CONSTRUCTOR)))
@@ -378,7 +378,7 @@ void synthesize_body(Sema *s, Function *function)
         emit_deallocator(s, own_object(s), &body->statements);
     else if (function->special != SPECIAL_NONE)
         emit_memberwise(s, function, &body->statements);
-    else if (function->op >= OPERATOR_EQUAL && function->op <= OPERATOR_THREE_WAY && s->is_cxx20)
+    else if (function->op >= OPERATOR_EQUAL && function->op <= OPERATOR_THREE_WAY && s->unit->is_cxx20)
         emit_comparison(s, function, &body->statements);
     else
         sema_fail(s, function->decl.loc, "only a special member function can be defaulted");

@@ -194,7 +194,7 @@ static bool is_movable_local(const Sema *s, const Expr *value)
     const Variable *variable = value->kind == EXPR_VARIABLE ? value->as.variable : NULL;
     if (!variable || variable->storage != STORAGE_AUTOMATIC || variable->decl.parent != &s->context.function->decl)
         return false;
-    bool is_expiring = s->is_cxx20 && variable->type->kind == TYPE_RVALUE_REFERENCE;
+    bool is_expiring = s->unit->is_cxx20 && variable->type->kind == TYPE_RVALUE_REFERENCE;
     return (is_expiring ? variable->type->target : variable->type)->kind == TYPE_CLASS;
 }
 

@@ -136,7 +136,7 @@ static Expr *convert_value(Sema *s, Type *type, Expr *value)
         if (address->kind == EXPR_ADDRESS)
             return address->operands[0];
     }
-    if (s->is_cxx20 && (type->class || type_is_floating(type)))
+    if (s->unit->is_cxx20 && (type->class || type_is_floating(type)))
         sema_refuse(s, value->loc, "a template argument of class or floating type is");
     if (!type_is_scalar(type) || type_is_floating(type) || type_is_floating(value->type))
         sema_fail(s, value->loc, "a template argument cannot have type '%s'",
