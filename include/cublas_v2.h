@@ -37,6 +37,9 @@ typedef enum {
 } cublasStatus_t;
 
 typedef enum { CUBLAS_OP_N = 0, CUBLAS_OP_T = 1, CUBLAS_OP_C = 2, CUBLAS_OP_HERMITAN = 2 } cublasOperation_t;
+typedef enum { CUBLAS_FILL_MODE_LOWER = 0, CUBLAS_FILL_MODE_UPPER = 1, CUBLAS_FILL_MODE_FULL = 2 } cublasFillMode_t;
+typedef enum { CUBLAS_DIAG_NON_UNIT = 0, CUBLAS_DIAG_UNIT = 1 } cublasDiagType_t;
+typedef enum { CUBLAS_SIDE_LEFT = 0, CUBLAS_SIDE_RIGHT = 1 } cublasSideMode_t;
 typedef enum { CUBLAS_POINTER_MODE_HOST = 0, CUBLAS_POINTER_MODE_DEVICE = 1 } cublasPointerMode_t;
 
 /* A math mode or a FAST compute type allows less precision, and an algorithm is a hint. We use neither. */
@@ -77,6 +80,7 @@ const char *cublasGetStatusName(cublasStatus_t status);
 const char *cublasGetStatusString(cublasStatus_t status);
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream);
 cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t *stream);
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t workspaceSizeInBytes);
 cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode);
 cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t *mode);
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode);
@@ -131,6 +135,16 @@ __BC_BLAS_PRODUCTS(D, double, int, )
 __BC_BLAS_PRODUCTS(H, __BC_BLAS_HALF, int64_t, _64)
 __BC_BLAS_PRODUCTS(S, float, int64_t, _64)
 __BC_BLAS_PRODUCTS(D, double, int64_t, _64)
+
+#define __BC_BLAS_TRIANGLE                                                                                             \
+    cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo, cublasOperation_t trans,                      \
+        cublasDiagType_t diag, int m, int n
+#define __BC_BLAS_SOLVERS(P, T)                                                                                        \
+    cublasStatus_t cublas##P##trsm(__BC_BLAS_TRIANGLE, const T *alpha, const T *A, int lda, T *B, int ldb);            \
+    cublasStatus_t cublas##P##trsmBatched(__BC_BLAS_TRIANGLE, const T *alpha, const T *const A[], int lda,             \
+                                          T *const B[], int ldb, int count);
+__BC_BLAS_SOLVERS(S, float)
+__BC_BLAS_SOLVERS(D, double)
 
 cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha, cudaDataType alphaType, const void *x,
                             cudaDataType xType, int incx, void *y, cudaDataType yType, int incy,

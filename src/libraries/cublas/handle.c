@@ -76,6 +76,16 @@ cublasStatus_t cublasGetVersion(cublasHandle_t handle, int *version)
     return CUBLAS_STATUS_SUCCESS;
 }
 
+/* No routine needs more room than the handle has. */
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t workspaceSizeInBytes)
+{
+    enum { ALIGNMENT = 256 };
+    (void)workspaceSizeInBytes;
+    if (!handle)
+        return CUBLAS_STATUS_NOT_INITIALIZED;
+    return (uintptr_t)workspace % ALIGNMENT ? CUBLAS_STATUS_INVALID_VALUE : CUBLAS_STATUS_SUCCESS;
+}
+
 #define SETTING(Name, Type, field, value, is_valid)                                      \
     cublasStatus_t cublasSet##Name(cublasHandle_t handle, Type value)                    \
     {                                                                                    \

@@ -62,4 +62,12 @@ typedef struct {
     BlasMatrix a, b, c, d, bias, auxiliary;
     Activation activation;
 } ProductJob;
+
+/* b = alpha inverse(a) b, where a is an m by m triangle and b is m by n. */
+typedef struct {
+    int64_t m, n, batch_count;
+    BlasScalar alpha;
+    BlasMatrix a, b;
+    int is_upper, has_unit_diagonal;
+} SolveJob;
 #endif

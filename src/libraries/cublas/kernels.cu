@@ -1,5 +1,6 @@
 /* kernels.cu - the device half of the library. barracuda compiles it, and the library embeds the result. */
 #include "products.cuh"
+#include "triangles.cuh"
 #include "vectors.cuh"
 
 #define KERNEL(name, Job, ...)                                                                                         \

@@ -161,6 +161,34 @@ static cublasStatus_t geam(cublasHandle_t handle, int64_t m, int64_t n, const vo
                        handle->stream, &job);
 }
 
+/* X A = B is the same as A' X' = B', so the kernel knows only the left side. */
+static cublasStatus_t trsm(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill,
+                           cublasDiagType_t diagonal, Shape shape, const void *alpha, Given a, Given b)
+{
+    bool is_right = side == CUBLAS_SIDE_RIGHT;
+    int64_t order = is_right ? shape.n : shape.m;
+    if (!handle)
+        return CUBLAS_STATUS_NOT_INITIALIZED;
+    if ((unsigned)side > CUBLAS_SIDE_RIGHT || (unsigned)fill > CUBLAS_FILL_MODE_UPPER ||
+        (unsigned)diagonal > CUBLAS_DIAG_UNIT || !fits(a, order, order) || !fits(b, shape.m, shape.n) ||
+        shape.batch_count < 0 || !alpha)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    SolveJob job = {order,
+                    is_right ? shape.m : shape.n,
+                    shape.batch_count,
+                    handle_scalar(handle, alpha, a.type),
+                    matrix_of(a, shape.has_tables),
+                    matrix_of(b, shape.has_tables),
+                    (fill == CUBLAS_FILL_MODE_UPPER) ^ (a.operation != CUBLAS_OP_N) ^ is_right,
+                    diagonal == CUBLAS_DIAG_UNIT};
+    if (is_right) {
+        job.a = blas_transposed(job.a);
+        job.b = blas_transposed(job.b);
+    }
+    return blas_launch(blas_by_precision(KERNEL_solve_float, a.type), pieces(job.n, BLAS_THREADS), job.batch_count,
+                       handle->stream, &job);
+}
+
 /* The public functions differ only in how they give the same things. These use the names of their parameters. */
 /* clang-format off */
 #define GIVEN(operation, base, type, leading, step) (Given){operation, (const void *)(base), type, leading, step}
@@ -197,6 +225,18 @@ static cublasStatus_t geam(cublasHandle_t handle, int64_t m, int64_t n, const vo
     OTHERS(S, float, CUDA_R_32F, I, W)                     \
     OTHERS(D, double, CUDA_R_64F, I, W)
 
+#define TRSM(count, has_tables, type)                                                                                  \
+    trsm(handle, side, uplo, diag, (Shape){m, n, 0, count, has_tables}, alpha, GIVEN(trans, A, type, lda, 0),          \
+         GIVEN(CUBLAS_OP_N, B, type, ldb, 0))
+#define SOLVERS(P, T, type)                                                                                            \
+    cublasStatus_t cublas##P##trsm(__BC_BLAS_TRIANGLE, const T *alpha, const T *A, int lda, T *B, int ldb)             \
+    { return TRSM(1, false, type); }                                                                                   \
+    cublasStatus_t cublas##P##trsmBatched(__BC_BLAS_TRIANGLE, const T *alpha, const T *const A[], int lda,             \
+                                          T *const B[], int ldb, int count)                                            \
+    { return TRSM(count, true, type); }
+
+SOLVERS(S, float, CUDA_R_32F)
+SOLVERS(D, double, CUDA_R_64F)
 FUNCTIONS(int, )
 FUNCTIONS(int64_t, _64)
 /* clang-format on */

@@ -2,7 +2,8 @@
 BLAS_OBJECTS := $(call objects,$(call sources_in,src/libraries/cublas))
 $(BLAS_OBJECTS): STRICT += -fPIC -fvisibility=hidden
 
-all: $(BUILD)/lib/libcublas.a $(BUILD)/lib/libcublasLt.a
+BLAS_OTHER_NAMES := $(addprefix $(BUILD)/lib/,libcublasLt.a libcublas_static.a libcublasLt_static.a)
+all: $(BUILD)/lib/libcublas.a $(BLAS_OTHER_NAMES)
 
 $(BUILD)/obj/cublas.hsaco: $(wildcard src/libraries/cublas/*.cu* src/libraries/cublas/*.def) src/libraries/cublas/jobs.h $(BUILD)/bin/barracuda
 	$(EMULATOR) $(BUILD)/bin/barracuda --amdgpu-bin --offload-arch=gfx11-generic,gfx12-generic src/libraries/cublas/kernels.cu -o $@
@@ -14,5 +15,5 @@ $(BUILD)/obj/libcublas.o: $(BLAS_OBJECTS) $(BUILD)/obj/cublas_image.o
 	$(LD) -r $^ -o $@
 	$(OBJCOPY) --localize-hidden $@
 
-$(BUILD)/lib/libcublasLt.a: $(BUILD)/lib/libcublas.a
+$(BLAS_OTHER_NAMES): $(BUILD)/lib/libcublas.a
 	ln -sf $(<F) $@
