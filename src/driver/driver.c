@@ -79,7 +79,7 @@ Host *driver_host(Driver *driver)
                  .diags = driver->diags,
                  .compiler = command_find_compiler(arena, options->host_compiler),
                  .headers = path_join(arena, root, "include"),
-                 .libraries = path_join(arena, root, "lib"),
+                 .libraries = path_join(arena, machine_toolkit(arena, driver->program), "lib64"),
                  .standard = options->standard,
                  .optimisation = options->host_optimisation,
                  .flags = options->host_flags,

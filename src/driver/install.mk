@@ -1,4 +1,4 @@
-# Installing, and the source archive. Included by the top Makefile.
+# The toolkit folder, installing, and the source archive. Included by the top Makefile.
 # Like a CUDA toolkit it gets a folder of its own, since its headers and libraries have the same names.
 PREFIX ?= /usr/local/barracuda
 VERSION := $(shell sed -n 's/^.define BARRACUDA_VERSION "\(.*\)"/\1/p' src/driver/options.h)
@@ -6,7 +6,14 @@ PACKAGE_FILES := $(addprefix $(BUILD)/lib/pkgconfig/,barracuda.pc barracuda-cuda
 MANUAL_PAGES := $(patsubst docs/%,$(BUILD)/share/man/man1/%,$(wildcard docs/*.1))
 
 .PHONY: install dist
-all: $(PACKAGE_FILES) $(MANUAL_PAGES) $(BUILD)/nvvm/libdevice/README
+# The toolkit shows whatever libraries there are, so it comes last.
+all: $(PACKAGE_FILES) $(MANUAL_PAGES) $(BUILD)/toolkit/bin/nvcc
+	@sh src/driver/toolkit.sh $(BUILD)
+
+# A hard link: ccache follows symbolic ones to learn a compiler's name.
+$(BUILD)/toolkit/bin/nvcc: $(BUILD)/bin/barracuda
+	@mkdir -p $(@D)
+	ln -f $< $@
 
 $(BUILD)/lib/pkgconfig/barracuda.pc: SUMMARY := Loads code objects and launches their kernels
 $(BUILD)/lib/pkgconfig/barracuda.pc: LINKED := -lbarracuda
@@ -22,14 +29,10 @@ $(BUILD)/share/man/man1/%: docs/% src/driver/options.h
 	@mkdir -p $(@D)
 	@sed 's/@VERSION@/$(VERSION)/' $< >$@
 
-$(BUILD)/nvvm/libdevice/README:
-	@mkdir -p $(@D)
-	@echo 'CMake takes a folder for a CUDA toolkit only if it has nvvm/libdevice.' >$@
-
 # No installed file names PREFIX, so the tree can be moved. tar keeps links, and replaces a program that is running.
 install: all
 	mkdir -p '$(DESTDIR)$(PREFIX)'
-	tar -cf $(BUILD)/obj/install.tar -C $(BUILD) bin include lib nvvm share
+	tar -cf $(BUILD)/obj/install.tar -C $(BUILD) bin include lib share toolkit
 	tar -xof $(BUILD)/obj/install.tar -C '$(DESTDIR)$(PREFIX)'
 
 dist:

@@ -5,5 +5,7 @@
 
 /* The installation: the folder that holds this program's bin/, and lib/ and include/ beside it. */
 const char *machine_root(Arena *arena, const char *program);
+/* The folder in it that is shaped like a CUDA toolkit; see toolkit.sh. */
+const char *machine_toolkit(Arena *arena, const char *program);
 double machine_seconds(void);
 #endif

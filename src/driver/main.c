@@ -5,6 +5,7 @@
 #include "driver/doctor.h"
 #include "driver/machine.h"
 #include "driver/program.h"
+#include "driver/query.h"
 #include "driver/study.h"
 #include "host/leftovers.h"
 
@@ -23,16 +24,6 @@ typedef struct {
     int status;
 } Invocation;
 
-static void print_version(Buffer *out)
-{
-    buffer_printf(out,
-                  "barracuda " BARRACUDA_VERSION ", a CUDA compiler for AMD GPUs\n"
-                  "Not NVIDIA's compiler. Build tools look for these words, so for compatibility: "
-                  "nvcc: NVIDIA (R) Cuda compiler driver\n"
-                  "Cuda compilation tools, release %d.%d, V%d.%d.0\n",
-                  CUDA_VERSION_MAJOR, CUDA_VERSION_MINOR, CUDA_VERSION_MAJOR, CUDA_VERSION_MINOR);
-}
-
 static bool check_files(Driver *driver)
 {
     const Options *options = &driver->options;
@@ -50,12 +41,8 @@ static bool check_files(Driver *driver)
 static void run_action(Driver *driver)
 {
     const Options *options = &driver->options;
-    if (options->action == ACTION_HELP || options->action == ACTION_VERSION) {
-        Buffer text = {.arena = driver->arena};
-        (options->action == ACTION_HELP ? options_print_help : print_version)(&text);
-        driver_write(driver, "-", &text);
+    if (query_answer(driver))
         return;
-    }
     if (options->action == ACTION_LIST_PASSES) {
         study_list_passes(driver);
         return;

@@ -11,6 +11,9 @@ typedef enum {
     ACTION_LINK,
     ACTION_HELP,
     ACTION_VERSION,
+    ACTION_PRINT_TOOLKIT,
+    ACTION_LIST_ARCHITECTURES,
+    ACTION_LIST_CODES,
     ACTION_DOCTOR,
     ACTION_LIST_PASSES,
     /* These stop after a stage of the device compiler, and need no host compiler. */

@@ -13,9 +13,11 @@ void program_print_settings(Driver *driver)
 {
     const char *library_flag = arena_printf(driver->arena, "-L%s", driver_host(driver)->libraries);
     const char *quote = strpbrk(library_flag, " \t") ? "\"" : "";
-    fprintf(stderr, "#$ TOP=%s\n#$ PATH=%s\n#$ INCLUDES=\"-I%s\"\n#$ LIBRARIES=%s%s%s\n#$ DEVICE=-arch compute_%u",
-            machine_root(driver->arena, driver->program), getenv("PATH") ? getenv("PATH") : "",
-            driver_host(driver)->headers, quote, library_flag, quote, driver->options.compute_capability);
+    const char *toolkit = machine_toolkit(driver->arena, driver->program);
+    fprintf(stderr,
+            "#$ TOP=%s\n#$ PATH=%s\n#$ INCLUDES=\"-I%s/include\"\n#$ LIBRARIES=%s%s%s\n#$ DEVICE=-arch compute_%u",
+            toolkit, getenv("PATH") ? getenv("PATH") : "", toolkit, quote, library_flag, quote,
+            driver->options.compute_capability);
     for (uint32_t i = 0; i < driver->options.processors.count; i++)
         fprintf(stderr, " --%s", driver->options.processors.items[i]->name);
     fputc('\n', stderr);

@@ -36,11 +36,13 @@ static void add_libraries(Host *host, const LinkOptions *options, Command *comma
     command_add(command, arena_printf(host->arena, "-L%s", folder), NULL);
     for (uint32_t i = 0; i < options->library_folders.count; i++)
         command_add(command, arena_printf(host->arena, "-L%s", options->library_folders.items[i]), NULL);
+    if (options->runtime == RUNTIME_SHARED)
+        command_add(command, "-l:libcudart_barracuda.so.0", arena_printf(host->arena, "-Wl,-rpath,%s", folder), NULL);
     for (uint32_t i = 0; i < options->libraries.count; i++)
         if (!adds_runtime || !is_runtime_library(options->libraries.items[i]))
             command_add(command, arena_printf(host->arena, "-l%s", options->libraries.items[i]), NULL);
     if (options->runtime == RUNTIME_SHARED)
-        command_add(command, "-lcudart", arena_printf(host->arena, "-Wl,-rpath,%s", folder), NULL);
+        command_add(command, "-l:libcudart_barracuda.so.0", "-lcudart", NULL);
     else if (adds_runtime)
         command_add(command, "-lcudadevrt", "-lcudart_static", NULL);
     command_add(command, "-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl", NULL);
@@ -51,8 +53,8 @@ const char *link_program(Host *host, const LinkOptions *options, TextVec objects
     const char *program = command_temporary(host, output, ".linked");
     Command command = command_start(host, host->compiler);
     command_add(&command, host->makes_shared_library ? "-shared" : NULL, NULL);
-    command_add_all(&command, options->flags);
     command_add_all(&command, objects);
+    command_add_all(&command, options->flags);
     command_add_all(&command, host->flags);
     add_libraries(host, options, &command);
     command_add(&command, "-o", program, NULL);

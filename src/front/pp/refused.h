@@ -3,12 +3,10 @@
 #define BARRACUDA_PP_REFUSED_H
 #include "base/diag.h"
 
+/* A row of refused.def, which explains these. */
 typedef struct {
-    const char *prefix; /* of its headers' names. The first row that fits counts */
-    const char *name;
-    /* Those of its headers that only host code needs, with spaces between. They are empty to device code, so that the
-     * kernels beside the calls still compile. */
-    const char *host_headers;
+    const char *prefix, *name;
+    const char *host_headers, *libraries; /* with spaces between */
 } RefusedLibrary;
 
 /* The last row is all NULL. */

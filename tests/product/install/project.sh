@@ -14,6 +14,6 @@ prints() {
 
 builds_with_cmake() {
     enter_project "$1" && cmake -B build -DCMAKE_CUDA_COMPILER="$prefix/bin/barracuda" >configure.log &&
-        grep -F "Found CUDAToolkit: $prefix/include" configure.log && cmake --build build -j2 &&
+        grep -F "Found CUDAToolkit: $prefix/toolkit/include" configure.log && cmake --build build -j2 &&
         prints build/app '100 103 106' && build/query
 }

@@ -1,0 +1,55 @@
+#!/bin/sh
+# toolkit.sh BUILD: fills BUILD/toolkit, the folder that build systems take for a CUDA toolkit. All its links are
+# relative, so it moves with the installation.
+#
+# Each library of BUILD/lib appears in lib64 under CUDA's three names: libNAME.a, libNAME_static.a and libNAME.so. The
+# last is a linker script that names the archive. A real shared library would need a run path, and CMake, like most
+# Makefiles, gives none for a toolkit's folder: it counts on the system knowing NVIDIA's.
+set -eu
+build=$1
+toolkit=$build/toolkit
+table=src/front/pp/refused.def
+refusal='#error "barracuda does not provide'
+
+state=$({ ls "$build/lib" include && cat "$table" "$0"; } | cksum)
+[ -f "$build/obj/toolkit.state" ] && [ -d "$toolkit/lib64" ] && [ "$state" = "$(cat "$build/obj/toolkit.state")" ] && exit
+
+# offer NAME ARCHIVE
+offer() {
+    ln -sf "$2" "$toolkit/lib64/lib$1.a"
+    ln -sf "$2" "$toolkit/lib64/lib$1_static.a"
+    echo "GROUP(lib$1.a libcudart_static.a -lm -lpthread -ldl)" >"$toolkit/lib64/lib$1.so"
+}
+
+rm -rf "$toolkit/include" "$toolkit/lib" "$toolkit/lib64"
+mkdir -p "$toolkit/lib64" "$toolkit/nvvm/libdevice"
+echo 'CMake takes a folder for a CUDA toolkit only if it has nvvm/libdevice.' >"$toolkit/nvvm/libdevice/README"
+ln -s ../include "$toolkit/include"
+ln -s lib64 "$toolkit/lib"
+ln -s . "$toolkit/lib64/stubs"
+
+printf '!<arch>\n' >"$toolkit/lib64/empty.a"
+for name in culibos $(awk -F '"' '/^REFUSED\(/ { print $10 }' "$table"); do
+    offer "$name" empty.a
+done
+
+for path in "$build"/lib/lib*.a; do
+    file=${path##*/lib}
+    case $file in
+    *_static.a | barracuda.a) ;;
+    *) offer "${file%.a}" "../../lib/lib$file" ;;
+    esac
+done
+for path in "$build"/lib/lib*; do
+    [ -e "$toolkit/lib64/${path##*/}" ] || ln -s "../../lib/${path##*/}" "$toolkit/lib64"
+done
+
+grep -l "^$refusal" "$build"/include/*.h | while read -r header; do
+    [ -f "include/${header##*/}" ] || rm "$header"
+done
+awk -F '"' '/^REFUSED\(/ { for (i = split($6 " " $8, headers, " "); i > 0; i--) print headers[i], $2 }' "$table" |
+    while read -r header library; do
+        echo "$refusal $library, which <$header> belongs to\"" >"$build/include/$header"
+    done
+
+echo "$state" >"$build/obj/toolkit.state"
