@@ -170,6 +170,9 @@ static IrInst *emit_call(Emitter *e, const Expr *call, Callee callee, const Plac
 
 IrInst *lower_call(Emitter *e, const Expr *call, const Place *into)
 {
+    IrInst *known = NULL;
+    if (fold_call(e, call, into, &known))
+        return known;
     const Expr *formula = call->kind == EXPR_CALL ? wrapped_formula(e, call->as.call.function) : NULL;
     return formula ? expand_wrapper(e, call, formula) : emit_call(e, call, lower_callee(e, call, into), into);
 }

@@ -24,6 +24,7 @@ typedef struct {
     Arena *arena; /* until lowering ends */
     TextMap symbols;
     Map functions, globals, classes, vtables, dispatchers; /* by the tree's nodes */
+    Map too_costly;                                        /* the functions that fold_call has given up on */
     VEC(Definition) pending;
     uint64_t initialised_bytes;
 } Lowering;
@@ -245,6 +246,10 @@ IrInst *lower_function_address(Emitter *e, Function *function);
 IrInst *lower_call(Emitter *e, const Expr *call, const Place *into);
 /* An EXPR_CONSTRUCT that makes a base. */
 void lower_part_construction(Emitter *e, const Expr *call, Place into, Subobject part);
+
+/* fold.c */
+/* Does what lower_call does, without a call, if the result is known now. A scalar goes to `value`. */
+bool fold_call(Emitter *e, const Expr *call, const Place *into, IrInst **value);
 
 /* builtin.c */
 IrInst *lower_builtin(Emitter *e, const Expr *call, const Place *into);

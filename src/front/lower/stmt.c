@@ -78,7 +78,9 @@ static IrGlobal *constant_image(Emitter *e, Variable *variable, const Expr *init
         initializer->kind == EXPR_AGGREGATE && layout_size(type) > LARGE_INITIALIZER && !is_mostly_zero(initializer);
     bool is_table = is_plain_table(type) && layout_data_size(type) &&
                     (variable->is_constexpr || initializer->kind == EXPR_AGGREGATE || type->kind == TYPE_ARRAY);
-    return is_table || is_large ? initial_value_symbol(e->lowering, variable) : NULL;
+    bool is_known = variable->is_constexpr && lives_in_memory(type) && layout_data_size(type);
+    return is_table || is_large || (is_known && !has_destructor(type)) ? initial_value_symbol(e->lowering, variable)
+                                                                       : NULL;
 }
 
 static Place new_variable_place(Emitter *e, const Variable *variable)
@@ -119,7 +121,7 @@ static void define_object(Emitter *e, Variable *variable, const Expr *initialize
 
 static void lower_declaration(Emitter *e, Variable *variable)
 {
-    const Expr *initializer = unit_initializer(e->lowering->unit, variable);
+    const Expr *initializer = variable->folded ? variable->folded : unit_initializer(e->lowering->unit, variable);
     const Cleanup *outer = e->cleanups;
     uint32_t first_extended = e->extended.count;
     if (initializer && type_is_reference(variable->type) && !e->may_skip_declarations) {

@@ -153,6 +153,26 @@ Expr *consteval_strictly(Unit *unit, const Expr *expr, NotConstant *why)
     return evaluate_scalar(unit, expr, why, true);
 }
 
+static void make_bytes(Evaluator *e, const Expr *expr, void *result)
+{
+    ConstObject *object = eval_lasting_temporary(e, expr->type);
+    eval_initialize(e, eval_place_at((ConstValue){.object = object}), expr->type, expr);
+    for (uint64_t i = 0; object->targets && i < object->size; i++)
+        if (object->targets[i])
+            eval_fail(e, "it holds an address");
+    *(ConstObject **)result = object;
+}
+
+const ConstObject *consteval_in_advance(Unit *unit, const Expr *expr, NotConstant *why)
+{
+    Evaluator e = {.unit = unit, .loc = expr->loc, .is_strict = true, .is_optional = true};
+    ConstObject *object = NULL;
+    if (!attempt(&e, make_bytes, expr, (void *)&object))
+        *why = e.why;
+    arena_free(&e.scratch);
+    return object;
+}
+
 /* Ends the evaluation's hold on an object and on the temporaries that it extends. */
 static void freeze(Evaluator *e, ConstObject *object)
 {

@@ -58,6 +58,9 @@ Expr *consteval_scalar(Unit *unit, const Expr *expr, NotConstant *why);
 /* The same, without what compilers let pass where no template can tell: casts between pointers, a union's other
  * member, a left shift or a float that overflows. */
 Expr *consteval_strictly(Unit *unit, const Expr *expr, NotConstant *why);
+/* The bytes that running code would get from a prvalue, although the language does not ask for a constant. NULL if they
+ * are not known, or hold an address. */
+const ConstObject *consteval_in_advance(Unit *unit, const Expr *expr, NotConstant *why);
 /* Whether a variable's initialiser is a constant expression. If so, variable->constant is its ConstObject. */
 bool consteval_variable(Unit *unit, Variable *variable, NotConstant *why);
 /* Whether [expr.const] lets a const variable be read. */

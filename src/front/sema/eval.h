@@ -51,6 +51,7 @@ typedef struct {
     uint64_t array_index, steps, effects, bytes_used;
     uint32_t nesting; /* of the expressions being evaluated, in all calls together */
     bool is_strict;   /* see consteval_strictly */
+    bool is_optional; /* see consteval_in_advance */
 } Evaluator;
 
 NO_RETURN void eval_fail(Evaluator *e, const char *format, ...) PRINTF_LIKE(2, 3);

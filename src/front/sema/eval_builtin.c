@@ -204,6 +204,8 @@ ConstValue eval_builtin(Evaluator *e, const Expr *expr)
 {
     const BuiltinInfo *info = &builtins[expr->as.builtin];
     ConstValue arguments[MOST_ARGUMENTS] = {{0}}, result;
+    if (expr->as.builtin == BUILTIN_is_constant_evaluated && e->is_optional)
+        eval_fail(e, "it asks whether it is evaluated as a constant");
     if (expr->as.builtin == BUILTIN_is_constant_evaluated)
         return word(true);
     if (info->form == FORM_CONSTANT && expr->type->kind == TYPE_LONG_DOUBLE)
