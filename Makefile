@@ -27,7 +27,7 @@ $(BUILD)/obj/%.o: %.c
 	$(CC) $(STRICT) $(INCLUDES) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # The headers that device code sees are indexed, and the index is compiled in.
-DEVICE_FOLDERS := $(addprefix include/,barracuda/device/standard cooperative_groups cub barracuda/device/math cuda)
+DEVICE_FOLDERS := $(addprefix include/,barracuda/device/standard cooperative_groups barracuda/small barracuda/device/math)
 DEVICE_HEADERS := $(filter-out include/barracuda.h %.txt, \
     $(sort $(wildcard include/*.h include/nvtx3/*.h) $(shell find $(DEVICE_FOLDERS) -type f)))
 

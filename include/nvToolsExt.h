@@ -31,13 +31,19 @@ typedef enum nvtxPayloadType_t {
     NVTX_PAYLOAD_TYPE_FLOAT
 } nvtxPayloadType_t;
 
+typedef union nvtxMessageValue_t {
+    const char *ascii;
+    const wchar_t *unicode;
+    nvtxStringHandle_t registered;
+} nvtxMessageValue_t;
+
 typedef struct nvtxEventAttributes_v2 {
     uint16_t version, size;
     uint32_t category;
     int32_t colorType;
     uint32_t color;
     int32_t payloadType, reserved0;
-    union {
+    union payload_t {
         uint64_t ullValue;
         int64_t llValue;
         double dValue;
@@ -46,11 +52,7 @@ typedef struct nvtxEventAttributes_v2 {
         float fValue;
     } payload;
     int32_t messageType;
-    union {
-        const char *ascii;
-        const wchar_t *unicode;
-        nvtxStringHandle_t registered;
-    } message;
+    nvtxMessageValue_t message;
 } nvtxEventAttributes_t;
 
 struct CUstream_st;
@@ -81,6 +83,8 @@ __BC_NVTX(void, nvtxInitialize, const void *, return)
 __BC_NVTX_TEXT(nvtxDomainHandle_t, nvtxDomainCreate, return 0)
 __BC_NVTX(void, nvtxDomainDestroy, nvtxDomainHandle_t, return)
 __BC_NVTX_NAME(nvtxStringHandle_t, nvtxDomainRegisterString, nvtxDomainHandle_t, return 0)
+static __inline__ void nvtxDomainNameCategoryA(nvtxDomainHandle_t __a __BC_UNUSED, uint32_t __b __BC_UNUSED, const char *__c __BC_UNUSED) {}
+static __inline__ void nvtxDomainNameCategoryW(nvtxDomainHandle_t __a __BC_UNUSED, uint32_t __b __BC_UNUSED, const wchar_t *__c __BC_UNUSED) {}
 __BC_NVTX_NAME(void, nvtxNameCategory, uint32_t, return)
 __BC_NVTX_NAME(void, nvtxNameOsThread, uint32_t, return)
 __BC_NVTX_NAME(void, nvtxNameCudaDevice, int, return)

@@ -121,6 +121,20 @@ static bool check_host_compiler(Driver *driver, const char *source)
     return false;
 }
 
+static void check_cccl(Driver *driver)
+{
+    const Cccl *cccl = &driver_host(driver)->cccl;
+    if (cccl->problem) {
+        report("unusable", "CCCL", "%s", cccl->problem);
+    } else if (cccl->place) {
+        const char *version = cccl_version(driver->arena, cccl);
+        report("ok", "CCCL", "%s in %s", version ? version : "without Thrust,", cccl->place);
+    } else {
+        report("missing", "CCCL", "barracuda's small CUB and cuda/std are in use");
+        advise("For Thrust, and all of CUB and libcu++, run `" CCCL_INSTALL_COMMAND "`.");
+    }
+}
+
 static BarracudaStatus launch_test(BarracudaDevice *device, const char *code_object, int *values)
 {
     BarracudaLaunch launch = {{TEST_BLOCKS, 1, 1}, {TEST_THREADS, 1, 1}, 0};
@@ -183,6 +197,7 @@ void doctor_run(Driver *driver)
     check_gpu();
     check_kernel_driver();
     check_rocr(driver->arena);
+    check_cccl(driver);
     const char *source = command_temporary(driver_host(driver), "doctor", ".cu");
     Buffer text = {.arena = driver->arena};
     buffer_puts(&text, test_source);

@@ -89,6 +89,7 @@ Host *driver_host(Driver *driver)
                  .forced_includes = options->forced_includes,
                  .makes_shared_library = options->shared,
                  .shows_commands = options->verbose};
+    host.cccl = cccl_find(arena, options->include_folders, options->system_folders, host.headers);
     if (options->keep)
         host.temporary_folder = options->keep_folder ? options->keep_folder : ".";
     return driver->host = arena_copy(arena, &host, sizeof host);

@@ -18,6 +18,7 @@ typedef struct {
     Host *host;                  /* see driver_host */
     struct HostSurvey *survey;   /* once the host compiler's own headers are read */
     struct Explainer *explainer; /* under --explain */
+    bool uses_small_cccl;        /* a file asked for Thrust, CUB or libcu++, and the machine has none */
     int run_status;              /* of the program that --run ran */
 } Driver;
 

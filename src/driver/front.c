@@ -137,24 +137,39 @@ static uint32_t answer(void *context, const PpQuestion *question)
                                                                                                : parse_answer(question);
 }
 
+static bool find_host_headers(Driver *driver)
+{
+    if (!driver->survey) {
+        driver->survey = survey_host(driver_host(driver));
+        driver_end_stage(driver, "ask the host compiler");
+    }
+    return driver->survey != NULL;
+}
+
+/* CCCL needs the host's own headers. */
+static bool has_real_cccl(void *context)
+{
+    Driver *driver = context;
+    const Cccl *cccl = &driver_host(driver)->cccl;
+    if (cccl->problem && !driver->diags->error_count)
+        diag_error(driver->diags, 0, "%s", cccl->problem);
+    driver->uses_small_cccl = !cccl->place && !cccl->problem;
+    return cccl->place && find_host_headers(driver);
+}
+
 static void run_preprocessor(Driver *driver, FrontEnd *front)
 {
     PpOptions options = {.library = &device_library,
                          .forced_includes = driver->options.forced_includes,
                          .keeps_every_pragma = driver->options.action == ACTION_PP,
                          .answer = answer,
+                         .has_real_cccl = has_real_cccl,
                          .context = driver};
-    (driver->survey ? follow_host : stand_in_for_host)(driver, &options);
+    front->has_host_headers = driver->survey != NULL;
+    (front->has_host_headers ? follow_host : stand_in_for_host)(driver, &options);
     front->names = (Names){.arena = driver->arena};
     front->text = preprocess(&front->names, driver->diags, &options, front->file);
     driver_end_stage(driver, "preprocess");
-}
-
-static bool find_host_headers(Driver *driver)
-{
-    driver->survey = survey_host(driver_host(driver));
-    driver_end_stage(driver, "ask the host compiler");
-    return driver->survey != NULL;
 }
 
 /* A reading with the small headers, whose messages wait until it is known to stand. */
@@ -170,10 +185,10 @@ static void begin_trial(Driver *driver, Trial *trial)
 }
 
 /* Returns whether to read the file again, with the host's headers. */
-static bool end_trial(Driver *driver, Trial *trial, bool is_in_doubt)
+static bool end_trial(Driver *driver, Trial *trial, const FrontEnd *front, bool is_in_doubt)
 {
     Diags *diags = driver->diags;
-    if (!driver->survey && is_in_doubt && find_host_headers(driver)) {
+    if (!front->has_host_headers && is_in_doubt && find_host_headers(driver)) {
         *diags = trial->before;
         return true;
     }
@@ -188,12 +203,12 @@ static bool end_trial(Driver *driver, Trial *trial, bool is_in_doubt)
 bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file, FrontHeaders headers)
 {
     *front = (FrontEnd){.file = file};
-    if (!driver->survey && (headers == HEADERS_OF_HOST || driver->options.host_compiler))
+    if (headers == HEADERS_OF_HOST || driver->options.host_compiler)
         find_host_headers(driver);
     Trial trial;
     begin_trial(driver, &trial);
     run_preprocessor(driver, front);
-    if (end_trial(driver, &trial, front->text.is_in_doubt))
+    if (end_trial(driver, &trial, front, front->text.is_in_doubt))
         run_preprocessor(driver, front);
     return !driver->diags->error_count;
 }
@@ -244,7 +259,7 @@ bool front_check(Driver *driver, FrontEnd *front, const KernelSource *kernels)
     run_parser(driver, front, kernels);
     /* Whatever the small headers lack may show as an error of any kind. */
     bool is_in_doubt = (front->unit->is_in_doubt || driver->diags->error_count) && !front->unit->is_past_limit;
-    if (end_trial(driver, &trial, is_in_doubt) && front_preprocess(driver, front, front->file, HEADERS_OF_HOST))
+    if (end_trial(driver, &trial, front, is_in_doubt) && front_preprocess(driver, front, front->file, HEADERS_OF_HOST))
         run_parser(driver, front, kernels);
     if (driver->options.list_set_aside && front->unit)
         list_set_aside(driver, front->unit);

@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     const SourceFile *file;
     Names names;
+    bool has_host_headers; /* rather than the small ones */
     Preprocessed text;
     InstanceRequest *requests; /* those of --instantiate */
     Unit *unit;

@@ -81,6 +81,10 @@ static void *run(void *argument)
         driver.options.is_relocatable |= driver.options.action == ACTION_DEVICE_LINK;
         driver.stage_start = machine_seconds();
         run_action(&driver);
+        if (diags.error_count && driver.uses_small_cccl)
+            diag_note(&diags, 0,
+                      "barracuda has only a small part of CUB and libcu++, and no Thrust. To have NVIDIA's "
+                      "own: " CCCL_INSTALL_COMMAND);
         driver_print_times(&driver);
     }
     invocation->status = diags.error_count ? EXIT_FAILURE : driver.run_status;

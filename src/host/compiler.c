@@ -31,6 +31,7 @@ Command host_preprocessor_command(Host *host, Language language)
     Command command = host_compile_command(host, language);
     command_add_all(&command, host->macros);
     add_each(&command, "-I", host->include_folders);
+    add_each(&command, "-isystem", host->cccl.folders);
     command_add(&command, "-isystem", host->headers, NULL);
     add_each(&command, "-isystem", host->system_folders);
     return command;

@@ -4,7 +4,7 @@
 #ifndef BARRACUDA_HOST_HOST_H
 #define BARRACUDA_HOST_HOST_H
 #include "base/io.h"
-#include "front/pp/pp.h"
+#include "host/cccl.h"
 
 typedef enum {
     LANGUAGE_NONE, /* an object, a library or anything else */
@@ -27,6 +27,7 @@ typedef struct {
     TextVec flags;            /* for every run of the compiler */
     TextVec macros;           /* as -D and -U flags */
     TextVec include_folders, system_folders, forced_includes;
+    Cccl cccl;
     bool makes_shared_library, shows_commands;
 
     const char *temporary_folder; /* that of --keep; else NULL until one is needed */

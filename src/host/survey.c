@@ -62,7 +62,7 @@ static void read_folders(Host *host, HostSurvey *survey, const char *messages)
     for (uint32_t i = 0; i < all.count; i++) {
         if (!strcmp(all.items[i], own))
             part = &survey->system_folders;
-        else
+        else if (strcmp(all.items[i], path_join(arena, own, CCCL_SMALL_FOLDER)) != 0)
             VEC_PUSH(arena, part, all.items[i]);
     }
     survey->quote_folders = listed_folders(arena, messages, "#include \"...\" search");

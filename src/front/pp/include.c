@@ -35,9 +35,21 @@ static Found look_in(Preprocessor *pp, const char *folder, const char *name)
     return (Found){.path = identity ? path : NULL, .identity = identity};
 }
 
-static Found look_in_library(const Preprocessor *pp, const char *name, bool takes_stand_in)
+static bool is_in_cccl(const char *name)
 {
-    const LibraryHeader *header = pp->options->library ? library_find_header(pp->options->library, name) : NULL;
+    return !strncmp(name, "thrust/", 7) || !strncmp(name, "cub/", 4) || !strncmp(name, "cuda/", 5) ||
+           !strncmp(name, "nv/", 3);
+}
+
+static Found look_in_library(Preprocessor *pp, const char *name, bool takes_stand_in)
+{
+    const PpOptions *options = pp->options;
+    if (options->has_real_cccl && is_in_cccl(name) && options->has_real_cccl(options->context)) {
+        if (!options->host_macros)
+            pp->is_in_doubt = pp->gave_up = true;
+        return (Found){0};
+    }
+    const LibraryHeader *header = options->library ? library_find_header(options->library, name) : NULL;
     return header && (takes_stand_in || !header->is_stand_in) ? (Found){.path = name, .in_library = header}
                                                               : (Found){0};
 }

@@ -32,6 +32,9 @@ typedef struct {
 
     TextVec question_operators; /* __has_builtin and its kin */
     uint32_t (*answer)(void *context, const PpQuestion *question);
+    /* Asked on a search for Thrust, CUB or libcu++. If so, the library's small ones are hidden, and without the host's
+     * macros the run ends in doubt. */
+    bool (*has_real_cccl)(void *context);
     void *context;
 } PpOptions;
 

@@ -148,6 +148,8 @@ static Expr *next_enumerator(Sema *s, const Enum *enumeration, SourceLoc loc)
     if (!last)
         return node_integer(s, enumeration->underlying, 0, loc);
     const Expr *previous = ((Enumerator *)last->decl)->value;
+    if (previous->type->kind == TYPE_ENUM)
+        previous = constant_value(s, to_integral(s, ((Enumerator *)last->decl)->value));
     Int128 value = int128_add(previous->as.bits, (Int128){1, 0});
     Expr *next = node_wide_integer(s, previous->type, value, loc);
     if (int128_equal(next->as.bits, value))
@@ -162,8 +164,7 @@ static Expr *next_enumerator(Sema *s, const Enum *enumeration, SourceLoc loc)
 void enum_add(Sema *s, Enum *enumeration, const Name *name, Expr *value, SourceLoc loc)
 {
     /* Until the closing brace, it has the type of its value, [dcl.enum]/5. */
-    Type *type =
-        value && type_is_integer(type_underlying(value->type)) ? type_underlying(value->type)->unqualified : NULL;
+    Type *type = value && type_is_integer(type_underlying(value->type)) ? value->type->unqualified : NULL;
     value = value ? constant_value(s, to_integral(s, value)) : next_enumerator(s, enumeration, loc);
     if (enumeration->is_fixed || !type)
         type = enumeration->is_fixed ? enumeration->underlying : value->type;

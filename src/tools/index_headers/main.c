@@ -25,7 +25,7 @@
 #endif
 
 /* A header's name is its path below the first of these that holds it. The first holds the stand-ins. */
-static const char *const roots[] = {"include/barracuda/device/standard/", "include/"};
+static const char *const roots[] = {"include/barracuda/device/standard/", "include/barracuda/small/", "include/"};
 
 typedef struct {
     const char *name, *directives;

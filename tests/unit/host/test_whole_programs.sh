@@ -63,7 +63,6 @@ names_library() {
     printf '#include <cuda/std/array>\n#include <%s>\n' "$1" >bad.cu
     fails_with "does not provide $2" && ! "$barracuda" --ir bad.cu 2>errors && grep -q "^bad.cu:2:.*provide $2" errors
 }
-check "Thrust is refused by name" names_library thrust/absent.h Thrust
 
 instances() {
     printf 'template <class T, int N> __global__ void k(T *) {}\n' >k.cu
