@@ -15,15 +15,22 @@ typedef struct {
     bool has_unbounded_stack;
 } Usage;
 
-typedef struct {
+struct Backend {
     const AmdgpuOptions *options;
-    Diags *diags;
     EmitModule *out;
     Layout layout;
     Usage *usages; /* by symbol */
     Usage callees; /* the most that any callable function uses, once they are all compiled */
-    Arena function_arena;
-} Backend;
+};
+
+/* One function's turn. Its copies of the layout and the debug information add to the worker's memory alone. */
+typedef struct {
+    AmdgpuWorker *worker;
+    const IrFunc *source;
+    Layout layout;
+    HsacoDebug debug;
+    HsacoKernelInput kernel;
+} Task;
 
 static uint32_t block_threads(const IrFunc *kernel)
 {
@@ -50,61 +57,74 @@ static uint32_t callee_vgpr_limit(const Backend *b)
     return limit;
 }
 
-static MirFunc run_passes(Backend *b, const IrFunc *source, uint32_t vgpr_limit, HsacoKernelInput *kernel)
+static MirFunc run_passes(const Backend *b, Task *task, uint32_t vgpr_limit)
 {
-    arena_reset(&b->function_arena);
-    MirFunc fn = {.arena = &b->function_arena,
+    Arena *arena = &task->worker->work;
+    const IrFunc *source = task->source;
+    arena_reset(arena);
+    MirFunc fn = {.arena = arena,
                   .processor = b->options->processor,
                   .source = source,
-                  .layout = &b->layout,
-                  .kernel = kernel,
-                  .debug = b->out->object.debug,
-                  .notes = b->options->takes_notes ? ARENA_NEW(&b->function_arena, MirNotes) : NULL,
+                  .layout = &task->layout,
+                  .kernel = &task->kernel,
+                  .debug = b->out->object.debug ? &task->debug : NULL,
+                  .notes = b->options->takes_notes ? ARENA_NEW(arena, MirNotes) : NULL,
                   .flushes_denormals = b->options->flush_denormals,
                   .vgpr_limit = vgpr_limit,
                   .callee_sgprs = source->is_kernel ? b->callees.sgprs : SGPR_COUNT,
                   .callee_vgprs = source->is_kernel ? b->callees.vgprs : MAX_VGPRS};
-    b->options->run_passes(b->options->context, &fn);
+    b->options->run_passes(task->worker->context, &fn);
     return fn;
 }
 
-static void compile_function(Backend *b, uint32_t symbol, uint32_t limit)
+static Task start_task(const Backend *b, AmdgpuWorker *worker, const IrFunc *source)
 {
-    const IrFunc *source = b->layout.functions.items[symbol];
-    if (!layout_shared(&b->layout, source, b->diags))
+    Task task = {worker, source, b->layout,
+                 .kernel = {.function = b->layout.function_symbols[source->index],
+                            .flushes_f32_denormals = b->options->flush_denormals,
+                            .max_block_threads = block_threads(source)}};
+    if (b->out->object.debug)
+        task.debug = *b->out->object.debug;
+    task.layout.arena = task.debug.arena = &worker->lasting;
+    return task;
+}
+
+static void compile_function(const Backend *b, Task *task, uint32_t limit)
+{
+    const IrFunc *source = task->source;
+    Diags *diags = task->worker->diags;
+    uint32_t symbol = task->kernel.function;
+    if (!layout_shared(&task->layout, source, source->arena, diags))
         return;
-    HsacoKernelInput kernel = {.function = symbol,
-                               .lds_bytes = b->layout.shared_bytes,
-                               .flushes_f32_denormals = b->options->flush_denormals,
-                               .max_block_threads = block_threads(source)};
-    MirFunc fn = run_passes(b, source, limit, &kernel);
+    task->kernel.lds_bytes = task->layout.shared_bytes;
+    MirFunc fn = run_passes(b, task, limit);
     /* Only now is it known how many VGPRs the spilled SGPRs take. */
     while (mir_total_vgprs(&fn) > limit) {
         uint32_t holders = mir_total_vgprs(&fn) - fn.vgprs;
         if (holders + AMDGPU_LEAST_VGPRS - 2 > limit) {
-            diag_error(b->diags, source->loc, "'%s' cannot be compiled within %u VGPRs", source->source_name, limit);
+            diag_error(diags, source->loc, "'%s' cannot be compiled within %u VGPRs", source->source_name, limit);
             return;
         }
-        fn = run_passes(b, source, limit - holders, &kernel);
+        fn = run_passes(b, task, limit - holders);
     }
     b->usages[symbol] = (Usage){.frame_bytes = fn.frame_bytes,
                                 .sgprs = fn.sgprs,
                                 .vgprs = mir_total_vgprs(&fn),
                                 .spilled_sgprs = fn.spilled_sgprs,
                                 .spilled_vgprs = fn.spilled_vgprs};
-    b->out->functions.items[symbol] = mir_output(&fn, b->out->arena);
     if (fn.debug)
         fn.debug->functions[symbol] = (HsacoFunctionSource){source->source_name, source->loc, fn.variables};
-    if (source->is_kernel)
-        VEC_PUSH(b->out->arena, &b->out->object.kernels, kernel);
+    b->out->functions.items[symbol] = mir_output(&fn, fn.arena);
+    b->options->encode(task->worker->context, symbol);
 }
 
 /* Recursion and indirect calls leave the rest of the stack's size to the launcher. */
-static const Usage *measure_stack(Backend *b, uint32_t symbol)
+static const Usage *measure_stack(const Backend *b, uint32_t symbol)
 {
     Usage *usage = &b->usages[symbol];
     if (usage->state != STACK_UNVISITED) {
-        usage->has_unbounded_stack |= usage->state == STACK_VISITING;
+        if (usage->state == STACK_VISITING)
+            usage->has_unbounded_stack = true;
         return usage;
     }
     usage->state = STACK_VISITING;
@@ -138,7 +158,7 @@ static Usage callee_usage(const Backend *b)
     return most;
 }
 
-static void describe_kernel(Backend *b, HsacoKernelInput *kernel)
+static void describe_kernel(const Backend *b, HsacoKernelInput *kernel, Diags *diags)
 {
     const IrFunc *source = b->layout.functions.items[kernel->function];
     const Usage *own = measure_stack(b, kernel->function), none = {0};
@@ -151,11 +171,11 @@ static void describe_kernel(Backend *b, HsacoKernelInput *kernel)
     kernel->spilled_sgprs = own->spilled_sgprs;
     kernel->spilled_vgprs = own->spilled_vgprs;
     if (scratch_bytes > MAX_SCRATCH_BYTES)
-        diag_error(b->diags, source->loc,
+        diag_error(diags, source->loc,
                    "kernel '%s' needs more than the %d bytes of local memory that a thread can have",
                    source->source_name, MAX_SCRATCH_BYTES);
     if (hsaco_hidden_offset(kernel) > align_up(IR_MAX_ARGUMENT_BYTES, 8))
-        diag_error(b->diags, source->loc, "the parameters of kernel '%s' take more than %d bytes", source->source_name,
+        diag_error(diags, source->loc, "the parameters of kernel '%s' take more than %d bytes", source->source_name,
                    IR_MAX_ARGUMENT_BYTES);
 }
 
@@ -163,35 +183,54 @@ static HsacoDebug *start_debug(const Layout *layout, Sources *sources)
 {
     HsacoDebug debug = {layout->arena, sources,
                         ARENA_ARRAY(layout->arena, HsacoFunctionSource, layout->functions.count),
-                        .data = ARENA_ARRAY(layout->arena, HsacoVariable, layout->data.count)};
+                        .data = ARENA_ARRAY(layout->arena, const HsacoVariable *, layout->data.count)};
     for (uint32_t i = 0; i < layout->data.count; i++) {
         const IrGlobal *global = layout->data.items[i];
-        debug.data[i] = (HsacoVariable){global->source_name, DEBUG_DEVICE, 0, global->size, global->loc};
+        HsacoVariable variable = {global->source_name, DEBUG_DEVICE, 0, global->size, global->loc};
+        debug.data[i] = arena_copy(layout->arena, &variable, sizeof variable);
     }
     return arena_copy(layout->arena, &debug, sizeof debug);
 }
 
-void amdgpu_compile(const IrModule *module, const AmdgpuOptions *options, Diags *diags, EmitModule *out)
+Backend *amdgpu_begin(const IrModule *module, const AmdgpuOptions *options, Diags *diags, EmitModule *out)
 {
-    *out = (EmitModule){.arena = module->arena, .object.processor = options->processor};
-    Backend b = {.options = options, .diags = diags, .out = out};
+    Arena *arena = module->arena;
+    *out = (EmitModule){.arena = arena, .object.processor = options->processor};
+    Backend b = {.options = options, .out = out};
     if (!layout_module(&b.layout, module, &out->object, diags))
-        return;
+        return NULL;
     out->object.debug = module->has_line_info ? start_debug(&b.layout, diags->sources) : NULL;
-    b.usages = ARENA_ARRAY(module->arena, Usage, b.layout.functions.count);
-    VEC_RESERVE(module->arena, &out->functions, b.layout.functions.count);
-    out->functions.count = b.layout.functions.count;
-    /* Callable functions go first, so that kernels know which registers they leave alone. */
-    uint32_t callee_limit = callee_vgpr_limit(&b);
-    for (uint32_t i = 0; i < b.layout.functions.count; i++)
-        if (!b.layout.functions.items[i]->is_kernel)
-            compile_function(&b, i, callee_limit);
-    b.callees = callee_usage(&b);
-    for (uint32_t i = 0; i < b.layout.functions.count; i++)
-        if (b.layout.functions.items[i]->is_kernel)
-            compile_function(&b, i, kernel_vgpr_limit(options, b.layout.functions.items[i]));
-    arena_free(&b.function_arena);
+    b.usages = ARENA_ARRAY(arena, Usage, b.layout.functions.count);
+    /* Kernels have the first symbols, so a kernel's symbol is also its place among the kernels. */
+    for (uint32_t i = 0; i < b.layout.functions.count; i++) {
+        const IrFunc *fn = b.layout.functions.items[i];
+        VEC_PUSH(arena, &out->functions, ((EmitFunction){.name = fn->name, .is_kernel = fn->is_kernel}));
+        if (fn->is_kernel)
+            VEC_PUSH(arena, &out->object.kernels, (HsacoKernelInput){0});
+    }
+    return arena_copy(arena, &b, sizeof b);
+}
 
-    for (uint32_t i = 0; i < out->object.kernels.count; i++)
-        describe_kernel(&b, &out->object.kernels.items[i]);
+void amdgpu_compile_callees(Backend *b, AmdgpuWorker *worker)
+{
+    uint32_t first = b->out->object.kernels.count, end = b->layout.functions.count;
+    uint32_t limit = first < end ? callee_vgpr_limit(b) : 0;
+    for (uint32_t symbol = first; symbol < end; symbol++) {
+        Task task = start_task(b, worker, b->layout.functions.items[symbol]);
+        compile_function(b, &task, limit);
+        /* Rejoins need different numbers only in functions that one wave can run, so each kernel goes on from here. */
+        if (b->out->object.debug)
+            b->out->object.debug->rejoin_count = task.debug.rejoin_count;
+    }
+    b->callees = callee_usage(b);
+    for (uint32_t symbol = first; symbol < end; symbol++)
+        measure_stack(b, symbol);
+}
+
+void amdgpu_compile_kernel(const Backend *b, AmdgpuWorker *worker, const IrFunc *kernel)
+{
+    Task task = start_task(b, worker, kernel);
+    compile_function(b, &task, kernel_vgpr_limit(b->options, kernel));
+    describe_kernel(b, &task.kernel, worker->diags);
+    b->out->object.kernels.items[task.kernel.function] = task.kernel;
 }

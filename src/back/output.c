@@ -126,7 +126,7 @@ static void fall_through(EmitCode *code, uint32_t label)
 
 EmitFunction mir_output(const MirFunc *fn, Arena *arena)
 {
-    EmitFunction out = {fn->source->name, fn->source->is_kernel, fn->blocks.count, {0}};
+    EmitFunction out = {fn->source->name, fn->source->is_kernel, .label_count = fn->blocks.count};
     uint32_t size = 0;
     for (uint32_t b = 0; b < fn->blocks.count; b++)
         size += 1 + fn->blocks.items[b]->insts.count;

@@ -142,6 +142,19 @@ void arena_reset(Arena *arena)
     }
 }
 
+void arena_adopt(Arena *arena, Arena *other)
+{
+    if (!arena->chunk) {
+        *arena = *other;
+    } else {
+        ArenaChunk *oldest = arena->chunk;
+        while (oldest->previous)
+            oldest = oldest->previous;
+        oldest->previous = other->chunk;
+    }
+    *other = (Arena){0};
+}
+
 void arena_free(Arena *arena)
 {
     free_chunks(arena->chunk);

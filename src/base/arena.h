@@ -33,5 +33,7 @@ char *arena_text(Arena *arena, const char *text, size_t length);
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Forgets every allocation, but keeps room for as much again. */
 void arena_reset(Arena *arena);
+/* What `other` holds then lasts as long as `arena`, and `other` is empty. */
+void arena_adopt(Arena *arena, Arena *other);
 void arena_free(Arena *arena);
 #endif

@@ -14,6 +14,8 @@
 #define NO_RETURN
 #endif
 
+#define THREAD_LOCAL __thread
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -117,3 +117,9 @@ HeldDiags *diag_hold(Diags *diags, HeldDiags *held)
     diags->held = held;
     return previous;
 }
+
+void diag_release(Diags *diags, const HeldDiags *held)
+{
+    for (uint32_t i = 0; i < held->list.count; i++)
+        deliver(diags, held->list.items[i]);
+}

@@ -38,4 +38,6 @@ void diag_vreport(Diags *diags, DiagLevel level, SourceLoc loc, const char *form
 
 /* Sends what follows to `held`, or shows it again if that is NULL. Returns the value to restore afterwards. */
 HeldDiags *diag_hold(Diags *diags, HeldDiags *held);
+/* Reports what was held back. */
+void diag_release(Diags *diags, const HeldDiags *held);
 #endif

@@ -8,7 +8,7 @@
 enum { STATUS_INTERNAL_ERROR = 70, STATUS_OUT_OF_MEMORY = 71 };
 
 /* Global, because an assertion deep in a helper has no state to reach them through. */
-static const char *running_pass, *running_function;
+static THREAD_LOCAL const char *running_pass, *running_function;
 
 void internal_error_context(const char *pass, const char *function)
 {

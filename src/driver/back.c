@@ -1,6 +1,7 @@
 /* Takes an IR module through the passes to the output that was asked for: IR text, assembly, a page, or code
  * objects. */
 #include "driver/back.h"
+#include "driver/generate.h"
 #include "driver/passes.h"
 #include "explain/explain.h"
 #include "middle/ir/text.h"
@@ -32,7 +33,7 @@ bool back_print_ir(Driver *driver, IrModule *module, Buffer *out)
     const Processor *processor = driver->options.processors.items[0];
     settle_line_info(driver, module);
     if (driver->options.lone_passes.count ? !passes_run_alone(driver, module, processor)
-                                          : !passes_run(driver, PHASE_OPTIMISE, module, processor))
+                                          : !passes_optimise(driver, module, processor))
         return false;
     ir_print_module(out, module, module->has_line_info ? driver->diags->sources : NULL);
     return true;
@@ -54,10 +55,7 @@ static void print_resources(const HsacoInput *object)
 static bool generate(Driver *driver, IrModule *module, const Processor *processor, EmitModule *code)
 {
     settle_line_info(driver, module);
-    if (!passes_run(driver, PHASE_OPTIMISE, module, processor) ||
-        !passes_run(driver, PHASE_LEGALIZE, module, processor))
-        return false;
-    if (!passes_generate(driver, module, processor, code))
+    if (!generate_code(driver, PHASE_OPTIMISE, module, processor, code))
         return false;
     if (driver->options.print_resources)
         print_resources(&code->object);

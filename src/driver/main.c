@@ -7,6 +7,7 @@
 #include "driver/program.h"
 #include "driver/query.h"
 #include "driver/study.h"
+#include "driver/workers.h"
 #include "host/leftovers.h"
 
 #include <pthread.h>
@@ -14,9 +15,8 @@
 #include <unistd.h>
 
 enum { SHOWN_ERRORS = 30 };
-/* The compiler recurses as deeply as its limits allow programs to nest. Only the pages that it touches cost anything,
- * but all count against `ulimit -v`, under which it makes do with less. */
-enum { STACK_BYTES = 512 << 20, LEAST_STACK_BYTES = 32 << 20 };
+/* Under `ulimit -v` the compiler makes do with less than STACK_BYTES. */
+enum { LEAST_STACK_BYTES = 32 << 20 };
 
 typedef struct {
     char **arguments;

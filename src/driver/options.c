@@ -1,6 +1,7 @@
 #include "driver/options.h"
 #include "back/amdgpu.h"
 #include "base/file.h"
+#include "driver/workers.h"
 #include "target/isa/topology.h"
 
 #include <ctype.h>
@@ -226,6 +227,16 @@ static void set_max_vgprs(Reader *reader, const Option *option, const char *valu
     if (!isdigit((unsigned char)*value) || *end || (count && count < AMDGPU_LEAST_VGPRS) || count > MAX_VGPRS)
         reject(reader, value, arena_printf(reader->arena, "a number from %d to %d", AMDGPU_LEAST_VGPRS, MAX_VGPRS));
     reader->options->max_vgprs = (uint32_t)count;
+}
+
+static void set_threads(Reader *reader, const Option *option, const char *value)
+{
+    (void)option;
+    char *end;
+    unsigned long count = strtoul(value, &end, 10);
+    if (!isdigit((unsigned char)*value) || *end)
+        reject(reader, value, "a number");
+    reader->options->threads = (uint32_t)MIN(count, MOST_WORKERS);
 }
 
 static void add_processor(Reader *reader, const char *name)

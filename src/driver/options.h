@@ -61,6 +61,7 @@ typedef struct {
     uint32_t compute_capability;       /* 80 for sm_80 */
     uint32_t standard;                 /* 17 for C++17; 0 unless given */
     uint32_t max_vgprs;                /* 0 for no cap */
+    uint32_t threads;                  /* 0 to choose */
     bool optimise, contract, flush_denormals, is_relocatable, device_debug, line_info;
     bool demands_precise_division, demands_precise_root;
     bool fast_math, extended_lambda, relaxed_constexpr, per_thread_stream;

@@ -1,23 +1,10 @@
 /* The one place where passes are run. Around each run it decides whether the pass is wanted, names it for internal
  * errors, shows its result to watch.c, and checks the result under --verify. */
 #include "driver/passes.h"
-#include "back/amdgpu.h"
 #include "back/regalloc/check_allocation.h"
 #include "driver/watch.h"
 #include "middle/ir/verify.h"
 #include "middle/opt/edit.h"
-
-typedef struct Runner {
-    Driver *driver;
-    StepVec steps;
-    bool is_watched;
-    Arena scratch;
-    /* For the passes over the IR. */
-    IrModule *module;
-    PassContext context;
-    Turn turn;        /* of the innermost pass that is running */
-    bool has_changed; /* the current function, in this series of function passes */
-} Runner;
 
 static bool is_wanted(const Runner *runner, const Pass *pass, When when)
 {
@@ -38,7 +25,11 @@ static Turn turn_of(const Step *step, bool ran)
 
 static uint32_t error_count(const Runner *runner)
 {
-    return runner->driver->diags->error_count;
+    const Diags *diags = runner->context.diags;
+    uint32_t count = diags->error_count;
+    for (uint32_t i = 0; diags->held && i < diags->held->list.count; i++)
+        count += diags->held->list.items[i].level == DIAG_ERROR;
+    return count;
 }
 
 /* Checks one function, or with NULL the whole module. */
@@ -103,19 +94,19 @@ static void take_step(Runner *runner, const Step *step, IrFunc *fn)
         watch_ir_pass(runner->driver, turn_of(step, false), false, runner->module, fn);
 }
 
-/* Each function goes through the whole series while it is in the cache. An error ends that function's turn only. */
-static void run_series(Runner *runner, const Step *first, const Step *end)
+/* The function goes through them all while it is in the cache. An error ends that function's turn only. */
+static bool run_series(Runner *runner, const Step *first, const Step *end, IrFunc *fn)
 {
-    for (uint32_t i = 0; i < runner->module->funcs.count; i++) {
-        IrFunc *fn = runner->module->funcs.items[i];
-        uint32_t errors_before = error_count(runner);
-        runner->has_changed = false;
-        for (const Step *step = first; fn->first && step < end && error_count(runner) == errors_before; step++)
-            take_step(runner, step, fn);
+    uint32_t errors_before = error_count(runner);
+    for (const Step *step = first; fn->first && step < end && error_count(runner) == errors_before; step++) {
+        if (step == first || step->phase != step[-1].phase)
+            runner->has_changed = false;
+        take_step(runner, step, fn);
     }
+    return error_count(runner) == errors_before;
 }
 
-static void start(Runner *runner, Driver *driver, IrModule *module, const Processor *processor)
+void passes_start(Runner *runner, Driver *driver, IrModule *module, const Processor *processor)
 {
     *runner = (Runner){.driver = driver,
                        .steps = pass_steps(driver->arena),
@@ -129,7 +120,7 @@ static void start(Runner *runner, Driver *driver, IrModule *module, const Proces
                                    .run_inner = run_inner}};
 }
 
-static bool finish(Runner *runner)
+bool passes_finish(Runner *runner)
 {
     internal_error_context(NULL, NULL);
     arena_free(&runner->scratch);
@@ -154,24 +145,49 @@ static void show_lowering(Runner *runner)
     verify(runner, NULL);
 }
 
-bool passes_run(Driver *driver, Phase phase, IrModule *module, const Processor *processor)
+/* The step after the last one that needs the whole module. */
+static const Step *first_separate_step(const Runner *runner)
 {
-    Runner runner;
-    start(&runner, driver, module, processor);
-    if (phase == PHASE_OPTIMISE)
-        show_lowering(&runner);
-    const Step *step = first_step_in(&runner, phase);
-    while (step->phase == phase && !error_count(&runner)) {
+    const Step *step = first_step_in(runner, PHASE_MACHINE);
+    while (!step[-1].pass->on_module)
+        step--;
+    return step;
+}
+
+static bool run_up_to(Runner *runner, const Step *end)
+{
+    show_lowering(runner);
+    const Step *step = first_step_in(runner, PHASE_OPTIMISE);
+    while (step < end && !error_count(runner)) {
         if (step->pass->on_module) {
-            take_step(&runner, step++, NULL);
+            take_step(runner, step++, NULL);
             continue;
         }
         const Step *first = step;
-        while (step->phase == phase && step->pass->on_function)
+        while (step < end && step->pass->on_function)
             step++;
-        run_series(&runner, first, step);
+        for (uint32_t i = 0; i < runner->module->funcs.count; i++)
+            run_series(runner, first, step, runner->module->funcs.items[i]);
     }
-    return finish(&runner);
+    return !error_count(runner);
+}
+
+bool passes_optimise(Driver *driver, IrModule *module, const Processor *processor)
+{
+    Runner runner;
+    passes_start(&runner, driver, module, processor);
+    run_up_to(&runner, first_step_in(&runner, PHASE_LEGALIZE));
+    return passes_finish(&runner);
+}
+
+bool passes_on_module(Runner *runner)
+{
+    return run_up_to(runner, first_separate_step(runner));
+}
+
+bool passes_on_function(Runner *runner, IrFunc *fn)
+{
+    return run_series(runner, first_separate_step(runner), first_step_in(runner, PHASE_MACHINE), fn);
 }
 
 static void apply_to_machine_ir(Runner *runner, const Pass *pass, MirFunc *fn)
@@ -187,10 +203,8 @@ static void apply_to_machine_ir(Runner *runner, const Pass *pass, MirFunc *fn)
         internal_error("%s", fault);
 }
 
-/* The back end calls this for each function, once it knows how many registers the function may have. */
-static void run_machine_passes(void *context, MirFunc *fn)
+void passes_on_machine_ir(Runner *runner, MirFunc *fn)
 {
-    Runner *runner = context;
     for (const Step *step = first_step_in(runner, PHASE_MACHINE); step->phase == PHASE_MACHINE; step++) {
         bool runs = is_wanted(runner, step->pass, step->when);
         if (runs)
@@ -202,11 +216,12 @@ static void run_machine_passes(void *context, MirFunc *fn)
     internal_error_context(NULL, NULL);
 }
 
-static void run_emit_passes(Runner *runner, EmitModule *code, uint32_t function)
+void passes_on_code(Runner *runner, EmitModule *code, uint32_t function, Arena *lasting)
 {
     Emitter emitter = {.module = code,
                        .processor = code->object.processor,
                        .scratch = &runner->scratch,
+                       .lasting = lasting,
                        .function = &code->functions.items[function]};
     for (const Step *step = first_step_in(runner, PHASE_EMIT); step <= &VEC_LAST(&runner->steps); step++) {
         bool runs = is_wanted(runner, step->pass, step->when);
@@ -217,37 +232,6 @@ static void run_emit_passes(Runner *runner, EmitModule *code, uint32_t function)
             watch_emit_pass(runner->driver, turn_of(step, runs), code, function);
     }
     arena_reset(&runner->scratch);
-}
-
-void passes_encode(Driver *driver, EmitModule *code)
-{
-    Runner runner;
-    start(&runner, driver, NULL, code->object.processor);
-    code->object.text.arena = code->arena;
-    for (uint32_t i = 0; i < code->functions.count; i++)
-        run_emit_passes(&runner, code, i);
-    if (driver->options.verify) {
-        emit_verify(code, &runner.scratch);
-        driver_end_stage(driver, "verify");
-    }
-    finish(&runner);
-}
-
-bool passes_generate(Driver *driver, const IrModule *module, const Processor *processor, EmitModule *code)
-{
-    Runner runner;
-    start(&runner, driver, NULL, processor);
-    AmdgpuOptions options = {.processor = processor,
-                             .flush_denormals = driver->options.flush_denormals,
-                             .max_vgprs = driver->options.max_vgprs,
-                             .takes_notes = driver->explainer != NULL,
-                             .run_passes = run_machine_passes,
-                             .context = &runner};
-    amdgpu_compile(module, &options, driver->diags, code);
-    if (!finish(&runner))
-        return false;
-    passes_encode(driver, code);
-    return true;
 }
 
 static void apply_everywhere(Runner *runner, const Step *step)
@@ -273,7 +257,7 @@ static void meet_needs(Runner *runner, const Step *wanted)
 bool passes_run_alone(Driver *driver, IrModule *module, const Processor *processor)
 {
     Runner runner;
-    start(&runner, driver, module, processor);
+    passes_start(&runner, driver, module, processor);
     show_lowering(&runner);
     /* Inlining, which is otherwise always first, leaves functions in this state. */
     for (uint32_t i = 0; i < module->funcs.count; i++) {
@@ -288,5 +272,5 @@ bool passes_run_alone(Driver *driver, IrModule *module, const Processor *process
         meet_needs(&runner, step);
         apply_everywhere(&runner, step);
     }
-    return finish(&runner);
+    return passes_finish(&runner);
 }

@@ -3,13 +3,31 @@
 #define BARRACUDA_DRIVER_PASSES_H
 #include "driver/driver.h"
 #include "driver/pass_table.h"
+#include "explain/explain.h"
 
-/* The phase is PHASE_OPTIMISE or PHASE_LEGALIZE. */
-bool passes_run(Driver *driver, Phase phase, IrModule *module, const Processor *processor);
-/* The phases after those: from legal IR to `code`, which is then ready for emit_print and hsaco_write. */
-bool passes_generate(Driver *driver, const IrModule *module, const Processor *processor, EmitModule *code);
-/* PHASE_EMIT alone, which is the second half of passes_generate. */
-void passes_encode(Driver *driver, EmitModule *code);
+/* Each thread that runs passes has one. */
+typedef struct Runner {
+    Driver *driver;
+    StepVec steps;
+    bool is_watched;
+    Arena scratch;
+    /* For the passes over the IR. */
+    IrModule *module;
+    PassContext context;
+    Turn turn;        /* of the innermost pass that is running */
+    bool has_changed; /* the current function, in this series of function passes */
+} Runner;
+
+void passes_start(Runner *runner, Driver *driver, IrModule *module, const Processor *processor);
+/* The whole table, in four parts. The first goes up to the last MODULE row, and the second on to legal IR. */
+bool passes_on_module(Runner *runner);
+bool passes_on_function(Runner *runner, IrFunc *fn);
+void passes_on_machine_ir(Runner *runner, MirFunc *fn);
+void passes_on_code(Runner *runner, EmitModule *code, uint32_t function, Arena *lasting);
+bool passes_finish(Runner *runner);
+
+/* PHASE_OPTIMISE alone, on every function. */
+bool passes_optimise(Driver *driver, IrModule *module, const Processor *processor);
 /* Runs the passes that --run-pass names, which study_check_options has accepted. */
 bool passes_run_alone(Driver *driver, IrModule *module, const Processor *processor);
 #endif

@@ -33,8 +33,6 @@ void explain_code(Explainer *explainer, Turn turn, const EmitModule *module, uin
 {
     const EmitFunction *emitted = &module->functions.items[function];
     Record *record = map_get(&explainer->records_by_name, POINTER_KEY(emitted->name));
-    record->has_code = true;
-    record->symbol = function;
     if (!record_begin_stage(explainer, record, turn))
         return;
     Arena scratch = {0};

@@ -134,8 +134,19 @@ static const char *copy_until(Buffer *page, const char *template, const char *ma
     return found + strlen(marker);
 }
 
+/* Only now is it known which functions the code object keeps. */
+static void find_symbols(Explainer *explainer, const EmitModule *code)
+{
+    for (uint32_t i = 0; i < code->functions.count; i++) {
+        Record *record = map_get(&explainer->records_by_name, POINTER_KEY(code->functions.items[i].name));
+        record->has_code = true;
+        record->symbol = i;
+    }
+}
+
 void explain_write(Explainer *explainer, const Compiled *compiled, Buffer *page)
 {
+    find_symbols(explainer, compiled->code);
     const char *rest = copy_until(page, explain_html, "/* style */");
     buffer_puts(page, explain_style);
     rest = copy_until(page, rest, "<!-- data -->");

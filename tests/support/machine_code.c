@@ -1,5 +1,6 @@
 #include "tests/support/machine_code.h"
-#include "driver/passes.h"
+#include "back/emit/pass.h"
+#include "driver/generate.h"
 #include "target/hsaco/read.h"
 #include "target/isa/codec.h"
 enum { SPARE_STACK_BYTES = 1024 };
@@ -82,7 +83,7 @@ void code_add_branch(EmitModule *module, IsaOp op, uint32_t label)
 
 void code_encode(EmitModule *module)
 {
-    passes_encode(&driver, module);
+    generate_bytes(&driver, module);
 }
 
 const char *code_finish(EmitModule *module)

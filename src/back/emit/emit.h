@@ -59,22 +59,21 @@ typedef struct {
     bool is_kernel;
     uint32_t label_count; /* labels are numbered from 0, and need not all be defined */
     EmitCode code;
+    /* Made by emit_assemble. Offsets count from the function's start. */
+    const char *bytes;
+    uint32_t size;
+    VEC(HsacoFixup) fixups;
+    VEC(HsacoMark) marks;
 } EmitFunction;
-
-/* The code from `offset` in the text up to the next entry came from `loc`. */
-typedef struct {
-    uint32_t offset;
-    SourceLoc loc;
-} EmitLine;
 
 typedef struct {
     Arena *arena;
-    HsacoInput object; /* the caller sets all but the text, functions and fixups, which emit_assemble adds */
+    HsacoInput object; /* the caller sets all but the text, functions and fixups, which emit_link adds */
     VEC(EmitFunction) functions;
-    VEC(EmitLine) lines; /* added by emit_assemble */
+    bool keeps_only_bytes; /* each function's `code` goes once it is assembled, since nothing will list or audit it */
 } EmitModule;
 
-/* After the last pass: the module as text that llvm-mc assembles to the same instructions. */
+/* After emit_link: the module as text that llvm-mc assembles to the same instructions. */
 void emit_print(const EmitModule *module, Buffer *out);
 
 /* A function's code as text, after any pass. Start one with the first three fields. */

@@ -5,9 +5,10 @@
 #include "back/emit/emit.h"
 
 typedef struct {
-    EmitModule *module;
+    const EmitModule *module;
     const Processor *processor;
     Arena *scratch; /* lasts through all the passes of one function */
+    Arena *lasting; /* as long as the module */
     EmitFunction *function;
     EmitCode rewritten; /* a pass that adds instructions builds the new code here */
 } Emitter;
@@ -22,12 +23,15 @@ EmitPass emit_hazards;
 EmitPass emit_clauses;
 EmitPass emit_delays;
 EmitPass emit_far_branches;
-/* Appends the finished function to the module's object. */
 EmitPass emit_assemble;
 
 /* The last step of emit_expand: hands the notes of the fences that are left to real instructions, and drops them. */
 void emit_attach_notes(Emitter *emitter);
-/* Once every function is assembled. A finding of the audit is an internal error. */
+/* Overwrites the text at `offset`, or extends it if that is its end. */
+void emit_write(const Processor *processor, Buffer *text, size_t offset, const IsaInst *inst);
+/* Once every function is assembled: fills in the module's object, without the symbols that nothing leads to. */
+void emit_link(EmitModule *module, Arena *scratch);
+/* After that. A finding of the audit is an internal error. */
 void emit_verify(const EmitModule *module, Arena *scratch);
 AuditInput emit_audit_input(const EmitModule *module, uint32_t index, Arena *arena); /* of that function */
 

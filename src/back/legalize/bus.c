@@ -20,13 +20,12 @@ static bool may_be_dropped(const IrInst *inst)
     return address->type != IR_PTR_SHARED && !is_in_variable(address);
 }
 
-static IrGlobal *map_variable(IrModule *module, SourceLoc loc)
+IrGlobal *legalize_bus_map(IrModule *module)
 {
     for (uint32_t i = module->globals.count; i--;)
         if (!strcmp(module->globals.items[i]->name, BUS_MAP_VARIABLE))
             return module->globals.items[i];
     IrGlobal *variable = ir_add_global(module, BUS_MAP_VARIABLE, IR_PTR_GLOBAL);
-    variable->loc = loc;
     variable->linkage = IR_LINK_INLINE;
     variable->is_host_visible = true;
     variable->size = variable->align = sizeof(uint64_t);
@@ -78,18 +77,17 @@ static void subtract_by_adding(IrInst *atomic)
     atomic->as.memory.atomic = IR_ATOMIC_ADD;
 }
 
-bool legalize_bus_atomics(IrModule *module, const PassContext *context)
+bool legalize_bus_atomics(IrFunc *fn, const PassContext *context)
 {
-    bool changed = false;
-    for (uint32_t f = 0; f < module->funcs.count && context->processor->generation == GFX11; f++) {
-        IrInstVec atomics = expand_collect(module->funcs.items[f], context->scratch, may_be_dropped);
-        for (uint32_t i = atomics.count; i--; changed = true) {
-            IrInst *atomic = atomics.items[i];
-            if (atomic->as.memory.atomic == IR_ATOMIC_SUB)
-                subtract_by_adding(atomic);
-            else
-                add_path_across_bus(atomic, map_variable(module, atomic->loc));
-        }
+    if (context->processor->generation != GFX11)
+        return false;
+    IrInstVec atomics = expand_collect(fn, context->scratch, may_be_dropped);
+    for (uint32_t i = atomics.count; i--;) {
+        IrInst *atomic = atomics.items[i];
+        if (atomic->as.memory.atomic == IR_ATOMIC_SUB)
+            subtract_by_adding(atomic);
+        else
+            add_path_across_bus(atomic, legalize_bus_map(fn->module));
     }
-    return changed;
+    return atomics.count;
 }

@@ -30,9 +30,12 @@
 #define BARRACUDA_LEGALIZE_LEGALIZE_H
 #include "middle/ir/pass.h"
 
+/* The variable that legalize_bus_atomics reads. It is made on first use, which must come before any threads start. */
+IrGlobal *legalize_bus_map(IrModule *module);
+
 /* The passes, in their order. First the expansions, after which the optimiser may run again. */
 FunctionPass legalize_copies; /* memcpy and memset */
-ModulePass legalize_bus_atomics;
+FunctionPass legalize_bus_atomics;
 FunctionPass legalize_atomics;
 FunctionPass legalize_constant_tests; /* in_bank */
 FunctionPass legalize_switches;

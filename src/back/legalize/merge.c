@@ -234,15 +234,15 @@ static IrInst *address_of(IrBuilder *b, const Member *member)
 
 static void record_parts(IrInst *whole, Run run)
 {
-    const IrModule *module = whole->block->func->module;
-    if (!module->has_line_info)
+    const IrFunc *fn = whole->block->func;
+    if (!fn->module->has_line_info)
         return;
-    IrDetail *detail = ARENA_NEW(module->arena, IrDetail);
+    IrDetail *detail = ARENA_NEW(fn->arena, IrDetail);
     for (const Member *member = run.members; member < run.members + run.count; member++) {
         const IrInst *access = member->access;
         IrPart part = {access->loc, (IrPurpose)access->purpose, (uint32_t)(member->offset - run.members->offset),
                        member->size, access->as.memory.align};
-        VEC_PUSH(module->arena, &detail->parts, part);
+        VEC_PUSH(fn->arena, &detail->parts, part);
     }
     ir_set_detail(whole, detail);
 }

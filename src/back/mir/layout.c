@@ -132,6 +132,12 @@ static void note_callees(Layout *layout)
         layout->callees_read_launch |= layout->callee_shared.items[i]->is_declaration;
 }
 
+/* A kernel that is not legal yet may come to name any __constant__ variable: see legalize_constant_tests. */
+static bool is_root(const IrGlobal *global)
+{
+    return (global->is_host_visible || global->is_in_bank) && !global->is_declaration;
+}
+
 static uint32_t *no_symbols(Arena *arena, uint32_t count)
 {
     return memset(ARENA_ARRAY(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
@@ -142,14 +148,13 @@ bool layout_module(Layout *layout, const IrModule *module, HsacoInput *object, D
     Arena *arena = module->arena;
     *layout = (Layout){.arena = arena,
                        .function_symbols = no_symbols(arena, module->funcs.count),
-                       .data_symbols = no_symbols(arena, module->globals.count),
-                       .shared_offsets = ARENA_ARRAY(arena, uint32_t, module->globals.count)};
+                       .data_symbols = no_symbols(arena, module->globals.count)};
     Collector c = {layout, diags, .is_complete = true};
     for (uint32_t i = 0; i < module->funcs.count; i++)
         if (module->funcs.items[i]->is_kernel && module->funcs.items[i]->first)
             reach_function(&c, module->funcs.items[i], 0);
     for (uint32_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->is_host_visible && !module->globals.items[i]->is_declaration)
+        if (is_root(module->globals.items[i]))
             reach_variable(&c, module->globals.items[i], 0);
     for (uint32_t functions = 0, variables = 0;
          functions < layout->functions.count || variables < layout->data.count;) {
@@ -185,15 +190,16 @@ static void report_too_much_shared(const IrFunc *fn, const GlobalVec *variables,
               largest->source_name, largest->size);
 }
 
-bool layout_shared(Layout *layout, const IrFunc *fn, Diags *diags)
+bool layout_shared(Layout *layout, const IrFunc *fn, Arena *arena, Diags *diags)
 {
+    layout->shared_offsets = ARENA_ARRAY(arena, uint32_t, fn->module->globals.count);
     GlobalVec variables = {0};
     Map seen = {0};
     for (uint32_t i = 0; i < layout->callee_shared.count && (!fn->is_kernel || i || makes_calls(fn)); i++) {
-        VEC_PUSH(layout->arena, &variables, layout->callee_shared.items[i]);
-        *map_slot(layout->arena, &seen, VEC_LAST(&variables)->index) = layout;
+        VEC_PUSH(arena, &variables, layout->callee_shared.items[i]);
+        *map_slot(arena, &seen, VEC_LAST(&variables)->index) = layout;
     }
-    add_shared_variables(layout->arena, &variables, &seen, fn);
+    add_shared_variables(arena, &variables, &seen, fn);
 
     uint64_t bytes = 0;
     uint32_t dynamic_alignment = 1;

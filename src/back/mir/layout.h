@@ -15,16 +15,17 @@ typedef struct Layout {
     GlobalVec callee_shared;                   /* what callable functions use has one place in every caller */
     bool callees_read_launch;                  /* so calls pass thread and block ids on */
     uint32_t stack_alignment;
-    /* For the function that layout_shared saw last. */
+    /* For one function, which has its own copy of the layout. */
     GlobalVec shared;
     uint32_t *shared_offsets; /* by IR index */
     uint32_t shared_bytes;    /* the dynamic part starts here */
 } Layout;
 
-/* Adds the variables to `object`. Returns false, with errors, if something that is used has no definition. */
+/* The callable functions must be legal, but the kernels need not be. Adds the variables to `object`. Returns false,
+ * with errors, if something that is used has no definition. */
 bool layout_module(Layout *layout, const IrModule *module, HsacoInput *object, Diags *diags);
 /* Returns false, with an error, if the function's shared variables do not fit. */
-bool layout_shared(Layout *layout, const IrFunc *fn, Diags *diags);
+bool layout_shared(Layout *layout, const IrFunc *fn, Arena *arena, Diags *diags);
 HsacoSymbol layout_symbol(const Layout *layout, const IrGlobal *global, const IrFunc *func);
 bool makes_calls(const IrFunc *fn);
 #endif

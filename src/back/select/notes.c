@@ -32,8 +32,8 @@ void sel_describe_slot(Selector *s, const IrInst *slot)
     const IrDetail *detail = ir_detail(slot);
     if (s->fn->debug)
         describe(s, slot,
-                 (HsacoVariable){detail ? detail->name : "", DEBUG_LOCAL, s->frame_offsets[slot->id],
-                                 slot->as.slot.size, slot->loc});
+                 (HsacoVariable){arena_printf(s->fn->debug->arena, "%s", detail ? detail->name : ""), DEBUG_LOCAL,
+                                 s->frame_offsets[slot->id], slot->as.slot.size, slot->loc});
 }
 
 static const HsacoVariable *variable_of(Selector *s, const IrInst *access)
@@ -43,7 +43,7 @@ static const HsacoVariable *variable_of(Selector *s, const IrInst *access)
         return map_get(&s->described, POINTER_KEY(object));
     if (object->type == IR_PTR_SHARED)
         return map_get(&s->described, POINTER_KEY(object->as.global));
-    return &s->fn->debug->data[s->layout->data_symbols[object->as.global->index]];
+    return s->fn->debug->data[s->layout->data_symbols[object->as.global->index]];
 }
 
 /* Accesses. */

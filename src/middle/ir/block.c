@@ -18,7 +18,7 @@ static void unlink_block(const IrBlock *block)
 
 IrBlock *ir_add_block(IrFunc *fn, IrBlock *after)
 {
-    IrBlock *block = ARENA_NEW(fn->module->arena, IrBlock);
+    IrBlock *block = ARENA_NEW(fn->arena, IrBlock);
     block->id = fn->block_ids++;
     block->func = fn;
     link_block(block, after);
@@ -63,8 +63,8 @@ uint32_t ir_pred_index(const IrBlock *block, const IrBlock *pred)
 
 void ir_add_edge(IrBlock *from, IrBlock *to)
 {
-    VEC_PUSH(from->func->module->arena, &from->succs, to);
-    VEC_PUSH(from->func->module->arena, &to->preds, from);
+    VEC_PUSH(from->func->arena, &from->succs, to);
+    VEC_PUSH(from->func->arena, &to->preds, from);
 }
 
 static void remove_pred(IrBlock *block, const IrBlock *pred)
@@ -85,12 +85,12 @@ void ir_redirect_edge(IrBlock *from, uint32_t succ_index, IrBlock *to)
 {
     remove_pred(from->succs.items[succ_index], from);
     from->succs.items[succ_index] = to;
-    VEC_PUSH(from->func->module->arena, &to->preds, from);
+    VEC_PUSH(from->func->arena, &to->preds, from);
 }
 
 IrBlock *ir_split_edge(IrBlock *from, uint32_t succ_index)
 {
-    Arena *arena = from->func->module->arena;
+    Arena *arena = from->func->arena;
     IrBlock *to = from->succs.items[succ_index], *middle = ir_add_block(from->func, from);
     IrBuilder builder = ir_builder_at_end(middle, from->last->loc);
     ir_build(&builder, IR_JUMP, IR_VOID, 0, NULL);

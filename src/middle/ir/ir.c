@@ -17,7 +17,12 @@ IrType ir_int_type(unsigned bits)
 IrFunc *ir_add_func(IrModule *module, const char *name, IrType result)
 {
     IrFunc *fn = ARENA_NEW(module->arena, IrFunc);
-    *fn = (IrFunc){.module = module, .name = name, .source_name = name, .index = module->funcs.count, .result = result};
+    *fn = (IrFunc){.module = module,
+                   .arena = module->arena,
+                   .name = name,
+                   .source_name = name,
+                   .index = module->funcs.count,
+                   .result = result};
     VEC_PUSH(module->arena, &module->funcs, fn);
     return fn;
 }
@@ -35,8 +40,18 @@ IrParam *ir_add_param(IrFunc *fn, IrType type)
 {
     IrParam param = {ir_new_inst(fn, IR_PARAM, type, 0), .size = ir_type_bytes(type), .align = ir_type_bytes(type)};
     param.value->as.index = fn->params.count;
-    VEC_PUSH(fn->module->arena, &fn->params, param);
+    VEC_PUSH(fn->arena, &fn->params, param);
     return &VEC_LAST(&fn->params);
+}
+
+void ir_drop_body(IrFunc *fn)
+{
+    fn->first = fn->last = NULL;
+    fn->constants = (IrInstVec){0};
+    fn->constant_index = (Map){0};
+    fn->arena = fn->module->arena;
+    for (uint32_t i = 0; i < fn->params.count; i++)
+        fn->params.items[i].value->uses = NULL;
 }
 
 void ir_renumber(IrFunc *fn)
@@ -56,7 +71,7 @@ void ir_renumber(IrFunc *fn)
 /* Values with one hash are chained through `next`, which a value outside a block has no other use for. */
 static IrInst *intern(IrFunc *fn, IrOp op, IrType type, IrAttribute as)
 {
-    Arena *arena = fn->module->arena;
+    Arena *arena = fn->arena;
     void **chain = map_slot(arena, &fn->constant_index, hash_mix(hash_mix(0, (uint64_t)op << 8 | type), as.bits));
     for (IrInst *value = *chain; value; value = value->next)
         if (value->op == op && value->type == type && value->as.bits == as.bits)
@@ -111,7 +126,7 @@ IrInst *ir_import(IrFunc *fn, const IrInst *value)
 
 IrInst *ir_new_inst(IrFunc *fn, IrOp op, IrType type, uint32_t arg_capacity)
 {
-    IrInst *inst = arena_alloc(fn->module->arena, sizeof *inst + arg_capacity * sizeof(IrUse));
+    IrInst *inst = arena_alloc(fn->arena, sizeof *inst + arg_capacity * sizeof(IrUse));
     inst->op = op;
     inst->type = type;
     inst->id = fn->value_ids++;
@@ -140,7 +155,7 @@ void ir_add_arg(IrFunc *fn, IrInst *inst, IrInst *value)
     if (inst->arg_count == inst->arg_capacity) {
         const IrUse *old = inst->args;
         inst->arg_capacity = 2 * inst->arg_capacity + 2;
-        inst->args = ARENA_ARRAY(fn->module->arena, IrUse, inst->arg_capacity);
+        inst->args = ARENA_ARRAY(fn->arena, IrUse, inst->arg_capacity);
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             unlink_use(&old[i]);
             link_use(&inst->args[i], inst, old[i].value);
@@ -249,16 +264,16 @@ const IrDetail *ir_detail(const IrInst *inst)
 void ir_set_detail(IrInst *inst, const IrDetail *detail)
 {
     IrFunc *fn = inst->block->func;
-    VEC_PUSH(fn->module->arena, &fn->details, detail);
+    VEC_PUSH(fn->arena, &fn->details, detail);
     inst->detail = fn->details.count;
 }
 
 void ir_name_slot(IrInst *slot, const char *name)
 {
-    const IrModule *module = slot->block->func->module;
-    if (!module->has_line_info)
+    const IrFunc *fn = slot->block->func;
+    if (!fn->module->has_line_info)
         return;
-    IrDetail *detail = ARENA_NEW(module->arena, IrDetail);
-    detail->name = arena_text(module->arena, name, strlen(name));
+    IrDetail *detail = ARENA_NEW(fn->arena, IrDetail);
+    detail->name = arena_text(fn->arena, name, strlen(name));
     ir_set_detail(slot, detail);
 }

@@ -1,7 +1,8 @@
 /* ir.h - the SSA form that lies between the front end and the back end.
  *
  * Values are scalars and pointers; aggregates live in memory and are passed by address. An instruction is its own
- * value, knows its uses, and has a dense id for side tables. Everything lives in the module's arena. */
+ * value, knows its uses, and has a dense id for side tables. Everything lives in the module's arena, unless a
+ * function is given another to grow in. */
 #ifndef BARRACUDA_IR_IR_H
 #define BARRACUDA_IR_IR_H
 #include "base/map.h"
@@ -223,6 +224,7 @@ typedef struct {
 
 struct IrFunc {
     IrModule *module;
+    Arena *arena;                   /* for whatever is added to its body */
     const char *name, *source_name; /* mangled; as diagnostics show it */
     SourceLoc loc;
     uint32_t index; /* among the module's functions, for side tables */
@@ -323,6 +325,8 @@ IrFunc *ir_add_func(IrModule *module, const char *name, IrType result);
 IrGlobal *ir_add_global(IrModule *module, const char *name, IrType pointer_type);
 /* The result is valid until the next parameter is added. */
 IrParam *ir_add_param(IrFunc *fn, IrType type);
+/* Forgets the body, so that the arena that it grew in can be used again. */
+void ir_drop_body(IrFunc *fn);
 /* Makes ids dense again, with blocks and their instructions numbered in list order. */
 void ir_renumber(IrFunc *fn);
 

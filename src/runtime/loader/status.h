@@ -4,7 +4,6 @@
 #include "barracuda.h"
 #include "base/base.h"
 
-#define THREAD_LOCAL __thread
 enum { STATUS_TEXT_BYTES = 512 };
 
 /* Sets what barracuda_last_error returns. No argument may be that text. */

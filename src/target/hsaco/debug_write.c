@@ -20,12 +20,6 @@ typedef struct {
     uint32_t loc, function, caller;
 } Question;
 
-void hsaco_describe(HsacoDebug *debug, HsacoMark mark)
-{
-    if (mark.notes || !debug->marks.count || VEC_LAST(&debug->marks).loc != mark.loc)
-        VEC_PUSH(debug->arena, &debug->marks, mark);
-}
-
 HsacoNote *hsaco_join_notes(HsacoNote *first, HsacoNote *second)
 {
     HsacoNote **end = &first;
@@ -175,7 +169,7 @@ DebugTables debug_tabulate(Arena *arena, const HsacoInput *input, uint64_t text_
                    .frames = text_map_new(arena)};
     uint32_t no_function = add_text(&t, "");
     for (uint32_t i = 0; i < input->data.count; i++)
-        add_variable(&t, &input->debug->data[i], data_addresses[i], no_function);
+        add_variable(&t, input->debug->data[i], data_addresses[i], no_function);
     for (uint32_t i = 0, next_mark = 0; i < input->functions.count; i++)
         next_mark = add_function(&t, input, i, next_mark);
     return t.tables;

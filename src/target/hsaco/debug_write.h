@@ -45,13 +45,11 @@ struct HsacoDebug {
     Arena *arena;
     Sources *sources;
     HsacoFunctionSource *functions; /* these two match the lists of the HsacoInput */
-    HsacoVariable *data;
-    VEC(HsacoMark) marks;
+    const HsacoVariable **data;
+    VEC(HsacoMark) marks; /* in order */
     uint32_t rejoin_count;
 };
 
-/* Instructions come in order. */
-void hsaco_describe(HsacoDebug *debug, HsacoMark mark);
 /* Either may be NULL. */
 HsacoNote *hsaco_join_notes(HsacoNote *first, HsacoNote *second);
 

@@ -23,7 +23,7 @@ static MirFunc selected_kernel(uint64_t seed)
                   .kernel = ARENA_NEW(&arena, HsacoKernelInput),
                   .vgpr_limit = 16,
                   .callee_vgprs = MAX_VGPRS};
-    CHECK(layout_module(layout, module, &(HsacoInput){0}, &diags) && layout_shared(layout, fn.source, &diags));
+    CHECK(layout_module(layout, module, &(HsacoInput){0}, &diags) && layout_shared(layout, fn.source, &arena, &diags));
     mir_select(&fn, &scratch);
     mir_remove_dead(&fn, &scratch);
     return fn;

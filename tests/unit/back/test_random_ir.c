@@ -1,7 +1,7 @@
 /* Random kernels through the back end and the simulator, against the IR interpreter.
  * `test_random_ir FIRST [COUNT]` runs other seeds; given one seed alone, it prints that kernel's IR and assembly. */
 #include "barracuda.h"
-#include "driver/passes.h"
+#include "driver/generate.h"
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"
@@ -66,7 +66,7 @@ static void check_seed(uint64_t seed)
     const Processor *processor = processor_named(processors[seed % COUNT_OF(processors)]);
     Options options = {
         .optimise = seed % 4 != 0, .verify = true, .max_vgprs = seed % 3 ? 0 : 32 + random_below(&state, 8)};
-    const IrModule *module = legal_module(&arena, text, processor->name, options.optimise);
+    IrModule *module = legal_module(&arena, text, processor->name, options.optimise);
     Arguments arguments = {ARENA_ARRAY(&arena, uint64_t, PROGRAM_INPUT_BYTES / 8), (uint32_t)random_next(&state), 0};
     arguments.wide = random_next(&state);
     for (size_t i = 0; i < PROGRAM_INPUT_BYTES / 8; i++)
@@ -79,7 +79,8 @@ static void check_seed(uint64_t seed)
     Buffer listing = {.arena = &arena};
     if (seed_count == 1)
         puts(module_to_text(&arena, module));
-    if (!CHECK_MSG(passes_generate(&driver, module, processor, &code), "seed %" PRIu64 " does not compile", seed))
+    if (!CHECK_MSG(generate_code(&driver, PHASE_MACHINE, module, processor, &code), "seed %" PRIu64 " does not compile",
+                   seed))
         return;
     if (seed_count == 1)
         emit_print(&code, &listing);

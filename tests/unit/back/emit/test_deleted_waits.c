@@ -1,6 +1,7 @@
 /* Deletes the waits of compiled random kernels, one at a time. The isa check says whether the path that runs needed
  * that one, and then the audit, which follows all paths, must reject the code too. */
-#include "driver/passes.h"
+#include "back/emit/pass.h"
+#include "driver/generate.h"
 #include "target/isa/codec.h"
 #include "tests/support/check.h"
 #include "tests/support/legal.h"
@@ -67,11 +68,11 @@ static void the_audit_rejects_code_without_a_wait_that_a_run_needs(void)
     for (uint64_t seed = 1; seed <= SEEDS; seed++, arena_reset(&arena)) {
         uint64_t state = seed;
         const Processor *processor = processor_named(seed % 2 ? "gfx1100" : "gfx1200");
-        const IrModule *module = legal_module(&arena, random_program(&arena, &state), processor->name, true);
+        IrModule *module = legal_module(&arena, random_program(&arena, &state), processor->name, true);
         Diags diags = {.sources = &(Sources){.arena = &arena}};
-        Driver driver = {&arena, &diags, .options.optimise = true};
+        Driver driver = {&arena, &diags, .options = {.optimise = true, .verify = true}};
         EmitModule code;
-        if (!CHECK(passes_generate(&driver, module, processor, &code)) || !CHECK(runs_cleanly(&code)))
+        if (!CHECK(generate_code(&driver, PHASE_MACHINE, module, processor, &code)) || !CHECK(runs_cleanly(&code)))
             continue;
         for (uint32_t function = 0; function < code.functions.count; function++) {
             IndexVec waits = find_waits(&code, code.object.functions.items[function]);
