@@ -40,6 +40,8 @@ cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attr, i
 cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peerDevice);
 cudaError_t cudaDeviceSynchronize(void);
+/* CUB 1.x names this in a branch that the host never takes. CUDA 12 took it from device code, so it is defined nowhere. */
+cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance(void);
 cudaError_t cudaDeviceReset(void);
 
 /* Older names of some of those */

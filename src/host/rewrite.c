@@ -256,6 +256,19 @@ static void qualify_renamed_template(Rewriter *r, const Token *name)
         editor_insert_before(r->editor, name, arena_printf(r->editor->arena, " %s", scope));
 }
 
+/* g++ refuses `struct ::a::B<int> { ... }`, which nvcc accepts. Only a namespace around `a` may hold it, so the name means
+ * the same without its first `::`. */
+static void unroot_class_head(Rewriter *r, const Token *key)
+{
+    if (key[1].kind != TOKEN_SCOPE)
+        return;
+    const Token *end = key + 1;
+    while (end->kind == TOKEN_SCOPE && end[1].kind == TOKEN_IDENTIFIER)
+        end = skim_step(end + 1);
+    if (end->kind == TOKEN_LBRACE || end->kind == TOKEN_COLON)
+        editor_erase(r->editor, key + 1, key + 2);
+}
+
 static void replace(Rewriter *r, const Token *token, const char *text)
 {
     editor_erase(r->editor, token, token + 1);
@@ -269,6 +282,8 @@ static void visit(Rewriter *r, const Token *token)
     bool is_key = kind == TOKEN_KW_STRUCT || kind == TOKEN_KW_CLASS || kind == TOKEN_KW_UNION || kind == TOKEN_KW_USING;
     if (skim_closes_angle(token - 1) && (is_key || (kind == TOKEN_KW_TYPENAME && skim_step(r->declaration) > token)))
         note_template(r, token);
+    if (is_key)
+        unroot_class_head(r, token);
     switch (kind) {
     case TOKEN_KW_TYPEDEF: qualify_renamed_template(r, token + 1); break;
     case TOKEN_KW_USING:

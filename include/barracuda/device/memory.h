@@ -63,4 +63,6 @@ __BC_ADDRESS_SPACE(local, "local")
 __BC_DEVICE unsigned __isShared(const void *p) { return (size_t)p >> 32 == (size_t)__cvta_shared_to_generic(0) >> 32; }
 __BC_DEVICE unsigned __isLocal(const void *p) { return (size_t)p >> 32 == (size_t)__cvta_local_to_generic(0) >> 32; }
 __BC_DEVICE unsigned __isConstant(const void *p) { return __builtin_in_bank((size_t)p); }
+/* A kernel's parameter whose address is taken is a local copy here, even if it is __grid_constant__. */
+__BC_DEVICE unsigned __isGridConstant(const void *) { return 0; }
 __BC_DEVICE unsigned __isGlobal(const void *p) { return !__isShared(p) && !__isLocal(p) && !__isConstant(p); }
