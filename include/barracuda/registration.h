@@ -12,6 +12,8 @@ void __barracudaRegisterKernel(const void *image, const void *stub, const char *
 void __barracudaRegisterVariable(const void *image, const void *shadow, const char *name);
 /* The host's variable is the only copy. The device's variable `name` is a pointer, which the runtime aims at it. */
 void __barracudaRegisterManaged(const void *image, void *variable, const char *name, size_t size);
+/* The compute capability that the image was built for: 86 for sm_86. Libraries that suit any leave it unsaid. */
+void __barracudaRegisterCapability(const void *image, int capability);
 void __barracudaUnregister(const void *image);
 
 /* k<<<grid, block>>>(x) is (__barracudaPushLaunch(grid, block) ? (void)0 : k(x)), and k's body is __barracudaLaunch. */

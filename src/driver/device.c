@@ -1,12 +1,33 @@
+/* device.c - the actions that make only device code: a stage's text, or a code object. */
 #include "driver/device.h"
 #include "base/file.h"
 #include "driver/back.h"
 #include "driver/halves.h"
 #include "front/sema/print.h"
 #include "host/depend.h"
+#include "target/hsaco/abi.h"
+#include "target/hsaco/armour.h"
+
+/* A module for the driver API has no host half to tell the runtime its compute capability, so a variable does. */
+static bool make_driver_module(Driver *driver, IrModule *module, Buffer *out)
+{
+    const uint32_t *capability = &driver->options.compute_capability;
+    IrGlobal *variable = ir_add_global(module, CAPABILITY_VARIABLE, IR_PTR_GLOBAL);
+    variable->size = variable->align = sizeof *capability;
+    variable->bytes = (const uint8_t *)capability;
+    variable->linkage = IR_LINK_EXTERNAL;
+    variable->is_host_visible = true;
+    if (!back_make_image(driver, module, out))
+        return false;
+    if (!strcmp(driver->options.module_extension, "ptx"))
+        *out = armour_write(driver->arena, out);
+    return true;
+}
 
 static bool finish_module(Driver *driver, IrModule *module, const SourceFile *file, const FrontEnd *front, Buffer *out)
 {
+    if (driver->options.module_extension)
+        return make_driver_module(driver, module, out);
     switch (driver->options.action) {
     case ACTION_IR: return back_print_ir(driver, module, out);
     case ACTION_ASSEMBLY: return back_print_assembly(driver, module, out);
@@ -114,6 +135,16 @@ static bool compile_ir(Driver *driver, const SourceFile *file, Buffer *out)
     return false;
 }
 
+static const char *default_output(const Driver *driver, const char *input)
+{
+    const Options *options = &driver->options;
+    const char *extension = options->action == ACTION_EXPLAIN ? "html" : "hsaco";
+    if (options->module_extension)
+        extension = options->module_extension;
+    return options_default_path(options, driver->arena,
+                                arena_printf(driver->arena, "%s.%s", path_stem(driver->arena, input), extension));
+}
+
 void device_run_action(Driver *driver, const char *input)
 {
     const Options *options = &driver->options;
@@ -123,9 +154,7 @@ void device_run_action(Driver *driver, const char *input)
     bool is_ir = driver_language_of(driver, input) == LANGUAGE_IR;
     if (!file || !(is_ir ? compile_ir(driver, file, &out) : compile_cuda(driver, file, &front, &out)))
         return;
-    const char *named_after_input = arena_printf(driver->arena, "%s.%s", path_stem(driver->arena, input),
-                                                 options->action == ACTION_EXPLAIN ? "html" : "hsaco");
-    const char *target = options->output ? options->output : named_after_input;
+    const char *target = options->output ? options->output : default_output(driver, input);
     depend_write(driver->diags, depend_flags(driver->arena, options->dependency_flags, target), input,
                  front.text.dependencies);
     bool makes_file = options->action == ACTION_EXPLAIN || options->action == ACTION_CODE_OBJECT;

@@ -4,6 +4,7 @@
 #include "driver/device.h"
 #include "driver/doctor.h"
 #include "driver/machine.h"
+#include "driver/plan.h"
 #include "driver/program.h"
 #include "driver/query.h"
 #include "driver/study.h"
@@ -52,7 +53,7 @@ static void run_action(Driver *driver)
         return;
     }
     if (options->verbose)
-        program_print_settings(driver);
+        plan_print_settings(driver);
     if (!check_files(driver) || !study_check_options(driver))
         return;
     if (action_makes_only_device_code(options->action))

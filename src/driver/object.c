@@ -7,6 +7,8 @@
 #include "host/depend.h"
 #include "host/relocatable.h"
 
+#include <stdlib.h>
+
 #define IMAGE_SYMBOL "__barracuda_image"
 
 /* The host marks the name of a static variable with an L, and nvcc's device code does not. */
@@ -106,6 +108,11 @@ static const char *assemble(Driver *driver, const char *input, const Buffer *ass
     return object;
 }
 
+const char *object_unseen_processor_mark(Driver *driver)
+{
+    return path_join(driver->arena, driver_host(driver)->headers, "barracuda/host/unnamed_processor.h");
+}
+
 static const char *object_from_cuda(Driver *driver, const char *input, TextVec dependency_flags)
 {
     const SourceFile *file = driver_read_source(driver, input);
@@ -115,6 +122,9 @@ static const char *object_from_cuda(Driver *driver, const char *input, TextVec d
     if (!file || !halves_compile(driver, file, dependency_flags, &half, &front) ||
         !front_lower(driver, &front, &module))
         return NULL;
+    /* ccache sets this for its compiler. In its "depend mode" it reads the rule, and never runs -E. */
+    if (driver->options.has_unseen_processors && getenv("CCACHE_DISABLE"))
+        VEC_PUSH(driver->arena, &front.text.dependencies, object_unseen_processor_mark(driver));
     depend_write(driver->diags, dependency_flags, NULL, front.text.dependencies);
     leave_to_host(driver, &half, front.unit, &module);
 

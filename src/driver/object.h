@@ -12,4 +12,6 @@ const char *object_from_source(Driver *driver, const char *input, const char *ta
 /* Links the relocatable device code in these objects and archives.
  * If there is none, the object is empty or, unless `is_required`, the path is "". */
 const char *object_from_device_link(Driver *driver, TextVec paths, bool is_required);
+/* A header whose mention keeps ccache from answering without asking which processor is meant. */
+const char *object_unseen_processor_mark(Driver *driver);
 #endif

@@ -1,3 +1,4 @@
+/* options.c - reads the command line by the table in options.def. Each row names one of the handlers here. */
 #include "driver/options.h"
 #include "back/amdgpu.h"
 #include "base/file.h"
@@ -99,7 +100,8 @@ static void choose_action(Reader *reader, Action action)
 {
     Action *chosen = &reader->options->action;
     bool stops_compile = action == ACTION_PREPROCESS || action == ACTION_DEPENDENCIES;
-    bool is_stopped = *chosen == ACTION_PREPROCESS || *chosen == ACTION_DEPENDENCIES;
+    bool is_stopped =
+        *chosen == ACTION_PREPROCESS || *chosen == ACTION_DEPENDENCIES || reader->options->module_extension;
     if (*chosen == ACTION_LINK || action == ACTION_HELP || action == ACTION_VERSION ||
         (stops_compile && *chosen == ACTION_OBJECT))
         *chosen = action;
@@ -111,6 +113,16 @@ static void set_action(Reader *reader, const Option *option, const char *value)
 {
     (void)value;
     choose_action(reader, (Action)option->detail);
+}
+
+/* nvcc allows -c and -dc beside these. */
+static void ask_for_module(Reader *reader, const Option *option, const char *value)
+{
+    (void)value;
+    if (reader->options->action == ACTION_OBJECT)
+        reader->options->action = ACTION_LINK;
+    choose_action(reader, ACTION_CODE_OBJECT);
+    reader->options->module_extension = option->name;
 }
 
 static void add_lone_passes(Reader *reader, const Option *option, const char *value)
@@ -180,7 +192,7 @@ static void set_language(Reader *reader, const Option *option, const char *value
 static void set_runtime(Reader *reader, const Option *option, const char *value)
 {
     static const RuntimeLinkage linkages[] = {RUNTIME_STATIC, RUNTIME_SHARED, RUNTIME_NONE};
-    reader->options->runtime = linkages[choice_index(reader, option, value)];
+    reader->options->link.runtime = linkages[choice_index(reader, option, value)];
 }
 
 static void set_default_stream(Reader *reader, const Option *option, const char *value)
@@ -336,8 +348,27 @@ static void promote_warnings(Reader *reader, const Option *option, const char *v
 
 static void forward(Reader *reader, const Option *option, const char *value)
 {
-    (void)value;
-    VEC_PUSH(reader->arena, &reader->options->host_flags, arena_printf(reader->arena, "-%s", option->name));
+    VEC_PUSH(reader->arena, &reader->options->host_flags,
+             arena_printf(reader->arena, "-%s%s%s", option->name, value ? "=" : "", value ? value : ""));
+}
+
+static void forbid_exceptions(Reader *reader, const Option *option, const char *value)
+{
+    (void)option, (void)value;
+    VEC_PUSH(reader->arena, &reader->options->host_flags, "-fno-exceptions");
+}
+
+static void optimise_debug_code(Reader *reader, const Option *option, const char *value)
+{
+    checked_choice(reader, option, value);
+    reader->options->optimises_debug_code = true;
+}
+
+static void add_run_arguments(Reader *reader, const Option *option, const char *value)
+{
+    TextVec words = split(reader->arena, value, ", \t", false);
+    for (uint32_t i = 0; i < words.count; i++)
+        add_text(reader, option, words.items[i]);
 }
 
 static void ask_for_debugging(Reader *reader, const Option *option, const char *value)
@@ -362,12 +393,20 @@ static void add_linker_flags(Reader *reader, const Option *option, const char *v
     (void)option;
     TextVec flags = split(reader->arena, value, ", \t", false);
     for (uint32_t i = 0; i < flags.count; i++)
-        VEC_PUSH(reader->arena, &reader->options->link_flags, arena_printf(reader->arena, "-Wl,%s", flags.items[i]));
+        VEC_PUSH(reader->arena, &reader->options->link.flags, arena_printf(reader->arena, "-Wl,%s", flags.items[i]));
 }
 
-/* The flags that tune NVIDIA's assembler have no counterpart, and change no result. */
+/* The flags that tune NVIDIA's assembler, or its messages, have no counterpart and change no result. */
 static void read_assembler_flags(Reader *reader, const Option *option, const char *value)
 {
+    static const char idle_settings[] =
+        "O|opt-level|Ofc|Ofast-compile|allow-expensive-optimizations|dlcm|dscm|flcm|fscm|def-load-cache|"
+        "def-store-cache|force-load-cache|force-store-cache|regUsageLevel|register-usage-level|minnctapersm|"
+        "split-compile|pic|position-independent-code";
+    static const char idle_switches[] =
+        "O0|O1|O2|O3|w|disable-warnings|Werror|warning-as-error|warn-spills|warn-on-spills|warn-lmem-usage|"
+        "warn-on-local-memory-usage|warn-double-usage|warn-on-double-precision-use|no-bb-merge|"
+        "dont-merge-basicblocks|disable-optimizer-consts|disable-optimizer-constants|preserve-relocs";
     TextVec flags = split(reader->arena, value, ", \t=", false);
     for (uint32_t i = 0; i < flags.count; i++) {
         const char *flag = flags.items[i] + strspn(flags.items[i], "-");
@@ -378,9 +417,11 @@ static void read_assembler_flags(Reader *reader, const Option *option, const cha
             set_max_vgprs(reader, option, flags.items[++i]);
         else if (is_one_of(flag, "fmad") && has_value)
             reader->options->contract = flags.items[++i][0] == 't';
-        else if (is_one_of(flag, "dlcm|dscm|def-load-cache|def-store-cache|opt-level|allow-expensive-optimizations"))
+        else if (is_one_of(flag, "lineinfo|generate-line-info"))
+            reader->options->line_info = true;
+        else if (is_one_of(flag, idle_settings))
             i++;
-        else if (!is_one_of(flag, "O0|O1|O2|O3|w|warn-spills|warn-lmem-usage|warn-double-usage|warn-on-spills"))
+        else if (!is_one_of(flag, idle_switches) && strncmp(flag, "suppress-", 9) != 0)
             diag_error(reader->diags, 0, "%s %s has no counterpart here", reader->spelling, flags.items[i]);
     }
 }
@@ -403,10 +444,10 @@ static void read_option_files(Reader *reader, const Option *option, const char *
     }
 }
 
-static void refuse_nvidia_output(Reader *reader, const Option *option, const char *value)
+static void refuse(Reader *reader, const Option *option, const char *value)
 {
     (void)option, (void)value;
-    diag_error(reader->diags, 0, "%s asks for code for NVIDIA's GPUs; use --amdgpu-bin or --amdgpu", reader->spelling);
+    diag_error(reader->diags, 0, "barracuda does not provide nvcc's %s", reader->spelling);
 }
 
 static const Option table[] = {
@@ -505,7 +546,7 @@ static void choose_defaults(Reader *reader)
     for (uint32_t i = 0; i < reader->unknown.count; i++) {
         const char *argument = reader->unknown.items[i];
         if (!strncmp(argument, "-Wl,", 4))
-            VEC_PUSH(reader->arena, &options->link_flags, argument);
+            VEC_PUSH(reader->arena, &options->link.flags, argument);
         else if (options->forwards_unknown || is_host_flag(argument))
             VEC_PUSH(reader->arena, &options->host_flags, argument);
         else
@@ -513,6 +554,7 @@ static void choose_defaults(Reader *reader)
     }
     share_forced_includes(reader->arena, options);
     const char *preferred = getenv("BARRACUDA_ARCH");
+    options->has_unseen_processors |= !options->processors.count;
     if (!options->processors.count && preferred)
         add_processors(reader, NULL, preferred);
     if (!options->processors.count)
@@ -522,8 +564,18 @@ static void choose_defaults(Reader *reader)
     if (options->fast_math && options->demands_precise_root)
         diag_error(reader->diags, 0,
                    "-prec-sqrt=true cannot go with --use_fast_math; call __fsqrt_rn where it matters");
-    options->optimise &= !options->device_debug;
+    options->optimise &= !options->device_debug || options->optimises_debug_code;
     options->line_info |= options->device_debug;
+}
+
+static void read_variable(Reader *reader, const char *name)
+{
+    const char *text = getenv(name);
+    if (!text)
+        return;
+    uint32_t before = reader->options->processors.count;
+    read_arguments(reader, split(reader->arena, text, " \t\n", false));
+    reader->options->has_unseen_processors |= reader->options->processors.count > before;
 }
 
 bool options_parse(Options *options, Arena *arena, Diags *diags, char *const *arguments)
@@ -533,7 +585,9 @@ bool options_parse(Options *options, Arena *arena, Diags *diags, char *const *ar
     TextVec list = {0};
     for (; *arguments; arguments++)
         VEC_PUSH(arena, &list, *arguments);
+    read_variable(&reader, "NVCC_PREPEND_FLAGS");
     read_arguments(&reader, list);
+    read_variable(&reader, "NVCC_APPEND_FLAGS");
     choose_defaults(&reader);
     return !diags->error_count;
 }
@@ -552,6 +606,11 @@ void options_print_help(Buffer *out)
         }
     }
     buffer_puts(out, "\nnvcc's long spellings work too. docs/usage.md has the rest.\n");
+}
+
+const char *options_default_path(const Options *options, Arena *arena, const char *name)
+{
+    return options->output_folder ? path_join(arena, options->output_folder, name) : name;
 }
 
 bool options_lists(const TextVec *list, const char *name)

@@ -1,7 +1,7 @@
 /* options.h - the command line: our own flags, and nvcc's in their short, long and `=` spellings. */
 #ifndef BARRACUDA_DRIVER_OPTIONS_H
 #define BARRACUDA_DRIVER_OPTIONS_H
-#include "host/host.h"
+#include "host/link.h"
 #include "target/isa/processor.h"
 
 #define BARRACUDA_VERSION "0.2.0"
@@ -53,16 +53,19 @@ static inline bool action_makes_only_device_code(Action action)
 
 typedef struct {
     Action action;
-    const char *output; /* NULL unless given */
-    Language language;  /* LANGUAGE_NONE unless given */
+    const char *output;           /* NULL unless given */
+    const char *output_folder;    /* for outputs that -o does not name; NULL unless given */
+    const char *module_extension; /* "ptx", "cubin" or "fatbin" if the code object stands for one of those */
+    Language language;            /* LANGUAGE_NONE unless given */
     TextVec inputs;
 
     VEC(const Processor *) processors; /* never empty */
+    bool has_unseen_processors;        /* the command line alone does not tell which they are */
     uint32_t compute_capability;       /* 80 for sm_80 */
     uint32_t standard;                 /* 17 for C++17; 0 unless given */
     uint32_t max_vgprs;                /* 0 for no cap */
     uint32_t threads;                  /* 0 to choose */
-    bool optimise, contract, flush_denormals, is_relocatable, device_debug, line_info;
+    bool optimise, contract, flush_denormals, is_relocatable, device_debug, line_info, optimises_debug_code;
     bool demands_precise_division, demands_precise_root;
     bool fast_math, extended_lambda, relaxed_constexpr, per_thread_stream;
     TextVec instances;
@@ -78,14 +81,16 @@ typedef struct {
     const char *host_compiler, *host_optimisation;
     TextVec host_flags;       /* for every run of the host compiler */
     TextVec dependency_flags; /* -MD and its kin */
-    TextVec link_flags, library_folders, libraries;
-    RuntimeLinkage runtime;
-    bool shared, run, verbose, keep, forwards_unknown;
+    LinkOptions link;
+    TextVec run_arguments;
+    bool shared, run, verbose, is_dry_run, keep, forwards_unknown, skips_device_link;
     const char *keep_folder;
 } Options;
 
 /* Reports what is wrong, if anything, and then returns false. */
 bool options_parse(Options *options, Arena *arena, Diags *diags, char *const *arguments);
 void options_print_help(Buffer *out);
+/* Where an output goes that -o does not name. */
+const char *options_default_path(const Options *options, Arena *arena, const char *name);
 bool options_lists(const TextVec *list, const char *name);
 #endif

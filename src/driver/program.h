@@ -3,7 +3,8 @@
 #define BARRACUDA_DRIVER_PROGRAM_H
 #include "driver/driver.h"
 
-/* For -v: where the installation is, in the form that CMake reads from nvcc. */
-void program_print_settings(Driver *driver);
+/* What the object made of one input is called, and what the one output of them all is. */
+const char *program_object_name(const Driver *driver, const char *input);
+const char *program_output_name(const Driver *driver);
 void program_run_action(Driver *driver);
 #endif

@@ -1,7 +1,7 @@
 /* query.c - answers --help, --version, --print-toolkit and their kin, in the words that build tools search for. */
 #include "driver/query.h"
 #include "driver/machine.h"
-#include "host/command.h"
+#include "driver/plan.h"
 
 static void print_version(Buffer *out)
 {
@@ -43,6 +43,15 @@ static bool ask_host_compiler(Driver *driver)
     return true;
 }
 
+static bool describe_run(Driver *driver)
+{
+    if (!driver->options.is_dry_run)
+        return false;
+    plan_print_settings(driver);
+    plan_print_steps(driver);
+    return true;
+}
+
 bool query_answer(Driver *driver)
 {
     Buffer text = {.arena = driver->arena};
@@ -52,7 +61,7 @@ bool query_answer(Driver *driver)
     case ACTION_PRINT_TOOLKIT: buffer_printf(&text, "%s\n", machine_toolkit(driver->arena, driver->program)); break;
     case ACTION_LIST_ARCHITECTURES: list_architectures(&text, "compute"); break;
     case ACTION_LIST_CODES: list_architectures(&text, "sm"); break;
-    default: return ask_host_compiler(driver);
+    default: return describe_run(driver) || ask_host_compiler(driver);
     }
     driver_write(driver, "-", &text);
     return true;

@@ -11,7 +11,7 @@ toolkit=$build/toolkit
 table=src/front/pp/refused.def
 refusal='#error "barracuda does not provide'
 
-state=$({ ls "$build/lib" include && cat "$table" "$0"; } | cksum)
+state=$({ ls "$build/lib" include && cat "$table" "$0" src/driver/options.h; } | cksum)
 [ -f "$build/obj/toolkit.state" ] && [ -d "$toolkit/lib64" ] && [ "$state" = "$(cat "$build/obj/toolkit.state")" ] && exit
 
 # offer NAME ARCHIVE
@@ -24,6 +24,9 @@ offer() {
 rm -rf "$toolkit/include" "$toolkit/lib" "$toolkit/lib64"
 mkdir -p "$toolkit/lib64" "$toolkit/nvvm/libdevice"
 echo 'CMake takes a folder for a CUDA toolkit only if it has nvvm/libdevice.' >"$toolkit/nvvm/libdevice/README"
+version=$(sed -n 's/.*CUDA_VERSION_MAJOR = \([0-9]*\), CUDA_VERSION_MINOR = \([0-9]*\).*/\1.\2.0/p' src/driver/options.h)
+echo "CUDA Version $version" >"$toolkit/version.txt"
+echo "{\"cuda\": {\"name\": \"barracuda\", \"version\": \"$version\"}}" >"$toolkit/version.json"
 ln -s ../include "$toolkit/include"
 ln -s lib64 "$toolkit/lib"
 ln -s . "$toolkit/lib64/stubs"

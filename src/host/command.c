@@ -1,3 +1,4 @@
+/* command.c - starting programs, judging how they end, and naming temporary files. */
 #include "host/command.h"
 #include "base/file.h"
 #include "host/leftovers.h"
@@ -42,7 +43,7 @@ void command_add_all(Command *command, TextVec words)
         VEC_PUSH(command->arena, &command->words, words.items[i]);
 }
 
-static void print_command(const Command *command)
+void command_print(const Command *command)
 {
     Buffer line = {.arena = command->arena};
     for (uint32_t i = 0; i < command->words.count; i++)
@@ -54,7 +55,7 @@ void command_launch(Host *host, Command *command)
 {
     ASSERT(command->words.items);
     if (host->shows_commands)
-        print_command(command);
+        command_print(command);
     char **words = ARENA_ARRAY(host->arena, char *, command->words.count + 1);
     memcpy(words, command->words.items, command->words.count * sizeof *words);
     command->failure = leftovers_start(words, command->log, &command->process);

@@ -19,6 +19,7 @@ Command command_start(Host *host, const char *program);
 /* The words end with NULL. */
 void command_add(Command *command, ...);
 void command_add_all(Command *command, TextVec words);
+void command_print(const Command *command);
 
 /* Lets it run beside us. It must be waited for. */
 void command_launch(Host *host, Command *command);

@@ -106,6 +106,8 @@ template struct __barracuda_rules<alignof(__barracuda_wide), sizeof(__barracuda_
 /* This runs before the program's own constructors, which may launch kernels. */
 __attribute__((constructor(101))) void __barracuda_register()
 {
+    if (__barracuda_module.image)
+        __barracudaRegisterCapability(__barracuda_module.image, __CUDA_ARCH_LIST__ / 10);
     for (size_t i = 0; i < __barracuda_module.kernel_count; i++)
         __barracudaRegisterKernel(__barracuda_module.image, __barracuda_module.kernels[i].stub, __barracuda_module.kernels[i].name);
     for (size_t i = 0; i < __barracuda_module.variable_count; i++) {

@@ -8,6 +8,18 @@ const RefusedLibrary refused_libraries[] = {
     {NULL, NULL, NULL, NULL},
 };
 
+const RefusedLibrary *refused_library_named(const char *name)
+{
+    for (const RefusedLibrary *library = refused_libraries; library->prefix; library++) {
+        for (const char *c = library->libraries; *(c += strspn(c, " ")); c += strcspn(c, " ")) {
+            size_t length = strcspn(c, " ");
+            if (!strncmp(name, c, length) && (!name[length] || !strcmp(name + length, "_static")))
+                return library;
+        }
+    }
+    return NULL;
+}
+
 bool refused_explain(Diags *diags, SourceLoc loc, const char *header)
 {
     const RefusedLibrary *library = refused_libraries;

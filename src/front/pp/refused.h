@@ -12,6 +12,8 @@ typedef struct {
 /* The last row is all NULL. */
 extern const RefusedLibrary refused_libraries[];
 
+/* The row for a name that follows -l, with or without "_static"; or NULL. */
+const RefusedLibrary *refused_library_named(const char *name);
 /* If a header that is missing belongs to one of them, says so in a note and returns true. */
 bool refused_explain(Diags *diags, SourceLoc loc, const char *header);
 #endif

@@ -8,7 +8,7 @@
 #include "runtime/cudart/list.h"
 #include "runtime/loader/device.h"
 
-enum { COMPUTE_MAJOR = 8, COMPUTE_MINOR = 0, DEFAULT_SHARED_BYTES = 48 << 10, MAX_BLOCK_DEPTH = 64 };
+enum { DEFAULT_SHARED_BYTES = 48 << 10, MAX_BLOCK_DEPTH = 64 };
 
 /* What a region's flags say, beside those of cudaHostAlloc and cudaHostRegister. The last two have a keeper, which is
  * from malloc. */

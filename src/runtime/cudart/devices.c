@@ -1,6 +1,7 @@
 /* The runtime API's calls on devices as a whole. */
 #include "cuda_profiler_api.h"
 #include "runtime/cudart/arrays.h"
+#include "runtime/cudart/capability.h"
 #include "runtime/cudart/graph/capture.h"
 #include "runtime/cudart/pools.h"
 
@@ -13,10 +14,11 @@ static void fill_properties(struct cudaDeviceProp *properties, const Platform *p
 {
     Backend *backend = platform->backend;
     const DeviceFacts *facts = &backend->facts[ordinal];
+    int capability = capability_reported();
     int waves = SIMDS_PER_WGP * MAX_WAVES_PER_SIMD;
     int registers = SIMDS_PER_WGP * WAVE_LANES * (int)backend->calls->processor(backend, ordinal)->vgprs_per_simd;
-    *properties = (struct cudaDeviceProp){.major = COMPUTE_MAJOR,
-                                          .minor = COMPUTE_MINOR,
+    *properties = (struct cudaDeviceProp){.major = capability / 10,
+                                          .minor = capability % 10,
                                           .multiProcessorCount = (int)wgp_count(facts),
                                           .warpSize = WAVE_LANES,
                                           .clockRate = (int)facts->clock_khz,

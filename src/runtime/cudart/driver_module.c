@@ -1,7 +1,10 @@
 /* The driver API's modules and launches. */
+#include "runtime/cudart/capability.h"
 #include "runtime/cudart/driver_api.h"
 #include "runtime/cudart/function.h"
 #include "runtime/cudart/handles.h"
+#include "target/hsaco/abi.h"
+#include "target/hsaco/armour.h"
 #include "target/hsaco/bundle.h"
 
 #include <stdlib.h>
@@ -43,6 +46,17 @@ static void destroy_module(void *object)
 
 static const HandleKind module_kind = {destroy_module};
 
+/* 0 if the module does not say. */
+static int capability_of(Context *context, BarracudaModule *loaded)
+{
+    int32_t capability = 0;
+    void *address;
+    size_t size;
+    if (!barracuda_find_variable(loaded, CAPABILITY_VARIABLE, &address, &size) && size == sizeof capability)
+        memory_copy(context->memory, &capability, address, size);
+    return capability;
+}
+
 static cudaError_t adopt(Context *context, BarracudaModule *loaded, CUmodule *handle)
 {
     uint32_t count = loaded->object.kernel_count;
@@ -52,13 +66,20 @@ static cudaError_t adopt(Context *context, BarracudaModule *loaded, CUmodule *ha
         return cudaErrorMemoryAllocation;
     }
     module->loaded = loaded;
+    int capability = capability_of(context, loaded);
+    capability_note_module(capability);
     for (uint32_t i = 0; i < count; i++) {
         ModuleKernel *kernel = &module->kernels[i];
         kernel->handle = handle_create(&function_kind, &kernel->function, NULL);
-        kernel->function = function_for(&loaded->kernels[i], kernel->handle, NULL);
+        kernel->function = function_for(&loaded->kernels[i], kernel->handle, NULL, capability);
     }
     *handle = handle_create(&module_kind, module, context);
     return *handle ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
+static size_t image_size(const void *image)
+{
+    return armour_is_present(image, SIZE_MAX) ? strlen(image) : bundle_size(image);
 }
 
 /* From a file, or else from memory. */
@@ -70,7 +91,7 @@ static cudaError_t load(CUmodule *handle, const char *path, const void *image)
     if (error)
         return error;
     error = error_from(path ? barracuda_load_file(context->device, path, &loaded)
-                            : barracuda_load(context->device, image, bundle_size(image), &loaded));
+                            : barracuda_load(context->device, image, image_size(image), &loaded));
     return error ? error : adopt(context, loaded, handle);
 }
 
@@ -106,6 +127,28 @@ CUresult cuModuleLoad(CUmodule *module, const char *fname)
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
     return IN_CONTEXT(load(module, NULL, image));
+}
+
+/* Nothing is compiled at a load, so the options have nothing to steer, the logs stay empty, and it takes no time. */
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions, CUjit_option *options,
+                            void **optionValues)
+{
+    if (numOptions && (!options || !optionValues))
+        return CUDA_ERROR_INVALID_VALUE;
+    for (unsigned i = 0; i < numOptions; i++) {
+        if ((unsigned)options[i] >= CU_JIT_NUM_OPTIONS)
+            return CUDA_ERROR_INVALID_VALUE;
+        if (options[i] == CU_JIT_WALL_TIME)
+            optionValues[i] = NULL;
+        if (options[i] != CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES && options[i] != CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)
+            continue;
+        /* Each log's option is numbered just before that of its size. */
+        for (unsigned log = 0; log < numOptions; log++)
+            if (options[log] + 1 == options[i] && optionValues[log] && (unsigned)(uintptr_t)optionValues[i])
+                *(char *)optionValues[log] = 0;
+        optionValues[i] = NULL;
+    }
+    return cuModuleLoadData(module, image);
 }
 
 CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image)

@@ -2,6 +2,7 @@
 #include "runtime/cudart/function.h"
 
 #include "cuda.h"
+#include "runtime/cudart/capability.h"
 #include "runtime/cudart/references.h"
 #include "runtime/cudart/registry.h"
 #include "runtime/cudart/streams.h"
@@ -21,10 +22,11 @@ static int shared_bytes_left(const BarracudaKernel *kernel, uint32_t limit)
     return (int)(limit - MIN(kernel->code->descriptor.lds_bytes, limit));
 }
 
-Function function_for(const BarracudaKernel *kernel, const void *name, const bool *has_references)
+Function function_for(const BarracudaKernel *kernel, const void *name, const bool *has_references, int capability)
 {
-    return (Function){kernel, name, has_references, shared_bytes_left(kernel, DEFAULT_SHARED_BYTES),
-                      cudaSharedmemCarveoutDefault};
+    return (Function){
+        kernel,    name, has_references, shared_bytes_left(kernel, DEFAULT_SHARED_BYTES), cudaSharedmemCarveoutDefault,
+        capability};
 }
 
 cudaError_t function_find(const void *name, Function **function)
@@ -99,12 +101,13 @@ struct cudaFuncAttributes function_attributes(const Function *function)
 {
     Function settings = snapshot(function);
     const HsacoKernel *code = settings.kernel->code;
+    int reported = capability_reported();
     return (struct cudaFuncAttributes){.sharedSizeBytes = code->descriptor.lds_bytes,
                                        .localSizeBytes = code->descriptor.scratch_bytes,
                                        .maxThreadsPerBlock = (int)kernel_max_block_threads(settings.kernel),
                                        .numRegs = (int)code->vgprs,
-                                       .ptxVersion = 10 * COMPUTE_MAJOR + COMPUTE_MINOR,
-                                       .binaryVersion = 10 * COMPUTE_MAJOR + COMPUTE_MINOR,
+                                       .ptxVersion = settings.capability ? settings.capability : reported,
+                                       .binaryVersion = reported,
                                        .maxDynamicSharedSizeBytes = settings.max_dynamic_shared_bytes,
                                        .preferredShmemCarveout = settings.preferred_carveout};
 }

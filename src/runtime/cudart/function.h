@@ -8,6 +8,7 @@ typedef struct {
     const void *name;           /* what the program knows it by: a stub or a handle */
     const bool *has_references; /* whether its file has bound a texture reference; may be NULL; atomic */
     int max_dynamic_shared_bytes, preferred_carveout;
+    int capability; /* that it was built for; 0 if that is unknown */
 } Function;
 
 /* How much dynamic shared memory a block needs. If `of_block` is NULL, `data` points to a size that is fixed. */
@@ -16,7 +17,7 @@ typedef struct {
     void *data;
 } SharedNeed;
 
-Function function_for(const BarracudaKernel *kernel, const void *name, const bool *has_references);
+Function function_for(const BarracudaKernel *kernel, const void *name, const bool *has_references, int capability);
 /* Finds a kernel of the current device, by its stub or by a handle of the driver API. */
 cudaError_t function_find(const void *name, Function **function);
 /* The second case of that. NULL if there is no such handle. */

@@ -2,6 +2,7 @@
 #include "runtime/cudart/registry.h"
 
 #include "barracuda/registration.h"
+#include "runtime/cudart/capability.h"
 #include "target/hsaco/bundle.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@ typedef struct Image {
     struct Image *next;
     const void *bytes;
     BarracudaModule *modules[MAX_DEVICES];
+    int capability; /* 0 if it has not said */
     bool has_references;
 } Image;
 
@@ -93,6 +95,16 @@ void __barracudaRegisterVariable(const void *image, const void *shadow, const ch
 void __barracudaRegisterManaged(const void *image, void *variable, const char *name, size_t size)
 {
     add(image, ENTRY_MANAGED, variable, name, size);
+}
+
+void __barracudaRegisterCapability(const void *image, int capability)
+{
+    pthread_mutex_lock(&registry.lock);
+    Image *home = image_for(image);
+    if (home)
+        home->capability = MAX(home->capability, capability);
+    pthread_mutex_unlock(&registry.lock);
+    capability_note_program(capability);
 }
 
 static void free_entry(Entry *entry)
@@ -206,7 +218,7 @@ static cudaError_t find_function(Context *context, const void *stub, Function **
     cudaError_t error = error_from(load(context, entry->image));
     const BarracudaKernel *kernel = error ? NULL : module_kernel(entry->image->modules[context->ordinal], entry->name);
     if (kernel)
-        **function = function_for(kernel, entry->key, &entry->image->has_references);
+        **function = function_for(kernel, entry->key, &entry->image->has_references, entry->image->capability);
     return error || kernel ? error : cudaErrorInvalidDeviceFunction;
 }
 

@@ -8,6 +8,7 @@ BarracudaStatus device_open(Platform *platform, unsigned ordinal, BarracudaDevic
     BarracudaStatus status = platform->backend->calls->failure(platform->backend, ordinal);
     if (status)
         return status;
+    platform_announce_fallback(platform);
     BarracudaDevice *opened = malloc(sizeof *opened);
     if (!opened)
         return FAIL_NO_MEMORY();

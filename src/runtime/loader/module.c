@@ -1,6 +1,7 @@
 /* Loading code objects, and finding what they define. */
 #include "runtime/loader/device.h"
 
+#include "target/hsaco/armour.h"
 #include "target/hsaco/bundle.h"
 #include "target/hsaco/bus_map.h"
 
@@ -119,6 +120,18 @@ void module_destroy(BarracudaModule *module)
     free(module);
 }
 
+static BarracudaStatus fill_from_bytes_or_text(BarracudaModule *module, const void *bytes, size_t size)
+{
+    if (!armour_is_present(bytes, size))
+        return fill_module(module, (BundleMember){bytes, size});
+    unsigned char *image = malloc(size / 2);
+    if (!image)
+        return FAIL_NO_MEMORY();
+    BarracudaStatus status = fill_module(module, (BundleMember){image, armour_read(bytes, size, image)});
+    free(image);
+    return status;
+}
+
 BarracudaStatus barracuda_load(BarracudaDevice *device, const void *bytes, size_t size, BarracudaModule **module)
 {
     if (!device || !bytes || !module)
@@ -129,7 +142,7 @@ BarracudaStatus barracuda_load(BarracudaDevice *device, const void *bytes, size_
         return FAIL_NO_MEMORY();
     loaded->device = device;
     BarracudaStatus status = device_status(device);
-    if (status || (status = fill_module(loaded, (BundleMember){bytes, size}))) {
+    if (status || (status = fill_from_bytes_or_text(loaded, bytes, size))) {
         module_destroy(loaded);
         return status;
     }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static pthread_once_t fallback_notice = PTHREAD_ONCE_INIT, fork_counting = PTHREAD_ONCE_INIT;
+static pthread_once_t fork_counting = PTHREAD_ONCE_INIT;
 static unsigned forks;
 
 static void count_fork(void)
@@ -17,10 +17,12 @@ static void start_counting_forks(void)
     pthread_atfork(NULL, NULL, count_fork);
 }
 
-static void announce_fallback(void)
+void platform_announce_fallback(const Platform *platform)
 {
-    fprintf(stderr, "barracuda: running on the simulator (BARRACUDA_DEVICE=sim hides this): %s\n",
-            barracuda_last_error());
+    static bool has_announced;
+    if (*platform->fallback_reason && !__atomic_exchange_n(&has_announced, true, __ATOMIC_RELAXED))
+        fprintf(stderr, "barracuda: running on the simulator (BARRACUDA_DEVICE=sim hides this): %s\n",
+                platform->fallback_reason);
 }
 
 static BarracudaStatus kind_from_environment(BarracudaDeviceKind *kind)
@@ -36,8 +38,9 @@ static BarracudaStatus kind_from_environment(BarracudaDeviceKind *kind)
 
 /* A GPU that is there but cannot be used is an error, since its owner would not expect a simulation. */
 static BarracudaStatus open_backend(BarracudaDeviceKind kind, const DeviceChoice *choice, const Processor *processor,
-                                    Backend **backend)
+                                    Platform *platform)
 {
+    Backend **backend = &platform->backend;
     const char *variable;
     BarracudaStatus status = kind ? BARRACUDA_OK : kind_from_environment(&kind);
     if (status || (status = simulator_needed_by(&variable)))
@@ -45,14 +48,13 @@ static BarracudaStatus open_backend(BarracudaDeviceKind kind, const DeviceChoice
     if (variable && kind == BARRACUDA_DEVICE_HSA)
         return FAIL(BARRACUDA_NO_DEVICE, "%s works only on the simulator, but a GPU was asked for", variable);
     if (variable && kind != BARRACUDA_DEVICE_SIMULATOR) {
-        status_explain("%s works only there", variable);
-        pthread_once(&fallback_notice, announce_fallback);
+        snprintf(platform->fallback_reason, sizeof platform->fallback_reason, "%s works only there", variable);
     } else if (kind != BARRACUDA_DEVICE_SIMULATOR) {
         bool has_gpu;
         status = hsa_backend_open(choice, backend, &has_gpu);
         if (status != BARRACUDA_NO_DEVICE || kind == BARRACUDA_DEVICE_HSA || has_gpu)
             return status;
-        pthread_once(&fallback_notice, announce_fallback);
+        snprintf(platform->fallback_reason, sizeof platform->fallback_reason, "%s", barracuda_last_error());
     }
     return simulator_open(choice, processor, backend);
 }
@@ -63,7 +65,7 @@ BarracudaStatus platform_open(BarracudaDeviceKind kind, const DeviceChoice *choi
     Platform *opened = calloc(1, sizeof *opened);
     if (!opened)
         return FAIL_NO_MEMORY();
-    BarracudaStatus status = open_backend(kind, choice, processor, &opened->backend);
+    BarracudaStatus status = open_backend(kind, choice, processor, opened);
     if (status) {
         free(opened);
         return status;

@@ -6,12 +6,15 @@
 typedef struct {
     Backend *backend;
     Memory memory;
-    unsigned forks; /* how many lay between the first process and the one that opened it */
+    unsigned forks;                          /* how many lay between the first process and the one that opened it */
+    char fallback_reason[STATUS_TEXT_BYTES]; /* why it is a simulator that nobody asked for; else "" */
 } Platform;
 
 /* `processor`, which may be NULL, is what a simulator should be. */
 BarracudaStatus platform_open(BarracudaDeviceKind kind, const DeviceChoice *choice, const Processor *processor,
                               Platform **platform);
+/* Says so once, when a device is first used. Build tools read what a program prints that only lists the devices. */
+void platform_announce_fallback(const Platform *platform);
 /* Its devices have been closed. */
 void platform_close(Platform *platform);
 /* Whether this process is the child of a fork since then. It has neither the platform's threads nor its queues. */

@@ -5,6 +5,9 @@
 
 enum { HSACO_DESCRIPTOR_ALIGNMENT = 64, HSACO_ENTRY_ALIGNMENT = 256 };
 
+/* In the output of -cubin, -fatbin and -ptx: four bytes that hold 86 if it was built for sm_86. */
+#define CAPABILITY_VARIABLE "__barracuda_capability"
+
 /* The 64 bytes that the hardware reads to start a kernel. */
 typedef struct {
     uint32_t lds_bytes, scratch_bytes, kernarg_bytes;

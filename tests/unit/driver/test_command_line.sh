@@ -45,7 +45,7 @@ check "a missing value" refuses "-o needs a value" k.cu -o
 check "an unknown processor" refuses "choices are gfx1100" --gfx900 k.cu
 check "a bad register count" refuses "from 16 to 256" --max-vgprs 3 k.cu
 check "two kinds of output" refuses "another kind of output" --ir -c k.cu
-check "NVIDIA's formats" refuses "NVIDIA's GPUs" -ptx k.cu
+check "NVIDIA's formats" refuses "does not provide nvcc's -optix-ir" -optix-ir k.cu
 check "a missing input" refuses "cannot read 'absent.cu'" --amdgpu-bin absent.cu -o out
 check "an output that is the input" refuses "would overwrite" --amdgpu-bin out -o ./out
 check "an output in no folder" refuses "cannot write" --amdgpu-bin k.cu -o absent/out
