@@ -1,4 +1,4 @@
-/* cuda.h - the core of the CUDA driver API. A module is an AMD code object, not PTX or a cubin.
+/* cuda.h - the core of the CUDA driver API. A module is an AMD code object, not NVIDIA's PTX or cubin.
  * A call that is not implemented is not declared. */
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__

@@ -26,7 +26,7 @@ template <int M, int N, int K> struct __shape {
     static constexpr int tiles = M == N ? 1 : 2;
 };
 
-template <class T, int Count> struct alignas(4) __fragment_storage {
+template <class T, int Count> struct alignas(alignof(T) > 4 ? alignof(T) : 4) __fragment_storage {
     typedef T element_type;
     typedef T storage_element_type;
     enum { num_elements = Count, num_storage_elements = Count };
