@@ -200,6 +200,11 @@ static bool end_trial(Driver *driver, Trial *trial, const FrontEnd *front, bool 
     return false;
 }
 
+static bool is_cxx20(const Driver *driver)
+{
+    return driver->survey ? driver->survey->standard_date > 201703 : driver->options.standard >= 20;
+}
+
 bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file, FrontHeaders headers)
 {
     *front = (FrontEnd){.file = file};
@@ -210,6 +215,8 @@ bool front_preprocess(Driver *driver, FrontEnd *front, const SourceFile *file, F
     run_preprocessor(driver, front);
     if (end_trial(driver, &trial, front, front->text.is_in_doubt))
         run_preprocessor(driver, front);
+    if (is_cxx20(driver))
+        parse_refuse_modules(driver->diags, front->text.tokens.items);
     return !driver->diags->error_count;
 }
 
@@ -223,8 +230,7 @@ static void run_parser(Driver *driver, FrontEnd *front, const KernelSource *kern
 {
     const TextVec *named = &driver->options.instances;
     ParseOptions options = {.char_is_unsigned = char_is_unsigned(front),
-                            .is_cxx20 = driver->survey ? driver->survey->standard_date > 201703
-                                                       : driver->options.standard >= 20,
+                            .is_cxx20 = is_cxx20(driver),
                             .has_float_n_types = driver->survey && driver->survey->gnu_version >= 13,
                             .is_relocatable = driver->options.is_relocatable,
                             .kernel_source = kernels,

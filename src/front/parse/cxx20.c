@@ -1,4 +1,5 @@
 /* The tokens that only C++20 has. They are found after preprocessing, so that older programs may use their names. */
+#include "front/parse/parse.h"
 #include "front/parse/parser.h"
 
 static TokenKind later_keyword(const Name *name)
@@ -6,11 +7,10 @@ static TokenKind later_keyword(const Name *name)
     static const struct {
         const char *spelling;
         TokenKind kind;
-    } keywords[] = {{"char8_t", TOKEN_KW_CHAR8_T},
-                    {"concept", TOKEN_KW_CONCEPT},
-                    {"consteval", TOKEN_KW_CONSTEXPR},
-                    {"constinit", TOKEN_KW_EXTENSION},
-                    {"requires", TOKEN_KW_REQUIRES}};
+    } keywords[] = {{"char8_t", TOKEN_KW_CHAR8_T},     {"co_await", TOKEN_KW_COROUTINE},
+                    {"co_return", TOKEN_KW_COROUTINE}, {"co_yield", TOKEN_KW_COROUTINE},
+                    {"concept", TOKEN_KW_CONCEPT},     {"consteval", TOKEN_KW_CONSTEXPR},
+                    {"constinit", TOKEN_KW_EXTENSION}, {"requires", TOKEN_KW_REQUIRES}};
     for (size_t i = 0; (name->text[0] == 'c' || name->text[0] == 'r') && i < COUNT_OF(keywords); i++)
         if (name_is(name, keywords[i].spelling))
             return keywords[i].kind;
@@ -35,6 +35,28 @@ TokenVec with_cxx20_tokens(Names *names, TokenVec tokens)
         VEC_PUSH(names->arena, &out, token);
     }
     return out;
+}
+
+/* [cpp.pre]: a line that starts so is a module's directive, whatever else its first word means. */
+static bool starts_module_directive(const Token *token)
+{
+    token += name_is(token->name, "export");
+    TokenKind next = token->kind == TOKEN_IDENTIFIER ? (TokenKind)token[1].kind : TOKEN_END;
+    if (next == TOKEN_IDENTIFIER || next == TOKEN_COLON)
+        return is_word(token, "module") || is_word(token, "import");
+    return next == TOKEN_SEMICOLON ? is_word(token, "module")
+                                   : (next == TOKEN_LESS || next == TOKEN_STRING) && is_word(token, "import");
+}
+
+void parse_refuse_modules(Diags *diags, const Token *tokens)
+{
+    for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
+        if (token->flags & TOKEN_STARTS_LINE && starts_module_directive(token) &&
+            !(token[1].flags & TOKEN_STARTS_LINE)) {
+            diag_error(diags, token->loc, "C++20's modules are not supported; use #include");
+            return;
+        }
+    }
 }
 
 /* `requires (T a) { ... }` becomes one group. Returns the position after it. */

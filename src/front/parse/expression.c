@@ -359,14 +359,20 @@ Expr *parse_conditional(Sema *s)
     return shared ? node_bind(s, shared, result) : result;
 }
 
-/* A constexpr host function throws to say that its arguments are wrong. What it throws is of no use to device code. */
-static Expr *parse_throw(Sema *s)
+/* A constexpr host function throws to say that its arguments are wrong. Device code then traps, so what is thrown and
+ * what would catch it are of no use. */
+void require_trapping_exceptions(Sema *s, SourceLoc loc)
 {
-    SourceLoc loc = advance(s)->loc;
     const Function *function = s->context.function;
     if (!s->context.is_unevaluated && function && !function->source->is_in_standard &&
         !(function->is_constexpr && function->targets & TARGET_HOST && !decl_is_lambda(&function->decl)))
         sema_refuse(s, loc, "exceptions are");
+}
+
+static Expr *parse_throw(Sema *s)
+{
+    SourceLoc loc = advance(s)->loc;
+    require_trapping_exceptions(s, loc);
     for (uint32_t choices = 0; !at(s, TOKEN_COMMA) && !at(s, TOKEN_SEMICOLON) && !ends_group(ahead(s, 0)); skip(s)) {
         choices += at(s, TOKEN_QUESTION);
         if (at(s, TOKEN_COLON) && !choices--)

@@ -1,12 +1,15 @@
-/* The constructors of a class template, read as the function templates from which its arguments are deduced. */
+/* The constructors of a class template, read as the function templates from which its arguments are deduced;
+ * and for an aggregate, its bases and fields. */
 #include "front/parse/parser.h"
+#include "front/pp/skim.h"
 
 typedef struct {
     Template *template;
     TemplateParameters parameters;
     Type *class; /* with its parameters, or with the arguments that bind them */
     DeclVec patterns;
-    bool is_at_constructor;
+    ElementPatterns *elements; /* if they are wanted */
+    bool is_at_constructor, is_at_field;
 } PatternReader;
 
 /* A constructor's parameters may name the other members of its class, from which nothing is deduced. */
@@ -99,6 +102,39 @@ static void parse_constructor_pattern(Sema *s, PatternReader *reader)
     s->context.scope = scope;
 }
 
+static void read_base_patterns(Sema *s, ElementPatterns *elements)
+{
+    do {
+        for (Element e = element_begin(s); element_next(s, &e);) {
+            consume(s, TOKEN_KW_PUBLIC);
+            Type *type = parse_type_name(s);
+            if (!element_keep(s, &e, consume(s, TOKEN_ELLIPSIS)))
+                continue;
+            if (e.is_expansion)
+                type = type_intern(s->types, (Type){.kind = TYPE_EXPANSION, .target = type});
+            PUSH(s, elements, ((ElementPattern){NULL, type}));
+        }
+    } while (consume(s, TOKEN_COMMA));
+}
+
+static void read_field_patterns(Sema *s, PatternReader *reader)
+{
+    if (at(s, TOKEN_KW_USING) || at(s, TOKEN_KW_STATIC_ASSERT) || at(s, TOKEN_SEMICOLON))
+        return;
+    reader->is_at_field = skim_declaration(peek(s)).kind != SKIMMED_FUNCTION;
+    Specifiers specifiers = parse_typed_specifiers(s);
+    while (!specifiers.is_static && !specifiers.is_friend) {
+        Declaration field = parse_declarator(s, specifiers, DECLARATOR_EITHER);
+        if (field.type->kind == TYPE_FUNCTION)
+            return;
+        if (field.id.name)
+            PUSH(s, reader->elements, ((ElementPattern){field.id.name, field.type}));
+        skip_initializer(s, false);
+        if (!consume(s, TOKEN_COMMA))
+            return;
+    }
+}
+
 static void read_member_for_patterns(Sema *s, void *data)
 {
     PatternReader *reader = data;
@@ -123,37 +159,51 @@ static void read_member_for_patterns(Sema *s, void *data)
         declare_nested_type(s, reader->class);
     else if (at(s, TOKEN_KW_STATIC))
         declare_member_values(s, reader->class);
+    else if (reader->elements)
+        read_field_patterns(s, reader);
 }
 
-DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arguments)
+static DeclVec read_patterns(Sema *s, Template *template, TemplateArgs arguments, ElementPatterns *elements)
 {
-    PatternReader reader = {.template = template};
+    PatternReader reader = {.template = template, .elements = elements};
     if (!template->is_defined || template->kind != TEMPLATE_CLASS)
         return reader.patterns;
     enter_template(s, &template->source, arguments, template->source.declaration.position);
     for (uint32_t i = arguments.count; i < template->source.parameters.count; i++)
         add_template_parameter(s, &reader.parameters, template->source.parameters.items[i]);
-    TemplateArgs own = {0};
-    for (uint32_t i = 0; i < reader.parameters.count; i++) {
-        const TemplateParameter *parameter = &reader.parameters.items[i];
-        PUSH(s, &own, parameter_placeholder(s, parameter->kind, i, parameter->is_pack, parameter->name));
-    }
-    reader.class =
-        specialize_type(s, template, arguments.count ? flatten_arguments(s, arguments) : own, template->decl.loc);
+    reader.class = specialize_type(
+        s, template, arguments.count ? flatten_arguments(s, arguments) : placeholder_arguments(s, template),
+        template->decl.loc);
     scope_push(s, SCOPE_BLOCK);
     s->context.scope->guided = reader.class;
     s->context.position = class_head_end(s, s->context.position);
+    if (elements && consume(s, TOKEN_COLON))
+        read_base_patterns(s, elements);
     while (!at(s, TOKEN_LBRACE) && !ends_group(ahead(s, 0)))
         skip(s);
     for (advance(s); !ends_group(ahead(s, 0));) {
         uint32_t start = s->context.position;
         bool is_label = ahead(s, 1) == TOKEN_COLON;
-        reader.is_at_constructor = false;
+        reader.is_at_constructor = reader.is_at_field = false;
         Problem *problem = is_label ? NULL : sema_try(s, read_member_for_patterns, &reader);
+        if (problem && reader.is_at_field)
+            problem_raise_as(s, problem, PROBLEM_UNSUPPORTED);
         if (problem && reader.is_at_constructor && !arguments.count)
             template->unreadable_constructor = unreadable_new(s, template->decl.name, problem, false);
         s->context.position = is_label ? start + 2 : after_declaration(s, start);
     }
     sema_leave(s);
     return reader.patterns;
+}
+
+DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arguments)
+{
+    return read_patterns(s, template, arguments, NULL);
+}
+
+ElementPatterns parse_element_patterns(Sema *s, Template *template)
+{
+    ElementPatterns elements = {0};
+    read_patterns(s, template, (TemplateArgs){0}, &elements);
+    return elements;
 }

@@ -167,6 +167,25 @@ Expr *string_expression(Sema *s, const char *text, SourceLoc loc)
     return string_node(s, &(StringLiteral){.bytes = text, .length = (uint32_t)strlen(text)}, loc);
 }
 
+/* The operator takes the string and its length, or in C++20 the string as a template argument of class type. */
+static Expr *user_defined_string(Sema *s, Expr *string, const char *suffix)
+{
+    SourceLoc loc = string->loc;
+    Expr *callee = literal_operator(s, suffix, loc);
+    Id *id = &callee->as.overloads->id;
+    for (uint32_t i = 0; i < id->found.count && !id->has_arguments; i++) {
+        const Template *template = (const Template *)id->found.items[i]->decl;
+        id->has_arguments = template->decl.kind == DECL_TEMPLATE && template->source.parameters.count == 1 &&
+                            !template->source.parameters.items[0].is_pack;
+    }
+    if (id->has_arguments) {
+        PUSH(s, &id->arguments, ((TemplateArg){.kind = ARG_VALUE, .value = string}));
+        return expr_call(s, callee, (ExprVec){0}, loc);
+    }
+    Expr *length = node_integer(s, basic_type(s, TYPE_ULONG), string->type->length - 1, loc);
+    return expr_call(s, callee, expr_list(s, 2, string, length, NULL), loc);
+}
+
 Expr *parse_literal(Sema *s)
 {
     if (!at(s, TOKEN_STRING))
@@ -179,6 +198,5 @@ Expr *parse_literal(Sema *s)
         string.user_suffix = advance(s)->name->text;
     if (!string.user_suffix)
         return value;
-    Expr *length = node_integer(s, basic_type(s, TYPE_ULONG), string.length, loc);
-    return expr_call(s, literal_operator(s, string.user_suffix, loc), expr_list(s, 2, value, length, NULL), loc);
+    return user_defined_string(s, value, string.user_suffix);
 }

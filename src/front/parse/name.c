@@ -108,7 +108,8 @@ TemplateArg parse_template_argument(Sema *s)
     Type *type = try_type_id(s, true);
     TemplateArg argument = type_argument(type);
     if (!type)
-        argument = (TemplateArg){.kind = ARG_VALUE, .value = parse_conditional(s)};
+        argument =
+            (TemplateArg){.kind = ARG_VALUE, .value = at(s, TOKEN_LBRACE) ? parse_braced(s) : parse_conditional(s)};
     else if (type->kind == TYPE_DEDUCED)
         argument = (TemplateArg){.kind = ARG_TEMPLATE, .template = type->template};
     else if (type_has_placeholder(type))

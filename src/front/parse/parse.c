@@ -21,6 +21,7 @@ static const Grammar grammar = {
     .instance = parse_instance,
     .function_body = parse_function_body,
     .constructor_patterns = parse_constructor_patterns,
+    .element_patterns = parse_element_patterns,
     .concept_holds = concept_holds,
     .constraints_hold = constraints_hold,
     .normal_form = normalize_constraints,

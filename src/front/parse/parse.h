@@ -33,6 +33,9 @@ Unit *parse_unit(Names *names, Diags *diags, TokenVec tokens, const ParseOptions
 /* The first step of that alone: no body is checked, and no error is shown. */
 Unit *parse_declarations(Names *names, Diags *diags, TokenVec tokens, const ParseOptions *options);
 
+/* For C++20, where nothing else would notice an import. */
+void parse_refuse_modules(Diags *diags, const Token *tokens);
+
 /* Whether this front end has a builtin or an attribute; for a standard attribute, the date of its definition. */
 uint32_t parse_answer(const PpQuestion *question);
 #endif

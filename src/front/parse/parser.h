@@ -285,6 +285,8 @@ ExprVec parse_arguments(Sema *s);
 /* In place of mentions_end, after an operand that does not decide the result's type, as that of a cast does not. */
 void end_fixed_type(Sema *s, unsigned outer);
 Expr *parse_unevaluated(Sema *s, Expr *(*rule)(Sema *));
+/* Refuses a `throw` or a `try`, but in the functions that device code shares with the host unasked. */
+void require_trapping_exceptions(Sema *s, SourceLoc loc);
 /* The operator that stands here, moving past it, or OPERATOR_NONE. */
 Operator parse_binary_operator(Sema *s);
 
@@ -303,6 +305,7 @@ bool mentions_unexpanded_pack(Sema *s, uint32_t end);
 
 /* guide.c */
 DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arguments);
+ElementPatterns parse_element_patterns(Sema *s, Template *template);
 
 /* abbreviated.c */
 /* Adds a template parameter for each `auto` in the parentheses at `position`, entering a template scope if it must. */

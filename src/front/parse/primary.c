@@ -271,6 +271,7 @@ Expr *parse_primary(Sema *s)
     case TOKEN_KW_CONST_CAST: return parse_named_cast(s, CAST_STYLE_CONST);
     case TOKEN_KW_REINTERPRET_CAST: return parse_named_cast(s, CAST_STYLE_REINTERPRET);
     case TOKEN_KW_DYNAMIC_CAST: sema_refuse(s, loc, "dynamic_cast (RTTI) is");
+    case TOKEN_KW_COROUTINE: sema_refuse(s, loc, "coroutines are");
     case TOKEN_KW_TYPEID: sema_refuse(s, loc, "typeid (RTTI) is");
     default: break;
     }

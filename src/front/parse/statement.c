@@ -400,6 +400,17 @@ static Stmt *parse_jump(Sema *s)
     return stmt;
 }
 
+static Stmt *parse_try(Sema *s)
+{
+    require_trapping_exceptions(s, advance(s)->loc);
+    Stmt *block = parse_block(s);
+    while (consume(s, TOKEN_KW_CATCH)) {
+        skip(s);
+        skip(s);
+    }
+    return block;
+}
+
 bool is_statement_keyword(TokenKind kind)
 {
     return kind == TOKEN_KW_IF || kind == TOKEN_KW_SWITCH || kind == TOKEN_KW_FOR || kind == TOKEN_KW_WHILE ||
@@ -420,7 +431,7 @@ static void parse_unlabelled(Sema *s, int32_t unroll, StmtVec *out)
     case TOKEN_KW_BREAK:
     case TOKEN_KW_CONTINUE: emit(s, out, parse_jump(s)); break;
     case TOKEN_KW_ASM: emit(s, out, parse_asm(s)); break;
-    case TOKEN_KW_TRY: sema_refuse(s, current_loc(s), "exceptions are");
+    case TOKEN_KW_TRY: emit(s, out, parse_try(s)); break;
     default: parse_simple_statement(s, out); break;
     }
 }

@@ -31,16 +31,6 @@ void eval_give_up(Evaluator *e, const char *format, ...)
     longjmp(e->on_failure, 1);
 }
 
-void eval_fail_until_cxx20(Evaluator *e, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    explain(e, format, arguments);
-    va_end(arguments);
-    e->why.is_our_limit = e->unit->is_cxx20;
-    longjmp(e->on_failure, 1);
-}
-
 void eval_frown(Evaluator *e, const char *reason)
 {
     if (e->is_strict && !e->frame.is_builtin)
@@ -61,96 +51,51 @@ static bool attempt(Evaluator *e, Job *job, const Expr *expr, void *result)
     if (setjmp(e->on_failure))
         return false;
     job(e, expr, result);
+    eval_finish(e);
     return true;
-}
-
-static Expr *new_literal(Evaluator *e, ExprKind kind, Type *type)
-{
-    Expr *literal = ARENA_NEW(e->unit->arena, Expr);
-    *literal = (Expr){.kind = kind, .type = type, .loc = e->loc};
-    return literal;
-}
-
-static void require_lasting(Evaluator *e, const ConstObject *target)
-{
-    const Variable *variable = target->kind == OBJECT_VARIABLE ? target->entity : NULL;
-    if (variable && variable->storage == STORAGE_AUTOMATIC)
-        eval_fail(e, "it holds the address of the local variable '%s'", decl_text(e->unit->arena, &variable->decl));
-    if (!target->is_lasting)
-        eval_fail(e, "it holds the address of a temporary");
-}
-
-static Expr *address_literal(Evaluator *e, Type *type, ConstValue value)
-{
-    if (!value.object)
-        eval_fail(e, "it is an integer cast to a pointer");
-    require_lasting(e, value.object);
-    bool is_function = value.object->kind == OBJECT_FUNCTION;
-    if (value.bits || (!is_function && value.object->kind != OBJECT_VARIABLE))
-        eval_fail(e, "it is not the address of a whole variable or function");
-
-    Expr *address = new_literal(e, EXPR_ADDRESS, type), *named;
-    if (is_function) {
-        named = new_literal(e, EXPR_FUNCTION, type->target);
-        named->as.function = (Function *)value.object->entity;
-    } else {
-        Variable *variable = (Variable *)value.object->entity;
-        named = new_literal(e, EXPR_VARIABLE, variable->type);
-        named->as.variable = variable;
-    }
-    named->category = LVALUE;
-    address->operands = arena_copy(e->unit->arena, &named, sizeof(Expr *));
-    address->operand_count = 1;
-    return address;
-}
-
-static Expr *member_literal(Evaluator *e, Type *type, ConstValue value)
-{
-    Decl *member = (Decl *)value.object->entity;
-    if (decl_class(member) != type->owner->class)
-        eval_give_up(e, "it points to a member of another class");
-    Expr *literal = new_literal(e, EXPR_MEMBER_POINTER, type);
-    literal->as.member = member;
-    return literal;
 }
 
 static void make_literal(Evaluator *e, const Expr *expr, void *result)
 {
-    Type *type = expr->type->unqualified;
-    if (!type_is_scalar(type))
+    if (!type_is_scalar(expr->type))
         eval_fail(e, "it has no scalar value");
     ConstValue value = eval_value(e, expr);
-    Expr *literal;
     e->loc = expr->loc;
-    if (type_is_arithmetic(type_underlying(type))) {
-        literal = new_literal(e, type_is_floating(type) ? EXPR_FLOAT : EXPR_INTEGER, type);
-        literal->as.bits = eval_bits(type, value);
-    } else if (!eval_truth(type, value)) {
-        literal = new_literal(e, EXPR_ZERO, type);
-    } else {
-        literal = type->kind == TYPE_POINTER ? address_literal(e, type, value) : member_literal(e, type, value);
-    }
-    *(Expr **)result = literal;
+    *(Expr **)result = eval_scalar_literal(e, expr->type->unqualified, value);
 }
 
-static Expr *evaluate_scalar(Unit *unit, const Expr *expr, NotConstant *why, bool is_strict)
+static void make_structure(Evaluator *e, const Expr *expr, void *result)
+{
+    ConstPlace place = eval_place_at((ConstValue){.object = eval_new_local(e, expr->type, NULL)});
+    eval_initialize(e, place, expr->type, expr);
+    e->loc = expr->loc;
+    *(Expr **)result = eval_literal_at(e, place, expr->type);
+}
+
+static Expr *evaluate_literal(Unit *unit, Job *job, const Expr *expr, NotConstant *why, bool is_strict)
 {
     Evaluator e = {.unit = unit, .loc = expr->loc, .is_strict = is_strict};
     Expr *literal = NULL;
-    if (!attempt(&e, make_literal, expr, (void *)&literal) && why)
+    bool is_constant = attempt(&e, job, expr, (void *)&literal);
+    if (!is_constant && why)
         *why = e.why;
     arena_free(&e.scratch);
-    return literal;
+    return is_constant ? literal : NULL;
 }
 
 Expr *consteval_scalar(Unit *unit, const Expr *expr, NotConstant *why)
 {
-    return evaluate_scalar(unit, expr, why, false);
+    return evaluate_literal(unit, make_literal, expr, why, false);
 }
 
 Expr *consteval_strictly(Unit *unit, const Expr *expr, NotConstant *why)
 {
-    return evaluate_scalar(unit, expr, why, true);
+    return evaluate_literal(unit, make_literal, expr, why, true);
+}
+
+Expr *consteval_structure(Unit *unit, const Expr *expr, NotConstant *why)
+{
+    return evaluate_literal(unit, make_structure, expr, why, false);
 }
 
 static void make_bytes(Evaluator *e, const Expr *expr, void *result)
@@ -167,10 +112,11 @@ const ConstObject *consteval_in_advance(Unit *unit, const Expr *expr, NotConstan
 {
     Evaluator e = {.unit = unit, .loc = expr->loc, .is_strict = true, .is_optional = true};
     ConstObject *object = NULL;
-    if (!attempt(&e, make_bytes, expr, (void *)&object))
+    bool is_constant = attempt(&e, make_bytes, expr, (void *)&object);
+    if (!is_constant)
         *why = e.why;
     arena_free(&e.scratch);
-    return object;
+    return is_constant ? object : NULL;
 }
 
 /* Ends the evaluation's hold on an object and on the temporaries that it extends. */
@@ -181,7 +127,7 @@ static void freeze(Evaluator *e, ConstObject *object)
         ConstObject *target = object->targets[i];
         if (!target)
             continue;
-        require_lasting(e, target);
+        eval_require_lasting(e, target);
         if (target->kind == OBJECT_TEMPORARY && e->root->storage == STORAGE_AUTOMATIC && !e->root->is_constexpr)
             eval_fail(e, "it holds the address of a temporary");
         if (target->owner == e)

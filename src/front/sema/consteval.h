@@ -47,7 +47,7 @@ struct ConstObject {
     uint8_t *is_set;      /* for each byte; NULL if all are */
     const Field **active; /* NULL, or for each byte the member that a union starting there holds, if that is known */
     const void *owner;    /* the evaluation that may change it */
-    bool is_lasting, is_dead, has_escaped;
+    bool is_lasting, is_dead, has_escaped, is_allocated;
     Progress progress;
     NotConstant why;
 };
@@ -61,6 +61,10 @@ Expr *consteval_strictly(Unit *unit, const Expr *expr, NotConstant *why);
 /* The bytes that running code would get from a prvalue, although the language does not ask for a constant. NULL if they
  * are not known, or hold an address. */
 const ConstObject *consteval_in_advance(Unit *unit, const Expr *expr, NotConstant *why);
+/* The value of a class, as an EXPR_AGGREGATE of such literals, in which no array ends with a zero. */
+Expr *consteval_structure(Unit *unit, const Expr *expr, NotConstant *why);
+/* Whether one of those is what zero-initialisation gives. */
+bool literal_is_zero(const Expr *literal);
 /* Whether a variable's initialiser is a constant expression. If so, variable->constant is its ConstObject. */
 bool consteval_variable(Unit *unit, Variable *variable, NotConstant *why);
 /* Whether [expr.const] lets a const variable be read. */

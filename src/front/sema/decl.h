@@ -177,12 +177,13 @@ struct Variable {
     uint32_t alias_alignment; /* that of the typedef in its declaration, or 0 */
     uint32_t index;           /* of a parameter */
     bool is_parameter, is_constexpr, is_extern_c, is_inline, is_used;
-    bool is_extern;    /* declared, and not defined here */
-    bool is_internal;  /* declared static at namespace scope, or const and not extern */
-    bool is_pack;      /* a parameter pack in a template's declaration */
-    bool is_capture;   /* declared by a lambda's capture list, so it exists only as a field */
-    bool is_computed;  /* threadIdx and its kin, which no checked tree holds */
-    Progress progress; /* of the initialiser */
+    bool is_extern;            /* declared, and not defined here */
+    bool is_internal;          /* declared static at namespace scope, or const and not extern */
+    bool is_pack;              /* a parameter pack in a template's declaration */
+    bool is_capture;           /* declared by a lambda's capture list, so it exists only as a field */
+    bool is_template_argument; /* it holds one of class type, and has no name */
+    bool is_computed;          /* threadIdx and its kin, which no checked tree holds */
+    Progress progress;         /* of the initialiser */
     Deferred source;
     Expr *initializer; /* see unit_initializer */
     bool has_tried_folding;

@@ -486,7 +486,8 @@ static void deduce_types_of_values(Deduction *d)
             value = value->pack.items;
         if (value->kind == ARG_VALUE && !(d->given & only(i)) && !value->value->is_dependent &&
             deducible_in(type) & unknown)
-            match_type(d, type_without_reference(type), value->value->type, MATCH_EXACT);
+            match_type(d, type_without_reference(type),
+                       type_is_reference(type) ? value->value->type : value->value->type->unqualified, MATCH_EXACT);
     }
 }
 
@@ -572,6 +573,13 @@ bool deduce_leading(Sema *s, Template *template, ExprVec arguments, uint32_t cou
         return false;
     *deduced = (TemplateArgs){d.values, count, count};
     return true;
+}
+
+bool deduce_by_signature(Sema *s, const Template *template, Type *signature, ExprVec arguments, TemplateArgs *deduced)
+{
+    Deduction d = deduction_new(s, &template->source.parameters);
+    *deduced = (TemplateArgs){d.values, d.parameters->count, d.parameters->count};
+    return !match_call(&d, signature, arguments);
 }
 
 Type *deduce_one(Sema *s, Type *pattern, Expr *argument)

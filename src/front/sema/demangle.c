@@ -510,11 +510,11 @@ static const Mangled *read_type(Reader *r)
 
 /* Values. Of the expressions in a template's signature, only the types matter, for the substitutions that they add. */
 
-static void append_digit(Mangled *value, unsigned digit)
+static void append_digit(Mangled *value, unsigned base, unsigned digit)
 {
-    uint64_t low = (value->number & UINT32_MAX) * 10 + digit, middle = (value->number >> 32) * 10 + (low >> 32);
+    uint64_t low = (value->number & UINT32_MAX) * base + digit, middle = (value->number >> 32) * base + (low >> 32);
     value->number = middle << 32 | (low & UINT32_MAX);
-    value->high_bits = value->high_bits * 10 + (middle >> 32);
+    value->high_bits = value->high_bits * base + (middle >> 32);
 }
 
 /* <expr-primary> ::= L <type> [[n] <number> | <hexadecimal float>] E | L _Z <encoding> E */
@@ -527,9 +527,12 @@ static const Mangled *read_literal(Reader *r)
     }
     Mangled value = {MANGLED_NUMBER, .target = nested(r, read_type)};
     bool is_negative = accept(r, "n");
+    bool is_floating = value.target->kind == MANGLED_SCALAR && type_is_floating(&(Type){.kind = value.target->scalar});
     while (goes_on(r)) {
         if (at_digit(r))
-            append_digit(&value, (unsigned)(*r->next - '0'));
+            append_digit(&value, is_floating ? 16 : 10, (unsigned)(*r->next - '0'));
+        else if (is_floating && *r->next >= 'a' && *r->next <= 'f')
+            append_digit(&value, 16, (unsigned)(*r->next - 'a' + 10));
         else
             value.kind = MANGLED_OTHER;
         r->next++;
@@ -594,6 +597,24 @@ static const Mangled *read_conversion(Reader *r)
     return make(r, (Mangled){MANGLED_CAST, .owner = type, .target = nested(r, read_expression)});
 }
 
+/* tl <type> <expression>* E */
+static const Mangled *read_braced(Reader *r)
+{
+    Mangled braced = {MANGLED_BRACED, .owner = nested(r, read_type)};
+    while (goes_on(r)) {
+        const Mangled *element = nested(r, read_expression);
+        VEC_PUSH(r->arena, &braced.items, element);
+    }
+    return make(r, braced);
+}
+
+/* di <source-name> <expression> */
+static const Mangled *read_designated(Reader *r)
+{
+    const char *name = read_identifier(r);
+    return make(r, (Mangled){MANGLED_DESIGNATED, .text = name, .target = nested(r, read_expression)});
+}
+
 /* so <type> <expression> [<offset>] ... E. The address of an array's start is given as that of the array. */
 static const Mangled *read_subobject(Reader *r)
 {
@@ -618,16 +639,11 @@ static const Mangled *read_function_parameter(Reader *r)
 
 static const Mangled *read_operation(Reader *r)
 {
-    static const char *const forms[][2] = {{"cl il", "l"},
-                                           {"tl", "tl"},
-                                           {"sc dc cc rc", "te"},
-                                           {"st at ti", "t"},
-                                           {"qu dX", "eee"},
-                                           {"fl fr", "oe"},
-                                           {"dt pt di dx", "ee"},
-                                           {"fL fR", "oee"},
-                                           {"tr", ""},
-                                           {"sz az te nx sp sZ tw dl da gs", "e"}};
+    static const char *const forms[][2] = {
+        {"cl il", "l"},
+
+        {"sc dc cc rc", "te"}, {"st at ti", "t"}, {"qu dX", "eee"}, {"fl fr", "oe"},
+        {"dt pt dx", "ee"},    {"fL fR", "oee"},  {"tr", ""},       {"sz az te nx sp sZ tw dl da gs", "e"}};
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         if (accept_any(r, forms[i][0]))
             return read_operands(r, forms[i][1]);
@@ -651,6 +667,10 @@ static const Mangled *read_expression(Reader *r)
         return make(r, (Mangled){MANGLED_ADDRESS, .target = nested(r, read_expression)});
     if (accept(r, "cv"))
         return read_conversion(r);
+    if (accept(r, "tl"))
+        return read_braced(r);
+    if (accept(r, "di"))
+        return read_designated(r);
     if (accept(r, "so"))
         return read_subobject(r);
     if (at(r, "T"))

@@ -25,12 +25,14 @@ typedef enum {
     MANGLED_FUNCTION,       /* target is the result; items, is_variadic, is_noexcept, qualifiers, reference */
     MANGLED_PARAMETER,      /* the template parameter `number`, in a template's signature */
 
-    MANGLED_NUMBER,  /* number and high_bits, of the type `target` */
-    MANGLED_ENTITY,  /* the variable or function `target`; a function has a `signature`, unless it is extern "C" */
-    MANGLED_ADDRESS, /* of the entity `target` */
-    MANGLED_CAST,    /* of the value `target`, to the type `owner` */
-    MANGLED_PACK,    /* items */
-    MANGLED_OTHER    /* any other type or expression */
+    MANGLED_NUMBER,     /* number and high_bits, of the type `target`; a floating number's bits */
+    MANGLED_ENTITY,     /* the variable or function `target`; a function has a `signature`, unless it is extern "C" */
+    MANGLED_ADDRESS,    /* of the entity `target` */
+    MANGLED_CAST,       /* of the value `target`, to the type `owner` */
+    MANGLED_BRACED,     /* the class or array `owner`, with the values `items` and then zeros */
+    MANGLED_DESIGNATED, /* the value `target`, for the member `text` */
+    MANGLED_PACK,       /* items */
+    MANGLED_OTHER       /* any other type or expression */
 } MangledKind;
 
 typedef struct Mangled Mangled;

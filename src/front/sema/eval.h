@@ -36,6 +36,12 @@ typedef struct {
     bool is_builtin; /* it runs library code for a __builtin_ call, which need not be constexpr */
 } ConstFrame;
 
+/* An EXPR_TEMPORARY to destroy, at `address`, or an expression that a block has deferred. */
+typedef struct {
+    const Expr *expr;
+    ConstValue address;
+} ConstCleanup;
+
 typedef struct {
     Unit *unit;
     Arena scratch;
@@ -45,6 +51,8 @@ typedef struct {
     const Variable *root; /* the variable being initialised, if any */
     ConstFrame frame;
     VEC(ConstObject *) locals, spare;
+    VEC(ConstCleanup) cleanups;
+    uint32_t allocation_count; /* not yet deleted */
     Map entities;
     const ConstBinding *bindings;
     const Stmt *jump_target;
@@ -57,8 +65,6 @@ typedef struct {
 NO_RETURN void eval_fail(Evaluator *e, const char *format, ...) PRINTF_LIKE(2, 3);
 /* For what may be a constant, but is beyond this evaluator. */
 NO_RETURN void eval_give_up(Evaluator *e, const char *format, ...) PRINTF_LIKE(2, 3);
-/* For what is no constant in C++17, and may be one in C++20, where it is beyond us. */
-NO_RETURN void eval_fail_until_cxx20(Evaluator *e, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Fails only a strict evaluation. */
 void eval_frown(Evaluator *e, const char *reason);
 void eval_step(Evaluator *e, SourceLoc loc);
@@ -79,6 +85,24 @@ void eval_activate(Evaluator *e, ConstValue whole, const Field *member);
 /* `whole`, marked if it is a union that holds another member. */
 ConstValue eval_enter_member(ConstValue whole, const Field *member);
 ConstValue eval_null(const Type *type);
+
+/* eval_lifetime.c */
+void eval_destroy(Evaluator *e, ConstValue address, Type *type, Function *destructor);
+void eval_destroy_later(Evaluator *e, ConstValue address, const Expr *temporary);
+/* These run cleanups, newest first: all but the oldest `remaining`, or the temporaries of a full-expression. */
+void eval_end_block(Evaluator *e, uint32_t remaining);
+void eval_end_temporaries(Evaluator *e, uint32_t first);
+void eval_finish(Evaluator *e);
+/* Whether it calls a global operator new or delete, which is not run but imitated. */
+bool eval_is_allocator(const Evaluator *e, const Expr *call);
+ConstValue eval_allocator(Evaluator *e, const Expr *call);
+/* Makes a union hold the member that `address` lies in, as assigning to that does. */
+void eval_change_member(Evaluator *e, ConstValue *address);
+
+/* eval_literal.c */
+void eval_require_lasting(Evaluator *e, const ConstObject *target);
+Expr *eval_scalar_literal(Evaluator *e, Type *type, ConstValue value);
+Expr *eval_literal_at(Evaluator *e, ConstPlace place, Type *type);
 
 /* eval_arithmetic.c */
 /* A number's bits as a literal holds them, and back. An integer is cut to fit. */
@@ -111,6 +135,7 @@ ConstValue eval_operand(Evaluator *e, const Expr *expr);
 void eval_statements(Evaluator *e, const Stmt *block);
 /* A result of class type, or what a constructor makes, goes to `into`. A reference is returned as an address. */
 ConstValue eval_call(Evaluator *e, const Expr *call, ConstValue into);
+void eval_destructor(Evaluator *e, ConstValue self, Function *destructor);
 
 static inline ConstValue eval_offset(ConstValue address, uint64_t bytes)
 {
@@ -121,6 +146,12 @@ static inline ConstValue eval_offset(ConstValue address, uint64_t bytes)
 static inline ConstPlace eval_place_at(ConstValue address)
 {
     return (ConstPlace){address, NULL};
+}
+
+static inline ConstPlace eval_field_place(ConstValue whole, const Field *field)
+{
+    return field->is_bit_field ? (ConstPlace){whole, field}
+                               : eval_place_at(eval_offset(whole, layout_field_offset(field)));
 }
 
 static inline bool eval_is_compound(const Type *type)

@@ -42,15 +42,16 @@ static ConstPlace forward(Evaluator *e, const Expr *expr, const ConstValue *into
     const ConstBinding *outer = e->bindings;
     ConstBinding binding;
     ConstPlace result = {NO_VALUE, NULL};
+    uint32_t cleanups = e->cleanups.count;
     const Expr *last = run_to_result(e, expr, &binding);
-    if (!last)
-        return result;
-    if (into)
+    if (last && into)
         eval_into(e, *into, last);
-    else if (expr->type->kind == TYPE_VOID)
+    else if (last && expr->type->kind == TYPE_VOID)
         eval_discard(e, last);
-    else
+    else if (last)
         result = either(e, last);
+    if (expr->kind == EXPR_STATEMENT)
+        eval_end_block(e, cleanups);
     e->bindings = outer;
     return result;
 }
@@ -67,8 +68,6 @@ static NO_RETURN void fail_unsupported(Evaluator *e, const Expr *expr)
 {
     if (expr->is_dependent)
         eval_fail(e, "it depends on a template parameter");
-    if (expr->kind == EXPR_DESTROY)
-        eval_fail_until_cxx20(e, "it runs a destructor");
     eval_fail(e, "it has no value");
 }
 
@@ -89,12 +88,6 @@ static ConstPlace variable_place(Evaluator *e, Variable *variable)
     return through_reference(e, eval_place_at((ConstValue){.object = object}), variable->type);
 }
 
-static ConstPlace field_place(ConstValue whole, const Field *field)
-{
-    return field->is_bit_field ? (ConstPlace){whole, field}
-                               : eval_place_at(eval_offset(whole, layout_field_offset(field)));
-}
-
 static ConstPlace member_place(Evaluator *e, const Expr *expr)
 {
     ConstValue whole = eval_place(e, expr->operands[0]).address;
@@ -102,7 +95,7 @@ static ConstPlace member_place(Evaluator *e, const Expr *expr)
         eval_fail(e, "it uses the mutable member '%s'", decl_text(e->unit->arena, &expr->as.field->decl));
     if (!whole.object)
         eval_frown(e, "it takes a member of no object");
-    return field_place(eval_enter_member(whole, expr->as.field), expr->as.field);
+    return eval_field_place(eval_enter_member(whole, expr->as.field), expr->as.field);
 }
 
 static ConstValue new_temporary(Evaluator *e, const Expr *value, bool is_lasting)
@@ -115,10 +108,13 @@ static ConstValue new_temporary(Evaluator *e, const Expr *value, bool is_lasting
 
 static ConstPlace temporary_place(Evaluator *e, const Expr *expr)
 {
-    if (expr->as.temporary.destructor)
-        eval_fail_until_cxx20(e, "it makes a '%s', which has a destructor", type_text(e->unit->arena, expr->type));
     bool is_lasting = expr->as.temporary.is_extended && e->root && !e->frame.function;
-    return eval_place_at(new_temporary(e, expr->operands[0], is_lasting));
+    if (expr->as.temporary.destructor && is_lasting && !e->unit->is_cxx20)
+        eval_fail(e, "it makes a '%s', which has a destructor", type_text(e->unit->arena, expr->type));
+    ConstValue address = new_temporary(e, expr->operands[0], is_lasting);
+    if (!is_lasting)
+        eval_destroy_later(e, address, expr);
+    return eval_place_at(address);
 }
 
 static bool holds_values(const Type *type)
@@ -145,6 +141,8 @@ static ConstPlace assign(Evaluator *e, const Expr *expr)
     ConstValue value = is_compound ? new_temporary(e, source, false) : eval_value(e, source);
     ConstPlace place = eval_place(e, expr->operands[0]);
     e->loc = expr->loc;
+    if (e->unit->is_cxx20)
+        eval_change_member(e, &place.address);
     if (is_compound)
         eval_copy(e, place.address, value, copied_size(source->type));
     else
@@ -222,6 +220,8 @@ static ConstValue cast_value(Evaluator *e, const Expr *expr)
     }
     ConstValue value = eval_operand(e, operand);
     e->loc = expr->loc;
+    bool is_raw_memory = eval_is_allocator(e, operand) ||
+                         (expr->type->kind == TYPE_POINTER && value.object && value.object->is_allocated);
     switch (expr->as.cast.kind) {
     case CAST_ARITHMETIC: return eval_convert(e, expr->type, operand->type, value);
     case CAST_TO_BOOL: return (ConstValue){.bits = eval_truth(operand->type, value)};
@@ -229,11 +229,12 @@ static ConstValue cast_value(Evaluator *e, const Expr *expr)
     case CAST_TO_DERIVED: return value.object ? eval_offset(value, cast_offset(e, expr)) : value;
     case CAST_NOOP:
         if (operand->type->kind == TYPE_POINTER && operand->type->target->kind == TYPE_VOID &&
-            expr->type->target->kind != TYPE_VOID && value.object)
+            expr->type->target->kind != TYPE_VOID && value.object && !is_raw_memory)
             eval_frown(e, "it casts from 'void *'");
         return value;
     case CAST_REINTERPRET:
-        eval_frown(e, "it has a reinterpret_cast");
+        if (!is_raw_memory)
+            eval_frown(e, "it has a reinterpret_cast");
         if (type_is_integer(expr->type) && value.object)
             eval_fail(e, "it casts an address to an integer");
         return type_is_integer(expr->type) ? eval_integer(expr->type, value.bits)
@@ -250,6 +251,8 @@ static ConstValue pointer_add(Evaluator *e, const Expr *expr)
     pointer.bits += count * size;
     uint64_t distance = MIN(count, 0 - count);
     e->loc = expr->loc;
+    if (pointer.object && pointer.object->kind == OBJECT_VTABLE)
+        eval_give_up(e, "it deletes an object through a virtual destructor");
     if (!pointer.object && count)
         eval_frown(e, "it moves a null pointer");
     if (pointer.object && size && (pointer.bits > pointer.object->size || distance > pointer.object->size))
@@ -286,7 +289,7 @@ static ConstPlace initialized_place(Evaluator *e, const Expr *target)
         return eval_place(e, target);
     ConstValue whole = initialized_place(e, target->operands[0]).address;
     eval_activate(e, whole, target->as.field);
-    return field_place(whole, target->as.field);
+    return eval_field_place(whole, target->as.field);
 }
 
 static void initialize_member(Evaluator *e, const Expr *expr)
@@ -330,6 +333,9 @@ static ConstValue value_by_kind(Evaluator *e, const Expr *expr)
     case EXPR_CALL_MEMBER: return eval_call(e, expr, NO_VALUE);
     case EXPR_BUILTIN: return eval_builtin(e, expr);
     case EXPR_INITIALIZE: initialize_member(e, expr); return NO_VALUE;
+    case EXPR_DESTROY:
+        eval_destroy(e, eval_place(e, expr->operands[0]).address, expr->operands[0]->type, expr->as.function);
+        return NO_VALUE;
     case EXPR_ARRAY_INDEX: e->effects++; return (ConstValue){.bits = e->array_index};
     case EXPR_LOGICAL: {
         ConstValue first = eval_value(e, expr->operands[0]);
@@ -390,7 +396,7 @@ static void initialize_field(Evaluator *e, ConstValue whole, const Field *field,
         e->frame.has_self = true;
         value = value->operands[0];
     }
-    eval_initialize(e, field_place(whole, field), field->type, value);
+    eval_initialize(e, eval_field_place(whole, field), field->type, value);
     e->frame = outer;
 }
 

@@ -1,17 +1,32 @@
 /* Runs constexpr functions. A switch finds its case by walking its body with `jump_target` set, running nothing. */
 #include "front/sema/eval.h"
 #include "front/sema/expr.h"
+#include "front/sema/subobject.h"
 
 typedef enum { FLOW_NEXT, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
 
 static Flow run(Evaluator *e, const Stmt *stmt);
 
+/* The value of a full-expression, if it has one. */
+static uint64_t run_expression(Evaluator *e, const Expr *expr)
+{
+    uint32_t cleanups = e->cleanups.count;
+    uint64_t value = 0;
+    if (expr->category == PRVALUE && type_is_scalar(expr->type))
+        value = eval_value(e, expr).bits;
+    else
+        eval_discard(e, expr);
+    eval_end_temporaries(e, cleanups);
+    return value;
+}
+
 static Flow run_block(Evaluator *e, const Stmt *block)
 {
-    uint32_t locals = e->locals.count;
+    uint32_t locals = e->locals.count, cleanups = e->cleanups.count;
     Flow flow = FLOW_NEXT;
     for (uint32_t i = 0; flow == FLOW_NEXT && i < block->statements.count; i++)
         flow = run(e, block->statements.items[i]);
+    eval_end_block(e, cleanups);
     eval_end_locals(e, locals);
     return flow;
 }
@@ -19,7 +34,7 @@ static Flow run_block(Evaluator *e, const Stmt *block)
 static Flow run_if(Evaluator *e, const Stmt *stmt)
 {
     bool is_seeking = e->jump_target;
-    if (is_seeking || eval_value(e, stmt->expression).bits) {
+    if (is_seeking || run_expression(e, stmt->expression)) {
         Flow flow = run(e, stmt->body);
         if (!is_seeking || flow != FLOW_NEXT || !e->jump_target)
             return flow;
@@ -40,14 +55,14 @@ static Flow run_loop(Evaluator *e, const Stmt *loop)
 {
     uint32_t locals = e->locals.count;
     for (bool skips_test = loop->as.loop.tests_last || e->jump_target;; skips_test = false) {
-        if (!skips_test && loop->expression && !eval_value(e, loop->expression).bits)
+        if (!skips_test && loop->expression && !run_expression(e, loop->expression))
             return FLOW_NEXT;
         Flow flow = run(e, loop->body);
         bool is_taken = takes_jump(e, loop, flow);
         if (e->jump_target || flow == FLOW_RETURN || flow == FLOW_BREAK)
             return is_taken ? FLOW_NEXT : flow;
         if (loop->as.loop.step)
-            eval_discard(e, loop->as.loop.step);
+            run_expression(e, loop->as.loop.step);
         eval_end_locals(e, locals);
     }
 }
@@ -56,7 +71,7 @@ static Flow run_switch(Evaluator *e, const Stmt *stmt)
 {
     if (type_is_int128(stmt->expression->type))
         eval_give_up(e, "it has a switch on '__int128'");
-    uint64_t value = eval_value(e, stmt->expression).bits;
+    uint64_t value = run_expression(e, stmt->expression);
     for (uint32_t i = 0; i < stmt->statements.count; i++) {
         const Stmt *label = stmt->statements.items[i];
         if (label->kind == STMT_DEFAULT ? !e->jump_target : label->expression->as.integer == value)
@@ -70,13 +85,16 @@ static void run_declare(Evaluator *e, Variable *variable)
 {
     ConstValue address = {.object = eval_new_local(e, variable->type, variable)};
     const Expr *initializer = e->jump_target ? NULL : unit_initializer(e->unit, variable);
+    uint32_t cleanups = e->cleanups.count;
     if (initializer)
         eval_initialize(e, eval_place_at(address), variable->type, initializer);
+    eval_end_temporaries(e, cleanups);
 }
 
 static void run_return(Evaluator *e, const Expr *value)
 {
     const Type *type = e->frame.function->type->target;
+    uint32_t cleanups = e->cleanups.count;
     if (value && eval_is_compound(type)) {
         eval_initialize(e, eval_place_at(e->frame.result), type, value);
     } else if (value) {
@@ -85,6 +103,7 @@ static void run_return(Evaluator *e, const Expr *value)
         if (result.object)
             result.object->has_escaped = true;
     }
+    eval_end_temporaries(e, cleanups);
     e->frame.has_result = true;
 }
 
@@ -102,14 +121,14 @@ static void set_vtable_pointers(Evaluator *e)
 static Flow run_simple(Evaluator *e, const Stmt *stmt)
 {
     switch (stmt->kind) {
-    case STMT_EXPRESSION: eval_discard(e, stmt->expression); return FLOW_NEXT;
+    case STMT_EXPRESSION: run_expression(e, stmt->expression); return FLOW_NEXT;
     case STMT_SWITCH: return run_switch(e, stmt);
     case STMT_RETURN: run_return(e, stmt->expression); return FLOW_RETURN;
     case STMT_BREAK: e->jump_target = stmt->as.target; return FLOW_BREAK;
     case STMT_CONTINUE: e->jump_target = stmt->as.target; return FLOW_CONTINUE;
     case STMT_SET_VTABLE: set_vtable_pointers(e); return FLOW_NEXT;
     case STMT_GOTO: eval_fail(e, "it runs a 'goto'");
-    case STMT_DEFER: eval_fail_until_cxx20(e, "it makes an object that has a destructor");
+    case STMT_DEFER: VEC_PUSH(&e->scratch, &e->cleanups, ((ConstCleanup){.expr = stmt->expression})); return FLOW_NEXT;
     case STMT_ASM: eval_fail(e, "it runs inline assembly");
     default: return FLOW_NEXT;
     }
@@ -149,7 +168,7 @@ static bool may_run(const Evaluator *e, const Function *function)
 static const Stmt *body_of(Evaluator *e, Function *function, bool is_builtin)
 {
     if (!is_builtin && !may_run(e, function) && (function->op == OPERATOR_NEW || function->op == OPERATOR_NEW_ARRAY))
-        eval_fail_until_cxx20(e, "it uses 'new'");
+        eval_fail(e, "it uses 'new'");
     if (!is_builtin && !may_run(e, function))
         eval_fail(e, "it calls '%s', which is not constexpr", decl_text(e->unit->arena, &function->decl));
     if (e->frame.depth == CONSTEVAL_DEPTH_LIMIT)
@@ -159,6 +178,24 @@ static const Stmt *body_of(Evaluator *e, Function *function, bool is_builtin)
     if (!body)
         eval_fail(e, "it calls '%s', which is not defined here", decl_text(e->unit->arena, &function->decl));
     return body;
+}
+
+/* Replaces the callee by its final overrider. */
+static void dispatch(Evaluator *e, ConstFrame *frame)
+{
+    Function *declared = (Function *)frame->function;
+    const Class *class = decl_class(&declared->decl);
+    if (!e->unit->is_cxx20)
+        eval_fail(e, "it calls the virtual function '%s'", decl_text(e->unit->arena, &declared->decl));
+    ConstValue table = eval_load(e, eval_place_at(frame->self), type_pointer(&e->unit->types, class->type));
+    if (!table.object || table.object->kind != OBJECT_VTABLE)
+        eval_fail(e, "it calls a virtual function of no object");
+    const Class *whole = table.object->entity;
+    Overrider found = final_overrider(subobject_whole(whole), (Overrider){declared, {whole, class, table.bits}});
+    if (found.function->type->target != declared->type->target)
+        eval_give_up(e, "it calls a virtual function whose overrider returns another type");
+    frame->function = found.function;
+    frame->self = eval_offset(frame->self, found.owner.offset - table.bits);
 }
 
 /* Fills in the callee and its `this`, and returns the number of operands that these took. */
@@ -173,15 +210,14 @@ static uint32_t find_callee(Evaluator *e, const Expr *call, ConstFrame *frame)
     }
     frame->function = pointer.object ? pointer.object->entity : call->as.call.function;
     frame->has_self = frame->function->has_this;
-    if (frame->function->is_virtual)
-        eval_fail_until_cxx20(e, "it calls the virtual function '%s'",
-                              decl_text(e->unit->arena, &frame->function->decl));
     if (call->kind == EXPR_CONSTRUCT && call->type->class->virtual_bases.count)
         eval_fail(e, "it makes a '%s', which has a virtual base", type_text(e->unit->arena, call->type));
     if (call->kind == EXPR_CONSTRUCT)
         frame->self = frame->result;
     else if (frame->has_self)
         frame->self = eval_offset(eval_value(e, call->operands[used++]), pointer.bits);
+    if (call->kind == EXPR_CALL ? call->as.call.is_virtual : frame->function->is_virtual)
+        dispatch(e, frame);
     return used;
 }
 
@@ -194,14 +230,33 @@ static void pass_arguments(Evaluator *e, const Function *function, const Expr *c
     for (uint32_t i = 0; i < count; i++) {
         const Expr *argument = call->operands[skipped + i];
         const Type *type = function->parameters.items[i]->type;
-        if (argument->kind == EXPR_TEMPORARY && !type_is_reference(type))
-            argument = argument->operands[0];
-        eval_initialize(e, eval_place_at((ConstValue){.object = e->locals.items[first + i]}), type, argument);
+        ConstValue address = {.object = e->locals.items[first + i]};
+        bool is_by_address = argument->kind == EXPR_TEMPORARY && !type_is_reference(type);
+        eval_initialize(e, eval_place_at(address), type, is_by_address ? argument->operands[0] : argument);
+        if (is_by_address)
+            eval_destroy_later(e, address, argument);
     }
+}
+
+static void run_body(Evaluator *e, ConstFrame *frame, const Stmt *body)
+{
+    uint32_t locals = e->locals.count;
+    SWAP(ConstFrame, *frame, e->frame);
+    run(e, body);
+    SWAP(ConstFrame, *frame, e->frame);
+    eval_end_locals(e, locals);
+}
+
+void eval_destructor(Evaluator *e, ConstValue self, Function *destructor)
+{
+    ConstFrame frame = {destructor, e->locals.count, e->frame.depth + 1, self, .has_self = true};
+    run_body(e, &frame, body_of(e, destructor, false));
 }
 
 ConstValue eval_call(Evaluator *e, const Expr *call, ConstValue into)
 {
+    if (eval_is_allocator(e, call))
+        return eval_allocator(e, call);
     bool is_builtin = call->kind == EXPR_CALL && call->as.call.is_builtin;
     if (is_builtin && eval_math_call(e, call, &into))
         return into;
@@ -222,11 +277,7 @@ ConstValue eval_call(Evaluator *e, const Expr *call, ConstValue into)
     pass_arguments(e, function, call, used);
     for (uint32_t i = 0; i < function->parameters.count; i++)
         e->locals.items[frame.first_local + i]->entity = function->parameters.items[i];
-    uint32_t locals = e->locals.count;
-    SWAP(ConstFrame, frame, e->frame);
-    run(e, body);
-    SWAP(ConstFrame, frame, e->frame);
-    eval_end_locals(e, locals);
+    run_body(e, &frame, body);
     for (uint32_t i = 0; i < function->parameters.count; i++)
         e->locals.items[frame.first_local + i]->entity = NULL;
 

@@ -2,6 +2,7 @@
 
 #include "front/sema/class.h"
 #include "front/sema/declare.h"
+#include "front/sema/init.h"
 #include "front/sema/template.h"
 
 typedef struct {
@@ -381,13 +382,80 @@ static Expr *find_number(Finder *f, const Mangled *number)
             fail_given(f, "an integer of more than 64 bits, which is not supported");
         return node_integer(f->s, type, number->number, f->identity->loc);
     }
-    if (!type_is_scalar(type) || type_is_floating(type) || number->number)
+    if (type_is_floating(type)) {
+        Expr *real = node_leaf(f->s, EXPR_FLOAT, type, f->identity->loc);
+        real->as.bits = (Int128){number->number, number->high_bits};
+        return real;
+    }
+    if (!type_is_scalar(type) || number->number)
         fail_unnameable(f, number);
     return node_leaf(f->s, EXPR_ZERO, type, f->identity->loc);
 }
 
+static Expr *find_value(Finder *f, const Mangled *value);
+static Expr *find_braced(Finder *f, Type *type, const Mangled *braced);
+
+/* The value of a base, a field or an element: the next of the items, if that is for it. g++ has none for what is empty.
+ */
+static Expr *find_part(Finder *f, Type *type, const Mangled *braced, uint32_t *used)
+{
+    const Mangled *item = *used < braced->items.count ? braced->items.items[*used] : NULL;
+    item = item && item->kind == MANGLED_DESIGNATED ? item->target : item;
+    bool is_braced = item && item->kind == MANGLED_BRACED;
+    if (!item ||
+        (type->class && type->class->is_empty && !(is_braced && try_type(f, item->owner) == type->unqualified)))
+        return node_leaf(f->s, EXPR_ZERO, type->unqualified, f->identity->loc);
+    ++*used;
+    return is_braced ? find_braced(f, type->unqualified, item) : copy_initialize(f->s, type, find_value(f, item));
+}
+
+static Field *held_member(Finder *f, const Class *class, const Mangled *braced)
+{
+    const Mangled *item = braced->items.count ? braced->items.items[0] : NULL;
+    for (uint32_t i = 0; i < class->fields.count; i++) {
+        const Name *name = class->fields.items[i]->decl.name;
+        if (!item || item->kind != MANGLED_DESIGNATED || (name && name_is(name, item->text)))
+            return class->fields.items[i];
+    }
+    if (item)
+        fail_unnameable(f, braced);
+    return NULL;
+}
+
+/* The parts are given as they are, whatever constructors the class has. */
+static Expr *find_braced(Finder *f, Type *type, const Mangled *braced)
+{
+    Sema *s = f->s;
+    require_complete(s, type, f->identity->loc);
+    const Class *class = type->class;
+    if (!class && type->kind != TYPE_ARRAY)
+        fail_unnameable(f, braced);
+    Field *held = class && class->is_union ? held_member(f, class, braced) : NULL;
+    ExprVec parts = {0};
+    uint32_t used = 0;
+    for (uint32_t i = 0; class && i < class->bases.count; i++)
+        PUSH(s, &parts, find_part(f, class->bases.items[i].class->type, braced, &used));
+    for (uint32_t i = 0; class && i < class->fields.count; i++) {
+        const Field *field = class->fields.items[i];
+        if (!class->is_union || field == held)
+            PUSH(s, &parts, field->is_bit_field && !field->decl.name ? NULL : find_part(f, field->type, braced, &used));
+    }
+    while (!class && parts.count < MIN(type->length, braced->items.count))
+        PUSH(s, &parts, find_part(f, type->target, braced, &used));
+    if (used < braced->items.count)
+        fail_unnameable(f, braced);
+    Expr *whole = node_list(s, EXPR_AGGREGATE, type, parts, f->identity->loc);
+    if (class)
+        whole->as.field = held;
+    else
+        whole->as.filler = node_leaf(s, EXPR_ZERO, type->target, f->identity->loc);
+    return whole;
+}
+
 static Expr *find_value(Finder *f, const Mangled *value)
 {
+    if (value->kind == MANGLED_BRACED)
+        return find_braced(f, find_type(f, value->owner)->unqualified, value);
     if (value->kind == MANGLED_NUMBER)
         return find_number(f, value);
     if (value->kind == MANGLED_ADDRESS)
@@ -412,6 +480,7 @@ static TemplateArg find_argument(Finder *f, const Mangled *argument)
     case MANGLED_NUMBER:
     case MANGLED_ENTITY:
     case MANGLED_ADDRESS:
+    case MANGLED_BRACED:
     case MANGLED_CAST: return (TemplateArg){.kind = ARG_VALUE, .value = find_value(f, argument)};
     case MANGLED_NAME: {
         Decl *decl = find_scope_or_type(f, argument);

@@ -428,6 +428,8 @@ static bool is_literal(const Expr *expr)
 {
     if (expr->kind == EXPR_DEPENDENT)
         return is_variable_template(expr->as.dependent);
+    if (expr_is_class_argument(expr))
+        return false;
     return expr->kind == EXPR_INTEGER || expr->kind == EXPR_FLOAT || expr->kind == EXPR_ZERO ||
            expr->kind == EXPR_FUNCTION || (expr->kind == EXPR_VARIABLE && !expr->as.variable->is_parameter);
 }
@@ -639,8 +641,31 @@ static void mangle_dependent(Mangler *m, const Expr *expr)
     }
 }
 
+/* The value of a class or an array, without its last zeros. A union names the member that it holds. */
+static void mangle_aggregate(Mangler *m, const Expr *value)
+{
+    const Field *member = value->type->class && !literal_is_zero(value) ? value->as.field : NULL;
+    uint32_t count = value->operand_count;
+    while (!member && count && literal_is_zero(value->operands[count - 1]))
+        count--;
+    put(m, "tl");
+    mangle_type(m, value->type);
+    if (member && member->decl.name) {
+        put(m, "di");
+        put_identifier(m, member->decl.name->text);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (value->operands[i])
+            mangle_expression(m, value->operands[i]);
+    put(m, "E");
+}
+
 static void mangle_variable_use(Mangler *m, const Variable *variable)
 {
+    if (variable->is_template_argument) {
+        mangle_aggregate(m, variable->initializer);
+        return;
+    }
     if (!variable->is_parameter) {
         mangle_entity(m, &variable->decl);
         return;
@@ -662,6 +687,7 @@ static void mangle_expression(Mangler *m, const Expr *expr)
     case EXPR_FUNCTION: mangle_entity(m, &expr->as.function->decl); break;
     case EXPR_THIS: put(m, "fpT"); break;
     case EXPR_ADDRESS: mangle_operands(m, "ad", NULL, expr, ""); break;
+    case EXPR_AGGREGATE: mangle_aggregate(m, expr); break;
     case EXPR_BRACED: mangle_operands(m, "il", NULL, expr, "E"); break;
     case EXPR_MEMBER_POINTER:
         put(m, "ad");
@@ -696,7 +722,13 @@ const char *mangle_variable(Unit *unit, const Variable *variable)
         return decl->name->text;
     Mangler m = {unit, .out = {.arena = unit->arena}};
     put(&m, "_Z");
-    mangle_name(&m, decl);
+    if (variable->is_template_argument) {
+        put(&m, "TAX");
+        mangle_aggregate(&m, variable->initializer);
+        put(&m, "E");
+    } else {
+        mangle_name(&m, decl);
+    }
     return buffer_text(&m.out);
 }
 

@@ -148,7 +148,7 @@ static Expr *literal_named(Sema *s, const Expr *value, SourceLoc loc)
 {
     Expr *expr = node_copy(s, value, loc);
     expr->is_null_literal = false;
-    expr->declared_type = NULL;
+    expr->declared_type = expr_is_class_argument(value) ? value->type->unqualified : NULL;
     return expr;
 }
 

@@ -187,28 +187,95 @@ static Type *deduce_class(Sema *s, Template *template, ExprVec arguments, bool i
     return guides.count ? best_guide(s, guides, arguments.count, loc) : unguided.type;
 }
 
+/* [over.match.class.deduct]/1: what the next argument initialises, as a parameter. An array may take several. */
+static void add_element(Sema *s, Type *type, ExprVec arguments, TypeVec *parameters)
+{
+    if (parameters->count >= arguments.count)
+        return;
+    ExprKind given = arguments.items[parameters->count]->kind;
+    if (type->kind != TYPE_ARRAY) {
+        PUSH(s, parameters, type->unqualified);
+    } else if (given == EXPR_BRACED) {
+        PUSH(s, parameters, type_reference(s->types, type, REFERENCE_RVALUE));
+    } else if (given == EXPR_STRING) {
+        PUSH(s, parameters,
+             type_reference(s->types, type_qualified(s->types, type, QUALIFIER_CONST), REFERENCE_LVALUE));
+    } else {
+        for (uint64_t i = 0; i < MIN(type->length, arguments.count); i++)
+            add_element(s, type->target, arguments, parameters);
+    }
+}
+
+static Type *deduce_aggregate(Sema *s, Template *template, ExprVec arguments, const Name **designators, SourceLoc loc)
+{
+    if (!arguments.count || template->guides.count ||
+        s->grammar->constructor_patterns(s, template, (TemplateArgs){0}).count)
+        return NULL;
+    ElementPatterns elements = s->grammar->element_patterns(s, template);
+    Type shape = {.kind = TYPE_FUNCTION, .target = basic_type(s, TYPE_VOID)};
+    for (uint32_t i = 0; i < elements.count; i++) {
+        const Name *wanted =
+            designators && shape.parameters.count < arguments.count ? designators[shape.parameters.count] : NULL;
+        bool is_empty_pack = elements.items[i].type->kind == TYPE_EXPANSION && i + 1 < elements.count;
+        if ((!wanted || wanted == elements.items[i].name) && !is_empty_pack)
+            add_element(s, elements.items[i].type, arguments, &shape.parameters);
+    }
+    if (shape.parameters.count < arguments.count &&
+        !(shape.parameters.count && VEC_LAST(&shape.parameters)->kind == TYPE_EXPANSION))
+        sema_refuse(s, loc, "deducing the template arguments of an aggregate without all its braces is");
+    Guess guess = {template, {0}, loc, NULL};
+    if (deduce_by_signature(s, template, type_intern(s->types, shape), arguments, &guess.deduced))
+        sema_try_soft(s, complete_guess, &guess);
+    return guess.type;
+}
+
+static Type *deduce_instance(Sema *s, Template *template, Initializer initializer, SourceLoc loc);
+
+/* Deduces for the class that the alias names. If the alias can name the result, its own guides would have given it. */
+static Type *deduce_alias(Sema *s, Template *alias, Initializer initializer, SourceLoc loc)
+{
+    TemplateArg pattern = type_argument(specialize_type(s, alias, placeholder_arguments(s, alias), loc));
+    if (pattern.type->kind != TYPE_TEMPLATE_ID)
+        return pattern.type->class ? pattern.type : NULL;
+    TemplateArg found = type_argument(deduce_instance(s, pattern.type->template, initializer, loc));
+    TemplateSource source = {.parameters = alias->source.parameters, .pattern = {&pattern, 1, 1}};
+    Guess guess = {alias, {0}, loc, NULL};
+    if (found.type && deduce_pattern(s, &source, (TemplateArgs){&found, 1, 1}, &guess.deduced))
+        sema_try_soft(s, complete_guess, &guess);
+    if (!found.type || guess.type != found.type)
+        sema_refuse(s, loc, "deducing an alias's arguments from values of other types than it names is");
+    return found.type;
+}
+
+/* NULL if the arguments cannot be deduced. */
+static Type *deduce_instance(Sema *s, Template *template, Initializer initializer, SourceLoc loc)
+{
+    if (template->kind == TEMPLATE_ALIAS && s->unit->is_cxx20)
+        return deduce_alias(s, template, initializer, loc);
+    ExprVec written = initializer.arguments;
+    bool is_list = written.count == 1 && written.items[0]->kind == EXPR_BRACED && initializer.style != INIT_PARENTHESES;
+    ExprVec arguments = is_list ? expr_operands(written.items[0]) : written;
+    Type *type =
+        is_list && !copied_instance(template, arguments) ? deduce_class(s, template, written, true, loc) : NULL;
+    if (!type)
+        type = deduce_class(s, template, arguments, false, loc);
+    if (!type && s->unit->is_cxx20 && (is_list || initializer.style == INIT_PARENTHESES))
+        type = deduce_aggregate(s, template, arguments, is_list ? written.items[0]->as.designators : NULL, loc);
+    return type;
+}
+
 Type *deduce_placeholder(Sema *s, Type *declared, Initializer initializer, SourceLoc loc)
 {
-    ExprVec arguments = initializer.arguments;
-    bool is_class = declared->kind == TYPE_DEDUCED;
-    if (arguments.count == 1 && arguments.items[0]->kind == EXPR_BRACED &&
-        (initializer.style == INIT_BRACES || is_class))
-        arguments = expr_operands(arguments.items[0]);
-    if (is_class) {
-        bool is_list = arguments.items != initializer.arguments.items && initializer.style != INIT_PARENTHESES;
-        Type *type = is_list && !copied_instance(declared->template, arguments)
-                         ? deduce_class(s, declared->template, initializer.arguments, true, loc)
-                         : NULL;
-        if (!type)
-            type = deduce_class(s, declared->template, is_list ? arguments : initializer.arguments, false, loc);
-        if (!type && s->unit->is_cxx20 &&
-            !s->grammar->constructor_patterns(s, declared->template, (TemplateArgs){0}).count)
-            sema_refuse(s, loc, "deducing the template arguments of an aggregate or an alias is");
+    if (declared->kind == TYPE_DEDUCED) {
+        Type *type = deduce_instance(s, declared->template, initializer, loc);
         if (!type)
             sema_fail(s, loc, "the template arguments of '%s' cannot be deduced here",
                       DECL_TEXT(s, declared->template));
         return type_qualified(s->types, type, declared->qualifiers);
     }
+    ExprVec arguments = initializer.arguments;
+    if (arguments.count == 1 && arguments.items[0]->kind == EXPR_BRACED && initializer.style == INIT_BRACES)
+        arguments = expr_operands(arguments.items[0]);
     const Type *innermost = declared;
     while (innermost->target)
         innermost = innermost->target;

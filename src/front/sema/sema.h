@@ -117,6 +117,14 @@ struct Normal {
     uint64_t identity; /* of an atom */
 };
 
+/* A base or a field of a class template, with a type that depends on the template's parameters. */
+typedef struct {
+    const Name *name; /* NULL for a base */
+    Type *type;
+} ElementPattern;
+
+typedef VEC(ElementPattern) ElementPatterns;
+
 /* The parser's rules that semantic analysis replays. Each reads from the current position. */
 typedef struct {
     Type *(*type_id)(Sema *s);
@@ -134,6 +142,7 @@ typedef struct {
     /* The constructors of a class template, as function templates over their own parameters, which follow
      * those of the class unless `arguments` binds them. */
     DeclVec (*constructor_patterns)(Sema *s, Template *template, TemplateArgs arguments);
+    ElementPatterns (*element_patterns)(Sema *s, Template *template);
     bool (*concept_holds)(Sema *s, Template *concept, TemplateArgs arguments);
     bool (*constraints_hold)(Sema *s, const Constrained *subject);
     const Normal *(*normal_form)(Sema *s, const Constrained *subject);
@@ -162,6 +171,7 @@ struct Sema {
     uint32_t instance_count;
     bool has_statement_expressions;
     Map discriminators, inheriting_constructors;
+    Map argument_objects;           /* see structural.c */
     Map set_aside;                  /* by name, the problem of a qualified declaration that could not be read */
     Map unreadable_specializations; /* by name: of any template, or member of one, that is called so */
     bool has_abridged_class;        /* one of the small headers' classes, which lack members, has an instance */

@@ -28,6 +28,16 @@ TemplateArg parameter_placeholder(Sema *s, TemplateArgKind kind, uint32_t index,
     return argument;
 }
 
+TemplateArgs placeholder_arguments(Sema *s, const Template *template)
+{
+    TemplateArgs own = {0};
+    for (uint32_t i = 0; i < template->source.parameters.count; i++) {
+        const TemplateParameter *parameter = &template->source.parameters.items[i];
+        PUSH(s, &own, parameter_placeholder(s, parameter->kind, i, parameter->is_pack, parameter->name));
+    }
+    return own;
+}
+
 static Decl *argument_decl(Sema *s, const Name *name, TemplateArg value)
 {
     Argument *argument = NEW_DECL(s, Argument, DECL_ARGUMENT, name, current_loc(s));
@@ -136,8 +146,11 @@ static Expr *convert_value(Sema *s, Type *type, Expr *value)
         if (address->kind == EXPR_ADDRESS)
             return address->operands[0];
     }
-    if (s->unit->is_cxx20 && (type->class || type_is_floating(type)))
-        sema_refuse(s, value->loc, "a template argument of class or floating type is");
+    if (s->unit->is_cxx20 && type->class)
+        return class_argument(s, type, value);
+    bool is_exact = value->type->unqualified == type->unqualified || !type_is_arithmetic(value->type);
+    if (s->unit->is_cxx20 && type_is_floating(type) && (is_exact || !s->context.is_substituting))
+        return constant_value(s, copy_initialize(s, type->unqualified, value));
     if (!type_is_scalar(type) || type_is_floating(type) || type_is_floating(value->type))
         sema_fail(s, value->loc, "a template argument cannot have type '%s'",
                   TYPE_TEXT(s, type_is_floating(value->type) ? value->type : type));

@@ -7,6 +7,8 @@
 TemplateArg type_argument(Type *type);
 /* What stands for the parameter `index` until it is bound. */
 TemplateArg parameter_placeholder(Sema *s, TemplateArgKind kind, uint32_t index, bool is_pack, const Name *name);
+/* Those of all its parameters. */
+TemplateArgs placeholder_arguments(Sema *s, const Template *template);
 /* Declares a parameter in the current scope, as `value`, which is an ARG_PACK for a pack. */
 void bind_parameter(Sema *s, const TemplateParameter *parameter, TemplateArg value);
 /* Moves to `position` with the first parameters of `source` bound. sema_leave returns. */
@@ -18,6 +20,9 @@ TemplateArg complete_argument(Sema *s, Template *template, TemplateArgs earlier,
 /* One argument for each parameter, with packs gathered and defaults filled in. */
 TemplateArgs match_arguments(Sema *s, Template *template, TemplateArgs given, SourceLoc loc);
 TemplateArgs flatten_arguments(Sema *s, TemplateArgs arguments);
+
+/* structural.c: the variable that stands for `value` as a template argument of this class type. */
+Expr *class_argument(Sema *s, Type *type, Expr *value);
 
 /* instance.c */
 Type *specialize_type(Sema *s, Template *template, TemplateArgs given, SourceLoc loc);
@@ -43,6 +48,8 @@ Function *deduce_from_type(Sema *s, Template *template, const Id *id, Type *type
 Function *deduce_conversion(Sema *s, Template *template, Type *to, SourceLoc loc);
 /* The first `count` of a function template's arguments, as far as a call gives them; the others are ARG_NONE. */
 bool deduce_leading(Sema *s, Template *template, ExprVec arguments, uint32_t count, TemplateArgs *deduced);
+/* Likewise all of any template's, from a function type over its parameters that takes so many arguments. */
+bool deduce_by_signature(Sema *s, const Template *template, Type *signature, ExprVec arguments, TemplateArgs *deduced);
 /* Whether `arguments` fit the pattern of `source`, and with what values of its parameters. */
 bool deduce_pattern(Sema *s, const TemplateSource *source, TemplateArgs arguments, TemplateArgs *deduced);
 bool pattern_is_more_specialized(Sema *s, const TemplateSource *a, const TemplateSource *b);

@@ -9,6 +9,22 @@ enum { LONGEST_TEXT = 2000 };
 static void put_type(Buffer *out, const Type *type);
 static void put_decl(Buffer *out, const Decl *decl);
 
+static void put_value(Buffer *out, const Expr *value);
+
+static void put_aggregate(Buffer *out, const Expr *value)
+{
+    if (value->type->class)
+        put_type(out, value->type);
+    buffer_putc(out, '{');
+    for (uint32_t i = 0; i < value->operand_count && out->size < LONGEST_TEXT; i++) {
+        if (value->operands[i]) {
+            buffer_puts(out, i ? ", " : "");
+            put_value(out, value->operands[i]);
+        }
+    }
+    buffer_putc(out, '}');
+}
+
 static void put_value(Buffer *out, const Expr *value)
 {
     switch (value->kind) {
@@ -18,6 +34,8 @@ static void put_value(Buffer *out, const Expr *value)
         else
             int128_put(out, value->as.bits, type_underlying(value->type)->is_signed, "-");
         break;
+    case EXPR_FLOAT: buffer_printf(out, "%Lg", real_decode(value->type, value->as.bits)); break;
+    case EXPR_AGGREGATE: put_aggregate(out, value); break;
     case EXPR_ZERO: buffer_puts(out, "nullptr"); break;
     case EXPR_ADDRESS: put_value(out, value->operands[0]); break;
     case EXPR_FUNCTION: put_decl(out, &value->as.function->decl); break;
@@ -66,6 +84,8 @@ static void put_name(Buffer *out, const Decl *decl)
     } else if (function && function->kind == FUNCTION_CONVERSION) {
         buffer_puts(out, "operator ");
         put_type(out, function->type->target);
+    } else if (decl->kind == DECL_VARIABLE && ((const Variable *)decl)->is_template_argument) {
+        put_value(out, ((const Variable *)decl)->initializer);
     } else if (decl->name) {
         buffer_puts(out, decl->name->text);
     } else if (class && class->linkage_name) {

@@ -224,6 +224,11 @@ struct Stmt {
     } as;
 };
 
+static inline bool expr_is_class_argument(const Expr *expr)
+{
+    return expr->kind == EXPR_VARIABLE && expr->as.variable->is_template_argument;
+}
+
 /* Whether two literals or dependent expressions are the same template argument. */
 bool expr_equivalent(const Expr *a, const Expr *b);
 #endif

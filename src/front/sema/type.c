@@ -227,6 +227,8 @@ uint64_t template_args_hash(TemplateArgs arguments)
         hash = hash_mix(hash, POINTER_KEY(argument->type) ^ template_hash(argument->template));
         if (argument->value && argument->value->kind == EXPR_INTEGER)
             hash = hash_mix(hash, argument->value->as.integer);
+        if (argument->value && expr_is_class_argument(argument->value))
+            hash = hash_mix(hash, POINTER_KEY(argument->value->as.variable));
         if (argument->pack.count)
             hash = hash_mix(hash, template_args_hash(argument->pack));
     }
@@ -248,6 +250,7 @@ static bool payloads_equal(const Expr *a, const Expr *b)
     case EXPR_FUNCTION: return a->as.function == b->as.function;
     case EXPR_CALL: return a->as.call.function == b->as.call.function;
     case EXPR_FIELD: return a->as.field == b->as.field;
+    case EXPR_AGGREGATE: return !a->type->class || a->as.field == b->as.field;
     case EXPR_PARAMETER: return a->as.parameter.index == b->as.parameter.index;
     case EXPR_DEPENDENT: return dependents_equal(a->as.dependent, b->as.dependent);
     case EXPR_VARIABLE:

@@ -30,6 +30,8 @@ for host in ${HOSTS:-c++}; do
     done
 done
 check "C++20" agrees cxx20 -std=c++20
+check "C++20's constants" agrees cxx20-constants -std=c++20
+check "kernels with C++20's template arguments" agrees cxx20-kernels -std=c++20
 
 # kernel_gives VALUE RUNS DECLARATIONS EXPRESSION: RUNS is whether the host compiler is asked.
 kernel_gives() {
@@ -70,3 +72,11 @@ refuses_at_the_call() {
 }
 check "a container stays the host's" refuses_at_the_call '(*v)[0]' 'is a host function'
 check "also through a template of the library" refuses_at_the_call '*std::begin(*v)' 'cannot run in device code'
+
+refuses_in_cxx20() {
+    printf '%s\n__global__ void k() { f(); }\n' "$2" >"$work/k.cu"
+    ! "$barracuda" -std=c++20 -c "$work/k.cu" -o "$work/none.o" 2>"$work/errors" && grep "k.cu:1:.*error: .*$1" "$work/errors"
+}
+check "coroutines are refused by name" refuses_in_cxx20 coroutines '__device__ void f() { co_return; }'
+check "so is a module" refuses_in_cxx20 modules 'export module kernels;'
+check "and an import" refuses_in_cxx20 modules 'import <vector>;'
