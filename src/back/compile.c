@@ -1,6 +1,6 @@
 /* Runs the back end's passes on each function, and works out what each kernel needs together with its callees. */
 #include "back/amdgpu.h"
-#include "back/mir/layout.h"
+#include "back/call_graph.h"
 #include "back/output.h"
 
 enum { EXTRA_SGPRS = 2 }; /* VCC */
@@ -8,9 +8,10 @@ enum { EXTRA_SGPRS = 2 }; /* VCC */
 typedef enum { STACK_UNVISITED, STACK_VISITING, STACK_KNOWN } StackState;
 
 typedef struct {
-    uint32_t frame_bytes, sgprs, vgprs, spilled_sgprs, spilled_vgprs;
+    uint32_t frame_bytes, spilled_sgprs, spilled_vgprs;
     /* With its callees. */
     StackState state;
+    uint32_t sgprs, vgprs;
     uint64_t stack_bytes;
     bool has_unbounded_stack;
 } Usage;
@@ -19,6 +20,7 @@ struct Backend {
     const AmdgpuOptions *options;
     EmitModule *out;
     Layout layout;
+    CallGraph calls;
     Usage *usages; /* by symbol */
     Usage callees; /* the most that any callable function uses, once they are all compiled */
 };
@@ -30,6 +32,7 @@ typedef struct {
     Layout layout;
     HsacoDebug debug;
     HsacoKernelInput kernel;
+    Clobbers clobbers;
 } Task;
 
 static uint32_t block_threads(const IrFunc *kernel)
@@ -71,8 +74,8 @@ static MirFunc run_passes(const Backend *b, Task *task, uint32_t vgpr_limit)
                   .notes = b->options->takes_notes ? ARENA_NEW(arena, MirNotes) : NULL,
                   .flushes_denormals = b->options->flush_denormals,
                   .vgpr_limit = vgpr_limit,
-                  .callee_sgprs = source->is_kernel ? b->callees.sgprs : SGPR_COUNT,
-                  .callee_vgprs = source->is_kernel ? b->callees.vgprs : MAX_VGPRS};
+                  .callees = b->calls.clobbers,
+                  .keeps_standard = b->calls.keeps_standard[task->kernel.function]};
     b->options->run_passes(task->worker->context, &fn);
     return fn;
 }
@@ -99,9 +102,10 @@ static void compile_function(const Backend *b, Task *task, uint32_t limit)
     task->kernel.lds_bytes = task->layout.shared_bytes;
     MirFunc fn = run_passes(b, task, limit);
     /* Only now is it known how many VGPRs the spilled SGPRs take. */
-    while (mir_total_vgprs(&fn) > limit) {
-        uint32_t holders = mir_total_vgprs(&fn) - fn.vgprs;
-        if (holders + AMDGPU_LEAST_VGPRS - 2 > limit) {
+    for (uint32_t holders = 0; fn.vgprs > limit;) {
+        bool is_hopeless = mir_holder_count(&fn) <= holders;
+        holders = mir_holder_count(&fn);
+        if (is_hopeless || holders + AMDGPU_LEAST_VGPRS - 2 > limit) {
             diag_error(diags, source->loc, "'%s' cannot be compiled within %u VGPRs", source->source_name, limit);
             return;
         }
@@ -109,18 +113,20 @@ static void compile_function(const Backend *b, Task *task, uint32_t limit)
     }
     b->usages[symbol] = (Usage){.frame_bytes = fn.frame_bytes,
                                 .sgprs = fn.sgprs,
-                                .vgprs = mir_total_vgprs(&fn),
+                                .vgprs = fn.vgprs,
                                 .spilled_sgprs = fn.spilled_sgprs,
                                 .spilled_vgprs = fn.spilled_vgprs};
+    task->clobbers = fn.clobbers;
     if (fn.debug)
         fn.debug->functions[symbol] = (HsacoFunctionSource){source->source_name, source->loc, fn.variables};
     b->out->functions.items[symbol] = mir_output(&fn, fn.arena);
     b->options->encode(task->worker->context, symbol);
 }
 
-/* Recursion and indirect calls leave the rest of the stack's size to the launcher. */
-static const Usage *measure_stack(const Backend *b, uint32_t symbol)
+/* Adds what the callees use. Recursion and indirect calls leave the rest of the stack's size to the launcher. */
+static const Usage *add_callees(const Backend *b, uint32_t symbol)
 {
+    static const Usage unknown = {.has_unbounded_stack = true};
     Usage *usage = &b->usages[symbol];
     if (usage->state != STACK_UNVISITED) {
         if (usage->state == STACK_VISITING)
@@ -133,11 +139,12 @@ static const Usage *measure_stack(const Backend *b, uint32_t symbol)
         IR_EACH_INST(inst, block) {
             if (inst->op != IR_CALL)
                 continue;
-            const IrInst *target = ir_arg(inst, 0);
-            const Usage *callee =
-                target->op == IR_FUNC ? measure_stack(b, b->layout.function_symbols[target->as.func->index]) : NULL;
-            usage->has_unbounded_stack |= !callee || callee->has_unbounded_stack;
-            deepest = MAX(deepest, callee ? callee->stack_bytes : 0);
+            uint32_t target = layout_callee(&b->layout, inst);
+            const Usage *callee = target < b->layout.functions.count ? add_callees(b, target) : &unknown;
+            usage->has_unbounded_stack |= callee->has_unbounded_stack;
+            usage->sgprs = MAX(usage->sgprs, callee->sgprs);
+            usage->vgprs = MAX(usage->vgprs, callee->vgprs);
+            deepest = MAX(deepest, callee->stack_bytes);
         }
     }
     usage->stack_bytes = usage->frame_bytes + deepest;
@@ -161,9 +168,9 @@ static Usage callee_usage(const Backend *b)
 static void describe_kernel(const Backend *b, HsacoKernelInput *kernel, Diags *diags)
 {
     const IrFunc *source = b->layout.functions.items[kernel->function];
-    const Usage *own = measure_stack(b, kernel->function), none = {0};
-    const Usage *callees = makes_calls(source) ? &b->callees : &none;
-    uint64_t scratch_bytes = align_up(own->stack_bytes + (own->has_unbounded_stack ? callees->frame_bytes : 0), 4);
+    const Usage *own = add_callees(b, kernel->function), none = {0};
+    const Usage *callees = own->has_unbounded_stack ? &b->callees : &none;
+    uint64_t scratch_bytes = align_up(own->stack_bytes + callees->frame_bytes, 4);
     kernel->scratch_bytes = (uint32_t)scratch_bytes;
     kernel->has_dynamic_stack = own->has_unbounded_stack;
     kernel->vgprs = MAX(own->vgprs, callees->vgprs);
@@ -208,23 +215,26 @@ Backend *amdgpu_begin(const IrModule *module, const AmdgpuOptions *options, Diag
         if (fn->is_kernel)
             VEC_PUSH(arena, &out->object.kernels, (HsacoKernelInput){0});
     }
-    return arena_copy(arena, &b, sizeof b);
+    Backend *kept = arena_copy(arena, &b, sizeof b);
+    kept->calls = call_graph_build(&kept->layout, arena);
+    return kept;
 }
 
 void amdgpu_compile_callees(Backend *b, AmdgpuWorker *worker)
 {
-    uint32_t first = b->out->object.kernels.count, end = b->layout.functions.count;
-    uint32_t limit = first < end ? callee_vgpr_limit(b) : 0;
-    for (uint32_t symbol = first; symbol < end; symbol++) {
-        Task task = start_task(b, worker, b->layout.functions.items[symbol]);
+    const IndexVec *order = &b->calls.order;
+    uint32_t limit = order->count ? callee_vgpr_limit(b) : 0;
+    for (uint32_t i = 0; i < order->count; i++) {
+        Task task = start_task(b, worker, b->layout.functions.items[order->items[i]]);
         compile_function(b, &task, limit);
+        call_graph_publish(&b->calls, order->items[i], &task.clobbers);
         /* Rejoins need different numbers only in functions that one wave can run, so each kernel goes on from here. */
         if (b->out->object.debug)
             b->out->object.debug->rejoin_count = task.debug.rejoin_count;
     }
     b->callees = callee_usage(b);
-    for (uint32_t symbol = first; symbol < end; symbol++)
-        measure_stack(b, symbol);
+    for (uint32_t i = 0; i < order->count; i++)
+        add_callees(b, order->items[i]);
 }
 
 void amdgpu_compile_kernel(const Backend *b, AmdgpuWorker *worker, const IrFunc *kernel)

@@ -58,14 +58,12 @@ static void add_register(Buffer *json, Operand operand)
 
 static void add_holder(Buffer *json, const MirNotes *notes, const IrInst *value, uint32_t number)
 {
-    const Operand *words = notes->words[value->id], variable = notes->variables[value->id];
+    const Operand *words = notes->words[value->id];
     json_next(json);
     buffer_printf(json, "[\"%%%u\"", number);
     for (unsigned i = 0; words && 32 * i < ir_type_bits(value->type); i++)
         if (mir_is_virtual(words[i]))
             add_register(json, words[i]);
-    for (unsigned i = 0; i < variable.width; i++)
-        add_register(json, operand_part(variable, i, 1));
     buffer_putc(json, ']');
 }
 

@@ -41,9 +41,7 @@ static void append_to_anchor(const Hoister *h, MirBlock *anchor, MirInst *inst)
     if (mir_writes_scc(inst) && mir_reads_scc(insts->items[at]))
         while (!mir_writes_scc(insts->items[at]))
             at--;
-    VEC_PUSH(h->fn->arena, insts, NULL);
-    memmove(insts->items + at + 1, insts->items + at, (insts->count - 1 - at) * sizeof(MirInst *));
-    insts->items[at] = inst;
+    mir_insert(h->fn, anchor, at, &inst, 1);
 }
 
 static void hoist_from(const Hoister *h, MirBlock *block)
@@ -69,8 +67,6 @@ static void hoist_from(const Hoister *h, MirBlock *block)
 
 void mir_hoist(MirFunc *fn, Arena *scratch)
 {
-    if (fn->has_calls) /* whatever lives across one is spilled */
-        return;
     Hoister h = {fn, mir_count_writes(fn, scratch), ARENA_ARRAY(scratch, MirBlock *, mir_slot_count(fn)),
                  ARENA_ARRAY(scratch, uint32_t, fn->blocks.count)};
     for (uint32_t b = 0; b < fn->blocks.count; b++)

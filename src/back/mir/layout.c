@@ -73,6 +73,12 @@ HsacoSymbol layout_symbol(const Layout *layout, const IrGlobal *global, const Ir
     return (HsacoSymbol){HSACO_DATA, layout->data_symbols[global->index]};
 }
 
+uint32_t layout_callee(const Layout *layout, const IrInst *call)
+{
+    const IrInst *callee = ir_arg(call, 0);
+    return callee->op == IR_FUNC ? layout->function_symbols[callee->as.func->index] : layout->functions.count;
+}
+
 static HsacoData describe_variable(const Layout *layout, const IrGlobal *global)
 {
     HsacoPointer *pointers = ARENA_ARRAY(layout->arena, HsacoPointer, global->pointers.count);

@@ -27,5 +27,7 @@ bool layout_module(Layout *layout, const IrModule *module, HsacoInput *object, D
 /* Returns false, with an error, if the function's shared variables do not fit. */
 bool layout_shared(Layout *layout, const IrFunc *fn, Arena *arena, Diags *diags);
 HsacoSymbol layout_symbol(const Layout *layout, const IrGlobal *global, const IrFunc *func);
+/* The symbol of the function that it calls, or for a call through a pointer one more than the last. */
+uint32_t layout_callee(const Layout *layout, const IrInst *call);
 bool makes_calls(const IrFunc *fn);
 #endif

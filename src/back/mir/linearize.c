@@ -360,8 +360,8 @@ static void start_what_the_return_reads(const Linearizer *l)
     for (size_t b = 0; b < COUNT_OF(readers); b++)
         for (uint32_t i = 0; i < readers[b]->insts.count; i++)
             MIR_EACH_SRC(src, readers[b]->insts.items[i])
-                if (src->kind == OPERAND_SGPR && mir_is_virtual(*src))
-                    mir_pseudo(&out, MIR_UNDEF)->isa.dst[0] = operand_part(*src, 0, src->width);
+                for (unsigned word = 0; src->kind == OPERAND_SGPR && mir_is_virtual(*src) && word < src->width; word++)
+                    mir_pseudo(&out, MIR_UNDEF)->isa.dst[0] = operand_part(*src, word, 1);
     for (uint32_t i = 0; i < entry->count; i++)
         VEC_PUSH(l->fn->arena, &starts, entry->items[i]);
     *entry = starts;

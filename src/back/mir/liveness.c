@@ -4,86 +4,126 @@
 
 enum { NOT_LIVE = 0 };
 
+/* Lists of blocks share one array of links, whose first is unused. */
 typedef struct {
-    IndexVec exposed_in; /* blocks that read it before they write it */
-    IndexVec written_in;
-    uint32_t write_count;
-    uint32_t value;      /* the register that it is a copy of, or itself */
+    uint32_t block, next;
+} Link;
+
+/* A point of zero means none. */
+typedef struct {
+    uint32_t exposed_in; /* a list of the blocks that read it before they write it */
+    uint32_t written_in; /* a list of those that write it */
+    uint32_t last_write;
+    uint32_t copied_at;  /* during the walk: the earliest point at which a copy has read it */
     uint32_t live_until; /* during the walk of a block: the point after its last read, or NOT_LIVE */
+    bool is_unsettled;   /* it is written in several blocks, or read before the writes in its own */
 } Register;
+
+typedef struct {
+    uint32_t point, source;
+    uint32_t source_write; /* the last one in the copy's block, or else that block's first point */
+} Copy;
 
 typedef struct {
     const MirFunc *fn;
     Arena *arena;
     Liveness result;
     Register *registers;
-    IndexVec *live_out; /* by block */
-    IndexVec live;      /* those that have been live during the walk of a block */
+    VEC(Link) links;
+    VEC(Copy) copies;
+    uint64_t *copied_values; /* by instruction; 0 for all but copies */
+    IndexVec *live_out;      /* by block */
+    IndexVec live;           /* those that have been live during the walk of a block */
 } Analysis;
 
-static bool ends_with(const IndexVec *indices, uint32_t index)
+static bool starts_with(const Analysis *a, uint32_t list, uint32_t block)
 {
-    return indices->count && VEC_LAST(indices) == index;
+    return a->links.items[list].block == block;
+}
+
+static void prepend(Analysis *a, uint32_t *list, uint32_t block)
+{
+    VEC_PUSH(a->arena, &a->links, ((Link){block, *list}));
+    *list = a->links.count - 1;
 }
 
 /* EXEC and the other special registers are not allocated. */
-static unsigned tracked_words(const Analysis *a, Operand operand)
+static unsigned tracked_words(const Analysis *a, const Operand *operand)
 {
-    if (operand.kind != a->result.bank)
+    if (operand->kind != a->result.bank)
         return 0;
-    bool is_special = operand.kind == OPERAND_SGPR && operand.reg > SGPR_VCC && operand.reg < FIRST_VIRTUAL;
-    return is_special ? 0 : operand.width;
+    bool is_special = operand->kind == OPERAND_SGPR && operand->reg > SGPR_VCC && operand->reg < FIRST_VIRTUAL;
+    return is_special ? 0 : operand->width;
 }
 
-static void note_accesses(Analysis *a, MirInst *inst, uint32_t block)
+static inline void note_read(Analysis *a, const Operand *src, uint32_t block)
 {
-    MIR_EACH_SRC(src, inst) {
-        for (unsigned word = 0, words = tracked_words(a, *src); word < words; word++) {
-            Register *r = &a->registers[src->reg + word];
-            if (!ends_with(&r->written_in, block) && !ends_with(&r->exposed_in, block))
-                VEC_PUSH(a->arena, &r->exposed_in, block);
-        }
-    }
-    MIR_EACH_DST(dst, inst) {
-        for (unsigned word = 0, words = tracked_words(a, *dst); word < words; word++) {
-            Register *r = &a->registers[dst->reg + word];
-            r->write_count++;
-            if (!ends_with(&r->written_in, block))
-                VEC_PUSH(a->arena, &r->written_in, block);
-        }
+    for (unsigned word = 0, words = tracked_words(a, src); word < words; word++) {
+        Register *r = &a->registers[src->reg + word];
+        if (!starts_with(a, r->written_in, block) && !starts_with(a, r->exposed_in, block))
+            prepend(a, &r->exposed_in, block);
     }
 }
 
-static bool is_written_once(const Analysis *a, Operand operand)
+static inline void note_write(Analysis *a, const Operand *dst, uint32_t block, uint32_t point)
 {
-    return operand.kind == a->result.bank && mir_is_virtual(operand) && a->registers[operand.reg].write_count == 1;
-}
-
-static uint32_t value_written(const Analysis *a, const MirInst *inst, uint32_t reg)
-{
-    bool is_plain_copy = inst->kind == MIR_COPY && is_written_once(a, inst->isa.src[0]);
-    return is_plain_copy ? a->registers[inst->isa.src[0].reg].value : reg;
-}
-
-static void scan_function(Analysis *a)
-{
-    const MirBlockVec *blocks = &a->fn->blocks;
-    MirInstVec copies = {0};
-    for (uint32_t b = 0; b < blocks->count; b++) {
-        const MirInstVec *insts = &blocks->items[b]->insts;
-        for (uint32_t i = 0; i < insts->count; i++) {
-            note_accesses(a, insts->items[i], b);
-            if (insts->items[i]->kind == MIR_COPY)
-                VEC_PUSH(a->arena, &copies, insts->items[i]);
-        }
-        a->result.point_count += 2 * insts->count;
+    for (unsigned word = 0, words = tracked_words(a, dst); word < words; word++) {
+        Register *r = &a->registers[dst->reg + word];
+        r->last_write = point;
+        if (starts_with(a, r->written_in, block))
+            continue;
+        r->is_unsettled |= r->written_in || r->exposed_in;
+        prepend(a, &r->written_in, block);
     }
-    for (uint32_t reg = 0; reg < a->result.register_count; reg++)
-        a->registers[reg].value = reg;
-    for (uint32_t i = 0; i < copies.count; i++) {
-        Operand dst = copies.items[i]->isa.dst[0];
-        if (is_written_once(a, dst))
-            a->registers[dst.reg].value = value_written(a, copies.items[i], dst.reg);
+}
+
+static bool is_plain_copy(const Analysis *a, const MirInst *inst)
+{
+    Operand src = inst->isa.src[0];
+    return inst->kind == MIR_COPY && inst->isa.dst[0].kind == a->result.bank && src.kind == a->result.bank &&
+           mir_is_virtual(src);
+}
+
+static uint32_t scan_block(Analysis *a, const MirBlock *block, uint32_t start)
+{
+    uint32_t point = a->result.block_starts[block->index] = start;
+    for (uint32_t i = 0; i < block->insts.count; i++, point += 2) {
+        MirInst *inst = block->insts.items[i];
+        if (is_plain_copy(a, inst)) {
+            uint32_t source = inst->isa.src[0].reg;
+            VEC_PUSH(a->arena, &a->copies, ((Copy){point, source, MAX(a->registers[source].last_write, start)}));
+        }
+        MIR_EACH_SRC(src, inst)
+            note_read(a, src, block->index);
+        MIR_EACH_DST(dst, inst)
+            note_write(a, dst, block->index, point + 1);
+    }
+    for (MirPassed passed = {.from = block}; mir_next_passed(&passed);)
+        note_read(a, passed.argument, block->index);
+    return point;
+}
+
+/* A value is named by a register and the point at which that got it, unless it got it from a copy. */
+static uint64_t value_from(const Analysis *a, uint32_t reg, uint32_t point)
+{
+    bool is_write = point % 2;
+    return is_write && a->copied_values[point / 2] ? a->copied_values[point / 2] : (uint64_t)reg << 32 | point;
+}
+
+/* Outside its own block, a settled register always holds what was last written there. */
+static uint64_t value_at_entry(const Analysis *a, uint32_t reg, uint32_t block_start)
+{
+    const Register *r = &a->registers[reg];
+    return value_from(a, reg, r->is_unsettled ? block_start : r->last_write);
+}
+
+static void number_copies(Analysis *a)
+{
+    a->copied_values = ARENA_ARRAY(a->arena, uint64_t, a->result.point_count / 2);
+    for (uint32_t i = 0; i < a->copies.count; i++) {
+        Copy copy = a->copies.items[i];
+        a->copied_values[copy.point / 2] = copy.source_write % 2 ? value_from(a, copy.source, copy.source_write)
+                                                                 : value_at_entry(a, copy.source, copy.source_write);
     }
 }
 
@@ -96,11 +136,13 @@ static void find_live_out(Analysis *a)
     IndexVec pending = {0};
     for (uint32_t reg = FIRST_VIRTUAL; reg < a->result.register_count; reg++) {
         const Register *r = &a->registers[reg];
-        for (uint32_t i = 0; i < r->written_in.count; i++)
-            writes[r->written_in.items[i]] = reg;
-        for (uint32_t i = 0; i < r->exposed_in.count; i++) {
-            entered[r->exposed_in.items[i]] = reg;
-            VEC_PUSH(a->arena, &pending, r->exposed_in.items[i]);
+        if (!r->exposed_in)
+            continue;
+        for (uint32_t link = r->written_in; link; link = a->links.items[link].next)
+            writes[a->links.items[link].block] = reg;
+        for (uint32_t link = r->exposed_in; link; link = a->links.items[link].next) {
+            entered[a->links.items[link].block] = reg;
+            VEC_PUSH(a->arena, &pending, a->links.items[link].block);
         }
         while (pending.count) {
             const MirBlock *block = a->fn->blocks.items[VEC_POP(&pending)];
@@ -109,8 +151,9 @@ static void find_live_out(Analysis *a)
                                reg - FIRST_VIRTUAL);
             for (uint32_t p = 0; p < block->preds.count; p++) {
                 uint32_t pred = block->preds.items[p]->index;
-                if (!ends_with(&a->live_out[pred], reg))
-                    VEC_PUSH(a->arena, &a->live_out[pred], reg);
+                IndexVec *live_out = &a->live_out[pred];
+                if (!live_out->count || VEC_LAST(live_out) != reg)
+                    VEC_PUSH(a->arena, live_out, reg);
                 if (writes[pred] != reg && entered[pred] != reg) {
                     entered[pred] = reg;
                     VEC_PUSH(a->arena, &pending, pred);
@@ -120,7 +163,7 @@ static void find_live_out(Analysis *a)
     }
 }
 
-static void make_live(Analysis *a, uint32_t reg, uint32_t point)
+static inline void make_live(Analysis *a, uint32_t reg, uint32_t point)
 {
     if (a->registers[reg].live_until != NOT_LIVE)
         return;
@@ -128,13 +171,15 @@ static void make_live(Analysis *a, uint32_t reg, uint32_t point)
     VEC_PUSH(a->arena, &a->live, reg);
 }
 
-/* The walk goes backwards, so a range gets its last segment first. */
-static void end_life(Analysis *a, uint32_t reg, uint32_t start, uint32_t value)
+/* The walk goes backwards, so a range gets its last segment first. Most ranges get no other. */
+static void end_life(Analysis *a, uint32_t reg, uint32_t start, uint64_t value)
 {
     LiveRange *range = &a->result.ranges[reg];
     Segment segment = {start, a->registers[reg].live_until - 1, value};
     a->registers[reg].live_until = NOT_LIVE;
-    if (range->count && VEC_LAST(range).start <= segment.end + 1 && VEC_LAST(range).value == value)
+    if (!range->count)
+        *range = (LiveRange){arena_copy(a->arena, &segment, sizeof segment), 1, 1};
+    else if (VEC_LAST(range).start <= segment.end + 1 && VEC_LAST(range).value == value)
         VEC_LAST(range).start = start;
     else
         VEC_PUSH(a->arena, range, segment);
@@ -149,56 +194,85 @@ static unsigned sources_kept_apart(const MirFunc *fn, const MirInst *inst)
     return isa_info(inst->isa.op)->cost == COST_MATRIX ? 2 : 0;
 }
 
-static void read_sources(Analysis *a, const MirInst *inst, unsigned count, uint32_t point)
+static inline void read_operands(Analysis *a, const Operand *operands, unsigned count, uint32_t point)
 {
-    for (const Operand *src = inst->isa.src; src < inst->isa.src + count; src++)
-        for (unsigned word = 0, words = tracked_words(a, *src); word < words; word++)
+    for (const Operand *src = operands; src < operands + count; src++)
+        for (unsigned word = 0, words = tracked_words(a, src); word < words; word++)
             make_live(a, src->reg + word, point);
 }
 
-/* Takes the point after the block's last, and returns its first. */
-static uint32_t walk_block(Analysis *a, const MirBlock *block, uint32_t point)
+static void walk_inst(Analysis *a, MirInst *inst, uint32_t point)
 {
+    read_operands(a, inst->isa.src, sources_kept_apart(a->fn, inst), point + 1);
+    MIR_EACH_DST(dst, inst) {
+        for (uint32_t reg = dst->reg, end = reg + tracked_words(a, dst); reg < end; reg++) {
+            /* A result that nothing reads still overwrites a register. */
+            if (inst->kind != MIR_UNDEF)
+                make_live(a, reg, point + 1);
+            if (a->registers[reg].live_until != NOT_LIVE)
+                end_life(a, reg, point + 1, value_from(a, reg, point + 1));
+        }
+    }
+    read_operands(a, inst->isa.src, COUNT_OF(inst->isa.src), point);
+    if (is_plain_copy(a, inst))
+        a->registers[inst->isa.src[0].reg].copied_at = point;
+}
+
+static void walk_block(Analysis *a, const MirBlock *block)
+{
+    uint32_t start = a->result.block_starts[block->index], end = a->result.block_starts[block->index + 1];
     a->live.count = 0;
     for (uint32_t i = 0; i < a->live_out[block->index].count; i++)
-        make_live(a, a->live_out[block->index].items[i], point - 1);
-    for (uint32_t i = block->insts.count; i-- > 0;) {
-        MirInst *inst = block->insts.items[i];
-        point -= 2;
-        read_sources(a, inst, sources_kept_apart(a->fn, inst), point + 1);
-        MIR_EACH_DST(dst, inst) {
-            for (uint32_t reg = dst->reg, end = reg + tracked_words(a, *dst); reg < end; reg++) {
-                make_live(a, reg, point + 1);
-                end_life(a, reg, point + 1, value_written(a, inst, reg));
-            }
-        }
-        read_sources(a, inst, COUNT_OF(inst->isa.src), point);
-    }
+        make_live(a, a->live_out[block->index].items[i], end - 1);
+    for (MirPassed passed = {.from = block}; mir_next_passed(&passed);)
+        read_operands(a, passed.argument, 1, end - 1);
+    for (uint32_t i = block->insts.count; i-- > 0;)
+        walk_inst(a, block->insts.items[i], start + 2 * i);
     for (uint32_t i = 0; i < a->live.count; i++) {
         uint32_t reg = a->live.items[i];
-        if (a->registers[reg].live_until != NOT_LIVE)
-            end_life(a, reg, point, a->registers[reg].value);
+        const Register *r = &a->registers[reg];
+        /* Where nothing copies it, one name will do for all blocks, which lets the segments join. */
+        if (r->live_until != NOT_LIVE)
+            end_life(a, reg, start, value_at_entry(a, reg, r->copied_at >= start && r->copied_at < end ? start : 0));
     }
-    return point;
 }
 
 Liveness mir_liveness(const MirFunc *fn, OperandKind bank, Arena *arena)
 {
-    uint32_t count = mir_register_count(fn, bank);
-    Analysis a = {.fn = fn,
-                  .arena = arena,
-                  .result = {bank, count, 0, ARENA_ARRAY(arena, LiveRange, count)},
-                  .registers = ARENA_ARRAY(arena, Register, count),
-                  .live_out = ARENA_ARRAY(arena, IndexVec, fn->blocks.count)};
-    scan_function(&a);
+    uint32_t count = mir_register_count(fn, bank), block_count = fn->blocks.count;
+    Analysis a = {
+        .fn = fn,
+        .arena = arena,
+        .result = {bank, count, 0, ARENA_ARRAY(arena, LiveRange, count), ARENA_ARRAY(arena, uint32_t, block_count + 1)},
+        .registers = ARENA_ARRAY(arena, Register, count),
+        .live_out = ARENA_ARRAY(arena, IndexVec, block_count)};
+    VEC_RESERVE(arena, &a.links, count);
+    VEC_PUSH(arena, &a.links, ((Link){UINT32_MAX, 0}));
+    for (uint32_t b = 0; b < block_count; b++)
+        a.result.point_count = scan_block(&a, fn->blocks.items[b], a.result.point_count);
+    a.result.block_starts[block_count] = a.result.point_count;
+    number_copies(&a);
     find_live_out(&a);
-    uint32_t point = a.result.point_count;
-    for (uint32_t b = fn->blocks.count; b-- > 0;)
-        point = walk_block(&a, fn->blocks.items[b], point);
+    for (uint32_t b = block_count; b-- > 0;)
+        walk_block(&a, fn->blocks.items[b]);
     for (const LiveRange *range = a.result.ranges; range < a.result.ranges + count; range++)
         for (uint32_t i = 0; i < range->count / 2; i++)
             SWAP(Segment, range->items[i], range->items[range->count - 1 - i]);
     return a.result;
+}
+
+uint32_t *liveness_pressure(const Liveness *liveness, uint32_t first, uint32_t end, Arena *arena)
+{
+    uint32_t *pressure = ARENA_ARRAY(arena, uint32_t, liveness->point_count + 1);
+    for (const LiveRange *range = liveness->ranges + first; range < liveness->ranges + end; range++) {
+        for (uint32_t i = 0; i < range->count; i++) {
+            pressure[range->items[i].start]++;
+            pressure[range->items[i].end + 1]--;
+        }
+    }
+    for (uint32_t point = 1; point <= liveness->point_count; point++)
+        pressure[point] += pressure[point - 1];
+    return pressure;
 }
 
 /* The index of the first segment that ends at `point` or later. */
@@ -213,6 +287,12 @@ static uint32_t first_reaching(const LiveRange *range, uint32_t point)
             high = middle;
     }
     return low;
+}
+
+bool live_range_has(const LiveRange *range, uint32_t point)
+{
+    uint32_t at = first_reaching(range, point);
+    return at < range->count && range->items[at].start <= point;
 }
 
 bool live_ranges_interfere(const LiveRange *a, const LiveRange *b)
@@ -241,6 +321,7 @@ void live_range_absorb(Arena *arena, LiveRange *into, LiveRange *from)
         into->items[own + other] = segment;
     }
     into->count = own;
+    from->count = 0;
     for (uint32_t i = own; i < total; i++) {
         if (into->count && into->items[i].start <= VEC_LAST(into).end)
             VEC_LAST(into).end = MAX(VEC_LAST(into).end, into->items[i].end);

@@ -20,6 +20,44 @@ bool mir_loop_contains(const MirBlock *header, const MirBlock *block)
     return !header || (header->index <= block->index && block->index <= header->latch->index);
 }
 
+uint32_t mir_pred_index(const MirBlock *block, const MirBlock *pred)
+{
+    uint32_t low = 0, high = block->preds.count - 1;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (block->preds.items[middle]->index < pred->index)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool mir_next_passed(MirPassed *passed)
+{
+    for (; passed->side < passed->from->succs.count; passed->side++, passed->position = 0) {
+        passed->to = passed->from->succs.items[passed->side];
+        passed->phi = passed->to->insts.items[passed->position];
+        if (passed->phi->kind != MIR_PHI)
+            continue;
+        if (!passed->position++)
+            passed->edge = mir_pred_index(passed->to, passed->from);
+        passed->argument = &passed->phi->incoming[passed->edge];
+        return true;
+    }
+    return false;
+}
+
+void mir_insert(MirFunc *fn, MirBlock *block, uint32_t at, MirInst *const *insts, uint32_t count)
+{
+    if (!count)
+        return;
+    VEC_RESERVE(fn->arena, &block->insts, block->insts.count + count);
+    memmove(block->insts.items + at + count, block->insts.items + at, (block->insts.count - at) * sizeof(MirInst *));
+    memcpy(block->insts.items + at, insts, count * sizeof(MirInst *));
+    block->insts.count += count;
+}
+
 static MirBlock *common_dominator(MirBlock *const *dominators, MirBlock *a, MirBlock *b)
 {
     while (a != b) {
@@ -162,13 +200,6 @@ uint32_t mir_reserve_frame(MirFunc *fn, uint32_t size, uint32_t alignment)
     return (uint32_t)offset;
 }
 
-bool mir_call_clobbers(const MirFunc *fn, OperandKind bank, uint32_t reg)
-{
-    if (bank == OPERAND_VGPR)
-        return reg < fn->callee_vgprs;
-    return reg != CALL_STACK_POINTER && (reg < fn->callee_sgprs || reg >= SGPR_SPARE);
-}
-
 bool mir_reads_scc(const MirInst *inst)
 {
     return isa_has(inst->isa.op, ISA_READS_SCC) || (inst->kind == MIR_BRANCH && !inst->isa.src[0].kind);
@@ -203,6 +234,9 @@ static uint32_t *count_accesses(const MirFunc *fn, Arena *arena, bool counts_wri
                 for (unsigned word = 0; mir_is_virtual(*operand) && word < operand->width; word++)
                     counts[mir_slot(*operand, word)]++;
         }
+        for (MirPassed passed = {.from = fn->blocks.items[b]}; !counts_writes && mir_next_passed(&passed);)
+            if (mir_is_virtual(*passed.argument))
+                counts[mir_slot(*passed.argument, 0)]++;
     }
     return counts;
 }
@@ -217,7 +251,7 @@ uint32_t *mir_count_writes(const MirFunc *fn, Arena *arena)
     return count_accesses(fn, arena, true);
 }
 
-uint32_t mir_total_vgprs(const MirFunc *fn)
+uint32_t mir_holder_count(const MirFunc *fn)
 {
-    return fn->vgprs + (fn->spilled_sgprs + WAVE_LANES - 1) / WAVE_LANES;
+    return (fn->spilled_sgprs + WAVE_LANES - 1) / WAVE_LANES;
 }

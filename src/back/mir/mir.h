@@ -1,11 +1,14 @@
 /* mir.h - machine IR: real instructions on virtual registers.
  *
  * A virtual register is one dword, and a wide operand is a run of consecutive ones, so that splitting and joining
- * values needs no instruction. Each is assigned once, but for the variables that stand for phis and lane masks.
+ * values needs no instruction. Until mir_lower_phis the form is SSA: each register is assigned once. The exception is
+ * an accumulator, which is copied and then updated in place within one block.
+ *
  * Blocks are in wave order (see legalize.h). Their edges are those that lanes follow until mir_linearize, and those
  * that the wave follows after it. */
 #ifndef BARRACUDA_AMDGPU_MIR_H
 #define BARRACUDA_AMDGPU_MIR_H
+#include "back/mir/convention.h"
 #include "base/buffer.h"
 #include "middle/ir/ir.h"
 #include "target/hsaco/debug_write.h"
@@ -16,27 +19,14 @@ enum { FIRST_VIRTUAL = 256 };
 /* In dwords. */
 enum { WIDEST_VECTOR_ACCESS = 4 };
 
-/* The calling convention. A call preserves the stack pointer, EXEC, and the registers that mir_call_clobbers spares. */
-enum {
-    CALL_THREAD_IDS = 0, /* v0, packed as at a kernel's entry; results come back from v0 too */
-    CALL_FIRST_ARGUMENT = 1,
-    CALL_ARGUMENT_VGPRS = 12, /* further words start the callee's frame */
-    CALL_HIDDEN_POINTER = 0,  /* s[0:1] */
-    CALL_BLOCK_IDS = 2,       /* s2 to s4 */
-    CALL_DYNAMIC_SHARED = 5,
-    CALL_LAUNCH_SGPRS = 6,
-    CALL_RETURN_ADDRESS = 30,
-    CALL_STACK_POINTER = 32 /* the start of the running function's frame; the stack grows upwards */
-};
-
-/* This pair is never allocated: far branches and far frame offsets borrow it. */
-enum { SGPR_SPARE = 104 };
-
 typedef enum {
     MIR_MACHINE,
     MIR_COPY,    /* one dword; never from a VGPR to an SGPR */
-    MIR_UNDEF,   /* starts a register's life without giving it a value */
+    MIR_UNDEF,   /* starts one dword's life without giving it a value */
     MIR_ADDRESS, /* of `symbol` plus imm; clobbers SCC */
+    MIR_PHI,     /* one dword, from `incoming`; a block's phis come first, and act together as a parallel copy */
+    MIR_SPILL,   /* src[0] goes to the slots of its bank from imm on, which are dwords */
+    MIR_RELOAD,
     MIR_FENCE,
     MIR_BARRIER,
     MIR_ORDER, /* keeps memory accesses on their side, and emits nothing; src: the mask and lane of its note */
@@ -56,10 +46,13 @@ typedef struct {
     bool is_outgoing;  /* a scratch store whose offset counts from the frame's end */
     bool is_read_only; /* a load of memory that nothing writes, before or after it */
     bool starts_pair;  /* it could issue together with the next */
+    bool is_lane_mask; /* a phi to which each lane brings its own bit */
     SourceLoc loc;
     const IrInst
         *origin; /* of a memory access or fence: its address, scope and flags; NULL if it has several or none */
     MirBlock *target;
+    Operand *incoming;        /* of a phi, by predecessor; NO_OPERAND where any value will do */
+    const Clobbers *clobbers; /* of a call */
     HsacoSymbol symbol;
     HsacoNote *notes;
 } MirInst;
@@ -70,7 +63,7 @@ typedef VEC(MirBlock *) MirBlockVec;
 struct MirBlock {
     uint32_t index;
     MirInstVec insts;
-    MirBlockVec preds, succs;
+    MirBlockVec preds, succs; /* on the graph that lanes follow, the first are in order */
     uint32_t loop_depth;
     HsacoNote *notes; /* of events that need only happen somewhere in it */
     /* These describe the graph that lanes follow. */
@@ -84,7 +77,6 @@ typedef struct {
     /* From selection, by IR value: where its instructions start in their block, and what holds its dwords. */
     uint32_t *starts;
     Operand *const *words;
-    const Operand *variables; /* of a phi */
     /* From allocation, by virtual register: one more than its physical register, or 0 if it was spilled. */
     uint32_t *homes;
 } MirNotes;
@@ -104,9 +96,11 @@ typedef struct {
     bool has_calls, flushes_denormals;
     uint32_t frame_bytes, stack_alignment;
     uint32_t vgpr_limit;
-    uint32_t callee_sgprs, callee_vgprs; /* no callee touches a higher one */
-    /* Known after allocation. Spilled SGPRs live in the lanes of the VGPRs that follow the others. */
+    const Clobbers *callees; /* see layout_callee */
+    bool keeps_standard;     /* it must preserve the callee-saved registers */
+    /* Known after allocation. */
     uint32_t sgprs, vgprs, spilled_sgprs, spilled_vgprs;
+    Clobbers clobbers; /* of a callable function */
 } MirFunc;
 
 /* Appends to `insts`, which need not be a block's yet. */
@@ -116,6 +110,16 @@ typedef struct {
     SourceLoc loc;
 } MirBuilder;
 
+/* Walks over what a block passes to the phis of its successors:
+ *
+ *     for (MirPassed passed = {.from = block}; mir_next_passed(&passed);) */
+typedef struct {
+    const MirBlock *from, *to;
+    const MirInst *phi;
+    Operand *argument;
+    uint32_t side, position, edge;
+} MirPassed;
+
 #define NO_OPERAND ((Operand){0})
 
 MirBlock *mir_new_block(MirFunc *fn);
@@ -123,6 +127,10 @@ void mir_add_edge(MirFunc *fn, MirBlock *from, MirBlock *to);
 /* Fills in each block's loop and anchor. */
 void mir_find_structure(MirFunc *fn);
 bool mir_loop_contains(const MirBlock *header, const MirBlock *block);
+uint32_t mir_pred_index(const MirBlock *block, const MirBlock *pred);
+bool mir_next_passed(MirPassed *passed);
+/* Puts `count` instructions before the block's instruction number `at`. */
+void mir_insert(MirFunc *fn, MirBlock *block, uint32_t at, MirInst *const *insts, uint32_t count);
 
 /* SGPRs are numbered with the alignment that their physical registers need. */
 Operand mir_new_register(MirFunc *fn, OperandKind bank, unsigned width);
@@ -143,7 +151,6 @@ MirInst *mir_note_move(const MirFunc *fn, MirInst *inst, DebugKind kind, unsigne
 /* Returns the offset of that many new bytes. */
 uint32_t mir_reserve_frame(MirFunc *fn, uint32_t size, uint32_t alignment);
 
-bool mir_call_clobbers(const MirFunc *fn, OperandKind bank, uint32_t reg);
 bool mir_reads_scc(const MirInst *inst);
 bool mir_writes_scc(const MirInst *inst);
 /* Whether it does anything beside setting virtual registers and SCC. */
@@ -151,8 +158,8 @@ bool mir_has_side_effect(const MirInst *inst);
 /* How often each register is read, and written, by mir_slot. */
 uint32_t *mir_count_reads(const MirFunc *fn, Arena *arena);
 uint32_t *mir_count_writes(const MirFunc *fn, Arena *arena);
-/* The VGPRs that it needs in all, once both banks are allocated. */
-uint32_t mir_total_vgprs(const MirFunc *fn);
+/* The VGPRs whose lanes hold its spilled SGPRs. */
+uint32_t mir_holder_count(const MirFunc *fn);
 void mir_print(Buffer *out, const MirFunc *fn);
 /* Its parts, without newlines. */
 void mir_print_label(Buffer *out, const MirBlock *block);

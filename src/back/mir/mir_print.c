@@ -42,7 +42,8 @@ void mir_print_inst(Buffer *out, const MirFunc *fn, const MirInst *inst)
     static const char *const pseudo_names[] = {
         [MIR_COPY] = "copy",       [MIR_UNDEF] = "undef",   [MIR_ADDRESS] = "address", [MIR_FENCE] = "fence",
         [MIR_BARRIER] = "barrier", [MIR_ORDER] = "order",   [MIR_CALL] = "call",       [MIR_JUMP] = "jump",
-        [MIR_BRANCH] = "branch",   [MIR_RETURN] = "return", [MIR_TRAP] = "trap"};
+        [MIR_BRANCH] = "branch",   [MIR_RETURN] = "return", [MIR_TRAP] = "trap",       [MIR_PHI] = "phi",
+        [MIR_SPILL] = "spill",     [MIR_RELOAD] = "reload"};
     if (print_operands(out, "", inst->isa.dst, COUNT_OF(inst->isa.dst)))
         buffer_puts(out, " = ");
     buffer_puts(out, inst->kind ? pseudo_names[inst->kind] : isa_name(inst->isa.op, fn->processor->generation));

@@ -12,6 +12,7 @@ MachinePass mir_remove_dead;
 MachinePass mir_pair_shared;
 MachinePass mir_hoist;
 MachinePass mir_schedule;
+MachinePass mir_lower_phis;
 MachinePass mir_pair_vector;
 /* A lane's VGPRs matter only where that lane goes, so they are allocated on the graph that lanes follow. */
 MachinePass mir_allocate_vgprs;

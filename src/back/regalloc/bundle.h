@@ -1,12 +1,12 @@
 /* bundle.h - sets of virtual registers that are allocated as one run of physical registers.
  *
  * The dwords of a wide operand start in one bundle. Coalescing then merges the bundles on the two sides of a copy
- * wherever their values never differ while both are live, which is also how phis leave SSA form. */
+ * wherever their values never differ while both are live. So a phi and its arguments usually end as one bundle. */
 #ifndef BARRACUDA_AMDGPU_BUNDLE_H
 #define BARRACUDA_AMDGPU_BUNDLE_H
 #include "back/mir/liveness.h"
 
-enum { NO_REGISTER = -1 };
+enum { NO_REGISTER = -1, WIDEST_BUNDLE = 16 };
 
 /* A dual issue is lost if one of a bundle's registers and `other` agree in the bits of `bank_mask`. */
 typedef struct {
@@ -22,12 +22,9 @@ struct Bundle {
     LiveRange *words;
     uint32_t alignment, residue; /* its first register is `residue` modulo `alignment` */
     uint32_t start, end;         /* its first and last live points */
-    float weight;                /* how often it is expected to be read or written */
-    bool is_temporary;           /* made by spilling, so spilling it again would gain nothing */
     bool is_lane_mask;           /* written by a vector instruction, whose short form wants VCC */
     int32_t hint, assigned;      /* its first register, or NO_REGISTER */
     VEC(Rival) rivals;
-    uint32_t slot; /* where it lives if it is spilled, in dwords */
 };
 
 typedef struct {
@@ -41,10 +38,10 @@ typedef struct {
     VEC(Bundle *) list;  /* those not merged into another */
 } Bundles;
 
-/* Registers from `first_temporary` on are those that spilling made. */
-Bundles mir_coalesce(const MirFunc *fn, OperandKind bank, uint32_t first_temporary, Arena *arena);
+Bundles mir_coalesce(const MirFunc *fn, OperandKind bank, Arena *arena);
 BundlePlace bundle_place(const Bundles *bundles, uint32_t reg);
 
-/* Keeps the bundles that have no register in memory, with short-lived registers at each access. */
-void mir_spill(MirFunc *fn, const Bundles *bundles, Arena *scratch);
+/* Gives each bundle a run of registers that is free for all its life, and not `reserved`. `pressure` is the most that
+ * are live at once. Returns false if a bundle finds none. */
+bool mir_colour(const MirFunc *fn, Bundles *bundles, const BankSet *reserved, uint32_t pressure, Arena *arena);
 #endif

@@ -4,8 +4,8 @@
  *     %v2 = copy %v1       %v1 and %v2 join one bundle, get one register, and the copy goes
  *
  * Two bundles merge if they never hold different values at the same time. The copies in the deepest loops are tried
- * first. On the way, each bundle learns what colouring needs to know: its weight, its alignment, a register that it
- * would like, and its rivals for a bank. */
+ * first. On the way, each bundle learns what colouring needs to know: its alignment, a register that it would like,
+ * and its rivals for a bank. */
 #include "back/regalloc/bundle.h"
 
 enum { DEEPEST_WEIGHED_LOOP = 6, LOOP_WEIGHT_LOG2 = 3 };
@@ -50,7 +50,7 @@ static void join_words(const Coalescer *c, bool *joins_previous, Operand operand
         joins_previous[operand.reg + word] = true;
 }
 
-static void make_bundles(Coalescer *c, uint32_t first_temporary)
+static void make_bundles(Coalescer *c)
 {
     const Liveness *liveness = &c->result.liveness;
     bool *joins_previous = ARENA_ARRAY(c->arena, bool, liveness->register_count);
@@ -73,7 +73,6 @@ static void make_bundles(Coalescer *c, uint32_t first_temporary)
                               .alignment = 1,
                               .residue = reg,
                               .start = UINT32_MAX,
-                              .is_temporary = reg >= first_temporary,
                               .hint = NO_REGISTER,
                               .assigned = NO_REGISTER};
             VEC_PUSH(c->arena, &c->result.list, fresh);
@@ -90,13 +89,12 @@ static float weight_at(uint32_t depth)
     return (float)(1U << LOOP_WEIGHT_LOG2 * MIN(depth, DEEPEST_WEIGHED_LOOP));
 }
 
-static void note_operand(const Coalescer *c, Operand operand, uint32_t depth)
+static void note_operand(const Coalescer *c, Operand operand)
 {
     if (!is_allocated(c, operand))
         return;
     Bundle *bundle = c->result.places[operand.reg].bundle;
     bundle->alignment = MAX(bundle->alignment, mir_alignment(operand));
-    bundle->weight += weight_at(depth);
 }
 
 static void note_hint(const Coalescer *c, Operand own, Operand physical)
@@ -110,10 +108,12 @@ static void note_hint(const Coalescer *c, Operand own, Operand physical)
 
 static void note_inst(Coalescer *c, MirInst *inst, uint32_t depth)
 {
+    if (inst->kind == MIR_UNDEF) /* if nothing reads its register, that has no bundle */
+        return;
     MIR_EACH_SRC(src, inst)
-        note_operand(c, *src, depth);
+        note_operand(c, *src);
     MIR_EACH_DST(dst, inst) {
-        note_operand(c, *dst, depth);
+        note_operand(c, *dst);
         if (c->bank == OPERAND_SGPR && is_allocated(c, *dst) && inst->isa.is_vop3)
             c->result.places[dst->reg].bundle->is_lane_mask = true;
     }
@@ -131,7 +131,7 @@ static void note_inst(Coalescer *c, MirInst *inst, uint32_t depth)
 
 static bool can_merge(const Bundle *outer, const Bundle *inner, uint32_t offset)
 {
-    if (outer == inner || outer->is_temporary || inner->is_temporary || offset + inner->width > outer->width)
+    if (outer == inner || offset + inner->width > outer->width)
         return false;
     if ((outer->residue + offset - inner->residue) % MIN(outer->alignment, inner->alignment))
         return false;
@@ -153,7 +153,6 @@ static void merge(Arena *arena, Bundle *outer, Bundle *inner, uint32_t offset)
         outer->hint = inner->hint - (int32_t)offset;
     outer->start = MIN(outer->start, inner->start);
     outer->end = MAX(outer->end, inner->end);
-    outer->weight += inner->weight;
     outer->is_lane_mask |= inner->is_lane_mask;
     inner->parent = outer;
     inner->parent_offset = offset;
@@ -207,11 +206,11 @@ static void note_pairs(const Coalescer *c)
     }
 }
 
-Bundles mir_coalesce(const MirFunc *fn, OperandKind bank, uint32_t first_temporary, Arena *arena)
+Bundles mir_coalesce(const MirFunc *fn, OperandKind bank, Arena *arena)
 {
     Coalescer c = {.fn = fn, .arena = arena, .bank = bank, .result.liveness = mir_liveness(fn, bank, arena)};
     c.result.places = ARENA_ARRAY(arena, BundlePlace, c.result.liveness.register_count);
-    make_bundles(&c, first_temporary);
+    make_bundles(&c);
     for (uint32_t b = 0; b < fn->blocks.count; b++) {
         const MirBlock *block = fn->blocks.items[b];
         for (uint32_t i = 0; i < block->insts.count; i++)

@@ -11,12 +11,6 @@ RegisterMap register_map_new(Arena *arena, uint32_t point_count)
                          ARENA_ARRAY(arena, BankSet, spans)};
 }
 
-static void unite(BankSet *set, const BankSet *other)
-{
-    for (size_t word = 0; word < COUNT_OF(set->bits); word++)
-        set->bits[word] |= other->bits[word];
-}
-
 /* The point after the part of `segment` that lies in the same span as `point`. */
 static uint32_t end_of_part(const Segment *segment, uint32_t point)
 {
@@ -40,8 +34,8 @@ void register_map_take(const RegisterMap *map, const LiveRange *range, uint32_t 
 
 void register_map_take_at(const RegisterMap *map, uint32_t point, const BankSet *set)
 {
-    unite(&map->at_point[point], set);
-    unite(&map->somewhere_in_span[point / SPAN], set);
+    bank_set_unite(&map->at_point[point], set);
+    bank_set_unite(&map->somewhere_in_span[point / SPAN], set);
 }
 
 void register_map_collect(const RegisterMap *map, const LiveRange *range, BankSet *set)
@@ -51,9 +45,9 @@ void register_map_collect(const RegisterMap *map, const LiveRange *range, BankSe
         for (uint32_t point = range->items[i].start, end; point <= range->items[i].end; point = end) {
             end = end_of_part(&range->items[i], point);
             bool is_whole = end - point == SPAN;
-            unite(&taken, &(is_whole ? map->somewhere_in_span : map->throughout_span)[point / SPAN]);
+            bank_set_unite(&taken, &(is_whole ? map->somewhere_in_span : map->throughout_span)[point / SPAN]);
             for (uint32_t at = point; !is_whole && at < end; at++)
-                unite(&taken, &map->at_point[at]);
+                bank_set_unite(&taken, &map->at_point[at]);
         }
     }
     *set = taken;

@@ -5,10 +5,6 @@
 #include "back/mir/liveness.h"
 
 typedef struct {
-    uint64_t bits[MAX_VGPRS / 64];
-} BankSet;
-
-typedef struct {
     BankSet *at_point;
     BankSet *throughout_span, *somewhere_in_span;
 } RegisterMap;
@@ -18,15 +14,4 @@ void register_map_take(const RegisterMap *map, const LiveRange *range, uint32_t 
 void register_map_take_at(const RegisterMap *map, uint32_t point, const BankSet *set);
 /* Adds to `set` the registers that are taken anywhere in the range. */
 void register_map_collect(const RegisterMap *map, const LiveRange *range, BankSet *set);
-
-static inline void bank_set_add(BankSet *set, uint32_t reg)
-{
-    set->bits[reg / 64] |= (uint64_t)1 << reg % 64;
-}
-
-/* A register that does not exist counts as taken. */
-static inline bool bank_set_has(const BankSet *set, uint32_t reg)
-{
-    return reg >= MAX_VGPRS || set->bits[reg / 64] >> reg % 64 & 1;
-}
 #endif

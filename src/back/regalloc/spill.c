@@ -1,175 +1,322 @@
-/* Keeps the bundles that got no register in memory. Each write is followed by a store, and each read follows a
- * reload, through new registers that live only that long.
- *
- *     %v7 = add %v7, 1    =>    %v20 = reload slot 3;  %v21 = add %v20, 1;  spill %v21 to slot 3
- *
- * Spilled VGPRs live in the frame, and spilled SGPRs in the lanes of extra VGPRs. Neither way touches SCC. */
-#include "back/regalloc/bundle.h"
+/* The spiller's walk through the instructions of each block. See spiller.h. */
+#include "back/regalloc/spiller.h"
 
-#include <stdlib.h>
+/* A VGPR takes hundreds of cycles to reload, so that starts up to this many instructions before its use. At most one
+ * register in so many waits for its use in that way. */
+enum { RELOAD_LOOK_AHEAD = 96, REGISTERS_PER_EARLY_WORD = 12 };
 
-typedef struct {
-    const Bundles *bundles;
-    MirBuilder out;
-} Spiller;
-
-static int by_start(const void *left, const void *right)
+Held *spill_find(const Spiller *s, uint32_t word)
 {
-    const Bundle *a = *(Bundle *const *)left, *b = *(Bundle *const *)right;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return (a->words > b->words) - (a->words < b->words);
+    return s->words[word].position ? &s->held.items[s->words[word].position - 1] : NULL;
 }
 
-/* The first run of slots that is free when the bundle starts. `busy_until` holds the point where each is free again. */
-static uint32_t claim_slots(Arena *arena, IndexVec *busy_until, const Bundle *bundle)
+uint32_t spill_capacity(const Spiller *s, uint32_t point)
 {
-    uint32_t first = 0;
-    for (uint32_t slot = 0; slot < first + bundle->width; slot++) {
-        if (slot == busy_until->count)
-            VEC_PUSH(arena, busy_until, 0);
-        if (busy_until->items[slot] > bundle->start)
-            first = slot + 1;
+    return s->demand->capacity[point] - MIN(s->slack, s->demand->capacity[point]);
+}
+
+static uint32_t next_use_from(const Spiller *s, uint32_t word, uint32_t point)
+{
+    return demand_next_use(s->demand, word, s->demand->loop_of[s->block->index], point, s->words[word].carried);
+}
+
+static void hold(Spiller *s, Held held)
+{
+    VEC_PUSH(s->arena, &s->held, held);
+    s->words[held.word].position = s->held.count;
+}
+
+static void release(Spiller *s, uint32_t word)
+{
+    Held *held = spill_find(s, word);
+    if (!held)
+        return;
+    s->early_words -= held->is_early;
+    *held = VEC_POP(&s->held);
+    s->words[held->word].position = s->words[word].position;
+    s->words[word].position = 0;
+}
+
+void spill_move_to(Spiller *s, MirBlock *block, HeldVec held)
+{
+    for (uint32_t i = 0; i < s->held.count; i++)
+        s->words[s->held.items[i].word].position = 0;
+    for (uint32_t i = 0; i < held.count; i++)
+        s->words[held.items[i].word].position = i + 1;
+    s->held = held;
+    s->block = block;
+    s->out.insts = &block->insts;
+}
+
+/* The held word beside `held` in its bundle, if they got there together. */
+static Held *neighbour(const Spiller *s, const Held *held, int step)
+{
+    uint32_t word = held->word + (uint32_t)step;
+    Held *other = word < s->demand->bundles->liveness.register_count ? spill_find(s, word) : NULL;
+    return other && other->stay == held->stay ? other : NULL;
+}
+
+/* Its dirty neighbours go along, since one instruction can store them all. */
+void spill_store(Spiller *s, uint32_t word)
+{
+    Held *first = spill_find(s, word), *next;
+    if (!first->is_dirty)
+        return;
+    while ((next = neighbour(s, first, -1)) && next->is_dirty)
+        first = next;
+    unsigned count = 0;
+    for (next = first; next && next->is_dirty; next = neighbour(s, next, 1), count++)
+        next->is_dirty = false;
+    mir_pseudo(&s->out, MIR_SPILL)->isa.src[0] = stay_operand(s, first->stay, first->word, count);
+}
+
+/* Evicts the word that is needed last, if that is after `point`, and its neighbours that are needed with it. */
+static bool evict_one(Spiller *s, uint32_t point)
+{
+    const Held *victim = NULL, *next;
+    for (uint32_t i = 0; i < s->held.count; i++) {
+        if (s->held.items[i].next_use > point) {
+            victim = &s->held.items[i];
+            point = victim->next_use;
+        }
     }
-    for (uint32_t word = 0; word < bundle->width; word++)
-        busy_until->items[first + word] = bundle->end + 1;
-    return first;
-}
-
-static void assign_slots(MirFunc *fn, const Bundles *bundles, Arena *scratch)
-{
-    VEC(Bundle *) spilled = {0};
-    for (uint32_t i = 0; i < bundles->list.count; i++) {
-        Bundle *bundle = bundles->list.items[i];
-        if (bundle->assigned != NO_REGISTER)
-            continue;
-        if (bundle->is_temporary)
-            internal_error("one instruction needs more registers than there are");
-        VEC_PUSH(scratch, &spilled, bundle);
-    }
-    ASSERT(spilled.count);
-    qsort(spilled.items, spilled.count, sizeof(Bundle *), by_start);
-
-    bool is_scalar = bundles->liveness.bank == OPERAND_SGPR;
-    uint32_t base = is_scalar ? fn->spilled_sgprs : mir_reserve_frame(fn, 0, 4) / 4;
-    IndexVec busy_until = {0};
-    for (uint32_t i = 0; i < spilled.count; i++)
-        spilled.items[i]->slot = base + claim_slots(scratch, &busy_until, spilled.items[i]);
-    *(is_scalar ? &fn->spilled_sgprs : &fn->spilled_vgprs) += busy_until.count;
-    if (!is_scalar)
-        mir_reserve_frame(fn, 4 * busy_until.count, 4);
-}
-
-static bool is_spilled(const Spiller *s, Operand operand)
-{
-    return operand.kind == s->bundles->liveness.bank && mir_is_virtual(operand) &&
-           operand.reg < s->bundles->liveness.register_count &&
-           bundle_place(s->bundles, operand.reg).bundle->assigned == NO_REGISTER;
-}
-
-static uint32_t slot_of(const Spiller *s, Operand operand)
-{
-    BundlePlace place = bundle_place(s->bundles, operand.reg);
-    return place.bundle->slot + place.offset;
-}
-
-static Operand lane_holder(const Spiller *s, uint32_t slot)
-{
-    return operand_vgpr(s->out.fn->vgprs + slot / WAVE_LANES, 1);
-}
-
-static void reload(Spiller *s, Operand to, uint32_t slot)
-{
-    unsigned step = to.kind == OPERAND_VGPR ? WIDEST_VECTOR_ACCESS : 1;
-    for (unsigned word = 0; word < to.width; word += step, slot += step) {
-        Operand part = operand_part(to, word, MIN(step, to.width - word));
-        if (to.kind == OPERAND_VGPR)
-            mir_frame_load(&s->out, part, 4 * slot);
-        else
-            mir_emit(&s->out, ISA_v_readlane_b32, part, lane_holder(s, slot), operand_word(slot % WAVE_LANES));
-        mir_note_move(s->out.fn, VEC_LAST(s->out.insts), DEBUG_RELOAD, part.width);
-    }
-}
-
-static void store(Spiller *s, Operand from, uint32_t slot)
-{
-    unsigned step = from.kind == OPERAND_VGPR ? WIDEST_VECTOR_ACCESS : 1;
-    for (unsigned word = 0; word < from.width; word += step, slot += step) {
-        Operand part = operand_part(from, word, MIN(step, from.width - word)), holder = lane_holder(s, slot);
-        if (from.kind == OPERAND_VGPR)
-            mir_frame_store(&s->out, part, 4 * slot);
-        else
-            mir_emit(&s->out, ISA_v_writelane_b32, holder, part, operand_word(slot % WAVE_LANES))->isa.src[2] = holder;
-        mir_note_move(s->out.fn, VEC_LAST(s->out.insts), DEBUG_SPILL, part.width);
-    }
-}
-
-static bool is_plain_register(const Spiller *s, Operand operand)
-{
-    bool is_special = operand.kind == OPERAND_SGPR && operand.reg > SGPR_VCC && !mir_is_virtual(operand);
-    return operand.kind == s->bundles->liveness.bank && !is_spilled(s, operand) && !is_special;
-}
-
-/* A copy to or from memory needs no register of its own. Returns whether it was one. */
-static bool rewrite_copy(Spiller *s, Operand to, Operand from)
-{
-    if (is_spilled(s, to) && is_spilled(s, from))
-        return slot_of(s, to) == slot_of(s, from);
-    if (is_spilled(s, to) && is_plain_register(s, from))
-        store(s, from, slot_of(s, to));
-    else if (is_spilled(s, from) && is_plain_register(s, to))
-        reload(s, to, slot_of(s, from));
-    else
+    if (!victim)
         return false;
+    while ((next = neighbour(s, victim, -1)) && next->next_use == point)
+        victim = next;
+    uint32_t first = victim->word, end = first;
+    for (; victim && victim->next_use == point; victim = neighbour(s, victim, 1))
+        spill_store(s, end++);
+    while (first < end)
+        release(s, first++);
     return true;
 }
 
-static void reload_sources(Spiller *s, MirInst *inst)
+void spill_make_room(Spiller *s, uint32_t wanted, uint32_t capacity)
 {
-    MIR_EACH_SRC(src, inst) {
-        if (!is_spilled(s, *src))
+    while (s->held.count + wanted > capacity && evict_one(s, s->point))
+        continue;
+}
+
+void spill_reload(Spiller *s, uint32_t first, uint32_t count)
+{
+    MirInst *load = NULL;
+    uint32_t stay = NO_STAY;
+    for (uint32_t word = first; word < first + count; word++) {
+        const MirInst *constant = s->demand->words[word].constant;
+        if (spill_find(s, word)) {
+            load = NULL;
             continue;
-        Operand spilled = *src, temporary = mir_new_register(s->out.fn, src->kind, src->width);
-        reload(s, temporary, slot_of(s, spilled));
-        /* A repeated SGPR must stay one register, or the constant bus would overflow. */
-        MIR_EACH_SRC(same, inst)
-            if (operands_equal(*same, spilled))
-                same->reg = temporary.reg;
+        }
+        stay = stay ? stay : stay_new(s, word);
+        hold(s, (Held){word, stay, next_use_from(s, word, s->point), false, false});
+        s->words[word].is_reloaded |= !constant;
+        Operand operand = stay_operand(s, stay, word, 1);
+        if (constant) {
+            mir_copy(&s->out, operand, constant->isa.src[0]);
+            load = NULL;
+        } else if (load) {
+            load->isa.dst[0].width++;
+        } else {
+            load = mir_pseudo(&s->out, MIR_RELOAD);
+            load->isa.dst[0] = operand;
+        }
     }
 }
 
-static void rewrite_inst(Spiller *s, MirInst *inst)
+/* The words of an instruction's operands. */
+typedef struct {
+    struct {
+        Operand *operand;
+        uint32_t first, end;
+    } items[4];
+    unsigned count;
+} Runs;
+
+static Runs runs_of(const Spiller *s, Operand *operands, size_t count)
 {
-    s->out.loc = inst->loc;
-    if (inst->kind == MIR_UNDEF && is_spilled(s, inst->isa.dst[0]))
-        return;
-    if (inst->kind == MIR_COPY && rewrite_copy(s, inst->isa.dst[0], inst->isa.src[0]))
-        return;
-    /* An accumulator must stay in the result's registers. */
-    const Operand *accumulator = NULL;
-    MIR_EACH_SRC(src, inst)
-        if (operands_equal(*src, inst->isa.dst[0]))
-            accumulator = src;
-    reload_sources(s, inst);
-    VEC_PUSH(s->out.fn->arena, s->out.insts, inst);
-    MIR_EACH_DST(dst, inst) {
-        if (!is_spilled(s, *dst))
+    Runs runs = {.count = 0};
+    for (Operand *operand = operands; operand < operands + count; operand++) {
+        if (!demand_tracks(s->demand, *operand))
             continue;
-        uint32_t slot = slot_of(s, *dst);
-        *dst = accumulator && dst == inst->isa.dst ? *accumulator : mir_new_register(s->out.fn, dst->kind, dst->width);
-        store(s, *dst, slot);
+        runs.items[runs.count].operand = operand;
+        runs.items[runs.count].first = s->demand->word_of[operand->reg];
+        runs.items[runs.count++].end = s->demand->word_of[operand->reg] + operand->width;
+    }
+    return runs;
+}
+
+#define EACH_WORD(word, runs)                          \
+    for (unsigned run = 0; run < (runs)->count; run++) \
+        for (uint32_t word = (runs)->items[run].first; word < (runs)->items[run].end; word++)
+
+static uint32_t count_missing(const Spiller *s, uint32_t first, uint32_t end)
+{
+    uint32_t missing = 0;
+    for (uint32_t word = first; word < end; word++)
+        missing += !spill_find(s, word);
+    return missing;
+}
+
+/* Unites the stays of those words that are held. */
+static uint32_t common_stay(Spiller *s, uint32_t first, uint32_t end)
+{
+    uint32_t stay = NO_STAY;
+    for (uint32_t word = first; word < end; word++)
+        if (spill_find(s, word))
+            stay = stay_unite(s, stay, spill_find(s, word)->stay);
+    return stay;
+}
+
+static void read_sources(Spiller *s, const Runs *sources)
+{
+    spill_make_room(s, 0, spill_capacity(s, s->point));
+    for (unsigned i = 0; i < sources->count; i++) {
+        uint32_t first = sources->items[i].first, end = sources->items[i].end;
+        spill_make_room(s, count_missing(s, first, end), spill_capacity(s, s->point));
+        spill_reload(s, first, end - first);
+        sources->items[i].operand->reg = stay_operand(s, common_stay(s, first, end), first, end - first).reg;
+    }
+    EACH_WORD(word, sources)
+    {
+        Held *held = spill_find(s, word);
+        s->early_words -= held->is_early;
+        held->is_early = false;
+        held->next_use = next_use_from(s, word, s->point + 1);
     }
 }
 
-void mir_spill(MirFunc *fn, const Bundles *bundles, Arena *scratch)
+static void release_dead(Spiller *s, const Runs *runs, uint32_t point)
 {
-    assign_slots(fn, bundles, scratch);
+    EACH_WORD(word, runs)
+    if (!demand_is_live(s->demand, word, point))
+        release(s, word);
+}
+
+/* A result that replaces a held word remains in its stay, as an accumulator must. */
+static void write_results(Spiller *s, const MirInst *inst, const Runs *results)
+{
+    uint32_t stays[COUNT_OF(inst->isa.dst)] = {NO_STAY}, wanted = 0;
+    for (unsigned i = 0; i < results->count; i++) {
+        uint32_t first = results->items[i].first, end = results->items[i].end;
+        stays[i] = common_stay(s, first, end);
+        stays[i] = stays[i] ? stays[i] : stay_new(s, first);
+        results->items[i].operand->reg = stay_operand(s, stays[i], first, end - first).reg;
+    }
+    EACH_WORD(word, results)
+    {
+        release(s, word);
+        wanted++;
+    }
+    spill_make_room(s, wanted, spill_capacity(s, s->point + 1));
+    EACH_WORD(word, results)
+    {
+        bool is_dirty = inst->kind != MIR_UNDEF && !s->demand->words[word].constant;
+        hold(s, (Held){word, stays[run], next_use_from(s, word, s->point + 1), is_dirty, false});
+    }
+}
+
+static void spill_around(Spiller *s, MirInst *inst)
+{
+    Runs sources = runs_of(s, inst->isa.src, COUNT_OF(inst->isa.src));
+    Runs results = runs_of(s, inst->isa.dst, COUNT_OF(inst->isa.dst));
+    if (!demand_is_idle(s->demand, inst, s->point)) {
+        read_sources(s, &sources);
+        release_dead(s, &sources, s->point + 1);
+        write_results(s, inst, &results);
+        VEC_PUSH(s->fn->arena, s->out.insts, inst);
+    }
+    release_dead(s, &sources, s->point + 2);
+    release_dead(s, &results, s->point + 2);
+}
+
+/* Reloads what a later instruction reads, if that evicts only words that are needed much later still. Returns false
+ * if there is no room yet. */
+static bool reload_early(Spiller *s, MirInst *later, uint32_t later_point)
+{
+    Runs sources = runs_of(s, later->isa.src, COUNT_OF(later->isa.src));
+    uint32_t capacity = spill_capacity(s, s->point);
+    for (unsigned i = 0; i < sources.count; i++) {
+        uint32_t first = sources.items[i].first, end = sources.items[i].end, missing = count_missing(s, first, end);
+        bool is_ready = missing && !s->demand->words[first].constant;
+        for (uint32_t word = first; is_ready && word < end; word++)
+            is_ready = demand_is_live(s->demand, word, s->point);
+        if (!is_ready)
+            continue;
+        if (s->early_words + missing > capacity / REGISTERS_PER_EARLY_WORD)
+            return false;
+        while (s->held.count + missing > capacity)
+            if (!evict_one(s, later_point + (later_point - s->point)))
+                return false;
+        uint32_t old_count = s->held.count;
+        spill_reload(s, first, end - first);
+        for (uint32_t added = old_count; added < s->held.count; added++, s->early_words++)
+            s->held.items[added].is_early = true;
+    }
+    return true;
+}
+
+/* Returns the first instruction from `ahead` on whose sources it has not dealt with. */
+static uint32_t look_ahead(Spiller *s, const BlockState *state, uint32_t now, uint32_t ahead)
+{
+    for (; ahead < MIN(state->body_count, now + RELOAD_LOOK_AHEAD); ahead++) {
+        MirInst *later = state->old.items[ahead];
+        uint32_t point = s->point + 2 * (ahead - now);
+        if (later->kind == MIR_CALL || (!demand_is_idle(s->demand, later, point) && !reload_early(s, later, point)))
+            break;
+    }
+    return ahead;
+}
+
+static bool is_branch(const MirInst *inst)
+{
+    return inst->kind == MIR_JUMP || inst->kind == MIR_BRANCH || inst->target;
+}
+
+/* Its final branches are left off for now, so that its successors can add to its end. They read no tracked word. */
+static void spill_in_block(Spiller *s, MirBlock *block)
+{
+    const Liveness *liveness = &s->demand->bundles->liveness;
+    BlockState *state = &s->blocks[block->index];
+    while (state->body_count && is_branch(state->old.items[state->body_count - 1]))
+        state->body_count--;
+    spill_move_to(s, block, spill_choose_entry(s, block));
+    s->point = liveness->block_starts[block->index];
+    s->early_words = 0;
+    for (uint32_t i = 0; i < s->held.count; i++)
+        s->held.items[i].next_use = next_use_from(s, s->held.items[i].word, s->point);
+    for (uint32_t i = 0, ahead = 0; i < state->body_count; i++, s->point += 2) {
+        s->out.loc = state->old.items[i]->loc;
+        if (liveness->bank == OPERAND_VGPR)
+            ahead = look_ahead(s, state, i, MAX(ahead, i));
+        spill_around(s, state->old.items[i]);
+    }
+    if (block->succs.count) {
+        spill_make_room(s, 0, spill_capacity(s, s->point));
+        spill_prepare_loops(s);
+    }
+    state->at_exit = s->held;
+}
+
+SpillResult mir_spill(MirFunc *fn, const Demand *demand, uint32_t slack, Arena *arena)
+{
+    Spiller s = {.fn = fn,
+                 .demand = demand,
+                 .arena = arena,
+                 .slack = slack,
+                 .words = ARENA_ARRAY(arena, WordState, demand->bundles->liveness.register_count),
+                 .blocks = ARENA_ARRAY(arena, BlockState, fn->blocks.count),
+                 .out.fn = fn};
+    VEC_PUSH(arena, &s.stays, (Stay){0});
     for (uint32_t b = 0; b < fn->blocks.count; b++) {
-        MirBlock *block = fn->blocks.items[b];
-        MirInstVec old = block->insts;
-        block->insts = (MirInstVec){0};
-        Spiller s = {bundles, {fn, &block->insts, 0}};
-        for (uint32_t i = 0; i < old.count; i++)
-            rewrite_inst(&s, old.items[i]);
+        s.blocks[b].old = fn->blocks.items[b]->insts;
+        s.blocks[b].body_count = s.blocks[b].old.count;
+        fn->blocks.items[b]->insts = (MirInstVec){0};
     }
+    for (uint32_t b = 0; b < fn->blocks.count; b++)
+        spill_in_block(&s, fn->blocks.items[b]);
+    for (uint32_t b = 0; b < fn->blocks.count; b++)
+        for (uint32_t i = s.blocks[b].body_count; i < s.blocks[b].old.count; i++)
+            VEC_PUSH(fn->arena, &fn->blocks.items[b]->insts, s.blocks[b].old.items[i]);
+    return stays_finish(&s);
 }

@@ -78,11 +78,12 @@ void select_call(Selector *s, const IrInst *inst)
     Operand launch_values = s->layout->callees_read_launch ? sel_pass_launch_values(s) : NO_OPERAND;
 
     MirInst *call = mir_pseudo(&s->out, MIR_CALL);
+    call->clobbers = &s->fn->callees[layout_callee(s->layout, inst)];
     call->isa.dst[0] = operand_sgpr(CALL_RETURN_ADDRESS, 2);
     call->isa.src[0] = callee;
     call->isa.src[1] = operand_vgpr(first, end - first);
     call->isa.src[2] = launch_values;
-    /* Forget the values that were kept for reuse: to keep one across the call would mean spilling it. */
+    /* Forget the values that were kept for reuse: to keep one across the call may mean saving a register. */
     s->recipes = (Map){0};
     if (!inst->uses)
         return;
@@ -98,7 +99,11 @@ void select_return(Selector *s, const IrInst *inst)
     unsigned count = inst->arg_count ? word_count(ir_arg(inst, 0)->type) : 0;
     for (unsigned i = 0; i < count; i++)
         mir_copy(&s->out, operand_vgpr(i, 1), outgoing_word(s, ir_arg(inst, 0), i));
+    /* Anywhere else, restoring the callee-saved registers might overwrite it. */
+    Operand address = s->ir->is_kernel ? NO_OPERAND : operand_sgpr(CALL_RETURN_ADDRESS, 2);
+    for (unsigned i = 0; i < address.width; i++)
+        mir_copy(&s->out, operand_part(address, i, 1), operand_part(s->inputs.return_address, i, 1));
     MirInst *exit = mir_pseudo(&s->out, MIR_RETURN);
-    exit->isa.src[0] = s->inputs.return_address;
+    exit->isa.src[0] = address;
     exit->isa.src[1] = count ? operand_vgpr(0, count) : NO_OPERAND;
 }

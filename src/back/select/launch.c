@@ -132,7 +132,7 @@ Operand sel_pass_launch_values(Selector *s)
         mir_copy(&s->out, operand_sgpr(CALL_BLOCK_IDS + axis, 1), s->inputs.block_ids[axis]);
     mir_copy(&s->out, operand_sgpr(CALL_DYNAMIC_SHARED, 1), s->inputs.dynamic_shared);
     mir_copy(&s->out, operand_vgpr(CALL_THREAD_IDS, 1), s->inputs.thread_ids);
-    return operand_sgpr(0, CALL_LAUNCH_SGPRS);
+    return operand_sgpr(0, CALL_FIRST_UNIFORM_ARGUMENT);
 }
 
 /* Loads start at even dwords where they can, so that pointers land in aligned pairs. None goes past `end`. */

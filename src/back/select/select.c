@@ -1,31 +1,19 @@
 /* Instruction selection, from legal IR to machine IR. This file deals with blocks, phis and branches, and hands each
- * other instruction to the file for its kind.
- *
- * A phi becomes a variable that each predecessor assigns before it branches, and that the phi's block copies from.
- * So no edge needs a block of its own, which under a divergent branch would cost changes of EXEC.
- *
- *     b1: jump -> b3                     b1: v = a;  jump -> b3
- *     b2: jump -> b3               =>    b2: v = b;  jump -> b3
- *     b3: x = phi [b1: a], [b2: b]       b3: x = v
- */
+ * other instruction to the file for its kind. */
 #include "back/select/selector.h"
-
-typedef struct {
-    Operand to, from;
-} Assignment;
-typedef VEC(Assignment) AssignmentVec;
 
 static MirBlock *block_of(const Selector *s, const IrBlock *block)
 {
     return s->fn->blocks.items[block->id];
 }
 
+/* The phis were made with the blocks, since their predecessors fill in the arguments. */
 static void select_phi(Selector *s, const IrInst *phi)
 {
-    Operand variable = s->variables[phi->id], result = mir_new_register(s->fn, variable.kind, variable.width);
-    for (unsigned i = 0; i < variable.width; i++)
-        mir_copy(&s->out, operand_part(result, i, 1), operand_part(variable, i, 1));
-    sel_define(s, phi, result);
+    MirInst *words = s->phis[phi->id];
+    for (unsigned i = 0; i < word_count(phi->type); i++)
+        VEC_PUSH(s->fn->arena, &s->block->insts, &words[i]);
+    sel_define(s, phi, operand_part(words->isa.dst[0], 0, word_count(phi->type)));
 }
 
 static void select_words(Selector *s, const IrInst *inst)
@@ -131,57 +119,16 @@ static void select_inst(Selector *s, const IrInst *inst)
     }
 }
 
-/* The wave may skip all of a phi's predecessors, so its SGPRs need a start that no path misses. */
-static void start_scalar_variables(Selector *s, const IrBlockVec *anchored)
+static void pass_to_phis(Selector *s, const IrBlock *from, const IrBlock *to)
 {
-    for (uint32_t b = 0; b < anchored->count; b++)
-        IR_EACH_PHI(phi, anchored->items[b])
-            for (unsigned i = 0; s->variables[phi->id].kind == OPERAND_SGPR && i < s->variables[phi->id].width; i++)
-                mir_pseudo(&s->out, MIR_UNDEF)->isa.dst[0] = operand_part(s->variables[phi->id], i, 1);
-}
-
-/* Whether lanes that came by another edge, or in an earlier iteration, may be waiting at `target` with their bits. */
-static bool must_keep_other_lanes(const Selector *s, const MirBlock *target)
-{
-    if (s->block == target->latch)
-        return false;
-    for (uint32_t i = 0; i < target->preds.count; i++)
-        if (target->preds.items[i]->index < s->block->index)
-            return true;
-    return !mir_loop_contains(s->block->loop, target);
-}
-
-static void merge_mask(Selector *s, Operand variable, Operand mask)
-{
-    if (mask.kind == OPERAND_CONSTANT) {
-        mir_emit(&s->out, mask.bits ? ISA_s_or_b32 : ISA_s_and_not1_b32, variable, variable, operand_exec());
-        return;
-    }
-    Operand active = sel_alu2(s, ISA_s_and_b32, mask, operand_exec());
-    mir_emit(&s->out, ISA_s_or_b32, variable, sel_alu2(s, ISA_s_and_not1_b32, variable, operand_exec()), active);
-}
-
-/* Does the part that clobbers SCC, and leaves plain moves in `moves`. */
-static void prepare_edge(Selector *s, const IrBlock *from, const IrBlock *to, AssignmentVec *moves)
-{
-    uint32_t edge = ir_pred_index(to, from);
-    bool keeps_lanes = to->first->op == IR_PHI && must_keep_other_lanes(s, block_of(s, to));
-    /* Phis that are read here go first, so that their registers are free by the time that they are assigned. */
-    for (int pass = 0; pass < 2; pass++) {
-        IR_EACH_PHI(phi, to) {
-            const IrInst *value = ir_arg(phi, edge);
-            Operand variable = s->variables[phi->id];
-            if ((value->op == IR_PHI && value->block == to) == pass)
-                continue;
-            if (phi->type == IR_I1 && !is_uniform(phi) && keeps_lanes) {
-                merge_mask(s, variable, sel_word(s, value, 0));
-                continue;
-            }
-            for (unsigned i = 0; i < variable.width; i++) {
-                Assignment move = {operand_part(variable, i, 1),
-                                   value->op == IR_UNDEF ? NO_OPERAND : sel_word(s, value, i)};
-                VEC_PUSH(s->scratch, moves, move);
-            }
+    uint32_t ir_edge = ir_pred_index(to, from), edge = mir_pred_index(block_of(s, to), s->block);
+    IR_EACH_PHI(phi, to) {
+        const IrInst *value = ir_arg(phi, ir_edge);
+        for (unsigned i = 0; value->op != IR_UNDEF && i < word_count(phi->type); i++) {
+            const MirInst *word = &s->phis[phi->id][i];
+            Operand argument = sel_word(s, value, i);
+            bool must_move = argument.kind == OPERAND_VGPR && word->isa.dst[0].kind == OPERAND_SGPR;
+            word->incoming[edge] = must_move ? sel_in_bank(s, argument, OPERAND_SGPR) : argument;
         }
     }
 }
@@ -196,19 +143,10 @@ static void select_branch(Selector *s, const IrInst *inst)
     if (condition && !is_uniform(condition))
         mask = sel_branch_mask(s, condition, is_second_earlier, &is_inverted);
 
-    /* A loop's exit goes first, since it may want the values that the back edge replaces. */
-    AssignmentVec moves = {0};
-    if (condition)
-        prepare_edge(s, block, block->succs.items[!is_second_earlier], &moves);
-    prepare_edge(s, block, block->succs.items[is_second_earlier], &moves);
+    for (uint32_t i = 0; i < block->succs.count; i++)
+        pass_to_phis(s, block, block->succs.items[i]);
     if (condition && is_uniform(condition))
         sel_set_scc(s, condition, &is_inverted);
-    for (uint32_t i = 0; i < moves.count; i++) {
-        if (moves.items[i].from.kind)
-            sel_move(s, moves.items[i].to, moves.items[i].from);
-        else
-            mir_pseudo(&s->out, MIR_UNDEF)->isa.dst[0] = moves.items[i].to;
-    }
     mir_pseudo(&s->out, condition ? MIR_BRANCH : MIR_JUMP)->isa.src[0] = mask;
     if (is_inverted)
         SWAP(MirBlock *, succs[0], succs[1]);
@@ -221,14 +159,13 @@ static void begin_inst(Selector *s, const IrInst *inst)
         s->fn->notes->starts[inst->id] = s->block->insts.count;
 }
 
-static void select_block(Selector *s, const IrBlock *block, const IrBlockVec *anchored)
+static void select_block(Selector *s, const IrBlock *block)
 {
     for (const IrInst *inst = block->first; inst != block->last; inst = inst->next) {
         begin_inst(s, inst);
         select_inst(s, inst);
     }
     begin_inst(s, block->last);
-    start_scalar_variables(s, anchored);
     if (block->last->op == IR_RETURN)
         select_return(s, block->last);
     else if (!block->succs.count)
@@ -237,10 +174,22 @@ static void select_block(Selector *s, const IrBlock *block, const IrBlockVec *an
         select_branch(s, block->last);
 }
 
-/* Returns, for each block, those that it is the anchor of. */
-static IrBlockVec *create_blocks(Selector *s)
+static MirInst *create_phi(Selector *s, const IrInst *phi)
 {
-    IrBlockVec *anchored = ARENA_ARRAY(s->scratch, IrBlockVec, s->ir->block_ids);
+    unsigned count = word_count(phi->type);
+    Operand result = mir_new_register(s->fn, s->needs_vgprs[phi->id] ? OPERAND_VGPR : OPERAND_SGPR, count);
+    MirInst *words = ARENA_ARRAY(s->fn->arena, MirInst, count);
+    for (unsigned i = 0; i < count; i++)
+        words[i] = (MirInst){.isa.dst = {operand_part(result, i, 1)},
+                             .kind = MIR_PHI,
+                             .is_lane_mask = phi->type == IR_I1 && !is_uniform(phi),
+                             .loc = phi->loc,
+                             .incoming = ARENA_ARRAY(s->fn->arena, Operand, phi->arg_count)};
+    return words;
+}
+
+static void create_blocks(Selector *s)
+{
     IR_EACH_BLOCK(block, s->ir) {
         const MirBlock *created = mir_new_block(s->fn);
         ASSERT(created->index == block->id);
@@ -249,14 +198,9 @@ static IrBlockVec *create_blocks(Selector *s)
         for (uint32_t i = 0; i < block->succs.count; i++)
             mir_add_edge(s->fn, block_of(s, block), block_of(s, block->succs.items[i]));
     mir_find_structure(s->fn);
-    IR_EACH_BLOCK(block, s->ir) {
-        if (block->first->op == IR_PHI)
-            VEC_PUSH(s->scratch, &anchored[block_of(s, block)->anchor->index], block);
+    IR_EACH_BLOCK(block, s->ir)
         IR_EACH_PHI(phi, block)
-            s->variables[phi->id] =
-                mir_new_register(s->fn, s->needs_vgprs[phi->id] ? OPERAND_VGPR : OPERAND_SGPR, word_count(phi->type));
-    }
-    return anchored;
+            s->phis[phi->id] = create_phi(s, phi);
 }
 
 void mir_select(MirFunc *fn, Arena *scratch)
@@ -270,15 +214,15 @@ void mir_select(MirFunc *fn, Arena *scratch)
                   .aliases = {.fn = ir, .scratch = scratch},
                   .out = {.fn = fn, .loc = ir->loc},
                   .words = ARENA_ARRAY(scratch, Operand *, ir->value_ids),
-                  .variables = ARENA_ARRAY(scratch, Operand, ir->value_ids),
+                  .phis = ARENA_ARRAY(scratch, MirInst *, ir->value_ids),
                   .frame_offsets = ARENA_ARRAY(scratch, uint32_t, ir->value_ids)};
     if (fn->notes)
-        *fn->notes = (MirNotes){ARENA_ARRAY(scratch, uint32_t, ir->value_ids), s.words, s.variables, NULL};
+        *fn->notes = (MirNotes){ARENA_ARRAY(scratch, uint32_t, ir->value_ids), s.words, NULL};
     fn->virtual_sgprs = fn->virtual_vgprs = FIRST_VIRTUAL;
     fn->has_calls = makes_calls(ir);
     fn->stack_alignment = fn->layout->stack_alignment;
     s.needs_vgprs = sel_predict_vgprs(&s);
-    const IrBlockVec *anchored = create_blocks(&s);
+    create_blocks(&s);
     sel_describe_shared(&s);
     IR_EACH_BLOCK(block, ir) {
         s.block = block_of(&s, block);
@@ -286,6 +230,6 @@ void mir_select(MirFunc *fn, Arena *scratch)
         s.last_event = NULL;
         if (block == ir->first)
             select_entry(&s, fn->kernel);
-        select_block(&s, block, &anchored[block->id]);
+        select_block(&s, block);
     }
 }

@@ -35,7 +35,7 @@ typedef struct {
     MirBlock *block;
     MirBuilder out;
     Operand **words;         /* by value */
-    Operand *variables;      /* by phi: what its predecessors assign */
+    MirInst **phis;          /* by IR phi: one for each of its dwords */
     bool *needs_vgprs;       /* by value */
     uint32_t *frame_offsets; /* by alloca */
     Map recipes;             /* see sel_remembered */

@@ -1,5 +1,5 @@
 /* The checker of register allocation must accept the allocator's work, and reject it once damaged. */
-#include "back/mir/layout.h"
+#include "back/call_graph.h"
 #include "back/mir/passes.h"
 #include "back/regalloc/check_allocation.h"
 #include "tests/support/check.h"
@@ -16,31 +16,32 @@ static MirFunc selected_kernel(uint64_t seed)
     Sources sources = {.arena = &arena};
     Diags diags = {.sources = &sources};
     Layout *layout = ARENA_NEW(&arena, Layout);
-    MirFunc fn = {.arena = &arena,
-                  .processor = processor_named("gfx1100"),
-                  .source = VEC_LAST(&module->funcs),
-                  .layout = layout,
-                  .kernel = ARENA_NEW(&arena, HsacoKernelInput),
-                  .vgpr_limit = 16,
-                  .callee_vgprs = MAX_VGPRS};
+    MirFunc fn = {
+        .arena = &arena,
+        .processor = processor_named("gfx1100"),
+        .source = VEC_LAST(&module->funcs),
+        .layout = layout,
+        .kernel = ARENA_NEW(&arena, HsacoKernelInput),
+        .vgpr_limit = 16,
+    };
     CHECK(layout_module(layout, module, &(HsacoInput){0}, &diags) && layout_shared(layout, fn.source, &arena, &diags));
+    fn.callees = call_graph_build(layout, &arena).clobbers;
     mir_select(&fn, &scratch);
     mir_remove_dead(&fn, &scratch);
+    mir_lower_phis(&fn, &scratch);
     return fn;
 }
 
-/* Only spill code and stack arguments reach the frame with no origin in the IR. */
 static bool apply(Damage damage, MirInstVec *insts, uint32_t index)
 {
     MirInst *inst = insts->items[index];
-    bool is_reload =
-        inst->isa.op == ISA_scratch_load_b32 && !inst->origin && insts->items[index + 1]->kind == MIR_MACHINE;
+    bool is_reload = inst->kind == MIR_RELOAD && insts->items[index + 1]->kind == MIR_MACHINE;
     if (damage == WRONG_SOURCE && inst->isa.op == ISA_global_store_b32)
         inst->isa.src[1].reg += 100;
     else if (damage == WRONG_RESULT && inst->isa.op == ISA_v_mul_lo_u32)
         inst->isa.dst[0].reg += 100;
     else if (damage == WRONG_SLOT && is_reload && operands_equal(inst->isa.dst[0], insts->items[index + 1]->isa.src[1]))
-        inst->isa.imm += 1 << 20;
+        inst->isa.imm ^= 1;
     else
         return false;
     return true;
