@@ -42,7 +42,7 @@ void arena_tune_process(void)
 #ifdef __GLIBC__
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_TOP_PAD, HUGE_PAGE_BYTES);
-    mallopt(M_MMAP_THRESHOLD, 4 * LARGEST_CHUNK_BYTES);
+    mallopt(M_MMAP_THRESHOLD, 2 * LARGEST_CHUNK_BYTES);
     mallopt(M_TRIM_THRESHOLD, INT32_MAX);
 #endif
 }
@@ -55,7 +55,17 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk)
     ASAN_POISON_MEMORY_REGION(arena->next, arena->left);
 }
 
-/* Large chunks are whole huge pages, since faults and TLB misses on small ones take a good part of a compilation. */
+/* Faults and TLB misses on small pages would take a good part of a compilation. */
+static void ask_for_huge_pages(void *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    madvise((char *)memory + skipped, (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)size;
+#endif
+}
+
 static void add_chunk(Arena *arena, size_t size)
 {
     void *memory = NULL;
@@ -63,9 +73,7 @@ static void add_chunk(Arena *arena, size_t size)
     if (size <= LARGEST_PLAIN_CHUNK_BYTES) {
         memory = malloc(size);
     } else if (!posix_memalign(&memory, HUGE_PAGE_BYTES, size = align_up(size, HUGE_PAGE_BYTES))) {
-#ifdef MADV_HUGEPAGE
-        madvise(memory, size, MADV_HUGEPAGE);
-#endif
+        ask_for_huge_pages(memory, size);
     }
     ArenaChunk *chunk = memory;
     if (!chunk)
@@ -93,6 +101,21 @@ void *arena_take(Arena *arena, size_t size)
     arena->left -= taken;
     ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
+}
+
+/* calloc has fresh pages from the system, which it need not clear. The chunk goes behind the one that is in use. */
+void *arena_reserve(Arena *arena, size_t size)
+{
+    if (size < HUGE_PAGE_BYTES || size < arena->left || size > SIZE_MAX / 2)
+        return arena_alloc(arena, size);
+    ArenaChunk *chunk = calloc(1, sizeof *chunk + size);
+    if (!chunk)
+        out_of_memory();
+    ask_for_huge_pages(chunk, size);
+    ArenaChunk **link = arena->chunk ? &arena->chunk->previous : &arena->chunk;
+    *chunk = (ArenaChunk){*link, size};
+    *link = chunk;
+    return chunk + 1;
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)

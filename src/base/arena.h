@@ -27,6 +27,8 @@ static inline void *arena_alloc(Arena *arena, size_t size)
     return memset(arena_take(arena, size), 0, size); /* inline, so that a constant size needs no call */
 }
 
+/* Like arena_alloc, for room that may never be filled: if it is large, a page costs nothing until it is touched. */
+void *arena_reserve(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *data, size_t size);
 /* A terminated copy of `length` characters. */
 char *arena_text(Arena *arena, const char *text, size_t length);

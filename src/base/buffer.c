@@ -9,7 +9,7 @@ static void reserve(Buffer *buffer, size_t more)
     if (buffer->size + more < buffer->capacity)
         return;
     buffer->capacity = MAX(2 * buffer->capacity, buffer->size + more + 64);
-    char *larger = arena_alloc(buffer->arena, buffer->capacity);
+    char *larger = arena_reserve(buffer->arena, buffer->capacity);
     buffer->data = buffer->size ? memcpy(larger, buffer->data, buffer->size) : larger;
 }
 

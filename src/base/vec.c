@@ -6,11 +6,9 @@ void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, siz
     size_t grown = MAX(wanted, 2 * (size_t)*capacity + 2);
     if (grown > UINT32_MAX)
         out_of_memory();
-    size_t kept = items ? *capacity * item_size : 0;
-    char *larger = arena_take(arena, grown * item_size);
+    void *larger = arena_reserve(arena, grown * item_size);
     if (items)
-        memcpy(larger, items, kept);
-    memset(larger + kept, 0, grown * item_size - kept);
+        memcpy(larger, items, *capacity * item_size);
     *capacity = (uint32_t)grown;
     return larger;
 }

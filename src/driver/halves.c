@@ -78,11 +78,12 @@ bool halves_compile(Driver *driver, const SourceFile *file, TextVec dependency_f
     bool is_rewritten = half_rewrite(half);
     driver_end_stage(driver, "rewrite host code");
     Join join = {driver, half, .front = front};
-    if (!is_rewritten || !check_device_half(&join))
-        return false;
-    name_instances(&join);
-    if (!driver->diags->error_count)
+    bool is_checked = is_rewritten && check_device_half(&join);
+    if (is_checked)
+        name_instances(&join);
+    if (is_checked && !driver->diags->error_count)
         layouts_check(&join.layouts, front->unit, join.kernels);
+    arena_free(&join.layouts.arena);
     driver_end_stage(driver, "compare layouts");
-    return !driver->diags->error_count;
+    return is_checked && !driver->diags->error_count;
 }

@@ -84,7 +84,7 @@ static void read_host_text(LayoutCheck *check, uint32_t pack)
     const SourceFile *original = check->half->text.file;
     check->silent = (Diags){.sources = host->diags->sources, .held = ARENA_NEW(host->arena, HeldDiags)};
     Names *names = ARENA_NEW(host->arena, Names);
-    names->arena = host->arena;
+    names->arena = &check->arena;
     PpOptions options = {.definitions = pack ? arena_printf(host->arena, "#pragma pack(%u)\n", pack) : NULL};
     const SourceFile *file = sources_add(host->diags->sources, original->path, original->text, original->size);
     TokenVec tokens = preprocess(names, &check->silent, &options, file).tokens;

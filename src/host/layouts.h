@@ -16,6 +16,7 @@ typedef struct {
     ParseOptions options;
     Unit *host_unit; /* NULL unless the host's text has been read */
     Diags silent;
+    Arena arena; /* of that reading, until the check is done */
 } LayoutCheck;
 
 /* What can be done while the host compiler runs. */

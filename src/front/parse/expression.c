@@ -81,11 +81,31 @@ ExprVec parse_arguments(Sema *s)
     return arguments;
 }
 
+/* A file that `xxd -i` has made into a table has millions of elements, and only 256 different ones. So past the start
+ * of a list, equal short numbers share a node. */
+static void parse_table_element(Sema *s, ExprVec *list, Map *numbers)
+{
+    enum { ORDINARY_LIST = 4096, SHORT_NUMBER = 4 };
+    const Name *spelling = peek(s)->name;
+    if (list->count < ORDINARY_LIST || !at(s, TOKEN_NUMBER) || spelling->length > SHORT_NUMBER ||
+        ahead(s, 1) != TOKEN_COMMA) {
+        parse_list_element(s, list);
+        return;
+    }
+    void **node = map_slot(s->arena, numbers, spelling->id);
+    if (*node)
+        advance(s);
+    else
+        *node = parse_literal(s);
+    PUSH(s, list, *node);
+}
+
 Expr *parse_braced(Sema *s)
 {
     SourceLoc loc = current_loc(s);
     ExprVec elements = {0};
     VEC(const Name *) designators = {0};
+    Map numbers = {0};
     enter_nested(s);
     bool saved = open_bracket(s, TOKEN_LBRACE);
     while (!at(s, TOKEN_RBRACE)) {
@@ -99,7 +119,7 @@ Expr *parse_braced(Sema *s)
             if (!at(s, TOKEN_LBRACE))
                 expect(s, has_colon ? TOKEN_COLON : TOKEN_ASSIGN);
         }
-        parse_list_element(s, &elements);
+        parse_table_element(s, &elements, &numbers);
         if (!consume(s, TOKEN_COMMA))
             break;
     }

@@ -113,6 +113,8 @@ Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, co
     TokenVec program = read_program(&pp, &program_arena, &result.first_user_token);
     if (options->library)
         result.tokens = pp_add_library(&pp, &program, &result.first_user_token);
+    else
+        VEC_RESERVE(names->arena, &result.tokens, program.count + program.count / 8);
     for (uint32_t i = 0; !options->library && i < program.count; i++)
         pp_emit(names, &result.tokens, program.items[i]);
     /* A library with no pieces is still being indexed, and must keep its names. */

@@ -145,13 +145,28 @@ static Expr *next_element(Sema *s, Type *type, Reader *reader)
     return copy_initialize(s, type, without_narrowing(s, type, item, false));
 }
 
+/* The parser lets the equal numbers of a long table share a node, so they can share its conversion to a byte too. */
+static Expr *next_array_element(Sema *s, Type *type, Reader *reader, Map *converted)
+{
+    const Expr *item = reader->list->operands[reader->next];
+    if (item->kind != EXPR_INTEGER || !type_is_integer(type) || type_scalar_size(type->kind) != 1)
+        return next_element(s, type, reader);
+    void **element = map_slot(s->arena, converted, POINTER_KEY(item));
+    if (*element)
+        reader->next++;
+    else
+        *element = next_element(s, type, reader);
+    return *element;
+}
+
 static Expr *initialize_array(Sema *s, Type *type, Reader *reader, bool has_braces)
 {
     ExprVec elements = {0};
+    Map converted = {0};
     while (has_more(reader) && (type->is_unbounded || elements.count < type->length)) {
         if (next_designator(reader) && (has_braces || elements.count))
             break;
-        Expr *element = next_element(s, type->target, reader);
+        Expr *element = next_array_element(s, type->target, reader, &converted);
         PUSH(s, &elements, element);
     }
     if (type->is_unbounded)

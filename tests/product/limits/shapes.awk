@@ -94,6 +94,7 @@ BEGIN {
     if (shape == "device") print "__device__ char a[" n "]; " K "p[0] = " n " + a[" N " - 1]; }"
     if (shape == "initialised") print "__device__ char a[" n "] = {1}; " K "p[0] = " n " * a[p[0] - 1] + a[" N " - 1]; }"
     if (shape == "table") nest("__device__ int a[] = {", "@, ", "}; " K "p[0] = a[" N " - 1]; }", "", "")
+    if (shape == "byte-table") { printf "__device__ unsigned char a[] = {"; for (i = 0; i < n; i++) printf "0x%02x,", i % 251; print "}; " K "p[0] *= a[" N " - 1] == " (n - 1) % 251 " ? sizeof a : 0; }" }
     if (shape == "statements") nest(K "volatile int *q = p; for (int i = q[1]; i < 3; i++) if (i + threadIdx.x != 2) { q[0] = 0; ", "q[0] += i; ", "", "", "} }")
     if (shape == "variables") { nest(K "volatile int *q = p; ", "int v@ = q[0]; ", "q[0] = 0; ", "", ""); nest("", "q[0] += v@; ", "", "", "}") }
 }

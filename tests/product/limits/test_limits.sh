@@ -106,6 +106,7 @@ zeroed-local          262000   2000000000  262112 bytes of local memory
 device                20000000 -
 initialised           2000000  134217729   more than 128 MiB
 table                 30000    -
+byte-table            4000000  -
 variables             500      -
 END
 
