@@ -1,5 +1,4 @@
 #include "host/assembly.h"
-#include "host/rewrite.h"
 #include "host/stub.h"
 
 #include <stdlib.h>
@@ -54,7 +53,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Diags *diags;
-    IndexVec kernels;
+    Rewritten rewritten;
     HostAssembly result;
     Names symbols;
     const Name *label; /* the last, which is the function that an instruction belongs to */
@@ -77,11 +76,12 @@ static bool read_instance(Reader *r, const Mangled *record, const char *line)
 {
     const char *stub = operand_of(line, ".quad");
     stub = stub ? stub : operand_of(line, ".xword");
-    if (!stub || record->items.count != 3 || number_at(record, 0) >= r->kernels.count)
+    if (!stub || record->items.count != 3 || number_at(record, 0) >= r->rewritten.kernels.count)
         return false;
     const Name *symbol = read_symbol(r, stub);
-    HostInstance instance = {symbol->text, .identity = {demangle_name(r->arena, symbol->text), record->items.items[1],
-                                                        r->kernels.items[number_at(record, 0)]}};
+    HostInstance instance = {symbol->text,
+                             .identity = {demangle_name(r->arena, symbol->text), record->items.items[1],
+                                          r->rewritten.kernels.items[number_at(record, 0)], r->rewritten.lambdas}};
     const Mangled *figures = record->items.items[2];
     for (uint32_t i = 0; i < figures->items.count; i++)
         VEC_PUSH(r->arena, i < figures->items.count / 2 ? &instance.sizes : &instance.alignments,
@@ -198,9 +198,9 @@ static int compare_instances(const void *a, const void *b)
     return strcmp(((const HostInstance *)a)->stub, ((const HostInstance *)b)->stub);
 }
 
-HostAssembly assembly_read(Arena *arena, Diags *diags, const char *text, IndexVec kernels)
+HostAssembly assembly_read(Arena *arena, Diags *diags, const char *text, Rewritten rewritten)
 {
-    Reader r = {arena, diags, kernels, .result = {.text = text}, .symbols = {.arena = arena}};
+    Reader r = {arena, diags, rewritten, .result = {.text = text}, .symbols = {.arena = arena}};
     for (const char *line = text; *line; line = next_line(line))
         read_line(&r, line);
     weigh_calls(&r);

@@ -3,6 +3,7 @@
 #define BARRACUDA_HOST_ASSEMBLY_H
 #include "front/sema/agree.h"
 #include "front/sema/identify.h"
+#include "host/rewrite.h"
 
 /* A kernel, or an instance of a kernel template, that the host compiler made a stub for. */
 typedef struct {
@@ -28,8 +29,7 @@ typedef struct {
     HostEvidence evidence;
 } HostAssembly;
 
-/* `kernels` are the places of the definitions, by the stubs' numbers. */
-HostAssembly assembly_read(Arena *arena, Diags *diags, const char *text, IndexVec kernels);
+HostAssembly assembly_read(Arena *arena, Diags *diags, const char *text, Rewritten rewritten);
 
 typedef struct {
     const char *host_symbol, *device_name;

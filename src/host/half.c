@@ -1,6 +1,5 @@
 #include "host/half.h"
 #include "host/prune.h"
-#include "host/rewrite.h"
 #include "host/rules.h"
 
 bool half_begin(HostHalf *half, const char *input, TextVec dependency_flags)
@@ -32,7 +31,7 @@ static bool write_plain(HostHalf *half, bool prunes)
     Diags *diags = half->host->diags;
     uint32_t earlier_errors = diags->error_count;
     Editor editor = editor_open(diags, &half->text);
-    half->kernels = host_rewrite(&editor, NULL);
+    half->rewritten = host_rewrite(&editor, NULL);
     if (prunes)
         prune_library(&editor);
     Buffer plain = editor_finish(&editor);
@@ -116,7 +115,7 @@ bool half_finish(HostHalf *half)
     const SourceFile *file = half->status ? NULL : io_read_source(host->diags, half->assembly_path);
     if (!file)
         return false;
-    half->assembly = assembly_read(host->arena, host->diags, file->text, half->kernels);
+    half->assembly = assembly_read(host->arena, host->diags, file->text, half->rewritten);
     if (!half->wants_only_instances)
         check_rules(half);
     return !host->diags->error_count;

@@ -16,7 +16,7 @@ typedef struct {
     bool wants_only_instances; /* so no code is kept, and no rule is checked */
     Translation preprocessing;
     HostText text;
-    IndexVec kernels; /* where each is defined */
+    Rewritten rewritten;
     Outline outline;
     Command compilation;
     const char *plain_path, *assembly_path;

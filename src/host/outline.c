@@ -39,27 +39,6 @@ static const Token *find_qualifier(const Skimmed *declaration)
     return NULL;
 }
 
-static bool is_unevaluated(const Token *token)
-{
-    TokenKind kind = token->kind;
-    return kind == TOKEN_KW_SIZEOF || kind == TOKEN_KW_DECLTYPE || kind == TOKEN_KW_NOEXCEPT ||
-           kind == TOKEN_KW_ALIGNOF || kind == TOKEN_KW_TYPEOF || kind == TOKEN_KW_TYPEID ||
-           (kind == TOKEN_IDENTIFIER && name_is(token->name, "requires"));
-}
-
-/* From the keyword. Without parentheses, as in `sizeof f(x).y`, the operand is names and what follows them. */
-static const Token *skip_unevaluated(const Token *token)
-{
-    if ((++token)->kind == TOKEN_LPAREN && token[-1].kind != TOKEN_IDENTIFIER)
-        return token_skip(token);
-    while (token->kind == TOKEN_STAR)
-        token++;
-    while (token->kind == TOKEN_IDENTIFIER || token->kind == TOKEN_SCOPE || token->kind == TOKEN_DOT ||
-           token->kind == TOKEN_ARROW || token_bracket_change(token) > 0)
-        token = skim_step(token);
-    return token;
-}
-
 static void note_use(Outliner *o, const Token *token)
 {
     if (token->kind == TOKEN_IDENTIFIER && (token[1].kind != TOKEN_LBRACKET || token[-1].kind == TOKEN_AMP))
@@ -88,7 +67,7 @@ static void mark_host_code(Outliner *o, const Skimmed *function)
         }
         note_use(o, token);
         o->outline.runs_on_host[token - o->outline.text->tokens] = true;
-        token = is_unevaluated(token) ? skip_unevaluated(token) : token + 1;
+        token = MAX(skim_unevaluated(token), token + 1);
     }
 }
 
@@ -151,18 +130,12 @@ static void add_variables(Outliner *o, const Skimmed *declaration)
     VEC_PUSH(o->arena, &o->outline.declarations, ((Outlined){*declaration, ROLE_DEVICE_VARIABLE, qualifier, false}));
 }
 
-static bool is_access_label(const Token *token)
-{
-    return (token->kind == TOKEN_KW_PUBLIC || token->kind == TOKEN_KW_PROTECTED || token->kind == TOKEN_KW_PRIVATE) &&
-           token[1].kind == TOKEN_COLON;
-}
-
 /* Up to a closing bracket. */
 static void read_scope(Outliner *o, const Token *token, bool is_in_class, uint32_t depth)
 {
-    while (token->kind != TOKEN_END && token_bracket_change(token) >= 0) {
-        if (token->flags & TOKEN_IN_LIBRARY || is_access_label(token)) {
-            token = is_access_label(token) ? token + 2 : token_skip(token);
+    while ((token = skim_access_labels(token))->kind != TOKEN_END && token_bracket_change(token) >= 0) {
+        if (token->flags & TOKEN_IN_LIBRARY) {
+            token = token_skip(token);
             continue;
         }
         Skimmed declaration = skim_declaration(token);

@@ -2,6 +2,7 @@
 #include "base/map.h"
 #include "front/pp/lexer.h"
 #include "front/pp/references.h"
+#include "host/lambdas.h"
 #include "host/stub.h"
 
 #define TRAP_BODY REWRITE_TRAP "(); __builtin_trap();"
@@ -25,10 +26,12 @@ typedef struct {
     Map declared;
     Map template_scopes; /* by name: the namespace of the one template of types that has it, or "" */
     IndexVec kernels;
+    Lambdas lambdas;
 } Rewriter;
 
 static bool is_in_lambda(const Token *qualifier)
 {
+    qualifier -= qualifier[-1].kind == TOKEN_KW_HOST;
     return qualifier[-1].kind == TOKEN_RBRACKET && qualifier[-2].kind != TOKEN_RBRACKET;
 }
 
@@ -36,8 +39,7 @@ static bool is_in_lambda(const Token *qualifier)
 Skimmed qualified_function(const Token *start, const Token *qualifier)
 {
     Skimmed found = skim_declaration(qualifier);
-    if (!is_in_lambda(qualifier))
-        found.start = start;
+    found.start = is_in_lambda(qualifier) ? qualifier - (qualifier[-1].kind == TOKEN_KW_HOST) : start;
     const Token *next = qualifier + 1 + (qualifier[1].kind == TOKEN_KW_HOST);
     if (next->kind == TOKEN_LBRACE)
         found.body = next;
@@ -117,8 +119,36 @@ static bool is_empty_special(const Skimmed *function)
            skim_is_special_member(function);
 }
 
+/* The body of a function that only the device runs starts with a trap. If it `stays`, the host compiler reads it. */
+static void rewrite_body(Rewriter *r, const Token *qualifier, const Token *body, bool traps, bool stays)
+{
+    const Token *end = token_skip(body);
+    for (r->checked = MAX(r->checked, qualifier); r->checked < (stays ? end : body); r->checked++)
+        if (r->checked->kind == TOKEN_IDENTIFIER)
+            declare_intrinsic(r, r->checked->name);
+    if (traps)
+        editor_insert_after(r->editor, body, TRAP_BODY);
+    if (stays)
+        return;
+    editor_erase_statements(r->editor, body + 1, end - 1);
+    r->erased_body = body;
+}
+
+/* Host code knows the true result of a __device__ lambda, so the body stays if it decides that. */
+static void rewrite_extended_lambda(Rewriter *r, const SkimmedLambda *lambda)
+{
+    bool runs_on_host = lambda->extension & EXTENDED_HOST_DEVICE;
+    bool decides_result = lambda->returns_value && !(lambda->extension & EXTENDED_STATED_RESULT);
+    rewrite_body(r, lambda->qualifier, lambda->body, !runs_on_host, runs_on_host || decides_result);
+}
+
 static void rewrite_device_function(Rewriter *r, const Token *qualifier)
 {
+    const SkimmedLambda *lambda = map_get(&r->lambdas.by_qualifier, qualifier->loc);
+    if (lambda) {
+        rewrite_extended_lambda(r, lambda);
+        return;
+    }
     Skimmed function = qualified_function(r->declaration, qualifier);
     bool runs_on_host =
         skim_has_specifier(&function, TOKEN_KW_HOST) || skim_has_specifier(&function, TOKEN_KW_CONSTEXPR);
@@ -128,16 +158,9 @@ static void rewrite_device_function(Rewriter *r, const Token *qualifier)
         return;
     /* The host may need a constant that the body computes, or a type that it decides. */
     bool stays = runs_on_host || (skim_has_specifier(&function, TOKEN_KW_AUTO) && !function.has_trailing_result);
-    const Token *end = token_skip(function.body);
-    for (r->checked = MAX(r->checked, qualifier); r->checked < (stays ? end : function.body); r->checked++)
-        if (r->checked->kind == TOKEN_IDENTIFIER)
-            declare_intrinsic(r, r->checked->name);
-    if (!runs_on_host && !is_empty_special(&function))
-        editor_insert_after(r->editor, function.body, TRAP_BODY);
-    if (stays)
-        return;
-    editor_erase_statements(r->editor, function.body + 1, end - 1);
-    r->erased_body = function.body;
+    bool is_in_body_that_stays = qualifier < r->checked;
+    stays |= is_in_body_that_stays && is_in_lambda(qualifier);
+    rewrite_body(r, qualifier, function.body, !runs_on_host && !is_empty_special(&function), stays);
 }
 
 static void rewrite_kernel(Rewriter *r, const Token *qualifier)
@@ -256,8 +279,8 @@ static void qualify_renamed_template(Rewriter *r, const Token *name)
         editor_insert_before(r->editor, name, arena_printf(r->editor->arena, " %s", scope));
 }
 
-/* g++ refuses `struct ::a::B<int> { ... }`, which nvcc accepts. Only a namespace around `a` may hold it, so the name means
- * the same without its first `::`. */
+/* g++ refuses `struct ::a::B<int> { ... }`, which nvcc accepts. Only a namespace around `a` may hold it, so the name
+ * means the same without its first `::`. */
 static void unroot_class_head(Rewriter *r, const Token *key)
 {
     if (key[1].kind != TOKEN_SCOPE)
@@ -324,11 +347,11 @@ static void visit(Rewriter *r, const Token *token)
     }
 }
 
-IndexVec host_rewrite(Editor *editor, const char *(*mark_intrinsic)(Arena *, const Name *))
+Rewritten host_rewrite(Editor *editor, const char *(*mark_intrinsic)(Arena *, const Name *))
 {
     Arena *arena = editor->arena;
     const HostText *source = editor->source;
-    Rewriter r = {.editor = editor, .mark_intrinsic = mark_intrinsic};
+    Rewriter r = {.editor = editor, .mark_intrinsic = mark_intrinsic, .lambdas = lambdas_rewrite(editor)};
     vocabulary_init(&r.vocabulary, source->names, editor->diags);
     r.declaration = r.checked = source->tokens;
     VEC_PUSH(arena, &r.braces, ((Brace){"::", r.declaration, true}));
@@ -346,5 +369,5 @@ IndexVec host_rewrite(Editor *editor, const char *(*mark_intrinsic)(Arena *, con
     TokenRefVec hidden = r.insertion ? references_to_hide(arena, source->tokens, r.insertion) : (TokenRefVec){0};
     for (uint32_t i = 0; i < hidden.count; i++)
         replace(&r, hidden.items[i], references_hidden_name(arena, hidden.items[i]));
-    return r.kernels;
+    return (Rewritten){r.kernels, r.lambdas.by_number};
 }

@@ -12,30 +12,6 @@ typedef struct {
 
 typedef VEC(Parameter) ParameterVec;
 
-static bool names_type(TokenKind kind)
-{
-    switch (kind) {
-    case TOKEN_KW_AUTO:
-    case TOKEN_KW_BOOL:
-    case TOKEN_KW_CHAR:
-    case TOKEN_KW_CHAR8_T:
-    case TOKEN_KW_CHAR16_T:
-    case TOKEN_KW_CHAR32_T:
-    case TOKEN_KW_DOUBLE:
-    case TOKEN_KW_FLOAT:
-    case TOKEN_KW_FLOAT16:
-    case TOKEN_KW_INT:
-    case TOKEN_KW_INT128:
-    case TOKEN_KW_LONG:
-    case TOKEN_KW_SHORT:
-    case TOKEN_KW_SIGNED:
-    case TOKEN_KW_UNSIGNED:
-    case TOKEN_KW_VOID:
-    case TOKEN_KW_WCHAR_T: return true;
-    default: return false;
-    }
-}
-
 /* `class T` declares a type in a template's list, but `typename A::B` and `class C *` only name one. */
 static bool declares_type(const Token *token, const Token *end)
 {
@@ -63,7 +39,7 @@ static void find_name(Parameter *parameter, bool is_template_parameter)
             break;
         }
         bool takes_operand = token->kind == TOKEN_KW_DECLTYPE || token->kind == TOKEN_KW_TYPEOF;
-        saw_type |= token->kind == TOKEN_IDENTIFIER || takes_operand || names_type(token->kind) ||
+        saw_type |= token->kind == TOKEN_IDENTIFIER || takes_operand || skim_names_type(token->kind) ||
                     (is_template_parameter && declares_type(token, parameter->end));
         parameter->is_pack |= token->kind == TOKEN_ELLIPSIS;
         if (takes_operand || token->kind == TOKEN_KW_ATTRIBUTE)

@@ -89,6 +89,46 @@ template <class... Parameters> __BC_ALWAYS_INLINE void __barracuda_launch(const 
     __barracudaLaunch(stub, addresses);
 }
 
+/* An extended lambda is its closure, in a wrapper whose template arguments tell barracuda which it is and what it holds. */
+template <unsigned Number, unsigned Kind, class Closure, size_t Size, size_t Alignment, class... Captures> struct __barracuda_lambda;
+template <class T> struct __barracuda_lambda_kind { static const unsigned value = 0; };
+template <class T> struct __barracuda_lambda_kind<const T> : __barracuda_lambda_kind<T> {};
+template <unsigned Number, unsigned Kind, class Closure, size_t Size, size_t Alignment, class... Captures>
+struct __barracuda_lambda_kind<__barracuda_lambda<Number, Kind, Closure, Size, Alignment, Captures...>> { static const unsigned value = Kind; };
+#define __nv_is_extended_device_lambda_closure_type(...) (bool(::__barracuda_lambda_kind<__VA_ARGS__>::value & 1))
+#define __nv_is_extended_host_device_lambda_closure_type(...) (bool(::__barracuda_lambda_kind<__VA_ARGS__>::value & 2))
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) (bool(::__barracuda_lambda_kind<__VA_ARGS__>::value & 4))
+
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wunused-lambda-capture"
+#else
+#pragma GCC diagnostic ignored "-Wignored-attributes"
+#endif
+template <class T, size_t Alignment, size_t Size = sizeof(T)> struct __barracuda_capture;
+template <class T> T __barracuda_copy(T);
+
+/* Compilers differ on whether a derived class may use the padding at a closure's end. With this member, none does. */
+template <class Closure, bool = __is_empty(Closure)> struct __barracuda_padded : Closure {
+    alignas(Closure) char __barracuda_end[0];
+    constexpr __barracuda_padded(Closure &&closure) : Closure(static_cast<Closure &&>(closure)), __barracuda_end() {}
+};
+template <class Closure> struct __barracuda_padded<Closure, true> : Closure {
+    __barracuda_padded() = default;
+    constexpr __barracuda_padded(Closure &&closure) : Closure(static_cast<Closure &&>(closure)) {}
+};
+template <unsigned Number, unsigned Kind, class Closure, size_t Size, size_t Alignment, class... Captures>
+struct __barracuda_lambda : __barracuda_padded<Closure> {
+    __barracuda_lambda() = default;
+    constexpr explicit __barracuda_lambda(Closure &&closure) : __barracuda_padded<Closure>(static_cast<Closure &&>(closure)) {}
+};
+template <unsigned Number, unsigned Kind, class... Captures, class Closure>
+constexpr __barracuda_lambda<Number, Kind, Closure, sizeof(Closure), alignof(Closure), Captures...> __barracuda_extend(Closure &&closure)
+{
+    return __barracuda_lambda<Number, Kind, Closure, sizeof(Closure), alignof(Closure), Captures...>(static_cast<Closure &&>(closure));
+}
+#endif
+
 namespace {
 /* The symbols of these two tell barracuda which instances of kernels there are, and how the compiler lays data out. */
 template <unsigned Kernel, class Function, size_t... SizesThenAlignments> struct __barracuda_instance {

@@ -250,6 +250,29 @@ bool mentions_unexpanded_pack(Sema *s, uint32_t end)
     return s->unexpanded.count > unexpanded;
 }
 
+bool parse_lambda_head(Sema *s, Class *closure, Scope *scope)
+{
+    Scope *outer = s->context.scope;
+    Attributes attributes = {0};
+    parse_attributes(s, &attributes);
+    s->context.scope = scope;
+    TemplateSource source = {.declaration.scope = scope};
+    if (s->unit->is_cxx20 && at(s, TOKEN_LESS))
+        parse_template_head(s, &source);
+    parse_attributes(s, &attributes);
+    source.declaration.position = s->context.position;
+    if (at(s, TOKEN_LPAREN))
+        invent_parameters(s, &source, s->context.position);
+    Function *function = closure->call_operator = parse_lambda_declarator(s, closure);
+    s->context.scope = outer;
+
+    bool is_generic = source.parameters.count > 0;
+    Decl *member = is_generic ? &function_template_new(s, function, source)->decl : &function->decl;
+    scope_bind(s, closure->scope, member->name, member);
+    closure_number(s, closure, is_generic);
+    return is_generic;
+}
+
 Expr *parse_lambda(Sema *s)
 {
     Scope *outer = s->context.scope, *scope = scope_new(s, SCOPE_BLOCK, NULL);
@@ -259,28 +282,14 @@ Expr *parse_lambda(Sema *s)
         return node_dependent(s, (Dependent){.form = DEPENDENT_OTHER}, OPERATOR_NONE, (ExprVec){0}, current_loc(s));
     }
     Class *closure = parse_captures(s, scope);
-    Attributes attributes = {0};
-    parse_attributes(s, &attributes);
-    s->context.scope = scope;
-    TemplateSource source = {.declaration.scope = scope};
-    if (s->unit->is_cxx20 && at(s, TOKEN_LESS))
-        parse_template_head(s, &source);
-    source.declaration.position = s->context.position;
-    if (at(s, TOKEN_LPAREN))
-        invent_parameters(s, &source, s->context.position);
-    Function *function = closure->call_operator = parse_lambda_declarator(s, closure);
-    s->context.scope = outer;
-
-    Decl *member = &function->decl;
-    if (source.parameters.count) {
+    bool is_generic = parse_lambda_head(s, closure, scope);
+    Function *function = closure->call_operator;
+    if (is_generic)
         capture_mentioned(s, closure, function);
-        member = &function_template_new(s, function, source)->decl;
-    } else {
+    else
         check_body(s, function, closure->decl.loc);
-    }
     if (function->decl.problem)
         problem_raise_as(s, function->decl.problem, PROBLEM_BEYOND);
     s->context.mentions |= outer->is_templated ? MENTIONS_DEPENDENT_TYPE : 0;
-    scope_bind(s, closure->scope, member->name, member);
     return closure_finish(s, closure);
 }

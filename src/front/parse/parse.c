@@ -25,6 +25,7 @@ static const Grammar grammar = {
     .concept_holds = concept_holds,
     .constraints_hold = constraints_hold,
     .normal_form = normalize_constraints,
+    .extended_closure = extended_closure,
 };
 
 /* The requests follow the program, each after a TOKEN_END, so that they see all that it declares. */

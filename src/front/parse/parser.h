@@ -37,6 +37,7 @@ struct Parser {
     VEC(Template *) host_templates; /* of functions that are called by their names alone */
     VEC(Deferred) instantiations;   /* explicit ones, after their `template` */
     Map launchers;                  /* by name, those of them that lead to a kernel template */
+    Map lambda_hosts;               /* by Function: what has been read of it for its extended lambdas */
 };
 
 /* The rules of cursor.c take positions where they only look, and move where they take none. */
@@ -299,9 +300,14 @@ const Name *literal_operator_name(Sema *s, const char *suffix);
 Expr *string_expression(Sema *s, const char *text, SourceLoc loc);
 const char *parse_string_text(Sema *s);
 Expr *parse_lambda(Sema *s);
+/* From after the captures, which `scope` is for, to the body, which is stepped over. Returns whether it is generic. */
+bool parse_lambda_head(Sema *s, Class *closure, Scope *scope);
 Function *parse_lambda_declarator(Sema *s, Class *closure);
 /* Whether a pack is named before `end` that no `...` there or around it expands yet. It is noted for the next one. */
 bool mentions_unexpanded_pack(Sema *s, uint32_t end);
+
+/* extended.c */
+Class *extended_closure(Sema *s, const LambdaReport *report);
 
 /* guide.c */
 DeclVec parse_constructor_patterns(Sema *s, Template *template, TemplateArgs arguments);

@@ -165,7 +165,7 @@ static BuiltinRule *builtin_rule(const Name *name)
 static bool is_undeclared_trait(Sema *s, const Name *name)
 {
     bool looks_so = !strncmp(name->text, "__is_", 5) || !strncmp(name->text, "__has_", 6) ||
-                    !strncmp(name->text, "__reference_", 12) || name_is(name, "__array_rank");
+                    !strncmp(name->text, "__reference_", 12) || name_is(name, "__array_rank") || is_type_trait(name);
     Found found = looks_so ? lookup_unqualified(s, name, LOOKUP_ANY) : (Found){0};
     return looks_so && (!found.count || (is_type_trait(name) && !decl_is_function(found.items[0]->decl)));
 }

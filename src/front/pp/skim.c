@@ -70,6 +70,63 @@ const Token *skim_attributes(const Token *token)
     }
 }
 
+const Token *skim_access_labels(const Token *token)
+{
+    while ((token->kind == TOKEN_KW_PUBLIC || token->kind == TOKEN_KW_PROTECTED || token->kind == TOKEN_KW_PRIVATE) &&
+           token[1].kind == TOKEN_COLON)
+        token += 2;
+    return token;
+}
+
+static bool leaves_unevaluated(const Token *token)
+{
+    TokenKind kind = token->kind;
+    if (kind == TOKEN_IDENTIFIER)
+        return name_is(token->name, "requires") || name_is(token->name, "__builtin_offsetof");
+    return kind == TOKEN_KW_SIZEOF || kind == TOKEN_KW_DECLTYPE || kind == TOKEN_KW_ALIGNOF ||
+           kind == TOKEN_KW_TYPEOF ||
+           ((kind == TOKEN_KW_NOEXCEPT || kind == TOKEN_KW_TYPEID) && token[1].kind == TOKEN_LPAREN);
+}
+
+/* Without parentheses, as in `sizeof f(x).y`, the operand is names and what follows them. */
+const Token *skim_unevaluated(const Token *token)
+{
+    if (!leaves_unevaluated(token))
+        return token;
+    if ((++token)->kind == TOKEN_LPAREN && token[-1].kind != TOKEN_IDENTIFIER)
+        return token_skip(token);
+    while (token->kind == TOKEN_STAR || token->kind == TOKEN_ELLIPSIS)
+        token++;
+    while (token->kind == TOKEN_IDENTIFIER || token->kind == TOKEN_SCOPE || token->kind == TOKEN_DOT ||
+           token->kind == TOKEN_ARROW || token_bracket_change(token) > 0)
+        token = skim_step(token);
+    return token;
+}
+
+bool skim_names_type(TokenKind kind)
+{
+    switch (kind) {
+    case TOKEN_KW_AUTO:
+    case TOKEN_KW_BOOL:
+    case TOKEN_KW_CHAR:
+    case TOKEN_KW_CHAR8_T:
+    case TOKEN_KW_CHAR16_T:
+    case TOKEN_KW_CHAR32_T:
+    case TOKEN_KW_DOUBLE:
+    case TOKEN_KW_FLOAT:
+    case TOKEN_KW_FLOAT16:
+    case TOKEN_KW_INT:
+    case TOKEN_KW_INT128:
+    case TOKEN_KW_LONG:
+    case TOKEN_KW_SHORT:
+    case TOKEN_KW_SIGNED:
+    case TOKEN_KW_UNSIGNED:
+    case TOKEN_KW_VOID:
+    case TOKEN_KW_WCHAR_T: return true;
+    default: return false;
+    }
+}
+
 /* The `(` after one of these holds an operand, and not a function's parameters. */
 static bool takes_operand(TokenKind kind)
 {

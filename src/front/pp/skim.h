@@ -21,6 +21,12 @@ const Token *skim_step(const Token *token);
 const Token *skim_opener(const Token *closer);
 /* Past any `[[...]]`, `__attribute__((...))`, `alignas(...)`, `__align__(...)` and `__launch_bounds__(...)`. */
 const Token *skim_attributes(const Token *token);
+/* Past any `public:`, `protected:` and `private:`. */
+const Token *skim_access_labels(const Token *token);
+/* Past `sizeof`, `decltype` or their kin, and the operand that it does not evaluate. Any other token is returned. */
+const Token *skim_unevaluated(const Token *token);
+/* Whether it is a keyword such as `int` or `auto`. */
+bool skim_names_type(TokenKind kind);
 
 typedef enum {
     SKIMMED_OTHER,     /* variables, aliases and the rest */

@@ -9,7 +9,7 @@ typedef struct {
     SourceLoc loc;
 } BodyRequest;
 
-static void find_definition(Sema *s, Function *function, SourceLoc loc)
+void find_definition(Sema *s, Function *function, SourceLoc loc)
 {
     const FunctionSource *source = function->source;
     if (source->is_specialization || function->is_defaulted)
@@ -62,7 +62,7 @@ static void adopt_parameters(Sema *s, Function *function)
             require_complete(s, result->target, function->decl.loc);
 }
 
-static Type *object_type(Sema *s, const Function *function)
+Type *function_object_type(Sema *s, const Function *function)
 {
     const Class *class = decl_class(&function->decl);
     if (class && class->closure && !function->is_defaulted)
@@ -93,7 +93,7 @@ static void read_body(Sema *s, void *data)
     source->frame = s->context.frame;
     s->context.scope = scope_new(s, SCOPE_BLOCK, &function->decl);
     s->context.function = function;
-    s->context.this_type = object_type(s, function);
+    s->context.this_type = function_object_type(s, function);
     adopt_parameters(s, function);
     evaluate_launch_bounds(s, function);
     if (function->is_defaulted)
@@ -135,7 +135,7 @@ bool function_is_noexcept(Sema *s, Function *function)
     if (!condition.scope)
         return function->is_noexcept || is_implicitly_noexcept(s, function);
     sema_enter(s, condition);
-    s->context.this_type = object_type(s, function);
+    s->context.this_type = function_object_type(s, function);
     sema_push_frame(s, &function->decl, function->decl.loc);
     ExprVec operands = s->grammar->arguments(s);
     bool is_noexcept = operands.count == 1 && constant_condition(s, operands.items[0]);

@@ -151,6 +151,10 @@ void merge_function(Sema *s, Function *function, const Function *later);
 void add_root_function(Sema *s, Function *function, SourceLoc loc);
 
 /* body.c */
+/* Looks for the body of an instance or of a template's member, and does not read it. */
+void find_definition(Sema *s, Function *function, SourceLoc loc);
+/* What `this` points to in it, or NULL. */
+Type *function_object_type(Sema *s, const Function *function);
 /* Checks its body if that has not been tried. Errors are left in function->decl.problem. */
 void check_body(Sema *s, Function *function, SourceLoc loc);
 /* Checks the body if the result type is to be deduced from it. */

@@ -330,7 +330,7 @@ static const Mangled *read_nested_name(Reader *r, ThisQualifiers *this_qualifier
 /* <local-name> ::= Z <function> E (s | [d <ordinal>] <name>) [_ <digit> | __ <number> _] */
 static const Mangled *read_local_name(Reader *r)
 {
-    nested(r, read_encoding);
+    const Mangled *function = nested(r, read_encoding);
     expect(r, "E");
     if (accept(r, "d"))
         read_ordinal(r);
@@ -339,7 +339,7 @@ static const Mangled *read_local_name(Reader *r)
         read_ordinal(r);
     else if (at(r, "_") && isdigit((unsigned char)r->next[1]))
         r->next += 2;
-    return make(r, (Mangled){.kind = inner->kind == MANGLED_LAMBDA ? MANGLED_LAMBDA : MANGLED_LOCAL});
+    return make(r, (Mangled){inner->kind == MANGLED_LAMBDA ? MANGLED_LAMBDA : MANGLED_LOCAL, .owner = function});
 }
 
 /* <name> ::= <nested-name> | <local-name> | ([St] <unqualified-name> | <substitution>) [<template-args>] */

@@ -11,7 +11,7 @@
 typedef enum {
     MANGLED_NAME,     /* text or op, in the scope `target`, which is NULL for the global namespace */
     MANGLED_INSTANCE, /* of the template `target`, with the arguments `items` */
-    MANGLED_LAMBDA,   /* a closure's type */
+    MANGLED_LAMBDA,   /* a closure's type. For this and the next, `owner` is the function around it, or NULL */
     MANGLED_LOCAL,    /* something else that a function defines, or that has no name */
 
     MANGLED_SCALAR,         /* scalar */

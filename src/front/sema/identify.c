@@ -8,15 +8,22 @@
 typedef struct {
     Sema *s;
     const KernelIdentity *identity;
-    TemplateArgs bound;      /* what a MANGLED_PARAMETER stands for */
-    bool takes_whole_arrays; /* the address of an array is not that of its first element */
+    TemplateArgs bound;       /* what a MANGLED_PARAMETER stands for */
+    bool takes_whole_arrays;  /* the address of an array is not that of its first element */
+    const HostLambda *lambda; /* the extended one that is being looked into, or NULL */
+    const char *capture;      /* likewise, within that */
 } Finder;
 
 static Type *find_type(Finder *f, const Mangled *type);
 static TemplateArgs find_arguments_for(const Finder *f, Template *template, const Mangled *instance);
+static Class *find_extended_lambda(const Finder *f, const Mangled *wrapper);
 
 static NO_RETURN void fail_given(const Finder *f, const char *what)
 {
+    if (f->capture)
+        sema_fail(f->s, f->lambda->loc, "this lambda cannot capture '%s', whose type involves %s", f->capture, what);
+    if (f->lambda)
+        sema_fail(f->s, f->lambda->loc, "this lambda is in a function whose name involves %s", what);
     sema_fail(f->s, f->identity->loc, "cannot compile an instance of '%s': it is given %s",
               mangled_name_text(f->s->arena, f->identity->name), what);
 }
@@ -24,10 +31,11 @@ static NO_RETURN void fail_given(const Finder *f, const char *what)
 static NO_RETURN void fail_unnameable(const Finder *f, const Mangled *node)
 {
     if (node->kind == MANGLED_LAMBDA)
-        fail_given(f, "a lambda that host code defines; use a class with a __device__ operator() instead");
+        fail_given(f, "a lambda that is only for the host; define it in a function, as in [=] __device__(...), "
+                      "and compile with --extended-lambda");
     if (node->kind == MANGLED_LOCAL)
-        fail_given(f, "a lambda, or a type that is unnamed or local to a host function; "
-                      "use a class that is defined at namespace scope");
+        fail_given(f, "a lambda that is only for the host, or a type that is unnamed or local to a host function; "
+                      "use an extended lambda, or a class that is defined at namespace scope");
     fail_given(f, "a kind of type or value that is not supported in device code");
 }
 
@@ -146,6 +154,8 @@ static Decl *find_scope_or_type(Finder *f, const Mangled *name)
 {
     if (name->kind != MANGLED_INSTANCE)
         return find_some(f, name, is_scope_or_type).items[0];
+    if (!name->target->target && name->target->text && !strcmp(name->target->text, EXTENDED_WRAPPER))
+        return &find_extended_lambda(f, name)->decl;
     Decl *template = find_scope_or_type(f, name->target);
     if (!is_template(template, TEMPLATE_CLASS))
         fail_absent(f, name);
@@ -285,7 +295,7 @@ static bool fits_signature(const Finder *f, const Function *function, const Mang
     if (declared->parameters.count != signature->items.count || type->is_variadic != signature->is_variadic ||
         type->this_qualifiers != signature->qualifiers || type->this_reference != signature->reference)
         return false;
-    Finder inside = {f->s, f->identity, function->decl.arguments, false};
+    Finder inside = {f->s, f->identity, .bound = function->decl.arguments};
     for (uint32_t i = 0; i < signature->items.count && type->parameters.count == signature->items.count; i++) {
         Type *wanted = try_type(&inside, signature->items.items[i]);
         if (wanted ? type_decayed(f->s->types, wanted) != type->parameters.items[i]
@@ -327,7 +337,8 @@ static Function *find_function(Finder *f, const Mangled *entity, DeclVec overloa
     FunctionVec candidates = find_candidates(f, entity->target, overloads), fitting = {0};
     for (uint32_t i = 0; i < candidates.count; i++) {
         Function *function = candidates.items[i];
-        if (entity->signature ? fits_signature(f, function, entity->signature) : function->is_extern_c)
+        bool has_plain_name = function->is_extern_c || name_is(function->decl.name, "main");
+        if (entity->signature ? fits_signature(f, function, entity->signature) : has_plain_name)
             PUSH(f->s, &fitting, function);
     }
     return choose(f, entity->target, fitting);
@@ -516,6 +527,61 @@ static TemplateArgs find_arguments_for(const Finder *f, Template *template, cons
             problem_raise(f->s, problem);
     }
     return attempt.arguments;
+}
+
+/* Extended lambdas. */
+
+/* The wrapper's template arguments, and those of each capture, as barracuda/host/prelude.h declares them. */
+enum {
+    WRAPPER_NUMBER,
+    WRAPPER_KIND,
+    WRAPPER_CLOSURE,
+    WRAPPER_SIZE,
+    WRAPPER_ALIGNMENT,
+    WRAPPER_CAPTURES,
+    WRAPPER_COUNT
+};
+enum { CAPTURE_TYPE, CAPTURE_ALIGNMENT, CAPTURE_SIZE, CAPTURE_COUNT };
+
+static ReportedVariable find_capture(Finder f, const Mangled *capture, const char *name)
+{
+    f.capture = name;
+    if (capture->items.count != CAPTURE_COUNT)
+        fail_unnameable(&f, capture);
+    const Mangled **parts = capture->items.items;
+    Attempt attempt = {f, .node = parts[CAPTURE_TYPE]};
+    Problem *problem = sema_try(f.s, attempt_type, &attempt);
+    return (ReportedVariable){attempt.type, problem, parts[CAPTURE_SIZE]->number, parts[CAPTURE_ALIGNMENT]->number};
+}
+
+/* Past any lambdas that the closure is nested in. */
+static Function *find_enclosing_function(Finder *f, const Mangled *closure)
+{
+    const Mangled *entity = closure->owner;
+    while (entity && entity->kind == MANGLED_ENTITY && entity->target->kind == MANGLED_LOCAL)
+        entity = entity->target->owner;
+    Decl *decl = entity ? find_entity(f, entity) : NULL;
+    if (!decl || decl->kind != DECL_FUNCTION)
+        fail_unnameable(f, closure);
+    return (Function *)decl;
+}
+
+static Class *find_extended_lambda(const Finder *outer, const Mangled *wrapper)
+{
+    const Mangled **parts = wrapper->items.items;
+    const HostLambdaVec *lambdas = &outer->identity->lambdas;
+    if (wrapper->items.count != WRAPPER_COUNT || parts[WRAPPER_NUMBER]->number >= lambdas->count)
+        fail_unnameable(outer, wrapper);
+    Finder f = {outer->s, outer->identity, .lambda = &lambdas->items[parts[WRAPPER_NUMBER]->number]};
+    const MangledVec *given = &parts[WRAPPER_CAPTURES]->items;
+    if (given->count != f.lambda->names.count)
+        fail_unnameable(outer, wrapper);
+    ReportedVariable *captures = ARENA_ARRAY(f.s->arena, ReportedVariable, given->count);
+    for (uint32_t i = 0; i < given->count; i++)
+        captures[i] = find_capture(f, given->items[i], f.lambda->names.items[i]);
+    LambdaReport report = {f.lambda, find_enclosing_function(&f, parts[WRAPPER_CLOSURE]), captures,
+                           parts[WRAPPER_SIZE]->number, parts[WRAPPER_ALIGNMENT]->number};
+    return f.s->grammar->extended_closure(f.s, &report);
 }
 
 /* Kernels. */

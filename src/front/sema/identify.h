@@ -5,13 +5,14 @@
 #ifndef BARRACUDA_SEMA_IDENTIFY_H
 #define BARRACUDA_SEMA_IDENTIFY_H
 #include "front/sema/demangle.h"
-#include "front/sema/unit.h"
+#include "front/sema/extended.h"
 
 /* A kernel as the host compiler knows it. */
 typedef struct {
     const Mangled *name;
-    const Mangled *type; /* a pointer to its function type, which tells overloads apart */
-    SourceLoc loc;       /* of its definition */
+    const Mangled *type;   /* a pointer to its function type, which tells overloads apart */
+    SourceLoc loc;         /* of its definition */
+    HostLambdaVec lambdas; /* by the numbers that its name may hold */
 } KernelIdentity;
 
 /* Once the unit's declarations have been read. The kernel joins those that are checked and compiled. If there is none,

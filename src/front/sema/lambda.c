@@ -1,5 +1,6 @@
 /* Lambdas: a closure class whose fields are added as its body mentions the enclosing function's variables. */
 #include "front/sema/class.h"
+#include "front/sema/layout.h"
 #include "front/sema/overload.h"
 #include "front/sema/stmt.h"
 #include "front/sema/template.h"
@@ -8,11 +9,28 @@ Class *closure_new(Sema *s, CaptureKind by_default, SourceLoc loc)
 {
     Class *class = class_new(s, NULL, loc);
     class->closure = NEW(s, Closure);
-    *class->closure = (Closure){by_default, {0}, s->context.function, s->context.this_type};
-    decl_number(s, &class->decl, s);
+    *class->closure = (Closure){by_default, {0}, s->context.function, s->context.this_type, 0};
     class_begin(s, class);
     scope_pop(s);
     return class;
+}
+
+/* In host code, closures are counted as nvcc counts them: among those that have the same parameters. A function that
+ * the device also runs has closures of its own there, whose names must differ. */
+void closure_number(Sema *s, Class *class, bool is_generic)
+{
+    enum { BEYOND_DEVICE_CLOSURES = 1 << 20 };
+    if (!s->context.is_host_code) {
+        decl_number(s, &class->decl, s);
+        return;
+    }
+    const Type *type = class->call_operator->type;
+    Type shape = {TYPE_FUNCTION, .target = basic_type(s, TYPE_VOID), .parameters = type->parameters,
+                  .is_variadic = type->is_variadic};
+    decl_number(s, &class->decl, is_generic ? shape.target : type_intern(s->types, shape));
+    const Function *function = class->closure->enclosing;
+    if (function && !decl_is_lambda(&function->decl) && (function->targets & TARGET_DEVICE || function->is_constexpr))
+        class->decl.discriminator |= BEYOND_DEVICE_CLOSURES;
 }
 
 static const Capture *find_capture(const Closure *closure, const Variable *variable)
@@ -23,10 +41,17 @@ static const Capture *find_capture(const Closure *closure, const Variable *varia
     return NULL;
 }
 
+Field *closure_add_field(Sema *s, Class *class, Variable *variable, Type *type)
+{
+    Field *field = class_add_field(s, class, variable ? variable->decl.name : NULL, type, class->decl.loc);
+    PUSH(s, &class->closure->captures, ((Capture){variable, field, NULL}));
+    return field;
+}
+
 static void add_capture(Sema *s, Class *class, Variable *variable, Type *type, Expr *value)
 {
-    Field *field = class_add_field(s, class, variable ? variable->decl.name : NULL, type, value->loc);
-    PUSH(s, &class->closure->captures, ((Capture){variable, field, value}));
+    closure_add_field(s, class, variable, type)->decl.loc = value->loc;
+    VEC_LAST(&class->closure->captures).value = value;
 }
 
 void closure_capture(Sema *s, Class *class, Variable *variable, CaptureKind kind, SourceLoc loc)
@@ -104,6 +129,8 @@ Expr *reach_local(Sema *s, Function *function, Variable *variable, SourceLoc loc
                                                  : "a structured binding";
         if (!closure)
             sema_fail(s, loc, "'%s' belongs to another function", name);
+        if (closure->extension)
+            sema_fail(s, loc, "host code does not capture '%s' for this lambda; name it in the capture list", name);
         if (closure->by_default == CAPTURE_NONE || class->progress == PROGRESS_DONE)
             sema_fail(s, loc, "the lambda does not capture '%s'", name);
         closure_capture(s, class, variable, variable ? closure->by_default : CAPTURE_REFERENCE, loc);
@@ -204,4 +231,17 @@ Expr *closure_finish(Sema *s, Class *class)
     for (uint32_t i = 0; i < closure->captures.count; i++)
         PUSH(s, &values, closure->captures.items[i].value);
     return node_list(s, EXPR_AGGREGATE, class->type, values, class->decl.loc);
+}
+
+/* The wrapper in host code lets nothing use the padding at its end. */
+void closure_finish_extended(Sema *s, Class *class)
+{
+    class_finish(s, class);
+    class->is_pod_for_layout = true;
+    layout_class(s->unit, class);
+    if (class->fields.count || class->call_operator->type->is_dependent)
+        return;
+    check_body(s, class->call_operator, class->decl.loc);
+    if (class->call_operator->body)
+        add_pointer_conversion(s, class, class->call_operator);
 }

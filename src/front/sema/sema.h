@@ -9,7 +9,7 @@
 #define BARRACUDA_SEMA_SEMA_H
 #include "base/work.h"
 #include "front/pp/token.h"
-#include "front/sema/unit.h"
+#include "front/sema/extended.h"
 
 enum { MAX_INSTANTIATION_DEPTH = 256, MAX_NESTING = 2048, MAX_OPERATOR_CHAIN = 8192, MAX_TEMPLATE_PARAMETERS = 64 };
 enum { MAX_EXPRESSION_HEIGHT = 1 << 16 };
@@ -89,7 +89,7 @@ typedef struct {
     bool is_unevaluated, is_substituting, is_extern_c;
     bool greater_closes;        /* `>` ends a template argument list */
     bool is_replaying_member;   /* the declaration may be a second definition, which is then ignored */
-    bool is_host_code;          /* read only to find which kernels it launches */
+    bool is_host_code;          /* read only for the kernels that it launches, or for its extended lambdas */
     bool uses_global_allocator; /* in `::new` or `::delete` */
 } Context;
 
@@ -146,6 +146,7 @@ typedef struct {
     bool (*concept_holds)(Sema *s, Template *concept, TemplateArgs arguments);
     bool (*constraints_hold)(Sema *s, const Constrained *subject);
     const Normal *(*normal_form)(Sema *s, const Constrained *subject);
+    Class *(*extended_closure)(Sema *s, const LambdaReport *report);
 } Grammar;
 
 struct Sema {

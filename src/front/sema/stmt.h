@@ -36,11 +36,16 @@ struct Closure {
     CaptureKind by_default;
     VEC(Capture) captures;
     Function *enclosing;
-    Type *this_type; /* of the enclosing function */
+    Type *this_type;    /* of the enclosing function */
+    unsigned extension; /* the bits of pp/locals.h, if host code makes it; its captures then have no values */
 };
 
 /* lambda.c */
 Class *closure_new(Sema *s, CaptureKind by_default, SourceLoc loc);
+/* Gives it its place among the closures of its function, once it has a call operator. */
+void closure_number(Sema *s, Class *class, bool is_generic);
+/* The field for a variable, or with NULL for the enclosing object. */
+Field *closure_add_field(Sema *s, Class *class, Variable *variable, Type *type);
 /* With no variable, these capture `this` (by reference) or `*this`. */
 void closure_capture(Sema *s, Class *class, Variable *variable, CaptureKind kind, SourceLoc loc);
 void closure_capture_new(Sema *s, Class *class, Variable *variable);
@@ -49,6 +54,7 @@ void closure_capture_if_local(Sema *s, Class *class, const Decl *decl, SourceLoc
 bool closure_captures_nothing(const Closure *closure);
 /* Completes the class, and gives the value of the lambda expression. */
 Expr *closure_finish(Sema *s, Class *class);
+void closure_finish_extended(Sema *s, Class *class);
 /* A generic lambda gets its conversion to a pointer to a function once `to` asks for one. */
 void closure_offer_conversion(Sema *s, Class *class, const Type *to, SourceLoc loc);
 /* Whether a use of an enclosing function's local would reach a lambda's const copy of it, [expr.prim.lambda.capture].

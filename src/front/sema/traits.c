@@ -1,9 +1,11 @@
 /* The builtins that answer questions about types, such as `__is_constructible(T, int)`. <type_traits> is written with
  * them. Where compilers differ, the answers are g++'s. */
+#include "front/pp/locals.h"
 #include "front/sema/class.h"
 #include "front/sema/declare.h"
 #include "front/sema/layout.h"
 #include "front/sema/overload.h"
+#include "front/sema/stmt.h"
 #include "front/sema/template.h"
 
 typedef struct {
@@ -15,6 +17,11 @@ typedef struct {
 
 /* What a type is. */
 
+static bool is_extended(const Type *type, unsigned extension)
+{
+    return type->class && type->class->closure && type->class->closure->extension & extension;
+}
+
 #define KIND_TRAIT(name, condition)         \
     static bool name(Sema *s, Query *query) \
     {                                       \
@@ -23,6 +30,9 @@ typedef struct {
         return condition;                   \
     }
 KIND_TRAIT(is_same, type == query->types.items[1].type)
+KIND_TRAIT(is_device_lambda, is_extended(type, EXTENDED_DEVICE))
+KIND_TRAIT(is_host_device_lambda, is_extended(type, EXTENDED_HOST_DEVICE))
+KIND_TRAIT(is_lambda_with_stated_result, is_extended(type, EXTENDED_STATED_RESULT))
 KIND_TRAIT(is_class, type->class && !type->class->is_union)
 KIND_TRAIT(is_union, type->class && type->class->is_union)
 KIND_TRAIT(is_enum, type->kind == TYPE_ENUM)
@@ -348,7 +358,8 @@ static const Trait traits[] = {
 
 static const Trait *find_trait(const Name *name)
 {
-    if (strncmp(name->text, "__is_", 5) != 0 && strncmp(name->text, "__has_", 6) != 0)
+    if (strncmp(name->text, "__is_", 5) != 0 && strncmp(name->text, "__has_", 6) != 0 &&
+        strncmp(name->text, "__nv_is_", 8) != 0)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         if (name_is(name, traits[i].name))

@@ -37,7 +37,7 @@ static bool read_assembly(Trial *trial)
     static uint32_t places[3];
     static const HostVariable variables[] = {{"counter", "counter", 0, true}, {"_ZL5table", "table", 64, false}};
     HostAssembly assembly =
-        assembly_read(&trial->arena, &trial->diags, trial->text, (IndexVec){places, COUNT_OF(places), 0});
+        assembly_read(&trial->arena, &trial->diags, trial->text, (Rewritten){.kernels = {places, COUNT_OF(places), 0}});
     HostTable table = {.instances = assembly.instances};
     for (uint32_t i = 0; i < table.instances.count; i++)
         table.instances.items[i].device_name = table.instances.items[i].stub;

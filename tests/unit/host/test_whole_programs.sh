@@ -51,7 +51,7 @@ fails_with() {
 printf '__global__ void k(\n) {\n}\nint main() {\n  k<<<1,\n1>>>(\n);\n  missing();\n}\n' >bad.cu
 check "a host error names the user's line" fails_with '^bad.cu:8:3: error'
 printf 'template <class F> __global__ void k(F f) { f(); }\nint main() { k<<<1, 1>>>([] __device__ {}); }\n' >bad.cu
-check "a lambda from host code is refused" fails_with "^bad.cu:1:36: error: .*lambda that host code defines"
+check "a lambda from host code needs its option" fails_with "^bad.cu:1:36: error: .*compile with --extended-lambda"
 printf 'struct S { int a;\n#ifdef __CUDA_ARCH__\nint b;\n#endif\n};\n__global__ void k(S) {}\n' >bad.cu
 check "a parameter of two sizes is refused" fails_with "^bad.cu:6:17: error: .* 4 bytes in host code, but 8"
 printf 'template <class... T, int N> __global__ void k() {}\n' >bad.cu

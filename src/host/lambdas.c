@@ -1,0 +1,251 @@
+#include "host/lambdas.h"
+
+#define EXTEND "__barracuda_extend"
+enum { DEEPEST_SCOPE = 256 };
+
+typedef struct {
+    bool has_static, has_nonstatic;
+} MemberKinds;
+
+typedef struct {
+    Editor *editor;
+    Lambdas found;
+    Map members; /* MemberKinds, by the names of a class and of its member function */
+} Finder;
+
+/* A function that holds extended lambdas. */
+typedef struct {
+    Skimmed parts;
+    Locals locals;
+    bool has_this;
+} Enclosing;
+
+/* Member functions. One that is defined outside its class does not say whether it is static. */
+
+static MemberKinds *kinds_of(Finder *f, const Token *class, const Token *member)
+{
+    void **slot = map_slot(f->editor->arena, &f->members, (uint64_t) class->name->id << 32 | member->name->id);
+    return *slot = *slot ? *slot : ARENA_NEW(f->editor->arena, MemberKinds);
+}
+
+static void note_member(Finder *f, const Token *class, const Skimmed *function)
+{
+    MemberKinds *kinds = kinds_of(f, class, function->name);
+    *(skim_has_specifier(function, TOKEN_KW_STATIC) ? &kinds->has_static : &kinds->has_nonstatic) = true;
+}
+
+/* If it is overloaded both ways, only a lambda that spells `this` gets it. */
+static bool has_this(Finder *f, const Skimmed *function, bool is_in_class)
+{
+    const Token *name = function->name;
+    if (is_in_class)
+        return !skim_has_specifier(function, TOKEN_KW_STATIC) && !skim_has_specifier(function, TOKEN_KW_FRIEND);
+    if (name[-1].kind != TOKEN_SCOPE)
+        return false;
+    const MemberKinds *kinds = kinds_of(f, skim_closes_angle(name - 2) ? skim_opener(name - 2) - 1 : name - 2, name);
+    return token_skip(function->parameters)->kind == TOKEN_KW_CONST || (kinds->has_nonstatic && !kinds->has_static);
+}
+
+/* CUDA's rules. */
+
+typedef struct {
+    const Token *token; /* NULL if there is none */
+    const char *rule;
+} Breach;
+
+static Breach check_captures(const Enclosing *enclosing, const SkimmedLambda *lambda)
+{
+    static const char by_reference[] = "cannot capture by reference, as the device cannot reach the host's stack";
+    static const char of_pack[] = "cannot capture a parameter pack";
+    for (uint32_t i = 0; i < lambda->captures.count; i++) {
+        const WrittenCapture *capture = &lambda->captures.items[i];
+        const Local *local = locals_meaning(&enclosing->locals, capture->name);
+        if (capture->is_reference)
+            return (Breach){capture->start, by_reference};
+        if (capture->is_pack || (local && local->kind == LOCAL_PACK))
+            return (Breach){capture->start, of_pack};
+    }
+    for (uint32_t i = 0; i < lambda->implied.count; i++) {
+        const Local *local = locals_meaning(&enclosing->locals, lambda->implied.items[i]);
+        if (lambda->by_default->kind == TOKEN_AMP && !local->is_const)
+            return (Breach){lambda->implied.items[i], by_reference};
+        if (local->kind == LOCAL_PACK)
+            return (Breach){lambda->implied.items[i], of_pack};
+    }
+    for (uint32_t i = 0; i < enclosing->locals.lambdas.count; i++) {
+        const Token *other = enclosing->locals.lambdas.items[i]->start;
+        if (other > lambda->start && other < lambda->head)
+            return (Breach){other, "cannot have a lambda in its capture list; give that one a name first"};
+    }
+    return (Breach){0};
+}
+
+static Breach check_lambda(const Enclosing *enclosing, const SkimmedLambda *lambda)
+{
+    if (skim_is_special_member(&enclosing->parts))
+        return (Breach){lambda->start, "cannot be defined in a constructor or a destructor"};
+    if (lambda->is_constexpr)
+        return (Breach){lambda->start, "cannot be constexpr"};
+    for (const SkimmedLambda *outer = lambda->block->lambda; outer; outer = outer->block->lambda)
+        if (outer->is_generic)
+            return (Breach){lambda->start, "cannot be defined inside a generic lambda"};
+    return check_captures(enclosing, lambda);
+}
+
+/* Rewriting. */
+
+typedef struct {
+    Editor *editor;
+    HostLambda record;
+    Buffer arguments; /* of the template that wraps it */
+} Wrapping;
+
+/* `operand` is an expression whose declared type is the capture's. */
+static void report_capture(Wrapping *w, const char *name, const char *operand)
+{
+    VEC_PUSH(w->editor->arena, &w->record.names, name);
+    buffer_printf(&w->arguments, ", ::__barracuda_capture<decltype(%s), alignof(decltype(%s))> ", operand, operand);
+}
+
+static const char *copy_of(const Editor *editor, const char *value)
+{
+    return arena_printf(editor->arena, "::__barracuda_copy(%s)", value);
+}
+
+static void spell_default(Wrapping *w, const Enclosing *enclosing, const SkimmedLambda *lambda)
+{
+    Editor *editor = w->editor;
+    Buffer list = {.arena = editor->arena};
+    for (uint32_t i = 0; i < lambda->implied.count; i++) {
+        const char *name = lambda->implied.items[i]->name->text;
+        bool is_binding = locals_meaning(&enclosing->locals, lambda->implied.items[i])->kind == LOCAL_BINDING;
+        buffer_printf(&list, "%s%s%s%s", i ? ", " : "", name, is_binding ? " = " : "", is_binding ? name : "");
+        report_capture(w, name, is_binding ? copy_of(editor, name) : name);
+    }
+    /* Any name that is not local may be a member's, and a pointer that is never used does no harm. */
+    bool may_need_this = lambda->names_this || (enclosing->has_this && lambda->names_nonlocal);
+    if (may_need_this && !lambda_lists(lambda, "this") && lambda_can_reach(lambda, NULL)) {
+        buffer_puts(&list, list.size ? ", this" : "this");
+        report_capture(w, CAPTURED_THIS, "this");
+    }
+    editor_erase(editor, lambda->by_default, lambda->by_default + 1 + (!list.size && lambda->captures.count));
+    editor_insert_before(editor, lambda->by_default, buffer_text(&list));
+}
+
+static void report_written(Wrapping *w, const WrittenCapture *capture)
+{
+    const char *name = capture->start->kind == TOKEN_STAR ? CAPTURED_OBJECT : capture->name->name->text;
+    if (!capture->value) {
+        report_capture(w, name, name);
+        return;
+    }
+    const Token *end = capture->end - (capture->value->kind != TOKEN_ASSIGN);
+    report_capture(w, name, copy_of(w->editor, editor_spell(w->editor, capture->value + 1, end)));
+}
+
+static bool is_reported(const Wrapping *w, const Name *name)
+{
+    for (uint32_t i = 0; i < w->record.names.count; i++)
+        if (name_is(name, w->record.names.items[i]))
+            return true;
+    return false;
+}
+
+/* The device half also needs the type of a variable that is not captured, as in `sizeof x`. */
+static void report_mentioned(Wrapping *w, const Enclosing *enclosing, const SkimmedLambda *lambda)
+{
+    for (const Token *token = lambda->body; token < lambda->end; token++) {
+        const Local *local = locals_meaning(&enclosing->locals, token);
+        if (!local || local->kind > LOCAL_BINDING || local->name > lambda->start || is_reported(w, token->name))
+            continue;
+        VEC_PUSH(w->editor->arena, &w->record.names, token->name->text);
+        buffer_printf(&w->arguments, ", ::__barracuda_capture<decltype(%s), 0, 0> ", token->name->text);
+    }
+}
+
+static void wrap(Finder *f, const Enclosing *enclosing, uint32_t ordinal)
+{
+    Editor *editor = f->editor;
+    const SkimmedLambda *lambda = enclosing->locals.extended.items[ordinal];
+    Wrapping w = {
+        editor, {lambda->start->loc, ordinal, enclosing->locals.extended.count, {0}, 0}, {.arena = editor->arena}};
+    if (lambda->by_default)
+        spell_default(&w, enclosing, lambda);
+    for (uint32_t i = 0; i < lambda->captures.count; i++)
+        report_written(&w, &lambda->captures.items[i]);
+    w.record.capture_count = w.record.names.count;
+    report_mentioned(&w, enclosing, lambda);
+    editor_insert_before(editor, lambda->start,
+                         arena_printf(editor->arena, " (::" EXTEND "<%u, %u%s>(", f->found.by_number.count,
+                                      lambda->extension, buffer_text(&w.arguments)));
+    editor_insert_after(editor, lambda->end - 1, "))");
+    VEC_PUSH(editor->arena, &f->found.by_number, w.record);
+}
+
+static bool mentions_device(const Skimmed *function)
+{
+    for (const Token *token = function->body; token < function->end; token++)
+        if (token->kind == TOKEN_KW_DEVICE)
+            return true;
+    return false;
+}
+
+/* A lambda in a function that the device also runs may be meant for no kernel, so there a breach only leaves it plain.
+ */
+static void rewrite_function(Finder *f, const Skimmed *function, bool is_in_class)
+{
+    bool runs_on_device =
+        skim_has_specifier(function, TOKEN_KW_DEVICE) || skim_has_specifier(function, TOKEN_KW_GLOBAL);
+    if ((runs_on_device && !skim_has_specifier(function, TOKEN_KW_HOST)) || !mentions_device(function))
+        return;
+    Arena *arena = f->editor->arena;
+    Enclosing enclosing = {*function, locals_read(arena, function->parameters, function->body),
+                           has_this(f, function, is_in_class)};
+    for (uint32_t i = 0; i < enclosing.locals.extended.count; i++) {
+        SkimmedLambda *lambda = enclosing.locals.extended.items[i];
+        *map_slot(arena, &f->found.by_qualifier, lambda->qualifier->loc) = lambda;
+        Breach breach = check_lambda(&enclosing, lambda);
+        if (!breach.token)
+            wrap(f, &enclosing, i);
+        else if (!runs_on_device)
+            diag_error(f->editor->diags, breach.token->loc, "an extended lambda %s", breach.rule);
+    }
+}
+
+/* The parentheses of a requires-clause are not the function's parameters. */
+static Skimmed skim_constrained(const Token *start)
+{
+    Skimmed found = skim_declaration(start);
+    while (found.parameters &&
+           (name_is(found.parameters[-1].name, "requires") ||
+            (found.name && found.name->kind == TOKEN_IDENTIFIER &&
+             (found.parameters[-1].kind == TOKEN_AMP_AMP || found.parameters[-1].kind == TOKEN_PIPE_PIPE))))
+        found = skim_declaration(token_skip(found.parameters));
+    found.start = start;
+    return found;
+}
+
+/* Up to a closing bracket. `class` is the definition that this is the body of, or NULL. */
+static void rewrite_scope(Finder *f, const Token *token, const Skimmed *class, uint32_t depth)
+{
+    while ((token = skim_access_labels(token))->kind != TOKEN_END && token_bracket_change(token) >= 0) {
+        Skimmed declaration = skim_constrained(token);
+        bool is_class = declaration.kind == SKIMMED_CLASS;
+        if ((is_class || declaration.kind == SKIMMED_NAMESPACE) && depth < DEEPEST_SCOPE &&
+            !(token->flags & declaration.end[-1].flags & HOST_TOKEN_IS_STANDARD))
+            rewrite_scope(f, declaration.body + 1, is_class ? &declaration : NULL, depth + 1);
+        if (declaration.kind == SKIMMED_FUNCTION && declaration.name && class && class->name)
+            note_member(f, class->name, &declaration);
+        if (declaration.kind == SKIMMED_FUNCTION && declaration.name && declaration.body)
+            rewrite_function(f, &declaration, class != NULL);
+        token = declaration.end;
+    }
+}
+
+Lambdas lambdas_rewrite(Editor *editor)
+{
+    Finder f = {.editor = editor};
+    if (names_find(editor->source->names, EXTEND, strlen(EXTEND)))
+        rewrite_scope(&f, editor->source->tokens, NULL, 0);
+    return f.found;
+}
