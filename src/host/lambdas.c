@@ -104,7 +104,7 @@ typedef struct {
 static void report_capture(Wrapping *w, const char *name, const char *operand)
 {
     VEC_PUSH(w->editor->arena, &w->record.names, name);
-    buffer_printf(&w->arguments, ", ::__barracuda_capture<decltype(%s), alignof(decltype(%s))> ", operand, operand);
+    buffer_printf(&w->arguments, ", ::__barracuda_object<decltype(%s), alignof(decltype(%s))> ", operand, operand);
 }
 
 static const char *copy_of(const Editor *editor, const char *value)
@@ -159,7 +159,7 @@ static void report_mentioned(Wrapping *w, const Enclosing *enclosing, const Skim
         if (!local || local->kind > LOCAL_BINDING || local->name > lambda->start || is_reported(w, token->name))
             continue;
         VEC_PUSH(w->editor->arena, &w->record.names, token->name->text);
-        buffer_printf(&w->arguments, ", ::__barracuda_capture<decltype(%s), 0, 0> ", token->name->text);
+        buffer_printf(&w->arguments, ", ::__barracuda_object<decltype(%s), 0, 0> ", token->name->text);
     }
 }
 

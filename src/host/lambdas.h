@@ -1,7 +1,7 @@
 /* lambdas.h - rewrites each extended lambda so that its type tells the device half all about it:
  *
  *     [=] __device__(int i) { out[i] = n; }
- *     __barracuda_extend<NUMBER, KIND, __barracuda_capture<decltype(out), ...>, __barracuda_capture<decltype(n), ...>>(
+ *     __barracuda_extend<NUMBER, KIND, __barracuda_object<decltype(out), ...>, __barracuda_object<decltype(n), ...>>(
  *         [out, n](int i) { ... })
  *
  * The captures are spelt out, so the closure holds just those, in that order. The new names are those of

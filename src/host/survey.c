@@ -54,13 +54,20 @@ static TextVec listed_folders(Arena *arena, const char *messages, const char *he
     return folders;
 }
 
+/* The compiler lists a folder once, by the first of its names, and builds name ours through the toolkit's link. */
+static bool is_own_folder(Host *host, const char *folder)
+{
+    return file_identity(path_join(host->arena, folder, "cuda_runtime.h")) ==
+           file_identity(path_join(host->arena, host->headers, "cuda_runtime.h"));
+}
+
 static void read_folders(Host *host, HostSurvey *survey, const char *messages)
 {
     Arena *arena = host->arena;
     const char *own = host->headers;
     TextVec all = listed_folders(arena, messages, "#include <...> search"), *part = &survey->include_folders;
     for (uint32_t i = 0; i < all.count; i++) {
-        if (!strcmp(all.items[i], own))
+        if (is_own_folder(host, all.items[i]))
             part = &survey->system_folders;
         else if (strcmp(all.items[i], path_join(arena, own, CCCL_SMALL_FOLDER)) != 0)
             VEC_PUSH(arena, part, all.items[i]);

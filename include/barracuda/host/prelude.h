@@ -90,11 +90,11 @@ template <class... Parameters> __BC_ALWAYS_INLINE void __barracuda_launch(const 
 }
 
 /* An extended lambda is its closure, in a wrapper whose template arguments tell barracuda which it is and what it holds. */
-template <unsigned Number, unsigned Kind, class Closure, size_t Size, size_t Alignment, class... Captures> struct __barracuda_lambda;
+template <unsigned Number, unsigned Kind, class Closure, class Call, class... Captures> struct __barracuda_lambda;
 template <class T> struct __barracuda_lambda_kind { static const unsigned value = 0; };
 template <class T> struct __barracuda_lambda_kind<const T> : __barracuda_lambda_kind<T> {};
-template <unsigned Number, unsigned Kind, class Closure, size_t Size, size_t Alignment, class... Captures>
-struct __barracuda_lambda_kind<__barracuda_lambda<Number, Kind, Closure, Size, Alignment, Captures...>> { static const unsigned value = Kind; };
+template <unsigned Number, unsigned Kind, class Closure, class Call, class... Captures>
+struct __barracuda_lambda_kind<__barracuda_lambda<Number, Kind, Closure, Call, Captures...>> { static const unsigned value = Kind; };
 #define __nv_is_extended_device_lambda_closure_type(...) (bool(::__barracuda_lambda_kind<__VA_ARGS__>::value & 1))
 #define __nv_is_extended_host_device_lambda_closure_type(...) (bool(::__barracuda_lambda_kind<__VA_ARGS__>::value & 2))
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) (bool(::__barracuda_lambda_kind<__VA_ARGS__>::value & 4))
@@ -105,27 +105,49 @@ struct __barracuda_lambda_kind<__barracuda_lambda<Number, Kind, Closure, Size, A
 #else
 #pragma GCC diagnostic ignored "-Wignored-attributes"
 #endif
-template <class T, size_t Alignment, size_t Size = sizeof(T)> struct __barracuda_capture;
+template <class T, size_t Alignment, size_t Size = sizeof(T)> struct __barracuda_object;
 template <class T> T __barracuda_copy(T);
 
 /* Compilers differ on whether a derived class may use the padding at a closure's end. With this member, none does. */
 template <class Closure, bool = __is_empty(Closure)> struct __barracuda_padded : Closure {
     alignas(Closure) char __barracuda_end[0];
-    constexpr __barracuda_padded(Closure &&closure) : Closure(static_cast<Closure &&>(closure)), __barracuda_end() {}
+    constexpr explicit __barracuda_padded(Closure &&closure) : Closure(static_cast<Closure &&>(closure)), __barracuda_end() {}
 };
 template <class Closure> struct __barracuda_padded<Closure, true> : Closure {
     __barracuda_padded() = default;
-    constexpr __barracuda_padded(Closure &&closure) : Closure(static_cast<Closure &&>(closure)) {}
+    constexpr explicit __barracuda_padded(Closure &&closure) : Closure(static_cast<Closure &&>(closure)) {}
 };
-template <unsigned Number, unsigned Kind, class Closure, size_t Size, size_t Alignment, class... Captures>
-struct __barracuda_lambda : __barracuda_padded<Closure> {
-    __barracuda_lambda() = default;
-    constexpr explicit __barracuda_lambda(Closure &&closure) : __barracuda_padded<Closure>(static_cast<Closure &&>(closure)) {}
+
+/* Libraries take `&F::operator()` apart, so the wrapper has an operator of its own, unless the lambda is generic. */
+template <class Closure, class Member> struct __barracuda_call { typedef void type; };
+template <class Closure, class Call> struct __barracuda_call<Closure, Call Closure::*> { typedef Call type; };
+template <class Closure> __barracuda_call<Closure, decltype(&Closure::operator())> __barracuda_find_call(int);
+template <class Closure> __barracuda_call<Closure, void> __barracuda_find_call(long);
+
+template <unsigned Number, unsigned Kind, class Closure, size_t Alignment, size_t Size, class Call, class... Captures>
+struct __barracuda_lambda<Number, Kind, __barracuda_object<Closure, Alignment, Size>, Call, Captures...> : __barracuda_padded<Closure> {
+    using __barracuda_padded<Closure>::__barracuda_padded;
 };
-template <unsigned Number, unsigned Kind, class... Captures, class Closure>
-constexpr __barracuda_lambda<Number, Kind, Closure, sizeof(Closure), alignof(Closure), Captures...> __barracuda_extend(Closure &&closure)
+#define __BC_LAMBDA_WITH(qualifiers) \
+    template <unsigned Number, unsigned Kind, class Closure, size_t Alignment, size_t Size, class Result, class... Parameters, class... Captures> \
+    struct __barracuda_lambda<Number, Kind, __barracuda_object<Closure, Alignment, Size>, Result(Parameters...) qualifiers, Captures...> \
+        : __barracuda_padded<Closure> { \
+        using __barracuda_padded<Closure>::__barracuda_padded; \
+        Result operator()(Parameters... arguments) qualifiers { return Closure::operator()(static_cast<Parameters &&>(arguments)...); } \
+    };
+__BC_LAMBDA_WITH()
+__BC_LAMBDA_WITH(const)
+#ifdef __cpp_noexcept_function_type
+__BC_LAMBDA_WITH(noexcept)
+__BC_LAMBDA_WITH(const noexcept)
+#endif
+
+template <unsigned Number, unsigned Kind, class... Captures, class Closure,
+          class Wrapper = __barracuda_lambda<Number, Kind, __barracuda_object<Closure, alignof(Closure)>,
+                                             typename decltype(__barracuda_find_call<Closure>(0))::type, Captures...>>
+constexpr Wrapper __barracuda_extend(Closure &&closure)
 {
-    return __barracuda_lambda<Number, Kind, Closure, sizeof(Closure), alignof(Closure), Captures...>(static_cast<Closure &&>(closure));
+    return Wrapper(static_cast<Closure &&>(closure));
 }
 #endif
 

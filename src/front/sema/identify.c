@@ -531,27 +531,24 @@ static TemplateArgs find_arguments_for(const Finder *f, Template *template, cons
 
 /* Extended lambdas. */
 
-/* The wrapper's template arguments, and those of each capture, as barracuda/host/prelude.h declares them. */
-enum {
-    WRAPPER_NUMBER,
-    WRAPPER_KIND,
-    WRAPPER_CLOSURE,
-    WRAPPER_SIZE,
-    WRAPPER_ALIGNMENT,
-    WRAPPER_CAPTURES,
-    WRAPPER_COUNT
-};
-enum { CAPTURE_TYPE, CAPTURE_ALIGNMENT, CAPTURE_SIZE, CAPTURE_COUNT };
+/* As barracuda/host/prelude.h has them: the wrapper's template arguments, and those of a closure or a capture. */
+enum { WRAPPER_NUMBER, WRAPPER_KIND, WRAPPER_CLOSURE, WRAPPER_CALL, WRAPPER_CAPTURES, WRAPPER_COUNT };
+enum { OBJECT_TYPE, OBJECT_ALIGNMENT, OBJECT_SIZE, OBJECT_COUNT };
+
+static const Mangled **require_arguments(const Finder *f, const Mangled *instance, uint32_t count)
+{
+    if (instance->items.count != count)
+        fail_unnameable(f, instance);
+    return instance->items.items;
+}
 
 static ReportedVariable find_capture(Finder f, const Mangled *capture, const char *name)
 {
     f.capture = name;
-    if (capture->items.count != CAPTURE_COUNT)
-        fail_unnameable(&f, capture);
-    const Mangled **parts = capture->items.items;
-    Attempt attempt = {f, .node = parts[CAPTURE_TYPE]};
+    const Mangled **parts = require_arguments(&f, capture, OBJECT_COUNT);
+    Attempt attempt = {f, .node = parts[OBJECT_TYPE]};
     Problem *problem = sema_try(f.s, attempt_type, &attempt);
-    return (ReportedVariable){attempt.type, problem, parts[CAPTURE_SIZE]->number, parts[CAPTURE_ALIGNMENT]->number};
+    return (ReportedVariable){attempt.type, problem, parts[OBJECT_SIZE]->number, parts[OBJECT_ALIGNMENT]->number};
 }
 
 /* Past any lambdas that the closure is nested in. */
@@ -568,19 +565,19 @@ static Function *find_enclosing_function(Finder *f, const Mangled *closure)
 
 static Class *find_extended_lambda(const Finder *outer, const Mangled *wrapper)
 {
-    const Mangled **parts = wrapper->items.items;
+    const Mangled **parts = require_arguments(outer, wrapper, WRAPPER_COUNT);
     const HostLambdaVec *lambdas = &outer->identity->lambdas;
-    if (wrapper->items.count != WRAPPER_COUNT || parts[WRAPPER_NUMBER]->number >= lambdas->count)
+    if (parts[WRAPPER_NUMBER]->number >= lambdas->count)
         fail_unnameable(outer, wrapper);
     Finder f = {outer->s, outer->identity, .lambda = &lambdas->items[parts[WRAPPER_NUMBER]->number]};
-    const MangledVec *given = &parts[WRAPPER_CAPTURES]->items;
-    if (given->count != f.lambda->names.count)
-        fail_unnameable(outer, wrapper);
-    ReportedVariable *captures = ARENA_ARRAY(f.s->arena, ReportedVariable, given->count);
-    for (uint32_t i = 0; i < given->count; i++)
-        captures[i] = find_capture(f, given->items[i], f.lambda->names.items[i]);
-    LambdaReport report = {f.lambda, find_enclosing_function(&f, parts[WRAPPER_CLOSURE]), captures,
-                           parts[WRAPPER_SIZE]->number, parts[WRAPPER_ALIGNMENT]->number};
+    uint32_t count = f.lambda->names.count;
+    const Mangled **closure = require_arguments(&f, parts[WRAPPER_CLOSURE], OBJECT_COUNT);
+    const Mangled **captures = require_arguments(&f, parts[WRAPPER_CAPTURES], count);
+    ReportedVariable *variables = ARENA_ARRAY(f.s->arena, ReportedVariable, count);
+    for (uint32_t i = 0; i < count; i++)
+        variables[i] = find_capture(f, captures[i], f.lambda->names.items[i]);
+    LambdaReport report = {f.lambda, find_enclosing_function(&f, closure[OBJECT_TYPE]), variables,
+                           closure[OBJECT_SIZE]->number, closure[OBJECT_ALIGNMENT]->number};
     return f.s->grammar->extended_closure(f.s, &report);
 }
 

@@ -24,6 +24,8 @@ reads_everything() {
 for host in ${HOSTS:-c++}; do
     check "macros, with $host" agrees macros -ccbin "$host" -O2 -Xcompiler "-DFROM_FLAG=3,-include,$here/forced.h"
     check "the standard library, with $host" agrees library -ccbin "$host"
+    check "the same when our headers are named through the toolkit, with $host" agrees library -ccbin "$host" \
+        -Xcompiler "-isystem,$("$barracuda" --print-toolkit)/include"
     check "its numbers and layouts, with $host" agrees numbers -ccbin "$host"
     for standard in 14 17 20; do
         check "no standard declaration is set aside in C++$standard, with $host" reads_everything -ccbin "$host" -std=c++$standard

@@ -100,6 +100,8 @@ static void local_names(int parameter, const int &reference, int array[4])
     expect(6, [=] __device__(int) { return Constant<decltype(tag)::value>::value; });
 }
 
+template <class F, class Result, class Parameter> static Parameter parameter_of(Result (F::*)(Parameter) const, F);
+
 static void results()
 {
     float scale = 0.5f;
@@ -120,6 +122,7 @@ static void results()
         return sum;
     });
     auto stated = [] __device__(int i) -> int { return i; };
+    static_assert(std::is_same<decltype(parameter_of(&decltype(stated)::operator(), stated)), int>::value, "");
     static_assert(__nv_is_extended_device_lambda_with_preserved_return_type(const decltype(stated)), "");
     expect(2, [=] __device__(int) {
         return __nv_is_extended_device_lambda_closure_type(decltype(stated)) +
