@@ -49,6 +49,15 @@ static uint32_t kernel_vgpr_limit(const AmdgpuOptions *options, const IrFunc *ke
     return options->max_vgprs ? MIN(limit, options->max_vgprs) : limit;
 }
 
+/* Shared memory limits the number of blocks, which says something about waves only if their size is declared. */
+static uint32_t most_waves(const AmdgpuOptions *options, const IrFunc *fn, uint32_t lds_bytes)
+{
+    if (!fn->is_kernel || !fn->max_threads)
+        return MAX_WAVES_PER_SIMD;
+    Occupancy most = processor_occupancy(options->processor, (BlockNeeds){block_threads(fn), 1, lds_bytes, false});
+    return (most.waves + SIMDS_PER_WGP - 1) / SIMDS_PER_WGP;
+}
+
 static uint32_t callee_vgpr_limit(const Backend *b)
 {
     uint32_t limit = b->options->max_vgprs ? MIN(b->options->max_vgprs, MAX_VGPRS) : MAX_VGPRS;
@@ -74,6 +83,7 @@ static MirFunc run_passes(const Backend *b, Task *task, uint32_t vgpr_limit)
                   .notes = b->options->takes_notes ? ARENA_NEW(arena, MirNotes) : NULL,
                   .flushes_denormals = b->options->flush_denormals,
                   .vgpr_limit = vgpr_limit,
+                  .most_waves = most_waves(b->options, source, task->kernel.lds_bytes),
                   .callees = b->calls.clobbers,
                   .keeps_standard = b->calls.keeps_standard[task->kernel.function]};
     b->options->run_passes(task->worker->context, &fn);

@@ -14,9 +14,9 @@ typedef struct {
     uint32_t exposed_in; /* a list of the blocks that read it before they write it */
     uint32_t written_in; /* a list of those that write it */
     uint32_t last_write;
-    uint32_t copied_at;  /* during the walk: the earliest point at which a copy has read it */
-    uint32_t live_until; /* during the walk of a block: the point after its last read, or NOT_LIVE */
-    bool is_unsettled;   /* it is written in several blocks, or read before the writes in its own */
+    uint32_t read_at, copied_at; /* during the walk: the earliest point so far at which it is read, and by a copy */
+    uint32_t live_until;         /* during the walk of a block: the point after its last read, or NOT_LIVE */
+    bool is_unsettled;           /* it is written in several blocks, or read before the writes in its own */
 } Register;
 
 typedef struct {
@@ -197,8 +197,22 @@ static unsigned sources_kept_apart(const MirFunc *fn, const MirInst *inst)
 static inline void read_operands(Analysis *a, const Operand *operands, unsigned count, uint32_t point)
 {
     for (const Operand *src = operands; src < operands + count; src++)
-        for (unsigned word = 0, words = tracked_words(a, src); word < words; word++)
+        for (unsigned word = 0, words = tracked_words(a, src); word < words; word++) {
             make_live(a, src->reg + word, point);
+            a->registers[src->reg + word].read_at = point;
+        }
+}
+
+/* To reuse a word that a load fills needlessly would mean waiting for the load. So it lives until that is done. */
+static void hold_unused_words(Analysis *a, const Operand *loaded, uint32_t block_end)
+{
+    uint32_t first_use = block_end - 1, words = tracked_words(a, loaded);
+    for (uint32_t reg = loaded->reg; reg < loaded->reg + words; reg++)
+        if (a->registers[reg].live_until != NOT_LIVE && a->registers[reg].read_at)
+            first_use = MIN(first_use, a->registers[reg].read_at);
+    for (uint32_t reg = loaded->reg; reg < loaded->reg + words; reg++)
+        if (!a->result.ranges[reg].count)
+            make_live(a, reg, first_use);
 }
 
 static void walk_inst(Analysis *a, MirInst *inst, uint32_t point)
@@ -226,8 +240,12 @@ static void walk_block(Analysis *a, const MirBlock *block)
         make_live(a, a->live_out[block->index].items[i], end - 1);
     for (MirPassed passed = {.from = block}; mir_next_passed(&passed);)
         read_operands(a, passed.argument, 1, end - 1);
-    for (uint32_t i = block->insts.count; i-- > 0;)
-        walk_inst(a, block->insts.items[i], start + 2 * i);
+    for (uint32_t i = block->insts.count; i-- > 0;) {
+        MirInst *inst = block->insts.items[i];
+        if (inst->isa.dst[0].width > 1 && isa_has(inst->isa.op, ISA_LOADS))
+            hold_unused_words(a, inst->isa.dst, end);
+        walk_inst(a, inst, start + 2 * i);
+    }
     for (uint32_t i = 0; i < a->live.count; i++) {
         uint32_t reg = a->live.items[i];
         const Register *r = &a->registers[reg];

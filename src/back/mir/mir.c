@@ -251,6 +251,14 @@ uint32_t *mir_count_writes(const MirFunc *fn, Arena *arena)
     return count_accesses(fn, arena, true);
 }
 
+uint32_t mir_pressure_at_no_cost(const MirFunc *fn, uint32_t pressure)
+{
+    enum { LEAST_GAPS = 2, REGISTERS_PER_GAP = 24 };
+    uint32_t waves = processor_waves_for_vgprs(fn->processor, MIN(pressure + LEAST_GAPS, fn->vgpr_limit));
+    uint32_t vgprs = MIN(processor_vgprs_for_waves(fn->processor, MIN(waves, fn->most_waves)), fn->vgpr_limit);
+    return vgprs - LEAST_GAPS - vgprs / REGISTERS_PER_GAP;
+}
+
 uint32_t mir_holder_count(const MirFunc *fn)
 {
     return (fn->spilled_sgprs + WAVE_LANES - 1) / WAVE_LANES;

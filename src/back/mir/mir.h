@@ -96,6 +96,7 @@ typedef struct {
     bool has_calls, flushes_denormals;
     uint32_t frame_bytes, stack_alignment;
     uint32_t vgpr_limit;
+    uint32_t most_waves;     /* on a SIMD, however few registers it takes */
     const Clobbers *callees; /* see layout_callee */
     bool keeps_standard;     /* it must preserve the callee-saved registers */
     /* Known after allocation. */
@@ -158,6 +159,9 @@ bool mir_has_side_effect(const MirInst *inst);
 /* How often each register is read, and written, by mir_slot. */
 uint32_t *mir_count_reads(const MirFunc *fn, Arena *arena);
 uint32_t *mir_count_writes(const MirFunc *fn, Arena *arena);
+/* How many VGPRs may be live at once, if as many waves are to fit as when `pressure` are. It allows for the gaps that
+ * colouring leaves. */
+uint32_t mir_pressure_at_no_cost(const MirFunc *fn, uint32_t pressure);
 /* The VGPRs whose lanes hold its spilled SGPRs. */
 uint32_t mir_holder_count(const MirFunc *fn);
 void mir_print(Buffer *out, const MirFunc *fn);

@@ -29,7 +29,12 @@ static IsaOp dual_form(const MirInst *inst)
     return has_vgpr_second ? op : ISA_NONE;
 }
 
-static bool are_compatible(const MirInst *a, const MirInst *b)
+bool mir_has_dual_form(const MirInst *inst)
+{
+    return dual_form(inst) != ISA_NONE;
+}
+
+bool mir_can_pair(const MirInst *a, const MirInst *b)
 {
     IsaOp first = dual_form(a), second = dual_form(b);
     if (!second || MIN(isa_info(first)->dual_opcode, isa_info(second)->dual_opcode) > LAST_X_OPCODE)
@@ -74,7 +79,7 @@ static bool find_partner(MirInst **window, uint32_t length)
             return false;
         bool is_free = !other->starts_pair && !window[distance - 1]->starts_pair,
              is_independent = are_independent(first, other);
-        if (is_free && is_independent && are_compatible(first, other) && (can_sink || can_rise(window, distance))) {
+        if (is_free && is_independent && mir_can_pair(first, other) && (can_sink || can_rise(window, distance))) {
             uint32_t at = can_sink ? distance - 1 : 0;
             memmove(window + (can_sink ? 0 : 2), window + 1, (distance - 1) * sizeof(MirInst *));
             window[at] = first;

@@ -20,4 +20,8 @@ MachinePass mir_allocate_vgprs;
 MachinePass mir_linearize;
 MachinePass mir_allocate_sgprs;
 MachinePass mir_finish_frame;
+
+/* From pair_vector.c: whether an instruction might be half of a dual issue, and two such the halves of one. */
+bool mir_has_dual_form(const MirInst *inst);
+bool mir_can_pair(const MirInst *a, const MirInst *b);
 #endif

@@ -1,318 +1,383 @@
-/* Moves loads up, so that several are in flight at once. Other instructions keep their order. Whenever the wave is
- * about to wait for a result, the later loads that could already start move ahead of the wait, each with the
- * arithmetic that forms its address (its slice).
+/* Reorders the instructions of each block so that the wave seldom stalls: a list scheduler on a dependence graph.
  *
  *     x = load a;  use x;  y = load b + 4;  use y    =>    x = load a;  y = load b + 4;  use x;  use y
  *
- * A load that moves holds its registers for longer, so this stops before fewer waves would fit on the processor. */
-#include "back/mir/liveness.h"
+ * Each node is due at the cycle when it would have to start for the old order to run without a stall. At each step the
+ * scheduler takes the node that is due first, of those that need not wait. So a result is made just in time, and holds
+ * its register no longer than it must.
+ *
+ * What moves up needs registers sooner. The scheduler keeps the pressure that the old order would have at each of the
+ * places still to come, and allows no move that takes any of them past the budget. So it never paints itself into a
+ * corner, and the budget can be what keeps the most waves on the processor. */
+#include "back/mir/dependence.h"
 #include "back/mir/passes.h"
-#include "middle/ir/alias.h"
+#include "back/mir/profile.h"
 
-#include <stdlib.h>
-
-enum { LOOK_AHEAD_INSTRUCTIONS = 400, LOOK_AHEAD_ACCESSES = 48, LARGEST_SLICE = 48, SPARE_VGPRS = 4 };
-
-/* Loads of one queue are taken to return in order. */
-typedef enum { QUEUE_SCALAR, QUEUE_SHARED, QUEUE_VECTOR, QUEUE_COUNT, NO_QUEUE = QUEUE_COUNT } Queue;
-
-/* Dwords that moved loads may hold before their turn. More would hide no more latency. */
-static const uint32_t most_early_words[QUEUE_COUNT] = {[QUEUE_SCALAR] = 32, [QUEUE_SHARED] = 16, [QUEUE_VECTOR] = 48};
-
-typedef struct {
-    MirInst *inst;
-    bool is_placed, is_pinned;
-    bool holds_scc;  /* SCC is live after it */
-    uint32_t ticket; /* of a placed load: its position in its queue, from 1 */
-    uint32_t source; /* of a copy: the node that made its value, so that a wait shows through */
-    uint32_t visit;
-} Node;
+/* Longer blocks are taken in stretches, and only the first few ready nodes are considered, to keep the time linear. */
+enum { LONGEST_STRETCH = 2000, MOST_CANDIDATES = 48 };
+/* Memory may take far longer than usual, so a load from it is due this many cycles earlier still. */
+enum { MEMORY_MARGIN = 1000 };
+/* To have several loads from memory in flight is worth this many VGPRs, even at the cost of some waves. */
+enum { ROOM_FOR_LOADS = 16 };
+/* The SGPRs that are left over hold the masks of branches. */
+enum { SGPR_BUDGET = 80 };
+/* A dual issue is worth a stall of this many cycles. */
+enum { LONGEST_WAIT_FOR_PAIR = 4 };
 
 typedef struct {
-    MirFunc *fn;
-    Arena *scratch;
-    IrAliases aliases;
-    const uint32_t *writes;
-    uint32_t *writer;   /* by mir_slot: the node, if it is in this block or an earlier one */
-    uint32_t *pressure; /* VGPRs, by node */
-    uint32_t budget;
-    Node *nodes; /* all the function's, from 1 */
-    uint32_t first, end, visit;
-    IndexVec accesses, slice; /* the block's memory accesses and barriers; those that a load takes along */
-    uint32_t next_access;
-    uint32_t issued[QUEUE_COUNT], arrived[QUEUE_COUNT], early_words[QUEUE_COUNT];
-    MirInstVec *out;
+    int32_t due;
+    uint32_t earliest;    /* the cycle when its operands will have arrived */
+    uint32_t scalar_load; /* the last that it needs, counted in the order that they start */
+    bool is_placed, can_pair;
+    bool leads_to_memory; /* it is a load from memory, or one waits for it */
+} Entry;
+
+typedef struct {
+    const uint32_t *pressure; /* in the old order, by point */
+    int32_t budget, most;     /* the second is all that there are */
+    int32_t load_budget;      /* in the current stretch, for loads from memory and their addresses */
+    bool is_tight;            /* the current stretch might exceed the budget, and so has a profile */
+    Profile profile;          /* by node: the pressure just before it */
+} Bank;
+
+typedef struct {
+    DepGraph graph;
+    Arena stretch_arena;
+    Bank banks[BANK_COUNT];
+    Entry *entries;
+    uint32_t *ready, ready_count; /* the nodes whose predecessors are placed; the one that is due first is last */
+    uint32_t oldest;              /* the first node that is not placed */
+    uint32_t now;
+    /* Scalar loads return in any order, so a wait for one is a wait for all. */
+    uint32_t scalar_loads, arrived_scalar_loads, scalar_arrival;
+    MirInstVec out;
 } Scheduler;
 
-static Queue queue_of(const MirInst *inst)
+static const DepNode *node_at(const Scheduler *s, uint32_t node)
 {
-    if (inst->kind != MIR_MACHINE || !inst->isa.dst[0].kind)
-        return NO_QUEUE;
-    switch (isa_info(inst->isa.op)->unit) {
-    case UNIT_SMEM: return QUEUE_SCALAR;
-    case UNIT_LDS: return QUEUE_SHARED;
-    case UNIT_VMEM: return QUEUE_VECTOR;
-    default: return NO_QUEUE;
-    }
+    return &s->graph.nodes.items[node];
 }
 
-/* The node in this block that writes the word, or 0. */
-static uint32_t writer_of(const Scheduler *s, Operand operand, unsigned word)
+static MirInst *inst_of(const Scheduler *s, uint32_t node)
 {
-    uint32_t node =
-        mir_is_virtual(operand) && s->writes[mir_slot(operand, word)] == 1 ? s->writer[mir_slot(operand, word)] : 0;
-    return node >= s->first && node < s->end ? node : 0;
+    return s->graph.insts[node_at(s, node)->first];
 }
 
-/* Raises `tickets` to the last load of each queue that the instruction would wait for. Returns whether there is one. */
-static bool find_waits(const Scheduler *s, MirInst *inst, uint32_t tickets[QUEUE_COUNT])
+static DepValue *value_read(const Scheduler *s, const DepNode *node, uint32_t index)
 {
-    bool must_wait = false;
-    if (inst->kind == MIR_COPY && inst->isa.dst[0].kind == inst->isa.src[0].kind)
-        return false;
-    MIR_EACH_SRC(src, inst) {
-        for (unsigned word = 0; word < src->width; word++) {
-            const Node *load = &s->nodes[s->nodes[writer_of(s, *src, word)].source];
-            Queue queue = load->ticket ? queue_of(load->inst) : NO_QUEUE;
-            if (queue != NO_QUEUE && load->ticket > tickets[queue]) {
-                tickets[queue] = load->ticket;
-                must_wait = true;
-            }
+    return &s->graph.values.items[s->graph.reads.items[node->first_read + index]];
+}
+
+static uint32_t last_reader(const Scheduler *s, const DepValue *value)
+{
+    return s->graph.links.items[value->readers].node;
+}
+
+/* Preparing a stretch. */
+
+static void set_due_times(Scheduler *s)
+{
+    const DepGraph *g = &s->graph;
+    int32_t end = 0;
+    for (uint32_t n = 1; n < g->nodes.count; end += (int32_t)node_at(s, n++)->issue)
+        s->entries[n].due = end;
+    for (uint32_t n = g->nodes.count - 1; n; n--) {
+        const DepNode *node = node_at(s, n);
+        int32_t due = node->has_live_out ? MIN(s->entries[n].due, end - (int32_t)node->latency) : s->entries[n].due;
+        bool is_load = node->unit == UNIT_VMEM && node->results[BANK_VECTOR];
+        s->entries[n].leads_to_memory = is_load;
+        for (const DepLink *edge = &g->links.items[node->successors]; edge->node; edge = &g->links.items[edge->next]) {
+            due = MIN(due, s->entries[edge->node].due - (int32_t)MAX(edge->latency, 1));
+            s->entries[n].leads_to_memory |= s->entries[edge->node].leads_to_memory && edge->latency;
         }
-    }
-    return must_wait;
-}
-
-static void place(Scheduler *s, Node *node)
-{
-    Queue queue = queue_of(node->inst);
-    node->is_placed = true;
-    node->ticket = queue == NO_QUEUE ? 0 : ++s->issued[queue];
-    VEC_PUSH(s->fn->arena, s->out, node->inst);
-}
-
-/* Adds what must move for the node to run now. Returns false if something cannot. */
-static bool collect_slice(Scheduler *s, uint32_t index, bool is_root)
-{
-    Node *node = &s->nodes[index];
-    if (!index || node->is_placed || node->visit == s->visit)
-        return true;
-    uint32_t tickets[QUEUE_COUNT];
-    memcpy(tickets, s->arrived, sizeof tickets);
-    if (node->is_pinned || (!is_root && queue_of(node->inst) != NO_QUEUE) || s->slice.count == LARGEST_SLICE ||
-        find_waits(s, node->inst, tickets))
-        return false;
-    node->visit = s->visit;
-    VEC_PUSH(s->scratch, &s->slice, index);
-    /* A sequence that passes SCC along moves as one. */
-    if ((node->holds_scc && !collect_slice(s, index + 1, false)) ||
-        (node[-1].holds_scc && !collect_slice(s, index - 1, false)))
-        return false;
-    MIR_EACH_SRC(src, node->inst)
-        for (unsigned word = 0; word < src->width; word++)
-            if (!collect_slice(s, writer_of(s, *src, word), false))
-                return false;
-    return true;
-}
-
-static bool is_shared_access(const MirInst *inst)
-{
-    return isa_info(inst->isa.op)->unit == UNIT_LDS;
-}
-
-static bool may_pass(Scheduler *s, const MirInst *load, const MirInst *earlier)
-{
-    if (earlier->kind == MIR_CALL)
-        return false;
-    if (queue_of(load) == QUEUE_SCALAR || (load->origin && load->origin->flags & IR_INVARIANT))
-        return true;
-    if (earlier->kind != MIR_MACHINE || (earlier->origin && earlier->origin->flags & IR_VOLATILE))
-        return false;
-    if (!isa_has(load->isa.op, ISA_LOADS) || !isa_has(earlier->isa.op, ISA_STORES | ISA_ATOMIC))
-        return true;
-    if (!load->origin || !earlier->origin) {
-        bool is_flat =
-            isa_info(load->isa.op)->format == FORMAT_FLAT || isa_info(earlier->isa.op)->format == FORMAT_FLAT;
-        return !is_flat && is_shared_access(load) != is_shared_access(earlier);
-    }
-    IrLocation location = ir_accessed_location(&s->aliases, load->origin);
-    return !ir_may_write(&s->aliases, earlier->origin, &location);
-}
-
-static int by_index(const void *left, const void *right)
-{
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
-/* Returns whether there are registers to hold the result from `now` on, and takes them. */
-static bool reserve_registers(Scheduler *s, uint32_t now, uint32_t load)
-{
-    Operand result = s->nodes[load].inst->isa.dst[0];
-    Queue queue = queue_of(s->nodes[load].inst);
-    uint32_t vgprs = result.kind == OPERAND_VGPR ? result.width : 0;
-    ASSERT(queue < QUEUE_COUNT);
-    if (s->early_words[queue] + result.width > most_early_words[queue])
-        return false;
-    for (uint32_t i = now; vgprs && i < load; i++)
-        if (s->pressure[i] + vgprs > s->budget)
-            return false;
-    for (uint32_t i = now; vgprs && i < load; i++)
-        s->pressure[i] += vgprs;
-    s->early_words[queue] += result.width;
-    return true;
-}
-
-static bool try_to_move(Scheduler *s, uint32_t now, uint32_t position)
-{
-    uint32_t load = s->accesses.items[position];
-    s->visit++;
-    s->slice.count = 0;
-    if (!collect_slice(s, load, true))
-        return false;
-    for (uint32_t i = s->next_access; i < position; i++) {
-        const Node *earlier = &s->nodes[s->accesses.items[i]];
-        if (!earlier->is_placed && !may_pass(s, s->nodes[load].inst, earlier->inst))
-            return false;
-    }
-    if (!reserve_registers(s, now, load))
-        return false;
-    qsort(s->slice.items, s->slice.count, sizeof(uint32_t), by_index);
-    for (uint32_t i = 0; i < s->slice.count; i++)
-        place(s, &s->nodes[s->slice.items[i]]);
-    return true;
-}
-
-static void move_loads_up(Scheduler *s, uint32_t now)
-{
-    while (s->next_access < s->accesses.count && s->accesses.items[s->next_access] < now)
-        s->next_access++;
-    for (uint32_t i = s->next_access; i < MIN(s->accesses.count, s->next_access + LOOK_AHEAD_ACCESSES); i++) {
-        const Node *node = &s->nodes[s->accesses.items[i]];
-        if (s->accesses.items[i] > now + LOOK_AHEAD_INSTRUCTIONS)
-            return;
-        if (!node->is_placed && !node->is_pinned && queue_of(node->inst) != NO_QUEUE)
-            try_to_move(s, now, i);
+        s->entries[n].due = is_load ? due - MEMORY_MARGIN : due;
     }
 }
 
-/* What needs no result that is still on its way goes first, then what needs only those that arrive sooner. */
-static void fill_wait(Scheduler *s, uint32_t now, const uint32_t tickets[QUEUE_COUNT])
+static void measure_pressure(Scheduler *s, unsigned index, uint32_t start_point)
 {
-    move_loads_up(s, now);
-    for (Queue queue = 0; queue < QUEUE_COUNT; queue++) {
-        if (tickets[queue] == s->arrived[queue])
+    const DepGraph *g = &s->graph;
+    Bank *bank = &s->banks[index];
+    int32_t most = (int32_t)bank->pressure[start_point];
+    for (uint32_t n = 1; n < g->nodes.count; n++)
+        most += node_at(s, n)->results[index];
+    bank->is_tight = most > bank->budget && g->nodes.count > 2;
+    if (!bank->is_tight)
+        return;
+    int32_t *before = ARENA_ARRAY(&s->stretch_arena, int32_t, g->nodes.count + 1);
+    for (const DepValue *value = g->values.items; value < g->values.items + g->values.count; value++)
+        before[last_reader(s, value) + 1] -= value->bank == index && value->readers && !value->is_live_out;
+    before[1] = (int32_t)bank->pressure[start_point];
+    for (uint32_t n = 1; n < g->nodes.count; n++)
+        before[n + 1] += before[n] + node_at(s, n)->results[index];
+    bank->profile = profile_new(&s->stretch_arena, before, g->nodes.count);
+    int32_t crowded = profile_highest(&bank->profile, 1, g->nodes.count - 1) + ROOM_FOR_LOADS;
+    bank->load_budget = MAX(bank->budget, MIN(crowded, bank->most));
+}
+
+/* Of two that are due together, the earlier goes first. */
+static void make_ready(Scheduler *s, uint32_t node)
+{
+    uint32_t at = s->ready_count++;
+    for (int32_t due = s->entries[node].due; at; at--) {
+        uint32_t other = s->ready[at - 1];
+        if (s->entries[other].due > due || (s->entries[other].due == due && other > node))
+            break;
+        s->ready[at] = other;
+    }
+    s->ready[at] = node;
+    s->entries[node].can_pair = node_at(s, node)->count == 1 && mir_has_dual_form(inst_of(s, node));
+}
+
+/* Choosing. */
+
+static bool fits_budget(const Scheduler *s, uint32_t number)
+{
+    const DepNode *node = node_at(s, number);
+    for (unsigned index = 0; index < BANK_COUNT && number != s->oldest; index++) {
+        const Bank *bank = &s->banks[index];
+        int32_t growth = node->results[index];
+        if (!growth || !bank->is_tight)
             continue;
-        if (tickets[queue] - 1 > s->arrived[queue] && queue != QUEUE_SCALAR) {
-            s->arrived[queue] = tickets[queue] - 1;
-            move_loads_up(s, now);
+        for (uint32_t i = 0; i < node->read_count; i++) {
+            const DepValue *value = value_read(s, node, i);
+            growth -= value->bank == index && value->reader_count == 1 && !value->is_live_out;
         }
-        s->arrived[queue] = queue == QUEUE_SCALAR ? s->issued[queue] : tickets[queue];
+        int32_t budget = s->entries[number].leads_to_memory ? bank->load_budget : bank->budget;
+        if (growth > 0 && profile_highest(&bank->profile, s->oldest, number) + growth > budget)
+            return false;
     }
-    move_loads_up(s, now);
+    return true;
 }
 
-static bool is_pinned(const Scheduler *s, MirInst *inst)
+static uint32_t start_of(const Scheduler *s, uint32_t node)
 {
-    if (mir_has_side_effect(inst) || inst->kind == MIR_UNDEF)
-        return true;
-    MIR_EACH_DST(dst, inst)
-        if (mir_is_virtual(*dst) && s->writes[mir_slot(*dst, 0)] > 1)
-            return true;
-    MIR_EACH_SRC(src, inst) {
-        bool is_allocatable = src->kind == OPERAND_VGPR || (src->kind == OPERAND_SGPR && src->reg <= SGPR_VCC);
-        bool is_rewritten = mir_is_virtual(*src) && s->writes[mir_slot(*src, 0)] > 1 && inst->kind != MIR_COPY;
-        if (is_rewritten || (is_allocatable && !mir_is_virtual(*src)))
-            return true;
-    }
-    return false;
+    const Entry *entry = &s->entries[node];
+    uint32_t start = MAX(entry->earliest, s->now);
+    return entry->scalar_load > s->arrived_scalar_loads ? MAX(start, s->scalar_arrival) : start;
 }
 
-static void describe_block(Scheduler *s, const MirInstVec *insts)
+/* The node that is due first among those that can start soonest. The oldest is always a candidate. */
+static uint32_t choose(const Scheduler *s)
 {
-    bool is_in_other_mode = false; /* between two s_denorm_mode, where arithmetic must stay */
-    s->accesses.count = s->next_access = 0;
-    for (uint32_t index = s->first; index < s->end; index++) {
-        MirInst *inst = insts->items[index - s->first];
-        is_in_other_mode ^= inst->isa.op == ISA_s_denorm_mode;
-        bool is_plain_copy = inst->kind == MIR_COPY && inst->isa.dst[0].kind == inst->isa.src[0].kind;
-        s->nodes[index] = (Node){.inst = inst,
-                                 .is_pinned = is_in_other_mode || is_pinned(s, inst),
-                                 .source = is_plain_copy ? s->nodes[writer_of(s, inst->isa.src[0], 0)].source : index};
+    uint32_t best = s->oldest, soonest = start_of(s, best) + 1;
+    for (uint32_t i = 1; i <= MIN(s->ready_count, MOST_CANDIDATES) && soonest > s->now; i++) {
+        uint32_t node = s->ready[s->ready_count - i], start = start_of(s, node);
+        if (start < soonest && fits_budget(s, node)) {
+            best = node;
+            soonest = start;
+        }
+    }
+    return best;
+}
+
+/* A node that could issue together with `first`, or 0. */
+static uint32_t choose_partner(const Scheduler *s, uint32_t first)
+{
+    uint32_t best = 0, soonest = s->now + LONGEST_WAIT_FOR_PAIR + 1;
+    for (uint32_t i = 1; i <= MIN(s->ready_count, MOST_CANDIDATES) && soonest > s->now; i++) {
+        uint32_t node = s->ready[s->ready_count - i], start = start_of(s, node);
+        if (start < soonest && s->entries[node].can_pair && mir_can_pair(inst_of(s, first), inst_of(s, node)) &&
+            fits_budget(s, node)) {
+            best = node;
+            soonest = start;
+        }
+    }
+    return best;
+}
+
+/* Placing. */
+
+static void update_pressure(Scheduler *s, uint32_t number)
+{
+    const DepNode *node = node_at(s, number);
+    for (unsigned index = 0; index < BANK_COUNT && number != s->oldest; index++)
+        if (s->banks[index].is_tight && node->results[index])
+            profile_add(&s->banks[index].profile, s->oldest, number, node->results[index]);
+    for (uint32_t i = 0; i < node->read_count; i++) {
+        DepValue *value = value_read(s, node, i);
+        const Bank *bank = &s->banks[value->bank];
+        if (!--value->reader_count && !value->is_live_out && bank->is_tight && last_reader(s, value) > s->oldest)
+            profile_add(&bank->profile, s->oldest, last_reader(s, value), -1);
+    }
+}
+
+/* Takes it off the list, and lets the time come when it can start. */
+static void take(Scheduler *s, uint32_t node)
+{
+    uint32_t at = s->ready_count - 1;
+    while (s->ready[at] != node)
+        at--;
+    memmove(s->ready + at, s->ready + at + 1, (--s->ready_count - at) * sizeof *s->ready);
+    s->now = start_of(s, node);
+    if (s->entries[node].scalar_load > s->arrived_scalar_loads)
+        s->arrived_scalar_loads = s->scalar_loads;
+    update_pressure(s, node);
+    s->entries[node].is_placed = true;
+    while (s->entries[s->oldest].is_placed)
+        s->oldest++;
+}
+
+static void release_successors(Scheduler *s, uint32_t number)
+{
+    const DepNode *node = node_at(s, number);
+    const DepLink *links = s->graph.links.items;
+    if (node->unit == UNIT_SMEM) {
+        s->scalar_loads++;
+        s->scalar_arrival = s->now + node->latency;
+    }
+    for (const DepLink *edge = &links[node->successors]; edge->node; edge = &links[edge->next]) {
+        Entry *successor = &s->entries[edge->node];
+        successor->earliest = MAX(successor->earliest, s->now + edge->latency);
+        if (node->unit == UNIT_SMEM && edge->latency)
+            successor->scalar_load = s->scalar_loads;
+        if (!--s->graph.nodes.items[edge->node].predecessor_count)
+            make_ready(s, edge->node);
+    }
+}
+
+/* A copy goes as late as it can, since if it does not vanish it must wait for its source. */
+static void emit_copy_to(Scheduler *s, uint32_t slot)
+{
+    MirInst *copy = s->graph.registers[slot].copy;
+    if (!copy)
+        return;
+    s->graph.registers[slot].copy = NULL;
+    emit_copy_to(s, mir_slot(copy->isa.src[0], 0));
+    VEC_PUSH(s->graph.arena, &s->out, copy);
+}
+
+static void emit_copies_for(Scheduler *s, uint32_t number)
+{
+    const DepNode *node = node_at(s, number);
+    for (uint32_t i = 0; i < node->count && s->graph.copies.count; i++) {
+        MirInst *inst = s->graph.insts[node->first + i];
+        MIR_EACH_SRC(src, inst)
+            for (unsigned word = 0; mir_is_virtual(*src) && word < src->width; word++)
+                emit_copy_to(s, mir_slot(*src, word));
         MIR_EACH_DST(dst, inst)
             for (unsigned word = 0; mir_is_virtual(*dst) && word < dst->width; word++)
-                s->writer[mir_slot(*dst, word)] = index;
-        if (mir_is_boundary(inst) || mir_uses_memory_unit(inst))
-            VEC_PUSH(s->scratch, &s->accesses, index);
+                emit_copy_to(s, mir_slot(*dst, word));
     }
-    for (uint32_t index = s->end - 1; index > s->first; index--) {
-        const Node *node = &s->nodes[index];
-        s->nodes[index - 1].holds_scc = mir_reads_scc(node->inst) || (node->holds_scc && !mir_writes_scc(node->inst));
+}
+
+static void emit(Scheduler *s, uint32_t number)
+{
+    const DepNode *node = node_at(s, number);
+    for (uint32_t i = 0; i < node->count; i++)
+        VEC_PUSH(s->graph.arena, &s->out, s->graph.insts[node->first + i]);
+    release_successors(s, number);
+}
+
+static void place_next(Scheduler *s)
+{
+    uint32_t node = choose(s);
+    take(s, node);
+    emit_copies_for(s, node);
+    uint32_t partner = s->entries[node].can_pair ? choose_partner(s, node) : 0;
+    if (partner) {
+        take(s, partner);
+        emit_copies_for(s, partner);
+        inst_of(s, node)->starts_pair = true;
     }
+    emit(s, node);
+    if (partner)
+        emit(s, partner);
+    s->now += node_at(s, node)->issue;
+}
+
+static void schedule_stretch(Scheduler *s, MirBlock *block, uint32_t first, uint32_t end)
+{
+    DepGraph *g = &s->graph;
+    dependence_build(g, block, first, end);
+    arena_reset(&s->stretch_arena);
+    s->entries = ARENA_ARRAY(&s->stretch_arena, Entry, g->nodes.count + 1);
+    s->ready = ARENA_ARRAY(&s->stretch_arena, uint32_t, g->nodes.count);
+    s->oldest = 1;
+    s->now = s->scalar_loads = s->arrived_scalar_loads = s->out.count = 0;
+    set_due_times(s);
+    for (unsigned bank = 0; bank < BANK_COUNT; bank++)
+        measure_pressure(s, bank, g->liveness->block_starts[block->index] + 2 * first);
+    for (uint32_t node = g->nodes.count - 1; node; node--)
+        if (!node_at(s, node)->predecessor_count)
+            make_ready(s, node);
+    while (s->ready_count)
+        place_next(s);
+    for (uint32_t i = 0; i < g->copies.count; i++)
+        emit_copy_to(s, mir_slot(g->copies.items[i]->isa.dst[0], 0));
+    ASSERT(s->out.count == end - first);
+    memcpy(block->insts.items + first, s->out.items, s->out.count * sizeof(MirInst *));
+}
+
+/* Stretches. */
+
+/* Whether nothing may pass it. That goes for the copies that the calling convention asks for, too. */
+static bool is_fixed(const MirInst *inst)
+{
+    Operand dst = inst->isa.dst[0], src = inst->isa.src[0];
+    switch (inst->kind) {
+    case MIR_MACHINE:
+        return isa_has(inst->isa.op, ISA_SIDE_EFFECT | ISA_WRITES_EXEC) && inst->isa.op != ISA_s_denorm_mode;
+    case MIR_COPY:
+        if (!mir_is_virtual(dst))
+            return !operands_equal(dst, operand_sgpr(SGPR_VCC, 1));
+        return src.kind == OPERAND_VGPR ? !mir_is_virtual(src) : src.kind == OPERAND_SGPR && src.reg < SGPR_COUNT;
+    case MIR_UNDEF:
+    case MIR_ADDRESS:
+    case MIR_FENCE:
+    case MIR_BARRIER:
+    case MIR_ORDER: return false;
+    default: return true;
+    }
+}
+
+/* A comparison just before a divergent branch may come to write EXEC itself. */
+static bool must_stay(const MirBlock *block, uint32_t first, uint32_t end)
+{
+    const MirInst *exit = VEC_LAST(&block->insts);
+    for (uint32_t i = first; i < end; i++)
+        if (is_fixed(block->insts.items[i]))
+            return true;
+    const IsaInst *inst = &block->insts.items[first]->isa;
+    return first + 2 == block->insts.count && isa_writing_exec(inst->op) &&
+           operands_equal(inst->dst[0], exit->isa.src[0]);
 }
 
 static void schedule_block(Scheduler *s, MirBlock *block)
 {
-    s->first = s->end;
-    s->end += block->insts.count;
-    describe_block(s, &block->insts);
-    block->insts.count = 0;
-    s->out = &block->insts;
-    memcpy(s->arrived, s->issued, sizeof s->arrived);
-    bool has_new_chance = true;
-    for (uint32_t now = s->first; now < s->end; now++) {
-        Node *node = &s->nodes[now];
-        if (node->is_placed && node->ticket)
-            s->early_words[queue_of(node->inst)] -= node->inst->isa.dst[0].width;
-        if (node->is_placed)
+    for (uint32_t first = 0, at = 0, next; at < block->insts.count; at = next) {
+        next = dependence_node_end(block, at);
+        bool stays = must_stay(block, at, next);
+        if (!stays && at - first < LONGEST_STRETCH)
             continue;
-        uint32_t tickets[QUEUE_COUNT];
-        memcpy(tickets, s->arrived, sizeof tickets);
-        bool must_wait = find_waits(s, node->inst, tickets), is_interruptible = !node[-1].holds_scc;
-        if (is_interruptible && (must_wait || (has_new_chance && !node->is_pinned && node->inst->kind != MIR_COPY))) {
-            fill_wait(s, now, tickets);
-            has_new_chance = false;
-        }
-        has_new_chance |= mir_is_boundary(node->inst);
-        if (!node->is_placed)
-            place(s, node);
-        else if (node->ticket)
-            s->early_words[queue_of(node->inst)] -= node->inst->isa.dst[0].width;
+        if (first < at)
+            schedule_stretch(s, block, first, at);
+        first = stays ? next : at;
+        for (uint32_t i = at; i < first; i++)
+            dependence_skip(&s->graph, block->insts.items[i]);
     }
 }
 
-/* Sets the pressure at each node, and a budget that keeps the occupancy which the highest pressure allows. */
-static void measure_pressure(Scheduler *s, const Liveness *liveness)
+static uint32_t highest_of(const uint32_t *numbers, uint32_t count)
 {
-    uint32_t node_count = liveness->point_count / 2, highest = 0;
-    s->pressure = ARENA_ARRAY(s->scratch, uint32_t, node_count + 2);
-    for (uint32_t reg = 0; reg < liveness->register_count; reg++) {
-        for (uint32_t i = 0; i < liveness->ranges[reg].count; i++) {
-            s->pressure[liveness->ranges[reg].items[i].start / 2 + 1]++;
-            s->pressure[(liveness->ranges[reg].items[i].end + 1) / 2 + 1]--;
-        }
-    }
-    for (uint32_t node = 1; node <= node_count; node++) {
-        s->pressure[node] += s->pressure[node - 1];
-        highest = MAX(highest, s->pressure[node]);
-    }
-    const Processor *processor = s->fn->processor;
-    uint32_t ceiling =
-        processor_vgprs_for_waves(processor, processor_waves_for_vgprs(processor, highest + SPARE_VGPRS));
-    s->budget = MIN(ceiling, s->fn->vgpr_limit) - SPARE_VGPRS;
+    uint32_t highest = 0;
+    for (uint32_t i = 0; i < count; i++)
+        highest = MAX(highest, numbers[i]);
+    return highest;
 }
 
 void mir_schedule(MirFunc *fn, Arena *scratch)
 {
-    Liveness liveness = mir_liveness(fn, OPERAND_VGPR, scratch);
-    Scheduler s = {.fn = fn,
-                   .scratch = scratch,
-                   .aliases = {.fn = fn->source, .scratch = scratch},
-                   .writes = mir_count_writes(fn, scratch),
-                   .writer = ARENA_ARRAY(scratch, uint32_t, mir_slot_count(fn)),
-                   .nodes = ARENA_ARRAY(scratch, Node, liveness.point_count / 2 + 1),
-                   .end = 1};
-    measure_pressure(&s, &liveness);
+    Scheduler s = {.graph = dependence_start(fn, scratch)};
+    for (unsigned bank = 0; bank < BANK_COUNT; bank++) {
+        const Liveness *liveness = &s.graph.liveness[bank];
+        s.banks[bank].pressure = liveness_pressure(liveness, 0, liveness->register_count, scratch);
+    }
+    Bank *scalar = &s.banks[BANK_SCALAR], *vector = &s.banks[BANK_VECTOR];
+    scalar->budget = scalar->most = SGPR_BUDGET;
+    vector->budget = (int32_t)mir_pressure_at_no_cost(fn, highest_of(vector->pressure, s.graph.liveness->point_count));
+    vector->most = (int32_t)mir_pressure_at_no_cost(fn, fn->vgpr_limit);
     for (uint32_t b = 0; b < fn->blocks.count; b++)
         schedule_block(&s, fn->blocks.items[b]);
+    arena_free(&s.stretch_arena);
 }

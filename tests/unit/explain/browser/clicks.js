@@ -98,7 +98,7 @@ test('a live range leads to its value', () => {
     clickAt(bar.left + bar.width / 2, bar.top + bar.height / 2);
     assertEqual(story(), told);
     click(find('#registers button', /scalar/));
-    find('#registers text', /^s15$/);
+    find('#registers text', /^s0$/);
 });
 
 test('uniform and divergent values have the colours of the legend', () => {
