@@ -117,6 +117,11 @@ void editor_erase(Editor *editor, const Token *start, const Token *end)
         blank(editor, token->loc, token->name->length);
 }
 
+bool editor_has_erased(const Editor *editor, const Token *token)
+{
+    return editor->text[offset_of(editor, token->loc)] == ' ';
+}
+
 void editor_erase_pragma(Editor *editor, const Pragma *pragma)
 {
     blank(editor, pragma->start, pragma->end - pragma->start);
@@ -192,15 +197,34 @@ static int compare_insertions(const void *left, const void *right)
     return (a->offset != b->offset ? a->offset < b->offset : a->order < b->order) ? -1 : 1;
 }
 
-static void sort_insertions(Editor *editor)
+void editor_sort_insertions(Editor *editor)
 {
     if (editor->insertions.count)
         qsort(editor->insertions.items, editor->insertions.count, sizeof(Insertion), compare_insertions);
 }
 
+static uint32_t count_insertions_before(const Editor *editor, SourceLoc loc)
+{
+    uint32_t low = 0;
+    for (uint32_t high = editor->insertions.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (editor->insertions.items[middle].offset < offset_of(editor, loc))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+InsertionVec editor_insertions_within(const Editor *editor, SourceLoc first, SourceLoc last)
+{
+    uint32_t start = count_insertions_before(editor, first), count = count_insertions_before(editor, last + 1) - start;
+    return (InsertionVec){count ? editor->insertions.items + start : NULL, count, 0};
+}
+
 Buffer editor_finish(Editor *editor)
 {
-    sort_insertions(editor);
+    editor_sort_insertions(editor);
     Buffer out = {.arena = editor->arena};
     uint32_t copied = 0;
     for (uint32_t i = 0; i < editor->insertions.count; i++) {
@@ -215,7 +239,7 @@ Buffer editor_finish(Editor *editor)
 
 Buffer editor_finish_by_token(Editor *editor, const char *path)
 {
-    sort_insertions(editor);
+    editor_sort_insertions(editor);
     const HostText *source = editor->source;
     Buffer out = {.arena = editor->arena};
     uint32_t next_insertion = 0, next_pragma = 0;

@@ -34,12 +34,14 @@ typedef struct {
     const char *text;
 } Insertion;
 
+typedef VEC(Insertion) InsertionVec;
+
 typedef struct {
     Arena *arena;
     Diags *diags;
     const HostText *source;
     char *text; /* a copy, in which erased tokens become spaces */
-    VEC(Insertion) insertions;
+    InsertionVec insertions;
 } Editor;
 
 Editor editor_open(Diags *diags, const HostText *source);
@@ -51,6 +53,10 @@ void editor_erase_pragma(Editor *editor, const Pragma *pragma);
 /* Insertions at one place keep their order. The text holds no line break. */
 void editor_insert_before(Editor *editor, const Token *token, const char *text);
 void editor_insert_after(Editor *editor, const Token *token, const char *text);
+bool editor_has_erased(const Editor *editor, const Token *token);
+void editor_sort_insertions(Editor *editor);
+/* Once they are sorted: those from `first` to `last`, both included. */
+InsertionVec editor_insertions_within(const Editor *editor, SourceLoc first, SourceLoc last);
 /* Those tokens as one line. */
 const char *editor_spell(const Editor *editor, const Token *start, const Token *end);
 Buffer editor_finish(Editor *editor);
