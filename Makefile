@@ -88,8 +88,8 @@ bench: all $(BUILD)/tests/unit/sim/bench $(BUILD)/tests/unit/sim/sanitizer/bench
 	@$(BUILD)/tests/unit/sim/sanitizer/bench $(BUILD)/tests/unit/sim/sanitizer/bench.hsaco
 
 include src/runtime/rules.mk
-include src/libraries/cublas/rules.mk
 include src/libraries/nvml/rules.mk
+include src/libraries/rules.mk
 include src/explain/rules.mk
 include src/driver/install.mk
 include tests/unit/runtime/rules.mk

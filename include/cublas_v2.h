@@ -1,13 +1,13 @@
-/* The core of cuBLAS, for real numbers. Link with -lcublas. Matrices are in column-major order. */
+/* cuBLAS. Link with -lcublas. Matrices are in column-major order. */
 #ifndef CUBLAS_V2_H_
 #define CUBLAS_V2_H_
 #define CUBLAS_API_H_
+#include "cuComplex.h"
 #include "cuda_runtime_api.h"
 #include "library_types.h"
 
 #include <stdint.h>
 #ifdef __cplusplus
-#include "cuComplex.h"
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
 #define __BC_BLAS_HALF __half
@@ -41,6 +41,7 @@ typedef enum { CUBLAS_FILL_MODE_LOWER = 0, CUBLAS_FILL_MODE_UPPER = 1, CUBLAS_FI
 typedef enum { CUBLAS_DIAG_NON_UNIT = 0, CUBLAS_DIAG_UNIT = 1 } cublasDiagType_t;
 typedef enum { CUBLAS_SIDE_LEFT = 0, CUBLAS_SIDE_RIGHT = 1 } cublasSideMode_t;
 typedef enum { CUBLAS_POINTER_MODE_HOST = 0, CUBLAS_POINTER_MODE_DEVICE = 1 } cublasPointerMode_t;
+typedef enum { CUBLAS_ATOMICS_NOT_ALLOWED = 0, CUBLAS_ATOMICS_ALLOWED = 1 } cublasAtomicsMode_t;
 
 /* A math mode or a FAST compute type allows less precision, and an algorithm is a hint. We use neither. */
 typedef enum {
@@ -68,144 +69,269 @@ typedef enum {
 typedef enum {
     CUBLAS_GEMM_DEFAULT = -1,
     CUBLAS_GEMM_DFALT = -1,
+    CUBLAS_GEMM_ALGO0, CUBLAS_GEMM_ALGO1, CUBLAS_GEMM_ALGO2, CUBLAS_GEMM_ALGO3, CUBLAS_GEMM_ALGO4, CUBLAS_GEMM_ALGO5,
+    CUBLAS_GEMM_ALGO6, CUBLAS_GEMM_ALGO7, CUBLAS_GEMM_ALGO8, CUBLAS_GEMM_ALGO9, CUBLAS_GEMM_ALGO10, CUBLAS_GEMM_ALGO11,
+    CUBLAS_GEMM_ALGO12, CUBLAS_GEMM_ALGO13, CUBLAS_GEMM_ALGO14, CUBLAS_GEMM_ALGO15, CUBLAS_GEMM_ALGO16,
+    CUBLAS_GEMM_ALGO17, CUBLAS_GEMM_ALGO18, CUBLAS_GEMM_ALGO19, CUBLAS_GEMM_ALGO20, CUBLAS_GEMM_ALGO21,
+    CUBLAS_GEMM_ALGO22, CUBLAS_GEMM_ALGO23,
     CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
-    CUBLAS_GEMM_DFALT_TENSOR_OP = 99
+    CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
+    CUBLAS_GEMM_ALGO0_TENSOR_OP, CUBLAS_GEMM_ALGO1_TENSOR_OP, CUBLAS_GEMM_ALGO2_TENSOR_OP, CUBLAS_GEMM_ALGO3_TENSOR_OP,
+    CUBLAS_GEMM_ALGO4_TENSOR_OP, CUBLAS_GEMM_ALGO5_TENSOR_OP, CUBLAS_GEMM_ALGO6_TENSOR_OP, CUBLAS_GEMM_ALGO7_TENSOR_OP,
+    CUBLAS_GEMM_ALGO8_TENSOR_OP, CUBLAS_GEMM_ALGO9_TENSOR_OP, CUBLAS_GEMM_ALGO10_TENSOR_OP,
+    CUBLAS_GEMM_ALGO11_TENSOR_OP, CUBLAS_GEMM_ALGO12_TENSOR_OP, CUBLAS_GEMM_ALGO13_TENSOR_OP,
+    CUBLAS_GEMM_ALGO14_TENSOR_OP, CUBLAS_GEMM_ALGO15_TENSOR_OP
 } cublasGemmAlgo_t;
+
+/* Macros declare the routines for each element type T, whose letter is P and whose real part is R. Most routines have
+ * a twin whose sizes, of type I, have 64 bits, and whose name ends in W. The classic ones also have a name with _v2.
+ * So __BC_BLAS(Sscal, _64, ...) declares cublasSscal_64(cublasHandle_t handle, ...) and cublasSscal_v2_64. */
+#define __BC_BLAS_EXTENSION(name, W, ...) cublasStatus_t cublas##name##W(cublasHandle_t handle, __VA_ARGS__);
+#define __BC_BLAS(name, W, ...) \
+    __BC_BLAS_EXTENSION(name, W, __VA_ARGS__) __BC_BLAS_EXTENSION(name##_v2, W, __VA_ARGS__)
+#define __BC_BLAS_EACH_TYPE(For) For(S, float) For(D, double) For(C, cuComplex) For(Z, cuDoubleComplex)
 
 __BC_API_BEGIN
 cublasStatus_t cublasCreate(cublasHandle_t *handle);
+cublasStatus_t cublasCreate_v2(cublasHandle_t *handle);
 cublasStatus_t cublasDestroy(cublasHandle_t handle);
-cublasStatus_t cublasGetVersion(cublasHandle_t handle, int *version);
+cublasStatus_t cublasDestroy_v2(cublasHandle_t handle);
+cublasStatus_t cublasGetProperty(libraryPropertyType type, int *value);
 const char *cublasGetStatusName(cublasStatus_t status);
 const char *cublasGetStatusString(cublasStatus_t status);
-cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream);
-cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t *stream);
-cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t workspaceSizeInBytes);
-cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode);
-cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t *mode);
-cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode);
-cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode);
+__BC_BLAS(GetVersion, , int *version)
+__BC_BLAS(SetStream, , cudaStream_t stream)
+__BC_BLAS(GetStream, , cudaStream_t *stream)
+__BC_BLAS(SetWorkspace, , void *workspace, size_t workspaceSizeInBytes)
+__BC_BLAS(SetPointerMode, , cublasPointerMode_t mode)
+__BC_BLAS(GetPointerMode, , cublasPointerMode_t *mode)
+__BC_BLAS_EXTENSION(SetMathMode, , cublasMath_t mode)
+__BC_BLAS_EXTENSION(GetMathMode, , cublasMath_t *mode)
+__BC_BLAS_EXTENSION(SetAtomicsMode, , cublasAtomicsMode_t mode)
+__BC_BLAS_EXTENSION(GetAtomicsMode, , cublasAtomicsMode_t *mode)
 
 /* Copies from the host (Set) and to it (Get). */
-#define __BC_BLAS_COPIES(Way)                                                                                          \
-    cublasStatus_t cublas##Way##Vector(int n, int elemSize, const void *x, int incx, void *y, int incy);               \
-    cublasStatus_t cublas##Way##VectorAsync(int n, int elemSize, const void *x, int incx, void *y, int incy,           \
-                                            cudaStream_t stream);                                                      \
-    cublasStatus_t cublas##Way##Matrix(int rows, int cols, int elemSize, const void *A, int lda, void *B, int ldb);    \
-    cublasStatus_t cublas##Way##MatrixAsync(int rows, int cols, int elemSize, const void *A, int lda, void *B,         \
-                                            int ldb, cudaStream_t stream);
-__BC_BLAS_COPIES(Set)
-__BC_BLAS_COPIES(Get)
+#define __BC_BLAS_COPIES(Way, I, W)                                                                              \
+    cublasStatus_t cublas##Way##Vector##W(I n, I elemSize, const void *x, I incx, void *y, I incy);              \
+    cublasStatus_t cublas##Way##VectorAsync##W(I n, I elemSize, const void *x, I incx, void *y, I incy,          \
+                                               cudaStream_t stream);                                             \
+    cublasStatus_t cublas##Way##Matrix##W(I rows, I cols, I elemSize, const void *A, I lda, void *B, I ldb);     \
+    cublasStatus_t cublas##Way##MatrixAsync##W(I rows, I cols, I elemSize, const void *A, I lda, void *B, I ldb, \
+                                               cudaStream_t stream);
 
-/* P is the letter of the type T, and p its lower case. Each function has a twin whose sizes, of type I, have 64 bits
- * and whose name has the suffix W. */
-#define __BC_BLAS_VECTORS(P, p, T, I, W)                                                                               \
-    cublasStatus_t cublas##P##axpy##W(cublasHandle_t handle, I n, const T *alpha, const T *x, I incx, T *y, I incy);   \
-    cublasStatus_t cublas##P##scal##W(cublasHandle_t handle, I n, const T *alpha, T *x, I incx);                       \
-    cublasStatus_t cublas##P##copy##W(cublasHandle_t handle, I n, const T *x, I incx, T *y, I incy);                   \
-    cublasStatus_t cublas##P##swap##W(cublasHandle_t handle, I n, T *x, I incx, T *y, I incy);                         \
-    cublasStatus_t cublas##P##rot##W(cublasHandle_t handle, I n, T *x, I incx, T *y, I incy, const T *c, const T *s);  \
-    cublasStatus_t cublas##P##dot##W(cublasHandle_t handle, I n, const T *x, I incx, const T *y, I incy, T *result);   \
-    cublasStatus_t cublas##P##asum##W(cublasHandle_t handle, I n, const T *x, I incx, T *result);                      \
-    cublasStatus_t cublas##P##nrm2##W(cublasHandle_t handle, I n, const T *x, I incx, T *result);                      \
-    cublasStatus_t cublasI##p##amax##W(cublasHandle_t handle, I n, const T *x, I incx, I *result);                     \
-    cublasStatus_t cublasI##p##amin##W(cublasHandle_t handle, I n, const T *x, I incx, I *result);                     \
-    cublasStatus_t cublas##P##gemv##W(cublasHandle_t handle, cublasOperation_t trans, I m, I n, const T *alpha,        \
-                                      const T *A, I lda, const T *x, I incx, const T *beta, T *y, I incy);             \
-    cublasStatus_t cublas##P##geam##W(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, I m,  \
-                                      I n, const T *alpha, const T *A, I lda, const T *beta, const T *B, I ldb, T *C,  \
-                                      I ldc);
-__BC_BLAS_VECTORS(S, s, float, int, )
-__BC_BLAS_VECTORS(D, d, double, int, )
-__BC_BLAS_VECTORS(S, s, float, int64_t, _64)
-__BC_BLAS_VECTORS(D, d, double, int64_t, _64)
+#define __BC_BLAS_TRIANGLE cublasFillMode_t uplo, cublasOperation_t trans, cublasDiagType_t diag
+#define __BC_BLAS_SHAPE(I) cublasOperation_t transa, cublasOperation_t transb, I m, I n, I k
 
-#define __BC_BLAS_SHAPE(I) cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, I m, I n, I k
-#define __BC_BLAS_PRODUCTS(P, T, I, W)                                                                                 \
-    cublasStatus_t cublas##P##gemm##W(__BC_BLAS_SHAPE(I), const T *alpha, const T *A, I lda, const T *B, I ldb,        \
-                                      const T *beta, T *C, I ldc);                                                     \
-    cublasStatus_t cublas##P##gemmBatched##W(__BC_BLAS_SHAPE(I), const T *alpha, const T *const A[], I lda,            \
-                                             const T *const B[], I ldb, const T *beta, T *const C[], I ldc, I count);  \
-    cublasStatus_t cublas##P##gemmStridedBatched##W(__BC_BLAS_SHAPE(I), const T *alpha, const T *A, I lda,             \
-                                                    long long strideA, const T *B, I ldb, long long strideB,           \
-                                                    const T *beta, T *C, I ldc, long long strideC, I count);
-__BC_BLAS_PRODUCTS(H, __BC_BLAS_HALF, int, )
-__BC_BLAS_PRODUCTS(S, float, int, )
-__BC_BLAS_PRODUCTS(D, double, int, )
-__BC_BLAS_PRODUCTS(H, __BC_BLAS_HALF, int64_t, _64)
-__BC_BLAS_PRODUCTS(S, float, int64_t, _64)
-__BC_BLAS_PRODUCTS(D, double, int64_t, _64)
+/* Level 1. Q starts the names of those that measure T and give R, and N the names of those that give an index. */
+#define __BC_BLAS_VECTORS(P, Q, N, T, R, I, W)                                    \
+    __BC_BLAS(P##axpy, W, I n, const T *alpha, const T *x, I incx, T *y, I incy)  \
+    __BC_BLAS(P##copy, W, I n, const T *x, I incx, T *y, I incy)                  \
+    __BC_BLAS(P##swap, W, I n, T *x, I incx, T *y, I incy)                        \
+    __BC_BLAS(P##scal, W, I n, const T *alpha, T *x, I incx)                      \
+    __BC_BLAS(P##rot, W, I n, T *x, I incx, T *y, I incy, const R *c, const T *s) \
+    __BC_BLAS(Q##asum, W, I n, const T *x, I incx, R *result)                     \
+    __BC_BLAS(Q##nrm2, W, I n, const T *x, I incx, R *result)                     \
+    __BC_BLAS(N##amax, W, I n, const T *x, I incx, I *result)                     \
+    __BC_BLAS(N##amin, W, I n, const T *x, I incx, I *result)
 
-#define __BC_BLAS_TRIANGLE                                                                                             \
-    cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo, cublasOperation_t trans,                      \
-        cublasDiagType_t diag, int m, int n
-#define __BC_BLAS_SOLVERS(P, T)                                                                                        \
-    cublasStatus_t cublas##P##trsm(__BC_BLAS_TRIANGLE, const T *alpha, const T *A, int lda, T *B, int ldb);            \
-    cublasStatus_t cublas##P##trsmBatched(__BC_BLAS_TRIANGLE, const T *alpha, const T *const A[], int lda,             \
-                                          T *const B[], int ldb, int count);
-__BC_BLAS_SOLVERS(S, float)
-__BC_BLAS_SOLVERS(D, double)
+/* dot and ger; for complex numbers, `how` is u, or c to conjugate. */
+#define __BC_BLAS_PAIRS(P, how, T, I, W)                                              \
+    __BC_BLAS(P##dot##how, W, I n, const T *x, I incx, const T *y, I incy, T *result) \
+    __BC_BLAS(P##ger##how, W, I m, I n, const T *alpha, const T *x, I incx, const T *y, I incy, T *A, I lda)
 
-cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha, cudaDataType alphaType, const void *x,
-                            cudaDataType xType, int incx, void *y, cudaDataType yType, int incy,
-                            cudaDataType executionType);
-cublasStatus_t cublasScalEx(cublasHandle_t handle, int n, const void *alpha, cudaDataType alphaType, void *x,
-                            cudaDataType xType, int incx, cudaDataType executionType);
-cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType xType, int incx, const void *y,
-                           cudaDataType yType, int incy, void *result, cudaDataType resultType,
-                           cudaDataType executionType);
-cublasStatus_t cublasNrm2Ex(cublasHandle_t handle, int n, const void *x, cudaDataType xType, int incx, void *result,
-                            cudaDataType resultType, cudaDataType executionType);
+/* Symmetric (sy) or Hermitian (he) matrices. A Factor must be real for the second. */
+#define __BC_BLAS_HALVES(P, kind, T, Factor, I, W)                                                                   \
+    __BC_BLAS(P##kind##mv, W, cublasFillMode_t uplo, I n, const T *alpha, const T *A, I lda, const T *x, I incx,     \
+              const T *beta, T *y, I incy)                                                                           \
+    __BC_BLAS(P##kind##r, W, cublasFillMode_t uplo, I n, const Factor *alpha, const T *x, I incx, T *A, I lda)       \
+    __BC_BLAS(P##kind##r2, W, cublasFillMode_t uplo, I n, const T *alpha, const T *x, I incx, const T *y, I incy,    \
+              T *A, I lda)                                                                                           \
+    __BC_BLAS(P##kind##mm, W, cublasSideMode_t side, cublasFillMode_t uplo, I m, I n, const T *alpha, const T *A,    \
+              I lda, const T *B, I ldb, const T *beta, T *C, I ldc)                                                  \
+    __BC_BLAS(P##kind##rk, W, cublasFillMode_t uplo, cublasOperation_t trans, I n, I k, const Factor *alpha,         \
+              const T *A, I lda, const Factor *beta, T *C, I ldc)                                                    \
+    __BC_BLAS(P##kind##r2k, W, cublasFillMode_t uplo, cublasOperation_t trans, I n, I k, const T *alpha, const T *A, \
+              I lda, const T *B, I ldb, const Factor *beta, T *C, I ldc)                                             \
+    __BC_BLAS_EXTENSION(P##kind##rkx, W, cublasFillMode_t uplo, cublasOperation_t trans, I n, I k, const T *alpha,   \
+                        const T *A, I lda, const T *B, I ldb, const Factor *beta, T *C, I ldc)
 
-cublasStatus_t cublasSgemmEx(__BC_BLAS_SHAPE(int), const float *alpha, const void *A, cudaDataType Atype, int lda,
-                             const void *B, cudaDataType Btype, int ldb, const float *beta, void *C,
-                             cudaDataType Ctype, int ldc);
-cublasStatus_t cublasGemmEx(__BC_BLAS_SHAPE(int), const void *alpha, const void *A, cudaDataType Atype, int lda,
-                            const void *B, cudaDataType Btype, int ldb, const void *beta, void *C, cudaDataType Ctype,
-                            int ldc, cublasComputeType_t computeType, cublasGemmAlgo_t algo);
-cublasStatus_t cublasGemmBatchedEx(__BC_BLAS_SHAPE(int), const void *alpha, const void *const A[], cudaDataType Atype,
-                                   int lda, const void *const B[], cudaDataType Btype, int ldb, const void *beta,
-                                   void *const C[], cudaDataType Ctype, int ldc, int count,
-                                   cublasComputeType_t computeType, cublasGemmAlgo_t algo);
-cublasStatus_t cublasGemmStridedBatchedEx(__BC_BLAS_SHAPE(int), const void *alpha, const void *A, cudaDataType Atype,
-                                          int lda, long long strideA, const void *B, cudaDataType Btype, int ldb,
-                                          long long strideB, const void *beta, void *C, cudaDataType Ctype, int ldc,
-                                          long long strideC, int count, cublasComputeType_t computeType,
-                                          cublasGemmAlgo_t algo);
+/* The same, as s or h, in band and packed storage. */
+#define __BC_BLAS_COMPACT_HALVES(P, kind, T, R, I, W)                                                                  \
+    __BC_BLAS(P##kind##bmv, W, cublasFillMode_t uplo, I n, I k, const T *alpha, const T *A, I lda, const T *x, I incx, \
+              const T *beta, T *y, I incy)                                                                             \
+    __BC_BLAS(P##kind##pmv, W, cublasFillMode_t uplo, I n, const T *alpha, const T *AP, const T *x, I incx,            \
+              const T *beta, T *y, I incy)                                                                             \
+    __BC_BLAS(P##kind##pr, W, cublasFillMode_t uplo, I n, const R *alpha, const T *x, I incx, T *AP)                   \
+    __BC_BLAS(P##kind##pr2, W, cublasFillMode_t uplo, I n, const T *alpha, const T *x, I incx, const T *y, I incy,     \
+              T *AP)
+
+/* A triangle times a vector (mv), or solved for one (sv). */
+#define __BC_BLAS_TRIANGLES(P, action, T, I, W)                                                \
+    __BC_BLAS(P##tr##action, W, __BC_BLAS_TRIANGLE, I n, const T *A, I lda, T *x, I incx)      \
+    __BC_BLAS(P##tb##action, W, __BC_BLAS_TRIANGLE, I n, I k, const T *A, I lda, T *x, I incx) \
+    __BC_BLAS(P##tp##action, W, __BC_BLAS_TRIANGLE, I n, const T *AP, T *x, I incx)
+
+#define __BC_BLAS_GEMM(Kind, name, T, I, W) \
+    Kind(name, W, __BC_BLAS_SHAPE(I), const T *alpha, const T *A, I lda, const T *B, I ldb, const T *beta, T *C, I ldc)
+#define __BC_BLAS_GEMMS(Kind, name, T, I, W)                                                                 \
+    __BC_BLAS_GEMM(Kind, name, T, I, W)                                                                      \
+    __BC_BLAS_EXTENSION(name##Batched, W, __BC_BLAS_SHAPE(I), const T *alpha, const T *const A[], I lda,     \
+                        const T *const B[], I ldb, const T *beta, T *const C[], I ldc, I count)              \
+    __BC_BLAS_EXTENSION(name##StridedBatched, W, __BC_BLAS_SHAPE(I), const T *alpha, const T *A, I lda,      \
+                        long long strideA, const T *B, I ldb, long long strideB, const T *beta, T *C, I ldc, \
+                        long long strideC, I count)
+
+#define __BC_BLAS_MATRICES(P, T, I, W)                                                                                \
+    __BC_BLAS(P##gemv, W, cublasOperation_t trans, I m, I n, const T *alpha, const T *A, I lda, const T *x, I incx,   \
+              const T *beta, T *y, I incy)                                                                            \
+    __BC_BLAS(P##gbmv, W, cublasOperation_t trans, I m, I n, I kl, I ku, const T *alpha, const T *A, I lda,           \
+              const T *x, I incx, const T *beta, T *y, I incy)                                                        \
+    __BC_BLAS_EXTENSION(P##gemvBatched, W, cublasOperation_t trans, I m, I n, const T *alpha, const T *const A[],     \
+                        I lda, const T *const x[], I incx, const T *beta, T *const y[], I incy, I count)              \
+    __BC_BLAS_EXTENSION(P##gemvStridedBatched, W, cublasOperation_t trans, I m, I n, const T *alpha, const T *A,      \
+                        I lda, long long strideA, const T *x, I incx, long long stridex, const T *beta, T *y, I incy, \
+                        long long stridey, I count)                                                                   \
+    __BC_BLAS(P##trmm, W, cublasSideMode_t side, __BC_BLAS_TRIANGLE, I m, I n, const T *alpha, const T *A, I lda,     \
+              const T *B, I ldb, T *C, I ldc)                                                                         \
+    __BC_BLAS(P##trsm, W, cublasSideMode_t side, __BC_BLAS_TRIANGLE, I m, I n, const T *alpha, const T *A, I lda,     \
+              T *B, I ldb)                                                                                            \
+    __BC_BLAS_EXTENSION(P##trsmBatched, W, cublasSideMode_t side, __BC_BLAS_TRIANGLE, I m, I n, const T *alpha,       \
+                        const T *const A[], I lda, T *const B[], I ldb, I count)                                      \
+    __BC_BLAS_EXTENSION(P##geam, W, cublasOperation_t transa, cublasOperation_t transb, I m, I n, const T *alpha,     \
+                        const T *A, I lda, const T *beta, const T *B, I ldb, T *C, I ldc)                             \
+    __BC_BLAS_EXTENSION(P##dgmm, W, cublasSideMode_t side, I m, I n, const T *A, I lda, const T *x, I incx, T *C,     \
+                        I ldc)                                                                                        \
+    __BC_BLAS_GEMMS(__BC_BLAS, P##gemm, T, I, W)                                                                      \
+    __BC_BLAS_HALVES(P, sy, T, T, I, W)                                                                               \
+    __BC_BLAS_TRIANGLES(P, mv, T, I, W)                                                                               \
+    __BC_BLAS_TRIANGLES(P, sv, T, I, W)
+
+#define __BC_BLAS_REAL(P, N, T, I, W)                                      \
+    __BC_BLAS(P##rotm, W, I n, T *x, I incx, T *y, I incy, const T *param) \
+    __BC_BLAS_VECTORS(P, P, N, T, T, I, W)                                 \
+    __BC_BLAS_PAIRS(P, , T, I, W)                                          \
+    __BC_BLAS_MATRICES(P, T, I, W)                                         \
+    __BC_BLAS_COMPACT_HALVES(P, s, T, T, I, W)
+
+/* F starts the names of those that take a real factor. */
+#define __BC_BLAS_COMPLEX(P, Q, N, F, T, R, I, W)                                 \
+    __BC_BLAS(F##scal, W, I n, const R *alpha, T *x, I incx)                      \
+    __BC_BLAS(F##rot, W, I n, T *x, I incx, T *y, I incy, const R *c, const R *s) \
+    __BC_BLAS_VECTORS(P, Q, N, T, R, I, W)                                        \
+    __BC_BLAS_PAIRS(P, u, T, I, W)                                                \
+    __BC_BLAS_PAIRS(P, c, T, I, W)                                                \
+    __BC_BLAS_MATRICES(P, T, I, W)                                                \
+    __BC_BLAS_HALVES(P, he, T, R, I, W)                                           \
+    __BC_BLAS_COMPACT_HALVES(P, h, T, R, I, W)
+
+/* The routines that are told their types. */
+#define __BC_BLAS_TYPED(Void, name, I) Void *name, cudaDataType name##Type, I inc##name
+#define __BC_BLAS_RESULT void *result, cudaDataType resultType, cudaDataType executionType
+#define __BC_BLAS_MIXED(T, I)                                                                                   \
+    const void *A, cudaDataType Atype, I lda, const void *B, cudaDataType Btype, I ldb, const T *beta, void *C, \
+    cudaDataType Ctype, I ldc
+#define __BC_BLAS_GEMM_EX(I) __BC_BLAS_SHAPE(I), const void *alpha, __BC_BLAS_MIXED(void, I)
+#define __BC_BLAS_GEMM_BATCHED_EX(I)                                                                                \
+    __BC_BLAS_SHAPE(I), const void *alpha, const void *const A[], cudaDataType Atype, I lda, const void *const B[], \
+    cudaDataType Btype, I ldb, const void *beta, void *const C[], cudaDataType Ctype, I ldc, I count
+#define __BC_BLAS_GEMM_STRIDED_EX(I)                                                                                   \
+    __BC_BLAS_SHAPE(I), const void *alpha, const void *A, cudaDataType Atype, I lda, long long strideA, const void *B, \
+    cudaDataType Btype, I ldb, long long strideB, const void *beta, void *C, cudaDataType Ctype, I ldc,                \
+    long long strideC, I count
+
+#define __BC_BLAS_EX(I, W)                                                                                            \
+    __BC_BLAS_EXTENSION(AxpyEx, W, I n, const void *alpha, cudaDataType alphaType, __BC_BLAS_TYPED(const void, x, I), \
+                        __BC_BLAS_TYPED(void, y, I), cudaDataType executionType)                                      \
+    __BC_BLAS_EXTENSION(ScalEx, W, I n, const void *alpha, cudaDataType alphaType, __BC_BLAS_TYPED(void, x, I),       \
+                        cudaDataType executionType)                                                                   \
+    __BC_BLAS_EXTENSION(RotEx, W, I n, __BC_BLAS_TYPED(void, x, I), __BC_BLAS_TYPED(void, y, I), const void *c,       \
+                        const void *s, cudaDataType csType, cudaDataType executionType)                               \
+    __BC_BLAS_EXTENSION(CopyEx, W, I n, __BC_BLAS_TYPED(const void, x, I), __BC_BLAS_TYPED(void, y, I))               \
+    __BC_BLAS_EXTENSION(SwapEx, W, I n, __BC_BLAS_TYPED(void, x, I), __BC_BLAS_TYPED(void, y, I))                     \
+    __BC_BLAS_EXTENSION(DotEx, W, I n, __BC_BLAS_TYPED(const void, x, I), __BC_BLAS_TYPED(const void, y, I),          \
+                        __BC_BLAS_RESULT)                                                                             \
+    __BC_BLAS_EXTENSION(DotcEx, W, I n, __BC_BLAS_TYPED(const void, x, I), __BC_BLAS_TYPED(const void, y, I),         \
+                        __BC_BLAS_RESULT)                                                                             \
+    __BC_BLAS_EXTENSION(AsumEx, W, I n, __BC_BLAS_TYPED(const void, x, I), __BC_BLAS_RESULT)                          \
+    __BC_BLAS_EXTENSION(Nrm2Ex, W, I n, __BC_BLAS_TYPED(const void, x, I), __BC_BLAS_RESULT)                          \
+    __BC_BLAS_EXTENSION(IamaxEx, W, I n, __BC_BLAS_TYPED(const void, x, I), I *result)                                \
+    __BC_BLAS_EXTENSION(IaminEx, W, I n, __BC_BLAS_TYPED(const void, x, I), I *result)                                \
+    __BC_BLAS_EXTENSION(SgemmEx, W, __BC_BLAS_SHAPE(I), const float *alpha, __BC_BLAS_MIXED(float, I))                \
+    __BC_BLAS_EXTENSION(CgemmEx, W, __BC_BLAS_SHAPE(I), const cuComplex *alpha, __BC_BLAS_MIXED(cuComplex, I))        \
+    __BC_BLAS_EXTENSION(GemmEx, W, __BC_BLAS_GEMM_EX(I), cublasComputeType_t computeType, cublasGemmAlgo_t algo)      \
+    __BC_BLAS_EXTENSION(GemmBatchedEx, W, __BC_BLAS_GEMM_BATCHED_EX(I), cublasComputeType_t computeType,              \
+                        cublasGemmAlgo_t algo)                                                                        \
+    __BC_BLAS_EXTENSION(GemmStridedBatchedEx, W, __BC_BLAS_GEMM_STRIDED_EX(I), cublasComputeType_t computeType,       \
+                        cublasGemmAlgo_t algo)
+
+#define __BC_BLAS_TWINNED(I, W)                                         \
+    __BC_BLAS_COPIES(Set, I, W)                                         \
+    __BC_BLAS_COPIES(Get, I, W)                                         \
+    __BC_BLAS_REAL(S, Is, float, I, W)                                  \
+    __BC_BLAS_REAL(D, Id, double, I, W)                                 \
+    __BC_BLAS_COMPLEX(C, Sc, Ic, Cs, cuComplex, float, I, W)            \
+    __BC_BLAS_COMPLEX(Z, Dz, Iz, Zd, cuDoubleComplex, double, I, W)     \
+    __BC_BLAS_GEMMS(__BC_BLAS_EXTENSION, Hgemm, __BC_BLAS_HALF, I, W)   \
+    __BC_BLAS_GEMMS(__BC_BLAS_EXTENSION, Cgemm3m, cuComplex, I, W)      \
+    __BC_BLAS_GEMM(__BC_BLAS_EXTENSION, Zgemm3m, cuDoubleComplex, I, W) \
+    __BC_BLAS_EX(I, W)
+__BC_BLAS_TWINNED(int, )
+__BC_BLAS_TWINNED(int64_t, _64)
+
+/* The rest have no twin. */
+__BC_BLAS(Srotg, , float *a, float *b, float *c, float *s)
+__BC_BLAS(Drotg, , double *a, double *b, double *c, double *s)
+__BC_BLAS(Crotg, , cuComplex *a, cuComplex *b, float *c, cuComplex *s)
+__BC_BLAS(Zrotg, , cuDoubleComplex *a, cuDoubleComplex *b, double *c, cuDoubleComplex *s)
+__BC_BLAS(Srotmg, , float *d1, float *d2, float *x1, const float *y1, float *param)
+__BC_BLAS(Drotmg, , double *d1, double *d2, double *x1, const double *y1, double *param)
+
+#define __BC_BLAS_FACTORS(P, T)                                                                                       \
+    __BC_BLAS_EXTENSION(P##tpttr, , cublasFillMode_t uplo, int n, const T *AP, T *A, int lda)                         \
+    __BC_BLAS_EXTENSION(P##trttp, , cublasFillMode_t uplo, int n, const T *A, int lda, T *AP)                         \
+    __BC_BLAS_EXTENSION(P##getrfBatched, , int n, T *const A[], int lda, int *pivots, int *info, int count)           \
+    __BC_BLAS_EXTENSION(P##getrsBatched, , cublasOperation_t trans, int n, int nrhs, const T *const A[], int lda,     \
+                        const int *pivots, T *const B[], int ldb, int *info, int count)                               \
+    __BC_BLAS_EXTENSION(P##getriBatched, , int n, const T *const A[], int lda, const int *pivots, T *const C[],       \
+                        int ldc, int *info, int count)                                                                \
+    __BC_BLAS_EXTENSION(P##matinvBatched, , int n, const T *const A[], int lda, T *const C[], int ldc, int *info,     \
+                        int count)                                                                                    \
+    __BC_BLAS_EXTENSION(P##geqrfBatched, , int m, int n, T *const A[], int lda, T *const tau[], int *info, int count) \
+    __BC_BLAS_EXTENSION(P##gelsBatched, , cublasOperation_t trans, int m, int n, int nrhs, T *const A[], int lda,     \
+                        T *const C[], int ldc, int *info, int *deviceInfo, int count)
+__BC_BLAS_EACH_TYPE(__BC_BLAS_FACTORS)
 __BC_API_END
 
 #ifdef __cplusplus
 /* Older code gives the compute type as a data type. */
 inline cublasComputeType_t __barracudaComputeType(cudaDataType type)
 {
-    return type == CUDA_R_16F   ? CUBLAS_COMPUTE_16F
-           : type == CUDA_R_32F ? CUBLAS_COMPUTE_32F
-           : type == CUDA_R_64F ? CUBLAS_COMPUTE_64F
-           : type == CUDA_R_32I ? CUBLAS_COMPUTE_32I
-                                : cublasComputeType_t();
+    switch (type) {
+    case CUDA_R_16F: return CUBLAS_COMPUTE_16F;
+    case CUDA_R_32F:
+    case CUDA_C_32F: return CUBLAS_COMPUTE_32F;
+    case CUDA_R_64F:
+    case CUDA_C_64F: return CUBLAS_COMPUTE_64F;
+    case CUDA_R_32I: return CUBLAS_COMPUTE_32I;
+    default: return cublasComputeType_t();
+    }
 }
 
-inline cublasStatus_t cublasGemmEx(__BC_BLAS_SHAPE(int), const void *alpha, const void *A, cudaDataType Atype, int lda,
-                                   const void *B, cudaDataType Btype, int ldb, const void *beta, void *C,
-                                   cudaDataType Ctype, int ldc, cudaDataType computeType, cublasGemmAlgo_t algo)
+inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, __BC_BLAS_GEMM_EX(int), cudaDataType computeType,
+                                   cublasGemmAlgo_t algo)
 {
     return cublasGemmEx(handle, transa, transb, m, n, k, alpha, A, Atype, lda, B, Btype, ldb, beta, C, Ctype, ldc,
                         __barracudaComputeType(computeType), algo);
 }
 
-inline cublasStatus_t cublasGemmBatchedEx(__BC_BLAS_SHAPE(int), const void *alpha, const void *const A[],
-                                          cudaDataType Atype, int lda, const void *const B[], cudaDataType Btype,
-                                          int ldb, const void *beta, void *const C[], cudaDataType Ctype, int ldc,
-                                          int count, cudaDataType computeType, cublasGemmAlgo_t algo)
+inline cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, __BC_BLAS_GEMM_BATCHED_EX(int),
+                                          cudaDataType computeType, cublasGemmAlgo_t algo)
 {
     return cublasGemmBatchedEx(handle, transa, transb, m, n, k, alpha, A, Atype, lda, B, Btype, ldb, beta, C, Ctype,
                                ldc, count, __barracudaComputeType(computeType), algo);
 }
 
-inline cublasStatus_t cublasGemmStridedBatchedEx(__BC_BLAS_SHAPE(int), const void *alpha, const void *A,
-                                                 cudaDataType Atype, int lda, long long strideA, const void *B,
-                                                 cudaDataType Btype, int ldb, long long strideB, const void *beta,
-                                                 void *C, cudaDataType Ctype, int ldc, long long strideC, int count,
+inline cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, __BC_BLAS_GEMM_STRIDED_EX(int),
                                                  cudaDataType computeType, cublasGemmAlgo_t algo)
 {
     return cublasGemmStridedBatchedEx(handle, transa, transb, m, n, k, alpha, A, Atype, lda, strideA, B, Btype, ldb,
@@ -213,37 +339,4 @@ inline cublasStatus_t cublasGemmStridedBatchedEx(__BC_BLAS_SHAPE(int), const voi
                                       __barracudaComputeType(computeType), algo);
 }
 #endif
-
-/* Other names of the same functions. */
-#define cublasCreate_v2 cublasCreate
-#define cublasDestroy_v2 cublasDestroy
-#define cublasGetVersion_v2 cublasGetVersion
-#define cublasSetStream_v2 cublasSetStream
-#define cublasGetStream_v2 cublasGetStream
-#define cublasSetPointerMode_v2 cublasSetPointerMode
-#define cublasGetPointerMode_v2 cublasGetPointerMode
-#define cublasSaxpy_v2 cublasSaxpy
-#define cublasSscal_v2 cublasSscal
-#define cublasScopy_v2 cublasScopy
-#define cublasSswap_v2 cublasSswap
-#define cublasSrot_v2 cublasSrot
-#define cublasSdot_v2 cublasSdot
-#define cublasSasum_v2 cublasSasum
-#define cublasSnrm2_v2 cublasSnrm2
-#define cublasSgemv_v2 cublasSgemv
-#define cublasSgemm_v2 cublasSgemm
-#define cublasIsamax_v2 cublasIsamax
-#define cublasIsamin_v2 cublasIsamin
-#define cublasDaxpy_v2 cublasDaxpy
-#define cublasDscal_v2 cublasDscal
-#define cublasDcopy_v2 cublasDcopy
-#define cublasDswap_v2 cublasDswap
-#define cublasDrot_v2 cublasDrot
-#define cublasDdot_v2 cublasDdot
-#define cublasDasum_v2 cublasDasum
-#define cublasDnrm2_v2 cublasDnrm2
-#define cublasDgemv_v2 cublasDgemv
-#define cublasDgemm_v2 cublasDgemm
-#define cublasIdamax_v2 cublasIdamax
-#define cublasIdamin_v2 cublasIdamin
 #endif

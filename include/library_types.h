@@ -1,4 +1,4 @@
-/* The element types that CUDA's libraries name. */
+/* The element types that CUDA's libraries name, and the parts of their versions. */
 #ifndef __BARRACUDA_LIBRARY_TYPES_H__
 #define __BARRACUDA_LIBRARY_TYPES_H__
 
@@ -12,4 +12,6 @@ typedef enum cudaDataType_t {
     CUDA_R_8F_E4M3 = 28, CUDA_R_8F_E5M2 = 29
 } cudaDataType;
 typedef enum cudaDataType_t cudaDataType_t;
+
+typedef enum libraryPropertyType_t { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL } libraryPropertyType;
 #endif

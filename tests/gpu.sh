@@ -1,13 +1,15 @@
 #!/bin/sh
 # Runs the cases, random kernels and whole programs on this machine's AMD GPU, and writes a report that its owner can send us.
 . tests/support/check.sh
+. tests/unit/libraries/checks.sh
 export BARRACUDA_DEVICE=hsa
 report=$BUILD/gpu-report.txt
 
 run_programs() {
-    for source in tests/programs/device_library/*.cu tests/unit/runtime/programs/*.cu tests/unit/libraries/cublas/blas.cu examples/ladder/*.cu; do
-        check "$source" "$barracuda" "--$processor" -Xcompiler -frounding-math "$source" -lcublas -o "$work/program" -run
+    for source in tests/programs/device_library/*.cu tests/unit/runtime/programs/*.cu examples/ladder/*.cu; do
+        check "$source" "$barracuda" "--$processor" -Xcompiler -frounding-math "$source" -o "$work/program" -run
     done
+    library_properties "$processor"
 }
 
 "$barracuda" --doctor >"$work/doctor" 2>&1

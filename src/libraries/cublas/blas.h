@@ -1,62 +1,89 @@
-/* blas.h - what the files of the library share. It stands on the public CUDA runtime, and never ends the process. */
+/* blas.h - what the files of cuBLAS share: operands as callers give them, and the steps that routines are built of. */
 #ifndef BARRACUDA_CUBLAS_BLAS_H
 #define BARRACUDA_CUBLAS_BLAS_H
-#include "base/base.h"
+#include "libraries/common/call.h"
 #include "libraries/cublas/jobs.h"
 
 #include <cublas_v2.h>
 
 /* clang-format off */
-typedef enum {
+enum {
 #define KERNEL(name, ...) KERNEL_##name,
 #include "libraries/cublas/kernels.def"
     KERNEL_COUNT
-} BlasKernel;
+};
 /* clang-format on */
 
 struct cublasContext {
-    cudaStream_t stream;
-    cublasPointerMode_t pointer_mode;
+    Handle common;
     cublasMath_t math_mode;
-    Partial *partials; /* on the device; one more holds a result on its way to the host */
+    cublasAtomicsMode_t atomics_mode;
 };
 
-/* The compiled kernels. */
-extern const unsigned char *const blas_image;
+cublasStatus_t blas_end(Call *call);
 
-/* A grid of `blocks` by `batch_count`; a kernel loops over the part of a batch that the grid cannot hold. */
-cublasStatus_t blas_launch(BlasKernel kernel, int64_t blocks, int64_t batch_count, cudaStream_t stream, void *job);
-/* Enough blocks for a kernel that strides over `count` elements. */
-int64_t blas_blocks_for(int64_t count, int64_t most);
+/* A matrix or a vector as the caller gives it. A vector's `leading` is its step. */
+typedef struct {
+    const void *base;
+    cudaDataType type;
+    int64_t leading;
+    cublasOperation_t operation;
+    int64_t batch_step;
+    bool is_table;
+} Given;
 
-/* Checks the types of a product, given that of its factors alpha and beta, and picks its kernel. */
-cublasStatus_t blas_choose_product(const ProductJob *job, cublasComputeType_t compute, BlasKernel *kernel);
-cublasStatus_t blas_launch_product(BlasKernel kernel, ProductJob *job, cudaStream_t stream);
+typedef enum { STORAGE_FULL, STORAGE_BAND, STORAGE_PACKED } Storage;
 
-size_t blas_size_of(cudaDataType type);
-BlasScalar blas_scalar(const void *address, cudaDataType type, bool is_on_device);
-/* With a negative step, the first element is the last in memory. */
-BlasMatrix blas_vector(const void *base, cudaDataType type, int64_t count, int64_t step);
+/* One half of a square matrix. */
+typedef struct {
+    Given given;
+    Storage storage;
+    int64_t diagonals; /* of a band, beside the main one */
+    cublasFillMode_t fill;
+    Mirror mirror;
+    cublasDiagType_t diagonal;
+} GivenHalf;
 
-static inline BlasScalar handle_scalar(cublasHandle_t handle, const void *address, cudaDataType type)
-{
-    return blas_scalar(address, type, handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE);
-}
+/* These check what is given, and return a view of it after its operation, which is when it has the size named. */
+Matrix take_matrix(Call *call, Given given, int64_t rows, int64_t columns);
+Matrix take_vector(Call *call, Given given, int64_t count);
+Banded take_band(Call *call, Given given, int64_t below, int64_t above);
+Banded take_half(Call *call, GivenHalf half, int64_t order);
 
-static inline BlasMatrix blas_transposed(BlasMatrix matrix)
-{
-    SWAP(int64_t, matrix.row_step, matrix.column_step);
-    return matrix;
-}
+Banded banded_whole(Matrix matrix);
+Banded banded_triangle(Matrix matrix, cublasFillMode_t fill, cublasDiagType_t diagonal);
+Banded banded_after(Banded banded, int operation);
 
-static inline bool blas_is_operation(int64_t operation)
-{
-    return operation >= CUBLAS_OP_N && operation <= CUBLAS_OP_C;
-}
+void blas_copy(Call *call, CopyJob job);
+/* Returns a copy in scratch memory, with every element stored. */
+Matrix blas_expand(Call *call, Banded from, int64_t rows, int64_t columns, int64_t batch_count);
+void blas_multiply_vector(Call *call, GemvJob job);
+void blas_multiply(Call *call, ProductJob job);
+void blas_solve(Call *call, SolveJob job);
 
-/* `kernel` is the one for float. */
-static inline BlasKernel blas_by_precision(BlasKernel kernel, cudaDataType type)
-{
-    return (BlasKernel)(kernel + (type == CUDA_R_64F));
-}
+/* Requires types that go together, given that of the job's alpha. */
+void blas_check_product(Call *call, const ProductJob *job, cublasComputeType_t compute);
+
+/* The public functions differ only in how they give the same things, so macros write them, as in cublas_v2.h: P is the
+ * letter of the element type T, and R is T's real part. Sizes have the type I in the twin whose name ends in W.
+ * These use the names that the header gives to parameters. */
+#define TYPE_S CUDA_R_32F
+#define TYPE_D CUDA_R_64F
+#define TYPE_C CUDA_C_32F
+#define TYPE_Z CUDA_C_64F
+#define TYPE_H CUDA_R_16F
+
+#define GIVEN(P, base, leading) GIVEN_AFTER(P, base, leading, CUBLAS_OP_N)
+#define GIVEN_AFTER(P, base, leading, operation) ((Given){base, TYPE_##P, leading, operation, 0, false})
+#define GIVEN_STRIDED(P, base, leading, operation, step) ((Given){base, TYPE_##P, leading, operation, step, false})
+#define GIVEN_TABLE(P, base, leading, operation) ((Given){(const void *)(base), TYPE_##P, leading, operation, 0, true})
+#define SYMMETRIC(given, storage, k, mirror) ((GivenHalf){given, storage, k, uplo, mirror, CUBLAS_DIAG_NON_UNIT})
+#define TRIANGLE(given, storage, k) ((GivenHalf){given, storage, k, uplo, MIRROR_NONE, diag})
+
+#define EXTENSION(name, W, ...) cublasStatus_t cublas##name##W(cublasHandle_t handle, __VA_ARGS__)
+#define ALSO_V2(name, W) \
+    extern __typeof__(cublas##name##W) cublas##name##_v2##W __attribute__((alias("cublas" #name #W)))
+#define ROUTINE(name, W, ...) \
+    ALSO_V2(name, W);         \
+    EXTENSION(name, W, __VA_ARGS__)
 #endif

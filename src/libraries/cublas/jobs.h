@@ -1,73 +1,113 @@
-/* jobs.h - what the library's host half hands to its kernels. Each kernel takes one job by value. */
+/* jobs.h - what cuBLAS's host half hands to its kernels. Each kernel takes one job by value. */
 #ifndef BARRACUDA_CUBLAS_JOBS_H
 #define BARRACUDA_CUBLAS_JOBS_H
-#include <library_types.h>
-#include <stdint.h>
+#include "libraries/common/operands.h"
 
 enum {
-    BLAS_THREADS = 256,
-    BLAS_MAX_PARTIALS = 256, /* the blocks of a reduction */
-    BLAS_GEMV_OUTPUTS = 16,  /* for each block */
-    BLAS_TILE = 64           /* a block computes this many rows and columns of a product */
+    MAX_PARTIALS = BLOCK_THREADS, /* the blocks of a reduction */
+    GEMV_OUTPUTS = 16,            /* for each block */
+    REAL_TILE = 64,               /* a block computes this many rows and columns of a product */
+    COMPLEX_TILE = 32
 };
 
-/* A factor such as alpha: on the device if `address` is set, and otherwise in `bits`. */
-typedef struct {
-    const void *address;
-    uint64_t bits;
-    cudaDataType type;
-} BlasScalar;
+typedef enum { UPDATE_AXPY, UPDATE_SCALE, UPDATE_COPY, UPDATE_SWAP, UPDATE_ROTATE, UPDATE_TRANSFORM } UpdateKind;
 
-/* Element (row, column) of each matrix in a batch. Steps count elements, and a vector is one column. */
-typedef struct {
-    const void *base;
-    int64_t row_step, column_step, batch_step;
-    cudaDataType type;
-    int is_table; /* `base` holds the address of each matrix */
-} BlasMatrix;
-
-typedef enum { UPDATE_AXPY, UPDATE_SCALE, UPDATE_COPY, UPDATE_SWAP, UPDATE_ROTATE } UpdateKind;
-
+/* A rotation's factors are its cosine and sine. A transform, which is rotm, has a flag and a 2 by 2 matrix. */
 typedef struct {
     UpdateKind kind;
     int64_t count;
-    BlasScalar alpha, beta; /* of a rotation, the cosine and the sine */
-    BlasMatrix x, y;
+    Matrix x, y;
+    Scalar factors[5];
 } UpdateJob;
 
 typedef enum { REDUCE_DOT, REDUCE_MAGNITUDES, REDUCE_NORM, REDUCE_LARGEST, REDUCE_SMALLEST } ReduceKind;
 
 typedef struct {
-    double value;
+    double value, imaginary;
     double tiny, huge; /* a norm sums such squares apart, and scaled */
     int64_t position;  /* of the largest or smallest, from 1 */
 } Partial;
 
 typedef struct {
     ReduceKind kind;
-    uint32_t partial_count;
-    int64_t count;
-    BlasMatrix x, y, result;
+    int64_t count, partial_count;
+    Matrix x, y, result;
     Partial *partials;
 } ReduceJob;
 
+/* The arguments of rotg, or of rotmg if there are five. */
+typedef struct {
+    cudaDataType type;
+    void *a, *b, *c, *s, *parameters;
+} RotationJob;
+
+typedef enum { MIRROR_NONE, MIRROR_SYMMETRIC, MIRROR_HERMITIAN } Mirror;
+
+/* A matrix of which only some diagonals are stored: the main one, and so many below and above it. Any other element
+ * is zero, or else mirrors a stored one. This covers all of BLAS's forms:
+ *   a lower triangle    has all diagonals below and none above;
+ *   band storage        is a matrix whose columns are one step closer together;
+ *   packed storage      has columns that grow or shrink, so column j lies a further curve j (j - 1) / 2 along. */
+typedef struct {
+    Matrix stored;
+    int64_t below, above;
+    int row_curve, column_curve;
+    Mirror mirror;
+    bool has_unit_diagonal; /* which is not read */
+} Banded;
+#define ALL_DIAGONALS (INT64_MAX / 4)
+
+/* Sets all that `to` stores. Both are m by n. */
+typedef struct {
+    int64_t m, n, batch_count;
+    Banded from, to;
+} CopyJob;
+
+/* y = alpha a x + beta y, where a is m by k. A missing x is all ones. */
+typedef struct {
+    int64_t m, k, batch_count;
+    Scalar alpha, beta;
+    Banded a;
+    Matrix x, y;
+    bool is_plain; /* all of a is stored, and a and x hold the kernel's own type */
+} GemvJob;
+
+/* a += alpha x y', where a is m by n; and the mirror image of that too, if the update is twofold. */
+typedef struct {
+    int64_t m, n;
+    Scalar alpha;
+    Matrix x, y;
+    Banded a;
+    bool is_twofold;
+} RankJob;
+
+/* b = inverse(a) b, where a is an m by m triangle and b is m by n. */
+typedef struct {
+    int64_t m, n, batch_count;
+    Banded a;
+    Matrix b;
+} SolveJob;
+
 typedef enum { ACTIVATION_NONE, ACTIVATION_RELU, ACTIVATION_GELU, ACTIVATION_GELU_SLOPE } Activation;
+typedef enum { PART_ALL, PART_LOWER, PART_UPPER } Part;
 
 /* d = activation(alpha a b + beta c + bias), where a is m by k and b is k by n. GELU keeps its input in `auxiliary`, if
  * that is set, and GELU_SLOPE multiplies by GELU's slope at the values there.
- * For a gemv n is 1, and a missing b is all ones. For a sum of matrices, `a` stands in place of the product. */
+ * For geam and dgmm, the product is taken element by element, and a missing b is all ones. */
 typedef struct {
     int64_t m, n, k, batch_count;
-    BlasScalar alpha, beta;
-    BlasMatrix a, b, c, d, bias, auxiliary;
+    Scalar alpha, beta;
+    Matrix a, b, c, d, bias, auxiliary;
     Activation activation;
+    Part part; /* of c and d; the rest is neither read nor written */
+    bool has_real_diagonal;
 } ProductJob;
 
-/* b = alpha inverse(a) b, where a is an m by m triangle and b is m by n. */
+/* Each a is m by n. QR also applies Q's inverse to b, which has `b_columns`. What is not wanted is NULL. */
 typedef struct {
-    int64_t m, n, batch_count;
-    BlasScalar alpha;
-    BlasMatrix a, b;
-    int is_upper, has_unit_diagonal;
-} SolveJob;
+    int64_t m, n, b_columns, batch_count;
+    Matrix a, b, scales;
+    int *pivots, *info;
+    bool is_backward; /* for exchanging rows: from the last pivot to the first */
+} FactorJob;
 #endif

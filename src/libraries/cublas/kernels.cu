@@ -1,11 +1,8 @@
-/* kernels.cu - the device half of the library. barracuda compiles it, and the library embeds the result. */
-#include "products.cuh"
-#include "triangles.cuh"
-#include "vectors.cuh"
+/* kernels.cu - the device half of cuBLAS. barracuda compiles it, and the library embeds the result. */
+#include "factors.cuh"
+#include "gemm.cuh"
+#include "level1.cuh"
+#include "level2.cuh"
 
-#define KERNEL(name, Job, ...)                                                                                         \
-    extern "C" __global__ void __launch_bounds__(BLAS_THREADS) blas_##name(const Job job)                              \
-    {                                                                                                                  \
-        __VA_ARGS__(job);                                                                                              \
-    }
+#define KERNEL(name, ...) DEFINE_KERNEL(cublas_##name, __VA_ARGS__)
 #include "kernels.def"

@@ -187,16 +187,21 @@ cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t p
 
 /* False unless the layout is sound, and is that of the job's batch of `rows` by `columns` after the operation. */
 static bool read_layout(const ProductJob *job, cublasLtMatrixLayout_t layout, int64_t operation, int64_t rows,
-                        int64_t columns, BlasMatrix *matrix)
+                        int64_t columns, Matrix *matrix)
 {
     bool is_by_rows = LAYOUT(layout, ORDER) == CUBLASLT_ORDER_ROW, is_transposed = operation != CUBLAS_OP_N;
-    *matrix = (BlasMatrix){
-        NULL, 1, LAYOUT(layout, LD), LAYOUT(layout, STRIDED_BATCH_OFFSET), (cudaDataType)LAYOUT(layout, TYPE), false};
+    *matrix = (Matrix){NULL,
+                       0,
+                       1,
+                       LAYOUT(layout, LD),
+                       LAYOUT(layout, STRIDED_BATCH_OFFSET),
+                       .type = (cudaDataType)LAYOUT(layout, TYPE),
+                       .is_conjugated = operation == CUBLAS_OP_C};
     if (is_by_rows != is_transposed)
-        *matrix = blas_transposed(*matrix);
+        *matrix = matrix_transposed(*matrix);
     if (is_transposed)
         SWAP(int64_t, rows, columns);
-    return blas_is_operation(operation) && LAYOUT(layout, ORDER) <= CUBLASLT_ORDER_ROW && rows >= 0 && columns >= 0 &&
+    return operation <= CUBLAS_OP_C && LAYOUT(layout, ORDER) <= CUBLASLT_ORDER_ROW && rows >= 0 && columns >= 0 &&
            LAYOUT(layout, ROWS) == rows && LAYOUT(layout, COLS) == columns &&
            LAYOUT(layout, LD) >= (is_by_rows ? columns : rows) && LAYOUT(layout, BATCH_COUNT) == job->batch_count &&
            job->batch_count <= INT32_MAX;
@@ -230,9 +235,8 @@ static const EpilogueInfo epilogues[] = {
 /* All of a call but the addresses and values that only cublasLtMatmul is given. */
 typedef struct {
     ProductJob job;
-    BlasKernel kernel;
-    const EpilogueInfo *epilogue;
-    BlasMatrix bias;
+    EpilogueInfo epilogue;
+    Matrix bias;
 } Plan;
 
 static const void *address_in(cublasLtMatmulDesc_t desc, cublasLtMatmulDescAttributes_t attribute)
@@ -242,54 +246,50 @@ static const void *address_in(cublasLtMatmulDesc_t desc, cublasLtMatmulDescAttri
     return address;
 }
 
-static cublasStatus_t plan_epilogue(Plan *plan, cublasLtMatmulDesc_t desc)
+static void plan_epilogue(Call *call, Plan *plan, cublasLtMatmulDesc_t desc)
 {
     ProductJob *job = &plan->job;
-    for (size_t i = 0; i < COUNT_OF(epilogues); i++)
-        if (epilogues[i].name == PRODUCT(desc, EPILOGUE))
-            plan->epilogue = &epilogues[i];
-    if (!plan->epilogue || (plan->epilogue != epilogues && job->a.type == CUDA_R_8I))
-        return CUBLAS_STATUS_NOT_SUPPORTED;
+    cudaDataType type = job->d.type;
+    size_t row = 0;
+    while (row < COUNT_OF(epilogues) && epilogues[row].name != PRODUCT(desc, EPILOGUE))
+        row++;
+    if (!call_support(call, row < COUNT_OF(epilogues)))
+        return;
+    plan->epilogue = epilogues[row];
+    job->activation = plan->epilogue.activation;
     cudaDataType bias_type =
-        PRODUCT(desc, BIAS_DATA_TYPE) == SAME_AS_RESULT ? job->d.type : (cudaDataType)PRODUCT(desc, BIAS_DATA_TYPE);
-    /* GELU is computed in float. */
-    if ((bias_type != job->d.type && bias_type != CUDA_R_32F) ||
-        (plan->epilogue->activation >= ACTIVATION_GELU && job->d.type == CUDA_R_64F))
-        return CUBLAS_STATUS_NOT_SUPPORTED;
-    plan->bias = (BlasMatrix){
-        address_in(desc, CUBLASLT_MATMUL_DESC_BIAS_POINTER), 1, 0, PRODUCT(desc, BIAS_BATCH_STRIDE), bias_type, false};
-    job->activation = plan->epilogue->activation;
-    if (plan->epilogue->bias == BIAS_ADDED)
+        PRODUCT(desc, BIAS_DATA_TYPE) == SAME_AS_RESULT ? type : (cudaDataType)PRODUCT(desc, BIAS_DATA_TYPE);
+    call_support(call, row == 0 || (job->a.type != CUDA_R_8I && !type_is_complex(type)));
+    call_support(call, plan->epilogue.bias == BIAS_NONE || bias_type == type || bias_type == type_widened(type));
+    call_support(call, job->activation < ACTIVATION_GELU || type != CUDA_R_64F);
+    plan->bias = (Matrix){address_in(desc, CUBLASLT_MATMUL_DESC_BIAS_POINTER), .row_step = 1,
+                          .batch_step = PRODUCT(desc, BIAS_BATCH_STRIDE), .type = bias_type};
+    if (plan->epilogue.bias == BIAS_ADDED)
         job->bias = plan->bias;
-    if (plan->epilogue->has_auxiliary)
-        job->auxiliary = (BlasMatrix){address_in(desc, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER),
-                                      1,
-                                      PRODUCT(desc, EPILOGUE_AUX_LD),
-                                      PRODUCT(desc, EPILOGUE_AUX_BATCH_STRIDE),
-                                      job->d.type,
-                                      false};
-    return CUBLAS_STATUS_SUCCESS;
+    if (plan->epilogue.has_auxiliary)
+        job->auxiliary = (Matrix){address_in(desc, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER), .row_step = 1,
+                                  .column_step = PRODUCT(desc, EPILOGUE_AUX_LD),
+                                  .batch_step = PRODUCT(desc, EPILOGUE_AUX_BATCH_STRIDE), .type = type};
 }
 
-static cublasStatus_t make_plan(Plan *plan, cublasLtHandle_t handle, cublasLtMatmulDesc_t desc,
-                                cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b, cublasLtMatrixLayout_t c,
-                                cublasLtMatrixLayout_t d)
+static Plan make_plan(Call *call, cublasLtMatmulDesc_t desc, cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b,
+                      cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d)
 {
-    if (!handle)
-        return CUBLAS_STATUS_NOT_INITIALIZED;
-    if (!desc || !a || !b || !d || PRODUCT(desc, POINTER_MODE) > CUBLASLT_POINTER_MODE_DEVICE)
-        return CUBLAS_STATUS_INVALID_VALUE;
-    int64_t m = LAYOUT(d, ROWS), n = LAYOUT(d, COLS),
-            k = PRODUCT(desc, TRANSA) == CUBLAS_OP_N ? LAYOUT(a, COLS) : LAYOUT(a, ROWS);
-    ProductJob *job = &plan->job;
-    *plan =
-        (Plan){.job = {m, n, k, LAYOUT(d, BATCH_COUNT), .alpha = {.type = (cudaDataType)PRODUCT(desc, SCALE_TYPE)}}};
-    if (!read_layout(job, a, PRODUCT(desc, TRANSA), m, k, &job->a) ||
-        !read_layout(job, b, PRODUCT(desc, TRANSB), k, n, &job->b) ||
-        !read_layout(job, c ? c : d, CUBLAS_OP_N, m, n, &job->c) || !read_layout(job, d, CUBLAS_OP_N, m, n, &job->d))
-        return CUBLAS_STATUS_INVALID_VALUE;
-    cublasStatus_t status = blas_choose_product(job, (cublasComputeType_t)PRODUCT(desc, COMPUTE_TYPE), &plan->kernel);
-    return status ? status : plan_epilogue(plan, desc);
+    Plan plan = {0};
+    ProductJob *job = &plan.job;
+    if (!call_require(call, desc && a && b && d && PRODUCT(desc, POINTER_MODE) <= CUBLASLT_POINTER_MODE_DEVICE))
+        return plan;
+    int64_t m = LAYOUT(d, ROWS), n = LAYOUT(d, COLS);
+    int64_t k = PRODUCT(desc, TRANSA) == CUBLAS_OP_N ? LAYOUT(a, COLS) : LAYOUT(a, ROWS);
+    *job = (ProductJob){m, n, k, LAYOUT(d, BATCH_COUNT), .alpha = {.type = (cudaDataType)PRODUCT(desc, SCALE_TYPE)}};
+    call->handle.has_scalars_on_device = PRODUCT(desc, POINTER_MODE) == CUBLASLT_POINTER_MODE_DEVICE;
+    call_require(call, read_layout(job, a, PRODUCT(desc, TRANSA), m, k, &job->a) &&
+                           read_layout(job, b, PRODUCT(desc, TRANSB), k, n, &job->b) &&
+                           read_layout(job, c ? c : d, CUBLAS_OP_N, m, n, &job->c) &&
+                           read_layout(job, d, CUBLAS_OP_N, m, n, &job->d));
+    blas_check_product(call, job, (cublasComputeType_t)PRODUCT(desc, COMPUTE_TYPE));
+    plan_epilogue(call, &plan, desc);
+    return plan;
 }
 
 cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc,
@@ -298,25 +298,29 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtM
                                               cublasLtMatmulPreference_t pref, int requestedAlgoCount,
                                               cublasLtMatmulHeuristicResult_t results[], int *returnAlgoCount)
 {
-    Plan plan;
+    Call call = call_begin(handle);
     if (!pref || requestedAlgoCount <= 0 || !results || !returnAlgoCount)
         return CUBLAS_STATUS_INVALID_VALUE;
-    cublasStatus_t status = make_plan(&plan, handle, desc, Adesc, Bdesc, Cdesc, Ddesc);
+    make_plan(&call, desc, Adesc, Bdesc, Cdesc, Ddesc);
+    cublasStatus_t status = blas_end(&call);
     results[0] = (cublasLtMatmulHeuristicResult_t){.state = status, .wavesCount = 1};
     *returnAlgoCount = status == CUBLAS_STATUS_SUCCESS;
     return status;
 }
 
-static cublasStatus_t sum_into_bias(const Plan *plan, cudaStream_t stream)
+static void sum_into_bias(Call *call, const Plan *plan)
 {
-    static const float one = 1;
     const ProductJob *job = &plan->job;
-    BiasUse use = plan->epilogue->bias;
-    ProductJob sums = {use == BIAS_SUMS_B ? job->n : job->m, 1,
-                       use == BIAS_SUMS_D ? job->n : job->k, job->batch_count,
-                       blas_scalar(&one, CUDA_R_32F, false), .d = plan->bias};
-    sums.a = use == BIAS_SUMS_A ? job->a : use == BIAS_SUMS_B ? blas_transposed(job->b) : job->d;
-    return blas_launch_product(blas_by_precision(KERNEL_gemv_float, job->d.type), &sums, stream);
+    GemvJob sums = {job->m,         job->k, job->batch_count, scalar_of(1), scalar_of(0), banded_whole(job->a),
+                    .y = plan->bias};
+    if (plan->epilogue.bias == BIAS_SUMS_B) {
+        sums.m = job->n;
+        sums.a.stored = matrix_transposed(job->b);
+    } else if (plan->epilogue.bias == BIAS_SUMS_D) {
+        sums.k = job->n;
+        sums.a.stored = job->d;
+    }
+    blas_multiply_vector(call, sums);
 }
 
 cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc, const void *alpha, const void *A,
@@ -325,22 +329,23 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc
                               cublasLtMatrixLayout_t Ddesc, const cublasLtMatmulAlgo_t *algo, void *workspace,
                               size_t workspaceSizeInBytes, cudaStream_t stream)
 {
-    Plan plan;
+    Call call = call_begin(handle);
+    Plan plan = make_plan(&call, desc, Adesc, Bdesc, Cdesc, Ddesc);
     ProductJob *job = &plan.job;
-    (void)algo, (void)workspace, (void)workspaceSizeInBytes;
-    cublasStatus_t status = make_plan(&plan, handle, desc, Adesc, Bdesc, Cdesc, Ddesc);
-    if (status)
-        return status;
-    if (!alpha || !beta || !A || !B || !D || (plan.epilogue->bias != BIAS_NONE && !plan.bias.base) ||
-        (plan.epilogue->has_auxiliary && (!job->auxiliary.base || job->auxiliary.column_step < job->m)))
-        return CUBLAS_STATUS_INVALID_VALUE;
-    bool is_on_device = PRODUCT(desc, POINTER_MODE) == CUBLASLT_POINTER_MODE_DEVICE;
-    job->alpha = blas_scalar(alpha, job->alpha.type, is_on_device);
-    job->beta = blas_scalar(beta, job->alpha.type, is_on_device);
+    (void)algo;
+    call.handle.stream = stream;
+    call.handle.workspace = workspace;
+    call.handle.workspace_size = workspace ? workspaceSizeInBytes : 0;
+    call_require(&call, A && B && D && (plan.epilogue.bias == BIAS_NONE || plan.bias.base));
+    call_require(&call, !plan.epilogue.has_auxiliary || (job->auxiliary.base && job->auxiliary.column_step >= job->m));
+    job->beta = call_scalar(&call, beta, job->alpha.type);
+    job->alpha = call_scalar(&call, alpha, job->alpha.type);
     job->a.base = A;
     job->b.base = B;
     job->c.base = C;
     job->d.base = D;
-    status = blas_launch_product(plan.kernel, job, stream);
-    return status || plan.epilogue->bias < BIAS_SUMS_A ? status : sum_into_bias(&plan, stream);
+    blas_multiply(&call, *job);
+    if (plan.epilogue.bias >= BIAS_SUMS_A)
+        sum_into_bias(&call, &plan);
+    return blas_end(&call);
 }

@@ -2,6 +2,7 @@
 # Everything that runs on the real ROCr: each version that is installed, with GPUs and machines of several kinds.
 . tests/support/check.sh
 . tests/unit/runtime/rig/checks.sh
+. tests/unit/libraries/checks.sh
 unset BARRACUDA_ARCH
 has_rig || {
     echo "there is no ROCr in $ROCR_FOLDER: run sh $rig_folder/install.sh"
@@ -93,13 +94,20 @@ versions_and_machines() {
     on_other_machines
 }
 
+host_libraries() {
+    for gpu in gfx1100 gfx1201; do
+        recorded_libraries $gpu rig -g $gpu
+    done
+    library_properties gfx1201 rig -g gfx1201
+}
+
 # What an owner runs. It ends with counts of its own.
 gpu_suite() {
     check "make test-gpu on gfx1100" rig env RANDOM_KERNELS="${RANDOM_KERNELS:-20}" sh tests/gpu.sh
 }
 
 # Each part has a folder of its own, so that they can run side by side.
-[ $# -gt 0 ] || set -- recorded_programs versions_and_machines gpu_suite
+[ $# -gt 0 ] || set -- recorded_programs versions_and_machines host_libraries gpu_suite
 for part; do
     mkdir "$work/$part"
     (work=$work/$part && "$part" >"$work/results" 2>&1) &

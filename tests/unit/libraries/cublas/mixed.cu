@@ -1,5 +1,6 @@
-/* Each function against plain loops on the host. Values are small integers, so most results must be exact.
- * Prints a line for each test, as tests/run.sh expects. */
+/* cuBLAS's mixed types, cublasLt and extreme values, against plain loops on the host. Values are small integers, so most
+ * results must be exact. Prints a line for each test, as tests/run.sh expects. */
+//! flags -lcublas -lcublasLt
 #include <cublasLt.h>
 #include <cublas_v2.h>
 #include <cuda_bf16.h>
@@ -53,49 +54,6 @@ template <class T> struct Array {
     }
 };
 
-static int at(int index, int count, int step)
-{
-    return step < 0 ? (index + 1 - count) * step : index * step;
-}
-
-static void updates(int n, int x_step, int y_step)
-{
-    Array<float> x(3 * n), y(3 * n), other(3 * n);
-    const float alpha = 2, cosine = 0.5f, sine = -1;
-    CALL(cublasSaxpy(handle, n, &alpha, x.device, x_step, y.device, y_step));
-    CALL(cublasSrot(handle, n, x.device, x_step, y.device, y_step, &cosine, &sine));
-    CALL(cublasSswap(handle, n, x.device, x_step, y.device, y_step));
-    CALL(cublasScopy_64(handle, n, x.device, x_step, other.device, y_step));
-    CALL(cublasSscal(handle, n, &alpha, x.device, x_step));
-    for (int i = 0; i < n; i++) {
-        double a = x[at(i, n, x_step)], b = alpha * a + y[at(i, n, y_step)];
-        y[at(i, n, y_step)] = cosine * a + sine * b;
-        other[at(i, n, y_step)] = cosine * b - sine * a;
-        x[at(i, n, x_step)] = (cosine * b - sine * a) * (x_step > 0 ? alpha : 1);
-    }
-    REQUIRE(x.is_right() && y.is_right() && other.is_right());
-}
-
-static void reductions(int n)
-{
-    Array<double> x(2 * n + 1), y(n + 1);
-    double dot = 0, magnitudes = 0, squares = 0, got = -1;
-    int largest = n > 0, smallest = n > 0, position = -1;
-    x[n / 2 * 2] = -5;
-    x.upload();
-    for (int i = 0; i < n; i++) {
-        dot += x[2 * i] * y[n - 1 - i], magnitudes += std::fabs(x[2 * i]), squares += x[2 * i] * x[2 * i];
-        largest = std::fabs(x[2 * i]) > std::fabs(x[2 * largest - 2]) ? i + 1 : largest;
-        smallest = std::fabs(x[2 * i]) < std::fabs(x[2 * smallest - 2]) ? i + 1 : smallest;
-    }
-    int64_t wide_position = -1;
-    REQUIRE(!cublasDdot(handle, n, x.device, 2, y.device, -1, &got) && got == dot);
-    REQUIRE(!cublasDasum(handle, n, x.device, 2, &got) && got == magnitudes);
-    REQUIRE(!cublasDnrm2(handle, n, x.device, 2, &got) && got == std::sqrt(squares));
-    REQUIRE(!cublasIdamax(handle, n, x.device, 2, &position) && position == largest);
-    REQUIRE(!cublasIdamin_64(handle, n, x.device, 2, &wide_position) && wide_position == smallest);
-}
-
 static void norms_do_not_overflow_or_vanish()
 {
     for (int exponent : {-1060, -700, -482, 0, 478, 1000}) {
@@ -131,24 +89,6 @@ static void scalars_stay_on_the_device_in_a_stream()
 static int place(cublasOperation_t operation, int row, int column, int leading)
 {
     return operation == CUBLAS_OP_N ? row + column * leading : column + row * leading;
-}
-
-static void gemv_and_geam(cublasOperation_t operation)
-{
-    const int rows = 37, columns = 21, leading = 40;
-    const int m = operation == CUBLAS_OP_N ? rows : columns, n = rows + columns - m;
-    const double alpha = 2, beta = -1;
-    Array<double> a(leading * columns), x(2 * n), y(m), sum(m * n);
-    CALL(cublasDgemv(handle, operation, rows, columns, &alpha, a.device, leading, x.device, 2, &beta, y.device, -1));
-    CALL(cublasDgeam(handle, operation, CUBLAS_OP_N, m, n, &alpha, a.device, leading, &beta, sum.device, m, sum.device, m));
-    for (int i = 0; i < m; i++) {
-        y[m - 1 - i] *= beta;
-        for (int j = 0; j < n; j++) {
-            y[m - 1 - i] += alpha * a[place(operation, i, j, leading)] * x[2 * j];
-            sum[i + j * m] = alpha * a[place(operation, i, j, leading)] + beta * sum[i + j * m];
-        }
-    }
-    REQUIRE(y.is_right() && sum.is_right());
 }
 
 enum { M = 68, N = 20, K = 44, LEADING = 72, STEP = LEADING * LEADING, BATCH = 2 };
@@ -257,15 +197,15 @@ static void bad_calls_give_a_status()
     REQUIRE(a.is_right());
 }
 
-__global__ void negate(float *value) { *value = -*value; }
+void negate_on_device(float *value);
 
-/* The simulator must become the processor that this file was built for, even though the library launches first. */
+/* The simulator must become the processor that the program was built for, even though the library launches first. */
 static void the_library_and_the_program_share_a_device()
 {
     Array<float> x(1);
     const float alpha = 2;
     CALL(cublasSscal(handle, 1, &alpha, x.device, 1));
-    negate<<<1, 1>>>(x.device);
+    negate_on_device(x.device);
     x[0] *= -2;
     REQUIRE(cudaGetLastError() == cudaSuccess && x.is_right());
 }
@@ -275,11 +215,8 @@ int main()
     if (cublasCreate(&handle))
         return 1;
     RUN(the_library_and_the_program_share_a_device());
-    RUN(updates(1, 1, 1), updates(1500, 3, -2), updates(70, -1, 2));
-    RUN(reductions(0), reductions(1), reductions(5000));
     RUN(norms_do_not_overflow_or_vanish());
     RUN(scalars_stay_on_the_device_in_a_stream());
-    RUN(gemv_and_geam(CUBLAS_OP_N), gemv_and_geam(CUBLAS_OP_T));
     RUN(gemm<float, float, float>(CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32));
     RUN(gemm<double, double, double>(CUDA_R_64F, CUDA_R_64F, CUBLAS_COMPUTE_64F));
     RUN(gemm<__half, __half, __half>(CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_16F));

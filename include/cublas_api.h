@@ -1,0 +1,2 @@
+/* Another name for cublas_v2.h. */
+#include "cublas_v2.h"
