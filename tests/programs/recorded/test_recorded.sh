@@ -2,7 +2,7 @@
 #
 #   sh tests/programs/recorded/test_recorded.sh [PATTERN...]      such as 'ptx-*'; by default, every program
 #
-# FOLDER names another folder of the same format, and FLAGS gives the compiler further arguments.
+# FOLDER names another folder of the same format, PROCESSORS other processors, and FLAGS further arguments.
 . tests/support/check.sh
 export BARRACUDA_DEVICE="${BARRACUDA_DEVICE:-sim}"
 folder=${FOLDER:-tests/programs/recorded}
@@ -26,7 +26,7 @@ fi
 [ $# -gt 0 ] || set -- '*'
 for pattern; do
     for source in $folder/$pattern.cu; do
-        for processor in gfx1100 gfx1201; do
+        for processor in ${PROCESSORS:-gfx1100 gfx1201}; do
             check "$(basename "$source" .cu) $processor${FLAGS:+ $FLAGS}" prints_as_recorded
         done
     done
