@@ -167,7 +167,7 @@ static void read_line(Reader *r, const char *line)
         VEC_PUSH(r->arena, &r->calls, call);
 }
 
-/* What one function calls. A stub that was inlined leaves its call of the runtime. */
+/* What one function calls. A stub is never inlined. */
 typedef struct {
     uint32_t configurations, launches, indirect_calls;
 } Tally;
@@ -184,8 +184,7 @@ static void weigh_calls(Reader *r)
         Tally *tally = &tallies[caller->id];
         tally->configurations +=
             name_is(callee, "__barracudaPushLaunch") || name_is(callee, "__barracudaPushLaunch_per_thread");
-        tally->launches +=
-            map_get(&r->stubs, callee->id) || (name_is(callee, "__barracudaLaunch") && !map_get(&r->stubs, caller->id));
+        tally->launches += map_get(&r->stubs, callee->id) != NULL;
         tally->indirect_calls += r->calls.items[i].is_indirect;
     }
     for (const Tally *tally = tallies; tally < tallies + r->symbols.count; tally++)

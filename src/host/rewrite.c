@@ -172,6 +172,9 @@ static void rewrite_kernel(Rewriter *r, const Token *qualifier)
         diag_error(r->editor->diags, qualifier->loc, "a kernel has the form __global__ void name(parameters)");
         return;
     }
+    erase_always_inline(r->editor, &function);
+    if (qualifier < function.name)
+        editor_insert_before(r->editor, qualifier, stub_attribute(r->editor));
     stub_write(r->editor, &function, VEC_LAST(&r->braces).scope, r->kernels.count);
     VEC_PUSH(r->editor->arena, &r->kernels, function.name->loc);
     r->erased_body = function.body;

@@ -1,7 +1,5 @@
 #include "host/stub.h"
 
-#define PARAMETER "__barracuda_parameter<decltype(@)>"
-
 /* A function parameter or a template parameter. */
 typedef struct {
     const Token *start, *end; /* without its default */
@@ -78,18 +76,17 @@ static void name_parameters(Editor *editor, ParameterVec parameters, const char 
     }
 }
 
-/* g++ cannot take the address of a template whose parameter pack is const, though that is no part of its type. */
-static void drop_const_from_pack(Editor *editor, const Parameter *parameter)
+/* g++ cannot take the address of a template whose parameter pack is const or __restrict__, though that is no part of
+ * its type. */
+static void drop_qualifiers_from_pack(Editor *editor, const Parameter *parameter)
 {
-    const Token *qualifier = NULL;
-    for (const Token *token = parameter->start; token < parameter->name; token = skim_angles(token + 1)) {
-        if (token->kind == TOKEN_KW_CONST)
-            qualifier = token;
-        else if (token->kind == TOKEN_STAR || token->kind == TOKEN_AMP || token->kind == TOKEN_AMP_AMP)
-            qualifier = NULL;
-    }
-    if (qualifier && parameter->is_pack)
-        editor_erase(editor, qualifier, qualifier + 1);
+    const Token *outermost = parameter->start;
+    for (const Token *token = parameter->start; token < parameter->name; token = skim_angles(token + 1))
+        if (token->kind == TOKEN_STAR || token->kind == TOKEN_AMP || token->kind == TOKEN_AMP_AMP)
+            outermost = token;
+    for (const Token *token = outermost; parameter->is_pack && token < parameter->name; token = skim_angles(token + 1))
+        if (token->kind == TOKEN_KW_CONST || token->kind == TOKEN_KW_RESTRICT)
+            editor_erase(editor, token, token + 1);
 }
 
 /* `pattern` for each parameter, with its name in place of every `@`, commas between, and packs expanded. */
@@ -169,6 +166,14 @@ static const char *spell_result(Editor *editor, const Skimmed *kernel)
     return buffer_text(&text);
 }
 
+/* Optimising a stub gains nothing, and takes the host compiler some 10 ms for each instance. */
+const char *stub_attribute(const Editor *editor)
+{
+    static const char mark[] = "__barracuda_has_optnone";
+    return names_find(editor->source->names, mark, strlen(mark)) ? "__attribute__((optnone))"
+                                                                 : "__attribute__((optimize(0)))";
+}
+
 void stub_write(Editor *editor, const Skimmed *kernel, const char *scope, uint32_t number)
 {
     const char *self = spell_self(editor, kernel, scope), *result = spell_result(editor, kernel);
@@ -176,17 +181,17 @@ void stub_write(Editor *editor, const Skimmed *kernel, const char *scope, uint32
         split_parameters(editor, kernel->parameters + 1, token_skip(kernel->parameters) - 1, false);
     name_parameters(editor, parameters, "__barracuda_p");
     for (uint32_t i = 0; i < parameters.count; i++)
-        drop_const_from_pack(editor, &parameters.items[i]);
+        drop_qualifiers_from_pack(editor, &parameters.items[i]);
 
-    const char *comma = parameters.count ? ", " : "";
     Buffer body = {.arena = editor->arena};
-    buffer_printf(&body, "typedef %s (*__barracuda_F)(%s); ", result,
-                  list(editor, parameters, "typename " PARAMETER "::type"));
-    buffer_printf(&body, "(void)&" STUB_RECORD "<%u, __barracuda_F%s%s%s%s>::template at<%s >::address; ", number,
-                  comma, list(editor, parameters, PARAMETER "::size"), comma,
-                  list(editor, parameters, PARAMETER "::alignment"), self);
-    buffer_printf(&body, "::__barracuda_launch((const void *)static_cast<__barracuda_F>(%s)%s%s);", self, comma,
-                  list(editor, parameters, PARAMETER "(@)"));
+    buffer_printf(&body, "typedef ::__barracuda_stub<%u, %s (*)(%s)> __barracuda_S; ", number, result,
+                  list(editor, parameters, "typename __barracuda_parameter<decltype(@)>::type"));
+    buffer_printf(&body, "(void)&__barracuda_S::template at<%s >::address; ", self);
+    /* As numbers, since no pointer type takes the address of a __restrict__ pointer without complaint. */
+    buffer_printf(&body, "::size_t __barracuda_addresses[] = {%s%s0}; ",
+                  list(editor, parameters, "reinterpret_cast< ::size_t>(__builtin_addressof(@))"),
+                  parameters.count ? ", " : "");
+    buffer_printf(&body, "__barracuda_S::launch(%s, __barracuda_addresses);", self);
     if (strcmp(result, "void") != 0)
         buffer_printf(&body, " if (!::std::is_void<%s>::value) __builtin_trap();", result);
     editor_erase_statements(editor, kernel->body + 1, token_skip(kernel->body) - 1);

@@ -60,33 +60,24 @@ struct __barracuda_table {
 };
 extern "C" __attribute__((visibility("hidden"))) const __barracuda_table __barracuda_module;
 
-#define __BC_ALWAYS_INLINE __attribute__((always_inline)) inline
+/* This tells barracuda how to ask the compiler not to optimise a stub. */
+#ifdef __clang__
+struct __barracuda_has_optnone;
+#endif
 
-/* A kernel's parameter, as its function type has it and as a launch copies it. */
-template <class T> struct __barracuda_parameter {
-    typedef T type;
-    static const size_t size = sizeof(T), alignment = alignof(T);
-    const volatile void *address;
-    __BC_ALWAYS_INLINE __barracuda_parameter(const volatile T &value) : address(__builtin_addressof(value)) {}
-};
-template <class T> struct __barracuda_parameter<T &> {
-    typedef T &type;
-    static const size_t size = sizeof(T *), alignment = alignof(T *);
-    T *pointer;
-    const void *address;
-    __BC_ALWAYS_INLINE __barracuda_parameter(T &value) : pointer(__builtin_addressof(value)), address(&pointer) {}
-};
-#define __BC_WITHOUT_RESTRICT(qualifier) \
-    template <class T> struct __barracuda_parameter<T *qualifier __restrict__> : __barracuda_parameter<T *> { \
-        __BC_ALWAYS_INLINE __barracuda_parameter(T *const __restrict__ &value) : __barracuda_parameter<T *>((T *const &)value) {} \
-    };
-__BC_WITHOUT_RESTRICT()
-__BC_WITHOUT_RESTRICT(const)
+/* A kernel's parameter, as its function type has it and as a launch copies it. g++ would leave __restrict__ in that type. */
+template <class T> struct __barracuda_parameter { typedef T type, copied; static const bool is_reference = false; };
+template <class T> struct __barracuda_parameter<T &> { typedef T &type, *copied; static const bool is_reference = true; };
+template <class T> struct __barracuda_parameter<T *__restrict__> : __barracuda_parameter<T *> {};
+template <class T> struct __barracuda_parameter<T *const __restrict__> : __barracuda_parameter<T *> {};
 
-template <class... Parameters> __BC_ALWAYS_INLINE void __barracuda_launch(const void *stub, const Parameters &...parameters)
+/* The address of a reference is the very pointer that the kernel gets. */
+template <size_t Count> __attribute__((noinline)) void __barracuda_launch(const void *stub, size_t *addresses, const bool *is_reference)
 {
-    void *addresses[] = {(void *)parameters.address..., nullptr};
-    __barracudaLaunch(stub, addresses);
+    void *arguments[Count + 1];
+    for (size_t i = 0; i != Count; i++)
+        arguments[i] = is_reference[i] ? (void *)&addresses[i] : (void *)addresses[i];
+    __barracudaLaunch(stub, arguments);
 }
 
 /* An extended lambda is its closure, in a wrapper whose template arguments tell barracuda which it is and what it holds. */
@@ -158,6 +149,18 @@ template <unsigned Kernel, class Function, size_t... SizesThenAlignments> struct
 };
 template <unsigned Kernel, class Function, size_t... SizesThenAlignments> template <Function stub>
 __attribute__((used)) const Function __barracuda_instance<Kernel, Function, SizesThenAlignments...>::at<stub>::address = stub;
+
+/* All that the stubs of one kernel template with equal parameters can share. */
+template <unsigned Kernel, class Function> struct __barracuda_stub;
+template <unsigned Kernel, class Result, class... P> struct __barracuda_stub<Kernel, Result (*)(P...)>
+    : __barracuda_instance<Kernel, Result (*)(P...), sizeof(typename __barracuda_parameter<P>::copied)...,
+                           alignof(typename __barracuda_parameter<P>::copied)...> {
+    static void launch(Result (*stub)(P...), size_t *addresses)
+    {
+        static const bool is_reference[] = {__barracuda_parameter<P>::is_reference..., false};
+        __barracuda_launch<sizeof...(P)>((const void *)stub, addresses, is_reference);
+    }
+};
 
 enum __barracuda_small { __barracuda_smallest };
 struct __barracuda_wide { __int128 member; };

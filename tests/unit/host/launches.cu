@@ -28,7 +28,9 @@ template <class T, int N = 2> __global__ void generic(T bit) { mark((int)bit + N
 template <> __global__ void generic<char, 0>(char) { mark(12); }
 template <class T> __global__ void generic(Box<T> box, int more, const T *const __restrict__ = 0, T *__restrict__ = 0) { mark(box.value + more); }
 template <class... Ts> __global__ void summed(const Ts... parts) { mark((0 + ... + parts)); }
-template <template <class> class Holder, bool> __global__ void held(Holder<int> box) { mark(box.value); }
+struct Elusive { int value; void operator&() const = delete; template <class T> operator T &() const; };
+template <template <class> class Holder, bool, class... Ts>
+__global__ void held(Holder<int> box, Elusive more, Ts *const __restrict__... unused) { mark(box.value + more.value + sizeof...(unused)); }
 template <class T, typename std::enable_if<std::is_integral<T>::value, int>::type = 0> __global__ void chosen(T) { mark(16); }
 template <class T, std::enable_if_t<!std::is_integral<T>{}> * = nullptr> __global__ void chosen(T) { mark(17); }
 __device__ int eighteen() { return 18; }
@@ -88,7 +90,7 @@ int main()
     from_template<char>(0);
     generic<<<1, 1>>>(Box<short>{10}, 3);
     summed<<<1, size<1>>>>(1, 6u, (char)7);
-    held<Box, true><<<1, 1>>>(Box<int>{15});
+    held<Box, true><<<1, 1>>>(Box<int>{10}, Elusive{3}, (int *)0, (float *)0);
     chosen<<<1, 1>>>(1), chosen<<<1, 1>>>(1.0);
     by_function<eighteen><<<1, 1>>>();
     shaped<<<{1, 2}, dim3(1, 1, 3), sizeof(int), 0>>>(19);
