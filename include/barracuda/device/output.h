@@ -151,4 +151,11 @@ extern "C" inline __noinline__ __device__ void __assert_fail(const char *text, c
     __builtin_fence(2);
     __builtin_trap();
 }
+
+/* The system call of the PTX ABI, which some libraries declare and call themselves. */
+extern "C" inline __device__ void __assertfail(const void *text, const void *file, unsigned line, const void *function,
+                                               size_t)
+{
+    __assert_fail((const char *)text, (const char *)file, line, (const char *)function);
+}
 #endif

@@ -326,8 +326,12 @@ static Expr *parse_member_access(Sema *s, Expr *object, bool is_arrow)
                   TYPE_TEXT(s, object->type));
     require_scope(s, object->type, loc);
     Id id = parse_member_id(s, object->type->class);
-    if (!id.name || (id.is_qualified && !id.qualifier))
+    if (!id.name)
         fail_expected(s, "a member's name");
+    /* As in `this->Base<Pack>::f`, before the pack is expanded. */
+    if (id.is_qualified && !id.qualifier)
+        return node_dependent(s, (Dependent){DEPENDENT_DOT, id.qualifier_type, .name = id.name}, OPERATOR_NONE,
+                              expr_list(s, 1, object, NULL, NULL), loc);
     return expr_member(s, object, &id, at_call(s));
 }
 

@@ -1,5 +1,6 @@
 /* The driver API's streams, events and graphs, which are the runtime API's. */
 #include "runtime/cudart/driver_api.h"
+#include "runtime/cudart/streams.h"
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags)
 {
@@ -19,6 +20,23 @@ CUresult cuStreamGetFlags(CUstream stream, unsigned *flags)
 CUresult cuStreamGetPriority(CUstream stream, int *priority)
 {
     return IN_CONTEXT(cudaStreamGetPriority(stream, priority));
+}
+
+/* A stream belongs to a device, whose context may have several names. This gives the one that the thread uses. */
+static cudaError_t find_context(CUstream handle, CUcontext *context)
+{
+    CudaStream *stream;
+    cudaError_t error = context ? stream_find(handle, &stream) : cudaErrorInvalidValue;
+    if (error)
+        return error;
+    int ordinal = stream->context->ordinal;
+    *context = context_current().ordinal == ordinal ? context_current().name : context_primary(ordinal).name;
+    return cudaSuccess;
+}
+
+CUresult cuStreamGetCtx(CUstream stream, CUcontext *ctx)
+{
+    return AFTER_INIT(find_context(stream, ctx));
 }
 
 CUresult cuCtxGetStreamPriorityRange(int *leastPriority, int *greatestPriority)

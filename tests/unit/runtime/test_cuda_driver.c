@@ -70,6 +70,10 @@ static void loads_and_launches(void)
     OK(cuStreamGetFlags(stream, &flags));
     OK(cuStreamGetPriority(stream, &priority));
     CHECK(flags == CU_STREAM_NON_BLOCKING && priority == least);
+    CUcontext of_stream = NULL, current = NULL;
+    OK(cuStreamGetCtx(stream, &of_stream));
+    OK(cuCtxGetCurrent(&current));
+    CHECK(of_stream && of_stream == current);
     OK(cuEventCreate(&event, CU_EVENT_DEFAULT));
     OK(cuMemAlloc(&packed.log, sizeof log));
     OK(cuMemsetD32Async(packed.log, 0, 3, stream));
