@@ -1,6 +1,7 @@
 /* Reads passes.def three times: to number the passes, to describe them, and to list the rows in their order. */
 #include "driver/pass_table.h"
 #include "back/legalize/legalize.h"
+#include "back/matrix/matrix.h"
 #include "middle/opt/opt.h"
 
 /* Each reading defines PASS for the rows that define a pass, and ROW for the others. */

@@ -3,7 +3,7 @@
  * Operations
  * - There is no switch, memcpy, memset, in_bank, integer division or remainder, fsqrt, 64-bit min, max or mulhi, and no
  *   conversion between i64 and a float.
- * - There is no match, reduce, converge or named barrier. A mask has no effect, and is there for debug information.
+ * - There is no match, reduce, converge, named barrier, mma or tile_lane. A mask only serves debug information.
  * - An atomic has 32 or 64 bits, is not an f64 add, and is not on private memory.
  * - i8 and i16 occur only on load, store, trunc, zext, sext, phi, select, param, call and return. Such a trunc is from
  *   i32, and such an extension is to i32.

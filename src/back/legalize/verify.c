@@ -47,7 +47,7 @@ static bool is_legal_operation(const IrInst *inst, const Processor *processor)
     /* clang-format off */
     switch (inst->op) {
     case IR_SWITCH: case IR_UNREACHABLE: case IR_MEMCPY: case IR_MEMSET: case IR_FSQRT:
-    case IR_MATCH: case IR_REDUCE: case IR_CONVERGE: case IR_NAMED_BARRIER:
+    case IR_MATCH: case IR_REDUCE: case IR_CONVERGE: case IR_NAMED_BARRIER: case IR_MMA: case IR_TILE_LANE:
     case IR_SDIV: case IR_UDIV: case IR_SREM: case IR_UREM: case IR_IN_BANK:
         return false;
     case IR_SMIN: case IR_SMAX: case IR_UMIN: case IR_UMAX: case IR_SMULHI: case IR_UMULHI:

@@ -1,4 +1,4 @@
-/* Halves and bytes that share a dword, and products of matrices of them. */
+/* Halves and bytes that share a dword. */
 #include "back/select/selector.h"
 
 static Operand convert_to_half(Selector *s, const IrInst *conversion)
@@ -46,28 +46,4 @@ static Operand packed_result(Selector *s, const IrInst *inst)
 void select_packed(Selector *s, const IrInst *inst)
 {
     sel_define(s, inst, packed_result(s, inst));
-}
-
-static Operand matrix_factor(Selector *s, IsaOp op, const IrInst *product, uint32_t index)
-{
-    unsigned count = isa_type(isa_info(op)->src[index])->width[s->fn->processor->generation];
-    Operand factor = sel_vgpr_words(s, ir_arg(product, index), 0, count);
-    factor.modifiers = product->as.index == IR_MATRIX_SIGNED ? MODIFIER_NEG : 0;
-    return factor;
-}
-
-/* The result must be the addend's registers or none of them, so it is made in place. */
-void select_matrix(Selector *s, const IrInst *inst)
-{
-    static const IsaOp ops[IR_MATRIX_COUNT] = {[IR_MATRIX_HALF] = ISA_v_wmma_f32_16x16x16_f16,
-                                               [IR_MATRIX_BFLOAT] = ISA_v_wmma_f32_16x16x16_bf16,
-                                               [IR_MATRIX_SIGNED] = ISA_v_wmma_i32_16x16x16_iu8,
-                                               [IR_MATRIX_UNSIGNED] = ISA_v_wmma_i32_16x16x16_iu8};
-    IsaOp op = ops[inst->as.index];
-    Operand a = matrix_factor(s, op, inst, 0), b = matrix_factor(s, op, inst, 1);
-    Operand sum = mir_new_register(s->fn, OPERAND_VGPR, word_count(inst->type));
-    for (unsigned i = 0; i < sum.width; i++)
-        mir_copy(&s->out, operand_part(sum, i, 1), sel_word(s, ir_arg(inst, 2), i));
-    mir_emit(&s->out, op, sum, a, b)->isa.src[2] = sum;
-    sel_define(s, inst, sum);
 }

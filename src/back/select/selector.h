@@ -105,9 +105,11 @@ Operand sel_float_source(Selector *s, const IrInst *value);
 
 /* packed.c */
 void select_packed(Selector *s, const IrInst *inst);
-void select_matrix(Selector *s, const IrInst *inst);
 /* A word with the value's low 16 bits, and anything above them. */
 Operand sel_low_half(Selector *s, const IrInst *value);
+
+/* matrix.c */
+void select_matrix(Selector *s, const IrInst *inst);
 
 /* condition.c */
 void select_compare(Selector *s, const IrInst *inst);

@@ -157,31 +157,6 @@ static IrInst *lower_block_operation(Emitter *e, const Expr *call, IrOp op)
     return emit_generic(e, to.address);
 }
 
-static IrInst *load_words(Emitter *e, IrInst *address, IrType type)
-{
-    IrInst *words[8];
-    uint32_t count = ir_type_bits(type) / 32;
-    for (uint32_t i = 0; i < count; i++)
-        words[i] = ir_load(&e->b, IR_I32, ir_binary_const(&e->b, IR_PTRADD, address, 4 * (uint64_t)i), 4);
-    return ir_build(&e->b, IR_PACK, type, count, words);
-}
-
-static IrInst *multiply_matrices(Emitter *e, const Expr *call, IrInst **arguments)
-{
-    const IrInst *kind = arguments[3];
-    if (kind->op != IR_CONST || kind->as.bits >= IR_MATRIX_COUNT)
-        return refuse(e, call, "a constant kind from 0 to 3");
-    IrType factor = kind->as.bits < IR_MATRIX_SIGNED ? IR_WORDS8 : IR_WORDS4;
-    IrInst *a = load_words(e, arguments[1], factor), *b = load_words(e, arguments[2], factor);
-    IrInst *sum = ir_build(&e->b, IR_MATRIX, IR_WORDS8, 3, (IrInst *[]){a, b, load_words(e, arguments[0], IR_WORDS8)});
-    sum->as.index = (uint32_t)kind->as.bits;
-    for (uint32_t i = 0; i < 8; i++) {
-        IrInst *word = ir_extract(&e->b, IR_I32, sum, i);
-        ir_store(&e->b, ir_binary_const(&e->b, IR_PTRADD, arguments[0], 4 * (uint64_t)i), word, 4);
-    }
-    return NULL;
-}
-
 static IrInst *lower_with_arguments(Emitter *e, const Expr *call, IrInst **arguments)
 {
     const BuiltinInfo *info = &builtins[call->as.builtin];
@@ -206,7 +181,6 @@ static IrInst *lower_with_arguments(Emitter *e, const Expr *call, IrInst **argum
     case FORM_LANES: return move_between_lanes(e, call, arguments);
     case FORM_REDUCE: return lower_reduction(e, call, arguments);
     case FORM_ATOMIC: return lower_atomic(e, call, arguments);
-    case FORM_MATRIX: return multiply_matrices(e, call, arguments);
     case FORM_COUNT_WIDE: return emit_bit_count(e, (IrOp)details[call->as.builtin], arguments[0]);
     case FORM_STOP: emit_stop(e, (IrOp)details[call->as.builtin], NULL); return NULL;
     case FORM_FLUSHING: return emit_const(e, IR_I1, e->lowering->options.flushes_denormals);

@@ -5,9 +5,9 @@
 
 enum { ROW_BYTES = 16 };
 
-Lane matrix_lane(Ptx *p)
+Lane matrix_lane(Ptx *p, IrOp source)
 {
-    IrInst *lane = ir_build(&p->e->b, IR_LANE_ID, IR_I32, 0, NULL);
+    IrInst *lane = ir_build(&p->e->b, source, IR_I32, 0, NULL);
     return (Lane){ptx_binary_const(p, IR_LSHR, lane, 2), ptx_binary_const(p, IR_AND, lane, QUAD - 1)};
 }
 
@@ -76,7 +76,7 @@ static void translate_load(Ptx *p)
     const PtxOperand *results = ptx_elements(p, 0, count);
     IrInst *given = ptx_address(p, 1, ptx_has(p, "shared shared::cta") ? IR_PTR_SHARED : IR_PTR, ROW_BYTES).address;
     IrInst *address = ptx_coerce(e, emit_convert(e, IR_SPACECAST, IR_PTR_SHARED, given), IR_I32);
-    Lane lane = matrix_lane(p);
+    Lane lane = matrix_lane(p, IR_TILE_LANE);
     ir_build(&e->b, IR_WARP_SYNC, IR_VOID, 0, NULL);
     for (uint32_t i = 0; i < count; i++) {
         IrInst *word =
@@ -91,6 +91,7 @@ static void translate_transpose(Ptx *p)
     ptx_require(p, "m8n8");
     ptx_require(p, "trans");
     ptx_require(p, "b16");
+    ir_build(&p->e->b, IR_CONVERGE, IR_VOID, 0, NULL);
     ptx_write(p, PTX_CALL(p, "__ptx_movmatrix", ptx_read(p, 1, IR_I32)));
 }
 
@@ -105,6 +106,5 @@ bool ptx_matrix(Ptx *p)
     /* Each needs the whole warp at once. Older PTX leaves .aligned to be understood. */
     ptx_require(p, "sync");
     ptx_has(p, "aligned");
-    ir_build(&p->e->b, IR_CONVERGE, IR_VOID, 0, NULL);
     return ptx_dispatch(p, instructions, COUNT_OF(instructions));
 }

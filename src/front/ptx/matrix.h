@@ -65,7 +65,8 @@ static inline unsigned sums_of(MatrixShape shape)
 }
 
 /* matrix.c */
-Lane matrix_lane(Ptx *p);
+/* `source` is IR_TILE_LANE for an address, and otherwise IR_LANE_ID. */
+Lane matrix_lane(Ptx *p, IrOp source);
 /* value * factor + addend */
 IrInst *matrix_scaled(Ptx *p, IrInst *value, uint32_t factor, uint32_t addend);
 /* Takes one of the shapes, which are spelled as modifiers. */

@@ -1,5 +1,5 @@
-/* mma.c - matrix products. Programs rely on which lane holds which element, and AMD's matrix instructions arrange them
- * otherwise, so each lane fetches its row and its columns from the others a word at a time, and multiplies for itself.
+/* mma.c - matrix products. Dense ones of halves, bfloats and small integers become the IR's `mma`, which runs on WMMA.
+ * For the rest, each lane fetches its row and its columns from the others a word at a time, and multiplies for itself.
  */
 #include "front/ptx/matrix.h"
 
@@ -115,6 +115,84 @@ static void multiply_words(Ptx *p, const Product *product, Fragments *f, unsigne
     }
 }
 
+static void multiply_by_lanes(Ptx *p, const Product *product, Fragments *f)
+{
+    ir_build(&p->e->b, IR_CONVERGE, IR_VOID, 0, NULL);
+    f->lane = matrix_lane(p, IR_LANE_ID);
+    for (unsigned word = 0; word < QUAD * slices_of_a(product); word++)
+        multiply_words(p, product, f, word);
+}
+
+/* Products that WMMA can do. */
+
+static bool runs_on_wmma(const Product *product)
+{
+    return !product->is_sparse && product->a.bits >= 4 && product->a.bits <= 16;
+}
+
+/* Whether the sums stay in pairs of halves throughout. */
+static bool sums_halves(const Product *product)
+{
+    return runs_on_wmma(product) && product->c.kind == PTX_HALF && product->d.kind == PTX_HALF;
+}
+
+static IrMatrix kind_of(const Product *product)
+{
+    static const IrMatrix by_signs[2][2] = {{IR_MATRIX_UNSIGNED, IR_MATRIX_SIGNED_B},
+                                            {IR_MATRIX_SIGNED_A, IR_MATRIX_SIGNED}};
+    if (product->a.kind == PTX_INTEGER)
+        return by_signs[product->a.is_signed][product->b.is_signed];
+    if (product->a.kind == PTX_BFLOAT)
+        return IR_MATRIX_BFLOAT;
+    return sums_halves(product) ? IR_MATRIX_HALF_SUMS : IR_MATRIX_HALF;
+}
+
+/* Appends a slice to the arguments of an `mma`. One of nibbles makes two of bytes. */
+static uint32_t add_slice(Ptx *p, const Product *product, IrInst *const *slice, IrInst **args, uint32_t count)
+{
+    bool has_nibbles = product->a.bits == 4;
+    for (uint32_t part = 0; part < 1u + has_nibbles; part++) {
+        IrInst **words = args + count;
+        for (uint32_t i = 0; i < IR_MMA_SLICE_ARGS; i++)
+            words[i] = has_nibbles ? nibbles_in(p, i < 2 ? product->a : product->b, slice[i], part) : slice[i];
+        count += IR_MMA_SLICE_ARGS;
+    }
+    return count;
+}
+
+/* Adds to the sums of two groups of rows, which may be the same, in one group of columns. */
+static void multiply_tile(Ptx *p, const Product *product, Fragments *f, const unsigned *rows, unsigned columns)
+{
+    IrBuilder *b = &p->e->b;
+    unsigned row_groups = product->shape.m / LINES, slices = slices_of(product->shape, product->a);
+    unsigned per_group = sums_halves(product) ? 1 : 2;
+    IrInst *args[IR_MMA_SUMS + 2 * IR_MMA_SLICE_ARGS], **sums[IR_MMA_SUMS] = {0};
+    for (unsigned i = 0; i < 2 * per_group; i++)
+        sums[i] = &f->sums[per_group * (columns * row_groups + rows[i / per_group]) + i % per_group];
+    for (unsigned slice = 0; slice < slices;) {
+        uint32_t count = 0;
+        for (; count < IR_MMA_SUMS; count++)
+            args[count] = sums[count] ? ptx_coerce(p->e, *sums[count], IR_I32) : ptx_word(p, 0);
+        for (; slice < slices && count < COUNT_OF(args); slice++) {
+            IrInst *const *a = &f->a[slice * row_groups];
+            count = add_slice(p, product, (IrInst *[]){a[rows[0]], a[rows[1]], f->b[columns * slices + slice]}, args,
+                              count);
+        }
+        IrInst *result = ir_build(b, IR_MMA, IR_WORDS4, count, args);
+        result->as.index = kind_of(product);
+        for (unsigned i = 0; i < (rows[1] - rows[0] + 1) * per_group; i++)
+            *sums[i] = ir_extract(b, (*sums[i])->type, result, i);
+    }
+}
+
+static void multiply_by_tiles(Ptx *p, const Product *product, Fragments *f)
+{
+    unsigned row_groups = product->shape.m / LINES;
+    for (unsigned group = 0; group < row_groups; group += 2)
+        for (unsigned columns = 0; columns < product->shape.n / LINES; columns++)
+            multiply_tile(p, product, f, (unsigned[]){group, MIN(group + 1, row_groups - 1)}, columns);
+}
+
 /* The operands. */
 
 static void read_registers(Ptx *p, uint32_t index, unsigned count, IrType type, IrInst **values)
@@ -124,7 +202,7 @@ static void read_registers(Ptx *p, uint32_t index, unsigned count, IrType type, 
         values[i] = ptx_read_operand(p, &registers[i], type);
 }
 
-/* Halves are summed as floats, and rounded once at the end. */
+/* Halves become floats, which are rounded once at the end. */
 static void read_sums(Ptx *p, Element element, unsigned count, IrInst **sums)
 {
     IrInst *pairs[MOST_SUMS / 2] = {0};
@@ -154,20 +232,23 @@ static void write_sums(Ptx *p, Element element, unsigned count, IrInst *const *s
 
 void matrix_multiply(Ptx *p, const Product *product, unsigned a_registers, unsigned b_registers)
 {
-    Fragments f = {.lane = matrix_lane(p)};
+    Fragments f = {0};
     IrInst *addends[MOST_SUMS] = {0};
-    unsigned count = sums_of(product->shape);
+    unsigned count = sums_of(product->shape) >> sums_halves(product);
+    Element pairs = {PTX_INTEGER, 32, false};
     read_registers(p, 1, a_registers, word_type_of(product->a), f.a);
     read_registers(p, 2, b_registers, word_type_of(product->b), f.b);
-    read_sums(p, product->c, count, addends);
+    read_sums(p, sums_halves(product) ? pairs : product->c, count, addends);
     /* The products alone cannot overflow, so it is enough to saturate when they meet the addend. */
     for (unsigned i = 0; i < count; i++)
         f.sums[i] = product->saturates ? ptx_word(p, 0) : addends[i];
-    for (unsigned word = 0; word < QUAD * slices_of_a(product); word++)
-        multiply_words(p, product, &f, word);
+    if (runs_on_wmma(product))
+        multiply_by_tiles(p, product, &f);
+    else
+        multiply_by_lanes(p, product, &f);
     for (unsigned i = 0; product->saturates && i < count; i++)
         f.sums[i] = PTX_CALL(p, "__ptx_satfinite_add", f.sums[i], addends[i]);
-    write_sums(p, product->d, count, f.sums);
+    write_sums(p, sums_halves(product) ? pairs : product->d, count, f.sums);
 }
 
 /* The modifiers. */
@@ -225,6 +306,7 @@ static void translate_volta(Ptx *p, const Product *product, bool a_is_by_column,
     bool widens = product->c.kind != product->d.kind;
     if (widens && product->d.kind == PTX_HALF)
         ptx_fail(p, "these types are not supported");
+    ir_build(&p->e->b, IR_CONVERGE, IR_VOID, 0, NULL);
     read_registers(p, 1, COUNT_OF(a), IR_I32, a);
     read_registers(p, 2, COUNT_OF(b), IR_I32, b);
     if (widens)

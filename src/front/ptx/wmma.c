@@ -39,16 +39,29 @@ static Stored take_stored(Ptx *p, uint32_t address_index, Element element, bool 
     return stored;
 }
 
-static IrInst *address_of(Ptx *p, const Stored *stored, IrInst *line, IrInst *position)
+/* Other lanes may have just written what this one reads, or may have read what it writes. */
+static Lane start_access(Ptx *p)
+{
+    Lane lane = matrix_lane(p, IR_TILE_LANE);
+    ir_build(&p->e->b, IR_WARP_SYNC, IR_VOID, 0, NULL);
+    return lane;
+}
+
+static IrInst *advance(Ptx *p, const Stored *stored, IrInst *address, IrInst *elements)
 {
     unsigned bits = stored->element.bits;
-    if (!stored->has_contiguous_lines)
-        SWAP(IrInst *, line, position);
-    IrInst *index = ptx_binary(p, IR_ADD, ptx_binary(p, IR_MUL, line, stored->stride), position);
-    index = ptx_coerce(p->e, index, ir_int_type(ir_type_bits(stored->start->type)));
+    IrInst *index = ptx_coerce(p->e, elements, ir_int_type(ir_type_bits(address->type)));
     IrInst *offset =
         bits < 8 ? ptx_binary_const(p, IR_UDIV, index, 8 / bits) : ptx_binary_const(p, IR_MUL, index, bits / 8);
-    return ptx_binary(p, IR_PTRADD, stored->start, offset);
+    return ptx_binary(p, IR_PTRADD, address, offset);
+}
+
+/* In two steps, so that neighbours in memory are seen to be so. */
+static IrInst *address_of(Ptx *p, const Stored *stored, IrInst *line, IrInst *position)
+{
+    if (!stored->has_contiguous_lines)
+        SWAP(IrInst *, line, position);
+    return advance(p, stored, advance(p, stored, stored->start, ptx_binary(p, IR_MUL, line, stored->stride)), position);
 }
 
 /* The elements of a line from `position` on, as many as fill a register. */
@@ -78,13 +91,16 @@ static void load_factor(Ptx *p, bool is_b)
     if ((element.bits < 8 && !stored.has_contiguous_lines) || (element.bits == 32 && element.kind != PTX_TF32))
         ptx_fail(p, "this type, or this layout of it, is not supported");
     const PtxOperand *registers = ptx_elements(p, 0, count);
-    Lane lane = matrix_lane(p);
-    for (unsigned i = 0; i < count; i++) {
-        unsigned group = is_b ? i / slices % groups : i % groups, slice = is_b ? i % slices : i / groups % slices;
+    Lane lane = start_access(p);
+    IrInst *words[MOST_FACTOR_REGISTERS] = {0};
+    for (unsigned i = 0; i < groups * slices; i++) {
+        unsigned group = is_b ? i / slices : i % groups, slice = is_b ? i % slices : i / groups;
         IrInst *line = matrix_scaled(p, lane.quad, 1, group * LINES);
         IrInst *position = matrix_scaled(p, lane.place, per_word, slice * QUAD * per_word);
-        ptx_write_operand(p, &registers[i], load_word(p, &stored, line, position), false);
+        words[i] = load_word(p, &stored, line, position);
     }
+    for (unsigned i = 0; i < count; i++)
+        ptx_write_operand(p, &registers[i], words[i % (groups * slices)], false);
 }
 
 static void store_word(Ptx *p, const Stored *stored, IrInst *line, IrInst *position, IrInst *word)
@@ -108,7 +124,7 @@ static void move_sums(Ptx *p, bool is_load)
     if (!is_load && stored.start->type == IR_PTR_CONSTANT)
         ptx_fail(p, "constant memory cannot be written");
     const PtxOperand *registers = ptx_elements(p, !is_load, sums_of(shape) / per_word);
-    Lane lane = matrix_lane(p);
+    Lane lane = start_access(p);
     for (unsigned i = 0; i < sums_of(shape); i += per_word) {
         unsigned tile = i / 2;
         IrInst *row = matrix_scaled(p, lane.quad, 1, tile % row_groups * LINES);
@@ -148,8 +164,6 @@ void matrix_translate_wmma(Ptx *p)
         multiply(p);
         return;
     }
-    /* Other lanes may have just written what this one reads, or may read next what it writes. */
-    ir_build(&p->e->b, IR_WARP_SYNC, IR_VOID, 0, NULL);
     unsigned matrix = ptx_require(p, action == LOAD ? "a b c" : "d");
     if (action == STORE || matrix == C)
         move_sums(p, action == LOAD);

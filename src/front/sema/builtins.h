@@ -22,7 +22,6 @@ typedef enum {
     FORM_LANES,  /* a move between lanes, a word at a time */
     FORM_REDUCE, /* the detail is an IrAtomic */
     FORM_ATOMIC,
-    FORM_MATRIX,
     FORM_MEMCPY,
     FORM_MEMSET,
     FORM_INVARIANT,

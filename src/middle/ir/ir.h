@@ -110,9 +110,27 @@ typedef enum {
     IR_ATOMIC_COUNT
 } IrAtomic;
 
-/* What a matrix product's factors hold. Those of 16 bits are 8 words and give f32; those of 8 are 4 words and give i32.
- * GFX12 reads only the first half of the words. */
-typedef enum { IR_MATRIX_HALF, IR_MATRIX_BFLOAT, IR_MATRIX_SIGNED, IR_MATRIX_UNSIGNED, IR_MATRIX_COUNT } IrMatrix;
+/* What a matrix product's factors hold. Those of 16 bits give f32, and bytes give i32. */
+typedef enum {
+    IR_MATRIX_HALF,
+    IR_MATRIX_BFLOAT,
+    IR_MATRIX_SIGNED,
+    IR_MATRIX_UNSIGNED,
+    IR_MATRIX_SIGNED_A, /* and an unsigned B */
+    IR_MATRIX_SIGNED_B,
+    IR_MATRIX_HALF_SUMS, /* halves that give halves */
+    IR_MATRIX_COUNT
+} IrMatrix;
+
+/* An `mma` takes the registers of PTX's m16n8 shapes, each an i32: four of C, then for each of one or two slices of the
+ * inner dimension, two of A and one of B. Sums that are halves fill only two words, of C and of the result. */
+enum { IR_MMA_SUMS = 4, IR_MMA_SLICE_ARGS = 3 };
+
+/* The factors of a `matrix`, of which GFX12 reads only the first half. So it does of sums that are halves. */
+static inline IrType ir_matrix_factor_type(uint32_t kind)
+{
+    return kind >= IR_MATRIX_SIGNED && kind <= IR_MATRIX_SIGNED_B ? IR_WORDS4 : IR_WORDS8;
+}
 
 typedef enum { IR_SCOPE_BLOCK, IR_SCOPE_DEVICE, IR_SCOPE_SYSTEM } IrScope;
 

@@ -445,6 +445,7 @@ static IrKnown work_out(IrFacts *facts, const IrInst *value)
     case IR_BLOCK_ID: known.max = (value->as.index ? MAX_GRID_YZ : INT32_MAX) - 1; break;
     case IR_GRID_DIM: limit_unsigned(&known, 1, value->as.index ? MAX_GRID_YZ : INT32_MAX); break;
     case IR_TO_HALF: known.max = UINT16_MAX; break;
+    case IR_TILE_LANE:
     case IR_LANE_ID: known.max = WAVE_LANES - 1; break;
     default:
         if (value->arg_count == 2 && ir_op_is(value, OP_PURE))

@@ -196,6 +196,7 @@ static const char *check_special(const IrInst *inst)
     case IR_COOPERATIVE:
     case IR_SHARED_BYTES:
     case IR_GENERATION:
+    case IR_TILE_LANE:
     case IR_LANE_ID: RULE(inst->type == IR_I32 && inst->as.index < 3, "this is an i32, on axis 0, 1 or 2"); break;
     case IR_CLOCK: RULE(inst->type == IR_I64, "the clock is an i64"); break;
     case IR_TO_HALF:
@@ -207,9 +208,15 @@ static const char *check_special(const IrInst *inst)
     case IR_MATRIX:
         RULE(inst->as.index < IR_MATRIX_COUNT && inst->type == IR_WORDS8 && arg_type(inst, 2) == IR_WORDS8,
              "a matrix product adds to 8 words");
-        RULE(arg_type(inst, 0) == (inst->as.index < IR_MATRIX_SIGNED ? IR_WORDS8 : IR_WORDS4) &&
-                 arg_type(inst, 1) == arg_type(inst, 0),
+        RULE(arg_type(inst, 0) == ir_matrix_factor_type(inst->as.index) && arg_type(inst, 1) == arg_type(inst, 0),
              "the factors have the wrong size");
+        break;
+    case IR_MMA:
+        RULE(inst->as.index < IR_MATRIX_COUNT && inst->type == IR_WORDS4 && args_are(inst, 0, IR_I32),
+             "mma takes words and gives four");
+        RULE(inst->arg_count == IR_MMA_SUMS + IR_MMA_SLICE_ARGS ||
+                 inst->arg_count == IR_MMA_SUMS + 2 * IR_MMA_SLICE_ARGS,
+             "wrong number of arguments");
         break;
     case IR_FENCE:
         RULE(inst->type == IR_VOID, "the operation has no result");

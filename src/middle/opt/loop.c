@@ -105,7 +105,7 @@ static bool starts_divergence(const IrLoops *loops, const IrInst *inst)
     if (inst->op == IR_PHI)
         return !loop || loop->header != inst->block;
     return inst->op == IR_THREAD_ID || inst->op == IR_LANE_ID || inst->op == IR_ALLOCA || inst->op == IR_ATOMIC ||
-           inst->op == IR_CALL || inst->op == IR_SHUFFLE || inst->op == IR_MATCH;
+           inst->op == IR_CALL || inst->op == IR_SHUFFLE || inst->op == IR_MATCH || inst->op == IR_TILE_LANE;
 }
 
 bool *loop_guess_divergence(const IrFunc *fn, const IrLoops *loops, Arena *scratch)
