@@ -30,16 +30,29 @@ Function *parse_lambda_declarator(Sema *s, Class *closure)
     return function;
 }
 
-static void parse_init_capture(Sema *s, Class *closure, CaptureKind kind, Scope *scope)
+static Decl *capture_value(Sema *s, Class *closure, CaptureKind kind, const Token *name, Initializer initializer)
 {
-    const Token *name = advance(s);
     Type *type = basic_type(s, TYPE_AUTO);
     Variable *variable =
         variable_hidden(s, kind == CAPTURE_COPY ? type : type_reference(s->types, type, REFERENCE_LVALUE), name->loc);
     variable->decl.name = name->name;
-    initialize_variable(s, variable, parse_initializer(s));
+    initialize_variable(s, variable, initializer);
     closure_capture_new(s, closure, variable);
-    declare_unique(s, scope, &variable->decl);
+    return &variable->decl;
+}
+
+/* `...names = values`, from after the `...`. */
+static Decl *capture_pack(Sema *s, Class *closure, CaptureKind kind)
+{
+    const Token *name = expect(s, TOKEN_IDENTIFIER);
+    Pack *pack = NEW_DECL(s, Pack, DECL_PACK, name->name, name->loc);
+    pack->kind = ARG_VALUE;
+    for (Element e = element_begin(s); element_next(s, &e);) {
+        Initializer initializer = parse_initializer(s);
+        if (element_keep(s, &e, true))
+            PUSH(s, &pack->elements, capture_value(s, closure, kind, name, initializer));
+    }
+    return &pack->decl;
 }
 
 static void parse_capture(Sema *s, Class *closure, Scope *scope)
@@ -51,9 +64,14 @@ static void parse_capture(Sema *s, Class *closure, Scope *scope)
         return;
     }
     CaptureKind kind = consume(s, TOKEN_AMP) ? CAPTURE_REFERENCE : CAPTURE_COPY;
+    if (consume(s, TOKEN_ELLIPSIS)) {
+        declare_unique(s, scope, capture_pack(s, closure, kind));
+        return;
+    }
     if (at(s, TOKEN_IDENTIFIER) &&
         (ahead(s, 1) == TOKEN_ASSIGN || ahead(s, 1) == TOKEN_LPAREN || ahead(s, 1) == TOKEN_LBRACE)) {
-        parse_init_capture(s, closure, kind, scope);
+        const Token *name = advance(s);
+        declare_unique(s, scope, capture_value(s, closure, kind, name, parse_initializer(s)));
         return;
     }
     for (Element e = element_begin(s); element_next(s, &e);) {
@@ -76,7 +94,7 @@ static Class *parse_captures(Sema *s, Scope *scope)
     SourceLoc loc = current_loc(s);
     bool saved = open_bracket(s, TOKEN_LBRACKET);
     CaptureKind by_default = CAPTURE_NONE;
-    if (at(s, TOKEN_ASSIGN) || (at(s, TOKEN_AMP) && ahead(s, 1) != TOKEN_IDENTIFIER))
+    if (at(s, TOKEN_ASSIGN) || (at(s, TOKEN_AMP) && ahead(s, 1) != TOKEN_IDENTIFIER && ahead(s, 1) != TOKEN_ELLIPSIS))
         by_default = advance(s)->kind == TOKEN_ASSIGN ? CAPTURE_COPY : CAPTURE_REFERENCE;
     Class *closure = closure_new(s, by_default, loc);
     if (by_default != CAPTURE_NONE ? consume(s, TOKEN_COMMA) : !at(s, TOKEN_RBRACKET)) {

@@ -50,6 +50,9 @@ static_assert(std::is_same_v<decltype(Two{.a = 'a', .b = 1L}), Two<char, long>>)
 static_assert(std::is_same_v<decltype(Row{{1, 2, 3}}), Row<int, 3>> && std::is_same_v<decltype(Three{1., 2.}), Three<double>>);
 static_assert(std::is_same_v<decltype(Twin(1L, 2L)), std::pair<long, long>>);
 
+template <class... T> BOTH auto bind_doubled(T... values) { return [... twice = 2 * values](int x) { return (x + ... + twice); }; }
+template <class... T> BOTH void increment(T &...values) { [&... each = values] { (++each, ...); }(); }
+
 struct Noting {
     int *log, digit;
     constexpr ~Noting() { *log = *log * 10 + digit; }
@@ -105,6 +108,9 @@ BOTH void probe(Values &values, int one)
     values.add(address_of<Shape{4, 5}>() == address_of<transposed<Shape{5, 4}>>(), address_of<Shape{4, 5}>()->columns);
     values.add(letter<"hello">(one), "four"_length, scaled<2.5>(4 * one), pick<std::array{3, 0, 9, 0}>(one + 1), apply<triple>(one));
     Overloaded both{[](int) { return 1; }, [](double) { return 2; }};
+    int a = one, b = 5;
+    increment(a, b);
+    values.add(bind_doubled(one, 2.5, 3L)(100), bind_doubled()(one), a, b);
     values.add(Two{one, 2, 3.5}.sum(), both(one), both(1.0));
     values.add(constant<order_of_destruction()>, constant<legs_of(Dog{})>, constant<with_memory(20)>, constant<with_unions()>);
 }

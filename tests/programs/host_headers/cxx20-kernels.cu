@@ -1,6 +1,9 @@
-// Each instance of a kernel is told by its mangled name, which spells the value of a class or of a floating number.
+// Kernels with constraints, with `auto` parameters, and with the value of a class or a floating number in their names.
 #include <array>
+#include <bit>
+#include <concepts>
 #include <cstdio>
+#include <span>
 
 struct Empty {};
 struct Base { short low; };
@@ -30,6 +33,15 @@ template <auto V> __global__ void by_number(double *out) { *out = V * sizeof V; 
 template <Text T> __global__ void by_text(double *out, int i) { *out = T.letters[i]; }
 template <std::array A> __global__ void by_array(double *out) { *out = A[1] + A.size(); }
 
+template <std::integral T> __global__ void by_concept(double *out, T x) { *out = std::popcount((unsigned)x); }
+template <std::floating_point T> __global__ void by_concept(double *out, T x) { *out = x / 2; }
+template <class T> requires(sizeof(T) == 1) __global__ void by_clause(double *out) { *out = 1; }
+template <class T> requires(sizeof(T) > 1) && requires(T t) { -t; } __global__ void by_clause(double *out) { *out = 2; }
+template <int N> __global__ void by_trailing(double *out) requires(N < 0) { *out = -N; }
+template <int N> __global__ void by_trailing(double *out) requires(N >= 0) { *out = 10 * N; }
+__global__ void by_auto(double *out, auto x, std::unsigned_integral auto... rest) { *out = (x + ... + rest); }
+__global__ void by_span(std::span<double> out) { for (double &x : out.first(1)) x = out.size(); }
+
 int main()
 {
     double *out;
@@ -50,6 +62,14 @@ int main()
     by_text<"left"><<<1, 1>>>(out, 1), expect('e');
     by_text<"lift"><<<1, 1>>>(out, 1), expect('i');
     by_array<std::array{1, 5, 0}><<<1, 1>>>(out), expect(8);
+    by_concept<<<1, 1>>>(out, 7), expect(3);
+    by_concept<<<1, 1>>>(out, 7.f), expect(3.5);
+    by_clause<char><<<1, 1>>>(out), expect(1);
+    by_clause<long><<<1, 1>>>(out), expect(2);
+    by_trailing<-4><<<1, 1>>>(out), expect(4);
+    by_trailing<4><<<1, 1>>>(out), expect(40);
+    by_auto<<<1, 1>>>(out, 0.5, 2u, 3ul), expect(5.5);
+    by_span<<<1, 1>>>({out, 1}), expect(1);
     if (!wrong)
         printf("%d values agree\n", count);
     return wrong;
