@@ -248,6 +248,22 @@ static void open_brace(Rewriter *r, const Token *brace)
     r->declaration = brace + 1;
 }
 
+static bool is_requires(const Token *token)
+{
+    return token->kind == TOKEN_IDENTIFIER && name_is(token->name, "requires");
+}
+
+/* Whether the brace ends the expression in `template <class T> requires requires (T t) { -t; } void f();`. */
+static bool ends_requirements(const Token *declaration, const Token *brace)
+{
+    if (declaration->kind != TOKEN_KW_TEMPLATE || !is_requires(skim_step(declaration)))
+        return false;
+    const Token *word = skim_opener(brace) - 1;
+    word = word->kind == TOKEN_RPAREN ? skim_opener(word) - 1 : word;
+    return is_requires(word) &&
+           (is_requires(word - 1) || word[-1].kind == TOKEN_AMP_AMP || word[-1].kind == TOKEN_PIPE_PIPE);
+}
+
 /* A declaration goes on after a brace that is only part of an expression in it, as in enable_if_t<trait<T>{}>. */
 static void close_brace(Rewriter *r, const Token *brace)
 {
@@ -255,7 +271,7 @@ static void close_brace(Rewriter *r, const Token *brace)
         return;
     const Token *outer = VEC_POP(&r->braces).declaration;
     bool goes_on = brace[1].kind == TOKEN_COMMA || brace[1].kind == TOKEN_RPAREN || skim_closes_angle(brace + 1);
-    r->declaration = goes_on ? outer : brace + 1;
+    r->declaration = goes_on || ends_requirements(outer, brace) ? outer : brace + 1;
 }
 
 /* From the `struct`, `class`, `union` or `using` that follows a template's parameters. */

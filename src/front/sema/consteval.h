@@ -61,10 +61,8 @@ Expr *consteval_strictly(Unit *unit, const Expr *expr, NotConstant *why);
 /* The bytes that running code would get from a prvalue, although the language does not ask for a constant. NULL if they
  * are not known, or hold an address. */
 const ConstObject *consteval_in_advance(Unit *unit, const Expr *expr, NotConstant *why);
-/* The value of a class, as an EXPR_AGGREGATE of such literals, in which no array ends with a zero. */
+/* The value of a class, as an EXPR_AGGREGATE of such literals with every part given. */
 Expr *consteval_structure(Unit *unit, const Expr *expr, NotConstant *why);
-/* Whether one of those is what zero-initialisation gives. */
-bool literal_is_zero(const Expr *literal);
 /* Whether a variable's initialiser is a constant expression. If so, variable->constant is its ConstObject. */
 bool consteval_variable(Unit *unit, Variable *variable, NotConstant *why);
 /* Whether [expr.const] lets a const variable be read. */

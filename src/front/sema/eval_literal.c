@@ -65,21 +65,6 @@ Expr *eval_scalar_literal(Evaluator *e, Type *type, ConstValue value)
     return type->kind == TYPE_POINTER ? address_literal(e, type, value) : member_literal(e, type, value);
 }
 
-bool literal_is_zero(const Expr *literal)
-{
-    if (!literal || literal->kind == EXPR_ZERO)
-        return true;
-    if (literal->kind != EXPR_AGGREGATE)
-        return (literal->kind == EXPR_INTEGER || literal->kind == EXPR_FLOAT) &&
-               int128_equal(literal->as.bits, (Int128){0, 0});
-    if (literal->type->class && literal->as.field && literal->as.field->index)
-        return false;
-    for (uint32_t i = 0; i < literal->operand_count; i++)
-        if (!literal_is_zero(literal->operands[i]))
-            return false;
-    return true;
-}
-
 static Expr *with_operands(Expr *literal, ExprVec operands)
 {
     literal->operands = operands.items;
@@ -95,11 +80,7 @@ static Expr *array_literal(Evaluator *e, ConstValue address, Type *type)
             eval_literal_at(e, eval_place_at(eval_offset(address, i * layout_size(type->target))), type->target);
         VEC_PUSH(e->unit->arena, &elements, element);
     }
-    while (type->kind == TYPE_ARRAY && elements.count && literal_is_zero(VEC_LAST(&elements)))
-        elements.count--;
-    Expr *array = with_operands(new_literal(e, EXPR_AGGREGATE, type), elements);
-    array->as.filler = new_literal(e, EXPR_ZERO, type->target->unqualified);
-    return array;
+    return with_operands(new_literal(e, EXPR_AGGREGATE, type), elements);
 }
 
 static Expr *class_literal(Evaluator *e, ConstValue address, const Class *class)

@@ -641,20 +641,18 @@ static void mangle_dependent(Mangler *m, const Expr *expr)
     }
 }
 
-/* The value of a class or an array, without its last zeros. A union names the member that it holds. */
+/* As nvcc writes the value of a class or an array: with its last zeros, and naming a union's member unless it is the
+ * first. */
 static void mangle_aggregate(Mangler *m, const Expr *value)
 {
-    const Field *member = value->type->class && !literal_is_zero(value) ? value->as.field : NULL;
-    uint32_t count = value->operand_count;
-    while (!member && count && literal_is_zero(value->operands[count - 1]))
-        count--;
+    const Field *member = value->type->class ? value->as.field : NULL;
     put(m, "tl");
     mangle_type(m, value->type);
-    if (member && member->decl.name) {
+    if (member && member->index && member->decl.name) {
         put(m, "di");
         put_identifier(m, member->decl.name->text);
     }
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < value->operand_count; i++)
         if (value->operands[i])
             mangle_expression(m, value->operands[i]);
     put(m, "E");
