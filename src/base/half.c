@@ -25,7 +25,8 @@ static uint32_t round_to_half(double value, bool truncates)
         return sign | (HALF_INFINITY - (mode != FE_TONEAREST && mode != (sign ? FE_DOWNWARD : FE_UPWARD)));
     }
     double units = value * double_from_bits((uint64_t)(1023 + 10 - exponent) << 52);
-    return sign | (((uint32_t)(exponent + 14) << 10) + (uint32_t)fabs(truncates ? units : rint(units)));
+    /* Not rint, which gcc expands into code that is right only when rounding to nearest. */
+    return sign | (((uint32_t)(exponent + 14) << 10) + (uint32_t)fabs(truncates ? units : nearbyint(units)));
 }
 
 uint32_t half_from_double(double value)

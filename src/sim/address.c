@@ -1,3 +1,4 @@
+/* address.c - finds the memory that each lane addresses, and words the fault where there is none. */
 #include "sim/address.h"
 #include <inttypes.h>
 
@@ -103,21 +104,6 @@ bool address_all_in_lds(const Wave *wave, const Row *addresses, uint32_t reach)
     return !outside;
 }
 
-/* A vector instruction's addresses are each lane's two dwords, plus what is added to them all. */
-typedef struct {
-    const Row *low, *high;
-    uint64_t added;
-} Addends;
-
-static inline Addends addends_of(const Wave *wave, const IsaInst *inst, int32_t offset)
-{
-    static const Row zeros;
-    const Operand *vector = &inst->src[0];
-    const Row *low = vector->kind == OPERAND_VGPR ? &wave->vgpr[vector->reg] : &zeros;
-    uint64_t base = isa_info(inst->op)->format == FORMAT_DS ? 0 : wave_read(wave, &inst->src[2]);
-    return (Addends){low, vector->width == 2 ? low + 1 : &zeros, base + (uint64_t)(int64_t)offset};
-}
-
 bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes, Places *places)
 {
     Addends addends = addends_of(wave, step->inst, offset);
@@ -143,11 +129,6 @@ bool address_locate(Wave *wave, const Step *step, int32_t offset, unsigned bytes
         places->lane[i] = place;
     }
     return true;
-}
-
-static uint64_t scalar_address(const Wave *wave, const IsaInst *inst)
-{
-    return wave_read(wave, &inst->src[0]) + wave_read(wave, &inst->src[1]) + (uint64_t)(int64_t)inst->imm;
 }
 
 const uint8_t *address_locate_scalar(Wave *wave, const Step *step, unsigned bytes)

@@ -1,5 +1,6 @@
 /* code.c - decodes each instruction once, when a wave first reaches it. */
 #include "sim/hooks.h"
+#include "sim/translator.h"
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@ struct Code {
     size_t size;
     pthread_mutex_t lock; /* held to add a step */
     Step *newest;
+    Pages *pages;
     Step *steps[]; /* by dword */
 };
 
@@ -37,6 +39,7 @@ void code_destroy(Code *code)
         free(step->hooks);
         free(step);
     }
+    translator_free_pages(code->pages);
     pthread_mutex_destroy(&code->lock);
     free(code);
 }
@@ -66,48 +69,77 @@ static void prepare_operands(Step *step, IsaInst *inst)
 
 bool step_prepare(Step *step)
 {
+    static bool (*const preparers[])(Step *) = {
+        [FAMILY_VECTOR] = vector_prepare,   [FAMILY_SCALAR] = scalar_prepare, [FAMILY_MEMORY] = memory_prepare,
+        [FAMILY_CONTROL] = control_prepare, [FAMILY_LANES] = lanes_prepare,   [FAMILY_MATRIX] = matrix_prepare};
     prepare_operands(step, &step->inst[0]);
     if (step->inst[0].is_dual)
         prepare_operands(step, &step->inst[1]);
-    return vector_prepare(step) || scalar_prepare(step) || memory_prepare(step) || control_prepare(step) ||
-           lanes_prepare(step) || matrix_prepare(step);
+    for (unsigned family = 0; family < COUNT_OF(preparers); family++) {
+        step->family = (Family)family;
+        if (preparers[family](step))
+            return true;
+    }
+    return false;
 }
 
-static Step *decode(Code *code, Wave *wave, uint64_t pc, size_t offset)
+/* The lock is held. `wave` is for the monitor's sake, and may be NULL. */
+static SimStatus decode(Code *code, Wave *wave, size_t offset)
 {
-    Step decoded = {.pc = pc, .code = code, .older = code->newest};
+    Step decoded = {.pc = code->address + offset, .code = code, .older = code->newest};
     decoded.size = (uint32_t)isa_decode(code->decoder, code->bytes + offset, code->size - offset, decoded.inst);
-    if (!decoded.size || !step_prepare(&decoded)) {
-        uint32_t word;
-        memcpy(&word, code->bytes + offset, sizeof word);
-        wave_fault(wave, pc, 0, SIM_ILLEGAL_INSTRUCTION, "illegal or unknown instruction 0x%08" PRIx32, word);
-        return NULL;
-    }
+    if (!decoded.size || !step_prepare(&decoded))
+        return SIM_ILLEGAL_INSTRUCTION;
     Step *step = malloc(sizeof *step);
     if (step)
         *step = decoded;
-    if (!step || (wave->launch->monitor && !hooks_prepare(wave, step))) {
+    if (!step || (wave && wave->launch->monitor && !hooks_prepare(wave, step))) {
         free(step);
-        wave_fault(wave, pc, 0, SIM_OUT_OF_MEMORY, "the host is out of memory");
-        return NULL;
+        return SIM_OUT_OF_MEMORY;
     }
     code->newest = step;
     __atomic_store_n(&code->steps[offset / 4], step, __ATOMIC_RELEASE);
-    return step;
+    return SIM_OK;
+}
+
+static SimStatus find_step(Code *code, Wave *wave, uint64_t pc, Step **step)
+{
+    uint64_t offset = code ? pc - code->address : 0;
+    if (!code || pc % 4 || offset >= code->size || code->size - offset < 4)
+        return SIM_BAD_ADDRESS;
+    if ((*step = __atomic_load_n(&code->steps[offset / 4], __ATOMIC_ACQUIRE)))
+        return SIM_OK;
+    pthread_mutex_lock(&code->lock);
+    SimStatus status = code->steps[offset / 4] ? SIM_OK : decode(code, wave, offset);
+    *step = code->steps[offset / 4];
+    pthread_mutex_unlock(&code->lock);
+    return status;
 }
 
 Step *code_step_at(Code *code, Wave *wave, uint64_t pc)
 {
-    uint64_t offset = code ? pc - code->address : 0;
-    if (!code || pc % 4 || offset >= code->size || code->size - offset < 4) {
-        wave_fault(wave, pc, 0, SIM_BAD_ADDRESS, "jump to 0x%" PRIx64 ", where there is no code", pc);
-        return NULL;
+    Step *step = NULL;
+    uint32_t word;
+    SimStatus status = find_step(code, wave, pc, &step);
+    if (status == SIM_BAD_ADDRESS) {
+        wave_fault(wave, pc, 0, status, "jump to 0x%" PRIx64 ", where there is no code", pc);
+    } else if (status == SIM_ILLEGAL_INSTRUCTION) {
+        memcpy(&word, code->bytes + (pc - code->address), sizeof word);
+        wave_fault(wave, pc, 0, status, "illegal or unknown instruction 0x%08" PRIx32, word);
+    } else if (status) {
+        wave_fault(wave, pc, 0, status, "the host is out of memory");
     }
-    Step *step = __atomic_load_n(&code->steps[offset / 4], __ATOMIC_ACQUIRE);
-    if (step)
-        return step;
-    pthread_mutex_lock(&code->lock);
-    step = code->steps[offset / 4] ? code->steps[offset / 4] : decode(code, wave, pc, offset);
-    pthread_mutex_unlock(&code->lock);
     return step;
+}
+
+Step *code_step_after(const Step *step)
+{
+    Step *next = NULL;
+    find_step(step->code, NULL, step->pc + step->size, &next);
+    return next;
+}
+
+Pages **code_pages(Code *code)
+{
+    return &code->pages;
 }

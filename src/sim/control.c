@@ -1,6 +1,5 @@
 /* control.c - branches, calls, barriers, traps, hardware registers, and the instructions that only affect timing. */
 #include "sim/wave.h"
-#include <time.h>
 
 enum { HW_MODE = 1, HW_ID1 = 23, HW_ID2 = 24, HW_CYCLES = 29, HW_CYCLES_HIGH = 30 };
 enum { MESSAGE_INTERRUPT = 1, MESSAGE_DEALLOC_VGPRS = 3, MESSAGE_GET_DOORBELL = 128, MESSAGE_GET_REALTIME = 131 };
@@ -30,19 +29,23 @@ static Flow run_cache_control(Wave *wave, const Step *step)
     return run_nothing(wave, step);
 }
 
+BranchTest control_branch_test(IsaOp op)
+{
+    switch (op) {
+    case ISA_s_cbranch_scc0: return (BranchTest){true, true, SGPR_SCC};
+    case ISA_s_cbranch_scc1: return (BranchTest){true, false, SGPR_SCC};
+    case ISA_s_cbranch_vccz: return (BranchTest){true, true, SGPR_VCC};
+    case ISA_s_cbranch_vccnz: return (BranchTest){true, false, SGPR_VCC};
+    case ISA_s_cbranch_execz: return (BranchTest){true, true, SGPR_EXEC};
+    case ISA_s_cbranch_execnz: return (BranchTest){true, false, SGPR_EXEC};
+    default: return (BranchTest){false, false, 0};
+    }
+}
+
 static Flow run_branch(Wave *wave, const Step *step)
 {
-    bool is_taken = true;
-    switch (step->inst->op) {
-    case ISA_s_cbranch_scc0: is_taken = !wave->sgpr[SGPR_SCC]; break;
-    case ISA_s_cbranch_scc1: is_taken = wave->sgpr[SGPR_SCC]; break;
-    case ISA_s_cbranch_vccz: is_taken = !wave->sgpr[SGPR_VCC]; break;
-    case ISA_s_cbranch_vccnz: is_taken = wave->sgpr[SGPR_VCC]; break;
-    case ISA_s_cbranch_execz: is_taken = !wave_exec(wave); break;
-    case ISA_s_cbranch_execnz: is_taken = wave_exec(wave); break;
-    default: break;
-    }
-    return is_taken ? FLOW_BRANCH : FLOW_NEXT;
+    BranchTest test = control_branch_test(step->inst->op);
+    return !test.is_conditional || (wave->sgpr[test.sgpr] == 0) == test.wants_zero ? FLOW_BRANCH : FLOW_NEXT;
 }
 
 /* s_getpc_b64, s_setpc_b64 and s_swappc_b64 differ in which operands they have. */
@@ -80,20 +83,13 @@ static Flow run_stop(Wave *wave, const Step *step)
 }
 
 /* The shader clock runs at 1 GHz and the constant-rate clock at 100 MHz, both in the host's time. */
-static uint64_t nanoseconds(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static Flow run_message(Wave *wave, const Step *step)
 {
     switch (step->inst->imm & 0xff) {
     case MESSAGE_DEALLOC_VGPRS: break;
     case MESSAGE_INTERRUPT: return run_stop(wave, step);
     case MESSAGE_GET_DOORBELL: wave_write(wave, &step->inst->dst[0], 0); break;
-    case MESSAGE_GET_REALTIME: wave_write(wave, &step->inst->dst[0], nanoseconds() / 10); break;
+    case MESSAGE_GET_REALTIME: wave_write(wave, &step->inst->dst[0], host_nanoseconds() / 10); break;
     default: return unsupported(wave, step);
     }
     return FLOW_NEXT;
@@ -127,9 +123,9 @@ static Flow run_hardware_register(Wave *wave, const Step *step)
     if (id == HW_MODE)
         value = wave->mode;
     else if (id == HW_CYCLES)
-        value = nanoseconds() & low_mask(is_gfx12 ? 32 : 20);
+        value = host_nanoseconds() & low_mask(is_gfx12 ? 32 : 20);
     else if (id == HW_CYCLES_HIGH && is_gfx12)
-        value = nanoseconds() >> 32;
+        value = host_nanoseconds() >> 32;
     else if (id != HW_ID1 && id != HW_ID2)
         return unsupported(wave, step);
     wave_write(wave, &inst->dst[0], value >> offset & low_mask(width));
@@ -195,5 +191,7 @@ static Handler *handler_of(IsaOp op)
 bool control_prepare(Step *step)
 {
     step->run = step->inst->dpp.kind ? NULL : handler_of(step->inst->op);
+    if (step->run == run_nothing || step->run == run_wait)
+        step->family = FAMILY_TIMING;
     return step->run != NULL;
 }

@@ -8,7 +8,8 @@
  *   EXACT(mnemonic, types, result)           an int64_t that wraps, or saturates under clamp
  *   SAME(mnemonic, other mnemonic)           the other's loop: twice for packed math, in one lane for a scalar
  *
- * The sources are a, b and c. `bit` is the lane's bit of a mask source, `i` the lane's number, and `in` the Inputs. */
+ * The sources are a, b and c. `bit` is the lane's bit of a mask source, `i` the lane's number, and `in` the Inputs.
+ * The translator reads the same expressions as text; translate/term.h says which it understands. */
 #ifndef BARRACUDA_SIM_FORMULA_H
 #define BARRACUDA_SIM_FORMULA_H
 #include "sim/floating.h"
@@ -17,18 +18,39 @@
 
 typedef struct {
     const Row *rows[3];
-    const IsaInst *inst;
     uint32_t mask;
+    uint32_t signs;       /* see formula_signs */
     bool is_ieee, varies; /* the second for approximate instructions */
 } Inputs;
 
 /* Returns the flags. A 16-bit result is in the low half of `out`. */
 typedef uint32_t Loop(Row *restrict out, const Inputs *in);
 
+typedef enum {
+    LANE_none,
+    LANE_u16,
+    LANE_i16,
+    LANE_u32,
+    LANE_i32,
+    LANE_u64,
+    LANE_i64,
+    LANE_f16,
+    LANE_f32,
+    LANE_f64
+} LaneType;
+
 struct Formula {
     Loop *loop;
     const Formula *saturating, *wide; /* variants, or NULL */
+    const char *result, *flag;        /* the row's expressions, for the translator */
+    uint8_t result_type, source_types[3];
 };
+
+/* Bit n says that the elements of source n of an integer dot product have a sign. */
+static inline uint32_t formula_signs(const IsaInst *inst)
+{
+    return (inst->src[0].modifiers & MODIFIER_NEG ? 1 : 0) | (inst->src[1].modifiers & MODIFIER_NEG ? 2 : 0);
+}
 
 extern const Formula *const integer_formulas[ISA_OP_COUNT], *const float_formulas[ISA_OP_COUNT],
                                                                 *const compare_formulas[ISA_OP_COUNT];

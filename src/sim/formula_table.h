@@ -1,10 +1,8 @@
 /* formula_table.h - defines the table FORMULA_TABLE from the rows in the file FORMULA_ROWS. See formula.h. */
 /* clang-format off */
-#define SATURATE_u16(value) saturate(value, 0, UINT16_MAX)
-#define SATURATE_i16(value) saturate(value, INT16_MIN, INT16_MAX)
-#define SATURATE_u32(value) saturate(value, 0, UINT32_MAX)
-#define SATURATE_i32(value) saturate(value, INT32_MIN, INT32_MAX)
-#define SATURATE(D, ...) SATURATE_##D
+#define SATURATE(D, ...) saturate_##D
+#define SATURATE_TEXT(D, ...) "saturate_" #D
+#define LANE_TYPES(D, A, B, C, ...) LANE_##D, {LANE_##A, LANE_##B, LANE_##C}
 #define SPREAD(...) __VA_ARGS__
 #define APPLY(macro, ...) macro(__VA_ARGS__)
 
@@ -24,26 +22,29 @@
         }                                                                                 \
         return flags;                                                                     \
     }
-#define FORMULA(name, types, result, flag, saturating, wide)                              \
-    APPLY(TYPED_LOOP, name, result, flag, SPREAD types, none, none, none)                 \
-    static const Formula formula_##name = {loop_##name, saturating, wide};
+#define FORMULA(name, types, result, flag, ...)                           \
+    APPLY(TYPED_LOOP, name, result, flag, SPREAD types, none, none, none) \
+    static const Formula formula_##name = {loop_##name, __VA_ARGS__, APPLY(LANE_TYPES, SPREAD types, none, none, none)};
 
-#define LANES(name, types, result) FLAGGED(name, types, result, 0)
-#define FLAGGED(name, types, result, flag) FORMULA(name, types, result, flag, NULL, NULL)
-#define HOT(name, types, result)                                                          \
-    WIDE_TARGET LANES(wide_##name, types, result)                                         \
-    FORMULA(name, types, result, 0, NULL, &formula_wide_##name)
-#define EXACT(name, types, result)                                                        \
-    LANES(saturating_##name, types, SATURATE types(result))                               \
-    FORMULA(name, types, result, 0, &formula_saturating_##name, NULL)
+/* Each quotes its own argument, before the macros in it are expanded. */
+#define LANES(name, types, result) FORMULA(name, types, result, 0, NULL, NULL, #result, "0")
+#define FLAGGED(name, types, result, flag) FORMULA(name, types, result, flag, NULL, NULL, #result, #flag)
+#define HOT(name, types, result)                                                 \
+    WIDE_TARGET FORMULA(wide_##name, types, result, 0, NULL, NULL, #result, "0") \
+    FORMULA(name, types, result, 0, NULL, &formula_wide_##name, #result, "0")
+#define EXACT(name, types, result)                                                                                     \
+    FORMULA(saturating_##name, types, SATURATE types(result), 0, NULL, NULL, SATURATE_TEXT types "(" #result ")", "0") \
+    FORMULA(name, types, result, 0, &formula_saturating_##name, NULL, #result, "0")
 #define SAME(name, other)
 #include FORMULA_ROWS
+#undef LANES
 #undef FLAGGED
 #undef HOT
 #undef EXACT
 #undef SAME
 
 #define SAME(name, other) [ISA_##name] = &formula_##other,
+#define LANES(name, ...) SAME(name, name)
 #define FLAGGED(name, ...) SAME(name, name)
 #define HOT(name, ...) SAME(name, name)
 #define EXACT(name, ...) SAME(name, name)

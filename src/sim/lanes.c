@@ -1,13 +1,11 @@
 /* lanes.c - whatever moves values between lanes: DPP, permutes, and reads and writes of one lane. */
-#include "sim/wave.h"
-
-enum { ROW_LANES = 16, NO_LANE = WAVE_LANES };
+#include "sim/lanes.h"
 
 static unsigned dpp16_source(unsigned control, unsigned lane)
 {
     unsigned row = lane & ROW_LANES, place = lane % ROW_LANES, count = control % ROW_LANES;
     if (control < DPP_ROW_SHL)
-        return (lane & ~3U) | (control >> 2 * (lane & 3) & 3);
+        return lane_in_quad(control, lane);
     if (control == DPP_ROW_MIRROR || control == DPP_ROW_HALF_MIRROR)
         return lane ^ (control == DPP_ROW_MIRROR ? 15 : 7);
     switch (control - count) {
@@ -20,93 +18,74 @@ static unsigned dpp16_source(unsigned control, unsigned lane)
     }
 }
 
-/* A lane whose source is absent or inactive gets 0 under bound control, and is otherwise left unwritten. */
-static uint32_t gather(Dpp dpp, uint32_t exec, const uint8_t from[WAVE_LANES], const Row *source, Row *moved)
+LanePattern lanes_of_dpp(Dpp dpp)
 {
-    uint32_t readable = dpp.fetch_inactive ? UINT32_MAX : exec, written = 0;
+    LanePattern pattern = {.enabled = 0};
+    lanes_set_rules(&pattern, dpp.fetch_inactive, dpp.bound_control || dpp.kind == DPP_8);
     EACH_LANE(i) {
-        bool is_valid = from[i] != NO_LANE && readable >> from[i] & 1;
-        moved->lane[i] = is_valid ? source->lane[from[i]] : 0;
-        written |= (uint32_t)(is_valid || dpp.bound_control) << i;
+        if (dpp.kind == DPP_8) {
+            pattern.from.lane[i] = (i & ~7U) | (dpp.control >> 3 * (i & 7) & 7);
+            continue;
+        }
+        pattern.from.lane[i] = dpp16_source(dpp.control, i);
+        if (!(dpp.row_mask >> i / ROW_LANES & dpp.bank_mask >> i / 4 % 4 & 1))
+            pattern.enabled &= ~lane_bits[i];
     }
-    return written & exec;
+    return pattern;
 }
 
-uint32_t lanes_apply_dpp(Dpp dpp, uint32_t exec, const Row *source, Row *moved)
+uint32_t lanes_gather(const LanePattern *pattern, uint32_t exec, const Row *source, Row *moved)
 {
-    uint8_t from[WAVE_LANES];
-    if (dpp.kind == DPP_8) {
-        EACH_LANE(i)
-            from[i] = (uint8_t)((i & ~7U) | (dpp.control >> 3 * (i & 7) & 7));
-        dpp.bound_control = true;
-        return gather(dpp, exec, from, source, moved);
-    }
-    uint32_t enabled = 0;
+    uint32_t readable = exec | pattern->readable, written = pattern->zeroed;
     EACH_LANE(i) {
-        from[i] = (uint8_t)dpp16_source(dpp.control, i);
-        enabled |= (uint32_t)(dpp.row_mask >> i / ROW_LANES & dpp.bank_mask >> i / 4 % 4 & 1) << i;
+        uint32_t from = pattern->from.lane[i];
+        bool is_valid = from != NO_LANE && readable >> from & 1;
+        moved->lane[i] = is_valid ? source->lane[from] : 0;
+        written |= (uint32_t)is_valid << i;
     }
-    return gather(dpp, exec, from, source, moved) & enabled;
+    return written & pattern->enabled & exec;
 }
 
-static Flow write_gathered(Wave *wave, const IsaInst *inst, Dpp rules, const uint8_t *from, const Operand *source)
+static Flow write_gathered(Wave *wave, const IsaInst *inst, const LanePattern *pattern, const Operand *source)
 {
     Row moved;
-    uint32_t written = gather(rules, wave_exec(wave), from, &wave->vgpr[source->reg], &moved);
+    uint32_t written = lanes_gather(pattern, wave_exec(wave), &wave->vgpr[source->reg], &moved);
     row_merge(&wave->vgpr[inst->dst[0].reg], &moved, written);
     return FLOW_NEXT;
 }
 
 static Flow run_permlane(Wave *wave, const Step *step)
 {
-    const IsaInst *inst = step->inst;
-    uint64_t selectors = wave_read(wave, &inst->src[2]) << 32 | wave_read(wave, &inst->src[1]);
-    unsigned other_row = inst->op == ISA_v_permlanex16_b32 ? ROW_LANES : 0;
-    uint8_t from[WAVE_LANES];
-    EACH_LANE(i)
-        from[i] = (uint8_t)(((i & ROW_LANES) ^ other_row) | (selectors >> 4 * (i % ROW_LANES) & 15));
-    return write_gathered(wave, inst, inst->dpp, from, &inst->src[0]);
-}
-
-static unsigned swizzle_source(unsigned pattern, unsigned lane)
-{
-    unsigned mask = pattern & 31, count = pattern >> 5 & 31;
-    if (pattern >= 0xc000)
-        return (lane & mask) | ((pattern & 0x400 ? lane - count : lane + count) & ~mask & 31);
-    if (pattern >= 0x8000)
-        return dpp16_source(pattern & 0xff, lane);
-    return ((lane & mask) | count) ^ (pattern >> 10 & 31);
+    LanePattern pattern;
+    lanes_of_permlane(wave, step->inst, &pattern);
+    return write_gathered(wave, step->inst, &pattern, &step->inst->src[0]);
 }
 
 static Flow run_swizzle(Wave *wave, const Step *step)
 {
-    uint8_t from[WAVE_LANES];
-    EACH_LANE(i)
-        from[i] = (uint8_t)swizzle_source((uint16_t)step->inst->imm, i);
-    return write_gathered(wave, step->inst, (Dpp){.bound_control = true}, from, &step->inst->src[0]);
-}
-
-static uint8_t addressed_lane(const Wave *wave, const IsaInst *inst, unsigned lane)
-{
-    return (wave->vgpr[inst->src[0].reg].lane[lane] + (uint32_t)inst->imm) / 4 % WAVE_LANES;
+    LanePattern pattern;
+    lanes_of_swizzle(step->inst, &pattern);
+    return write_gathered(wave, step->inst, &pattern, &step->inst->src[0]);
 }
 
 static Flow run_pull(Wave *wave, const Step *step)
 {
-    uint8_t from[WAVE_LANES];
-    EACH_LANE(i)
-        from[i] = addressed_lane(wave, step->inst, i);
-    return write_gathered(wave, step->inst, (Dpp){.bound_control = true}, from, &step->inst->src[1]);
+    LanePattern pattern;
+    lanes_of_pull(wave, step->inst, &pattern);
+    return write_gathered(wave, step->inst, &pattern, &step->inst->src[1]);
 }
 
+/* A pull the other way round. */
 static Flow run_push(Wave *wave, const Step *step)
 {
-    uint8_t from[WAVE_LANES];
-    memset(from, NO_LANE, sizeof from);
+    LanePattern pattern;
+    lanes_of_pull(wave, step->inst, &pattern);
+    Row to = pattern.from;
+    row_fill(&pattern.from, NO_LANE);
     EACH_LANE(i)
         if (wave_exec(wave) >> i & 1)
-            from[addressed_lane(wave, step->inst, i)] = (uint8_t)i;
-    return write_gathered(wave, step->inst, (Dpp){.bound_control = true}, from, &step->inst->src[1]);
+            pattern.from.lane[to.lane[i]] = i;
+    return write_gathered(wave, step->inst, &pattern, &step->inst->src[1]);
 }
 
 static Flow run_read_lane(Wave *wave, const Step *step)

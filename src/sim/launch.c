@@ -1,16 +1,8 @@
-/* launch.c - checks a dispatch, and spreads its workgroups over threads.
- *
- * A thread runs one workgroup at a time while they end soon. When one does not, it may be waiting for another, so the
- * thread starts one more and takes them in turn, up to about as many as a large GPU holds at once. */
+/* launch.c - checks a dispatch, as a GPU would, before its workgroups run. */
 #include "sim/hooks.h"
-#include <fenv.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-enum { MAX_RESIDENT_WAVES = 3072, MAX_RESIDENT_BYTES = 256 << 20 };
 enum { LDS_GRANULE = 512, SCRATCH_GRANULE = 16, MAX_USER_SGPRS = 16 };
 
 /* Descriptor bits that must be clear: reserved, privileged, or asking for what compute kernels cannot have. */
@@ -113,103 +105,7 @@ static void write_packet(Launch *launch)
     }
 }
 
-/* The workgroups that one thread has started, in a ring. */
-typedef struct {
-    Launch *launch;
-    Workgroup *previous; /* the one after it runs next */
-    Workgroup *spare;
-    uint64_t count, limit;
-} Residents;
-
-static uint64_t resident_limit(const Launch *launch)
-{
-    uint64_t wave_bytes = launch->vgprs * sizeof(Row) + (uint64_t)WAVE_LANES * launch->scratch_bytes;
-    uint64_t fitting = MAX_RESIDENT_BYTES / (launch->waves_per_group * wave_bytes + launch->lds_bytes);
-    return MAX(1, MIN(fitting, MAX_RESIDENT_WAVES / launch->waves_per_group));
-}
-
-static bool has_unstarted_groups(const Launch *launch)
-{
-    return __atomic_load_n(&launch->groups_started, __ATOMIC_RELAXED) < launch->group_count;
-}
-
-/* Starts another workgroup, if there is one and room for it, to run next. */
-static void admit(Residents *residents)
-{
-    Launch *launch = residents->launch;
-    if (residents->count == residents->limit || !has_unstarted_groups(launch))
-        return;
-    if (!residents->spare)
-        residents->spare = workgroup_create(launch);
-    Workgroup *group = residents->spare;
-    uint64_t number = group ? __atomic_fetch_add(&launch->groups_started, 1, __ATOMIC_RELAXED) : UINT64_MAX;
-    if (!group || number >= launch->group_count)
-        return;
-    workgroup_start(group, number);
-    residents->spare = NULL;
-    if (!residents->count++)
-        residents->previous = group->next = group;
-    group->next = residents->previous->next;
-    residents->previous->next = group;
-}
-
-static void retire_next(Residents *residents)
-{
-    Workgroup *group = residents->previous->next;
-    residents->previous->next = group->next;
-    residents->count--;
-    progress_count_block(&residents->launch->progress);
-    if (group->state)
-        hooks_end_group(group);
-    workgroup_destroy(residents->spare);
-    residents->spare = group;
-}
-
-static void *work(void *argument)
-{
-    Launch *launch = argument;
-    Residents residents = {.launch = launch, .limit = resident_limit(launch) * launch->shares};
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV); /* the host program may flush denormals, round otherwise, or trap */
-    for (admit(&residents); residents.count && launch_is_running(launch);) {
-        Workgroup *group = residents.previous->next;
-        bool has_ended = workgroup_advance(group);
-        if (has_ended)
-            retire_next(&residents);
-        else
-            residents.previous = group;
-        if (!has_ended || !residents.count)
-            admit(&residents);
-        progress_update(&launch->progress, progress_clock());
-        if (launch->monitor)
-            hooks_pause(launch);
-    }
-    while (residents.count)
-        retire_next(&residents);
-    workgroup_destroy(residents.spare);
-    fesetenv(&callers);
-    return NULL;
-}
-
-/* A helper that cannot be started is done without. */
-static void run_on_threads(Launch *launch, unsigned threads)
-{
-    size_t wanted = (size_t)MIN(threads, launch->group_count) - 1, started = 0;
-    pthread_t *helpers = wanted ? calloc(wanted, sizeof *helpers) : NULL;
-    launch->progress = progress_start(STDERR_FILENO, launch->group_count, progress_clock());
-    while (helpers && started < wanted && !pthread_create(&helpers[started], NULL, work, launch))
-        started++;
-    work(launch);
-    while (started)
-        pthread_join(helpers[--started], NULL);
-    free(helpers);
-    progress_end(&launch->progress);
-    if (has_unstarted_groups(launch))
-        launch_fail(launch, SIM_OUT_OF_MEMORY, "the host has no memory for a block");
-}
-
-SimStatus launch_run(Launch *launch, unsigned threads)
+SimStatus launch_run(Launch *launch)
 {
     read_descriptor(launch);
     const char *flaw = launch_is_running(launch) ? measure(launch) : NULL;
@@ -217,11 +113,10 @@ SimStatus launch_run(Launch *launch, unsigned threads)
         launch_fail(launch, SIM_BAD_DISPATCH, "the dispatch has %s", flaw);
     if (launch_is_running(launch)) {
         write_packet(launch);
-        launch->shares = launch->monitor ? threads : 1;
         if (!launch->monitor) {
-            run_on_threads(launch, threads);
+            launch_share(launch);
         } else if (hooks_start_launch(launch)) {
-            run_on_threads(launch, 1);
+            launch_share(launch);
             hooks_end_launch(launch);
         }
     }

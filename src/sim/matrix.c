@@ -1,32 +1,28 @@
 /* matrix.c - WMMA: D = A B + C on 16 by 16 tiles that are spread over the wave.
  *
- * Lane r, and on GFX12 also lane r + 16, holds row r of A and column r of the others. Each sum is taken in a double
- * and rounded once; the hardware's order and rounding are not specified. */
-#include "sim/floating.h"
-#include "sim/integer.h"
-#include "sim/wave.h"
-
-enum { SIDE = 16, SUMS_PER_LANE = 8 };
-typedef enum { ELEMENT_F32, ELEMENT_I32, ELEMENT_F16, ELEMENT_BF16, ELEMENT_BYTE } Element;
-
-typedef struct {
-    Element factor, sum;
-} Shape;
-
-static Shape shape_of(IsaOp op)
-{
-    switch (op) {
-    case ISA_v_wmma_f32_16x16x16_f16: return (Shape){ELEMENT_F16, ELEMENT_F32};
-    case ISA_v_wmma_f32_16x16x16_bf16: return (Shape){ELEMENT_BF16, ELEMENT_F32};
-    case ISA_v_wmma_f16_16x16x16_f16: return (Shape){ELEMENT_F16, ELEMENT_F16};
-    case ISA_v_wmma_bf16_16x16x16_bf16: return (Shape){ELEMENT_BF16, ELEMENT_BF16};
-    default: return (Shape){ELEMENT_BYTE, ELEMENT_I32};
-    }
-}
+ * Each sum is taken in a double and rounded once; the hardware's order and rounding are not specified. */
+#include "sim/matrix.h"
 
 static unsigned bits_of(Element element)
 {
     return element == ELEMENT_BYTE ? 8 : element >= ELEMENT_F16 ? 16 : 32;
+}
+
+MatrixLayout matrix_layout(const Wave *wave, const IsaInst *inst)
+{
+    MatrixLayout layout = {ELEMENT_BYTE, ELEMENT_I32, wave->launch->processor->generation == GFX12, 0, 32};
+    switch (inst->op) {
+    case ISA_v_wmma_f32_16x16x16_f16: layout.factor = ELEMENT_F16, layout.sum = ELEMENT_F32; break;
+    case ISA_v_wmma_f32_16x16x16_bf16: layout.factor = ELEMENT_BF16, layout.sum = ELEMENT_F32; break;
+    case ISA_v_wmma_f16_16x16x16_f16: layout.factor = layout.sum = ELEMENT_F16; break;
+    case ISA_v_wmma_bf16_16x16x16_bf16: layout.factor = layout.sum = ELEMENT_BF16; break;
+    default: break;
+    }
+    if (layout.is_gfx12)
+        layout.pitch = bits_of(layout.sum);
+    else if (bits_of(layout.sum) == 16 && inst->src[2].modifiers & MODIFIER_HIGH_HALF)
+        layout.first = 16;
+    return layout;
 }
 
 /* The element that starts `offset` bits into a lane's registers. On bytes, the neg modifier means "signed". */
@@ -45,11 +41,13 @@ static double read_element(const Wave *wave, const Operand *source, Element elem
 
 static uint32_t encode_sum(double sum, Element element, bool saturates)
 {
+    if (isnan(sum))
+        sum = NAN; /* whichever NaNs went into it */
     switch (element) {
     case ELEMENT_F32: return float_to_bits((float)sum);
     case ELEMENT_F16: return half_from_double(sum);
     case ELEMENT_BF16: return bfloat_from_float((float)sum);
-    default: return (uint32_t)(saturates ? to_integer(sum, INT32_MIN, INT32_MAX) : (int64_t)sum);
+    default: return (uint32_t)(saturates ? to_i32_f64(sum) : (int64_t)sum);
     }
 }
 
@@ -69,23 +67,21 @@ static void read_factor(const Wave *wave, const Operand *source, Element element
 static Flow run_matrix(Wave *wave, const Step *step)
 {
     const IsaInst *inst = step->inst;
-    Shape shape = shape_of(inst->op);
-    bool is_gfx12 = wave->launch->processor->generation == GFX12;
-    unsigned width = bits_of(shape.sum), pitch = is_gfx12 ? width : 32, modifiers = inst->src[2].modifiers;
-    unsigned first = width < pitch && modifiers & MODIFIER_HIGH_HALF ? 16 : 0;
+    MatrixLayout layout = matrix_layout(wave, inst);
+    unsigned width = bits_of(layout.sum), modifiers = inst->src[2].modifiers;
     double a[WAVE_LANES][SIDE], b[WAVE_LANES][SIDE];
-    read_factor(wave, &inst->src[0], shape.factor, a);
-    read_factor(wave, &inst->src[1], shape.factor, b);
+    read_factor(wave, &inst->src[0], layout.factor, a);
+    read_factor(wave, &inst->src[1], layout.factor, b);
     EACH_LANE(lane)
         for (unsigned e = 0; e < SUMS_PER_LANE; e++) {
-            unsigned half = lane / SIDE, row = is_gfx12 ? 8 * half + e : 2 * e + half, offset = first + e * pitch;
-            double sum = read_element(wave, &inst->src[2], shape.sum, lane, offset);
+            unsigned holder = matrix_holder(layout, lane, e), offset = matrix_offset(layout, e);
+            double sum = read_element(wave, &inst->src[2], layout.sum, lane, offset);
             sum = (modifiers & MODIFIER_NEG_HIGH ? fabs(sum) : sum) * (modifiers & MODIFIER_NEG ? -1 : 1);
             for (unsigned k = 0; k < SIDE; k++)
-                sum += a[half * SIDE + row][k] * b[lane][k];
+                sum += a[holder][k] * b[lane][k];
             uint32_t *word = &wave->vgpr[inst->dst[0].reg + offset / 32].lane[lane];
             *word &= ~((uint32_t)low_mask(width) << offset % 32);
-            *word |= encode_sum(sum, shape.sum, inst->clamp) << offset % 32;
+            *word |= encode_sum(sum, layout.sum, inst->clamp) << offset % 32;
         }
     return FLOW_NEXT;
 }

@@ -1,19 +1,9 @@
 /* memory.c - loads, stores and atomics: moves the bytes that memory.def describes. The host is little-endian. */
+#include "sim/memory.h"
 #include "sim/address.h"
-#include "sim/atomic.h"
 #include "sim/integer.h"
 
-enum { WHOLE_REGISTER, LOW_HALF, HIGH_HALF };
-
-typedef struct {
-    uint8_t bytes;
-    uint8_t half;
-    bool is_signed;
-    uint8_t update;       /* Update */
-    uint16_t offset_unit; /* in bytes, if it has two offsets */
-} Access;
-
-static const Access accesses[ISA_OP_COUNT] = {
+const Access memory_accesses[ISA_OP_COUNT] = {
 #define ACCESS(name, ...) [ISA_##name] = {.bytes = __VA_ARGS__},
 #include "sim/memory.def"
 };
@@ -59,11 +49,6 @@ static void load(Row *restrict rows, const Places *restrict places, Access acces
                 memcpy(&rows->lane[i], places->lane[i] + done, 4);
 }
 
-static uint64_t lane_value(const Row *rows, unsigned lane, unsigned bytes)
-{
-    return bytes == 8 ? (uint64_t)rows[1].lane[lane] << 32 | rows[0].lane[lane] : rows[0].lane[lane];
-}
-
 /* Lane by lane, so that of several that write one place the highest wins as a whole. */
 static void store(const Row *rows, const Places *places, Access access)
 {
@@ -88,19 +73,14 @@ static void store(const Row *rows, const Places *places, Access access)
     }
 }
 
-static int32_t offset_of(const IsaInst *inst, Access access, unsigned part)
-{
-    return access.offset_unit ? (inst->imm >> 8 * part & 0xff) * access.offset_unit : inst->imm;
-}
-
 static Flow run_transfer(Wave *wave, const Step *step)
 {
     const IsaInst *inst = step->inst;
-    Access access = accesses[inst->op];
-    unsigned count = access.offset_unit ? 2 : 1;
+    Access access = memory_accesses[inst->op];
+    unsigned count = access_parts(access);
     Places places[2];
     for (unsigned part = 0; part < count; part++)
-        if (!address_locate(wave, step, offset_of(inst, access, part), access.bytes, &places[part]))
+        if (!address_locate(wave, step, access_offset(inst, access, part), access.bytes, &places[part]))
             return FLOW_FAULT;
     for (unsigned part = 0; part < count; part++) {
         if (isa_has(inst->op, ISA_LOADS))
@@ -127,13 +107,13 @@ static void gather_dwords(Row *restrict row, const uint8_t *restrict base, const
 static Flow run_lds_load(Wave *wave, const Step *step)
 {
     const IsaInst *inst = step->inst;
-    Access access = accesses[inst->op];
+    Access access = memory_accesses[inst->op];
     Row addresses = wave->vgpr[inst->src[0].reg], *result = &wave->vgpr[inst->dst[0].reg];
-    int32_t offsets[] = {offset_of(inst, access, 0), offset_of(inst, access, 1)};
+    int32_t offsets[] = {access_offset(inst, access, 0), access_offset(inst, access, 1)};
     if (wave_exec(wave) != UINT32_MAX ||
         !address_all_in_lds(wave, &addresses, (uint32_t)MAX(offsets[0], offsets[1]) + access.bytes))
         return run_transfer(wave, step);
-    for (unsigned part = 0; part < (access.offset_unit ? 2U : 1U); part++)
+    for (unsigned part = 0; part < access_parts(access); part++)
         for (unsigned done = 0; done < access.bytes; done += 4)
             gather_dwords(result++, wave->group->lds + offsets[part] + done, &addresses);
     return FLOW_NEXT;
@@ -141,20 +121,18 @@ static Flow run_lds_load(Wave *wave, const Step *step)
 
 bool memory_crosses_bus(IsaOp op)
 {
-    Update update = accesses[op].update;
+    Update update = memory_accesses[op].update;
     return !isa_has(op, ISA_ATOMIC) || update == UPDATE_ADD || update == UPDATE_SWAP || update == UPDATE_IF_EQUAL;
 }
 
 static Flow run_atomic(Wave *wave, const Step *step)
 {
     const IsaInst *inst = step->inst;
-    Access access = accesses[inst->op];
+    Access access = memory_accesses[inst->op];
     Places places;
     if (!address_locate(wave, step, inst->imm, access.bytes, &places))
         return FLOW_FAULT;
-    const Row *data = &wave->vgpr[inst->src[1].reg], *comparand = data;
-    if (access.update == UPDATE_IF_EQUAL)
-        comparand = isa_info(inst->op)->format == FORMAT_DS ? &wave->vgpr[inst->src[2].reg] : data + access.bytes / 4;
+    const Row *data = &wave->vgpr[inst->src[1].reg], *comparand = access_comparand(wave, inst);
     EACH_LANE(i) {
         if (!places.lane[i])
             continue;
@@ -170,7 +148,7 @@ static Flow run_atomic(Wave *wave, const Step *step)
 
 static Flow run_scalar_load(Wave *wave, const Step *step)
 {
-    Access access = accesses[step->inst->op];
+    Access access = memory_accesses[step->inst->op];
     const uint8_t *place = address_locate_scalar(wave, step, access.bytes);
     uint32_t *result = &wave->sgpr[step->inst->dst[0].reg];
     if (!place)
@@ -184,22 +162,22 @@ static Flow run_scalar_load(Wave *wave, const Step *step)
 
 unsigned memory_bytes(const Step *step)
 {
-    return accesses[step->inst->op].bytes;
+    return memory_accesses[step->inst->op].bytes;
 }
 
 bool memory_is_exchange(const Step *step)
 {
-    return isa_has(step->inst->op, ISA_ATOMIC) && accesses[step->inst->op].update == UPDATE_SWAP;
+    return isa_has(step->inst->op, ISA_ATOMIC) && memory_accesses[step->inst->op].update == UPDATE_SWAP;
 }
 
 bool memory_is_compare_and_swap(const Step *step)
 {
-    return accesses[step->inst->op].update == UPDATE_IF_EQUAL;
+    return memory_accesses[step->inst->op].update == UPDATE_IF_EQUAL;
 }
 
 void memory_stored(const Wave *wave, const Step *step, unsigned part, unsigned lane, uint8_t data[MAX_STORED_BYTES])
 {
-    Access access = accesses[step->inst->op];
+    Access access = memory_accesses[step->inst->op];
     const Row *rows = &wave->vgpr[step->inst->src[1 + part].reg];
     for (unsigned done = 0; done < access.bytes; done += 4) {
         uint32_t word = rows[done / 4].lane[lane] >> (access.half == HIGH_HALF ? 16 : 0);
@@ -210,13 +188,13 @@ void memory_stored(const Wave *wave, const Step *step, unsigned part, unsigned l
 unsigned memory_describe(const Wave *wave, const Step *step, MemoryAccess described[MAX_ACCESSES])
 {
     const IsaInst *inst = step->inst;
-    Access access = accesses[inst->op];
+    Access access = memory_accesses[inst->op];
     AccessKind kind = isa_has(inst->op, ISA_ATOMIC)   ? ACCESS_ATOMIC
                       : isa_has(inst->op, ISA_STORES) ? ACCESS_WRITE
                                                       : ACCESS_READ;
     unsigned count = 0;
-    for (unsigned part = 0; part < (access.offset_unit ? 2U : 1U); part++) {
-        unsigned end = count + address_describe(wave, step, offset_of(inst, access, part), described + count);
+    for (unsigned part = 0; part < access_parts(access); part++) {
+        unsigned end = count + address_describe(wave, step, access_offset(inst, access, part), described + count);
         for (; count < end; count++) {
             described[count].kind = kind;
             described[count].is_scalar = isa_info(inst->op)->unit == UNIT_SMEM;
@@ -235,9 +213,9 @@ bool memory_prepare(Step *step)
         step->run = run_scalar_load;
     else if (isa_has(op, ISA_ATOMIC))
         step->run = run_atomic;
-    else if (unit == UNIT_LDS && isa_has(op, ISA_LOADS) && accesses[op].bytes >= 4)
+    else if (unit == UNIT_LDS && isa_has(op, ISA_LOADS) && memory_accesses[op].bytes >= 4)
         step->run = run_lds_load;
     else
         step->run = run_transfer;
-    return accesses[op].bytes != 0;
+    return memory_accesses[op].bytes != 0;
 }

@@ -1,4 +1,4 @@
-/* The line ends with a carriage return, so that whatever else is printed writes over it. */
+/* progress.c - draws the line. It ends with a carriage return, so that whatever else is printed writes over it. */
 #include "sim/progress.h"
 
 #include <inttypes.h>
@@ -8,11 +8,11 @@
 
 enum { WIDTH = 72 };
 
-uint64_t progress_clock(void)
+uint64_t host_nanoseconds(void)
 {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 Progress progress_start(int descriptor, uint64_t block_count, uint64_t now)
@@ -20,9 +20,9 @@ Progress progress_start(int descriptor, uint64_t block_count, uint64_t now)
     return (Progress){descriptor, now, block_count, .due = now + PROGRESS_DELAY};
 }
 
-void progress_count_block(Progress *progress)
+void progress_count_blocks(Progress *progress, uint64_t count)
 {
-    __atomic_fetch_add(&progress->ended_blocks, 1, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&progress->ended_blocks, count, __ATOMIC_RELAXED);
 }
 
 /* A job in the background would write over the shell's prompt. */

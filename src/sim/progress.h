@@ -1,6 +1,6 @@
 /* progress.h - one line on a terminal that says how far a long launch has come. A file or a pipe never gets it.
  *
- * Times are milliseconds from progress_clock. The threads of a launch may count and update at once. */
+ * Times are in milliseconds. The threads of a launch may count and update at once. */
 #ifndef BARRACUDA_SIM_PROGRESS_H
 #define BARRACUDA_SIM_PROGRESS_H
 #include "base/base.h"
@@ -15,9 +15,11 @@ typedef struct {
     bool is_shown;
 } Progress;
 
-uint64_t progress_clock(void);
+enum { NANOSECONDS_PER_MILLISECOND = 1000000 };
+uint64_t host_nanoseconds(void);
+
 Progress progress_start(int descriptor, uint64_t block_count, uint64_t now);
-void progress_count_block(Progress *progress);
+void progress_count_blocks(Progress *progress, uint64_t count);
 void progress_update(Progress *progress, uint64_t now);
 /* Wipes the line, if there is one. */
 void progress_end(const Progress *progress);

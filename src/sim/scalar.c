@@ -1,12 +1,8 @@
 /* scalar.c - scalar integer arithmetic: a handler for each row of scalar.def. */
+#include "sim/scalar.h"
 #include "sim/integer.h"
 #include "sim/wave.h"
 #include <stdlib.h>
-
-static inline int64_t signed_32(uint64_t value)
-{
-    return (int32_t)(uint32_t)value;
-}
 
 static uint64_t replicate_bits(uint64_t value)
 {
@@ -47,10 +43,26 @@ static inline Flow finish(Wave *wave, const IsaInst *inst, uint64_t result, bool
 #include "sim/scalar.def"
 #undef FLAGGED
 #undef SAME
+#undef SCALAR
+#undef SAVE_EXEC
+#undef WRITE_EXEC
 
-static Handler *const handlers[ISA_OP_COUNT] = {
-#define FLAGGED(name, value, flag) [ISA_##name] = run_##name,
-#define SAME(name, other) [ISA_##name] = run_##other,
+#define FLAGGED(name, value, flag) static const ScalarFormula formula_##name = {run_##name, #value, #flag};
+#define SCALAR(name, value) static const ScalarFormula formula_##name = {run_##name, #value, "result"};
+#define SAVE_EXEC(name, value) static const ScalarFormula formula_##name = {run_##name, "exec", "(uint32_t)(" #value ")"};
+#define WRITE_EXEC(name, value) SCALAR(name, value)
+#define SAME(name, other)
+#include "sim/scalar.def"
+#undef FLAGGED
+#undef SCALAR
+#undef SAVE_EXEC
+#undef SAME
+
+const ScalarFormula *const scalar_formulas[ISA_OP_COUNT] = {
+#define SAME(name, other) [ISA_##name] = &formula_##other,
+#define FLAGGED(name, value, flag) SAME(name, name)
+#define SCALAR(name, value) SAME(name, name)
+#define SAVE_EXEC(name, value) SAME(name, name)
 #include "sim/scalar.def"
 };
 /* clang-format on */
@@ -58,7 +70,7 @@ static Handler *const handlers[ISA_OP_COUNT] = {
 bool scalar_prepare(Step *step)
 {
     IsaInst *inst = step->inst;
-    step->run = handlers[inst->op];
+    step->run = scalar_formulas[inst->op] ? scalar_formulas[inst->op]->run : NULL;
     if (step->run && isa_info(inst->op)->format == FORMAT_SOPK) {
         uint32_t immediate = (uint16_t)inst->imm;
         if (isa_has(inst->op, ISA_SIGNED_IMMEDIATE))

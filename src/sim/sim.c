@@ -2,10 +2,13 @@
  *
  * A dispatch reads a frozen copy of the map, so kernels take no lock. */
 #include "sim/monitor.h"
-#include "sim/wave.h"
+#include "sim/translator.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+/* Translating an instruction takes about as long as interpreting it this often. */
+enum { COLD_RUNS = 32 };
 
 typedef struct Running {
     Launch launch;
@@ -23,6 +26,9 @@ struct Sim {
     IsaDecoder decoder;
     unsigned threads;
     Monitor *monitor;
+    Pool *pool;
+    Translator *translator;
+    SimTranslation translation;
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t dispatch_ended;
     Regions regions;
@@ -42,6 +48,12 @@ Sim *sim_create(const Processor *processor, unsigned threads)
         free(sim);
         return NULL;
     }
+    if (!(sim->pool = pool_create())) {
+        sim_destroy(sim);
+        return NULL;
+    }
+    sim->translator = translator_create();
+    sim->translation = SIM_TRANSLATE_HOT;
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
     sim->threads = threads ? threads : (unsigned)MAX(cores, 1);
     isa_decoder_init(&sim->decoder, processor);
@@ -51,6 +63,11 @@ Sim *sim_create(const Processor *processor, unsigned threads)
 void sim_attach(Sim *sim, Monitor *monitor)
 {
     sim->monitor = monitor;
+}
+
+void sim_set_translation(Sim *sim, SimTranslation translation)
+{
+    sim->translation = translation;
 }
 
 void sim_set_processor(Sim *sim, const Processor *processor)
@@ -74,6 +91,8 @@ void sim_destroy(Sim *sim)
          region = ranges_from(&sim->regions, range_end(region->range)))
         code_destroy(region->code);
     ranges_clear(&sim->regions);
+    translator_destroy(sim->translator);
+    pool_destroy(sim->pool);
     pthread_cond_destroy(&sim->dispatch_ended);
     pthread_mutex_destroy(&sim->lock);
     free(sim);
@@ -182,8 +201,13 @@ static void unlist(Sim *sim, const Running *running)
 
 SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, TaskOrder order, SimFault *fault)
 {
+    bool translates = sim->translation != SIM_TRANSLATE_NEVER && !sim->monitor;
     Running running = {.launch = {.processor = sim->decoder.processor,
                                   .monitor = sim->monitor,
+                                  .translator = translates ? sim->translator : NULL,
+                                  .cold_runs = sim->translation == SIM_TRANSLATE_HOT ? COLD_RUNS : 0,
+                                  .pool = sim->pool,
+                                  .threads = sim->threads,
                                   .order = order,
                                   .dispatch = *dispatch,
                                   .fault = fault}};
@@ -195,7 +219,7 @@ SimStatus sim_run(Sim *sim, const SimDispatch *dispatch, TaskOrder order, SimFau
     sim->running = &running;
     pthread_mutex_unlock(&sim->lock);
 
-    SimStatus status = launch_run(&running.launch, sim->threads);
+    SimStatus status = launch_run(&running.launch);
 
     pthread_mutex_lock(&sim->lock);
     unlist(sim, &running);

@@ -8,6 +8,9 @@ typedef struct Wave Wave;
 typedef struct Step Step;
 typedef struct Formula Formula;
 typedef struct StepHooks StepHooks;
+typedef struct Translator Translator; /* these three are translator.h's */
+typedef struct Translation Translation;
+typedef struct Pages Pages;
 
 /* What a wave does after an instruction. */
 typedef enum {
@@ -21,10 +24,24 @@ typedef enum {
 
 typedef Flow Handler(Wave *wave, const Step *step);
 
-/* Only `next` and `target` change once a step is shared, from NULL to their final value. */
+/* FAMILY_TIMING has the waits and hints. They need no code on an x86-64, which keeps its accesses in order. */
+typedef enum {
+    FAMILY_VECTOR,
+    FAMILY_SCALAR,
+    FAMILY_MEMORY,
+    FAMILY_CONTROL,
+    FAMILY_LANES,
+    FAMILY_MATRIX,
+    FAMILY_TIMING
+} Family;
+
+/* Once a step is shared, only the three links and `heat` change, atomically. */
 struct Step {
     Handler *run;
     Step *next, *target;
+    const Translation *translation; /* of the block that starts here */
+    uint32_t heat;                  /* how often it has been interpreted */
+    Family family;
     uint32_t vgpr_end;         /* one past the highest VGPR that it names */
     uint32_t size;             /* in bytes */
     const Formula *formula[2]; /* of vector arithmetic */
@@ -42,6 +59,19 @@ bool vector_prepare(Step *step);
 bool lanes_prepare(Step *step);
 bool matrix_prepare(Step *step);
 bool memory_prepare(Step *step);
+
+/* A conditional branch is taken if an SGPR is zero, or if it is not. */
+typedef struct {
+    bool is_conditional, wants_zero;
+    uint8_t sgpr;
+} BranchTest;
+BranchTest control_branch_test(IsaOp op);
+
+static inline uint64_t step_branch_target(const Step *step)
+{
+    return step->pc + step->size + (uint64_t)(4 * sign_extend((uint32_t)step->inst->imm, 16));
+}
+
 /* What each lane moves at each of its addresses; 0 for an instruction that touches no memory. */
 unsigned memory_bytes(const Step *step);
 bool memory_is_exchange(const Step *step);
@@ -58,4 +88,8 @@ Code *code_create(const IsaDecoder *decoder, uint64_t address, const uint8_t *by
 void code_destroy(Code *code);
 /* NULL, after a fault of the wave, if the region has no instruction at `pc`. */
 Step *code_step_at(Code *code, Wave *wave, uint64_t pc);
+/* The step that follows in memory, or NULL, with no fault. Not under a monitor. */
+Step *code_step_after(const Step *step);
+/* The list of the region's executable memory. */
+Pages **code_pages(Code *code);
 #endif

@@ -2,8 +2,8 @@
  *
  * Every source is read before any result is written. Most instructions have nothing but plain operands and run in the
  * default float mode; they take a short path. */
-#include "sim/formula.h"
-#include "target/isa/constant.h"
+#include "sim/vector.h"
+#include "sim/lanes.h"
 #include <fenv.h>
 
 typedef struct {
@@ -12,29 +12,10 @@ typedef struct {
     uint32_t lanes; /* those that are written */
 } Outcome;
 
-typedef enum { WHOLE, LOW_OF_PACKED, HIGH_OF_PACKED } Part;
-
-static bool is_packed(IsaType type)
-{
-    return type == ISA_B16X2 || type == ISA_F16X2;
-}
-
-/* 16, 32 or 64 for a float, and otherwise 0. */
-static unsigned float_width(IsaType type)
-{
-    return isa_type(type)->is_float ? isa_type(type)->float_bits : 0;
-}
-
-/* The two bits of a MODE field that govern floats of this width. */
-static unsigned mode_field(const Wave *wave, unsigned shift, unsigned width)
-{
-    return wave->mode >> (shift + (width == 32 ? 0 : 2)) & 3;
-}
-
 static void flush_denormals(Row *rows, unsigned width)
 {
     Row *top = &rows[width == 64];
-    uint32_t exponent = width == 16 ? 0x7c00 : width == 32 ? 0x7f800000 : 0x7ff00000;
+    uint32_t exponent = exponent_bits(width);
     uint32_t kept = width == 16 ? 0xffff8000 : 0x80000000;
     EACH_LANE(i) {
         if (top->lane[i] & exponent)
@@ -42,21 +23,6 @@ static void flush_denormals(Row *rows, unsigned width)
         top->lane[i] &= kept;
         if (width == 64)
             rows[0].lane[i] = 0;
-    }
-}
-
-static bool sees_denormals_in_any_mode(IsaOp op)
-{
-    switch (op) {
-    case ISA_v_cmp_class_f16:
-    case ISA_v_cmp_class_f32:
-    case ISA_v_cmp_class_f64:
-    case ISA_v_cmpx_class_f16:
-    case ISA_v_cmpx_class_f32:
-    case ISA_v_cmpx_class_f64:
-    case ISA_v_div_fmas_f32:
-    case ISA_v_div_fmas_f64: return true;
-    default: return false;
     }
 }
 
@@ -72,14 +38,10 @@ static void select_packed(Row *row, unsigned modifiers, Part part, bool has_sign
     }
 }
 
-static void apply_modifiers(Row *rows, unsigned modifiers, unsigned bits, bool has_sign)
+static void apply_modifiers(Row *top, Modification modification)
 {
-    Row *top = &rows[bits == 64];
-    unsigned shift = bits == 16 && modifiers & MODIFIER_HIGH_HALF ? 16 : 0;
-    uint32_t sign = !has_sign ? 0 : bits == 16 ? 0x8000 : 0x80000000;
-    uint32_t cleared = modifiers & MODIFIER_ABS ? sign : 0, flipped = modifiers & MODIFIER_NEG ? sign : 0;
     EACH_LANE(i)
-        top->lane[i] = (top->lane[i] >> shift & ~cleared) ^ flipped;
+        top->lane[i] = (top->lane[i] >> modification.shift & ~modification.cleared) ^ modification.flipped;
 }
 
 /* Puts source `index` into `rows` as its formula should see it, and narrows `lanes` to those that DPP leaves. */
@@ -87,53 +49,46 @@ static void fetch(const Wave *wave, const IsaInst *inst, unsigned index, Part pa
 {
     const Operand *source = &inst->src[index];
     const Row *raw = wave_rows(wave, source, rows);
-    if (index == 0 && inst->dpp.kind && raw != rows)
-        *lanes = lanes_apply_dpp(inst->dpp, *lanes, raw, rows);
-    else if (raw != rows)
+    if (index == 0 && inst->dpp.kind && raw != rows) {
+        LanePattern pattern = lanes_of_dpp(inst->dpp);
+        *lanes = lanes_gather(&pattern, *lanes, raw, rows);
+    } else if (raw != rows) {
         memcpy(rows, raw, source->width * sizeof(Row));
+    }
 
     IsaType type = isa_source_type(inst, index);
     unsigned width = float_width(type);
     if (is_packed(type))
         select_packed(rows, source->modifiers, part, width || part == WHOLE);
     else if (source->modifiers)
-        apply_modifiers(rows, source->modifiers, isa_type(type)->bits, width || isa_has(inst->op, ISA_FLOAT_MODIFIERS));
-    if (width && !(mode_field(wave, MODE_DENORMAL_SHIFT, width) & KEEP_INPUT_DENORMALS) &&
-        !sees_denormals_in_any_mode(inst->op))
+        apply_modifiers(&rows[source->width == 2], modification_of(inst, index));
+    if (flushes_source(wave, inst->op, width))
         flush_denormals(rows, width);
     if (source->modifiers & MODIFIER_F16)
         EACH_LANE(i)
             put_f32(rows, i, (float)get_f16(rows, i));
 }
 
-static double modify_result(double value, const IsaInst *inst, bool clamps_nan)
+static double modify_result(double value, const IsaInst *inst, const Wave *wave)
 {
-    static const double factors[] = {1, 2, 4, 0.5};
-    value *= factors[inst->omod & 3];
-    if (!inst->clamp || (isnan(value) && !clamps_nan))
+    value *= output_factor(inst);
+    if (!inst->clamp || (isnan(value) && !clamps_nan(wave)))
         return value;
     return value > 0 ? MIN(value, 1) : 0;
 }
 
 static void finish_float(const Wave *wave, const IsaInst *inst, unsigned width, Row *rows)
 {
-    bool clamps_nan = wave->mode & MODE_DX10_CLAMP || wave->launch->processor->generation == GFX12;
     for (unsigned i = 0; (inst->omod || inst->clamp) && i < WAVE_LANES; i++) {
         if (width == 16)
-            put_f16(rows, i, modify_result(get_f16(rows, i), inst, clamps_nan));
+            put_f16(rows, i, modify_result(get_f16(rows, i), inst, wave));
         else if (width == 32)
-            put_f32(rows, i, (float)modify_result(get_f32(rows, i), inst, clamps_nan));
+            put_f32(rows, i, (float)modify_result(get_f32(rows, i), inst, wave));
         else
-            put_f64(rows, i, modify_result(get_f64(rows, i), inst, clamps_nan));
+            put_f64(rows, i, modify_result(get_f64(rows, i), inst, wave));
     }
-    if (!(mode_field(wave, MODE_DENORMAL_SHIFT, width) & KEEP_RESULT_DENORMALS))
+    if (flushes_result(wave, width))
         flush_denormals(rows, width);
-}
-
-/* The scalar transcendentals of GFX12 have a result of plain bits, in the format of their source. */
-static unsigned result_float_width(const IsaInfo *info)
-{
-    return float_width(info->dst[0] == ISA_S32 ? info->src[0] : info->dst[0]);
 }
 
 static void compute_part(const Wave *wave, const IsaInst *inst, const Formula *formula, Part part, Outcome *outcome)
@@ -141,7 +96,11 @@ static void compute_part(const Wave *wave, const IsaInst *inst, const Formula *f
     static const int host_roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     const IsaInfo *info = isa_info(inst->op);
     Row sources[3][2];
-    Inputs in = {{sources[0], sources[1], sources[2]}, inst, 0, wave->mode & MODE_IEEE, wave->varies_approximations};
+    Inputs in = {{sources[0], sources[1], sources[2]},
+                 0,
+                 formula_signs(inst),
+                 wave->mode & MODE_IEEE,
+                 wave->varies_approximations};
     outcome->lanes = wave_exec(wave);
     for (unsigned index = 0; index < info->src_count; index++) {
         if (info->src[index] == ISA_MASK)
@@ -176,7 +135,7 @@ static inline void compute_plain(const Wave *wave, const IsaInst *inst, const Fo
 {
     const IsaInfo *info = isa_info(inst->op);
     Row spare[3][2];
-    Inputs in = {.inst = inst, .is_ieee = wave->mode & MODE_IEEE, .varies = wave->varies_approximations};
+    Inputs in = {.is_ieee = wave->mode & MODE_IEEE, .varies = wave->varies_approximations};
     for (unsigned index = 0; index < info->src_count; index++) {
         if (info->src[index] == ISA_MASK)
             in.mask = (uint32_t)wave_read(wave, &inst->src[index]);
@@ -203,15 +162,10 @@ static inline void commit(Wave *wave, const IsaInst *inst, const Outcome *outcom
     }
 }
 
-static bool has_half_result(const IsaInst *inst)
-{
-    return isa_type(isa_info(inst->op)->dst[0])->bits == 16;
-}
-
 static void keep_other_half(const Wave *wave, const IsaInst *inst, Row *row)
 {
     const Row *old = &wave->vgpr[inst->dst[0].reg];
-    bool is_high = inst->dst[0].modifiers & MODIFIER_HIGH_HALF || inst->op == ISA_v_fma_mixhi_f16;
+    bool is_high = writes_high_half(inst);
     EACH_LANE(i)
         row->lane[i] =
             is_high ? pack_halves(old->lane[i], row->lane[i]) : pack_halves(row->lane[i], old->lane[i] >> 16);

@@ -1,5 +1,5 @@
 /* wave.c - the loop that runs one wave. */
-#include "sim/wave.h"
+#include "sim/translator.h"
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -45,42 +45,66 @@ Flow wave_fault(Wave *wave, uint64_t pc, unsigned lane, SimStatus status, const 
 static Step *step_anywhere(Wave *wave, uint64_t address)
 {
     uint64_t pc = host_address(address);
-    const Region *region = regions_find(wave->launch->regions, pc);
+    const Region *region = workgroup_region(wave->group, pc);
     return code_step_at(region ? region->code : NULL, wave, pc);
 }
 
 /* Links stay inside one region, so that none outlives the code that it leads to. */
-static inline Step *follow(Wave *wave, const Step *from, Step **link, int64_t dwords)
+static inline Step *follow(Wave *wave, const Step *from, Step **link)
 {
     Step *step = __atomic_load_n(link, __ATOMIC_ACQUIRE);
     if (!step) {
-        step = code_step_at(from->code, wave, from->pc + from->size + (uint64_t)(4 * dwords));
+        step = code_step_at(from->code, wave, link == &from->next ? from->pc + from->size : step_branch_target(from));
         if (step)
             __atomic_store_n(link, step, __ATOMIC_RELEASE);
     }
     return step;
 }
 
+/* Counts one more visit of a step that has no translation for this wave, and translates it once that would pay. */
+static const Translation *warm(Wave *wave, Step *step)
+{
+    const Launch *launch = wave->launch;
+    uint32_t heat = __atomic_load_n(&step->heat, __ATOMIC_RELAXED);
+    __atomic_store_n(&step->heat, heat < launch->cold_runs ? heat + 1 : 0, __ATOMIC_RELAXED);
+    if (heat < launch->cold_runs)
+        return NULL;
+    translator_translate(launch->translator, wave, step);
+    return translation_for(step, wave);
+}
+
+/* Runs the step, or the whole block that it starts. Leaves `step` at the last one that ran. */
+static inline Flow run_from(Wave *wave, Step **step)
+{
+    const Launch *launch = wave->launch;
+    Step *first = *step;
+    const Translation *translation = translation_for(first, wave);
+    if (translation || (launch->translator && (translation = warm(wave, first)))) {
+        *step = translation->last;
+        return translation->run(wave);
+    }
+    if (first->vgpr_end > launch->vgprs)
+        return wave_fault(wave, first->pc, 0, SIM_ILLEGAL_INSTRUCTION,
+                          "v%" PRIu32 " is used, but the descriptor grants %" PRIu32 " VGPRs", first->vgpr_end - 1,
+                          launch->vgprs);
+    return first->run(wave, first);
+}
+
 Flow wave_advance(Wave *wave)
 {
-    const uint32_t vgprs = wave->launch->vgprs;
     Step *step = wave->step ? wave->step : step_anywhere(wave, wave->jump_address);
     for (wave->branches_left = BRANCHES_PER_TURN; step;) {
-        if (step->vgpr_end > vgprs)
-            return wave_fault(wave, step->pc, 0, SIM_ILLEGAL_INSTRUCTION,
-                              "v%" PRIu32 " is used, but the descriptor grants %" PRIu32 " VGPRs", step->vgpr_end - 1,
-                              vgprs);
-        Flow flow = step->run(wave, step);
+        Flow flow = run_from(wave, &step);
         if (flow == FLOW_NEXT) {
-            step = follow(wave, step, &step->next, 0);
+            step = follow(wave, step, &step->next);
             continue;
         }
         if (flow == FLOW_BRANCH)
-            step = follow(wave, step, &step->target, sign_extend((uint32_t)step->inst->imm, 16));
+            step = follow(wave, step, &step->target);
         else if (flow == FLOW_JUMP)
             step = step_anywhere(wave, wave->jump_address);
         else if (flow == FLOW_YIELD)
-            step = follow(wave, step, &step->next, 0);
+            step = follow(wave, step, &step->next);
         if (step && ((flow != FLOW_BRANCH && flow != FLOW_JUMP) || !--wave->branches_left)) {
             wave->step = step;
             return flow;

@@ -3,6 +3,7 @@
  * Threads share the launch. A workgroup and its waves belong to one thread from start to end. */
 #ifndef BARRACUDA_SIM_WAVE_H
 #define BARRACUDA_SIM_WAVE_H
+#include "sim/pool.h"
 #include "sim/progress.h"
 #include "sim/sim.h"
 #include "sim/step.h"
@@ -28,7 +29,11 @@ enum { MODE_FLOAT_MASK = 0xff, MODE_FLOAT_DEFAULT = 0xf0, KEEP_INPUT_DENORMALS =
 typedef struct {
     const Processor *processor;
     const Regions *regions;
-    Monitor *monitor; /* or NULL */
+    Monitor *monitor;       /* or NULL */
+    Translator *translator; /* or NULL */
+    uint32_t cold_runs;     /* how often a block is interpreted before it is translated */
+    Pool *pool;
+    unsigned threads; /* at most */
     TaskOrder order;
     SimDispatch dispatch;
     KernelDescriptor descriptor;
@@ -39,13 +44,13 @@ typedef struct {
     uint32_t group_counts[3];
     uint32_t waves_per_group, vgprs, lds_bytes, scratch_bytes;
     uint64_t group_count;
-    unsigned shares; /* how many threads' worth of workgroups one thread may hold */
+    uint64_t start_time; /* by host_nanoseconds */
     SimFault *fault;
     char *state; /* the observers', here and below */
     uint64_t pauses;
     Progress progress;
     /* These two are atomic. Whoever changes the status from SIM_OK writes the fault. */
-    uint64_t groups_started;
+    uint64_t groups_claimed;
     SimStatus status;
 } Launch;
 
@@ -66,6 +71,8 @@ struct Wave {
     uint32_t sgpr[SGPR_CODES];
 };
 
+enum { RECENT_REGIONS = 8 };
+
 struct Workgroup {
     Launch *launch;
     Workgroup *next; /* in its thread's ring */
@@ -75,11 +82,17 @@ struct Workgroup {
     uint8_t *lds, *scratch;
     Row *vgprs;
     char *state;
+    Region recent[RECENT_REGIONS]; /* copies of those that it found last */
+    unsigned recent_count;
+    uint64_t shared_updates; /* the host's atomic operations that its translated code has made */
+    Row *item_ids;           /* each wave's v0; the VGPRs, LDS and scratch follow in one allocation */
     Wave waves[];
 };
 
-/* Checks the dispatch and runs it on up to `threads` threads. The fields up to `dispatch`, and `fault`, are given. */
-SimStatus launch_run(Launch *launch, unsigned threads);
+/* Checks the dispatch and runs it. The fields up to `dispatch`, and `fault`, are given. */
+SimStatus launch_run(Launch *launch);
+/* Runs the workgroups of a launch that has been checked. */
+void launch_share(Launch *launch);
 /* Ends the launch. Returns whether this is its first fault, which is the one that is reported. */
 bool launch_fail(Launch *launch, SimStatus status, const char *format, ...) PRINTF_LIKE(3, 4);
 
@@ -87,7 +100,7 @@ bool launch_fail(Launch *launch, SimStatus status, const char *format, ...) PRIN
 Workgroup *workgroup_create(Launch *launch);
 void workgroup_destroy(Workgroup *group);
 void workgroup_start(Workgroup *group, uint64_t number);
-/* Gives its waves turns for a while. Returns whether all of them have ended. */
+/* Gives a turn to each wave that can take one. Returns whether all of them have ended. */
 bool workgroup_advance(Workgroup *group);
 void workgroup_signal_barrier(Wave *wave);
 
@@ -104,6 +117,18 @@ extern const uint32_t lane_bits[WAVE_LANES];
 static inline bool launch_is_running(const Launch *launch)
 {
     return __atomic_load_n(&launch->status, __ATOMIC_RELAXED) == SIM_OK;
+}
+
+/* The region that holds the address, or NULL. The pointer is good until the next call. */
+static inline const Region *workgroup_region(Workgroup *group, uint64_t address)
+{
+    for (const Region *recent = group->recent; recent < group->recent + RECENT_REGIONS; recent++)
+        if (address - recent->range.start < recent->range.size)
+            return recent;
+    const Region *region = regions_find(group->launch->regions, address);
+    if (region)
+        group->recent[group->recent_count++ % RECENT_REGIONS] = *region;
+    return region;
 }
 
 static inline uint32_t wave_exec(const Wave *wave)
@@ -164,9 +189,6 @@ static inline const Row *wave_rows(const Wave *wave, const Operand *source, Row 
         row_fill(&spare[1], (uint32_t)(value >> 32));
     return spare;
 }
-
-/* Fills `moved` with the lanes of `source` that DPP picks, and returns the lanes that may be written. */
-uint32_t lanes_apply_dpp(Dpp dpp, uint32_t exec, const Row *source, Row *moved);
 
 /* s_getpc_b64 and a sign extension turn a host address that has bit 47 set into one that starts with ones. */
 static inline uint64_t host_address(uint64_t address)

@@ -1,49 +1,59 @@
 /* workgroup.c - a workgroup's memory, the state that its waves start in, their turns and their barrier. */
 #include "sim/hooks.h"
+#include <pthread.h>
 #include <stdlib.h>
 
-enum { ROUNDS_PER_ADVANCE = 64 };
+/* The same garbage on every run: no dword is small, and neighbours differ. Its period is odd, so rows differ too. */
+enum { GARBAGE_PERIOD = 61 };
+static uint32_t garbage[32 * GARBAGE_PERIOD];
+static pthread_once_t garbage_making = PTHREAD_ONCE_INIT;
+
+static void make_garbage(void)
+{
+    for (uint32_t i = 0; i < COUNT_OF(garbage); i++)
+        garbage[i] = 0xdeadbeef + i % GARBAGE_PERIOD * 0x00193571;
+}
+
+static void fill_with_garbage(void *memory, size_t size)
+{
+    for (size_t filled = 0; filled < size; filled += sizeof garbage)
+        memcpy((uint8_t *)memory + filled, garbage, MIN(sizeof garbage, size - filled));
+}
+
+/* Aligned to a row, and so to the host's cache lines. */
+static void *allocate_rows(size_t size)
+{
+    void *rows = NULL;
+    return posix_memalign(&rows, sizeof(Row), size) ? NULL : rows;
+}
 
 Workgroup *workgroup_create(Launch *launch)
 {
-    size_t waves = launch->waves_per_group;
+    size_t waves = launch->waves_per_group, scratch_bytes = waves * WAVE_LANES * launch->scratch_bytes;
     Workgroup *group = calloc(1, sizeof *group + waves * sizeof(Wave));
     if (!group)
         return NULL;
-    void *vgprs = NULL;
+    pthread_once(&garbage_making, make_garbage);
     group->launch = launch;
-    group->vgprs = posix_memalign(&vgprs, sizeof(Row), waves * launch->vgprs * sizeof(Row)) ? NULL : vgprs;
-    group->lds = malloc((size_t)launch->lds_bytes + 1);
-    group->scratch = malloc(waves * WAVE_LANES * launch->scratch_bytes + 1);
+    group->item_ids = allocate_rows(waves * (launch->vgprs + 1) * sizeof(Row) + launch->lds_bytes + scratch_bytes);
     group->state = launch->monitor ? malloc(hooks_group_bytes(launch) + 1) : NULL;
-    if (group->vgprs && group->lds && group->scratch && (group->state || !launch->monitor))
-        return group;
-    workgroup_destroy(group);
-    return NULL;
+    if (!group->item_ids || (launch->monitor && !group->state)) {
+        workgroup_destroy(group);
+        return NULL;
+    }
+    group->vgprs = group->item_ids + waves;
+    group->lds = (uint8_t *)(group->vgprs + waves * launch->vgprs);
+    group->scratch = group->lds + launch->lds_bytes;
+    return group;
 }
 
 void workgroup_destroy(Workgroup *group)
 {
     if (!group)
         return;
-    free(group->vgprs);
-    free(group->lds);
-    free(group->scratch);
+    free(group->item_ids);
     free(group->state);
     free(group);
-}
-
-/* The same garbage on every run: no dword is small, and neighbours differ. */
-static void fill_with_garbage(void *memory, size_t size)
-{
-    enum { PERIOD = 61 };
-    uint32_t pattern[PERIOD];
-    for (uint32_t i = 0; i < PERIOD; i++)
-        pattern[i] = 0xdeadbeef + i * 0x00193571;
-    size_t filled = MIN(size, sizeof pattern);
-    memcpy(memory, pattern, filled);
-    for (; filled < size; filled *= 2)
-        memcpy((uint8_t *)memory + filled, memory, MIN(filled, size - filled));
 }
 
 static uint32_t *preload_pair(uint32_t *next, bool is_enabled, uint64_t value)
@@ -87,21 +97,17 @@ static void preload_workgroup_ids(Wave *wave)
         *next = (uint32_t)(wave->index == 0) << 31 | wave->index << 20 | wave->group->wave_count;
 }
 
-static void preload_work_item_ids(Wave *wave)
+/* Lanes beyond the last work-item keep their garbage. */
+static void number_work_items(Workgroup *group)
 {
-    const uint32_t *size = wave->group->size;
-    uint32_t axes = (wave->launch->descriptor.rsrc2 >> RSRC2_WORKITEM_ID_SHIFT & 3) + 1;
-    uint32_t first = wave->index * WAVE_LANES, lanes = MIN(WAVE_LANES, size[0] * size[1] * size[2] - first);
-    uint32_t x = first % size[0], y = first / size[0] % size[1], z = first / size[0] / size[1];
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        wave->vgpr[0].lane[lane] = (x | y << 10 | z << 20) & (uint32_t)low_mask(10 * axes);
-        if (++x < size[0])
-            continue;
-        x = 0;
-        y = y + 1 < size[1] ? y + 1 : 0;
-        z += y == 0;
-    }
-    wave->sgpr[SGPR_EXEC] = (uint32_t)low_mask(lanes);
+    const uint32_t *size = group->size;
+    uint32_t axes = (group->launch->descriptor.rsrc2 >> RSRC2_WORKITEM_ID_SHIFT & 3) + 1, item = 0;
+    fill_with_garbage(&group->item_ids[group->wave_count - 1], sizeof(Row));
+    for (uint32_t z = 0; z < size[2]; z++)
+        for (uint32_t y = 0; y < size[1]; y++)
+            for (uint32_t x = 0; x < size[0]; x++, item++)
+                group->item_ids[item / WAVE_LANES].lane[item % WAVE_LANES] =
+                    (x | y << 10 | z << 20) & (uint32_t)low_mask(10 * axes);
 }
 
 static uint32_t initial_mode(const Launch *launch)
@@ -117,35 +123,48 @@ static void start_wave(Workgroup *group, uint32_t index)
 {
     Launch *launch = group->launch;
     Wave *wave = &group->waves[index];
-    *wave = (Wave){.vgpr = group->vgprs + (size_t)index * launch->vgprs,
-                   .launch = launch,
-                   .group = group,
-                   .scratch = group->scratch + (size_t)index * WAVE_LANES * launch->scratch_bytes,
-                   .jump_address = launch->dispatch.descriptor + (uint64_t)launch->descriptor.entry_distance,
-                   .index = index,
-                   .mode = initial_mode(launch)};
+    uint32_t items = group->size[0] * group->size[1] * group->size[2];
+    /* Field by field, since clearing all of a wave takes as long as running a short one. */
+    wave->vgpr = group->vgprs + (size_t)index * launch->vgprs;
+    wave->launch = launch;
+    wave->group = group;
+    wave->scratch = group->scratch + (size_t)index * WAVE_LANES * launch->scratch_bytes;
+    wave->step = NULL;
+    wave->jump_address = launch->dispatch.descriptor + (uint64_t)launch->descriptor.entry_distance;
+    wave->signalled_barrier = wave->awaited_barrier = 0;
+    wave->index = index;
+    wave->mode = initial_mode(launch);
+    wave->has_ended = false;
+    wave->vgpr[0] = group->item_ids[index];
+    /* From the discarded results on, only SCC is both written and read. */
     fill_with_garbage(wave->sgpr, SGPR_EXEC * sizeof(uint32_t));
+    wave->sgpr[SGPR_EXEC] = (uint32_t)low_mask(items - index * WAVE_LANES);
+    wave->sgpr[SGPR_EXEC_HI] = 0;
     wave->sgpr[SGPR_SCC] = ~index & 1;
     wave->sgpr[SGPR_SHARED_BASE + 1] = SHARED_APERTURE;
     wave->sgpr[SGPR_PRIVATE_BASE + 1] = PRIVATE_APERTURE;
     preload_user_sgprs(wave);
     preload_workgroup_ids(wave);
-    preload_work_item_ids(wave);
 }
 
 void workgroup_start(Workgroup *group, uint64_t number)
 {
     const Launch *launch = group->launch;
+    bool has_new_size = false;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t full = launch->dispatch.block[axis];
         group->id[axis] = (uint32_t)(number % launch->group_counts[axis]);
-        group->size[axis] = MIN(full, launch->dispatch.grid[axis] - group->id[axis] * full);
+        uint32_t size = MIN(full, launch->dispatch.grid[axis] - group->id[axis] * full);
+        has_new_size |= size != group->size[axis];
+        group->size[axis] = size;
         number /= launch->group_counts[axis];
     }
     uint32_t waves = (group->size[0] * group->size[1] * group->size[2] + WAVE_LANES - 1) / WAVE_LANES;
     group->wave_count = group->live_waves = waves;
     group->arrived_waves = 0;
     group->opened_barriers = 0;
+    if (has_new_size)
+        number_work_items(group);
     fill_with_garbage(group->lds, launch->lds_bytes);
     fill_with_garbage(group->scratch, (size_t)waves * WAVE_LANES * launch->scratch_bytes);
     fill_with_garbage(group->vgprs, (size_t)waves * launch->vgprs * sizeof(Row));
@@ -178,8 +197,7 @@ static void end_wave(Workgroup *group, Wave *wave)
     open_barrier_if_full(group);
 }
 
-/* Gives a turn to each wave that can take one. Returns false after a fault. */
-static bool run_round(Workgroup *group)
+bool workgroup_advance(Workgroup *group)
 {
     Wave *blocked = NULL;
     bool has_run = false;
@@ -202,13 +220,5 @@ static bool run_round(Workgroup *group)
     if (!has_run && blocked)
         wave_fault(blocked, blocked->step->pc, 0, SIM_ILLEGAL_INSTRUCTION,
                    "every wave waits at an unsignalled barrier");
-    return has_run;
-}
-
-bool workgroup_advance(Workgroup *group)
-{
-    for (unsigned round = 0; round < ROUNDS_PER_ADVANCE && group->live_waves; round++)
-        if (!run_round(group))
-            break;
     return !group->live_waves;
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { IMAGE_ALIGNMENT = 4096, NOMINAL_CLOCK_KHZ = 1000000 };
+enum { IMAGE_ALIGNMENT = 4096, NOMINAL_CLOCK_KHZ = 1000000, MAX_THREADS = 1024 };
 
 /* Programs divide by these, so they are those of a Radeon RX 7900 XTX. */
 enum { NOMINAL_MEMORY_CLOCK_KHZ = 1250000, NOMINAL_BUS_BITS = 384, NOMINAL_L2_BYTES = 6 << 20 };
@@ -141,48 +141,79 @@ static const BackendCalls calls = {.close = close_simulator,
                                    .failure = simulator_failure,
                                    .stop = simulator_stop};
 
-static BarracudaStatus count_present(unsigned *count)
+/* What the environment asks for. */
+typedef struct {
+    unsigned monitored, device_count, threads;
+    SimTranslation translation;
+} Settings;
+
+/* An unset or empty variable leaves `number` as it is. */
+static BarracudaStatus read_number(const char *variable, unsigned highest, unsigned *number)
 {
-    const char *setting = getenv("BARRACUDA_SIM_DEVICES");
+    const char *setting = getenv(variable);
     char *end;
-    *count = 1;
     if (!setting || !*setting)
         return BARRACUDA_OK;
-    unsigned long number = strtoul(setting, &end, 10);
-    if (*end || !number || number > MAX_DEVICES)
-        return FAIL(BARRACUDA_NO_DEVICE, "BARRACUDA_SIM_DEVICES is '%s', but must be a number from 1 to %d", setting,
-                    MAX_DEVICES);
-    *count = (unsigned)number;
+    unsigned long value = strtoul(setting, &end, 10);
+    if (*end || !value || value > highest)
+        return FAIL(BARRACUDA_NO_DEVICE, "%s is '%s', but must be a number from 1 to %u", variable, setting, highest);
+    *number = (unsigned)value;
     return BARRACUDA_OK;
 }
 
-/* A thread stands for a WGP. The devices share half of the host's memory. */
-static DeviceFacts facts_of(unsigned index, unsigned present_count, DeviceSet peers)
+static BarracudaStatus read_translation(SimTranslation *translation)
 {
+    static const char *const words[] = {
+        [SIM_TRANSLATE_NEVER] = "never", [SIM_TRANSLATE_HOT] = "hot", [SIM_TRANSLATE_ALWAYS] = "always"};
+    const char *setting = getenv("BARRACUDA_SIM_TRANSLATE");
+    for (unsigned i = 0; i < COUNT_OF(words); i++) {
+        *translation = (SimTranslation)i;
+        if (!strcmp(setting && *setting ? setting : "hot", words[i]))
+            return BARRACUDA_OK;
+    }
+    return FAIL(BARRACUDA_NO_DEVICE, "BARRACUDA_SIM_TRANSLATE is '%s', but must be never, hot or always", setting);
+}
+
+static BarracudaStatus read_settings(Settings *settings)
+{
+    const char *variable;
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    *settings = (Settings){.device_count = 1, .threads = (unsigned)MAX(cores, 1)};
+    BarracudaStatus status = monitoring_wanted(&settings->monitored, &variable);
+    if (status || (status = read_number("BARRACUDA_SIM_DEVICES", MAX_DEVICES, &settings->device_count)) ||
+        (status = read_number("BARRACUDA_SIM_THREADS", MAX_THREADS, &settings->threads)))
+        return status;
+    return read_translation(&settings->translation);
+}
+
+/* A thread stands for a WGP. The devices share half of the host's memory. */
+static DeviceFacts facts_of(unsigned index, const Settings *settings, DeviceSet peers)
+{
     DeviceFacts facts = {.uuid = "barracuda sim ",
-                         .compute_units = 2 * (unsigned)MAX(cores, 1),
+                         .compute_units = 2 * settings->threads,
                          .clock_khz = NOMINAL_CLOCK_KHZ,
                          .memory_clock_khz = NOMINAL_MEMORY_CLOCK_KHZ,
                          .bus_bits = NOMINAL_BUS_BITS,
                          .l2_bytes = NOMINAL_L2_BYTES,
                          .pci_bus = index + 1,
-                         .memory_bytes =
-                             (size_t)sysconf(_SC_PHYS_PAGES) / 2 / present_count * (size_t)sysconf(_SC_PAGESIZE),
+                         .memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) / 2 / settings->device_count *
+                                         (size_t)sysconf(_SC_PAGESIZE),
                          .peers = peers,
                          .has_bus_atomics = true};
     facts.uuid[sizeof facts.uuid - 1] = (char)index;
     return facts;
 }
 
-static bool start(Simulator *simulator, unsigned monitored)
+static bool start(Simulator *simulator, const Settings *settings)
 {
-    if (monitored && !(simulator->monitor = monitoring_open(monitored, simulator_is_idle, simulator)))
+    if (settings->monitored &&
+        !(simulator->monitor = monitoring_open(settings->monitored, simulator_is_idle, simulator)))
         return false;
     simulator->backend.checks_memory = sanitizer_is_on(simulator->monitor);
     for (unsigned i = 0; i < simulator->backend.device_count; i++) {
-        if (!(simulator->devices[i].sim = sim_create(simulator->processor, 0)))
+        if (!(simulator->devices[i].sim = sim_create(simulator->processor, settings->threads)))
             return false;
+        sim_set_translation(simulator->devices[i].sim, settings->translation);
         sim_attach(simulator->devices[i].sim, simulator->monitor);
     }
     return simulator_start_workers(simulator);
@@ -199,12 +230,11 @@ BarracudaStatus simulator_needed_by(const char **variable)
 
 BarracudaStatus simulator_open(const DeviceChoice *choice, const Processor *processor, Backend **backend)
 {
-    unsigned monitored, present_count;
-    const char *variable;
-    BarracudaStatus status = monitoring_wanted(&monitored, &variable);
-    if (status || (status = count_present(&present_count)))
+    Settings settings;
+    BarracudaStatus status = read_settings(&settings);
+    if (status)
         return status;
-    unsigned count = choice_count_present(choice, present_count);
+    unsigned count = choice_count_present(choice, settings.device_count);
     if (!count)
         return FAIL(BARRACUDA_NO_DEVICE, "the simulator has no device %u; BARRACUDA_SIM_DEVICES says how many it has",
                     choice->indices[0]);
@@ -217,14 +247,14 @@ BarracudaStatus simulator_open(const DeviceChoice *choice, const Processor *proc
                                    .maps_memory = true,
                                    .keeps_host_addresses = true};
     for (unsigned i = 0; i < count; i++)
-        simulator->backend.facts[i] = facts_of(choice->indices[i], present_count, (DeviceSet)low_mask(count) ^ 1U << i);
+        simulator->backend.facts[i] = facts_of(choice->indices[i], &settings, (DeviceSet)low_mask(count) ^ 1U << i);
     simulator->processor = processor ? processor : processor_at(0);
     simulator->is_settled = processor != NULL;
     pthread_mutex_init(&simulator->memory_lock, NULL);
     pthread_mutex_init(&simulator->lock, NULL);
     pthread_cond_init(&simulator->work_arrived, NULL);
     pthread_cond_init(&simulator->work_finished, NULL);
-    if (!start(simulator, monitored)) {
+    if (!start(simulator, &settings)) {
         close_simulator(&simulator->backend);
         return FAIL_NO_MEMORY();
     }

@@ -3,6 +3,7 @@
 #include "sim/wave.h"
 #include "tests/support/check.h"
 #include "tests/support/rig.h"
+#include <fenv.h>
 
 static const char *const processors[] = {"gfx1151", "gfx1200"};
 
@@ -130,6 +131,16 @@ static void halves_round_to_nearest_even(void)
         CHECK_EQ(half_from_double(nextafter(middle, 0)), bits);
         CHECK_EQ(half_from_double(nextafter(middle, INFINITY)), bits + 1);
     }
+}
+
+static void halves_round_in_the_hosts_direction(void)
+{
+    volatile double above_one = 1 + 0x1p-12;
+    fesetround(FE_DOWNWARD);
+    CHECK(half_from_double(above_one) == 0x3c00 && half_from_double(-above_one) == 0xbc01);
+    fesetround(FE_UPWARD);
+    CHECK(half_from_double(above_one) == 0x3c01 && half_from_double(-above_one) == 0xbc00);
+    fesetround(FE_TONEAREST);
 }
 
 static Operand negated(Operand operand)
@@ -306,6 +317,7 @@ int main(void)
     RUN(every_row_has_a_meaning);
     RUN(examples_give_their_results);
     RUN(halves_round_to_nearest_even);
+    RUN(halves_round_in_the_hosts_direction);
     RUN(division_is_correctly_rounded);
     RUN(values_cross_lanes);
     RUN(dual_halves_read_before_either_writes);

@@ -101,7 +101,7 @@ static void report_to(int descriptor)
     Progress quick = progress_start(descriptor, 9, 0), slow = progress_start(descriptor, 3, 0);
     progress_update(&quick, PROGRESS_DELAY - 1);
     progress_end(&quick);
-    progress_count_block(&slow);
+    progress_count_blocks(&slow, 1);
     progress_update(&slow, 5000);
     progress_update(&slow, 5000 + PROGRESS_INTERVAL - 1);
     progress_end(&slow);
