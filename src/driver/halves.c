@@ -58,7 +58,8 @@ static void name_instances(Join *join)
     for (uint32_t i = 0; i < instances->count; i++) {
         const Function *kernel = join->kernels[i];
         void **slot = map_slot(driver->arena, &taken, POINTER_KEY(kernel));
-        if (*slot)
+        /* The closures of a lambda in a pack expansion are one to the device half. */
+        if (*slot && !strstr(instances->items[i].stub, EXTENDED_WRAPPER))
             diag_error(driver->diags, kernel->decl.loc,
                        "an overload of kernel '%s' is defined only when __CUDA_ARCH__ is not",
                        decl_text(driver->arena, &kernel->decl));

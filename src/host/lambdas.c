@@ -13,11 +13,18 @@ typedef struct {
     Map members; /* MemberKinds, by the names of a class and of its member function */
 } Finder;
 
+typedef struct {
+    const Skimmed *class; /* whose body this is, or NULL */
+    uint32_t depth;
+    bool is_templated;
+} Surroundings;
+
 /* A function that holds extended lambdas. */
 typedef struct {
     Skimmed parts;
     Locals locals;
     bool has_this;
+    bool may_be_unused; /* on the host, as a template may. A breach is then an error only if a kernel gets the lambda */
 } Enclosing;
 
 /* Member functions. One that is defined outside its class does not say whether it is static. */
@@ -57,6 +64,8 @@ static Breach check_captures(const Enclosing *enclosing, const SkimmedLambda *la
 {
     static const char by_reference[] = "cannot capture by reference, as the device cannot reach the host's stack";
     static const char of_pack[] = "cannot capture a parameter pack";
+    if (lambda->by_default && lambda->by_default->kind == TOKEN_AMP)
+        return (Breach){lambda->by_default, by_reference};
     for (uint32_t i = 0; i < lambda->captures.count; i++) {
         const WrittenCapture *capture = &lambda->captures.items[i];
         const Local *local = locals_meaning(&enclosing->locals, capture->name);
@@ -65,13 +74,9 @@ static Breach check_captures(const Enclosing *enclosing, const SkimmedLambda *la
         if (capture->is_pack || (local && local->kind == LOCAL_PACK))
             return (Breach){capture->start, of_pack};
     }
-    for (uint32_t i = 0; i < lambda->implied.count; i++) {
-        const Local *local = locals_meaning(&enclosing->locals, lambda->implied.items[i]);
-        if (lambda->by_default->kind == TOKEN_AMP && !local->is_const)
-            return (Breach){lambda->implied.items[i], by_reference};
-        if (local->kind == LOCAL_PACK)
+    for (uint32_t i = 0; i < lambda->implied.count; i++)
+        if (locals_meaning(&enclosing->locals, lambda->implied.items[i])->kind == LOCAL_PACK)
             return (Breach){lambda->implied.items[i], of_pack};
-    }
     for (uint32_t i = 0; i < enclosing->locals.lambdas.count; i++) {
         const Token *other = enclosing->locals.lambdas.items[i]->start;
         if (other > lambda->start && other < lambda->head)
@@ -163,23 +168,38 @@ static void report_mentioned(Wrapping *w, const Enclosing *enclosing, const Skim
     }
 }
 
+static void report_variables(Wrapping *w, const Enclosing *enclosing, const SkimmedLambda *lambda)
+{
+    if (lambda->by_default)
+        spell_default(w, enclosing, lambda);
+    for (uint32_t i = 0; i < lambda->captures.count; i++)
+        report_written(w, &lambda->captures.items[i]);
+    w->record.capture_count = w->record.names.count;
+    report_mentioned(w, enclosing, lambda);
+}
+
 static void wrap(Finder *f, const Enclosing *enclosing, uint32_t ordinal)
 {
     Editor *editor = f->editor;
-    const SkimmedLambda *lambda = enclosing->locals.extended.items[ordinal];
-    Wrapping w = {
-        editor, {lambda->start->loc, ordinal, enclosing->locals.extended.count, {0}, 0}, {.arena = editor->arena}};
-    if (lambda->by_default)
-        spell_default(&w, enclosing, lambda);
-    for (uint32_t i = 0; i < lambda->captures.count; i++)
-        report_written(&w, &lambda->captures.items[i]);
-    w.record.capture_count = w.record.names.count;
-    report_mentioned(&w, enclosing, lambda);
+    SkimmedLambda *lambda = enclosing->locals.extended.items[ordinal];
+    Wrapping w = {editor,
+                  {lambda->start->loc, ordinal, .sibling_count = enclosing->locals.extended.count},
+                  {.arena = editor->arena}};
+    Breach breach = check_lambda(enclosing, lambda);
+    if (breach.token) {
+        w.record.loc = breach.token->loc;
+        w.record.refusal = arena_printf(editor->arena, "an extended lambda %s", breach.rule);
+        if (!enclosing->may_be_unused)
+            diag_error(editor->diags, w.record.loc, "%s", w.record.refusal);
+    } else {
+        report_variables(&w, enclosing, lambda);
+    }
     editor_insert_before(editor, lambda->start,
                          arena_printf(editor->arena, " (::" EXTEND "<%u, %u%s>(", f->found.by_number.count,
                                       lambda->extension, buffer_text(&w.arguments)));
     editor_insert_after(editor, lambda->end - 1, "))");
     VEC_PUSH(editor->arena, &f->found.by_number, w.record);
+    *map_slot(editor->arena, &f->found.by_qualifier, lambda->qualifier->loc) = lambda;
 }
 
 static bool mentions_device(const Skimmed *function)
@@ -190,54 +210,54 @@ static bool mentions_device(const Skimmed *function)
     return false;
 }
 
-/* A lambda in a function that the device also runs may be meant for no kernel, so there a breach only leaves it plain.
- */
-static void rewrite_function(Finder *f, const Skimmed *function, bool is_in_class)
+static void rewrite_function(Finder *f, const Skimmed *function, Surroundings around)
 {
     bool runs_on_device =
         skim_has_specifier(function, TOKEN_KW_DEVICE) || skim_has_specifier(function, TOKEN_KW_GLOBAL);
     if ((runs_on_device && !skim_has_specifier(function, TOKEN_KW_HOST)) || !mentions_device(function))
         return;
-    Arena *arena = f->editor->arena;
-    Enclosing enclosing = {*function, locals_read(arena, function->parameters, function->body),
-                           has_this(f, function, is_in_class)};
-    for (uint32_t i = 0; i < enclosing.locals.extended.count; i++) {
-        SkimmedLambda *lambda = enclosing.locals.extended.items[i];
-        *map_slot(arena, &f->found.by_qualifier, lambda->qualifier->loc) = lambda;
-        Breach breach = check_lambda(&enclosing, lambda);
-        if (!breach.token)
-            wrap(f, &enclosing, i);
-        else if (!runs_on_device)
-            diag_error(f->editor->diags, breach.token->loc, "an extended lambda %s", breach.rule);
-    }
+    Enclosing enclosing = {*function, locals_read(f->editor->arena, function->parameters, function->body),
+                           has_this(f, function, around.class != NULL),
+                           runs_on_device || around.is_templated || function->start->kind == TOKEN_KW_TEMPLATE};
+    for (uint32_t i = 0; i < enclosing.locals.extended.count; i++)
+        wrap(f, &enclosing, i);
 }
 
-/* The parentheses of a requires-clause are not the function's parameters. */
+/* Whether what seem to be a function's parameters are part of the requires-clause before it. */
+static bool is_in_constraint(const Skimmed *function)
+{
+    if (!function->parameters || (function->name && function->name->kind == TOKEN_KW_OPERATOR))
+        return false;
+    const Token *before = function->parameters - 1;
+    return (before->kind == TOKEN_IDENTIFIER && name_is(before->name, "requires")) || before->kind == TOKEN_AMP_AMP ||
+           before->kind == TOKEN_PIPE_PIPE;
+}
+
 static Skimmed skim_constrained(const Token *start)
 {
     Skimmed found = skim_declaration(start);
-    while (found.parameters &&
-           (name_is(found.parameters[-1].name, "requires") ||
-            (found.name && found.name->kind == TOKEN_IDENTIFIER &&
-             (found.parameters[-1].kind == TOKEN_AMP_AMP || found.parameters[-1].kind == TOKEN_PIPE_PIPE))))
-        found = skim_declaration(token_skip(found.parameters));
+    while (is_in_constraint(&found)) {
+        const Token *next = token_skip(found.parameters);
+        found = skim_declaration(next->kind == TOKEN_LBRACE ? token_skip(next) : next);
+    }
     found.start = start;
     return found;
 }
 
-/* Up to a closing bracket. `class` is the definition that this is the body of, or NULL. */
-static void rewrite_scope(Finder *f, const Token *token, const Skimmed *class, uint32_t depth)
+/* Up to a closing bracket. */
+static void rewrite_scope(Finder *f, const Token *token, Surroundings around)
 {
     while ((token = skim_access_labels(token))->kind != TOKEN_END && token_bracket_change(token) >= 0) {
         Skimmed declaration = skim_constrained(token);
-        bool is_class = declaration.kind == SKIMMED_CLASS;
-        if ((is_class || declaration.kind == SKIMMED_NAMESPACE) && depth < DEEPEST_SCOPE &&
-            !(token->flags & declaration.end[-1].flags & HOST_TOKEN_IS_STANDARD))
-            rewrite_scope(f, declaration.body + 1, is_class ? &declaration : NULL, depth + 1);
-        if (declaration.kind == SKIMMED_FUNCTION && declaration.name && class && class->name)
-            note_member(f, class->name, &declaration);
+        Surroundings inside = {declaration.kind == SKIMMED_CLASS ? &declaration : NULL, around.depth + 1,
+                               around.is_templated || token->kind == TOKEN_KW_TEMPLATE};
+        bool is_standard = token->flags & declaration.end[-1].flags & HOST_TOKEN_IS_STANDARD;
+        if ((inside.class || declaration.kind == SKIMMED_NAMESPACE) && !is_standard && around.depth < DEEPEST_SCOPE)
+            rewrite_scope(f, declaration.body + 1, inside);
+        if (declaration.kind == SKIMMED_FUNCTION && declaration.name && around.class && around.class->name)
+            note_member(f, around.class->name, &declaration);
         if (declaration.kind == SKIMMED_FUNCTION && declaration.name && declaration.body)
-            rewrite_function(f, &declaration, class != NULL);
+            rewrite_function(f, &declaration, around);
         token = declaration.end;
     }
 }
@@ -246,6 +266,6 @@ Lambdas lambdas_rewrite(Editor *editor)
 {
     Finder f = {.editor = editor};
     if (names_find(editor->source->names, EXTEND, strlen(EXTEND)))
-        rewrite_scope(&f, editor->source->tokens, NULL, 0);
+        rewrite_scope(&f, editor->source->tokens, (Surroundings){0});
     return f.found;
 }

@@ -119,12 +119,17 @@ template <unsigned Number, unsigned Kind, class Closure, size_t Alignment, size_
 struct __barracuda_lambda<Number, Kind, __barracuda_object<Closure, Alignment, Size>, Call, Captures...> : __barracuda_padded<Closure> {
     using __barracuda_padded<Closure>::__barracuda_padded;
 };
+#if __cpp_constexpr >= 201304
+#define __BC_CONSTEXPR constexpr
+#else
+#define __BC_CONSTEXPR
+#endif
 #define __BC_LAMBDA_WITH(qualifiers) \
     template <unsigned Number, unsigned Kind, class Closure, size_t Alignment, size_t Size, class Result, class... Parameters, class... Captures> \
     struct __barracuda_lambda<Number, Kind, __barracuda_object<Closure, Alignment, Size>, Result(Parameters...) qualifiers, Captures...> \
         : __barracuda_padded<Closure> { \
         using __barracuda_padded<Closure>::__barracuda_padded; \
-        Result operator()(Parameters... arguments) qualifiers { return Closure::operator()(static_cast<Parameters &&>(arguments)...); } \
+        __BC_CONSTEXPR Result operator()(Parameters... arguments) qualifiers { return Closure::operator()(static_cast<Parameters &&>(arguments)...); } \
     };
 __BC_LAMBDA_WITH()
 __BC_LAMBDA_WITH(const)

@@ -19,8 +19,9 @@
 /* A lambda of host code, as far as its signature. */
 typedef struct {
     Class *closure;
-    Scope *captures;  /* around its parameters */
-    Problem *problem; /* why it cannot be used */
+    Scope *captures;                   /* around its parameters */
+    Problem *problem;                  /* why it cannot be used */
+    const ReportedVariable *variables; /* from which its closure was completed, or NULL */
 } Site;
 
 /* One host function, or one instance of a template. */
@@ -251,8 +252,6 @@ static Field *add_variable_field(Sema *s, const Completion *c, const Name *name,
     /* The body has the value itself, and so loops over it can be unrolled. */
     if (variable->initializer && variable_constant(s, variable))
         return class_add_field(s, class, name, variable->type, class->decl.loc);
-    if (type_without_reference(variable->type)->kind == TYPE_FUNCTION)
-        sema_fail(s, class->decl.loc, "an extended lambda cannot capture '%s', which is a host function", name->text);
     return closure_add_field(s, class, variable, type_without_reference(variable->type));
 }
 
@@ -300,7 +299,14 @@ Class *extended_closure(Sema *s, const LambdaReport *report)
     const SkimmedLambda *lambda = host->locals.extended.items[reported->ordinal];
     Completion completion = {host, lambda, require_site(s, host, lambda), report};
     Site *site = completion.site;
-    if (site->closure->progress != PROGRESS_DONE)
+    if (!site->variables) {
+        site->variables = report->variables;
         site->problem = sema_try(s, complete_closure, &completion);
+    }
+    /* In a pack expansion the host has a closure for each element, and one here stands for them all. */
+    for (uint32_t i = 0; i < reported->names.count; i++)
+        if (site->variables[i].type != report->variables[i].type)
+            sema_fail(s, reported->loc, "in a pack expansion, '%s' must have the same type for each element",
+                      reported->names.items[i]);
     return require_site(s, host, lambda)->closure;
 }

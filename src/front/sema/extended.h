@@ -16,6 +16,7 @@ typedef struct {
     uint32_t ordinal, sibling_count; /* among the extended lambdas of its function */
     VEC(const char *) names; /* its captures, in the order of their fields; then what it only mentions, as in sizeof */
     uint32_t capture_count;
+    const char *refusal; /* the rule of CUDA's that it breaks at `loc`, or NULL */
 } HostLambda;
 
 typedef VEC(HostLambda) HostLambdaVec;

@@ -570,6 +570,8 @@ static Class *find_extended_lambda(const Finder *outer, const Mangled *wrapper)
     if (parts[WRAPPER_NUMBER]->number >= lambdas->count)
         fail_unnameable(outer, wrapper);
     Finder f = {outer->s, outer->identity, .lambda = &lambdas->items[parts[WRAPPER_NUMBER]->number]};
+    if (f.lambda->refusal)
+        sema_fail(f.s, f.lambda->loc, "%s", f.lambda->refusal);
     uint32_t count = f.lambda->names.count;
     const Mangled **closure = require_arguments(&f, parts[WRAPPER_CLOSURE], OBJECT_COUNT);
     const Mangled **captures = require_arguments(&f, parts[WRAPPER_CAPTURES], count);

@@ -3,6 +3,7 @@
 #include <cuda_fp16.h>
 #include <functional>
 #include <memory>
+#include <nvfunctional>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -88,7 +89,7 @@ static void local_names(int parameter, const int &reference, int array[4])
         return pair.total() + table[i - 1] + offset + seven + Constant<twice_count>::value + (mode == Mode::on);
     });
     expect(4, [] __device__(int) { return Constant<twice_count>::value; });
-    expect(5, [&] __device__(int i) { return i + count; });
+    expect(5, [count] __device__(int i) { return i + count; });
 
     auto [whole, fraction] = std::make_tuple(20, 0.5);
     expect(20.5, [=] __device__(int) { return whole + fraction; });
@@ -155,6 +156,24 @@ static void nesting()
     checks += on_host(1) == 11;
 }
 
+__host__ __device__ static int negated(int x) { return -x; }
+
+static void erased()
+{
+    std::array<int, 20> large = {0, 10};
+    auto use = [=] __host__ __device__(int i) {
+        nvstd::function<int(int)> small = [i](int x) { return x + i; }, none = (int (*)(int)) nullptr, f = negated;
+        nvstd::function<long(short)> copied = [large](int x) { return large[x]; }, copy = copied;
+        swap(small, f);
+        copied = nullptr;
+        return f(100) + small(1) + copy(1) + 1000 * (none == nullptr && !copied);
+    };
+    expect(1112, use);
+    checks += use(3) == 1112;
+}
+
+template <class T> void never_used(T x) { expect(0, [&] __device__(int) { return x; }); }
+
 static void overloaded(int a) { expect(1, [=] __device__(int) { return a; }); }
 static void overloaded(long a) { expect(-1, [=] __device__(int) { return -a; }); }
 template <class T> static void overloaded(T *) { expect(2, [] __device__(int) { return 2; }); }
@@ -172,6 +191,7 @@ template <> void special<2>() { expect(-2, [] __device__(int) { return -2; }); }
 template <template <int> class C, class... T> static void with_pack(T... values)
 {
     expect(2, [] __device__(int) { return C<sizeof...(values)>::value; });
+    (expect(values + 3, [x = int(values)] __device__(int i) { return x + i; }), ...);
 }
 template <class T> static void branches(T value)
 {
@@ -220,12 +240,16 @@ __host__ __device__ inline int on_both_sides(int a, int b)
     return by_reference();
 }
 
+constexpr int squared(int x) { return [=] __host__ __device__ { return x * x; }(); }
+static_assert(squared(3) == 9, "");
+
 int main()
 {
     int array[4], twenty = 20, *pointer = array;
     local_names(10, twenty, array);
     results();
     nesting();
+    erased();
     overloaded(1), overloaded(1L), overloaded(pointer), overloaded(&pointer), enabled(1), enabled(1.0);
     special<1>(), special<2>(), with_pack<Constant>(1, 'c'), branches(Constant<4>()), branches(2.5), plain_name();
     Holder<short> holder;

@@ -32,6 +32,11 @@ for compiler in g++ clang++; do
         skip "CUDA's rules with $compiler" "apt-get install g++ clang"
         continue
     fi
+    for half in BY_SHAPE BY_MEANING; do
+        awk -v half=$half '/^\/\/ BY_/ { skips = $2 != half } !skips' "$here/lambda_breaches.cu" >lambdas.cu
+        check "each extended lambda that breaks a rule $half is an error at its line, with $compiler" \
+            says lambdas.cu 1 -ccbin $compiler -std=c++17 --extended-lambda
+    done
     for level in -O0 -O2; do
         check "each breach is an error at its line, with $compiler $level" says "$here/breaches.cu" 1 -ccbin $compiler $level
         check "what nvcc accepts builds and runs, with $compiler $level" \
