@@ -34,7 +34,7 @@ static void find_pointers(CallGraph *graph)
             if (value->op != IR_FUNC)
                 continue;
             IR_EACH_USE(use, value)
-                if (use->user->op != IR_CALL || use != use->user->args)
+                if (!ir_is_callee(use))
                     note_pointer_to(graph, value->as.func);
         }
     }

@@ -116,19 +116,13 @@ static unsigned tracked_words(const Operand *operand)
     return operand_is_register(*operand) && !is_special ? operand->width : 0;
 }
 
-static bool computes_floats(const MirInst *inst)
-{
-    const IsaInfo *info = isa_info(inst->isa.op);
-    return isa_type(info->src[0])->is_float || isa_type(info->dst[0])->is_float;
-}
-
 static void add_operands(DepGraph *g, uint32_t node, MirInst *inst)
 {
     uint32_t mode = mir_slot(operand_sgpr(SGPR_MODE, 1), 0);
     MIR_EACH_SRC(src, inst)
         for (unsigned word = 0, words = tracked_words(src); word < words; word++)
             read_slot(g, node, mir_slot(*src, word));
-    if (g->fn->flushes_denormals && computes_floats(inst))
+    if (g->fn->flushes_denormals && mir_computes_floats(inst))
         read_slot(g, node, mode);
     MIR_EACH_DST(dst, inst)
         for (unsigned word = 0, words = tracked_words(dst); word < words; word++)

@@ -293,6 +293,14 @@ uint32_t *liveness_pressure(const Liveness *liveness, uint32_t first, uint32_t e
     return pressure;
 }
 
+uint32_t liveness_highest(const Liveness *liveness, const uint32_t *pressure)
+{
+    uint32_t highest = 0;
+    for (uint32_t point = 0; point < liveness->point_count; point++)
+        highest = MAX(highest, pressure[point]);
+    return highest;
+}
+
 /* The index of the first segment that ends at `point` or later. */
 static uint32_t first_reaching(const LiveRange *range, uint32_t point)
 {

@@ -25,6 +25,7 @@ typedef struct {
 Liveness mir_liveness(const MirFunc *fn, OperandKind bank, Arena *arena);
 /* For each point, how many of the registers from `first` up to `end` are live. */
 uint32_t *liveness_pressure(const Liveness *liveness, uint32_t first, uint32_t end, Arena *arena);
+uint32_t liveness_highest(const Liveness *liveness, const uint32_t *pressure);
 
 bool live_range_has(const LiveRange *range, uint32_t point);
 /* Whether two different values would be live at once. */

@@ -210,6 +210,12 @@ bool mir_writes_scc(const MirInst *inst)
     return isa_has(inst->isa.op, ISA_WRITES_SCC) || inst->kind == MIR_ADDRESS || inst->kind == MIR_CALL;
 }
 
+bool mir_computes_floats(const MirInst *inst)
+{
+    const IsaInfo *info = isa_info(inst->isa.op);
+    return isa_type(info->src[0])->is_float || isa_type(info->dst[0])->is_float;
+}
+
 bool mir_has_side_effect(const MirInst *inst)
 {
     if (mir_is_boundary(inst) || (inst->origin && inst->origin->flags & IR_VOLATILE))

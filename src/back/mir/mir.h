@@ -17,7 +17,7 @@
 /* Lower numbers are physical registers. */
 enum { FIRST_VIRTUAL = 256 };
 /* In dwords. */
-enum { WIDEST_VECTOR_ACCESS = 4 };
+enum { WIDEST_VECTOR_ACCESS = 4, WIDEST_OPERAND = 16 };
 
 typedef enum {
     MIR_MACHINE,
@@ -154,6 +154,8 @@ uint32_t mir_reserve_frame(MirFunc *fn, uint32_t size, uint32_t alignment);
 
 bool mir_reads_scc(const MirInst *inst);
 bool mir_writes_scc(const MirInst *inst);
+/* Whether the mode for denormals may matter to it. */
+bool mir_computes_floats(const MirInst *inst);
 /* Whether it does anything beside setting virtual registers and SCC. */
 bool mir_has_side_effect(const MirInst *inst);
 /* How often each register is read, and written, by mir_slot. */

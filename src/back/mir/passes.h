@@ -11,6 +11,7 @@ MachinePass mir_select;
 MachinePass mir_remove_dead;
 MachinePass mir_pair_shared;
 MachinePass mir_hoist;
+MachinePass mir_rematerialise;
 MachinePass mir_schedule;
 MachinePass mir_lower_phis;
 MachinePass mir_pair_vector;

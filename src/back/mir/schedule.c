@@ -358,14 +358,6 @@ static void schedule_block(Scheduler *s, MirBlock *block)
     }
 }
 
-static uint32_t highest_of(const uint32_t *numbers, uint32_t count)
-{
-    uint32_t highest = 0;
-    for (uint32_t i = 0; i < count; i++)
-        highest = MAX(highest, numbers[i]);
-    return highest;
-}
-
 void mir_schedule(MirFunc *fn, Arena *scratch)
 {
     Scheduler s = {.graph = dependence_start(fn, scratch)};
@@ -375,7 +367,7 @@ void mir_schedule(MirFunc *fn, Arena *scratch)
     }
     Bank *scalar = &s.banks[BANK_SCALAR], *vector = &s.banks[BANK_VECTOR];
     scalar->budget = scalar->most = SGPR_BUDGET;
-    vector->budget = (int32_t)mir_pressure_at_no_cost(fn, highest_of(vector->pressure, s.graph.liveness->point_count));
+    vector->budget = (int32_t)mir_pressure_at_no_cost(fn, liveness_highest(s.graph.liveness, vector->pressure));
     vector->most = (int32_t)mir_pressure_at_no_cost(fn, fn->vgpr_limit);
     for (uint32_t b = 0; b < fn->blocks.count; b++)
         schedule_block(&s, fn->blocks.items[b]);

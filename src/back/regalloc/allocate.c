@@ -44,9 +44,7 @@ static bool try_to_colour(Allocator *a, Arena *arena)
     a->bundles = mir_coalesce(a->fn, a->bank, arena);
     const Liveness *liveness = &a->bundles.liveness;
     a->pressure = liveness_pressure(liveness, FIRST_VIRTUAL, liveness->register_count, arena);
-    uint32_t highest = 0;
-    for (uint32_t point = 0; point < liveness->point_count; point++)
-        highest = MAX(highest, a->pressure[point]);
+    uint32_t highest = liveness_highest(liveness, a->pressure);
     return highest <= bank_set_count_free(&a->reserved) && mir_colour(a->fn, &a->bundles, &a->reserved, highest, arena);
 }
 

@@ -6,7 +6,7 @@
 #define BARRACUDA_AMDGPU_BUNDLE_H
 #include "back/mir/liveness.h"
 
-enum { NO_REGISTER = -1, WIDEST_BUNDLE = 16 };
+enum { NO_REGISTER = -1, WIDEST_BUNDLE = WIDEST_OPERAND };
 
 /* A dual issue is lost if one of a bundle's registers and `other` agree in the bits of `bank_mask`. */
 typedef struct {

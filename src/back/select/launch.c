@@ -123,7 +123,7 @@ static Operand argument_address(Selector *s, uint32_t offset)
     return sel_gather(s, words, 2, OPERAND_SGPR);
 }
 
-Operand sel_pass_launch_values(Selector *s)
+void sel_pass_launch_values(Selector *s)
 {
     Operand hidden = argument_address(s, s->inputs.hidden_offset);
     for (unsigned i = 0; i < 2; i++)
@@ -132,7 +132,6 @@ Operand sel_pass_launch_values(Selector *s)
         mir_copy(&s->out, operand_sgpr(CALL_BLOCK_IDS + axis, 1), s->inputs.block_ids[axis]);
     mir_copy(&s->out, operand_sgpr(CALL_DYNAMIC_SHARED, 1), s->inputs.dynamic_shared);
     mir_copy(&s->out, operand_vgpr(CALL_THREAD_IDS, 1), s->inputs.thread_ids);
-    return operand_sgpr(0, CALL_FIRST_UNIFORM_ARGUMENT);
 }
 
 /* Loads start at even dwords where they can, so that pointers land in aligned pairs. None goes past `end`. */

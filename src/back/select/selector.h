@@ -137,8 +137,7 @@ IsaOp sel_scalar_load_op(const Selector *s, unsigned most_words);
 /* launch.c, call.c and warp.c */
 void select_entry(Selector *s, HsacoKernelInput *kernel);
 void select_launch_value(Selector *s, const IrInst *inst);
-/* Returns the SGPRs that it filled. */
-Operand sel_pass_launch_values(Selector *s);
+void sel_pass_launch_values(Selector *s);
 void select_parameters(Selector *s);
 void select_call(Selector *s, const IrInst *inst);
 void select_return(Selector *s, const IrInst *inst);

@@ -237,6 +237,7 @@ typedef enum { IR_INLINE_AUTO, IR_INLINE_ALWAYS, IR_INLINE_NEVER } IrInlining;
 typedef struct {
     IrInst *value;
     bool is_restrict, is_aggregate;
+    bool is_uniform;      /* all lanes of a call agree on it; derived, so not part of the text */
     uint32_t size, align; /* in a kernel's arguments */
 } IrParam;
 
@@ -384,6 +385,12 @@ void ir_name_slot(IrInst *slot, const char *name);
 static inline IrInst *ir_arg(const IrInst *inst, uint32_t index)
 {
     return inst->args[index].value;
+}
+
+/* Whether it names the function that a call goes to. */
+static inline bool ir_is_callee(const IrUse *use)
+{
+    return use->user->op == IR_CALL && use == use->user->args;
 }
 
 static inline bool ir_op_is(const IrInst *inst, unsigned properties)

@@ -180,7 +180,7 @@ static void mark_sources(Analysis *a, const IrFunc *fn, const bool *is_apart)
 {
     for (uint32_t i = 0; i < fn->params.count; i++) {
         fn->params.items[i].value->flags &= ~(uint32_t)IR_DIVERGENT;
-        if (!fn->is_kernel)
+        if (!fn->is_kernel && !fn->params.items[i].is_uniform)
             mark(a, fn->params.items[i].value);
     }
     IR_EACH_BLOCK(block, fn) {

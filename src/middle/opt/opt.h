@@ -12,6 +12,7 @@ ModulePass opt_inline;
 ModulePass opt_remove_unused;
 ModulePass opt_absorb_calls;
 ModulePass opt_expand_barriers;
+ModulePass opt_find_uniform_params;
 
 /* The clean-up that a pass asks for after it has copied code: lift, simplify, dead-code and cfg in turn, until no more
  * locals can be lifted. This and opt_lift_locals empty the scratch arena. */
