@@ -23,15 +23,20 @@ typedef enum {
     RESUME_COLLECTED   /* lanes add themselves to a mask as they start to wait */
 } Resume;
 
-typedef struct {
+typedef struct Node Node;
+struct Node {
     MirBlock *body, *entry; /* the second sets EXEC for the first */
     MirBlock *targets[2];   /* where lanes go; of two, the first is for a true condition */
     MirInst *exit;
     IndexVec ahead; /* the later blocks at which lanes may wait while this one runs, in order */
     Resume resume;
     Operand collected, saved_exec;
+    bool must_save;         /* it writes `saved_exec`; otherwise an earlier block has, or none needs to */
+    bool must_keep_mask;    /* the other side of its branch reads that too */
     MirBlockVec collectors; /* the blocks anchored here that collect lanes */
-} Node;
+    Node *twin;             /* a dominator that runs with just the same lanes, or NULL */
+    Node *outer_twin;       /* the same, but outside its loop */
+};
 
 typedef struct {
     MirFunc *fn;
@@ -127,39 +132,89 @@ static uint32_t farthest_target(const Node *node)
     return farthest;
 }
 
-static Resume cheapest_resume(const Linearizer *l, const Node *node, const IndexVec *bypassing)
+static bool has_one_entry(const MirBlock *block)
 {
-    const MirBlock *body = node->body, *anchor = body->anchor;
+    return block->preds.count - (block->latch != NULL) == 1;
+}
+
+static Resume cheapest_resume(const Linearizer *l, const Node *node, bool gets_all_lanes)
+{
+    const MirBlock *body = node->body;
     if (l->fn->source->is_kernel && node->exit->kind == MIR_RETURN && body->insts.count == 1)
         return RESUME_ANY;
-    if (!bypassing->count || VEC_LAST(bypassing) < anchor->index)
+    if (gets_all_lanes)
         return RESUME_ALL;
-    const Node *source = node_of(l, anchor);
-    bool has_one_entry = body->preds.count - (body->latch != NULL) == 1;
-    if (has_one_entry && is_divergent(source) && source->targets[!earlier_side(source)] == body)
+    const Node *source = node_of(l, body->anchor);
+    if (has_one_entry(body) && is_divergent(source) && source->targets[!earlier_side(source)] == body)
         return RESUME_OTHER_SIDE;
     return RESUME_COLLECTED;
+}
+
+static void choose_resume(Linearizer *l, Node *node, bool gets_all_lanes)
+{
+    Node *anchor = node_of(l, node->body->anchor);
+    node->resume = cheapest_resume(l, node, gets_all_lanes);
+    node->entry = ARENA_NEW(l->fn->arena, MirBlock);
+    anchor->must_save |= node->resume == RESUME_ALL || node->resume == RESUME_OTHER_SIDE;
+    anchor->must_keep_mask |= node->resume == RESUME_OTHER_SIDE;
+    if (node->resume == RESUME_COLLECTED) {
+        node->collected = mir_new_register(l->fn, OPERAND_SGPR, 1);
+        VEC_PUSH(l->scratch, &anchor->collectors, node->body);
+    }
 }
 
 static void choose_resumes(Linearizer *l)
 {
     IndexVec bypassing = {0}; /* its last is the latest block with an edge past the current one */
-    for (uint32_t i = 0; i < l->count; i++) {
-        Node *node = &l->nodes[i];
+    VEC_PUSH(l->scratch, &bypassing, 0);
+    for (uint32_t i = 1; i < l->count; i++) {
+        Node *node = &l->nodes[i], *anchor = node_of(l, node->body->anchor);
         while (bypassing.count && farthest_target(&l->nodes[VEC_LAST(&bypassing)]) <= i)
             bypassing.count--;
-        if (node->resume != RESUME_NEVER) {
-            Node *anchor = node_of(l, node->body->anchor);
-            node->resume = cheapest_resume(l, node, &bypassing);
-            node->entry = ARENA_NEW(l->fn->arena, MirBlock);
-            if (node->resume == RESUME_COLLECTED) {
-                node->collected = mir_new_register(l->fn, OPERAND_SGPR, 1);
-                VEC_PUSH(l->scratch, &anchor->collectors, node->body);
-            } else if (node->resume != RESUME_ANY && !anchor->saved_exec.kind) {
-                anchor->saved_exec = mir_new_register(l->fn, OPERAND_SGPR, 1);
-            }
-        }
+        bool gets_all_lanes = !bypassing.count || VEC_LAST(&bypassing) < anchor->body->index;
+        bool follows_anchor = has_one_entry(node->body) && node->body->preds.items[0] == anchor->body;
+        if (gets_all_lanes || (follows_anchor && !is_divergent(anchor)))
+            node->twin = anchor;
+        if (node->resume != RESUME_NEVER)
+            choose_resume(l, node, gets_all_lanes);
         VEC_PUSH(l->scratch, &bypassing, i);
+    }
+}
+
+/* A header has a twin only if every iteration has the same lanes. */
+static void find_loops_that_lose_lanes(const Linearizer *l)
+{
+    const MirBlock **first_twins = ARENA_ARRAY(l->scratch, const MirBlock *, l->count); /* within the loop */
+    for (uint32_t i = 0; i < l->count; i++) {
+        const Node *node = &l->nodes[i];
+        first_twins[i] = node->twin && !node->body->latch ? first_twins[node->twin->body->index] : node->body;
+        for (unsigned side = 0; side < 2 && node->targets[side]; side++)
+            for (const MirBlock *loop = node->body->loop; !mir_loop_contains(loop, node->targets[side]);
+                 loop = loop->anchor->loop)
+                if (is_divergent(node) || first_twins[i] != loop)
+                    node_of(l, loop)->twin = NULL;
+    }
+}
+
+/* Twins save EXEC only once, and outside a loop if they can. */
+static void share_saved_masks(const Linearizer *l)
+{
+    for (Node *node = l->nodes; node < l->nodes + l->count; node++) {
+        if (node->twin) {
+            node->outer_twin = node->body->latch && !node->twin->outer_twin ? node->twin : node->twin->outer_twin;
+            node->saved_exec = node->twin->saved_exec;
+        }
+        if (!node->must_save)
+            continue;
+        node->must_save = false;
+        if (node->saved_exec.kind)
+            continue;
+        Node *saver = node->outer_twin ? node->outer_twin : node;
+        if (!saver->saved_exec.kind) {
+            saver->saved_exec = mir_new_register(l->fn, OPERAND_SGPR, 1);
+            saver->must_save = true;
+        }
+        node->saved_exec = saver->saved_exec;
     }
 }
 
@@ -181,21 +236,6 @@ static void branch(Linearizer *l, IsaOp op, MirBlock *target)
 static void select_side(Linearizer *l, Operand dst, Operand lanes, const Node *node, unsigned side)
 {
     mir_emit(&l->out, side ? ISA_s_and_not1_b32 : ISA_s_and_b32, dst, lanes, node->exit->isa.src[0]);
-}
-
-static void emit_entry(Linearizer *l, const Node *node)
-{
-    const Node *anchor = node_of(l, node->body->anchor);
-    start_block(l, node->entry, node->body->loop_depth);
-    if (node->resume == RESUME_ALL)
-        mir_copy(&l->out, operand_exec(), anchor->saved_exec);
-    else if (node->resume == RESUME_OTHER_SIDE)
-        select_side(l, operand_exec(), anchor->saved_exec, anchor, !earlier_side(anchor));
-    else if (node->resume == RESUME_COLLECTED)
-        mir_copy(&l->out, operand_exec(), node->collected);
-    if (node->resume >= RESUME_OTHER_SIDE && node->ahead.count)
-        branch(l, ISA_s_cbranch_execz, l->nodes[node->ahead.items[0]].entry);
-    branch(l, ISA_s_branch, node->body);
 }
 
 static void collect(Linearizer *l, const Node *target, Operand lanes)
@@ -275,6 +315,22 @@ static bool is_cheaper_than_skipping(const Linearizer *l, const Node *node, cons
     return true;
 }
 
+static void emit_entry(Linearizer *l, const Node *node)
+{
+    const Node *anchor = node_of(l, node->body->anchor);
+    start_block(l, node->entry, node->body->loop_depth);
+    if (node->resume == RESUME_ALL)
+        mir_copy(&l->out, operand_exec(), anchor->saved_exec);
+    else if (node->resume == RESUME_OTHER_SIDE)
+        select_side(l, operand_exec(), anchor->saved_exec, anchor, !earlier_side(anchor));
+    else if (node->resume == RESUME_COLLECTED)
+        mir_copy(&l->out, operand_exec(), node->collected);
+    MirBlock *next = node->ahead.count ? l->nodes[node->ahead.items[0]].entry : NULL;
+    if (node->resume >= RESUME_OTHER_SIDE && next && !is_cheaper_than_skipping(l, node, next))
+        branch(l, ISA_s_cbranch_execz, next);
+    branch(l, ISA_s_branch, node->body);
+}
+
 static bool only_sets_sgpr(const MirInst *inst)
 {
     return (inst->kind == MIR_COPY || inst->kind == MIR_UNDEF) && inst->isa.dst[0].kind == OPERAND_SGPR;
@@ -304,16 +360,16 @@ static void emit_divergent_branch(Linearizer *l, const Node *node)
     MirBlock *waiting = l->nodes[first_waiting(&node->ahead, node->targets[!side])].entry;
     make_side_wait(l, node, !side);
     if (!is_next(&node->ahead, earlier)) {
-        if (node->saved_exec.kind)
+        if (node->must_save)
             mir_copy(&l->out, node->saved_exec, operand_exec());
         make_side_wait(l, node, side);
         branch(l, ISA_s_branch, waiting);
         return;
     }
-    if (node->saved_exec.kind)
+    if (node->must_save)
         mir_emit(&l->out, side ? ISA_s_and_not0_saveexec_b32 : ISA_s_and_saveexec_b32, node->saved_exec,
                  node->exit->isa.src[0], NO_OPERAND);
-    else if (side || !compare_into_exec(l, node))
+    else if (side || node->must_keep_mask || !compare_into_exec(l, node))
         select_side(l, operand_exec(), operand_exec(), node, side);
     if (earlier->index <= node->body->index) {
         branch(l, ISA_s_cbranch_execnz, earlier);
@@ -338,7 +394,7 @@ static void emit_body(Linearizer *l, const Node *node)
         emit_divergent_branch(l, node);
         return;
     }
-    if (node->saved_exec.kind)
+    if (node->must_save)
         mir_copy(&l->out, node->saved_exec, operand_exec());
     if (node->exit->kind == MIR_BRANCH)
         emit_uniform_branch(l, node);
@@ -383,6 +439,8 @@ void mir_linearize(MirFunc *fn, Arena *scratch)
     }
     find_waiting(&l);
     choose_resumes(&l);
+    find_loops_that_lose_lanes(&l);
+    share_saved_masks(&l);
 
     fn->blocks.count = 0;
     for (uint32_t i = 0; i < l.count; i++)

@@ -9,6 +9,9 @@
  * of its own, which under a divergent branch would cost changes of EXEC. */
 #include "back/mir/passes.h"
 
+/* In blocks: how far ahead of a loop its guard is looked for. */
+enum { LONGEST_GUARD = 3 };
+
 /* One part of the parallel copy that an edge stands for. */
 typedef struct {
     const MirInst *phi;
@@ -17,8 +20,18 @@ typedef struct {
     bool is_done;
 } Move;
 
+/* Phis and their arguments form webs, whose members will mostly share a register. This is by mir_slot. */
+typedef struct {
+    uint32_t parent; /* for union-find; 0 in a root */
+    /* In a root: the last assignment to one of the web's variables, if that was of a constant. */
+    const MirInst *constant;
+    const MirBlock *assigned_in;
+} Web;
+
 typedef struct {
     MirFunc *fn;
+    Web *webs;
+    const MirBlock *block;
     Arena *scratch;
     MirBlockVec *anchored; /* by block: those with phis that it is the anchor of */
     VEC(Move) moves;
@@ -59,15 +72,52 @@ static Move *overwriter(const Lowering *l, const Move *move)
     return number && &l->moves.items[number - 1] != move ? &l->moves.items[number - 1] : NULL;
 }
 
+static uint32_t web_of(const Lowering *l, Operand word)
+{
+    uint32_t slot = mir_slot(word, 0);
+    for (uint32_t parent; (parent = l->webs[slot].parent); slot = parent)
+        if (l->webs[parent].parent)
+            l->webs[slot].parent = l->webs[parent].parent;
+    return slot;
+}
+
+static void join_webs(const Lowering *l, const MirInst *phi, uint32_t edges)
+{
+    for (const Operand *argument = phi->incoming; argument < phi->incoming + edges; argument++)
+        if (mir_is_virtual(*argument) && argument->kind == phi->isa.dst[0].kind &&
+            web_of(l, *argument) != web_of(l, phi->isa.dst[0]))
+            l->webs[web_of(l, *argument)].parent = web_of(l, phi->isa.dst[0]);
+}
+
+static bool comes_straight_from(const MirBlock *block, const MirBlock *earlier)
+{
+    for (unsigned steps = 0; block != earlier && block->preds.count == 1 && steps < LONGEST_GUARD; steps++)
+        block = block->preds.items[0];
+    return block == earlier;
+}
+
+/* A sum that is zero if its loop is skipped also starts as zero in the loop. One move can serve both. */
+static void make_move(const Lowering *l, MirBuilder *out, const Move *move)
+{
+    Web *web = &l->webs[web_of(l, move->phi->isa.dst[0])];
+    Operand variable = variable_of(move->phi);
+    if (web->constant && operands_equal(web->constant->isa.src[0], move->argument) &&
+        comes_straight_from(l->block, web->assigned_in)) {
+        mir_copy(out, variable, web->constant->isa.dst[0]);
+        return;
+    }
+    MirInst *inst = move->argument.kind ? mir_copy(out, variable, move->argument) : mir_pseudo(out, MIR_UNDEF);
+    inst->isa.dst[0] = variable;
+    web->constant = move->argument.kind == OPERAND_CONSTANT && !move->phi->is_lane_mask ? inst : NULL;
+    web->assigned_in = l->block;
+}
+
 /* Makes the move, and then those that were waiting only for it. */
 static void make_moves_from(const Lowering *l, MirBuilder *out, Move *move)
 {
     while (move && !move->is_done) {
         move->is_done = true;
-        if (move->argument.kind)
-            mir_copy(out, variable_of(move->phi), move->argument);
-        else
-            mir_pseudo(out, MIR_UNDEF)->isa.dst[0] = variable_of(move->phi);
+        make_move(l, out, move);
         Move *next = overwriter(l, move);
         move = next && !--next->readers ? next : NULL;
     }
@@ -138,6 +188,7 @@ static void finish_block(Lowering *l, MirBlock *block)
 {
     SourceLoc loc = VEC_LAST(&block->insts)->loc;
     MirBuilder early = {l->fn, &l->early, loc};
+    l->block = block;
     l->early.count = l->late.count = 0;
     start_scalar_variables(&l->anchored[block->index], &early);
     uint32_t starts = l->early.count, place = block->insts.count - 1;
@@ -155,6 +206,7 @@ static void finish_block(Lowering *l, MirBlock *block)
 void mir_lower_phis(MirFunc *fn, Arena *scratch)
 {
     Lowering l = {.fn = fn,
+                  .webs = ARENA_ARRAY(scratch, Web, mir_slot_count(fn)),
                   .scratch = scratch,
                   .anchored = ARENA_ARRAY(scratch, MirBlockVec, fn->blocks.count),
                   .move_to = ARENA_ARRAY(scratch, uint32_t, mir_slot_count(fn)),
@@ -166,6 +218,7 @@ void mir_lower_phis(MirFunc *fn, Arena *scratch)
             VEC_PUSH(scratch, &l.anchored[block->anchor->index], block);
         for (MirInst **phi = block->insts.items; (*phi)->kind == MIR_PHI; phi++) {
             (*phi)->isa.src[0] = mir_new_register(fn, (*phi)->isa.dst[0].kind, 1);
+            join_webs(&l, *phi, block->preds.count);
             VEC_PUSH(scratch, &phis, *phi);
         }
     }
