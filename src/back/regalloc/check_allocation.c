@@ -171,10 +171,14 @@ static void run_original(Checker *c, const Original *original, const MirBlock *b
             set_place(c, reg, c->token_count++);
     for (size_t i = 0; i < COUNT_OF(before->dst); i++) {
         for (unsigned word = 0; is_tracked(c, before->dst[i]) && word < before->dst[i].width; word++) {
-            uint32_t token = sets_constant(c, inst) ? place_of_constant(c, inst) : c->token_count++;
-            define(c, before->dst[i].reg + word, token);
-            set_place(c, after->dst[i].reg + word, token);
+            define(c, before->dst[i].reg + word, c->token_count);
+            set_place(c, after->dst[i].reg + word, c->token_count++);
         }
+    }
+    /* The register's token stays its own, or every zero would count as held wherever another one is. */
+    if (sets_constant(c, inst)) {
+        VEC_PUSH(c->arena, &c->tokens, place_of_constant(c, inst));
+        c->values[before->dst[0].reg].count++;
     }
 }
 
@@ -255,23 +259,24 @@ static void add_facts_of(Checker *c, uint32_t value, Facts *facts)
 /* Keeps at the block's entry what also holds on this edge. */
 static void flow_into(Checker *c, Block *block)
 {
-    Facts old = block->at_entry;
-    block->at_entry = (Facts){0};
-    block->is_stale |= !block->is_reached;
+    Facts *facts = &block->at_entry;
+    uint32_t old_count = facts->count, kept = 0;
     for (uint32_t i = 0; !block->is_reached && i < c->known_values.count; i++)
         if (c->values[c->known_values.items[i]].last_block >= block->earliest)
-            add_facts_of(c, c->known_values.items[i], &block->at_entry);
-    block->is_reached = true;
-    VEC_RESERVE(c->arena, &block->at_entry, old.count);
-    for (uint32_t i = 0; i < old.count; i++) {
-        if (holds(c, old.items[i].place, old.items[i].value)) {
-            VEC_PUSH(c->arena, &block->at_entry, old.items[i]);
+            add_facts_of(c, c->known_values.items[i], facts);
+    for (uint32_t i = 0; i < facts->count; i++) {
+        Fact fact = facts->items[i];
+        if (i >= old_count || holds(c, fact.place, fact.value)) {
+            facts->items[kept++] = fact;
             continue;
         }
         block->is_stale = true;
-        if (old.items[i].place == ANYWHERE)
-            add_facts_of(c, old.items[i].value, &block->at_entry);
+        if (fact.place == ANYWHERE)
+            add_facts_of(c, fact.value, facts);
     }
+    facts->count = kept;
+    block->is_stale |= !block->is_reached;
+    block->is_reached = true;
 }
 
 /* Finds what lets the facts about dead values be dropped. A mistake here could only raise a false alarm. */
