@@ -10,7 +10,7 @@ $(BUILD)/tests/generated/fuzz/test_targets: $(call objects,tests/generated/fuzz/
 
 # The code that reads input is built a second time, with the sanitizers and with coverage.
 FUZZED := $(call sources_in,$(addprefix src/,base front middle/ir target)) \
-    $(addprefix src/host/,assembly.c editor.c outline.c prune.c rewrite.c rules.c stub.c) \
+    $(addprefix src/host/,assembly.c editor.c lambdas.c outline.c prune.c rewrite.c rules.c stub.c) \
     src/runtime/loader/module.c src/host/relocatable.c
 fuzz_objects = $(patsubst %.c,$(BUILD)/obj/fuzz/%.o,$(1))
 
