@@ -250,6 +250,16 @@ bool address_fills_slice(Addresses *a, IrInst *access)
     return a->is_tiled[sum->address->id] && access->type == IR_I32;
 }
 
+bool address_splits_words(Addresses *a, IrInst *access)
+{
+    const Sum *sum = sum_of(a, access);
+    EACH_LANE(lane)
+        if ((uint32_t)(sum->offsets.of[lane | QUAD] - sum->offsets.of[lane & ~(uint32_t)QUAD]) != 2 ||
+            (sum->owners && sum->owners->of[lane] != sum->owners->of[lane ^ QUAD]))
+            return false;
+    return a->is_tiled[sum->address->id] && access->type == IR_I16;
+}
+
 /* Putting it together again. */
 
 /* The value that it would have if each tile_lane gave these numbers. */

@@ -23,6 +23,8 @@ Addresses addresses_new(Maker *maker, const Wholeness *wholeness);
 bool address_needs_shuffle(Addresses *a, IrInst *access);
 /* Whether the lanes of each quad read the four words of 16 aligned bytes. */
 bool address_fills_slice(Addresses *a, IrInst *access);
+/* Whether each two neighbouring quads read the two halves of the same aligned words. */
+bool address_splits_words(Addresses *a, IrInst *access);
 /* The address that the route leads to, among those of these accesses. */
 IrInst *address_along(Addresses *a, IrInst *const *accesses, uint32_t count, const Route *route);
 #endif

@@ -110,15 +110,14 @@ static Tile twin_of(Expander *x, const Tile *tile)
 /* Twins. */
 
 /* `count` words from `first` on, with zeros where the tile has none, and anything after them. */
-static IrInst *pack(IrBuilder *b, IrType type, const Tile *tile, uint32_t first, uint32_t count)
+static IrInst *pack(Expander *x, IrType type, const Tile *tile, uint32_t first, uint32_t count)
 {
-    IrInst *words[MOST_TILE_WORDS];
-    uint32_t size = ir_type_bits(type) / 32;
-    for (uint32_t i = 0; i < size; i++) {
-        IrInst *word = first + i < tile->count ? tile->words[first + i] : ir_const(b->fn, IR_I32, 0);
-        words[i] = i < count ? word : ir_undef(b->fn, IR_I32);
+    IrInst *words[MOST_TILE_WORDS], model = {.op = IR_PACK, .type = type, .arg_count = ir_type_bits(type) / 32};
+    for (uint32_t i = 0; i < model.arg_count; i++) {
+        IrInst *word = first + i < tile->count ? tile->words[first + i] : ir_const(x->fn, IR_I32, 0);
+        words[i] = i < count ? word : ir_undef(x->fn, IR_I32);
     }
-    return ir_build(b, IR_PACK, type, size, words);
+    return make_like(&x->maker, &model, words, NULL);
 }
 
 static Tile multiply(Expander *x, const Product *product)
@@ -129,9 +128,9 @@ static Tile multiply(Expander *x, const Product *product)
     b.loc = mma->loc;
     IrType type = ir_matrix_factor_type(mma->as.index);
     uint32_t depth = ir_type_bits(type) / 32 / (x->fetcher.generation == GFX12 ? 2 : 1);
-    IrInst *result = pack(&b, IR_WORDS8, &sums, 0, sums.count);
+    IrInst *result = pack(x, IR_WORDS8, &sums, 0, sums.count);
     for (uint32_t first = 0; first < left.count; first += depth) {
-        IrInst *rows = pack(&b, type, &left, first, depth), *columns = pack(&b, type, &right, first, depth);
+        IrInst *rows = pack(x, type, &left, first, depth), *columns = pack(x, type, &right, first, depth);
         result = ir_build(&b, IR_MATRIX, IR_WORDS8, 3, (IrInst *[]){rows, columns, result});
         result->as = mma->as;
     }

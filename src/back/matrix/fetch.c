@@ -93,9 +93,8 @@ static uint32_t alignment_along(Fetcher *f, const Tile *loads, const Route *rout
 }
 
 /* The load is made as late as memory stays the same, since AMD's layout may take more registers. */
-static IrInst *repeat_load(Fetcher *f, const Tile *loads, const Route *route)
+static IrInst *repeat_load(Fetcher *f, const Tile *loads, const Route *route, IrInst model)
 {
-    IrInst model = tile_common_operation(loads);
     Epoch *epoch = f->sweep->epochs[model.id];
     Site site = f->maker->site;
     if (epoch != f->sweep->epoch)
@@ -115,7 +114,7 @@ static IrInst *fetch_word(Fetcher *f, const Tile *tile, const Route *route)
     if (is_uniform(f, tile))
         return make_choice(f->maker, tile->words, &route->picks);
     if (tile->words[0]->op == IR_LOAD)
-        return repeat_load(f, tile, route);
+        return repeat_load(f, tile, route, tile_common_operation(tile));
     IrInst model = tile_common_operation(tile), *args[MOST_ARGS];
     for (uint32_t i = 0; i < model.arg_count; i++) {
         Tile of_args = tile_of_args(tile, i);
@@ -124,15 +123,63 @@ static IrInst *fetch_word(Fetcher *f, const Tile *tile, const Route *route)
     return make_like(f->maker, &model, args, NULL);
 }
 
+/* Transposed factors. */
+
+static IrInst *extended_load(const IrInst *value)
+{
+    return value->op == IR_ZEXT && ir_arg(value, 0)->op == IR_LOAD ? ir_arg(value, 0) : NULL;
+}
+
+/* If each word joins two loads of halves, lists those of the low halves and then those of the high ones. */
+static bool find_halves(Fetcher *f, const Tile *tile, Tile *loads)
+{
+    *loads = (Tile){tile->form, 2 * tile->count, {0}};
+    for (uint32_t i = 0; i < tile->count; i++) {
+        const IrInst *word = tile->words[i];
+        if (word->op != IR_OR)
+            return false;
+        uint32_t high = ir_arg(word, 1)->op == IR_SHL;
+        const IrInst *shift = ir_arg(word, high);
+        if (shift->op != IR_SHL || !ir_is_const(ir_arg(shift, 1), 16))
+            return false;
+        loads->words[i] = extended_load(ir_arg(word, !high));
+        loads->words[tile->count + i] = extended_load(ir_arg(shift, 0));
+    }
+    for (uint32_t i = 0; i < loads->count; i++)
+        if (!loads->words[i] || !can_repeat(f, loads->words[i], loads->words[0]) ||
+            !address_splits_words(&f->addresses, loads->words[i]))
+            return false;
+    return true;
+}
+
+/* The lanes of two neighbouring lines need the two halves of the same two words. Each loads one, and they trade. */
+static IrInst *fetch_transposed(Fetcher *f, const Tile *loads, Route route)
+{
+    IrInst model = tile_common_operation(loads);
+    unsigned line_bit = 0;
+    while (!(route.sources.of[1u << line_bit] & QUAD))
+        line_bit++;
+    EACH_LANE(lane) {
+        route.picks.of[lane] += route.sources.of[lane] & QUAD ? loads->count / 2 : 0;
+        route.sources.of[lane] &= ~(uint64_t)QUAD;
+    }
+    model.type = IR_I32;
+    model.as.memory.align = 4;
+    return layout_swap_halves(f->maker, repeat_load(f, loads, &route, model), line_bit);
+}
+
 Tile fetch_tile(Fetcher *f, const Tile *tile)
 {
-    Tile result = {tile->form, layout_word_count(f->generation, tile), {0}};
+    Tile result = {tile->form, layout_word_count(f->generation, tile), {0}}, halves;
+    bool is_transposed = tile->form != FORM_SUMS && find_halves(f, tile, &halves);
     for (uint32_t i = 0; i < result.count; i++) {
         Route route = layout_route(f->generation, tile, i);
-        result.words[i] = fetch_word(f, tile, &route);
+        result.words[i] = is_transposed ? fetch_transposed(f, &halves, route) : fetch_word(f, tile, &route);
     }
     return result;
 }
+
+/* What is left. */
 
 static bool needs_tidying(const Fetcher *f, const IrInst *inst)
 {

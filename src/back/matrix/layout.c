@@ -73,16 +73,13 @@ static void swap_bits(Maker *m, Tile *tile, unsigned word_bit, unsigned lane_bit
     }
 }
 
-/* The same for the bit that chooses a half of each word. */
-static void swap_halves(Maker *m, Tile *tile, unsigned lane_bit)
+IrInst *layout_swap_halves(Maker *m, IrInst *word, unsigned lane_bit)
 {
+    if (word->op == IR_CONST && word->as.bits >> 16 == (word->as.bits & UINT16_MAX))
+        return word;
     IrInst *selectors = make_by_lane_bit(m, lane_bit, false, ir_const(m->fn, IR_I32, BOTH_LOW_HALVES),
                                          ir_const(m->fn, IR_I32, BOTH_HIGH_HALVES_CROSSED));
-    for (uint32_t i = 0; i < tile->count; i++) {
-        IrInst *word = tile->words[i];
-        if (word->op != IR_CONST || word->as.bits >> 16 != (word->as.bits & UINT16_MAX))
-            tile->words[i] = make_permute(m, from_neighbour(m, word, lane_bit), word, selectors);
-    }
+    return make_permute(m, from_neighbour(m, word, lane_bit), word, selectors);
 }
 
 /* Exchanges bits 1 and 2 of the words' numbers if there are eight, or bits 0 and 1 if there are four. */
@@ -100,7 +97,8 @@ static void transpose_sums(Maker *m, Tile *tile)
         swap_bits(m, tile, 0, LOW_COLUMN_BIT);
         swap_bits(m, tile, 2, HIGH_COLUMN_BIT);
     } else {
-        swap_halves(m, tile, LOW_COLUMN_BIT);
+        for (uint32_t i = 0; i < tile->count; i++)
+            tile->words[i] = layout_swap_halves(m, tile->words[i], LOW_COLUMN_BIT);
         swap_bits(m, tile, 1, HIGH_COLUMN_BIT);
     }
 }

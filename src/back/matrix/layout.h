@@ -45,4 +45,6 @@ Route layout_route(Generation generation, const Tile *tile, uint32_t word);
 /* These two move the words between lanes, and need all 32. The second takes only sums. */
 Tile layout_to_amd(Maker *m, Generation generation, Tile tile);
 Tile layout_to_nvidia(Maker *m, Generation generation, Tile tile);
+/* Lets a bit of the lane's id change places with the one that chooses a half of the word. */
+IrInst *layout_swap_halves(Maker *m, IrInst *word, unsigned lane_bit);
 #endif

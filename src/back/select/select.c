@@ -70,6 +70,8 @@ static void select_ordering(Selector *s, const IrInst *inst)
 
 static void select_inst(Selector *s, const IrInst *inst)
 {
+    if (select_matrix(s, inst))
+        return;
     switch (inst->op) {
     case IR_PHI: select_phi(s, inst); break;
     case IR_SELECT: select_choice(s, inst); break;
@@ -80,7 +82,6 @@ static void select_inst(Selector *s, const IrInst *inst)
     case IR_SEXT: select_extension(s, inst); break;
     case IR_TO_HALF:
     case IR_FROM_HALF: select_packed(s, inst); break;
-    case IR_MATRIX: select_matrix(s, inst); break;
     case IR_GENERATION: sel_define(s, inst, operand_word(processor_major(s->fn->processor))); break;
     case IR_CLOCK:
     case IR_SLEEP: select_time(s, inst); break;

@@ -108,8 +108,8 @@ void select_packed(Selector *s, const IrInst *inst);
 /* A word with the value's low 16 bits, and anything above them. */
 Operand sel_low_half(Selector *s, const IrInst *value);
 
-/* matrix.c */
-void select_matrix(Selector *s, const IrInst *inst);
+/* matrix.c. It returns whether the instruction was a product, or one that prepares a tile. */
+bool select_matrix(Selector *s, const IrInst *inst);
 
 /* condition.c */
 void select_compare(Selector *s, const IrInst *inst);
