@@ -24,7 +24,7 @@ static void add_rows(Explainer *explainer, Record *record, const MirFunc *fn)
         history_add(history, VEC_LAST(&record->by_label), 0);
         for (uint32_t i = 0; i < block->insts.count; i++) {
             VEC_PUSH(explainer->arena, &record->by_serial, machine_row(record, block->insts.items[i]));
-            mir_print_inst(&history->text, fn, block->insts.items[i]);
+            mir_print_inst(&history->text, fn, block, block->insts.items[i]);
             history_add(history, VEC_LAST(&record->by_serial), block->insts.items[i]->loc);
         }
     }

@@ -77,7 +77,8 @@ void mir_find_structure(MirFunc *fn)
     MirBlockVec open_loops = {0};
     for (uint32_t i = 0; i < fn->blocks.count; i++) {
         MirBlock *block = fn->blocks.items[i];
-        for (uint32_t p = 0; p < block->preds.count; p++) {
+        /* From the last, so that the common dominator climbs the tree only once. */
+        for (uint32_t p = block->preds.count; p-- > 0;) {
             MirBlock *pred = block->preds.items[p];
             if (pred->index >= i)
                 block->latch = pred;
@@ -113,14 +114,19 @@ bool mir_continues_run(const MirFunc *fn, Operand word)
     return map_get(&fn->later_words, word_key(word.kind, word.reg)) != NULL;
 }
 
+void mir_claim_register(MirFunc *fn, Operand run)
+{
+    uint32_t *next = run.kind == OPERAND_SGPR ? &fn->virtual_sgprs : &fn->virtual_vgprs;
+    *next = MAX(*next, run.reg + run.width);
+    for (unsigned word = 1; word < run.width; word++)
+        *map_slot(fn->arena, &fn->later_words, word_key(run.kind, run.reg + word)) = fn;
+}
+
 Operand mir_new_register(MirFunc *fn, OperandKind bank, unsigned width)
 {
-    uint32_t *next = bank == OPERAND_SGPR ? &fn->virtual_sgprs : &fn->virtual_vgprs;
     Operand operand = {.kind = (uint8_t)bank, .width = (uint8_t)width};
-    operand.reg = (uint32_t)align_up(*next, mir_alignment(operand));
-    *next = operand.reg + width;
-    for (unsigned word = 1; word < width; word++)
-        *map_slot(fn->arena, &fn->later_words, word_key(bank, operand.reg + word)) = fn;
+    operand.reg = (uint32_t)align_up(mir_register_count(fn, bank), mir_alignment(operand));
+    mir_claim_register(fn, operand);
     return operand;
 }
 

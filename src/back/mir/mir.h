@@ -35,7 +35,8 @@ typedef enum {
     MIR_JUMP,
     MIR_BRANCH, /* to the first successor on SCC, or for the lanes of the mask in src[0] */
     MIR_RETURN, /* src: return address, result; neither in a kernel */
-    MIR_TRAP
+    MIR_TRAP,
+    MIR_KIND_COUNT
 } MirKind;
 
 typedef struct MirBlock MirBlock;
@@ -135,6 +136,8 @@ void mir_insert(MirFunc *fn, MirBlock *block, uint32_t at, MirInst *const *insts
 
 /* SGPRs are numbered with the alignment that their physical registers need. */
 Operand mir_new_register(MirFunc *fn, OperandKind bank, unsigned width);
+/* The same, for one that has its number already. */
+void mir_claim_register(MirFunc *fn, Operand run);
 unsigned mir_alignment(Operand operand);
 /* Whether the virtual register was made together with the one before it. */
 bool mir_continues_run(const MirFunc *fn, Operand word);
@@ -169,8 +172,9 @@ uint32_t mir_holder_count(const MirFunc *fn);
 void mir_print(Buffer *out, const MirFunc *fn);
 /* Its parts, without newlines. */
 void mir_print_label(Buffer *out, const MirBlock *block);
-void mir_print_inst(Buffer *out, const MirFunc *fn, const MirInst *inst);
+void mir_print_inst(Buffer *out, const MirFunc *fn, const MirBlock *block, const MirInst *inst);
 void mir_print_register(Buffer *out, Operand operand);
+extern const char *const mir_pseudo_names[MIR_KIND_COUNT];
 
 /* Whether it is a pseudo-instruction that orders memory or transfers control, so that nothing moves across it unasked.
  */

@@ -1,4 +1,10 @@
-/* Machine IR as text, for reading only. Virtual registers start with a percent sign. */
+/* Machine IR as text. Virtual registers start with a percent sign, and `off` fills a place that has no operand.
+ *
+ *     b1: -> b1, b2
+ *       %v1 = phi 0, %v2
+ *       %v2 = scratch_load_b32 off, off, %s3 offset:8
+ *
+ * tests/support/mir_text.c reads it back. What an access knows from the IR, such as its scope, is not in the text. */
 #include "back/mir/mir.h"
 #include "target/isa/codec.h"
 
@@ -19,37 +25,72 @@ void mir_print_register(Buffer *out, Operand operand)
     }
 }
 
-static bool print_operands(Buffer *out, const char *before, const Operand *operands, size_t count)
+const char *const mir_pseudo_names[MIR_KIND_COUNT] = {
+    [MIR_COPY] = "copy",     [MIR_UNDEF] = "undef",   [MIR_ADDRESS] = "address", [MIR_PHI] = "phi",
+    [MIR_SPILL] = "spill",   [MIR_RELOAD] = "reload", [MIR_FENCE] = "fence",     [MIR_BARRIER] = "barrier",
+    [MIR_ORDER] = "order",   [MIR_CALL] = "call",     [MIR_JUMP] = "jump",       [MIR_BRANCH] = "branch",
+    [MIR_RETURN] = "return", [MIR_TRAP] = "trap"};
+
+/* Only neg and abs have signs of their own. */
+static void print_operand(Buffer *out, Operand operand)
 {
-    bool any = false;
-    for (const Operand *operand = operands; operand < operands + count; operand++) {
-        if (!operand->kind)
-            continue;
-        const char *bar = operand->modifiers & MODIFIER_ABS ? "|" : "";
-        buffer_printf(out, "%s%s%s", any ? ", " : before, operand->modifiers & MODIFIER_NEG ? "-" : "", bar);
-        if (operand->kind == OPERAND_CONSTANT)
-            buffer_printf(out, "%#" PRIx64, operand->bits);
-        else
-            mir_print_register(out, *operand);
-        buffer_puts(out, bar);
-        any = true;
-    }
-    return any;
+    const char *bar = operand.modifiers & MODIFIER_ABS ? "|" : "";
+    unsigned other_modifiers = operand.modifiers & ~(unsigned)(MODIFIER_NEG | MODIFIER_ABS);
+    buffer_printf(out, "%s%s", operand.modifiers & MODIFIER_NEG ? "-" : "", bar);
+    if (!operand.kind)
+        buffer_puts(out, "off");
+    else if (operand.kind == OPERAND_CONSTANT)
+        buffer_printf(out, "%#" PRIx64 "%s", operand.bits, operand.width > 1 ? "L" : "");
+    else
+        mir_print_register(out, operand);
+    buffer_puts(out, bar);
+    if (other_modifiers)
+        buffer_printf(out, ".%u", other_modifiers);
 }
 
-void mir_print_inst(Buffer *out, const MirFunc *fn, const MirInst *inst)
+static void print_operands(Buffer *out, const char *before, const Operand *operands, size_t count)
 {
-    static const char *const pseudo_names[] = {
-        [MIR_COPY] = "copy",       [MIR_UNDEF] = "undef",   [MIR_ADDRESS] = "address", [MIR_FENCE] = "fence",
-        [MIR_BARRIER] = "barrier", [MIR_ORDER] = "order",   [MIR_CALL] = "call",       [MIR_JUMP] = "jump",
-        [MIR_BRANCH] = "branch",   [MIR_RETURN] = "return", [MIR_TRAP] = "trap",       [MIR_PHI] = "phi",
-        [MIR_SPILL] = "spill",     [MIR_RELOAD] = "reload"};
-    if (print_operands(out, "", inst->isa.dst, COUNT_OF(inst->isa.dst)))
-        buffer_puts(out, " = ");
-    buffer_puts(out, inst->kind ? pseudo_names[inst->kind] : isa_name(inst->isa.op, fn->processor->generation));
-    print_operands(out, " ", inst->isa.src, COUNT_OF(inst->isa.src));
-    if (inst->isa.imm)
-        buffer_printf(out, " offset:%d", inst->isa.imm);
+    for (size_t i = 0; i < count; i++) {
+        buffer_puts(out, i ? ", " : before);
+        print_operand(out, operands[i]);
+    }
+}
+
+static size_t count_present(const Operand *operands, size_t count)
+{
+    while (count && !operands[count - 1].kind)
+        count--;
+    return count;
+}
+
+static void print_attribute(Buffer *out, const char *name, int64_t value)
+{
+    if (value)
+        buffer_printf(out, " %s:%" PRId64, name, value);
+}
+
+void mir_print_inst(Buffer *out, const MirFunc *fn, const MirBlock *block, const MirInst *inst)
+{
+    const IsaInst *isa = &inst->isa;
+    size_t results = count_present(isa->dst, COUNT_OF(isa->dst));
+    print_operands(out, "", isa->dst, results);
+    buffer_puts(out, results ? " = " : "");
+    buffer_puts(out, inst->kind ? mir_pseudo_names[inst->kind] : isa_name(isa->op, fn->processor->generation));
+    if (inst->kind == MIR_PHI)
+        print_operands(out, " ", inst->incoming, block->preds.count);
+    else
+        print_operands(out, " ", isa->src, count_present(isa->src, COUNT_OF(isa->src)));
+    if (inst->kind == MIR_SPILL || inst->kind == MIR_RELOAD)
+        buffer_printf(out, " slot:%d", isa->imm);
+    else
+        print_attribute(out, "offset", isa->imm);
+    print_attribute(out, "clamp", isa->clamp);
+    print_attribute(out, "omod", isa->omod);
+    print_attribute(out, "lane_mask", inst->kind == MIR_PHI && inst->is_lane_mask);
+    if (isa->dpp.kind)
+        buffer_printf(out, " %s:%#x", isa->dpp.kind == DPP_16 ? "dpp" : "dpp8", (unsigned)isa->dpp.control);
+    if (inst->kind == MIR_ADDRESS)
+        buffer_printf(out, " %s:%u", inst->symbol.kind == HSACO_DATA ? "data" : "function", inst->symbol.index);
     if (inst->target)
         buffer_printf(out, " b%u", inst->target->index);
 }
@@ -70,7 +111,7 @@ void mir_print(Buffer *out, const MirFunc *fn)
         mir_print_label(out, block);
         for (uint32_t i = 0; i < block->insts.count; i++) {
             buffer_puts(out, "\n    ");
-            mir_print_inst(out, fn, block->insts.items[i]);
+            mir_print_inst(out, fn, block, block->insts.items[i]);
         }
     }
     buffer_putc(out, '\n');

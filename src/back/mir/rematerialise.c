@@ -136,6 +136,14 @@ static bool is_in_the_way(const Rematerialiser *r, const LiveRange *range, int32
     return false;
 }
 
+/* Its first use would still find it recent. */
+static bool is_short(const Rematerialiser *r, uint32_t slot)
+{
+    const Value *value = &r->values[slot];
+    return value->end < r->liveness.block_starts[value->block->index + 1] &&
+           value->end - r->liveness.ranges[slot / 2].items->start <= SOON;
+}
+
 /* Backwards, so that a chain of values, each made from the one before, can go as a whole. */
 static bool choose_values(Rematerialiser *r, int32_t target, uint32_t dearest)
 {
@@ -143,8 +151,8 @@ static bool choose_values(Rematerialiser *r, int32_t target, uint32_t dearest)
     for (uint32_t i = r->slots.count; i-- > 0;) {
         uint32_t slot = r->slots.items[i], end = r->values[slot].end;
         LiveRange *range = &r->liveness.ranges[slot / 2];
-        if (!range->count || end - range->items->start <= SOON || r->reads[slot] >= MANY_READERS ||
-            !is_in_the_way(r, range, target) || cost_of(r, slot, end, 0) > dearest)
+        if (!range->count || is_short(r, slot) || r->reads[slot] >= MANY_READERS || !is_in_the_way(r, range, target) ||
+            cost_of(r, slot, end, 0) > dearest)
             continue;
         choose(r, slot, end);
         while (range->count) {

@@ -1,9 +1,11 @@
-/* The checker of register allocation must accept the allocator's work, and reject it once damaged. */
+/* The checker of register allocation must accept the allocator's work, and reject it once damaged. On the same
+ * random kernels, machine IR must read back from its text. */
 #include "back/call_graph.h"
 #include "back/mir/passes.h"
 #include "back/regalloc/check_allocation.h"
 #include "tests/support/check.h"
 #include "tests/support/legal.h"
+#include "tests/support/mir_text.h"
 #include "tests/support/random_program.h"
 
 static Arena arena, scratch;
@@ -28,7 +30,6 @@ static MirFunc selected_kernel(uint64_t seed)
     fn.callees = call_graph_build(layout, &arena).clobbers;
     mir_select(&fn, &scratch);
     mir_remove_dead(&fn, &scratch);
-    mir_lower_phis(&fn, &scratch);
     return fn;
 }
 
@@ -62,6 +63,7 @@ static void damage_is_found(void)
     for (uint64_t seed = 0; seed < 150; seed++) {
         Damage damage = (Damage)(seed % DAMAGE_COUNT);
         MirFunc fn = selected_kernel(seed);
+        mir_lower_phis(&fn, &scratch);
         const AllocationRecord *record = mir_record_operands(&fn, &arena);
         mir_allocate_vgprs(&fn, &scratch);
         CHECK(!mir_check_allocation(&fn, OPERAND_VGPR, record, &arena));
@@ -76,9 +78,37 @@ static void damage_is_found(void)
                   found[damage], applied[damage]);
 }
 
+static const char *text_of(const MirFunc *fn)
+{
+    Buffer text = {.arena = &arena};
+    mir_print(&text, fn);
+    return buffer_text(&text);
+}
+
+static void check_reads_back(const MirFunc *fn)
+{
+    MirFunc read = {.arena = &arena, .processor = fn->processor, .source = fn->source};
+    const char *fault = mir_parse(&read, text_of(fn));
+    CHECK_MSG(!fault, "%s", fault);
+    CHECK_TEXT(fault ? "" : text_of(&read), text_of(fn));
+}
+
+static void text_reads_back(void)
+{
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        MirFunc fn = selected_kernel(seed);
+        check_reads_back(&fn);
+        mir_lower_phis(&fn, &scratch);
+        mir_allocate_vgprs(&fn, &scratch);
+        check_reads_back(&fn);
+        arena_reset(&arena);
+    }
+}
+
 int main(void)
 {
     RUN(damage_is_found);
+    RUN(text_reads_back);
     arena_free(&arena);
     arena_free(&scratch);
     return check_status();
