@@ -53,6 +53,7 @@ static bool is_lost_on_bus(const Search *search, const Region *region)
 static uint8_t *find_region(Search *search, unsigned lane, uint64_t address)
 {
     Launch *launch = search->wave->launch;
+    postponed_make(search->wave->group->postponed);
     const Region visible = {
         {(uintptr_t)&launch->visible, sizeof launch->visible}, (uint8_t *)&launch->visible, SIM_READ, NULL};
     const Region *region =

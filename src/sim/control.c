@@ -23,8 +23,15 @@ static Flow run_wait(Wave *wave, const Step *step)
     return run_nothing(wave, step);
 }
 
+static Flow run_store_wait(Wave *wave, const Step *step)
+{
+    postponed_make(wave->group->postponed);
+    return run_wait(wave, step);
+}
+
 static Flow run_cache_control(Wave *wave, const Step *step)
 {
+    postponed_make(wave->group->postponed);
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
     return run_nothing(wave, step);
 }
@@ -161,10 +168,11 @@ static Handler *handler_of(IsaOp op)
     case ISA_s_nop: case ISA_v_nop: case ISA_s_clause: case ISA_s_delay_alu: case ISA_s_waitcnt_depctr:
     case ISA_s_setprio: case ISA_s_set_inst_prefetch_distance: case ISA_s_icache_inv:
         return run_nothing;
-    case ISA_s_waitcnt: case ISA_s_waitcnt_vscnt: case ISA_s_wait_idle: case ISA_s_wait_loadcnt:
-    case ISA_s_wait_storecnt: case ISA_s_wait_samplecnt: case ISA_s_wait_bvhcnt: case ISA_s_wait_expcnt:
-    case ISA_s_wait_dscnt: case ISA_s_wait_kmcnt: case ISA_s_wait_loadcnt_dscnt: case ISA_s_wait_storecnt_dscnt:
+    case ISA_s_waitcnt: case ISA_s_wait_loadcnt: case ISA_s_wait_samplecnt: case ISA_s_wait_bvhcnt:
+    case ISA_s_wait_expcnt: case ISA_s_wait_dscnt: case ISA_s_wait_kmcnt: case ISA_s_wait_loadcnt_dscnt:
         return run_wait;
+    case ISA_s_waitcnt_vscnt: case ISA_s_wait_storecnt: case ISA_s_wait_storecnt_dscnt: case ISA_s_wait_idle:
+        return run_store_wait;
     case ISA_buffer_gl0_inv: case ISA_buffer_gl1_inv: case ISA_global_inv: case ISA_global_wb: case ISA_s_dcache_inv:
         return run_cache_control;
     case ISA_s_getpc_b64: case ISA_s_setpc_b64: case ISA_s_swappc_b64:
@@ -193,5 +201,7 @@ bool control_prepare(Step *step)
     step->run = step->inst->dpp.kind ? NULL : handler_of(step->inst->op);
     if (step->run == run_nothing || step->run == run_wait)
         step->family = FAMILY_TIMING;
+    else if (step->run == run_store_wait || step->run == run_cache_control)
+        step->family = FAMILY_FENCE;
     return step->run != NULL;
 }

@@ -13,9 +13,16 @@ double round_to_even(double value)
     return fabs(away - value) == 0.5 ? 2 * round(value / 2) : away;
 }
 
+/* As remainder(turns, 1), which is many times slower. */
+static double part_of_turn(double turns)
+{
+    double rest = turns - round_to_even(turns);
+    return rest == 0 ? copysign(0, turns) : rest;
+}
+
 double sine_of_turns(double turns)
 {
-    double angle = remainder(turns, 1);
+    double angle = part_of_turn(turns);
     if (fabs(angle) > 0.25) /* mirrored, so that half a turn gives exactly zero */
         angle = copysign(0.5, angle) - angle;
     return sin(2 * M_PI * angle);
@@ -23,7 +30,7 @@ double sine_of_turns(double turns)
 
 double cosine_of_turns(double turns)
 {
-    return sine_of_turns(0.25 - fabs(remainder(turns, 1)));
+    return sine_of_turns(0.25 - fabs(part_of_turn(turns)));
 }
 
 double two_over_pi_segment(double argument, unsigned segment)

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum { MAX_RESIDENT_WAVES = 3072, MAX_RESIDENT_BYTES = 256 << 20 };
-enum { ROUNDS_PER_TURN = 64, ROUNDS_PER_LOOK = 32, MAX_CLAIM = 32 };
+enum { ROUNDS_PER_TURN = 64, ROUNDS_PER_LOOK = 32, TURNS_PER_POSTPONEMENT = 64, MAX_CLAIM = 32 };
 
 /* In nanoseconds. An atomic costs several times as much when another core has just had its cache line, so a launch
  * that does little else is quicker on one thread. That takes longer to tell, as its first blocks are interpreted. */
@@ -23,7 +23,7 @@ typedef struct {
     Workgroup *spare;
     uint64_t count, limit;
     uint64_t next_number, end_number; /* of the workgroups that it has claimed and not started */
-    uint64_t rounds, next_look, ended_count, shared_updates;
+    uint64_t turns, rounds, next_look, ended_count, shared_updates;
     Job *job; /* until it has called for help */
 } Share;
 
@@ -139,6 +139,9 @@ static void work(Launch *launch, Job *job)
     for (admit(&share); share.count && launch_is_running(launch);) {
         Workgroup *group = share.previous->next;
         bool has_ended = take_turn(&share, group);
+        /* A workgroup that ran alone hands its additions on to the next, which has its memory, but not for long. */
+        if (!has_ended || share.count > 1 || ++share.turns % TURNS_PER_POSTPONEMENT == 0)
+            postponed_make(group->postponed);
         if (has_ended)
             retire_next(&share);
         else

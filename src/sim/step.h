@@ -24,7 +24,8 @@ typedef enum {
 
 typedef Flow Handler(Wave *wave, const Step *step);
 
-/* FAMILY_TIMING has the waits and hints. They need no code on an x86-64, which keeps its accesses in order. */
+/* FAMILY_TIMING has the hints and the waits for loads. They need no code on an x86-64, which keeps its accesses in
+ * order. */
 typedef enum {
     FAMILY_VECTOR,
     FAMILY_SCALAR,
@@ -32,7 +33,8 @@ typedef enum {
     FAMILY_CONTROL,
     FAMILY_LANES,
     FAMILY_MATRIX,
-    FAMILY_TIMING
+    FAMILY_TIMING,
+    FAMILY_FENCE
 } Family;
 
 /* Once a step is shared, only the three links and `heat` change, atomically. */

@@ -4,6 +4,7 @@
 #ifndef BARRACUDA_SIM_WAVE_H
 #define BARRACUDA_SIM_WAVE_H
 #include "sim/pool.h"
+#include "sim/postponed.h"
 #include "sim/progress.h"
 #include "sim/sim.h"
 #include "sim/step.h"
@@ -85,6 +86,7 @@ struct Workgroup {
     Region recent[RECENT_REGIONS]; /* copies of those that it found last */
     unsigned recent_count;
     uint64_t shared_updates; /* the host's atomic operations that its translated code has made */
+    Postponed *postponed;    /* from when it is first needed */
     Row *item_ids;           /* each wave's v0; the VGPRs, LDS and scratch follow in one allocation */
     Wave waves[];
 };

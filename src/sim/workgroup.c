@@ -5,19 +5,28 @@
 
 /* The same garbage on every run: no dword is small, and neighbours differ. Its period is odd, so rows differ too. */
 enum { GARBAGE_PERIOD = 61 };
-static uint32_t garbage[32 * GARBAGE_PERIOD];
+static Row garbage[GARBAGE_PERIOD];
+static size_t garbage_bytes; /* no constant, or gcc would replace memcpy with slower code of its own */
 static pthread_once_t garbage_making = PTHREAD_ONCE_INIT;
 
 static void make_garbage(void)
 {
-    for (uint32_t i = 0; i < COUNT_OF(garbage); i++)
-        garbage[i] = 0xdeadbeef + i % GARBAGE_PERIOD * 0x00193571;
+    for (uint32_t i = 0; i < GARBAGE_PERIOD * WAVE_LANES; i++)
+        garbage[i / WAVE_LANES].lane[i % WAVE_LANES] = 0xdeadbeef + i % GARBAGE_PERIOD * 0x00193571;
+    garbage_bytes = sizeof garbage;
 }
 
 static void fill_with_garbage(void *memory, size_t size)
 {
-    for (size_t filled = 0; filled < size; filled += sizeof garbage)
-        memcpy((uint8_t *)memory + filled, garbage, MIN(sizeof garbage, size - filled));
+    for (size_t filled = 0; filled < size; filled += garbage_bytes)
+        memcpy((uint8_t *)memory + filled, garbage, MIN(garbage_bytes, size - filled));
+}
+
+/* Of the VGPRs, LDS and scratch, which lie in that order. */
+static size_t working_bytes(const Launch *launch)
+{
+    size_t wave_bytes = launch->vgprs * sizeof(Row) + (size_t)WAVE_LANES * launch->scratch_bytes;
+    return launch->waves_per_group * wave_bytes + launch->lds_bytes;
 }
 
 /* Aligned to a row, and so to the host's cache lines. */
@@ -27,15 +36,29 @@ static void *allocate_rows(size_t size)
     return posix_memalign(&rows, sizeof(Row), size) ? NULL : rows;
 }
 
+/* What is the same for every workgroup that this memory will hold. */
+static void place_wave(Workgroup *group, uint32_t index)
+{
+    Launch *launch = group->launch;
+    Wave *wave = &group->waves[index];
+    wave->vgpr = group->vgprs + (size_t)index * launch->vgprs;
+    wave->launch = launch;
+    wave->group = group;
+    wave->scratch = group->scratch + (size_t)index * WAVE_LANES * launch->scratch_bytes;
+    wave->index = index;
+    wave->sgpr[SGPR_SHARED_BASE + 1] = SHARED_APERTURE;
+    wave->sgpr[SGPR_PRIVATE_BASE + 1] = PRIVATE_APERTURE;
+}
+
 Workgroup *workgroup_create(Launch *launch)
 {
-    size_t waves = launch->waves_per_group, scratch_bytes = waves * WAVE_LANES * launch->scratch_bytes;
+    size_t waves = launch->waves_per_group;
     Workgroup *group = calloc(1, sizeof *group + waves * sizeof(Wave));
     if (!group)
         return NULL;
     pthread_once(&garbage_making, make_garbage);
     group->launch = launch;
-    group->item_ids = allocate_rows(waves * (launch->vgprs + 1) * sizeof(Row) + launch->lds_bytes + scratch_bytes);
+    group->item_ids = allocate_rows(waves * sizeof(Row) + working_bytes(launch));
     group->state = launch->monitor ? malloc(hooks_group_bytes(launch) + 1) : NULL;
     if (!group->item_ids || (launch->monitor && !group->state)) {
         workgroup_destroy(group);
@@ -44,6 +67,8 @@ Workgroup *workgroup_create(Launch *launch)
     group->vgprs = group->item_ids + waves;
     group->lds = (uint8_t *)(group->vgprs + waves * launch->vgprs);
     group->scratch = group->lds + launch->lds_bytes;
+    for (uint32_t index = 0; index < waves; index++)
+        place_wave(group, index);
     return group;
 }
 
@@ -52,6 +77,8 @@ void workgroup_destroy(Workgroup *group)
     if (!group)
         return;
     free(group->item_ids);
+    postponed_make(group->postponed);
+    free(group->postponed);
     free(group->state);
     free(group);
 }
@@ -77,24 +104,23 @@ static void preload_user_sgprs(Wave *wave)
         *next = launch->dispatch.scratch_bytes;
 }
 
-static void preload_workgroup_ids(Wave *wave)
+/* Returns the SGPR after them, which on GFX11 may be the wave's own. */
+static unsigned preload_workgroup_ids(Wave *wave)
 {
     uint32_t rsrc2 = wave->launch->descriptor.rsrc2, enabled = rsrc2 >> RSRC2_WORKGROUP_ID_SHIFT;
     const uint32_t *id = wave->group->id;
+    unsigned next = rsrc2 >> RSRC2_USER_SGPR_SHIFT & 31;
     if (wave->launch->processor->generation == GFX12) {
         uint32_t *ttmp = &wave->sgpr[SGPR_TTMP0];
         ttmp[9] = id[0];
         if (enabled & 6)
             ttmp[7] = id[1] | (enabled & 4 ? id[2] << 16 : 0);
-        ttmp[8] = (ttmp[8] & ~(31U << 25)) | wave->index << 25;
-        return;
+        return next;
     }
-    uint32_t *next = &wave->sgpr[rsrc2 >> RSRC2_USER_SGPR_SHIFT & 31];
     for (unsigned axis = 0; axis < 3; axis++)
         if (enabled >> axis & 1)
-            *next++ = id[axis];
-    if (rsrc2 & RSRC2_WORKGROUP_INFO)
-        *next = (uint32_t)(wave->index == 0) << 31 | wave->index << 20 | wave->group->wave_count;
+            wave->sgpr[next++] = id[axis];
+    return next;
 }
 
 /* Lanes beyond the last work-item keep their garbage. */
@@ -119,32 +145,33 @@ static uint32_t initial_mode(const Launch *launch)
            (rsrc1 & RSRC1_GFX11_IEEE_MODE ? MODE_IEEE : 0);
 }
 
-static void start_wave(Workgroup *group, uint32_t index)
+/* The first wave gets the SGPRs that all have in common, and the others copy them. */
+static void start_waves(Workgroup *group)
 {
-    Launch *launch = group->launch;
-    Wave *wave = &group->waves[index];
-    uint32_t items = group->size[0] * group->size[1] * group->size[2];
-    /* Field by field, since clearing all of a wave takes as long as running a short one. */
-    wave->vgpr = group->vgprs + (size_t)index * launch->vgprs;
-    wave->launch = launch;
-    wave->group = group;
-    wave->scratch = group->scratch + (size_t)index * WAVE_LANES * launch->scratch_bytes;
-    wave->step = NULL;
-    wave->jump_address = launch->dispatch.descriptor + (uint64_t)launch->descriptor.entry_distance;
-    wave->signalled_barrier = wave->awaited_barrier = 0;
-    wave->index = index;
-    wave->mode = initial_mode(launch);
-    wave->has_ended = false;
-    wave->vgpr[0] = group->item_ids[index];
-    /* From the discarded results on, only SCC is both written and read. */
-    fill_with_garbage(wave->sgpr, SGPR_EXEC * sizeof(uint32_t));
-    wave->sgpr[SGPR_EXEC] = (uint32_t)low_mask(items - index * WAVE_LANES);
-    wave->sgpr[SGPR_EXEC_HI] = 0;
-    wave->sgpr[SGPR_SCC] = ~index & 1;
-    wave->sgpr[SGPR_SHARED_BASE + 1] = SHARED_APERTURE;
-    wave->sgpr[SGPR_PRIVATE_BASE + 1] = PRIVATE_APERTURE;
-    preload_user_sgprs(wave);
-    preload_workgroup_ids(wave);
+    const Launch *launch = group->launch;
+    const uint32_t mode = initial_mode(launch), items = group->size[0] * group->size[1] * group->size[2];
+    Wave *first = group->waves;
+    fill_with_garbage(first->sgpr, SGPR_DISCARD * sizeof(uint32_t));
+    first->sgpr[SGPR_EXEC_HI] = 0;
+    preload_user_sgprs(first);
+    unsigned info = preload_workgroup_ids(first);
+    for (uint32_t index = group->wave_count; index--;) {
+        Wave *wave = first + index;
+        for (unsigned reg = 0; index && reg < SGPR_DISCARD; reg += WAVE_LANES)
+            memcpy(&wave->sgpr[reg], &first->sgpr[reg], sizeof(Row));
+        if (launch->processor->generation == GFX12)
+            wave->sgpr[SGPR_TTMP0 + 8] = (first->sgpr[SGPR_TTMP0 + 8] & ~(31U << 25)) | index << 25;
+        else if (launch->descriptor.rsrc2 & RSRC2_WORKGROUP_INFO)
+            wave->sgpr[info] = (uint32_t)(index == 0) << 31 | index << 20 | group->wave_count;
+        wave->sgpr[SGPR_EXEC] = (uint32_t)low_mask(items - index * WAVE_LANES);
+        wave->sgpr[SGPR_SCC] = ~index & 1;
+        wave->vgpr[0] = group->item_ids[index];
+        wave->step = NULL;
+        wave->jump_address = launch->dispatch.descriptor + (uint64_t)launch->descriptor.entry_distance;
+        wave->signalled_barrier = wave->awaited_barrier = 0;
+        wave->mode = mode;
+        wave->has_ended = false;
+    }
 }
 
 void workgroup_start(Workgroup *group, uint64_t number)
@@ -165,11 +192,8 @@ void workgroup_start(Workgroup *group, uint64_t number)
     group->opened_barriers = 0;
     if (has_new_size)
         number_work_items(group);
-    fill_with_garbage(group->lds, launch->lds_bytes);
-    fill_with_garbage(group->scratch, (size_t)waves * WAVE_LANES * launch->scratch_bytes);
-    fill_with_garbage(group->vgprs, (size_t)waves * launch->vgprs * sizeof(Row));
-    for (uint32_t index = 0; index < waves; index++)
-        start_wave(group, index);
+    fill_with_garbage(group->vgprs, working_bytes(launch));
+    start_waves(group);
     if (launch->monitor)
         hooks_start_group(group);
 }

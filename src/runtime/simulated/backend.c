@@ -252,7 +252,11 @@ BarracudaStatus simulator_open(const DeviceChoice *choice, const Processor *proc
     simulator->is_settled = processor != NULL;
     pthread_mutex_init(&simulator->memory_lock, NULL);
     pthread_mutex_init(&simulator->lock, NULL);
-    pthread_cond_init(&simulator->work_arrived, NULL);
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&simulator->work_arrived, &steady);
+    pthread_condattr_destroy(&steady);
     pthread_cond_init(&simulator->work_finished, NULL);
     if (!start(simulator, &settings)) {
         close_simulator(&simulator->backend);

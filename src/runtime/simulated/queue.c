@@ -1,5 +1,8 @@
 /* queue.c - the simulator's queues, which worker threads run while the caller goes on.
  *
+ * Waking a thread takes longer than a small kernel does. So a brief command wakes none: it is run by the thread that
+ * waits for it or, failing that, by a worker that dozes and looks for work several times a millisecond.
+ *
  * One lock guards the queues and fences of all the devices; the static functions expect it to be held. */
 #include "runtime/simulated/simulator.h"
 
@@ -7,10 +10,16 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { MAX_QUEUED_TASKS = 1 << 16, CANCEL_RETRY_NANOSECONDS = 2000000 };
+enum {
+    MAX_QUEUED_TASKS = 1 << 16,
+    CANCEL_RETRY_NANOSECONDS = 2000000,
+    DOZE_NANOSECONDS = 200000,
+    POLLS_BEFORE_WAKING = 32
+};
 
 typedef struct {
     Fence fence;
+    SimQueue *queue; /* until it is passed */
     bool is_passed;
     double time;
     History history;
@@ -132,12 +141,25 @@ static unsigned advance(Simulator *simulator)
     return ready_count;
 }
 
+static bool is_brief(const Simulator *simulator, const SimQueue *queue)
+{
+    return !simulator->monitor && brevity_expects(&simulator->brevity, queue->first->command);
+}
+
+static bool has_long_work(const Simulator *simulator)
+{
+    for (const SimQueue *queue = simulator->busy; queue; queue = queue->next_busy)
+        if (is_ready(queue) && !is_brief(simulator, queue))
+            return true;
+    return false;
+}
+
 static void find_worker(Simulator *simulator)
 {
     unsigned ready_count = advance(simulator);
     if (simulator->running_count + ready_count > simulator->worker_count && simulator->worker_count < MAX_WORKERS)
         add_worker(simulator);
-    if (ready_count)
+    if (ready_count && (!simulator->has_dozer || has_long_work(simulator)))
         pthread_cond_signal(&simulator->work_arrived);
 }
 
@@ -151,6 +173,7 @@ static void run(Simulator *simulator, const SimQueue *queue, const Task *task, B
         history_join(&simulator->ordering.host, task->history);
     device->running_count += is_launch;
     pthread_mutex_unlock(&simulator->lock);
+    double start = backend_seconds();
     if (command->kind == COMMAND_CALL)
         command_call(command, failure);
     else if (is_launch)
@@ -159,6 +182,8 @@ static void run(Simulator *simulator, const SimQueue *queue, const Task *task, B
         simulator_move_bytes(simulator, &command->as.transfer, task->order);
     pthread_mutex_lock(&simulator->lock);
     device->running_count -= is_launch;
+    if (is_launch)
+        brevity_record(&simulator->brevity, &command->as.dispatch, backend_seconds() - start);
     if (status)
         abandon(simulator, device, status);
 }
@@ -181,6 +206,19 @@ static void run_head(Simulator *simulator, SimQueue *queue, Block *kernarg)
     advance(simulator);
 }
 
+/* One worker does this in place of sleeping, for as long as tasks keep coming. */
+static void doze(Simulator *simulator)
+{
+    struct timespec end = {0};
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    long nanoseconds = end.tv_nsec + DOZE_NANOSECONDS;
+    end = (struct timespec){end.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+    simulator->has_new_tasks = false;
+    simulator->has_dozer = true;
+    pthread_cond_timedwait(&simulator->work_arrived, &simulator->lock, &end);
+    simulator->has_dozer = false;
+}
+
 static void *work(void *argument)
 {
     Simulator *simulator = argument;
@@ -192,6 +230,8 @@ static void *work(void *argument)
             queue = queue->next_busy;
         if (queue)
             run_head(simulator, queue, &kernarg);
+        else if (simulator->has_new_tasks && !simulator->has_dozer)
+            doze(simulator);
         else
             pthread_cond_wait(&simulator->work_arrived, &simulator->lock);
     }
@@ -215,6 +255,8 @@ void simulator_end_workers(Simulator *simulator)
     pthread_mutex_unlock(&simulator->lock);
     for (unsigned i = 0; i < simulator->worker_count; i++)
         pthread_join(simulator->workers[i], NULL);
+    if (simulator->guest_kernarg.size)
+        simulator_release(&simulator->backend, &simulator->guest_kernarg);
 }
 
 bool simulator_is_idle(void *data)
@@ -301,7 +343,8 @@ static bool append_signal(Simulator *simulator, SimQueue *queue, Fence **signal)
     SimFence *fence = malloc(sizeof *fence);
     if (!fence)
         return false;
-    *fence = (SimFence){.fence = {&simulator->backend, queue->queue.device, 1}, .history = queue->history};
+    *fence =
+        (SimFence){.fence = {&simulator->backend, queue->queue.device, 1}, .queue = queue, .history = queue->history};
     if (!append(simulator, queue, (Task){.kind = TASK_SIGNAL, .fence = fence})) {
         free(fence);
         return false;
@@ -325,6 +368,8 @@ BarracudaStatus simulator_submit(Queue *target, const Submission *submission)
         is_added = append_command(simulator, queue, submission->commands[i]);
     if (submission->signal && is_added)
         is_added = append_signal(simulator, queue, submission->signal);
+    simulator->has_new_tasks = true;
+    __atomic_store_n(&simulator->failed_polls, 0, __ATOMIC_RELAXED);
     find_worker(simulator);
     pthread_mutex_unlock(&simulator->lock);
     return is_added ? BARRACUDA_OK : FAIL_NO_MEMORY();
@@ -348,18 +393,43 @@ BarracudaStatus simulator_transfer(Backend *backend, Queue *queue, const Transfe
     return BARRACUDA_OK;
 }
 
+/* A program that asks again and again is waiting, and should not wait for a doze to end. */
 bool simulator_is_passed(Fence *fence)
 {
-    return __atomic_load_n(&((SimFence *)fence)->is_passed, __ATOMIC_ACQUIRE);
+    Simulator *simulator = (Simulator *)fence->backend;
+    if (__atomic_load_n(&((SimFence *)fence)->is_passed, __ATOMIC_ACQUIRE))
+        return true;
+    if (__atomic_add_fetch(&simulator->failed_polls, 1, __ATOMIC_RELAXED) == POLLS_BEFORE_WAKING)
+        pthread_cond_signal(&simulator->work_arrived);
+    return false;
+}
+
+/* Runs the queue's next command on the caller's thread, if it is brief. Returns whether it did. */
+static bool run_as_guest(Simulator *simulator, SimQueue *queue)
+{
+    if (simulator->has_guest || !is_ready(queue) || !is_brief(simulator, queue))
+        return false;
+    simulator->has_guest = true;
+    run_head(simulator, queue, &simulator->guest_kernarg);
+    simulator->has_guest = false;
+    find_worker(simulator);
+    return true;
 }
 
 void simulator_wait(Fence *fence)
 {
     Simulator *simulator = (Simulator *)fence->backend;
+    const SimFence *awaited = (SimFence *)fence;
     pthread_mutex_lock(&simulator->lock);
-    while (!simulator_is_passed(fence))
-        pthread_cond_wait(&simulator->work_finished, &simulator->lock);
-    history_join(&simulator->ordering.host, ((SimFence *)fence)->history);
+    while (!awaited->is_passed) {
+        if (run_as_guest(simulator, awaited->queue))
+            continue;
+        if (advance(simulator))
+            pthread_cond_signal(&simulator->work_arrived);
+        if (!awaited->is_passed)
+            pthread_cond_wait(&simulator->work_finished, &simulator->lock);
+    }
+    history_join(&simulator->ordering.host, awaited->history);
     pthread_mutex_unlock(&simulator->lock);
 }
 

@@ -2,6 +2,7 @@
 #ifndef BARRACUDA_RUNTIME_SIMULATOR_H
 #define BARRACUDA_RUNTIME_SIMULATOR_H
 #include "runtime/loader/backend.h"
+#include "runtime/simulated/brevity.h"
 #include "runtime/simulated/history.h"
 
 enum { MAX_WORKERS = 32 };
@@ -44,6 +45,11 @@ typedef struct {
     pthread_t workers[MAX_WORKERS];
     unsigned worker_count, running_count, opened_count;
     bool is_closing;
+    Brevity brevity;
+    bool has_new_tasks, has_dozer; /* see doze, in queue.c */
+    unsigned failed_polls;         /* since the last submission; atomic, and used without the lock */
+    bool has_guest;                /* a thread of the program is running a task */
+    Block guest_kernarg;
     Ordering ordering;
 } Simulator;
 

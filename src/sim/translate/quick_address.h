@@ -10,8 +10,17 @@
 typedef struct {
     Row offsets;
     uint8_t *base;
-    unsigned access; /* of the region; 0 for LDS and scratch, which no other thread sees */
+    const Region *region; /* NULL for LDS and scratch, which no other thread sees */
 } Located;
+
+/* Makes the postponed additions that this access could notice. A region that joins the next may have a second
+ * address, but none of those has any. */
+QUICK_INLINE void settle(Wave *wave, const Region *region, bool only_reads)
+{
+    Postponed *postponed = wave->group->postponed;
+    if (postponed && region && (!only_reads || region->bytes == postponed->region))
+        postponed_make(postponed);
+}
 
 /* Offsets are the lanes' words plus `added`. Returns whether none is above `highest`. */
 QUICK_INLINE bool spread_offsets(const Row *words, uint32_t exec, uint32_t added, uint32_t highest, Row *offsets)
@@ -49,7 +58,7 @@ QUICK_INLINE bool locate_global(Wave *wave, const Row *low, uint64_t origin, uns
         return false;
     uint32_t down = (uint32_t)MIN(before, first), up = (uint32_t)MIN(after - bytes, UINT32_MAX - first);
     located->base = region->bytes + (before - down);
-    located->access = region->access;
+    located->region = region;
     return spread_offsets(low, exec, down - first, down + up, &located->offsets);
 }
 
@@ -68,7 +77,7 @@ QUICK_INLINE bool locate(Wave *wave, const IsaInst *inst, int32_t offset, unsign
 
     uint32_t size = is_shared ? wave->launch->lds_bytes : wave->launch->scratch_bytes;
     located->base = is_shared ? wave->group->lds : wave->scratch;
-    located->access = 0;
+    located->region = NULL;
     if (size < bytes || !spread_offsets(addends.low, exec, (uint32_t)addends.added, size - bytes, &located->offsets))
         return false;
     for (unsigned k = 0; !is_shared && k < CHUNKS; k++) {

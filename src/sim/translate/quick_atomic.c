@@ -2,6 +2,7 @@
  * share one. */
 #include "sim/atomic.h"
 #include "sim/translate/quick_address.h"
+#include <stdlib.h>
 
 #ifdef HAS_CHUNKS
 typedef struct {
@@ -10,11 +11,16 @@ typedef struct {
     Row old[2];
 } Updates;
 
-QUICK_INLINE uint64_t update_lane(Updates *updates, unsigned lane, Update update, unsigned bytes, uint64_t old)
+QUICK_INLINE void keep_old(Updates *updates, unsigned lane, unsigned bytes, uint64_t old)
 {
     updates->old[0].lane[lane] = (uint32_t)old;
     if (bytes == 8)
         updates->old[1].lane[lane] = (uint32_t)(old >> 32);
+}
+
+QUICK_INLINE uint64_t update_lane(Updates *updates, unsigned lane, Update update, unsigned bytes, uint64_t old)
+{
+    keep_old(updates, lane, bytes, old);
     uint64_t value = atomic_updated(update, bytes, old, lane_value(updates->data, lane, bytes),
                                     lane_value(updates->comparand, lane, bytes));
     return bytes == 8 ? value : (uint32_t)value;
@@ -60,15 +66,34 @@ QUICK_INLINE void update_together(Updates *updates, uint8_t *place, Update updat
     } while (!atomic_replace(place, bytes, &old, value));
 }
 
-QUICK_INLINE void update_apart(Updates *updates, const Located *located, Update update, unsigned bytes)
+QUICK_INLINE void update_apart(Updates *updates, const Located *located, Update update, unsigned bytes, bool returns)
 {
     for (uint32_t lanes = updates->exec; lanes; lanes &= lanes - 1) {
         unsigned lane = _tzcnt_u32(lanes);
         uint64_t old =
             atomic_update(located->base + located->offsets.lane[lane], bytes, update,
                           lane_value(updates->data, lane, bytes), lane_value(updates->comparand, lane, bytes));
-        update_lane(updates, lane, UPDATE_SWAP, bytes, old);
+        if (returns)
+            keep_old(updates, lane, bytes, old);
     }
+}
+
+/* Returns false, and does nothing, where it cannot. */
+QUICK_INLINE bool postpone(Workgroup *group, const Updates *updates, const Located *located)
+{
+    if (!located->region || located->region->access & SIM_JOINS_NEXT ||
+        (!group->postponed && !(group->postponed = calloc(1, sizeof *group->postponed))))
+        return false;
+    if (group->postponed->region != located->region->bytes)
+        postponed_make(group->postponed);
+    group->postponed->region = located->region->bytes;
+    for (uint32_t lanes = updates->exec; lanes; lanes &= lanes - 1) {
+        void *word = located->base + located->offsets.lane[_tzcnt_u32(lanes)];
+        uint32_t addend = updates->data->lane[_tzcnt_u32(lanes)];
+        if (!postponed_add(group->postponed, word, addend))
+            atomic_update(word, 4, UPDATE_ADD, addend, 0);
+    }
+    return true;
 }
 
 QUICK_INLINE bool is_aligned(const Located *located, unsigned bytes)
@@ -87,19 +112,23 @@ QUICK_INLINE Flow run_updates(Wave *wave, const Step *step, Update update, unsig
     updates.data = &wave->vgpr[inst->src[1].reg];
     updates.comparand = access_comparand(wave, inst);
     updates.exec = wave_exec(wave);
-    if (!updates.exec || !locate(wave, inst, inst->imm, bytes, SIM_WRITE, &located) ||
-        located.access & (SIM_WITHOUT_ATOMICS | SIM_ACROSS_BUS) || !is_aligned(&located, bytes))
+    bool returns = inst->dst[0].kind == OPERAND_VGPR;
+    if (!updates.exec || !locate(wave, inst, inst->imm, bytes, SIM_WRITE, &located) || !is_aligned(&located, bytes) ||
+        (located.region && located.region->access & (SIM_WITHOUT_ATOMICS | SIM_ACROSS_BUS)))
         return step->run(wave, step);
-    if (!located.access) {
+    if (update == UPDATE_ADD && bytes == 4 && !returns && postpone(wave->group, &updates, &located))
+        return FLOW_NEXT;
+    settle(wave, located.region, false);
+    if (!located.region) {
         update_unshared(&updates, &located, update, bytes);
     } else if (lanes_holding(&located.offsets, located.offsets.lane[0]) == UINT32_MAX) {
         update_together(&updates, located.base + located.offsets.lane[0], update, bytes);
         wave->group->shared_updates++;
     } else {
-        update_apart(&updates, &located, update, bytes);
+        update_apart(&updates, &located, update, bytes, returns);
         wave->group->shared_updates += (unsigned)_mm_popcnt_u32(updates.exec);
     }
-    for (unsigned word = 0; inst->dst[0].kind == OPERAND_VGPR && word < bytes / 4; word++)
+    for (unsigned word = 0; returns && word < bytes / 4; word++)
         EACH_CHUNK(k)
             chunk_merge(&wave->vgpr[inst->dst[0].reg + word], k, chunk_of(&updates.old[word], k), updates.exec);
     return FLOW_NEXT;

@@ -136,10 +136,12 @@ QUICK_INLINE Flow transfer(Wave *wave, const Step *step, unsigned bytes, unsigne
     Located located[2];
     if (!exec)
         return FLOW_NEXT;
-    EACH_UNROLLED(part, parts)
+    EACH_UNROLLED(part, parts) {
         if (!locate(wave, inst, access_offset(inst, *access, part), bytes, loads ? SIM_READ : SIM_WRITE,
                     &located[part]))
             return step->run(wave, step);
+        settle(wave, located[part].region, loads);
+    }
     for (unsigned part = 0; part < parts; part++) {
         if (loads)
             load(&wave->vgpr[inst->dst[0].reg + part * bytes / 4], &located[part], exec, bytes, access);
@@ -169,6 +171,7 @@ QUICK static Flow load_scalars(Wave *wave, const Step *step)
     const Region *region = workgroup_region(wave->group, address);
     if (!region || !(region->access & SIM_READ) || range_end(region->range) - address < bytes)
         return step->run(wave, step);
+    settle(wave, region, true);
     const uint8_t *place = region->bytes + (address - region->range.start);
     uint8_t *result = (uint8_t *)&wave->sgpr[step->inst->dst[0].reg];
     unsigned done = 0;

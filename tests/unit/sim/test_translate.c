@@ -357,7 +357,7 @@ static void on_each_generation(void (*test)(Pair *pair))
         }
         pair.processor = pair.rigs[0]->processor;
         for (unsigned op = 1; op < ISA_OP_COUNT; op++) {
-            if (!isa_exists(op, pair.processor) || family_of(op) == FAMILY_CONTROL || family_of(op) == FAMILY_TIMING)
+            if (!isa_exists(op, pair.processor) || family_of(op) == FAMILY_CONTROL || family_of(op) >= FAMILY_TIMING)
                 continue;
             pair.ops[pair.op_count++] = op;
             if (isa_info(op)->has_dual)
@@ -391,10 +391,11 @@ static void each_instruction_does_what_the_interpreter_does(void)
 /* Half are of a few kinds that pass masks and SGPRs about, since their order is what a run changes. */
 static void emit_random_steps(Pair *pair, unsigned count)
 {
-    static const IsaOp common[] = {ISA_s_mov_b32,     ISA_s_mov_b32,       ISA_s_and_b32,      ISA_s_add_u32,
-                                   ISA_s_cselect_b32, ISA_v_mov_b32,       ISA_v_cndmask_b32,  ISA_v_cmp_lt_u32,
-                                   ISA_v_add_co_u32,  ISA_v_add_co_ci_u32, ISA_v_fma_f64,      ISA_v_xor_b32,
-                                   ISA_v_add_nc_u32,  ISA_v_pk_add_f16,    ISA_v_div_scale_f32};
+    static const IsaOp common[] = {
+        ISA_s_mov_b32,     ISA_s_mov_b32,       ISA_s_and_b32,       ISA_s_add_u32,
+        ISA_s_cselect_b32, ISA_v_mov_b32,       ISA_v_cndmask_b32,   ISA_v_cmp_lt_u32,
+        ISA_v_add_co_u32,  ISA_v_add_co_ci_u32, ISA_v_fma_f64,       ISA_v_xor_b32,
+        ISA_v_add_nc_u32,  ISA_v_pk_add_f16,    ISA_v_div_scale_f32, ISA_global_atomic_add_u32};
     while (count--) {
         IsaOp op = one_in(2) ? common[below(COUNT_OF(common))] : pair->ops[below(pair->op_count)];
         if (one_in(10))
