@@ -59,7 +59,7 @@ typedef struct {
 /* A dispatch uses at most `threads` host threads, the caller's included; 0 means one per core. NULL without memory. */
 Sim *sim_create(const Processor *processor, unsigned threads);
 /* Says when blocks become the host's own code, where it can run that: SIM_TRANSLATE_HOT, unless this is called.
- * No dispatch may have run. */
+ * No dispatch may be running, and what has been translated stays so. */
 typedef enum { SIM_TRANSLATE_NEVER, SIM_TRANSLATE_HOT, SIM_TRANSLATE_ALWAYS } SimTranslation;
 void sim_set_translation(Sim *sim, SimTranslation translation);
 /* No code may be mapped. */

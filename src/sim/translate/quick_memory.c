@@ -64,6 +64,15 @@ QUICK_INLINE void transpose(Chunk chunks[4])
 /* Of 8 or 16 bytes a lane. */
 QUICK_INLINE void load_wide(Eight eight, unsigned bytes, Chunk words[4])
 {
+    if (bytes == 8 && has_stride(eight, 8)) {
+        Chunk first =
+            _mm256_permutevar8x32_epi32(chunk_at(place_of(eight, 0)), _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+        Chunk second =
+            _mm256_permutevar8x32_epi32(chunk_at(place_of(eight, 4)), _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+        words[0] = _mm256_permute2x128_si256(first, second, 0x20);
+        words[1] = _mm256_permute2x128_si256(first, second, 0x31);
+        return;
+    }
     if (has_stride(eight, 0)) {
         __m128i all = read_bytes(place_of(eight, 0), bytes);
         EACH_UNROLLED(i, 4)
@@ -105,26 +114,35 @@ QUICK_INLINE void load(Row *rows, const Located *located, uint32_t exec, unsigne
     }
 }
 
+/* Where a lane's bytes are, among the words of a chunk: transposed, if it has several. */
+QUICK_INLINE const void *lane_bytes(const Chunk words[4], unsigned lane, unsigned bytes)
+{
+    return (const uint8_t *)words + (bytes <= 4 ? 4 * lane : lane % 4 * sizeof(Chunk) + lane / 4 * 16);
+}
+
 /* In the order of the lanes, so that of several that write one place the highest wins. */
 QUICK_INLINE void store(const Row *rows, const Located *located, uint32_t exec, unsigned bytes, const Access *access)
 {
     for (unsigned k = 0; k < CHUNKS; k++) {
         Eight eight = {located->base, &located->offsets.lane[k * CHUNK_LANES]};
-        unsigned lanes = exec >> k * CHUNK_LANES & 0xff, stride = bytes <= 4 ? 4 : 32;
+        unsigned lanes = exec >> k * CHUNK_LANES & 0xff;
         Chunk words[4] = {chunk_of(rows, k)};
         if (bytes == 4 && lanes == 0xff && has_stride(eight, bytes)) {
             _mm256_storeu_si256((void *)place_of(eight, 0), words[0]);
             continue;
         }
-        if (bytes < 4 && access->half == HIGH_HALF)
-            words[0] = _mm256_srli_epi32(words[0], 16);
         EACH_UNROLLED(i, bytes / 4)
             words[i] = chunk_of(&rows[i], k);
+        if (bytes < 4 && access->half == HIGH_HALF)
+            words[0] = _mm256_srli_epi32(words[0], 16);
         if (bytes > 4)
             transpose(words);
-        EACH_UNROLLED(i, CHUNK_LANES)
-            if (lanes >> i & 1)
-                memcpy(place_of(eight, i), (const uint8_t *)words + i % 4 * stride + i / 4 * 16, bytes);
+        if (lanes == 0xff)
+            EACH_UNROLLED(i, CHUNK_LANES)
+                memcpy(place_of(eight, i), lane_bytes(words, i, bytes), bytes);
+        else
+            for (; lanes; lanes &= lanes - 1)
+                memcpy(place_of(eight, _tzcnt_u32(lanes)), lane_bytes(words, _tzcnt_u32(lanes), bytes), bytes);
     }
 }
 

@@ -143,6 +143,27 @@ static void halves_round_in_the_hosts_direction(void)
     fesetround(FE_TONEAREST);
 }
 
+static double ulps_between(float got, double exact)
+{
+    return got == (float)exact ? 0 : fabs(got - exact) / ldexp(1, MAX(ilogb(exact), -126) - 23);
+}
+
+static void powers_and_logarithms_are_nearly_exact(void)
+{
+    uint64_t seed = 1;
+    for (unsigned round = 0; round < 300000; round++) {
+        float any = flush_denormal(float_from_bits(random_below(&seed, 0x7f800000))),
+              near_one = 0.5F + (float)round / 200000;
+        float power = (float)random_below(&seed, 1 << 24) / (1 << 15) - 256, small = 1 - near_one;
+        CHECK(ulps_between(exp2_f32(power), exp2((double)power)) < 0.51 &&
+              ulps_between(exp2_f32(small), exp2((double)small)) < 0.51);
+        CHECK(ulps_between(log2_f32(any), log2((double)any)) < 0.51 &&
+              ulps_between(log2_f32(near_one), log2((double)near_one)) < 0.51);
+    }
+    CHECK(exp2_f32(-INFINITY) == 0 && exp2_f32(INFINITY) == INFINITY && isnan(exp2_f32(NAN)) && exp2_f32(-3) == 0.125F);
+    CHECK(log2_f32(-0.0F) == -INFINITY && log2_f32(INFINITY) == INFINITY && isnan(log2_f32(-1)) && log2_f32(8) == 3);
+}
+
 static Operand negated(Operand operand)
 {
     operand.modifiers ^= MODIFIER_NEG;
@@ -318,6 +339,7 @@ int main(void)
     RUN(examples_give_their_results);
     RUN(halves_round_to_nearest_even);
     RUN(halves_round_in_the_hosts_direction);
+    RUN(powers_and_logarithms_are_nearly_exact);
     RUN(division_is_correctly_rounded);
     RUN(values_cross_lanes);
     RUN(dual_halves_read_before_either_writes);

@@ -4,6 +4,8 @@
 #include "tests/support/rig.h"
 #include <pthread.h>
 #include <sched.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static void store_word(Rig *rig, Operand value, int index)
 {
@@ -160,6 +162,75 @@ static void waves_that_wait_for_the_whole_grid_finish(void)
     }
 }
 
+/* One thread holds 3072 waves, so the last blocks need a helper. */
+static void helpers_take_the_blocks_that_one_thread_cannot_hold(void)
+{
+    Rig *rig = rig_create("gfx1100", 2);
+    rig->dispatch.block[0] = 1024;
+    rig->dispatch.grid[0] = 1024 * 97;
+    add_to_word(rig, K(1), 0);
+    unsigned top = rig->words;
+    EMIT(rig, s_sleep, .imm = 1);
+    EMIT(rig, global_atomic_or_b32, .dst = {V(21)}, .src = {V(20), V(20), S2(0)});
+    ALU(rig, v_cmp_lt_u32, S(SGPR_VCC), V(21), K(1024 * 97));
+    rig_branch_back(rig, ISA_s_cbranch_vccnz, top);
+    CHECK_EQ(rig_run(rig), SIM_OK);
+    rig_destroy(rig);
+}
+
+static bool counts_its_threads(Rig *rig)
+{
+    rig->rows[0][0] = 0;
+    return sim_run(rig->sim, &rig->dispatch, (TaskOrder){0}, &rig->fault) == SIM_OK &&
+           rig->rows[0][0] == rig->dispatch.grid[0];
+}
+
+static void the_child_of_a_fork_does_without_helpers(void)
+{
+    Rig *rig = rig_create("gfx1100", 3);
+    int status = 1;
+    rig->dispatch.grid[0] = 32 * 20000;
+    add_to_word(rig, K(1), 0);
+    rig_load(rig);
+    CHECK(counts_its_threads(rig));
+    pid_t child = fork();
+    if (!child) {
+        bool has_counted = counts_its_threads(rig);
+        rig_destroy(rig);
+        _exit(!has_counted);
+    }
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    CHECK(counts_its_threads(rig));
+    rig_destroy(rig);
+}
+
+/* Every block adds to word 1, waits for its stores, and then counts itself in word 0. */
+static void *watch_the_count(void *argument)
+{
+    Rig *rig = argument;
+    for (uint32_t count = 0; count < rig->dispatch.grid[0];) {
+        count = __atomic_load_n(&rig->rows[0][0], __ATOMIC_SEQ_CST);
+        if (__atomic_load_n(&rig->rows[0][1], __ATOMIC_SEQ_CST) < count)
+            return NULL;
+    }
+    return rig;
+}
+
+static void additions_are_made_by_the_next_wait_for_stores(void)
+{
+    Rig *rig = rig_create("gfx1200", 1);
+    pthread_t thread;
+    void *result = NULL;
+    rig->dispatch.grid[0] = 32 * 200000;
+    add_to_word(rig, K(1), 1);
+    EMIT(rig, s_wait_storecnt, .imm = 0);
+    add_to_word(rig, K(1), 0);
+    CHECK(!pthread_create(&thread, NULL, watch_the_count, rig));
+    CHECK_EQ(rig_run(rig), SIM_OK);
+    CHECK(!pthread_join(thread, &result) && result);
+    rig_destroy(rig);
+}
+
 static void *dispatch_once(void *argument)
 {
     Rig *rig = argument;
@@ -231,6 +302,7 @@ static void no_code_harms_the_host(void)
         isa_decoder_init(&decoder, rig->processor);
         rig->descriptor->rsrc1 |= 31;
         for (unsigned round = 0; round < 3000; round++) {
+            sim_set_translation(rig->sim, round % 2 ? SIM_TRANSLATE_ALWAYS : SIM_TRANSLATE_NEVER);
             for (unsigned i = 0; i < 6; i++)
                 ALU(rig, v_mov_b32, V(i), i < 2 ? S(i) : K(random_next(&seed) >> (32 + random_below(&seed, 32))));
             for (unsigned i = 0; i < 6; i++)
@@ -252,6 +324,9 @@ int main(void)
     RUN(flat_addresses_reach_each_memory);
     RUN(a_barrier_waits_for_the_waves_that_have_not_ended);
     RUN(waves_that_wait_for_the_whole_grid_finish);
+    RUN(helpers_take_the_blocks_that_one_thread_cannot_hold);
+    RUN(the_child_of_a_fork_does_without_helpers);
+    RUN(additions_are_made_by_the_next_wait_for_stores);
     RUN(overlapping_dispatches_lose_no_update);
     RUN(an_endless_kernel_can_be_cancelled);
     RUN(no_code_harms_the_host);

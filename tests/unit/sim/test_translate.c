@@ -437,8 +437,8 @@ static void random_kernels_do_what_the_interpreter_does(void)
 
 static bool is_left_to_interpreter(const char *name)
 {
-    static const char *const parts[] = {"v_sin_",     "v_cos_",  "v_exp_", "v_log_", "v_rsq_f16",
-                                        "v_sqrt_f16", "_preop_", "_rtz_",  "v_cl",   "v_ctz_"};
+    static const char *const parts[] = {"v_sin_",     "v_cos_",  "v_exp_f16", "v_log_f16", "v_rsq_f16",
+                                        "v_sqrt_f16", "_preop_", "_rtz_",     "v_cl",      "v_ctz_"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (strstr(name, parts[i]))
             return true;
