@@ -82,6 +82,8 @@ coverage:
 # PEER is another compiler's command, with {src} and {out} in place of the files.
 bench: all $(BUILD)/tests/unit/sim/bench $(BUILD)/tests/unit/sim/sanitizer/bench
 	@BUILD=$(BUILD) PEER='$(PEER)' sh tests/bench.sh $(or $(FILES),tests/programs/cases/kernel-*.cu)
+	@$(BUILD)/bin/barracuda -O2 tests/unit/sim/speed.cu -o $(BUILD)/tests/unit/sim/speed
+	@BARRACUDA_DEVICE=sim BARRACUDA_SIM_THREADS=1 $(BUILD)/tests/unit/sim/speed
 	@$(BUILD)/bin/barracuda --amdgpu-bin tests/programs/cases/kernel-sgemm-tiled.cu -o $(BUILD)/tests/unit/sim/sgemm.hsaco
 	@$(BUILD)/tests/unit/sim/bench $(BUILD)/tests/unit/sim/sgemm.hsaco
 	@$(BUILD)/bin/barracuda --amdgpu-bin -lineinfo tests/unit/sim/sanitizer/bench.cu -o $(BUILD)/tests/unit/sim/sanitizer/bench.hsaco

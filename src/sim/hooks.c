@@ -1,3 +1,4 @@
+/* hooks.c - calls the observers' hooks, with the monitor's lock where they need it. */
 #include "sim/hooks.h"
 
 #include "sim/findings.h"
@@ -9,23 +10,43 @@
 /* A launch that goes on for this many pauses may never end, so what it has found is printed. */
 enum { PAUSES_PER_FLUSH = 1 << 14 };
 
+static void lock_if_concurrent(Monitor *monitor)
+{
+    if (monitor->is_concurrent)
+        monitor_lock(monitor);
+}
+
+static void unlock_if_concurrent(Monitor *monitor)
+{
+    if (monitor->is_concurrent)
+        monitor_unlock(monitor);
+}
+
+static char *allocate_state(Launch *launch, const StateLayout *layout)
+{
+    char *state = calloc(1, layout->size + 1);
+    if (!state)
+        launch_fail(launch, SIM_OUT_OF_MEMORY, "the host is out of memory");
+    return state;
+}
+
 bool hooks_start_launch(Launch *launch)
 {
     Monitor *monitor = launch->monitor;
-    launch->state = calloc(1, monitor->of_launch.size + 1);
-    if (!launch->state) {
-        launch_fail(launch, SIM_OUT_OF_MEMORY, "the host is out of memory");
+    if (!(launch->state = allocate_state(launch, &monitor->of_launch)))
         return false;
-    }
     monitor_lock(monitor);
     EACH_OBSERVER(observer, monitor->observers)
         if ((*observer)->start_launch)
             (*observer)->start_launch(launch);
+    unlock_if_concurrent(monitor);
     return true;
 }
 
 void hooks_pause(Launch *launch)
 {
+    if (launch->monitor->is_concurrent)
+        return;
     if (++launch->pauses % PAUSES_PER_FLUSH == 0)
         findings_flush(launch->monitor);
     monitor_unlock(launch->monitor);
@@ -35,12 +56,29 @@ void hooks_pause(Launch *launch)
 void hooks_end_launch(Launch *launch)
 {
     Monitor *monitor = launch->monitor;
+    lock_if_concurrent(monitor);
     EACH_OBSERVER(observer, monitor->observers)
         if ((*observer)->end_launch)
             (*observer)->end_launch(launch);
     findings_flush(monitor);
     monitor_unlock(monitor);
     free(launch->state);
+}
+
+char *hooks_start_thread(Launch *launch)
+{
+    return allocate_state(launch, &launch->monitor->of_thread);
+}
+
+void hooks_end_thread(Launch *launch, char *state)
+{
+    Monitor *monitor = launch->monitor;
+    lock_if_concurrent(monitor);
+    EACH_OBSERVER(observer, monitor->observers)
+        if ((*observer)->end_thread)
+            (*observer)->end_thread(launch, state);
+    unlock_if_concurrent(monitor);
+    free(state);
 }
 
 size_t hooks_group_bytes(const Launch *launch)
@@ -132,12 +170,13 @@ static Flow run_observed(Wave *wave, const Step *step)
 
 bool hooks_prepare(Wave *wave, Step *step)
 {
-    const Monitor *monitor = wave->launch->monitor;
+    Monitor *monitor = wave->launch->monitor;
     size_t head = align_up(sizeof(StepHooks), STATE_ALIGNMENT);
     StepHooks *hooks = step->hooks = calloc(1, head + monitor->of_step.size);
     if (!hooks)
         return false;
     *hooks = (StepHooks){.run = step->run, .monitor = monitor, .state = (char *)hooks + head};
+    lock_if_concurrent(monitor);
     const Image *image = monitor_image_at(monitor, step->pc);
     unsigned before = 0, access = 0, after = 0;
     EACH_OBSERVER(observer, monitor->observers) {
@@ -149,6 +188,7 @@ bool hooks_prepare(Wave *wave, Step *step)
         if (wanted & HOOK_AFTER)
             hooks->after[after++] = *observer;
     }
+    unlock_if_concurrent(monitor);
     if (before || access || after)
         step->run = run_observed;
     return true;

@@ -6,10 +6,15 @@
 void monitor_lock(Monitor *monitor);
 void monitor_unlock(Monitor *monitor);
 
-/* The launch holds the lock from a successful start to its end, except inside hooks_pause. */
+/* The launch holds the lock from a successful start to its end, except inside hooks_pause. Under a concurrent
+ * monitor, only the hooks that need the lock take it. */
 bool hooks_start_launch(Launch *launch);
 void hooks_pause(Launch *launch);
 void hooks_end_launch(Launch *launch);
+
+/* Returns `Workgroup.thread_state`; NULL, after a fault, without memory. */
+char *hooks_start_thread(Launch *launch);
+void hooks_end_thread(Launch *launch, char *state);
 
 /* The bytes of `Workgroup.state`, which holds its waves' too. */
 size_t hooks_group_bytes(const Launch *launch);

@@ -63,8 +63,10 @@ static void choose_observers(Monitor *monitor)
         if (!(known[id].bits & monitor->wanted))
             continue;
         monitor->observers[count++] = observer;
+        monitor->is_concurrent &= observer->is_concurrent;
         reserve(&monitor->of_monitor, id, observer->monitor_bytes);
         reserve(&monitor->of_launch, id, observer->launch_bytes);
+        reserve(&monitor->of_thread, id, observer->thread_bytes);
         reserve(&monitor->of_group, id, observer->group_bytes);
         reserve(&monitor->of_wave, id, observer->wave_bytes);
         reserve(&monitor->of_step, id, observer->step_bytes);
@@ -76,7 +78,7 @@ Monitor *monitor_create(unsigned wanted, FILE *out)
     Monitor *monitor = malloc(sizeof *monitor);
     if (!monitor)
         return NULL;
-    *monitor = (Monitor){.wanted = wanted, .out = out, .findings = findings_create()};
+    *monitor = (Monitor){.wanted = wanted, .out = out, .findings = findings_create(), .is_concurrent = true};
     pthread_mutex_init(&monitor->mutex, NULL);
     pthread_cond_init(&monitor->turn_changed, NULL);
     choose_observers(monitor);

@@ -1,6 +1,6 @@
 /* monitor.h - the sanitizer, the profiler and whatever else observes a simulator, as the runtime sees them.
  *
- * A monitored dispatch runs on one thread, in the same order every time. Every function may be called from any thread.
+ * A checked dispatch runs on one thread, in the same order every time. Every function may be called from any thread.
  * To write an observer, see observer.h. */
 #ifndef BARRACUDA_SIM_MONITOR_H
 #define BARRACUDA_SIM_MONITOR_H

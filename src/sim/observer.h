@@ -1,7 +1,8 @@
 /* observer.h - the hooks through which a check or a profiler follows a simulator. Add one to observers.def.
  *
  * All hooks of a monitor run under its one lock, so an observer needs none. Launches of different streams may take
- * turns. An instruction that no observer asks about runs as fast as it does without a monitor. */
+ * turns. That keeps a launch on one thread, unless every observer that is on says `is_concurrent`.
+ * An instruction that no observer asks about runs as fast as it does without a monitor. */
 #ifndef BARRACUDA_SIM_OBSERVER_H
 #define BARRACUDA_SIM_OBSERVER_H
 #include "sim/monitor.h"
@@ -46,7 +47,9 @@ enum { HOOK_BEFORE = 1, HOOK_ACCESS = 2, HOOK_AFTER = 4 };
 /* Any hook may be NULL. One that cannot go on calls wave_fault or launch_fail, which ends the launch. */
 typedef struct {
     /* The monitor keeps this much zeroed memory for the observer with each of these; see the accessors below. */
-    size_t monitor_bytes, launch_bytes, group_bytes, wave_bytes, step_bytes;
+    size_t monitor_bytes, launch_bytes, thread_bytes, group_bytes, wave_bytes, step_bytes;
+    /* Its hooks for groups, waves and steps, save `prepare`, may run on several threads at once, without the lock. */
+    bool is_concurrent;
 
     bool (*open)(Monitor *monitor);                          /* false without memory */
     void (*finish)(Monitor *monitor);                        /* prints its last words to monitor->out */
@@ -58,7 +61,8 @@ typedef struct {
     /* Each start has its end, even after a fault; `launch_is_running` and `Wave.has_ended` tell. */
     void (*start_launch)(Launch *launch);
     void (*end_launch)(Launch *launch);
-    void (*start_group)(Workgroup *group); /* its waves are set up, and start after this */
+    void (*end_thread)(Launch *launch, char *states); /* for thread_state, of each that worked on the launch */
+    void (*start_group)(Workgroup *group);            /* its waves are set up, and start after this */
     void (*end_group)(Workgroup *group);
     void (*start_wave)(Wave *wave);
     void (*end_wave)(Wave *wave);
@@ -87,11 +91,11 @@ struct Monitor {
     unsigned wanted; /* MONITOR_ bits */
     FILE *out, *profile_json;
     const Observer *observers[MAX_OBSERVERS]; /* those that are on, then NULL */
-    StateLayout of_monitor, of_launch, of_group, of_wave, of_step;
+    StateLayout of_monitor, of_launch, of_thread, of_group, of_wave, of_step;
     char *state;
     Image *images;
     Findings *findings;
-    bool is_finished;
+    bool is_concurrent, is_finished;
     /* The lock is handed over in the order of asking, so that a kernel that spins on another cannot starve it. */
     pthread_mutex_t mutex;
     pthread_cond_t turn_changed;
@@ -114,6 +118,12 @@ static inline void *monitor_state(const Monitor *monitor, ObserverId id)
 static inline void *launch_state(const Launch *launch, ObserverId id)
 {
     return launch->state + launch->monitor->of_launch.offset[id];
+}
+
+/* `states` is `Workgroup.thread_state`: that of one host thread, for this launch. */
+static inline void *thread_state(const Launch *launch, char *states, ObserverId id)
+{
+    return states + launch->monitor->of_thread.offset[id];
 }
 
 static inline void *group_state(const Workgroup *group, ObserverId id)

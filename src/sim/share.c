@@ -24,7 +24,8 @@ typedef struct {
     uint64_t count, limit;
     uint64_t next_number, end_number; /* of the workgroups that it has claimed and not started */
     uint64_t turns, rounds, next_look, ended_count, shared_updates;
-    Job *job; /* until it has called for help */
+    Job *job;    /* until it has called for help */
+    char *state; /* the observers' */
 } Share;
 
 static uint64_t resident_limit(const Launch *launch)
@@ -63,6 +64,7 @@ static void admit(Share *share)
     Workgroup *group = share->spare;
     if (!group || (!has_claim && !claim(share)))
         return;
+    group->thread_state = share->state;
     workgroup_start(group, share->next_number++);
     share->spare = NULL;
     if (!share->count++)
@@ -128,11 +130,14 @@ static bool take_turn(Share *share, Workgroup *group)
 
 static void work(Launch *launch, Job *job)
 {
-    /* A monitored launch has one thread, which holds as many workgroups as all of them would. */
+    /* A checked launch has one thread, which holds as many workgroups as all of them would. */
+    bool is_alone = launch->monitor && !launch->monitor->is_concurrent;
     Share share = {.launch = launch,
-                   .threads = launch->monitor ? 1 : launch->threads,
-                   .limit = resident_limit(launch) * (launch->monitor ? launch->threads : 1),
+                   .threads = is_alone ? 1 : launch->threads,
+                   .limit = resident_limit(launch) * (is_alone ? launch->threads : 1),
                    .job = job};
+    if (launch->monitor && !(share.state = hooks_start_thread(launch)))
+        return;
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV); /* the host program may flush denormals, round otherwise, or trap */
@@ -156,6 +161,8 @@ static void work(Launch *launch, Job *job)
     while (share.count)
         retire_next(&share);
     workgroup_destroy(share.spare);
+    if (launch->monitor)
+        hooks_end_thread(launch, share.state);
     fesetenv(&callers);
 }
 

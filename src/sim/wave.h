@@ -82,7 +82,7 @@ struct Workgroup {
     uint64_t opened_barriers;
     uint8_t *lds, *scratch;
     Row *vgprs;
-    char *state;
+    char *state, *thread_state;
     Region recent[RECENT_REGIONS]; /* copies of those that it found last */
     unsigned recent_count;
     uint64_t shared_updates; /* the host's atomic operations that its translated code has made */

@@ -1,4 +1,5 @@
-/* Counts for each instruction, and sums by source line only at the end. */
+/* observer.c - counts for each instruction, and sums by source line only at the end. Each thread of a launch keeps
+ * tallies of its own, and adds them to the kernel's when it is done. */
 #include "sim/findings.h"
 #include "sim/profile/profile.h"
 
@@ -22,6 +23,21 @@ typedef struct {
     bool is_vector, is_spill;
 } StepProfile;
 
+/* What one thread has counted at one instruction, in one role. */
+typedef struct Tally {
+    struct Tally *same_bucket, *older;
+    const Step *step;
+    unsigned role;
+    Counts counts;
+} Tally;
+
+enum { TALLY_BUCKETS = 2048 };
+
+typedef struct {
+    uint64_t blocks, waves;
+    Tally *newest, *buckets[TALLY_BUCKETS];
+} ThreadProfile;
+
 typedef struct {
     KernelProfile *kernels;
     bool lacks_memory;
@@ -35,6 +51,11 @@ static Profile *profile_of(const Monitor *monitor)
 static KernelProfile **kernel_of(const Launch *launch)
 {
     return launch_state(launch, OBSERVER_profile);
+}
+
+static ThreadProfile *thread_of(const Workgroup *group)
+{
+    return thread_state(group->launch, group->thread_state, OBSERVER_profile);
 }
 
 static void run_out_of_memory(Launch *launch)
@@ -94,11 +115,8 @@ static void start_launch(Launch *launch)
 
 static void start_group(Workgroup *group)
 {
-    KernelProfile *kernel = *kernel_of(group->launch);
-    if (kernel) {
-        kernel->blocks++;
-        kernel->waves += group->wave_count;
-    }
+    thread_of(group)->blocks++;
+    thread_of(group)->waves += group->wave_count;
 }
 
 /* Instructions. */
@@ -144,10 +162,27 @@ static Counts *counts_at(Launch *launch, StepProfile *step, unsigned role)
     return &site->counts;
 }
 
+/* Likewise. */
+static Counts *tally_at(Wave *wave, const Step *step, unsigned role)
+{
+    ThreadProfile *thread = thread_of(wave->group);
+    Tally **bucket = &thread->buckets[step->pc / 4 % TALLY_BUCKETS], *tally = *bucket;
+    for (; tally; tally = tally->same_bucket)
+        if (tally->step == step && tally->role == role)
+            return &tally->counts;
+    if (!(tally = malloc(sizeof *tally))) {
+        run_out_of_memory(wave->launch);
+        return NULL;
+    }
+    *tally = (Tally){*bucket, thread->newest, step, .role = role};
+    *bucket = thread->newest = tally;
+    return &tally->counts;
+}
+
 static void count_instruction(Wave *wave, const Step *step)
 {
     StepProfile *profile = step_state(step, OBSERVER_profile);
-    Counts *counts = counts_at(wave->launch, profile, ROLE_INSTRUCTION);
+    Counts *counts = tally_at(wave, step, ROLE_INSTRUCTION);
     if (!counts)
         return;
     counts->of[COUNT_INSTRUCTIONS]++;
@@ -160,7 +195,7 @@ static void count_instruction(Wave *wave, const Step *step)
 
 static void count_access(Wave *wave, const Step *step, MemoryAccess *access)
 {
-    Counts *counts = counts_at(wave->launch, step_state(step, OBSERVER_profile), ROLE_FIRST_ADDRESS + access->part);
+    Counts *counts = tally_at(wave, step, ROLE_FIRST_ADDRESS + access->part);
     if (counts)
         profile_count_access(counts, access);
 }
@@ -171,6 +206,22 @@ static void add_counts(Counts *sum, const Counts *counts)
 {
     for (unsigned kind = 0; kind < COUNT_KINDS; kind++)
         sum->of[kind] += counts->of[kind];
+}
+
+static void end_thread(Launch *launch, char *states)
+{
+    ThreadProfile *thread = thread_state(launch, states, OBSERVER_profile);
+    KernelProfile *kernel = *kernel_of(launch);
+    if (kernel) {
+        kernel->blocks += thread->blocks;
+        kernel->waves += thread->waves;
+    }
+    for (Tally *tally; (tally = thread->newest); free(tally)) {
+        Counts *counts = counts_at(launch, step_state(tally->step, OBSERVER_profile), tally->role);
+        if (counts)
+            add_counts(counts, &tally->counts);
+        thread->newest = tally->older;
+    }
 }
 
 static int compare_sites(const void *left, const void *right)
@@ -267,11 +318,14 @@ static void close_profile(Monitor *monitor)
 
 const Observer profile_observer = {.monitor_bytes = sizeof(Profile),
                                    .launch_bytes = sizeof(KernelProfile *),
+                                   .thread_bytes = sizeof(ThreadProfile),
+                                   .is_concurrent = true,
                                    .step_bytes = sizeof(StepProfile),
                                    .finish = finish,
                                    .close = close_profile,
                                    .remove_image = sum_kernels_of,
                                    .start_launch = start_launch,
+                                   .end_thread = end_thread,
                                    .start_group = start_group,
                                    .prepare = prepare,
                                    .before = count_instruction,

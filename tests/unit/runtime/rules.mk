@@ -46,13 +46,13 @@ bench-launch: all $(if $(ROCR_HEADERS),$(RIG_FILES))
 # The same tests under ThreadSanitizer, in a build of their own that borrows this one's compiler and kernels.
 THREADS_BUILD := $(BUILD)/threads
 .PHONY: test-threads thread-programs
-thread-programs: $(RUNTIME_TESTS)
+thread-programs: $(RUNTIME_TESTS) $(BUILD)/tests/unit/sim/test_machine
 
 test-threads: export TSAN_OPTIONS = suppressions=tests/unit/runtime/thread-suppressions.txt
 test-threads: all $(RUNTIME_KERNELS) $(TRANSFER_IMAGE)
 	@$(MAKE) --no-print-directory thread-programs BUILD=$(THREADS_BUILD) CFLAGS='-O1 -g -fsanitize=thread' \
 	    TRANSFER_IMAGE=$(TRANSFER_IMAGE)
 	@cp $(RUNTIME_KERNELS) $(THREADS_BUILD)/tests/unit/runtime
-	@BUILD=$(THREADS_BUILD) sh tests/run.sh runtime/test_loader runtime/test_cuda_
+	@BUILD=$(THREADS_BUILD) sh tests/run.sh runtime/test_loader runtime/test_cuda_ sim/test_machine
 	@BUILD=$(BUILD) sh tests/unit/runtime/under_tsan.sh $(THREADS_BUILD)/obj/libcudart_static.o $(TRANSFER_IMAGE) \
 	    $(THREADS_BUILD)/obj/loader-parts.a

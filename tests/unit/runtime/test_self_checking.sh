@@ -25,6 +25,8 @@ lists() {
 check "devices are chosen and ordered" lists 'cudaSuccess 3 1' BARRACUDA_SIM_DEVICES=3 CUDA_VISIBLE_DEVICES=2,0
 check "a list ends at an absent device" lists 'cudaSuccess 2' BARRACUDA_SIM_DEVICES=3 CUDA_VISIBLE_DEVICES=1,7,0
 check "too many devices are refused" lists cudaErrorNoDevice BARRACUDA_SIM_DEVICES=17
+check "so are no threads" lists cudaErrorNoDevice BARRACUDA_SIM_THREADS=0
+check "and an unknown choice of translation" lists cudaErrorNoDevice BARRACUDA_SIM_TRANSLATE=sometimes
 
 export BARRACUDA_SIM_DEVICES=2
 for name in devices orders transfers; do
