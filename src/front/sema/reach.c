@@ -1,6 +1,7 @@
 /* Follows everything that the kernels use, checking each body on the way and that it may run on the device. */
 #include "front/sema/class.h"
 #include "front/sema/declare.h"
+#include "front/sema/expr.h"
 
 /* The call by which the program entered the standard library, if it is that library which uses something. */
 typedef struct {
@@ -14,22 +15,30 @@ typedef struct {
     SourceLoc loc;
     const Frame *frame;
     Entry entry;
+    bool is_conditional;
 } Use;
 
 typedef struct {
     Sema *s;
     VEC(Use) pending;
-    const Decl *user;
+    const Decl *user, *warned;
     Entry entry;
+    bool is_conditional;    /* what is being visited may not run when the device enters the shared code around it */
     bool needs_definitions; /* a function that no kernel reaches may call what is never defined */
     Map vtables;
 } Reach;
 
 static void visit_statement(Reach *reach, const Stmt *stmt);
 
+static bool is_shared_with_host(const Decl *decl)
+{
+    return decl && decl->kind == DECL_FUNCTION && ((const Function *)decl)->targets == (TARGET_HOST | TARGET_DEVICE) &&
+           !decl_is_lambda(decl);
+}
+
 static void add_use(Reach *reach, Decl *decl, bool *is_used, SourceLoc loc)
 {
-    Use use = {decl, loc, reach->s->context.frame, {0}};
+    Use use = {decl, loc, reach->s->context.frame, {0}, reach->is_conditional && is_shared_with_host(reach->user)};
     const Function *function = decl->kind == DECL_FUNCTION ? (Function *)decl : NULL;
     if (function && function->source->is_in_standard)
         use.entry = reach->entry.callee ? reach->entry : (Entry){function, loc, use.frame};
@@ -78,6 +87,22 @@ static void report_at_use(Reach *reach, Problem *problem, const Decl *decl, cons
     report(reach, problem);
 }
 
+/* A __host__ __device__ function may keep a branch for the host, as for reporting errors. nvcc takes it never to run on
+ * the device; here the kernel traps if it does. */
+static void use_as_trap(Reach *reach, Function *function, SourceLoc loc)
+{
+    Sema *s = reach->s;
+    if (reach->warned != reach->user)
+        diag_warning(s->unit->diags, loc, "'%s' is a host function, so a kernel that gets here traps",
+                     DECL_TEXT(s, function));
+    reach->warned = reach->user;
+    s->unit->is_in_doubt = true; /* the host's own headers may have one that can run */
+    function->body = stmt_new(s, STMT_BLOCK, loc);
+    PUSH(s, &function->body->statements, stmt_with(s, STMT_EXPRESSION, expr_throw(s, loc)));
+    function->progress = PROGRESS_DONE;
+    function->is_internal = true;
+}
+
 static void use_function(Reach *reach, Function *function, SourceLoc loc)
 {
     Sema *s = reach->s;
@@ -91,7 +116,11 @@ static void use_function(Reach *reach, Function *function, SourceLoc loc)
             reach,
             problem_new(s, loc, "'%s' is a kernel, which device code cannot call or refer to", DECL_TEXT(s, function)),
             NULL, NULL);
-    else if (!runs_on_device(function) && !is_portable(reach, function))
+    else if (runs_on_device(function) || is_portable(reach, function))
+        add_use(reach, &function->decl, &function->is_used, loc);
+    else if (reach->is_conditional && is_shared_with_host(reach->user) && !function->source->is_in_library)
+        use_as_trap(reach, function, loc);
+    else
         report_at_use(
             reach,
             problem_new(s, loc, "'%s' is a host function, which device code cannot call", DECL_TEXT(s, function)),
@@ -99,8 +128,6 @@ static void use_function(Reach *reach, Function *function, SourceLoc loc)
             function->source->is_in_library || function->source->is_in_standard
                 ? NULL
                 : "to call it on the device, declare it __device__ or __host__ __device__");
-    else
-        add_use(reach, &function->decl, &function->is_used, loc);
 }
 
 static void use_variable(Reach *reach, Variable *variable, SourceLoc loc)
@@ -136,8 +163,11 @@ static void visit_expression(Reach *reach, const Expr *expr)
 {
     for (; expr; expr = expr->operand_count ? expr->operands[0] : NULL) {
         visit_payload(reach, expr);
+        bool was_conditional = reach->is_conditional;
+        reach->is_conditional |= expr->kind == EXPR_CONDITIONAL || expr->kind == EXPR_LOGICAL;
         for (uint32_t i = 1; i < expr->operand_count; i++)
             visit_expression(reach, expr->operands[i]);
+        reach->is_conditional = was_conditional;
     }
 }
 
@@ -174,6 +204,8 @@ static void visit_statement(Reach *reach, const Stmt *stmt)
     if (!stmt)
         return;
     visit_expression(reach, stmt->expression);
+    /* The branch may return, so all that follows it is conditional too. */
+    reach->is_conditional |= stmt->body != NULL;
     visit_statement(reach, stmt->body);
     switch (stmt->kind) {
     case STMT_BLOCK:
@@ -258,6 +290,7 @@ static void follow_uses(Reach *reach)
         Use use = reach->pending.items[i];
         reach->user = use.decl;
         reach->entry = use.entry;
+        reach->is_conditional = use.is_conditional;
         reach->s->context.frame = use.frame;
         if (use.decl->kind == DECL_FUNCTION)
             check_function(reach, &use);
@@ -266,6 +299,7 @@ static void follow_uses(Reach *reach)
     }
     reach->pending.count = 0;
     reach->entry = (Entry){0};
+    reach->user = NULL;
     reach->s->context.frame = NULL;
 }
 

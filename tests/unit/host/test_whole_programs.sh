@@ -14,6 +14,8 @@ launch_forms() {
 }
 check "every form of launch runs" launch_forms -O2 -g --gfx1100 --gfx1200
 
+check "a branch for the host traps on the device" builds_and_prints "42, then a trap" "$here/host_branch.cu"
+
 variables() {
     "$barracuda" -O2 -c -DOTHER "$here/variables.cu" -o other.o && "$barracuda" -lib other.o -o libother.a &&
         "$barracuda" "$here/variables.cu" -L. -lother -lcudart -run
