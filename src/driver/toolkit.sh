@@ -21,13 +21,14 @@ offer() {
     echo "GROUP(lib$1.a libcudart_static.a -lm -lpthread -ldl)" >"$toolkit/lib64/lib$1.so"
 }
 
-rm -rf "$toolkit/include" "$toolkit/lib" "$toolkit/lib64"
+rm -rf "$toolkit/include" "$toolkit/lib" "$toolkit/lib64" "$toolkit/nvvm"
 mkdir -p "$toolkit/lib64" "$toolkit/nvvm/libdevice"
 echo 'CMake takes a folder for a CUDA toolkit only if it has nvvm/libdevice.' >"$toolkit/nvvm/libdevice/README"
 version=$(sed -n 's/.*CUDA_VERSION_MAJOR = \([0-9]*\), CUDA_VERSION_MINOR = \([0-9]*\).*/\1.\2.0/p' src/driver/options.h)
 echo "CUDA Version $version" >"$toolkit/version.txt"
 echo "{\"cuda\": {\"name\": \"barracuda\", \"version\": \"$version\"}}" >"$toolkit/version.json"
 ln -s ../include "$toolkit/include"
+ln -s ../include ../lib64 "$toolkit/nvvm"
 ln -s lib64 "$toolkit/lib"
 ln -s . "$toolkit/lib64/stubs"
 

@@ -27,6 +27,7 @@ add_executable(by_target app.cu)
 target_link_libraries(by_target CUDA::cudart CUDA::cuda_driver CUDA::cublas_static CUDA::nvml CUDA::nppc)
 add_executable(by_property app.cu)
 set_target_properties(by_property PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
+find_library(nvvm nvvm PATHS ${CUDAToolkit_TARGET_DIR}/nvvm/lib64 NO_DEFAULT_PATH REQUIRED)
 add_library(solver EXCLUDE_FROM_ALL solver.cpp)
 target_link_libraries(solver CUDA::cusolver)
 END
