@@ -19,5 +19,8 @@ void __barracudaUnregister(const void *image);
 /* k<<<grid, block>>>(x) is (__barracudaPushLaunch(grid, block) ? (void)0 : k(x)), and k's body is __barracudaLaunch. */
 int __barracudaPushLaunch(dim3 grid, dim3 block, size_t shared __BC_DEFAULT(0), cudaStream_t stream __BC_DEFAULT(0));
 void __barracudaLaunch(const void *stub, void **arguments);
+
+/* dlsym on the driver's library; see host/driver_by_name.h. */
+void *__barracudaFindDriverCall(const char *symbol);
 __BC_API_END
 #endif

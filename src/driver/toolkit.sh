@@ -47,6 +47,8 @@ done
 for path in "$build"/lib/lib*; do
     [ -e "$toolkit/lib64/${path##*/}" ] || ln -s "../../lib/${path##*/}" "$toolkit/lib64"
 done
+# For programs that open the driver by its name, with this folder in LD_LIBRARY_PATH.
+ln -s libcudart_barracuda.so.0 "$toolkit/lib64/libcuda.so.1"
 
 grep -l "^$refusal" "$build"/include/*.h | while read -r header; do
     [ -f "include/${header##*/}" ] || rm "$header"

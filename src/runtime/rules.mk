@@ -56,7 +56,7 @@ $(BUILD)/obj/cudart-inside.o: $(CUDART_OBJECTS) $(BUILD)/obj/api-table.o $(TRANS
 	$(LD) -r $^ -o $@
 	$(OBJCOPY) --keep-global-symbol=own_runtime $@
 
-$(BUILD)/obj/libcudart_static.o: $(BUILD)/obj/cudart-inside.o $(BUILD)/obj/api-entries.o $(call objects,src/runtime/entry/rendezvous.c)
+$(BUILD)/obj/libcudart_static.o: $(BUILD)/obj/cudart-inside.o $(BUILD)/obj/api-entries.o $(call objects,$(call sources_in,src/runtime/entry))
 	$(LD) -r $^ -o $@
 	$(OBJCOPY) --localize-hidden $@
 

@@ -284,6 +284,17 @@ CUresult cuCtxSynchronize(void)
     return IN_CONTEXT(cudaDeviceSynchronize());
 }
 
+CUresult cuDevicePrimaryCtxGetState(CUdevice dev, unsigned *flags, int *active)
+{
+    CUresult result = AFTER_INIT(flags && active ? context_check_ordinal(dev) : cudaErrorInvalidValue);
+    if (result || !flags || !active)
+        return result;
+    const Context *context = context_if_open(dev);
+    *flags = context ? (unsigned)context_hint(context, HINT_DEVICE_FLAGS) : 0;
+    *active = is_primary_live(dev);
+    return CUDA_SUCCESS;
+}
+
 CUresult cuDevicePrimaryCtxReset(CUdevice dev)
 {
     return AFTER_INIT(reset_primary(dev));

@@ -30,7 +30,9 @@ static const HandleKind function_kind = {handle_keep_object};
 
 Function *function_of_handle(const void *handle)
 {
-    return handle_object(&function_kind, handle);
+    Function *function = handle_object(&function_kind, handle);
+    CUfunction of_kernel;
+    return function || driver_kernel_function(&of_kernel, handle) ? function : handle_object(&function_kind, of_kernel);
 }
 
 static void destroy_module(void *object)
@@ -45,6 +47,16 @@ static void destroy_module(void *object)
 }
 
 static const HandleKind module_kind = {destroy_module};
+
+bool driver_module_exists(CUmodule handle)
+{
+    return handle_object(&module_kind, handle) != NULL;
+}
+
+bool driver_module_destroy(CUmodule handle)
+{
+    return handle_destroy(&module_kind, handle);
+}
 
 /* 0 if the module does not say. */
 static int capability_of(Context *context, BarracudaModule *loaded)
@@ -77,13 +89,12 @@ static cudaError_t adopt(Context *context, BarracudaModule *loaded, CUmodule *ha
     return *handle ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
-static size_t image_size(const void *image)
+size_t driver_image_size(const void *image)
 {
     return armour_is_present(image, SIZE_MAX) ? strlen(image) : bundle_size(image);
 }
 
-/* From a file, or else from memory. */
-static cudaError_t load(CUmodule *handle, const char *path, const void *image)
+cudaError_t driver_module_load(CUmodule *handle, const char *path, const void *image)
 {
     Context *context;
     BarracudaModule *loaded;
@@ -91,11 +102,11 @@ static cudaError_t load(CUmodule *handle, const char *path, const void *image)
     if (error)
         return error;
     error = error_from(path ? barracuda_load_file(context->device, path, &loaded)
-                            : barracuda_load(context->device, image, image_size(image), &loaded));
+                            : barracuda_load(context->device, image, driver_image_size(image), &loaded));
     return error ? error : adopt(context, loaded, handle);
 }
 
-static cudaError_t get_function(CUfunction *function, CUmodule handle, const char *name)
+cudaError_t driver_module_function(CUfunction *function, CUmodule handle, const char *name)
 {
     Module *module = handle_object(&module_kind, handle);
     if (!module || !function || !name)
@@ -121,34 +132,40 @@ static cudaError_t get_global(CUdeviceptr *pointer, size_t *size, CUmodule handl
 
 CUresult cuModuleLoad(CUmodule *module, const char *fname)
 {
-    return IN_CONTEXT(load(module, fname, NULL));
+    return IN_CONTEXT(driver_module_load(module, fname, NULL));
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
-    return IN_CONTEXT(load(module, NULL, image));
+    return IN_CONTEXT(driver_module_load(module, NULL, image));
 }
 
 /* Nothing is compiled at a load, so the options have nothing to steer, the logs stay empty, and it takes no time. */
-CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions, CUjit_option *options,
-                            void **optionValues)
+bool driver_answer_jit_options(unsigned count, const CUjit_option *options, void **values)
 {
-    if (numOptions && (!options || !optionValues))
-        return CUDA_ERROR_INVALID_VALUE;
-    for (unsigned i = 0; i < numOptions; i++) {
+    if (count && (!options || !values))
+        return false;
+    for (unsigned i = 0; i < count; i++) {
         if ((unsigned)options[i] >= CU_JIT_NUM_OPTIONS)
-            return CUDA_ERROR_INVALID_VALUE;
+            return false;
         if (options[i] == CU_JIT_WALL_TIME)
-            optionValues[i] = NULL;
+            values[i] = NULL;
         if (options[i] != CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES && options[i] != CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)
             continue;
         /* Each log's option is numbered just before that of its size. */
-        for (unsigned log = 0; log < numOptions; log++)
-            if (options[log] + 1 == options[i] && optionValues[log] && (unsigned)(uintptr_t)optionValues[i])
-                *(char *)optionValues[log] = 0;
-        optionValues[i] = NULL;
+        for (unsigned log = 0; log < count; log++)
+            if (options[log] + 1 == options[i] && values[log] && (unsigned)(uintptr_t)values[i])
+                *(char *)values[log] = 0;
+        values[i] = NULL;
     }
-    return cuModuleLoadData(module, image);
+    return true;
+}
+
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions, CUjit_option *options,
+                            void **optionValues)
+{
+    bool is_valid = driver_answer_jit_options(numOptions, options, optionValues);
+    return is_valid ? cuModuleLoadData(module, image) : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image)
@@ -159,7 +176,7 @@ CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image)
 static cudaError_t unload(CUmodule module)
 {
     cudaError_t error = context_check();
-    return error || handle_destroy(&module_kind, module) ? error : cudaErrorInvalidResourceHandle;
+    return error || driver_module_destroy(module) ? error : cudaErrorInvalidResourceHandle;
 }
 
 CUresult cuModuleUnload(CUmodule module)
@@ -169,7 +186,7 @@ CUresult cuModuleUnload(CUmodule module)
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
 {
-    return IN_CONTEXT(get_function(function, module, name));
+    return IN_CONTEXT(driver_module_function(function, module, name));
 }
 
 CUresult cuModuleGetGlobal(CUdeviceptr *dptr, size_t *bytes, CUmodule module, const char *name)
@@ -245,28 +262,40 @@ CUresult cuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, CUfu
     return driver_result(error ? error : function_best_block(found, need, blockSizeLimit, minGridSize, blockSize));
 }
 
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **kernelParams, void **extra)
+{
+    if (!config || (config->numAttrs && !config->attrs))
+        return CUDA_ERROR_INVALID_VALUE;
+    BarracudaLaunch launch = {{config->gridDimX, config->gridDimY, config->gridDimZ},
+                              {config->blockDimX, config->blockDimY, config->blockDimZ},
+                              config->sharedMemBytes};
+    KernelCall call = {.each = kernelParams};
+    Function *found;
+    cudaError_t error = begin_with(function, &found);
+    for (unsigned i = 0; i < config->numAttrs && !error; i++)
+        error = call_read_attribute((int)config->attrs[i].id, config->attrs[i].value.cooperative, &call);
+    if (!error && !(error = call_read_extra(extra, &call)))
+        error = function_launch(found, &launch, config->hStream, call);
+    return driver_result(error);
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
                         unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ, unsigned sharedMemBytes,
                         CUstream stream, void **kernelParams, void **extra)
 {
-    BarracudaLaunch launch = {{gridDimX, gridDimY, gridDimZ}, {blockDimX, blockDimY, blockDimZ}, sharedMemBytes};
-    KernelCall call = {.each = kernelParams};
-    Function *found;
-    cudaError_t error = begin_with(function, &found);
-    if (!error && !(error = call_read_extra(extra, &call)))
-        error = function_launch(found, &launch, stream, call);
-    return driver_result(error);
+    CUlaunchConfig config = {gridDimX,  gridDimY,       gridDimZ, blockDimX, blockDimY,
+                             blockDimZ, sharedMemBytes, stream,   NULL,      0};
+    return cuLaunchKernelEx(&config, function, kernelParams, extra);
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
                                    unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ, unsigned sharedMemBytes,
                                    CUstream stream, void **kernelParams)
 {
-    BarracudaLaunch launch = {{gridDimX, gridDimY, gridDimZ}, {blockDimX, blockDimY, blockDimZ}, sharedMemBytes};
-    KernelCall call = {.each = kernelParams, .is_cooperative = true};
-    Function *found;
-    cudaError_t error = begin_with(function, &found);
-    return driver_result(error ? error : function_launch(found, &launch, stream, call));
+    CUlaunchAttribute together = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
+    CUlaunchConfig config = {gridDimX,  gridDimY,       gridDimZ, blockDimX, blockDimY,
+                             blockDimZ, sharedMemBytes, stream,   &together, 1};
+    return cuLaunchKernelEx(&config, function, kernelParams, NULL);
 }
 
 /* Shared memory is not carved out of a cache here, so this hint has nothing to set. */

@@ -1,6 +1,11 @@
 /* The driver API's streams, events and graphs, which are the runtime API's. */
 #include "runtime/cudart/driver_api.h"
+#include "runtime/cudart/function.h"
 #include "runtime/cudart/streams.h"
+
+/* Only a default stream needs a current context, to say whose it is. */
+#define ON_STREAM(stream, call) \
+    ((uintptr_t)(stream) > (uintptr_t)CU_STREAM_PER_THREAD ? AFTER_INIT(call) : IN_CONTEXT(call))
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags)
 {
@@ -14,12 +19,12 @@ CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priori
 
 CUresult cuStreamGetFlags(CUstream stream, unsigned *flags)
 {
-    return IN_CONTEXT(cudaStreamGetFlags(stream, flags));
+    return ON_STREAM(stream, cudaStreamGetFlags(stream, flags));
 }
 
 CUresult cuStreamGetPriority(CUstream stream, int *priority)
 {
-    return IN_CONTEXT(cudaStreamGetPriority(stream, priority));
+    return ON_STREAM(stream, cudaStreamGetPriority(stream, priority));
 }
 
 /* A stream belongs to a device, whose context may have several names. This gives the one that the thread uses. */
@@ -44,24 +49,36 @@ CUresult cuCtxGetStreamPriorityRange(int *leastPriority, int *greatestPriority)
     return IN_CONTEXT(cudaDeviceGetStreamPriorityRange(leastPriority, greatestPriority));
 }
 
+CUresult cuStreamGetId(CUstream stream, unsigned long long *id)
+{
+    return ON_STREAM(stream, cudaStreamGetId(stream, id));
+}
+
+/* The two kinds of callback differ only in the name of their status's type. */
+CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *userData, unsigned flags)
+{
+    cudaStreamCallback_t same = (cudaStreamCallback_t)(void (*)(void))callback;
+    return ON_STREAM(stream, cudaStreamAddCallback(stream, same, userData, flags));
+}
+
 CUresult cuStreamDestroy(CUstream stream)
 {
-    return IN_CONTEXT(cudaStreamDestroy(stream));
+    return ON_STREAM(stream, cudaStreamDestroy(stream));
 }
 
 CUresult cuStreamQuery(CUstream stream)
 {
-    return IN_CONTEXT(cudaStreamQuery(stream));
+    return ON_STREAM(stream, cudaStreamQuery(stream));
 }
 
 CUresult cuStreamSynchronize(CUstream stream)
 {
-    return IN_CONTEXT(cudaStreamSynchronize(stream));
+    return ON_STREAM(stream, cudaStreamSynchronize(stream));
 }
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags)
 {
-    return IN_CONTEXT(cudaStreamWaitEvent(stream, event, flags));
+    return ON_STREAM(stream, cudaStreamWaitEvent(stream, event, flags));
 }
 
 CUresult cuLaunchHostFunc(CUstream stream, CUhostFn fn, void *userData)
@@ -146,6 +163,22 @@ CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNod
                                         params->kernelParams,
                                         params->extra};
     return IN_CONTEXT(cudaGraphAddKernelNode(node, graph, after, count, &same));
+}
+
+/* A node cannot be made cooperative afterwards, and the other attributes change nothing. */
+static cudaError_t set_kernel_attribute(CUgraphNode node, CUkernelNodeAttrID id, const CUkernelNodeAttrValue *value)
+{
+    enum cudaGraphNodeType type;
+    KernelCall call = {.is_cooperative = false};
+    if (!value || cudaGraphNodeGetType(node, &type) || type != cudaGraphNodeTypeKernel ||
+        call_read_attribute((int)id, value->cooperative, &call))
+        return cudaErrorInvalidValue;
+    return call.is_cooperative ? cudaErrorNotSupported : cudaSuccess;
+}
+
+CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID attr, const CUkernelNodeAttrValue *value)
+{
+    return AFTER_INIT(set_kernel_attribute(node, attr, value));
 }
 
 CUresult cuGraphInstantiate(CUgraphExec *exec, CUgraph graph, unsigned long long flags)

@@ -97,6 +97,18 @@ cudaError_t call_read_extra(void **extra, KernelCall *call)
     return call->size && !call->packed ? cudaErrorInvalidValue : cudaSuccess;
 }
 
+/* There is one priority, to which any other is clamped. A kernel that may start early need not. */
+cudaError_t call_read_attribute(int id, int value, KernelCall *call)
+{
+    switch (id) {
+    case cudaLaunchAttributeCooperative: call->is_cooperative = value != 0; return cudaSuccess;
+    case cudaLaunchAttributeIgnore:
+    case cudaLaunchAttributePriority:
+    case cudaLaunchAttributeProgrammaticStreamSerialization: return cudaSuccess;
+    default: return cudaErrorInvalidValue;
+    }
+}
+
 struct cudaFuncAttributes function_attributes(const Function *function)
 {
     Function settings = snapshot(function);

@@ -26,6 +26,8 @@ Function *function_of_handle(const void *handle);
 cudaError_t function_work(const Function *function, const BarracudaLaunch *launch, KernelCall call, Work *work);
 /* Reads the driver API's other way to pass arguments: a list of keys, each followed by its value. */
 cudaError_t call_read_extra(void **extra, KernelCall *call);
+/* Reads a launch attribute of either API. */
+cudaError_t call_read_attribute(int id, int value, KernelCall *call);
 cudaError_t function_launch(const Function *function, const BarracudaLaunch *launch, cudaStream_t handle,
                             KernelCall call);
 struct cudaFuncAttributes function_attributes(const Function *function);

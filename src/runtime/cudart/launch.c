@@ -36,25 +36,14 @@ cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blo
     return start(func, (Configuration){NULL, gridDim, blockDim, sharedMem, stream}, call);
 }
 
-/* There is one priority, to which any other is clamped. A kernel that may start early need not. */
-static bool changes_nothing(cudaLaunchAttributeID id)
-{
-    return id == cudaLaunchAttributeIgnore || id == cudaLaunchAttributePriority ||
-           id == cudaLaunchAttributeProgrammaticStreamSerialization;
-}
-
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
 {
     KernelCall call = {.each = args};
     if (!config || (config->numAttrs && !config->attrs))
         return cudaErrorInvalidValue;
-    for (unsigned i = 0; i < config->numAttrs; i++) {
-        const cudaLaunchAttribute *attribute = &config->attrs[i];
-        if (attribute->id == cudaLaunchAttributeCooperative)
-            call.is_cooperative = attribute->val.cooperative != 0;
-        else if (!changes_nothing(attribute->id))
+    for (unsigned i = 0; i < config->numAttrs; i++)
+        if (call_read_attribute((int)config->attrs[i].id, config->attrs[i].val.cooperative, &call))
             return cudaErrorInvalidValue;
-    }
     Configuration shape = {NULL, config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream};
     return start(func, shape, call);
 }

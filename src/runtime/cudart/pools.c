@@ -278,6 +278,12 @@ static void discard_in_stream(const void *data, BarracudaStatus status)
 }
 
 /* As on NVIDIA's GPUs, a block that cudaFree gave back counts as used until it is reused or trimmed. */
+cudaMemPool_t pool_handle_of(const Region *region)
+{
+    const PoolBlock *block = region->label.keeper;
+    return block->pool->handle;
+}
+
 cudaError_t pool_free(const Region *region, CudaStream *stream)
 {
     PoolBlock *block = region->label.keeper;

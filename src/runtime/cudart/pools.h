@@ -12,6 +12,8 @@ void pools_settle(Context *context);
 bool pools_give_back(Context *context);
 /* Frees a block of a pool: in the order of the stream or, without one, after the host has waited. */
 cudaError_t pool_free(const Region *region, CudaStream *stream);
+/* The pool of a block; NULL once that is destroyed. */
+cudaMemPool_t pool_handle_of(const Region *region);
 /* Checks the properties, and opens the device that they name. */
 cudaError_t pool_context_for(const struct cudaMemPoolProps *properties, Context **context);
 #endif

@@ -43,6 +43,12 @@ END {
         if (line ~ /^(typedef|extern|static)/ || !match(line, /[ *](cuda[A-Z]|cu[A-Z]|__barracuda)[A-Za-z0-9_]*\(/))
             continue
         name = substr(line, RSTART + 1, RLENGTH - 2)
+        if (name ~ /^cu[A-Z]/)
+            calls = calls "    {\"" name "\", (AnyFunction *)" name ", " \
+                (name in has_per_thread_form ? "(AnyFunction *)" name "_per_thread" : "NULL") "},\n"
+        # lookup.c defines these.
+        if (name ~ /GetProcAddress|GetDriverEntryPoint|FindDriverCall/)
+            continue
         if (part == "table")
             print "    (AnyFunction *)" name ","
         else
@@ -50,4 +56,6 @@ END {
     }
     if (part == "table")
         print "};\nconst Runtime own_runtime = {" stamp "U, context_record, stream_default_to_own, functions};"
+    else
+        print "const DriverCall driver_calls[] = {\n" calls "    {NULL, NULL, NULL}};"
 }

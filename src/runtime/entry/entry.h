@@ -28,4 +28,12 @@ typedef struct {
 extern const Runtime own_runtime;
 
 const Runtime *entry_runtime(void);
+
+typedef struct {
+    const char *name;
+    AnyFunction *function, *per_thread; /* the second is NULL if the call uses no stream */
+} DriverCall;
+
+/* The exported functions of the driver API, for lookup.c. The last row is all NULL. */
+extern const DriverCall driver_calls[];
 #endif

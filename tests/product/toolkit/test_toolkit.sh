@@ -86,6 +86,14 @@ nvml_agrees() {
     builds_plainly nvml -lnvidia-ml && BARRACUDA_SIM_DEVICES=2 ./nvml
 }
 check "NVML" nvml_agrees
+smi_answers() {
+    export BARRACUDA_SIM_DEVICES=2 PATH="$toolkit/bin:$PATH"
+    [ "$(nvidia-smi -L | grep -c '^GPU [01]: barracuda simulator .*(UUID: GPU-')" -eq 2 ] &&
+        [ "$(nvidia-smi -i 1 --query-gpu=index,compute_cap --format=csv,noheader)" = '1, 8.0' ] &&
+        nvidia-smi --query-gpu=memory.total --format=csv,nounits | tr '\n' ' ' | grep -x 'memory.total [0-9]* [0-9]* ' &&
+        ! nvidia-smi --query-gpu=absent --format=csv && ! nvidia-smi -pm 1 && ! nvidia-smi -i 2
+}
+check "nvidia-smi" smi_answers
 check "a program on -lcuda builds" builds_plainly load_module -lcuda
 
 # loads KIND WANTED FLAG...
@@ -103,6 +111,11 @@ refuses_damaged_text() {
         ./load_module damaged.ptx | grep 'failed: cuModuleLoad(' && ./load_module short.ptx | grep 'failed: cuModuleLoad('
 }
 check "damaged text does not" refuses_damaged_text
+reaches_driver_by_name() {
+    export BARRACUDA_SIM_DEVICES=2
+    builds_plainly driver_by_name -lcudart && ./driver_by_name capability.ptx && ./driver_by_name capability.cubin
+}
+check "the driver API through dlopen" reaches_driver_by_name
 
 check "a program for 8.6 sees 8.6" builds_and_prints '860 86 8.6 8.6' "$here/capability.cu" -arch=sm_86 -rdc=true
 check "a program for 6.1 sees 8.0" builds_and_prints '610 61 8.0 8.0' "$here/capability.cu" -arch=sm_61
