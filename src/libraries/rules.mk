@@ -2,7 +2,7 @@
 #
 # Library NAME is the folder of that name: its C files, and kernels.cu, which barracuda compiles and the library embeds
 # as NAME_image. It becomes libNAME.a, which the toolkit also offers under CUDA's other names, and a shared library.
-HOST_LIBRARIES := cublas
+HOST_LIBRARIES := cublas curand cusparse
 LIBRARY_COMMON := $(call objects,$(call sources_in,src/libraries/common) src/base/half.c)
 $(call objects,$(call sources_in,$(addprefix src/libraries/,common $(HOST_LIBRARIES)))): STRICT += -fPIC -fvisibility=hidden
 

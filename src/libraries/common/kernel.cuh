@@ -25,10 +25,20 @@ __device__ inline int64_t threads_in_grid()
     return int64_t(gridDim.x) * blockDim.x;
 }
 
+/* Read from one lane, so that the compiler knows it to be the same in all, and keeps what follows from it scalar. */
+__device__ inline unsigned wave_in_block()
+{
+    return __shfl_sync(ALL_LANES, threadIdx.x / WAVE_LANES, 0);
+}
+
+__device__ inline int64_t wave_in_grid()
+{
+    return int64_t(blockIdx.x) * (blockDim.x / WAVE_LANES) + wave_in_block();
+}
+
 /* The loops that go with grid_over, grid_of_waves and grid_batched. */
 #define EACH_BY_THREAD(i, count) for (int64_t i = thread_in_grid(); i < (count); i += threads_in_grid())
-#define EACH_BY_WAVE(i, count) \
-    for (int64_t i = thread_in_grid() / WAVE_LANES; i < (count); i += threads_in_grid() / WAVE_LANES)
+#define EACH_BY_WAVE(i, count) for (int64_t i = wave_in_grid(); i < (count); i += threads_in_grid() / WAVE_LANES)
 #define EACH_BATCH(batch, count) for (int64_t batch = blockIdx.y; batch < (count); batch += gridDim.y)
 
 /* The whole wave must call these. */

@@ -21,7 +21,7 @@ template <class T> struct Columns {
 
 #define EACH_ROW(row, first, end) for (int64_t row = (first) + own_lane(); row < (end); row += WAVE_LANES)
 #define EACH_COLUMN(column, first, end) \
-    for (int64_t column = (first) + threadIdx.x / WAVE_LANES; column < (end); column += blockDim.x / WAVE_LANES)
+    for (int64_t column = (first) + wave_in_block(); column < (end); column += blockDim.x / WAVE_LANES)
 
 template <class T> __device__ void exchange(T &a, T &b)
 {

@@ -27,11 +27,29 @@ costs_nothing_unless_called() {
         grep ' main$' "$work/names" && ! grep -E 'cublas|curand|cusparse' "$work/names"
 }
 
+# work_for_rows_of LENGTH: the waves and the instructions of the kernel that multiplies.
+work_for_rows_of() {
+    BARRACUDA_PROFILE=json:$work/profile "$work/balance" "$1" | grep -qx "$1" &&
+        tr ',' '\n' <"$work/profile" | awk -F : '/multiply_along/ { on = 1 } on && /^"waves"/ && !waves { waves = $2 }
+                                                 on && /^"instructions"/ { print waves, $2; exit }'
+}
+
+# Three long rows are shared among as many waves as 3,840 short ones, and make no more work for them.
+spmv_is_balanced() {
+    "$barracuda" --gfx1100 $libraries/balance.cu -lcusparse -o "$work/balance" || return
+    set -- $(work_for_rows_of 10240) $(work_for_rows_of 8)
+    echo "$@"
+    [ $# -eq 4 ] && [ "$1" -ge 100 ] && [ "$1" -eq "$3" ] && [ "$2" -le "$4" ]
+}
+
 recorded_libraries "the simulator"
 library_properties gfx1100
 library_properties gfx1200
+check "SpMV is balanced when rows are very long" spmv_is_balanced
 check "cuBLAS as a shared library" runs_shared cublas-batched-lu cublas
-for library in cublas; do
+check "cuRAND as a shared library" runs_shared curandhost-philox curand
+check "cuSPARSE as a shared library" runs_shared cusparse-spsv cusparse
+for library in cublas curand cusparse; do
     check "$library exports only its own names" exports_only_its_own $library
 done
-check "a library that is not called adds nothing to a program" costs_nothing_unless_called -lcublas
+check "a library that is not called adds nothing to a program" costs_nothing_unless_called -lcublas -lcurand -lcusparse

@@ -1,0 +1,2 @@
+/* Another name for cusparse.h. */
+#include "cusparse.h"
