@@ -1,5 +1,6 @@
-/* Computes live ranges: first which registers are live at the end of each block, then the segments, in one backward
- * walk. It also tests ranges for interference, and joins them. */
+/* Computes live ranges: it lists the bank's accesses, finds which registers are live at the end of each block, and
+ * then makes the segments in one backward walk over that list. It also tests ranges for interference, and joins them.
+ */
 #include "back/mir/liveness.h"
 
 enum { NOT_LIVE = 0 };
@@ -19,6 +20,13 @@ typedef struct {
     bool is_unsettled;           /* it is written in several blocks, or read before the writes in its own */
 } Register;
 
+typedef enum { READ, READ_BY_COPY, WRITE, WRITE_BY_LOAD, WRITE_NOTHING } AccessKind;
+
+typedef struct {
+    uint32_t reg, point;
+    uint8_t width, kind; /* AccessKind */
+} Access;
+
 typedef struct {
     uint32_t point, source;
     uint32_t source_write; /* the last one in the copy's block, or else that block's first point */
@@ -29,7 +37,9 @@ typedef struct {
     Arena *arena;
     Liveness result;
     Register *registers;
+    Segment *first_segments; /* by register */
     VEC(Link) links;
+    VEC(Access) accesses;
     VEC(Copy) copies;
     uint64_t *copied_values; /* by instruction; 0 for all but copies */
     IndexVec *live_out;      /* by block */
@@ -48,27 +58,24 @@ static void prepend(Analysis *a, uint32_t *list, uint32_t block)
 }
 
 /* EXEC and the other special registers are not allocated. */
-static unsigned tracked_words(const Analysis *a, const Operand *operand)
+static bool is_tracked(const Analysis *a, const Operand *operand)
 {
-    if (operand->kind != a->result.bank)
-        return 0;
-    bool is_special = operand->kind == OPERAND_SGPR && operand->reg > SGPR_VCC && operand->reg < FIRST_VIRTUAL;
-    return is_special ? 0 : operand->width;
+    return operand->kind == a->result.bank &&
+           (operand->reg >= FIRST_VIRTUAL || operand->reg <= SGPR_VCC || operand->kind == OPERAND_VGPR);
 }
 
-static inline void note_read(Analysis *a, const Operand *src, uint32_t block)
+static void note_read(Analysis *a, const Operand *src, uint32_t block, uint32_t point, AccessKind kind)
 {
-    for (unsigned word = 0, words = tracked_words(a, src); word < words; word++) {
-        Register *r = &a->registers[src->reg + word];
+    VEC_PUSH(a->arena, &a->accesses, ((Access){src->reg, point, src->width, (uint8_t)kind}));
+    for (Register *r = &a->registers[src->reg], *end = r + src->width; r < end; r++)
         if (!starts_with(a, r->written_in, block) && !starts_with(a, r->exposed_in, block))
             prepend(a, &r->exposed_in, block);
-    }
 }
 
-static inline void note_write(Analysis *a, const Operand *dst, uint32_t block, uint32_t point)
+static void note_write(Analysis *a, const Operand *dst, uint32_t block, uint32_t point, AccessKind kind)
 {
-    for (unsigned word = 0, words = tracked_words(a, dst); word < words; word++) {
-        Register *r = &a->registers[dst->reg + word];
+    VEC_PUSH(a->arena, &a->accesses, ((Access){dst->reg, point, dst->width, (uint8_t)kind}));
+    for (Register *r = &a->registers[dst->reg], *end = r + dst->width; r < end; r++) {
         r->last_write = point;
         if (starts_with(a, r->written_in, block))
             continue;
@@ -77,11 +84,30 @@ static inline void note_write(Analysis *a, const Operand *dst, uint32_t block, u
     }
 }
 
-static bool is_plain_copy(const Analysis *a, const MirInst *inst)
+/* How many of its first sources must not share registers with its result. */
+static unsigned sources_kept_apart(const MirFunc *fn, const MirInst *inst)
 {
-    Operand src = inst->isa.src[0];
-    return inst->kind == MIR_COPY && inst->isa.dst[0].kind == a->result.bank && src.kind == a->result.bank &&
-           mir_is_virtual(src);
+    bool is_wide_multiply = inst->isa.op == ISA_v_mad_u64_u32 || inst->isa.op == ISA_v_mad_i64_i32;
+    if (is_wide_multiply && fn->processor->traits & ERRATUM_MAD_FORWARD)
+        return 3;
+    return isa_info(inst->isa.op)->cost == COST_MATRIX ? 2 : 0;
+}
+
+static void scan_results(Analysis *a, MirInst *inst, uint32_t block, uint32_t point)
+{
+    const Operand *src = inst->isa.src, *dst = inst->isa.dst;
+    if (is_tracked(a, &dst[1]))
+        note_write(a, &dst[1], block, point, WRITE);
+    if (!is_tracked(a, dst))
+        return;
+    if (dst->width == 1) {
+        note_write(a, dst, block, point, inst->kind == MIR_UNDEF ? WRITE_NOTHING : WRITE);
+        return;
+    }
+    note_write(a, dst, block, point, isa_has(inst->isa.op, ISA_LOADS) ? WRITE_BY_LOAD : WRITE);
+    for (unsigned i = 0; i < sources_kept_apart(a->fn, inst); i++)
+        if (is_tracked(a, &src[i]))
+            note_read(a, &src[i], block, point, READ);
 }
 
 static uint32_t scan_block(Analysis *a, const MirBlock *block, uint32_t start)
@@ -89,17 +115,21 @@ static uint32_t scan_block(Analysis *a, const MirBlock *block, uint32_t start)
     uint32_t point = a->result.block_starts[block->index] = start;
     for (uint32_t i = 0; i < block->insts.count; i++, point += 2) {
         MirInst *inst = block->insts.items[i];
-        if (is_plain_copy(a, inst)) {
-            uint32_t source = inst->isa.src[0].reg;
-            VEC_PUSH(a->arena, &a->copies, ((Copy){point, source, MAX(a->registers[source].last_write, start)}));
+        const Operand *first = inst->isa.src;
+        if (inst->kind == MIR_COPY && is_tracked(a, inst->isa.dst) && is_tracked(a, first) && mir_is_virtual(*first)) {
+            VEC_PUSH(a->arena, &a->copies,
+                     ((Copy){point, first->reg, MAX(a->registers[first->reg].last_write, start)}));
+            note_read(a, first, block->index, point, READ_BY_COPY);
+        } else {
+            MIR_EACH_SRC(src, inst)
+                if (is_tracked(a, src))
+                    note_read(a, src, block->index, point, READ);
         }
-        MIR_EACH_SRC(src, inst)
-            note_read(a, src, block->index);
-        MIR_EACH_DST(dst, inst)
-            note_write(a, dst, block->index, point + 1);
+        scan_results(a, inst, block->index, point + 1);
     }
     for (MirPassed passed = {.from = block}; mir_next_passed(&passed);)
-        note_read(a, passed.argument, block->index);
+        if (is_tracked(a, passed.argument))
+            note_read(a, passed.argument, block->index, point - 1, READ);
     return point;
 }
 
@@ -177,59 +207,42 @@ static void end_life(Analysis *a, uint32_t reg, uint32_t start, uint64_t value)
     LiveRange *range = &a->result.ranges[reg];
     Segment segment = {start, a->registers[reg].live_until - 1, value};
     a->registers[reg].live_until = NOT_LIVE;
-    if (!range->count)
-        *range = (LiveRange){arena_copy(a->arena, &segment, sizeof segment), 1, 1};
-    else if (VEC_LAST(range).start <= segment.end + 1 && VEC_LAST(range).value == value)
+    if (!range->count) {
+        *range = (LiveRange){&a->first_segments[reg], 1, 1};
+        *range->items = segment;
+    } else if (VEC_LAST(range).start <= segment.end + 1 && VEC_LAST(range).value == value) {
         VEC_LAST(range).start = start;
-    else
+    } else {
         VEC_PUSH(a->arena, range, segment);
-}
-
-/* How many of its first sources must not share registers with its result. */
-static unsigned sources_kept_apart(const MirFunc *fn, const MirInst *inst)
-{
-    bool is_wide_multiply = inst->isa.op == ISA_v_mad_u64_u32 || inst->isa.op == ISA_v_mad_i64_i32;
-    if (is_wide_multiply && fn->processor->traits & ERRATUM_MAD_FORWARD)
-        return 3;
-    return isa_info(inst->isa.op)->cost == COST_MATRIX ? 2 : 0;
-}
-
-static inline void read_operands(Analysis *a, const Operand *operands, unsigned count, uint32_t point)
-{
-    for (const Operand *src = operands; src < operands + count; src++)
-        for (unsigned word = 0, words = tracked_words(a, src); word < words; word++) {
-            make_live(a, src->reg + word, point);
-            a->registers[src->reg + word].read_at = point;
-        }
+    }
 }
 
 /* To reuse a word that a load fills needlessly would mean waiting for the load. So it lives until that is done. */
-static void hold_unused_words(Analysis *a, const Operand *loaded, uint32_t block_end)
+static void hold_unused_words(Analysis *a, Access load, uint32_t block_end)
 {
-    uint32_t first_use = block_end - 1, words = tracked_words(a, loaded);
-    for (uint32_t reg = loaded->reg; reg < loaded->reg + words; reg++)
+    uint32_t first_use = block_end - 1;
+    for (uint32_t reg = load.reg; reg < load.reg + load.width; reg++)
         if (a->registers[reg].live_until != NOT_LIVE && a->registers[reg].read_at)
             first_use = MIN(first_use, a->registers[reg].read_at);
-    for (uint32_t reg = loaded->reg; reg < loaded->reg + words; reg++)
+    for (uint32_t reg = load.reg; reg < load.reg + load.width; reg++)
         if (!a->result.ranges[reg].count)
             make_live(a, reg, first_use);
 }
 
-static void walk_inst(Analysis *a, MirInst *inst, uint32_t point)
+static void walk_access(Analysis *a, Access access)
 {
-    read_operands(a, inst->isa.src, sources_kept_apart(a->fn, inst), point + 1);
-    MIR_EACH_DST(dst, inst) {
-        for (uint32_t reg = dst->reg, end = reg + tracked_words(a, dst); reg < end; reg++) {
-            /* A result that nothing reads still overwrites a register. */
-            if (inst->kind != MIR_UNDEF)
-                make_live(a, reg, point + 1);
-            if (a->registers[reg].live_until != NOT_LIVE)
-                end_life(a, reg, point + 1, value_from(a, reg, point + 1));
-        }
+    for (uint32_t reg = access.reg; reg < access.reg + access.width; reg++) {
+        Register *r = &a->registers[reg];
+        /* A result that nothing reads still overwrites a register. */
+        if (access.kind != WRITE_NOTHING)
+            make_live(a, reg, access.point);
+        if (access.kind == READ_BY_COPY)
+            r->copied_at = access.point;
+        if (access.kind < WRITE)
+            r->read_at = access.point;
+        else if (r->live_until != NOT_LIVE)
+            end_life(a, reg, access.point, value_from(a, reg, access.point));
     }
-    read_operands(a, inst->isa.src, COUNT_OF(inst->isa.src), point);
-    if (is_plain_copy(a, inst))
-        a->registers[inst->isa.src[0].reg].copied_at = point;
 }
 
 static void walk_block(Analysis *a, const MirBlock *block)
@@ -238,13 +251,11 @@ static void walk_block(Analysis *a, const MirBlock *block)
     a->live.count = 0;
     for (uint32_t i = 0; i < a->live_out[block->index].count; i++)
         make_live(a, a->live_out[block->index].items[i], end - 1);
-    for (MirPassed passed = {.from = block}; mir_next_passed(&passed);)
-        read_operands(a, passed.argument, 1, end - 1);
-    for (uint32_t i = block->insts.count; i-- > 0;) {
-        MirInst *inst = block->insts.items[i];
-        if (inst->isa.dst[0].width > 1 && isa_has(inst->isa.op, ISA_LOADS))
-            hold_unused_words(a, inst->isa.dst, end);
-        walk_inst(a, inst, start + 2 * i);
+    while (a->accesses.count && VEC_LAST(&a->accesses).point >= start) {
+        Access access = VEC_POP(&a->accesses);
+        if (access.kind == WRITE_BY_LOAD)
+            hold_unused_words(a, access, end);
+        walk_access(a, access);
     }
     for (uint32_t i = 0; i < a->live.count; i++) {
         uint32_t reg = a->live.items[i];
@@ -263,8 +274,10 @@ Liveness mir_liveness(const MirFunc *fn, OperandKind bank, Arena *arena)
         .arena = arena,
         .result = {bank, count, 0, ARENA_ARRAY(arena, LiveRange, count), ARENA_ARRAY(arena, uint32_t, block_count + 1)},
         .registers = ARENA_ARRAY(arena, Register, count),
+        .first_segments = arena_take(arena, count * sizeof(Segment)),
         .live_out = ARENA_ARRAY(arena, IndexVec, block_count)};
     VEC_RESERVE(arena, &a.links, count);
+    VEC_RESERVE(arena, &a.accesses, 3 * (count - FIRST_VIRTUAL));
     VEC_PUSH(arena, &a.links, ((Link){UINT32_MAX, 0}));
     for (uint32_t b = 0; b < block_count; b++)
         a.result.point_count = scan_block(&a, fn->blocks.items[b], a.result.point_count);

@@ -1,6 +1,6 @@
-/* Prepares dual issues: it puts side by side, and marks, two vector instructions that could issue as one. The
- * allocator then tries to keep their registers in different banks. The pairs themselves are made by emit/pair.c,
- * from what the real registers allow. */
+/* Prepares dual issues: it puts side by side, and marks, two vector instructions that could issue as one, where
+ * the scheduler has not. The allocator then tries to keep their registers in different banks. The pairs themselves are
+ * made by emit/pair.c, from what the real registers allow. */
 #include "back/mir/passes.h"
 
 enum { SEARCH_DISTANCE = 12, LAST_X_OPCODE = 15 };
@@ -36,7 +36,7 @@ bool mir_has_dual_form(const MirInst *inst)
 
 bool mir_can_pair(const MirInst *a, const MirInst *b)
 {
-    IsaOp first = dual_form(a), second = dual_form(b);
+    IsaOp second = dual_form(b), first = second ? dual_form(a) : ISA_NONE;
     if (!second || MIN(isa_info(first)->dual_opcode, isa_info(second)->dual_opcode) > LAST_X_OPCODE)
         return false;
     if (first == ISA_v_cndmask_b32 && second == first && !operands_equal(a->isa.src[2], b->isa.src[2]))
@@ -68,26 +68,34 @@ static bool can_rise(MirInst *const *window, uint32_t distance)
     return true;
 }
 
+static bool can_sink(MirInst *const *window, uint32_t distance)
+{
+    for (uint32_t i = 1; i < distance; i++)
+        if (!are_independent(window[0], window[i]))
+            return false;
+    return true;
+}
+
 /* Returns whether the first instruction found a partner. Then the two stand together somewhere in the window. */
 static bool find_partner(MirInst **window, uint32_t length)
 {
     MirInst *first = window[0];
-    bool can_sink = true;
     for (uint32_t distance = 1; distance < length; distance++) {
         MirInst *other = window[distance];
         if (mir_is_boundary(other) || isa_has(other->isa.op, ISA_SIDE_EFFECT))
             return false;
-        bool is_free = !other->starts_pair && !window[distance - 1]->starts_pair,
-             is_independent = are_independent(first, other);
-        if (is_free && is_independent && mir_can_pair(first, other) && (can_sink || can_rise(window, distance))) {
-            uint32_t at = can_sink ? distance - 1 : 0;
-            memmove(window + (can_sink ? 0 : 2), window + 1, (distance - 1) * sizeof(MirInst *));
+        if (other->starts_pair || window[distance - 1]->starts_pair || !mir_can_pair(first, other) ||
+            !are_independent(first, other))
+            continue;
+        bool sinks = can_sink(window, distance);
+        if (sinks || can_rise(window, distance)) {
+            uint32_t at = sinks ? distance - 1 : 0;
+            memmove(window + (sinks ? 0 : 2), window + 1, (distance - 1) * sizeof(MirInst *));
             window[at] = first;
             window[at + 1] = other;
             first->starts_pair = true;
             return true;
         }
-        can_sink &= is_independent;
     }
     return false;
 }

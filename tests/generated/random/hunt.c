@@ -1,5 +1,5 @@
-/* hunt FOLDER FIRST COUNT [--no-shrink] [--keep] [--first] [--turns]: compiles random kernels in several ways, and
- * compares their results with the host's. It runs from the project's root. README.md has the rest. */
+/* hunt FOLDER FIRST COUNT [--no-shrink] [--keep] [--first] [--turns] [--once]: compiles random kernels in several ways,
+ * and compares their results with the host's. It runs from the project's root. README.md has the rest. */
 #include "base/file.h"
 #include "tests/generated/random/program.h"
 #include "tests/generated/random/steps.h"
@@ -12,7 +12,7 @@ enum { SETTING_COUNT = 3 };
 
 typedef struct {
     const char *folder;
-    bool shrinks, keeps, stops_at_failure, wants_turns;
+    bool shrinks, keeps, stops_at_failure, wants_turns, compiles_once;
     const char *host_compiler, *quick_compiler; /* the second may be NULL */
 } Hunt;
 
@@ -86,6 +86,8 @@ static bool try_seed(const Hunt *hunt, Arena *arena, uint64_t seed)
     step_write_source(files, program_render(&program, arena));
     trial.outcome = make_reference(&trial);
     for (unsigned index = 0; index < SETTING_COUNT && trial.outcome == PASSED; index++) {
+        if (hunt->compiles_once && index != seed % SETTING_COUNT)
+            continue;
         trial.setting = setting_for(arena, seed, index);
         trial.outcome = step_compile(files, trial.setting);
         if (trial.outcome == PASSED)
@@ -107,7 +109,7 @@ static bool try_seed(const Hunt *hunt, Arena *arena, uint64_t seed)
 
 int main(int argc, char **argv)
 {
-    Hunt hunt = {argv[1], true, false, false, false, variable_or("CC", "cc"), variable_or("QUICK_CC", NULL)};
+    Hunt hunt = {argv[1], true, false, false, false, false, variable_or("CC", "cc"), variable_or("QUICK_CC", NULL)};
     bool is_understood = argc >= 4;
     for (int index = 4; index < argc; index++) {
         if (!strcmp(argv[index], "--no-shrink"))
@@ -118,11 +120,13 @@ int main(int argc, char **argv)
             hunt.stops_at_failure = true;
         else if (!strcmp(argv[index], "--turns"))
             hunt.wants_turns = true;
+        else if (!strcmp(argv[index], "--once"))
+            hunt.compiles_once = true;
         else
             is_understood = false;
     }
     if (!is_understood) {
-        fputs("usage: hunt FOLDER FIRST COUNT [--no-shrink] [--keep] [--first] [--turns]\n", stderr);
+        fputs("usage: hunt FOLDER FIRST COUNT [--no-shrink] [--keep] [--first] [--turns] [--once]\n", stderr);
         return 2;
     }
     setenv("BARRACUDA_DEVICE", "sim", 0);
