@@ -69,7 +69,7 @@ __BC_WMMA_REGISTERS(24, 25, 26, 27, 28, 29, 30, 31)
 
 /* Fragments. */
 
-template <class T, int Count> struct alignas(4) __fragment_storage {
+template <class T, int Count> struct alignas(alignof(T) > 4 ? alignof(T) : 4) __fragment_storage {
     typedef T element_type;
     typedef T storage_element_type;
     enum { num_elements = Count, num_storage_elements = Count };
