@@ -262,10 +262,20 @@ static void rewrite_scope(Finder *f, const Token *token, Surroundings around)
     }
 }
 
+/* Far quicker than finding the functions. */
+static bool may_have_lambda(const HostText *text)
+{
+    for (const Token *token = text->tokens; token->kind != TOKEN_END; token++)
+        if ((token->kind == TOKEN_KW_DEVICE || token->kind == TOKEN_KW_HOST) &&
+            (token[1].kind == TOKEN_LPAREN || token[-1].kind == TOKEN_RBRACKET))
+            return true;
+    return false;
+}
+
 Lambdas lambdas_rewrite(Editor *editor)
 {
     Finder f = {.editor = editor};
-    if (names_find(editor->source->names, EXTEND, strlen(EXTEND)))
+    if (names_find(editor->source->names, EXTEND, strlen(EXTEND)) && may_have_lambda(editor->source))
         rewrite_scope(&f, editor->source->tokens, (Surroundings){0});
     return f.found;
 }

@@ -23,7 +23,8 @@ typedef struct {
     const Token *erased_body; /* the `{` of the next body to step over */
     const Token *insertion;   /* where device functions can be declared */
     const Token *checked;     /* names before this have been looked for in the library */
-    Map declared;
+    Map declared, declared_math;
+    bool *is_in_headers; /* by Name.id: a system header spells it. NULL until that is asked */
     Map template_scopes; /* by name: the namespace of the one template of types that has it, or "" */
     IndexVec kernels;
     Lambdas lambdas;
@@ -72,14 +73,17 @@ static bool is_intrinsic(const Skimmed *function)
     return skim_has_specifier(function, TOKEN_KW_DEVICE) && skim_has_specifier(function, TOKEN_KW_FORCEINLINE);
 }
 
-/* The host compiler must know the device's intrinsics wherever a body that stays names them. */
-static void declare_intrinsic(Rewriter *r, const Name *name)
+/* One such as norm3df, which the host's <math.h> may lack. */
+static bool is_plain_math(const Skimmed *function)
+{
+    return function->kind == SKIMMED_FUNCTION && function->start->kind != TOKEN_KW_TEMPLATE &&
+           skim_has_specifier(function, TOKEN_KW_HOST) && skim_has_specifier(function, TOKEN_KW_FORCEINLINE);
+}
+
+/* Defines for the host compiler those of the library's functions of this name that are wanted, each after `head`. */
+static void declare_from_library(Rewriter *r, const Name *name, bool (*is_wanted)(const Skimmed *), const char *head)
 {
     Editor *editor = r->editor;
-    void **seen = map_slot(editor->arena, &r->declared, name->id);
-    if (*seen || !r->insertion)
-        return;
-    *seen = r;
     const Library *library = &device_library;
     for (const LibraryKey *key = library_first_key(library, name->text); key; key = library_next_key(library, key)) {
         const LibraryPiece *piece = &library->pieces[key->piece];
@@ -87,18 +91,48 @@ static void declare_intrinsic(Rewriter *r, const Name *name)
                     strlen(INTRINSICS_FOLDER)) != 0)
             continue;
         Skimmed function = skim_declaration(read_piece(r, piece));
-        if (!is_intrinsic(&function))
+        if (!is_wanted(&function))
             continue;
         Buffer text = {.arena = editor->arena};
+        buffer_puts(&text, head);
         for (const Token *token = function.start; token < function.body; token++) {
             if (token->kind == TOKEN_KW_DEVICE)
                 buffer_printf(&text, " %s inline", r->mark_intrinsic ? r->mark_intrinsic(editor->arena, name) : "");
-            else if (token->kind != TOKEN_KW_FORCEINLINE)
+            else if (token->kind != TOKEN_KW_FORCEINLINE && token->kind != TOKEN_KW_HOST)
                 pp_print_spaced(&text, token > function.start ? token - 1 : NULL, token);
         }
         buffer_puts(&text, " { " TRAP_BODY " } ");
         editor_insert_before(editor, r->insertion, buffer_text(&text));
     }
+}
+
+static bool is_first_request(Rewriter *r, Map *declared, const Token *token)
+{
+    if (token->kind != TOKEN_IDENTIFIER || !r->insertion || map_get(declared, token->name->id))
+        return false;
+    *map_slot(r->editor->arena, declared, token->name->id) = r;
+    return true;
+}
+
+/* The host compiler must know the device's intrinsics wherever a body that stays names them. */
+static void declare_intrinsic(Rewriter *r, const Token *token)
+{
+    if (is_first_request(r, &r->declared, token))
+        declare_from_library(r, token->name, is_intrinsic, "");
+}
+
+/* As a template, so that the program may have a function of its own with the same name and parameters. */
+static void declare_missing_math(Rewriter *r, const Token *token)
+{
+    const HostText *source = r->editor->source;
+    if (!r->is_in_headers) {
+        r->is_in_headers = ARENA_ARRAY(r->editor->arena, bool, source->names->count);
+        for (const Token *other = source->tokens; other->kind != TOKEN_END; other++)
+            r->is_in_headers[other->name->id] |= (other->flags & TOKEN_IN_LIBRARY) != 0;
+    }
+    if (token[1].kind == TOKEN_LPAREN && is_first_request(r, &r->declared_math, token) &&
+        !r->is_in_headers[token->name->id])
+        declare_from_library(r, token->name, is_plain_math, "template <class = void> ");
 }
 
 /* g++ refuses to be told to inline a function that calls the trap. */
@@ -124,8 +158,7 @@ static void rewrite_body(Rewriter *r, const Token *qualifier, const Token *body,
 {
     const Token *end = token_skip(body);
     for (r->checked = MAX(r->checked, qualifier); r->checked < (stays ? end : body); r->checked++)
-        if (r->checked->kind == TOKEN_IDENTIFIER)
-            declare_intrinsic(r, r->checked->name);
+        declare_intrinsic(r, r->checked);
     if (traps)
         editor_insert_after(r->editor, body, TRAP_BODY);
     if (stays)
@@ -139,6 +172,8 @@ static void rewrite_extended_lambda(Rewriter *r, const SkimmedLambda *lambda)
 {
     bool runs_on_host = lambda->extension & EXTENDED_HOST_DEVICE;
     bool decides_result = lambda->returns_value && !(lambda->extension & EXTENDED_STATED_RESULT);
+    for (const Token *token = lambda->body; decides_result && !runs_on_host && token < lambda->end; token++)
+        declare_missing_math(r, token);
     rewrite_body(r, lambda->qualifier, lambda->body, !runs_on_host, runs_on_host || decides_result);
 }
 

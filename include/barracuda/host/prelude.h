@@ -95,6 +95,7 @@ struct __barracuda_lambda_kind<__barracuda_lambda<Number, Kind, Closure, Call, C
 #pragma clang diagnostic ignored "-Wunused-lambda-capture"
 #else
 #pragma GCC diagnostic ignored "-Wignored-attributes"
+inline void __builtin_assume(bool) {}
 #endif
 template <class T, size_t Alignment, size_t Size = sizeof(T)> struct __barracuda_object;
 template <class T> T __barracuda_copy(T);

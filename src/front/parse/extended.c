@@ -255,14 +255,13 @@ static Field *add_variable_field(Sema *s, const Completion *c, const Name *name,
     return closure_add_field(s, class, variable, type_without_reference(variable->type));
 }
 
-static void require_same_room(Sema *s, SourceLoc loc, const char *what, const Type *type, uint64_t size,
-                              uint64_t alignment)
+static void require_same_room(Sema *s, SourceLoc loc, const char *what, Room host, Room device)
 {
-    if (layout_size(type) != size || layout_alignment(type) > alignment)
+    if (host.size != device.size || host.alignment != device.alignment)
         sema_fail(s, loc,
                   "%s has %" PRIu64 " bytes in host code, but %" PRIu64 " in device code; it is aligned to %" PRIu64
-                  " and to %u",
-                  what, size, layout_size(type), alignment, layout_alignment(type));
+                  " and to %" PRIu64,
+                  what, host.size, device.size, host.alignment, device.alignment);
 }
 
 static void complete_closure(Sema *s, void *data)
@@ -277,15 +276,17 @@ static void complete_closure(Sema *s, void *data)
         Field *field = !strcmp(name, CAPTURED_THIS) || !strcmp(name, CAPTURED_OBJECT)
                            ? add_object_field(s, class, !strcmp(name, CAPTURED_OBJECT))
                            : add_variable_field(s, c, names_get(s->names, name), reported);
-        field->alias_alignment = (uint32_t)reported->alignment;
+        /* A typedef may align it further, and a mangled name does not show that. */
+        field->alias_alignment = MAX((uint32_t)reported->room.alignment, layout_alignment(field->type));
         require_same_room(s, class->decl.loc, arena_printf(s->arena, "'%s', which this lambda captures,", name),
-                          field->type, reported->size, reported->alignment);
+                          reported->room, (Room){layout_size(field->type), field->alias_alignment});
     }
     for (uint32_t i = report->lambda->capture_count; i < report->lambda->names.count; i++)
         find_variable(s, c, names_get(s->names, report->lambda->names.items[i]), report->variables[i].type);
     read_locals_named(s, c->host, c->lambda->start, c->lambda->end, c->site->captures);
     closure_finish_extended(s, class);
-    require_same_room(s, class->decl.loc, "this lambda", class->type, report->size, report->alignment);
+    require_same_room(s, class->decl.loc, "this lambda", report->room,
+                      (Room){layout_size(class->type), layout_alignment(class->type)});
     sema_leave(s);
 }
 

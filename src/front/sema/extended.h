@@ -22,15 +22,19 @@ typedef struct {
 typedef VEC(HostLambda) HostLambdaVec;
 
 typedef struct {
+    uint64_t size, alignment;
+} Room;
+
+typedef struct {
     Type *type;       /* as the variable is declared. NULL if the device half cannot name it */
     Problem *problem; /* why not */
-    uint64_t size, alignment;
+    Room room;
 } ReportedVariable;
 
 typedef struct {
     const HostLambda *lambda;
     Function *function;                /* the outermost around it */
     const ReportedVariable *variables; /* one for each of its names */
-    uint64_t size, alignment;
+    Room room;
 } LambdaReport;
 #endif

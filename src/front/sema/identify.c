@@ -548,7 +548,7 @@ static ReportedVariable find_capture(Finder f, const Mangled *capture, const cha
     const Mangled **parts = require_arguments(&f, capture, OBJECT_COUNT);
     Attempt attempt = {f, .node = parts[OBJECT_TYPE]};
     Problem *problem = sema_try(f.s, attempt_type, &attempt);
-    return (ReportedVariable){attempt.type, problem, parts[OBJECT_SIZE]->number, parts[OBJECT_ALIGNMENT]->number};
+    return (ReportedVariable){attempt.type, problem, {parts[OBJECT_SIZE]->number, parts[OBJECT_ALIGNMENT]->number}};
 }
 
 /* Past any lambdas that the closure is nested in. */
@@ -578,8 +578,10 @@ static Class *find_extended_lambda(const Finder *outer, const Mangled *wrapper)
     ReportedVariable *variables = ARENA_ARRAY(f.s->arena, ReportedVariable, count);
     for (uint32_t i = 0; i < count; i++)
         variables[i] = find_capture(f, captures[i], f.lambda->names.items[i]);
-    LambdaReport report = {f.lambda, find_enclosing_function(&f, closure[OBJECT_TYPE]), variables,
-                           closure[OBJECT_SIZE]->number, closure[OBJECT_ALIGNMENT]->number};
+    LambdaReport report = {f.lambda,
+                           find_enclosing_function(&f, closure[OBJECT_TYPE]),
+                           variables,
+                           {closure[OBJECT_SIZE]->number, closure[OBJECT_ALIGNMENT]->number}};
     return f.s->grammar->extended_closure(f.s, &report);
 }
 

@@ -18,6 +18,7 @@ bool fuzz_rewriter(Trial *trial)
 {
     Diags *diags = &trial->diags;
     HostText text = host_text_read(&trial->arena, diags, trial_add_file(trial, "input.ii", trial->text));
+    names_get(text.names, "__barracuda_extend"); /* as with --extended-lambda */
     Outline outline = outline_read(diags, &text);
     Editor editor = editor_open(diags, &text);
     host_rewrite(&editor, NULL);

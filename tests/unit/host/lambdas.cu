@@ -117,6 +117,7 @@ static void results()
         atomicAdd(&cell, __popc(i));
         return __shfl_sync(1, cell, 0) + __half2float(__float2half(rsqrtf(0.0625f))) + threadIdx.x + blockDim.x;
     });
+    expect(7, [] __device__(int i) { return __builtin_assume(i > 0), norm3df(2, i, 6); });
     expect(5, [] __device__(int i) {
         int sum;
         asm("add.s32 %0, %1, 2;" : "=r"(sum) : "r"(i));

@@ -14,7 +14,7 @@ for compiler in g++ clang++; do
         skip "extended lambdas with $compiler" "apt-get install g++ clang"
         continue
     fi
-    check "each kind of function and of local name, with $compiler" builds_and_prints "50 checks" \
+    check "each kind of function and of local name, with $compiler" builds_and_prints "51 checks" \
         -ccbin $compiler -std=c++17 --extended-lambda -Werror all-warnings "$here/lambdas.cu"
     for seed in ${SEEDS:-1}; do
         check "random captures $seed, with $compiler" random_captures $compiler "$seed"
@@ -89,3 +89,17 @@ int main()
 }
 END
 check "lambdas in C++20" builds_and_prints 22 -std=c++20 --extended-lambda cxx20.cu
+
+cat >layout.cu <<'END'
+template <class F> __global__ void k(F f) { f(); }
+#ifdef __CUDA_ARCH__
+struct S { int a, b; };
+#else
+struct S { int b, a; };
+#endif
+void run(S *s) { k<<<1, 1>>>([=] __device__ { s->a = 1; }); }
+END
+is_refused() {
+    ! "$barracuda" --extended-lambda -c layout.cu 2>errors && grep "error: .* layout of 'S', whose member" errors
+}
+check "what a capture points to must be laid out alike" is_refused
