@@ -26,6 +26,7 @@ typedef struct {
     Map declared, declared_math;
     bool *is_in_headers; /* by Name.id: a system header spells it. NULL until that is asked */
     Map template_scopes; /* by name: the namespace of the one template of types that has it, or "" */
+    Map type_scopes;     /* the same for all types */
     IndexVec kernels;
     Lambdas lambdas;
 } Rewriter;
@@ -309,6 +310,13 @@ static void close_brace(Rewriter *r, const Token *brace)
     r->declaration = goes_on || ends_requirements(outer, brace) ? outer : brace + 1;
 }
 
+static void note_scope(Rewriter *r, Map *scopes, const Token *name, bool is_parameter)
+{
+    const char *scope = VEC_LAST(&r->braces).is_namespace && !is_parameter ? VEC_LAST(&r->braces).scope : "";
+    void **known = map_slot(r->editor->arena, scopes, name->name->id);
+    *known = !*known || !strcmp(*known, scope) ? (void *)scope : "";
+}
+
 /* From the `struct`, `class`, `union` or `using` that follows a template's parameters. */
 static void note_template(Rewriter *r, const Token *key)
 {
@@ -316,9 +324,25 @@ static void note_template(Rewriter *r, const Token *key)
     if (name->kind != TOKEN_IDENTIFIER || name[1].kind == TOKEN_SCOPE)
         return;
     bool is_parameter = r->declaration->kind != TOKEN_KW_TEMPLATE || skim_step(r->declaration) != key;
-    const char *scope = VEC_LAST(&r->braces).is_namespace && !is_parameter ? VEC_LAST(&r->braces).scope : "";
-    void **known = map_slot(r->editor->arena, &r->template_scopes, name->name->id);
-    *known = !*known || !strcmp(*known, scope) ? (void *)scope : "";
+    note_scope(r, &r->template_scopes, name, is_parameter);
+}
+
+/* From the keyword that may begin the declaration of a type. */
+static void note_type(Rewriter *r, const Token *key)
+{
+    const Token *name = key->kind == TOKEN_KW_TYPEDEF ? skim_declaration(key).name : skim_attributes(key + 1);
+    if (name && name->kind == TOKEN_IDENTIFIER && name[1].kind != TOKEN_SCOPE)
+        note_scope(r, &r->type_scopes, name, false);
+}
+
+/* The same for a member that is named after its type, as in `Shape Shape;` and `Kind Kind();`. */
+static void qualify_renamed_type(Rewriter *r, const Token *type)
+{
+    TokenKind before = type[-1].kind;
+    const char *scope = map_get(&r->type_scopes, type->name->id);
+    if (scope && *scope && !VEC_LAST(&r->braces).is_namespace && before != TOKEN_SCOPE && before != TOKEN_KW_STRUCT &&
+        before != TOKEN_KW_CLASS && before != TOKEN_KW_UNION && before != TOKEN_KW_ENUM)
+        editor_insert_before(r->editor, type, arena_printf(r->editor->arena, " %s", scope));
 }
 
 /* In a class, g++ refuses `typedef Box<T> Box;` and `using Box = Box<T>;`, which nvcc accepts and CUB is full of. It
@@ -359,6 +383,10 @@ static void visit(Rewriter *r, const Token *token)
     bool is_key = kind == TOKEN_KW_STRUCT || kind == TOKEN_KW_CLASS || kind == TOKEN_KW_UNION || kind == TOKEN_KW_USING;
     if (skim_closes_angle(token - 1) && (is_key || (kind == TOKEN_KW_TYPENAME && skim_step(r->declaration) > token)))
         note_template(r, token);
+    if (is_key || kind == TOKEN_KW_ENUM || kind == TOKEN_KW_TYPEDEF)
+        note_type(r, token);
+    if (kind == TOKEN_IDENTIFIER && token[1].name == token->name)
+        qualify_renamed_type(r, token);
     if (is_key)
         unroot_class_head(r, token);
     switch (kind) {

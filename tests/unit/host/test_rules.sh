@@ -76,11 +76,14 @@ namespace n { template <class T> struct Box { T a; }; template <class T> struct 
 template <class T> struct Pot { T a; };
 namespace n { struct User { using Box = Box<int>; typedef Bag<Box> Bag; }; }
 struct Base { template <class T> struct Pot { T a, b; }; };
+namespace n { enum class Kind : char { plain }; struct Policy { static constexpr Kind Kind() { return Kind::plain; } }; }
+template <class T> struct Trait;
+template <> struct ::Trait<int> : n::Policy {};
 int main() { struct Local : Base { void f() { typedef Pot<int> Pot; printf("%zu\n", sizeof(Pot) + sizeof(n::User::Bag)); } }; Local().f(); }
 END
     builds_and_prints 12 -v renames.cu 2>commands && ! grep -e -fpermissive commands
 }
-check "a member may take the name of the template that it names" renames_templates
+check "a member may take the name of the template or the type that it names" renames_templates
 
 stops_with_reason() {
     printf '%s\n' '__device__ int f() { return 0; } int (*volatile p)() = f; int main() { return p(); }' >late.cu &&
