@@ -95,6 +95,7 @@ static void launch(Host *host, Translation *translation, const HostSources *sour
         }
     }
     command_add(command, translation->is_quiet ? "-Wno-error" : NULL, NULL);
+    command_add(command, translation->wraps_lambdas ? "-D__BARRACUDA_WRAPS_LAMBDAS__" : NULL, NULL);
     command_add_all(command, translation->dependency_flags);
     command_add(command, translation->phase == PHASE_TO_OBJECT ? "-c" : "-E", "-o", translation->output, NULL);
     host_keep_messages(host, command, translation->input);

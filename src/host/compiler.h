@@ -20,6 +20,7 @@ typedef struct {
     TextVec dependency_flags; /* -MD and its kin; for PHASE_TO_RULE, with -M or -MM */
     const char *output;
     bool is_quiet;
+    bool wraps_lambdas; /* even without --extended-lambda */
     Command command;
 } Translation;
 

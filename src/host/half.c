@@ -4,7 +4,8 @@
 
 bool half_begin(HostHalf *half, const char *input, TextVec dependency_flags)
 {
-    half->preprocessing = (Translation){input, LANGUAGE_CUDA, PHASE_TO_TEXT, .dependency_flags = dependency_flags};
+    half->preprocessing = (Translation){input, LANGUAGE_CUDA, PHASE_TO_TEXT, .dependency_flags = dependency_flags,
+                                        .wraps_lambdas = half->wants_only_instances};
     return host_begin(half->host, &half->preprocessing);
 }
 

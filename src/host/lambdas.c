@@ -1,6 +1,7 @@
 #include "host/lambdas.h"
 
 #define EXTEND "__barracuda_extend"
+#define RULES "__barracuda_lambda_rules"
 enum { DEEPEST_SCOPE = 256 };
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
 
 typedef struct {
     Editor *editor;
+    bool checks_all; /* of the lambdas in host functions that are no templates */
     Lambdas found;
     Map members; /* MemberKinds, by the names of a class and of its member function */
 } Finder;
@@ -56,8 +58,8 @@ static bool has_this(Finder *f, const Skimmed *function, bool is_in_class)
 /* CUDA's rules. */
 
 typedef struct {
-    const Token *token; /* NULL if there is none */
-    const char *rule;
+    const Token *token;
+    const char *rule; /* NULL if there is none */
 } Breach;
 
 static Breach check_captures(const Enclosing *enclosing, const SkimmedLambda *lambda)
@@ -186,10 +188,10 @@ static void wrap(Finder *f, const Enclosing *enclosing, uint32_t ordinal)
                   {lambda->start->loc, ordinal, .sibling_count = enclosing->locals.extended.count},
                   {.arena = editor->arena}};
     Breach breach = check_lambda(enclosing, lambda);
-    if (breach.token) {
+    if (breach.rule) {
         w.record.loc = breach.token->loc;
         w.record.refusal = arena_printf(editor->arena, "an extended lambda %s", breach.rule);
-        if (!enclosing->may_be_unused)
+        if (f->checks_all && !enclosing->may_be_unused)
             diag_error(editor->diags, w.record.loc, "%s", w.record.refusal);
     } else {
         report_variables(&w, enclosing, lambda);
@@ -274,7 +276,7 @@ static bool may_have_lambda(const HostText *text)
 
 Lambdas lambdas_rewrite(Editor *editor)
 {
-    Finder f = {.editor = editor};
+    Finder f = {editor, .checks_all = names_find(editor->source->names, RULES, strlen(RULES)) != NULL};
     if (names_find(editor->source->names, EXTEND, strlen(EXTEND)) && may_have_lambda(editor->source))
         rewrite_scope(&f, editor->source->tokens, (Surroundings){0});
     return f.found;

@@ -5,7 +5,8 @@
  *         [out, n](int i) { ... })
  *
  * The captures are spelt out, so the closure holds just those, in that order. The new names are those of
- * barracuda/host/prelude.h, which declares them only under --extended-lambda; without it nothing is done. */
+ * barracuda/host/prelude.h, which declares them only under --extended-lambda or for kernels alone. Otherwise nothing is
+ * done. */
 #ifndef BARRACUDA_HOST_LAMBDAS_H
 #define BARRACUDA_HOST_LAMBDAS_H
 #include "front/pp/locals.h"

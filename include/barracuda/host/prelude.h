@@ -91,6 +91,9 @@ struct __barracuda_lambda_kind<__barracuda_lambda<Number, Kind, Closure, Call, C
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) (bool(::__barracuda_lambda_kind<__VA_ARGS__>::value & 4))
 
 #ifdef __CUDACC_EXTENDED_LAMBDA__
+struct __barracuda_lambda_rules; /* tells barracuda to check each lambda, and not just those that kernels get */
+#endif
+#if defined __CUDACC_EXTENDED_LAMBDA__ || defined __BARRACUDA_WRAPS_LAMBDAS__
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wunused-lambda-capture"
 #else

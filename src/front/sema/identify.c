@@ -16,7 +16,7 @@ typedef struct {
 
 static Type *find_type(Finder *f, const Mangled *type);
 static TemplateArgs find_arguments_for(const Finder *f, Template *template, const Mangled *instance);
-static Class *find_extended_lambda(const Finder *f, const Mangled *wrapper);
+static Class *find_extended_lambda(const Finder *outer, const Mangled *wrapper);
 
 static NO_RETURN void fail_given(const Finder *f, const char *what)
 {

@@ -37,10 +37,10 @@ int main()
 }
 END
 has_names() {
-    "$barracuda" --amdgpu-bin -std=c++17 --extended-lambda -Xptxas -v names.cu 2>&1 |
+    "$barracuda" --amdgpu-bin -Xptxas -v names.cu 2>&1 |
         sed -n 's/^barracuda: \([^ ]*\) on .*/\1/p' | LC_ALL=C sort >found && printf '%s\n' "$@" | diff - found
 }
-check "kernels alone have nvcc's names" has_names \
+check "kernels alone need no option, and have nvcc's names" has_names \
     _Z1kIZ1gIiLi5EEvPT_EUliE_EvS1_ _Z1kIZ4mainEUliE0_EvT_ _Z1kIZ4mainEUllE_EvT_ _Z1kIZNK1S1mEvEUliE_EvT_ _Z1kIZZ4mainENKUliE_clEiEUliE_EvT_
 
 # Both files have a static function of one name, and share the others.
