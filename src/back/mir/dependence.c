@@ -157,19 +157,30 @@ static bool is_shared_access(const MirInst *inst)
     return isa_info(inst->isa.op)->unit == UNIT_LDS;
 }
 
+static bool origins_overlap(IrAliases *aliases, const IrInst *a, const IrInst *b)
+{
+    if (!a || !b)
+        return false;
+    IrLocation location = ir_accessed_location(aliases, a);
+    return ir_may_write(aliases, b, &location) || ir_may_read(aliases, b, &location);
+}
+
+bool mir_accesses_overlap(IrAliases *aliases, const MirInst *a, const MirInst *b)
+{
+    bool is_flat = isa_info(a->isa.op)->format == FORMAT_FLAT || isa_info(b->isa.op)->format == FORMAT_FLAT;
+    if (!is_flat && is_shared_access(a) != is_shared_access(b))
+        return false;
+    return !a->origin || !b->origin || origins_overlap(aliases, a->origin, b->origin) ||
+           origins_overlap(aliases, a->origin, b->second_origin) ||
+           origins_overlap(aliases, a->second_origin, b->origin) ||
+           origins_overlap(aliases, a->second_origin, b->second_origin);
+}
+
 static bool may_pass(DepGraph *g, const MirInst *load, const MirInst *earlier)
 {
     if (earlier->kind != MIR_MACHINE || is_volatile(earlier))
         return false;
-    if (!isa_has(load->isa.op, ISA_LOADS))
-        return true;
-    bool is_flat = isa_info(load->isa.op)->format == FORMAT_FLAT || isa_info(earlier->isa.op)->format == FORMAT_FLAT;
-    if (!is_flat && is_shared_access(load) != is_shared_access(earlier))
-        return true;
-    if (!load->origin || !earlier->origin)
-        return false;
-    IrLocation location = ir_accessed_location(&g->aliases, load->origin);
-    return !ir_may_write(&g->aliases, earlier->origin, &location);
+    return !isa_has(load->isa.op, ISA_LOADS) || !mir_accesses_overlap(&g->aliases, load, earlier);
 }
 
 static const MirInst *access_of(const DepGraph *g, uint32_t node)

@@ -66,4 +66,6 @@ void dependence_build(DepGraph *graph, const MirBlock *block, uint32_t first, ui
 void dependence_skip(DepGraph *graph, MirInst *inst);
 /* The end of the node that starts with instruction `first`. */
 uint32_t dependence_node_end(const MirBlock *block, uint32_t first);
+/* Whether two loads, stores or atomics may touch the same bytes. */
+bool mir_accesses_overlap(IrAliases *aliases, const MirInst *a, const MirInst *b);
 #endif

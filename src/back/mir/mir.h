@@ -49,8 +49,8 @@ typedef struct {
     bool starts_pair;  /* it could issue together with the next */
     bool is_lane_mask; /* a phi to which each lane brings its own bit */
     SourceLoc loc;
-    const IrInst
-        *origin; /* of a memory access or fence: its address, scope and flags; NULL if it has several or none */
+    const IrInst *origin;        /* of a memory access or fence: its address, scope and flags; it may be NULL */
+    const IrInst *second_origin; /* of two accesses that were joined */
     MirBlock *target;
     Operand *incoming;        /* of a phi, by predecessor; NO_OPERAND where any value will do */
     const Clobbers *clobbers; /* of a call */

@@ -4,6 +4,7 @@
  *     ds_load_b32 v2, v0 offset:264    =>    ds_load_2addr_b32 v[1:2], v0 offset0:2 offset1:66
  *
  * The two-address forms hold two 8-bit offsets, counted in elements or in units of 64 elements. */
+#include "back/mir/dependence.h"
 #include "back/mir/passes.h"
 
 enum { SEARCH_DISTANCE = 48, OFFSET_COUNT = 256, STRIDE = 64 };
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
     MirBuilder out;
     Arena *scratch;
+    IrAliases *aliases;
     MirInstVec old;
     Map shifted; /* the additions made so far, by base and shift */
 } Pairer;
@@ -45,7 +47,6 @@ static const Family *family_of(const MirInst *inst)
 
 static bool try_offsets(Pairing *pairing, IsaOp op, int32_t unit, int32_t shift, int32_t first, int32_t second)
 {
-
     first -= shift;
     second -= shift;
     *pairing = (Pairing){op, shift, second / unit * OFFSET_COUNT + first / unit};
@@ -63,13 +64,21 @@ static bool can_pair(Pairing *pairing, const Family *family, const MirInst *a, c
            try_offsets(pairing, family->pair, family->element, first & -span, first, second);
 }
 
-static bool blocks_motion(const MirInst *moved, const MirInst *other)
+static bool stops_search(const MirInst *inst)
 {
-    const IsaInfo *info = isa_info(other->isa.op);
-    bool reaches_shared = info->unit == UNIT_LDS || info->format == FORMAT_FLAT;
+    return mir_is_boundary(inst) || (inst->origin && inst->origin->flags & IR_VOLATILE);
+}
+
+/* Whether `moved` can pass all that lies between two places. */
+static bool can_move(const Pairer *p, const MirInst *moved, uint32_t first, uint32_t second)
+{
     uint32_t conflicts = isa_has(moved->isa.op, ISA_LOADS) ? ISA_STORES | ISA_ATOMIC : ISA_ACCESSES_MEMORY;
-    return mir_is_boundary(other) || (other->origin && other->origin->flags & IR_VOLATILE) ||
-           (reaches_shared && info->properties & conflicts);
+    for (uint32_t i = first + 1; i < second; i++) {
+        const MirInst *other = p->old.items[i];
+        if (other && isa_has(other->isa.op, conflicts) && mir_accesses_overlap(p->aliases, moved, other))
+            return false;
+    }
+    return true;
 }
 
 static Operand shifted_base(Pairer *p, Operand base, int32_t shift)
@@ -98,6 +107,8 @@ static void join_loads(Pairer *p, Pairing pairing, const MirInst *first, const M
     Operand both = mir_new_register(p->out.fn, OPERAND_VGPR, 2 * width);
     MirInst *load = mir_emit(&p->out, pairing.op, both, shifted_base(p, first->isa.src[0], pairing.shift), NO_OPERAND);
     load->isa.imm = pairing.imm;
+    load->origin = first->origin;
+    load->second_origin = second->origin;
     load->notes = joined_notes(first, second);
     for (unsigned i = 0; i < width; i++) {
         mir_copy(&p->out, operand_part(first->isa.dst[0], i, 1), operand_part(both, i, 1));
@@ -113,7 +124,7 @@ static void join_stores(Pairer *p, Pairing pairing, const MirInst *first, MirIns
     second->isa.src[0] = shifted_base(p, first->isa.src[0], pairing.shift);
     second->isa.src[2] = second->isa.src[1];
     second->isa.src[1] = first->isa.src[1];
-    second->origin = NULL;
+    second->second_origin = first->origin;
     second->notes = joined_notes(first, second);
 }
 
@@ -126,13 +137,15 @@ static bool pair_with_later(Pairer *p, uint32_t index)
         Pairing pairing;
         if (!second)
             continue;
-        if (!can_pair(&pairing, family, first, second)) {
-            if (blocks_motion(first, second))
-                return false;
+        if (stops_search(second))
+            return false;
+        bool is_store = isa_has(first->isa.op, ISA_STORES);
+        if (!can_pair(&pairing, family, first, second))
             continue;
-        }
+        if (!can_move(p, is_store ? first : second, index, i))
+            return false;
         p->out.loc = first->loc;
-        if (isa_has(first->isa.op, ISA_STORES)) {
+        if (is_store) {
             join_stores(p, pairing, first, second);
         } else {
             join_loads(p, pairing, first, second);
@@ -145,9 +158,10 @@ static bool pair_with_later(Pairer *p, uint32_t index)
 
 void mir_pair_shared(MirFunc *fn, Arena *scratch)
 {
+    IrAliases aliases = {.fn = fn->source, .scratch = scratch};
     for (uint32_t b = 0; b < fn->blocks.count; b++) {
         MirBlock *block = fn->blocks.items[b];
-        Pairer p = {{fn, &block->insts, 0}, scratch, block->insts, {0}};
+        Pairer p = {{fn, &block->insts, 0}, scratch, &aliases, block->insts, {0}};
         block->insts = (MirInstVec){0};
         for (uint32_t i = 0; i < p.old.count; i++)
             if (p.old.items[i] && !pair_with_later(&p, i))
