@@ -66,6 +66,8 @@ Place lower_pointee(Emitter *e, const Expr *pointer)
     const Expr *first = pointer->operands[0];
     if (pointer->kind == EXPR_ADDRESS || (pointer->kind == EXPR_CAST && pointer->as.cast.kind == CAST_DECAY))
         return lower_place(e, first);
+    if (pointer->kind == EXPR_CAST && first->type->kind == TYPE_POINTER && first->type->target->kind == TYPE_VOID)
+        return type->kind == TYPE_VOID ? lower_pointee(e, first) : seen_as(lower_pointee(e, first), type);
     if (pointer->kind == EXPR_CAST && first->type->kind == TYPE_POINTER)
         return cast_place(e, pointer, lower_pointee(e, first), type);
     if (pointer->kind != EXPR_POINTER_ADD)
