@@ -80,7 +80,7 @@ coverage:
 	@BUILD=$(BUILD) sh tests/coverage.sh
 
 # PEER is another compiler's command, with {src} and {out} in place of the files.
-bench: all $(BUILD)/tests/unit/sim/bench $(BUILD)/tests/unit/sim/sanitizer/bench
+bench: all $(BUILD)/tests/unit/sim/bench $(BUILD)/tests/unit/sim/sanitizer/bench $(BUILD)/tests/unit/back/matrix/bench
 	@BUILD=$(BUILD) PEER='$(PEER)' sh tests/bench.sh $(or $(FILES),tests/programs/cases/kernel-*.cu)
 	@$(BUILD)/bin/barracuda -O2 tests/unit/sim/speed.cu -o $(BUILD)/tests/unit/sim/speed
 	@BARRACUDA_DEVICE=sim BARRACUDA_SIM_THREADS=1 $(BUILD)/tests/unit/sim/speed
@@ -88,6 +88,9 @@ bench: all $(BUILD)/tests/unit/sim/bench $(BUILD)/tests/unit/sim/sanitizer/bench
 	@$(BUILD)/tests/unit/sim/bench $(BUILD)/tests/unit/sim/sgemm.hsaco
 	@$(BUILD)/bin/barracuda --amdgpu-bin -lineinfo tests/unit/sim/sanitizer/bench.cu -o $(BUILD)/tests/unit/sim/sanitizer/bench.hsaco
 	@$(BUILD)/tests/unit/sim/sanitizer/bench $(BUILD)/tests/unit/sim/sanitizer/bench.hsaco
+	@for gpu in gfx1100 gfx1201; do \
+	    $(BUILD)/bin/barracuda --amdgpu-bin --$$gpu -Isrc tests/unit/back/matrix/bench.cu -o $(BUILD)/tests/unit/back/matrix/bench.hsaco && \
+	    $(BUILD)/tests/unit/back/matrix/bench $(BUILD)/tests/unit/back/matrix/bench.hsaco || exit; done
 
 include src/runtime/rules.mk
 include src/libraries/nvml/rules.mk

@@ -1,139 +1,179 @@
-/* gemm.cuh - the kernels that multiply matrices; gemm_tiles.c chooses among them. A block computes one tile. */
+/* gemm.cuh - the kernels that multiply matrices; gemm_tiles.c chooses among them. A block computes one tile, over all
+ * of the inner dimension or over one slice of it. */
 #pragma once
+#include "cores.cuh"
 #include "epilogue.cuh"
 
-#include <mma.h>
+/* Sums of bytes go to a matrix of ints as they are, and to any other as floats. */
+template <class Sum, class Action> __device__ void with_epilogue(const ProductJob &job, Action action)
+{
+    if constexpr (std::is_same<Sum, int>::value)
+        if (job.d.type != CUDA_R_32I)
+            return action(Epilogue<float>(job));
+    action(Epilogue<Sum>(job));
+}
 
-/* Tile lines of a factor, from `first` on: rows of a, or columns of b. */
-template <class T, int Tile> struct Panel {
-    const T *elements;
-    int64_t line_step, depth_step, lines_left;
-    bool is_conjugated;
-
-    __device__ Panel(const Matrix &matrix, bool is_a, int64_t first, int64_t lines, int64_t batch)
-        : elements(address_of<T>(matrix, is_a ? first : 0, is_a ? 0 : first, batch)),
-          line_step(is_a ? matrix.row_step : matrix.column_step),
-          depth_step(is_a ? matrix.column_step : matrix.row_step), lines_left(lines - first),
-          is_conjugated(matrix.is_conjugated)
-    {
-    }
-
-    /* Copies Depth values of each line to `tile`, with zeros beyond the matrix. All loads come before any store. */
-    template <int Depth, int LinePitch, int DepthPitch> __device__ void stage(T *tile, int64_t start, int64_t end) const
-    {
-        constexpr int SHARE = Tile * Depth / BLOCK_THREADS;
-        bool is_by_lines = line_step == 1;
-        unsigned line = is_by_lines ? threadIdx.x % Tile : threadIdx.x / Depth;
-        unsigned depth = is_by_lines ? threadIdx.x / Tile : threadIdx.x % Depth;
-        unsigned line_hop = is_by_lines ? 0 : BLOCK_THREADS / Depth;
-        unsigned depth_hop = is_by_lines ? BLOCK_THREADS / Tile : 0;
-        const T *from = elements + line * line_step + (start + depth) * depth_step;
-        int64_t hop = line_hop * line_step + depth_hop * depth_step;
-        T values[SHARE];
-#pragma unroll
-        for (int i = 0; i < SHARE; i++)
-            values[i] =
-                line + i * line_hop < lines_left && depth + i * depth_hop < end - start ? from[i * hop] : T(0.0f);
-#pragma unroll
-        for (int i = 0; i < SHARE; i++) {
-            if constexpr (is_complex<T>)
-                values[i] = conjugate(values[i], is_conjugated);
-            tile[(line + i * line_hop) * LinePitch + (depth + i * depth_hop) * DepthPitch] = values[i];
-        }
-    }
-};
+template <class Sum>
+__device__ Sum &partial_sum(const GemmJob &job, int64_t row, int64_t column, int64_t slice, int64_t batch)
+{
+    return static_cast<Sum *>(
+        job.partials)[((batch * job.slices + slice) * job.product.n + column) * job.product.m + row];
+}
 
 /* The block's place in the product. */
 template <int Tile> struct Corner {
-    int64_t row, column;
+    int64_t row, column, slice;
 
-    __device__ explicit Corner(const ProductJob &job)
+    __device__ explicit Corner(const GemmJob &job)
     {
-        unsigned tiles_down = unsigned((job.m + Tile - 1) / Tile);
-        row = int64_t(blockIdx.x % tiles_down) * Tile;
-        column = int64_t(blockIdx.x / tiles_down) * Tile;
+        unsigned down = unsigned((job.product.m + Tile - 1) / Tile),
+                 across = unsigned((job.product.n + Tile - 1) / Tile);
+        row = int64_t(blockIdx.x % down) * Tile;
+        column = int64_t(blockIdx.x / down % across) * Tile;
+        slice = blockIdx.x / down / across;
     }
 };
 
-/* The sums pass through shared memory, so that the epilogue is one loop and its stores are coalesced. */
-template <class T, class Sum, int Tile>
-__device__ void finish_tile(const Epilogue<T> &epilogue, const Sum *sums, Corner<Tile> corner, int64_t batch)
+/* Shared memory holds two steps, so one barrier a step is enough. */
+template <class Core> __device__ void sum_tile(Core &core, Panel<Core> &a, Panel<Core> &b, typename Core::Element *room)
 {
-    __syncthreads();
-#pragma unroll 1
-    for (unsigned i = threadIdx.x; i < Tile * Tile; i += BLOCK_THREADS)
-        epilogue.finish(T(sums[i]), corner.row + i % Tile, corner.column + i / Tile, batch);
-    __syncthreads();
+    int steps = int((a.total_depth + Core::DEPTH - 1) / Core::DEPTH);
+    int whole_steps = __all_sync(ALL_LANES, a.has_chunks && b.has_chunks) ? int(a.total_depth / Core::DEPTH) : 0;
+    if (whole_steps > 0) {
+        a.load_chunks();
+        b.load_chunks();
+    }
+    for (int step = 0, start = 0; step < steps; step++, start ^= 2 * Core::SIZE) {
+        if (step < whole_steps) {
+            Core::store_chunks(room + start, a);
+            Core::store_chunks(room + start + Core::SIZE, b);
+        } else {
+            a.copy_elements(room + start, step);
+            b.copy_elements(room + start + Core::SIZE, step);
+        }
+        __syncthreads();
+        if (step + 1 < whole_steps) {
+            a.load_chunks();
+            b.load_chunks();
+        }
+        core.multiply(room + start, room + start + Core::SIZE);
+    }
 }
 
-/* Each thread sums a square of the tile. */
-template <class T> __device__ void gemm(const ProductJob &job)
+/* A thread's share of a strip of sums in shared memory: one row, in every few columns. */
+template <class Core> struct Share {
+    static constexpr int PITCH = Core::TILE + 4, COLUMNS = Core::TILE / STRIPS, HOP = BLOCK_THREADS / Core::TILE;
+    const typename Core::Sum *sums;
+    int64_t row, corner_column, batch;
+    int first, first_slot, column_count; /* its first column in the strip, and the strip's in the tile */
+    bool b_is_across;
+
+    template <int Unrolling, class Action> __device__ void each(Action action) const
+    {
+#pragma unroll Unrolling
+        for (int i = 0; i < COLUMNS; i += HOP) {
+            int column = Core::line_in(first_slot + first + i, b_is_across);
+            if (column < column_count)
+                action(sums[(first + i) * PITCH], corner_column + column);
+        }
+    }
+};
+
+/* Most products need none of the epilogue but alpha and beta, and these are worth a loop with no other choices. */
+template <class Stored, class Core> __device__ void finish_plainly(const ProductJob &job, const Share<Core> &share)
 {
-    constexpr int TILE = is_complex<T> ? COMPLEX_TILE : REAL_TILE;
-    constexpr int DEPTH = TILE / 4, SIDE = TILE / 16, PITCH = TILE + SIDE;
-    __shared__ alignas(16) T room[TILE * TILE];
-    T *a_tile = room, *b_tile = room + DEPTH * PITCH;
-    Epilogue<T> epilogue(job);
-    Corner<TILE> corner(job);
-    unsigned row = threadIdx.x % (TILE / SIDE) * SIDE, column = threadIdx.x / (TILE / SIDE) * SIDE;
-    if (!epilogue.is_in_part(corner.row, corner.column))
+    using Sum = typename Core::Sum;
+    Epilogue<Sum> epilogue(job);
+    const Stored *c = is_zero(epilogue.beta) ? nullptr : address_of<Stored>(job.c, share.row, 0, share.batch);
+    Stored *d = address_of<Stored>(job.d, share.row, 0, share.batch);
+    share.template each<4>([&](Sum sum, int64_t column) {
+        Sum value = epilogue.alpha * sum;
+        if (!is_zero(epilogue.beta))
+            value += epilogue.beta * Sum(c[column * job.c.column_step]);
+        d[column * job.d.column_step] = Stored(value);
+    });
+}
+
+template <class Core> __device__ void finish(const GemmJob &job, const Share<Core> &share, int64_t slice)
+{
+    using T = typename Core::Element;
+    using Sum = typename Core::Sum;
+    const ProductJob &product = job.product;
+    if (job.partials)
+        return share.template each<1>(
+            [&](Sum sum, int64_t column) { partial_sum<Sum>(job, share.row, column, slice, share.batch) = sum; });
+    if constexpr (!is_complex<T>) {
+        if constexpr (sizeof(T) == 2)
+            if (job.is_plain && product.d.type != CUDA_R_32F)
+                return finish_plainly<T>(product, share);
+        if (job.is_plain)
+            return finish_plainly<Sum>(product, share);
+    }
+    with_epilogue<Sum>(product, [&](const auto &epilogue) {
+        share.template each<1>([&](Sum sum, int64_t column) { epilogue.finish(sum, share.row, column, share.batch); });
+    });
+}
+
+template <class Core> __device__ void multiply_tiles(const GemmJob &job)
+{
+    using Sum = typename Core::Sum;
+    __shared__ alignas(32) typename Core::Element room[4 * Core::SIZE];
+    const ProductJob &product = job.product;
+    Corner<Core::TILE> corner(job);
+    int64_t start = corner.slice * job.slice_depth, batch = job.first_batch + blockIdx.y, depth = 0;
+    bool is_wanted = false;
+    with_epilogue<Sum>(product, [&](const auto &epilogue) {
+        depth = min(epilogue.depth() - start, job.slice_depth);
+        is_wanted = epilogue.is_in_part(corner.row, corner.column);
+    });
+    if (!is_wanted)
         return;
-    EACH_BATCH(batch, job.batch_count) {
-        Panel<T, TILE> a(job.a, true, corner.row, job.m, batch), b(job.b, false, corner.column, job.n, batch);
-        T sums[SIDE * SIDE] = {};
-        for (int64_t start = 0; start < epilogue.depth(); start += DEPTH) {
-            a.template stage<DEPTH, 1, PITCH>(a_tile, start, job.k);
-            b.template stage<DEPTH, 1, PITCH>(b_tile, start, job.k);
-            __syncthreads();
-#pragma unroll 4
-            for (int depth = 0; depth < DEPTH; depth++)
-#pragma unroll
-                for (int i = 0; i < SIDE * SIDE; i++)
-                    sums[i] = add_product(sums[i], a_tile[depth * PITCH + row + i % SIDE],
-                                          b_tile[depth * PITCH + column + i / SIDE]);
-            __syncthreads();
-        }
-#pragma unroll
-        for (int i = 0; i < SIDE * SIDE; i++)
-            room[(column + i / SIDE) * TILE + row + i % SIDE] = sums[i];
-        finish_tile(epilogue, room, corner, batch);
+    Panel<Core> a(product.a, true, corner.row, product.m, start, depth, batch);
+    Panel<Core> b(product.b, false, corner.column, product.n, start, depth, batch);
+    Core core;
+    sum_tile(core, a, b, room);
+
+    /* The sums pass through shared memory, so that what becomes of them is one loop, and its stores are coalesced. */
+    Sum *strip = reinterpret_cast<Sum *>(room);
+    /* A wave shares its columns. The shuffle says so, which lets the scalar unit work out where they start. */
+    int row = threadIdx.x % Core::TILE, first = __shfl_sync(ALL_LANES, threadIdx.x / Core::TILE, 0);
+    Share<Core> share = {strip + Core::slot_of(row, a.is_across),
+                         corner.row + row,
+                         corner.column,
+                         batch,
+                         first,
+                         0,
+                         b.line_count,
+                         b.is_across};
+#pragma unroll 1
+    for (int turn = 0; turn < STRIPS; turn++, share.first_slot += share.COLUMNS) {
+        __syncthreads();
+        if (own_strip() == turn)
+            core.store_strip(strip, share.PITCH);
+        __syncthreads();
+        if (row < a.line_count)
+            finish(job, share, corner.slice);
     }
 }
 
-/* Each of the eight warps sums two fragments, side by side. */
-template <class T, class Sum> __device__ void gemm_on_wmma(const ProductJob &job)
+template <class T> __device__ void gemm(const GemmJob &job)
 {
-    using namespace nvcuda::wmma;
-    constexpr int TILE = REAL_TILE, DEPTH = 32, PITCH = DEPTH + 16 / sizeof(T);
-    __shared__ alignas(32) T a_tile[TILE * PITCH], b_tile[TILE * PITCH];
-    __shared__ alignas(32) Sum results[TILE * TILE];
-    Corner<TILE> corner(job);
-    Epilogue<float> epilogue(job);
-    unsigned warp = threadIdx.x / 32, row = warp % 4 * 16, column = warp / 4 * 32;
-    EACH_BATCH(batch, job.batch_count) {
-        Panel<T, TILE> a(job.a, true, corner.row, job.m, batch), b(job.b, false, corner.column, job.n, batch);
-        fragment<accumulator, 16, 16, 16, Sum> sums[2];
-        fill_fragment(sums[0], 0);
-        fill_fragment(sums[1], 0);
-        for (int64_t start = 0; start < epilogue.depth(); start += DEPTH) {
-            a.template stage<DEPTH, PITCH, 1>(a_tile, start, job.k);
-            b.template stage<DEPTH, PITCH, 1>(b_tile, start, job.k);
-            __syncthreads();
-#pragma unroll
-            for (int i = 0; i < DEPTH / 16 * 2; i++) {
-                fragment<matrix_a, 16, 16, 16, T, row_major> left;
-                fragment<matrix_b, 16, 16, 16, T, col_major> right;
-                load_matrix_sync(left, a_tile + row * PITCH + i / 2 * 16, PITCH);
-                load_matrix_sync(right, b_tile + (column + i % 2 * 16) * PITCH + i / 2 * 16, PITCH);
-                mma_sync(sums[i % 2], left, right, sums[i % 2]);
-            }
-            __syncthreads();
+    multiply_tiles<ScalarCore<T, is_complex<T> ? COMPLEX_TILE : SMALL_TILE>>(job);
+}
+
+/* Always in the same order, so that the result does not depend on which block ran first. */
+template <class Sum> __device__ void add_slices(const GemmJob &job)
+{
+    const ProductJob &product = job.product;
+    with_epilogue<Sum>(product, [&](const auto &epilogue) {
+        EACH_BATCH(batch, product.batch_count)
+        EACH_BY_THREAD(i, product.m * product.n)
+        {
+            int64_t row = unsigned(i) % unsigned(product.m), column = unsigned(i) / unsigned(product.m);
+            Sum sum = Sum(0);
+            for (int64_t slice = 0; slice < job.slices && epilogue.is_in_part(row, column); slice++)
+                sum = sum + partial_sum<Sum>(job, row, column, slice, batch);
+            epilogue.finish(sum, row, column, batch);
         }
-        store_matrix_sync(results + column * TILE + row, sums[0], TILE, mem_col_major);
-        store_matrix_sync(results + (column + 16) * TILE + row, sums[1], TILE, mem_col_major);
-        if (sizeof(T) == 1 && job.d.type == CUDA_R_32I)
-            finish_tile(Epilogue<int>(job), results, corner, batch);
-        else
-            finish_tile(epilogue, results, corner, batch);
-    }
+    });
 }

@@ -6,7 +6,8 @@
 enum {
     MAX_PARTIALS = BLOCK_THREADS, /* the blocks of a reduction */
     GEMV_OUTPUTS = 16,            /* for each block */
-    REAL_TILE = 64,               /* a block computes this many rows and columns of a product */
+    LARGE_TILE = 128,             /* a block computes this many rows and columns of a product */
+    SMALL_TILE = 64,
     COMPLEX_TILE = 32
 };
 
@@ -102,6 +103,15 @@ typedef struct {
     Part part; /* of c and d; the rest is neither read nor written */
     bool has_real_diagonal;
 } ProductJob;
+
+/* With several slices of k, each leaves its sums in `partials`, and a second kernel adds those up and finishes them. */
+typedef struct {
+    ProductJob product;
+    int64_t slices, slice_depth;
+    void *partials;
+    int64_t first_batch; /* of this launch */
+    bool is_plain;       /* it only scales and adds all of c, and d holds sums or what the factors hold */
+} GemmJob;
 
 /* Each a is m by n. QR also applies Q's inverse to b, which has `b_columns`. What is not wanted is NULL. */
 typedef struct {

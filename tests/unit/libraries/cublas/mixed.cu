@@ -9,6 +9,7 @@
 
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <vector>
 
 #define REQUIRE(condition) ((condition) ? (void)0 : (void)(failures++, std::printf("  line %d: %s\n", __LINE__, #condition)))
@@ -113,6 +114,34 @@ template <class In, class Out, class Scale> static void gemm(cudaDataType in, cu
         for (int i = 0; i < BATCH * M * N; i++) {
             double &wanted = c[i / (M * N) * STEP + i / M % N * LEADING + i % M];
             wanted = 2 * product(a, of_a, b, of_b, i % M, i / M % N, i / (M * N)) - wanted;
+        }
+        REQUIRE(c.is_right());
+    }
+}
+
+/* Shapes that reach the large tiles and the slices of k, with edges and odd steps. The transposes take turns. */
+template <class In, class Out, class Scale> static void gemm_shapes(cudaDataType in, cudaDataType out, cublasComputeType_t compute)
+{
+    const struct {
+        int m, n, k, padding, batch_count;
+    } shapes[] = {{128, 101, 132, 4, 48}, {70, 9, 1100, 8, 2}, {33, 66, 600, 1, 1}};
+    static int turns = std::getenv("SEED") ? std::atoi(std::getenv("SEED")) / 100 : 0;
+    for (auto [m, n, k, padding, batch_count] : shapes) {
+        turns++;
+        cublasOperation_t of_a = cublasOperation_t(turns & 1), of_b = cublasOperation_t(turns / 2 & 1);
+        padding = sizeof(In) == 1 ? 4 : padding;
+        int lda = (of_a ? k : m + 3) / 4 * 4 + padding, ldb = (of_b ? n + 3 : k) / 4 * 4 + padding;
+        Array<In> a(lda * (of_a ? m : k)), b(ldb * (of_b ? k : n));
+        Array<Out> c(batch_count * m * n);
+        const Scale alpha = Scale(2.0), beta = Scale(-1.0);
+        CALL(cublasGemmStridedBatchedEx(handle, of_a, of_b, m, n, k, &alpha, a.device, in, lda, 0, b.device, in, ldb, 0, &beta, c.device, out, m,
+                                        m * n, batch_count, compute, CUBLAS_GEMM_DEFAULT));
+        for (int i = 0; i < m * n; i++) {
+            double sum = 0;
+            for (int j = 0; j < k; j++)
+                sum += a[place(of_a, i % m, j, lda)] * b[place(of_b, j, i / m, ldb)];
+            for (int batch = 0; batch < batch_count; batch++)
+                c[batch * m * n + i] = 2 * sum - c[batch * m * n + i];
         }
         REQUIRE(c.is_right());
     }
@@ -223,6 +252,10 @@ int main()
     RUN(gemm<__nv_bfloat16, float, float>(CUDA_R_16BF, CUDA_R_32F, CUBLAS_COMPUTE_32F));
     RUN(gemm<signed char, int, int>(CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I));
     RUN(gemm<signed char, float, float>(CUDA_R_8I, CUDA_R_32F, CUBLAS_COMPUTE_32F));
+    RUN(gemm_shapes<float, float, float>(CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F));
+    RUN(gemm_shapes<__half, __half, float>(CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_32F));
+    RUN(gemm_shapes<__nv_bfloat16, float, float>(CUDA_R_16BF, CUDA_R_32F, CUBLAS_COMPUTE_32F));
+    RUN(gemm_shapes<signed char, int, int>(CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I));
     RUN(gemm_takes_tables_and_ignores_c_when_beta_is_zero());
     RUN(matmul<float>(CUDA_R_32F, CUBLASLT_EPILOGUE_RELU_BIAS, 0));
     RUN(matmul<float>(CUDA_R_32F, CUBLASLT_EPILOGUE_GELU, 1e-6));
