@@ -1,5 +1,8 @@
 /* An arena is a chain of chunks. Allocating moves a pointer along the newest, and each new chunk is twice as large
- * as the last, up to a limit. */
+ * as the last, up to a limit. Chunks come from malloc and go back to it, so what one arena drops serves any other.
+ *
+ * That matters because fresh memory is dear: the system must map and clear each page, which can take longer than the
+ * work that is then done in it. */
 #define _DEFAULT_SOURCE /* for MADV_HUGEPAGE */
 #include "base/arena.h"
 
@@ -27,9 +30,9 @@ enum { GAP_BYTES = 0 };
 enum {
     ALIGNMENT = 8,
     FIRST_CHUNK_BYTES = 16 << 10,
-    LARGEST_CHUNK_BYTES = 4 << 20,
+    LARGEST_CHUNK_BYTES = 1 << 20,
     HUGE_PAGE_BYTES = 2 << 20,
-    LARGEST_PLAIN_CHUNK_BYTES = 256 << 10
+    HEAP_STEP_BYTES = 16 << 20
 };
 
 struct ArenaChunk {
@@ -37,13 +40,28 @@ struct ArenaChunk {
     size_t size;
 };
 
+/* For this memory, and for the heap beyond it: one fault then serves for 512. */
+static void ask_for_huge_pages(const void *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    madvise((void *)(uintptr_t)align_up((uintptr_t)memory, HUGE_PAGE_BYTES), size + HEAP_STEP_BYTES, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)size;
+#endif
+}
+
 void arena_tune_process(void)
 {
 #ifdef __GLIBC__
     mallopt(M_ARENA_MAX, 1);
-    mallopt(M_TOP_PAD, HUGE_PAGE_BYTES);
-    mallopt(M_MMAP_THRESHOLD, 2 * LARGEST_CHUNK_BYTES);
+    mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, INT32_MAX);
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
+    /* The heap starts in the middle of a huge page. These two blocks skip to the next, and are never freed. */
+    static void *volatile skipped[2];
+    skipped[0] = malloc(1);
+    ask_for_huge_pages(skipped[0], 0);
+    skipped[1] = malloc(-(uintptr_t)skipped[0] % HUGE_PAGE_BYTES);
 #endif
 }
 
@@ -55,44 +73,43 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk)
     ASAN_POISON_MEMORY_REGION(arena->next, arena->left);
 }
 
-/* Faults and TLB misses on small pages would take a good part of a compilation. */
-static void ask_for_huge_pages(void *memory, size_t size)
+/* calloc need not touch the pages that are fresh from the system. */
+static ArenaChunk *new_chunk(size_t size, bool is_zeroed)
 {
-#ifdef MADV_HUGEPAGE
-    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
-    madvise((char *)memory + skipped, (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
-#else
-    (void)memory, (void)size;
-#endif
-}
-
-static void add_chunk(Arena *arena, size_t size)
-{
-    void *memory = NULL;
-    size += sizeof(ArenaChunk);
-    if (size <= LARGEST_PLAIN_CHUNK_BYTES) {
-        memory = malloc(size);
-    } else if (!posix_memalign(&memory, HUGE_PAGE_BYTES, size = align_up(size, HUGE_PAGE_BYTES))) {
-        ask_for_huge_pages(memory, size);
-    }
-    ArenaChunk *chunk = memory;
+    if (size > SIZE_MAX / 2)
+        out_of_memory();
+    ArenaChunk *chunk = is_zeroed ? calloc(1, sizeof *chunk + size) : malloc(sizeof *chunk + size);
     if (!chunk)
         out_of_memory();
-    *chunk = (ArenaChunk){arena->chunk, size - sizeof *chunk};
-    use_chunk(arena, chunk);
+    if (size >= LARGEST_CHUNK_BYTES)
+        ask_for_huge_pages(chunk, size);
+    *chunk = (ArenaChunk){NULL, size};
+    return chunk;
 }
 
 static void grow(Arena *arena, size_t needed)
 {
-    size_t size =
-        arena->chunk ? MIN(2 * arena->chunk->size, LARGEST_CHUNK_BYTES - sizeof(ArenaChunk)) : FIRST_CHUNK_BYTES;
-    add_chunk(arena, MAX(size, needed));
+    size_t size = arena->chunk ? MIN(2 * arena->chunk->size, LARGEST_CHUNK_BYTES) : FIRST_CHUNK_BYTES;
+    ArenaChunk *chunk = new_chunk(MAX(size, needed), false);
+    chunk->previous = arena->chunk;
+    use_chunk(arena, chunk);
+}
+
+/* Something large gets a chunk of its own, behind the one that is in use. */
+static void *take_alone(Arena *arena, size_t size, bool is_zeroed)
+{
+    if (!arena->chunk)
+        grow(arena, 0);
+    ArenaChunk *chunk = new_chunk(size, is_zeroed);
+    chunk->previous = arena->chunk->previous;
+    arena->chunk->previous = chunk;
+    return chunk + 1;
 }
 
 void *arena_take(Arena *arena, size_t size)
 {
-    if (size > SIZE_MAX / 2)
-        out_of_memory();
+    if (size >= LARGEST_CHUNK_BYTES)
+        return take_alone(arena, size, false);
     size_t taken = (size + GAP_BYTES + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (taken >= arena->left)
         grow(arena, taken);
@@ -103,19 +120,9 @@ void *arena_take(Arena *arena, size_t size)
     return memory;
 }
 
-/* calloc has fresh pages from the system, which it need not clear. The chunk goes behind the one that is in use. */
 void *arena_reserve(Arena *arena, size_t size)
 {
-    if (size < HUGE_PAGE_BYTES || size < arena->left || size > SIZE_MAX / 2)
-        return arena_alloc(arena, size);
-    ArenaChunk *chunk = calloc(1, sizeof *chunk + size);
-    if (!chunk)
-        out_of_memory();
-    ask_for_huge_pages(chunk, size);
-    ArenaChunk **link = arena->chunk ? &arena->chunk->previous : &arena->chunk;
-    *chunk = (ArenaChunk){*link, size};
-    *link = chunk;
-    return chunk + 1;
+    return size >= LARGEST_CHUNK_BYTES ? take_alone(arena, size, true) : arena_alloc(arena, size);
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)
@@ -152,17 +159,21 @@ static void free_chunks(ArenaChunk *chunk)
     }
 }
 
+size_t arena_size(const Arena *arena)
+{
+    size_t size = 0;
+    for (const ArenaChunk *chunk = arena->chunk; chunk; chunk = chunk->previous)
+        size += chunk->size;
+    return size;
+}
+
 void arena_reset(Arena *arena)
 {
-    if (arena->chunk && arena->chunk->previous) {
-        size_t total = 0;
-        for (const ArenaChunk *chunk = arena->chunk; chunk; chunk = chunk->previous)
-            total += chunk->size;
-        arena_free(arena);
-        add_chunk(arena, total);
-    } else if (arena->chunk) {
-        use_chunk(arena, arena->chunk);
-    }
+    if (!arena->chunk)
+        return;
+    free_chunks(arena->chunk->previous);
+    arena->chunk->previous = NULL;
+    use_chunk(arena, arena->chunk);
 }
 
 void arena_adopt(Arena *arena, Arena *other)

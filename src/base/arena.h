@@ -33,7 +33,9 @@ void *arena_copy(Arena *arena, const void *data, size_t size);
 /* A terminated copy of `length` characters. */
 char *arena_text(Arena *arena, const char *text, size_t length);
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Forgets every allocation, but keeps room for as much again. */
+/* What it has taken from the system, in bytes. */
+size_t arena_size(const Arena *arena);
+/* Forgets every allocation, but keeps some room for the next ones. */
 void arena_reset(Arena *arena);
 /* What `other` holds then lasts as long as `arena`, and `other` is empty. */
 void arena_adopt(Arena *arena, Arena *other);

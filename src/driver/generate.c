@@ -22,7 +22,6 @@ typedef struct {
     Runner runner;
     AmdgpuWorker back;
     EmitModule *code;
-    Arena kernel_arena;
     /* A worker holds its errors back, and their text is in its own memory. */
     Sources sources;
     Diags diags;
@@ -71,7 +70,6 @@ static void finish_worker(Worker *worker, Arena *arena)
     passes_finish(&worker->runner);
     arena_adopt(arena, &worker->back.lasting);
     arena_free(&worker->back.work);
-    arena_free(&worker->kernel_arena);
 }
 
 static void compile_kernel(void *context, uint32_t worker_number, uint32_t kernel_number)
@@ -80,15 +78,11 @@ static void compile_kernel(void *context, uint32_t worker_number, uint32_t kerne
     Worker *worker = &g->workers[worker_number];
     Kernel *kernel = &g->kernels.items[kernel_number];
     hold_errors(worker, g->driver->diags->sources, &kernel->errors);
-    /* --explain follows each value to the end. */
-    bool uses_body_up = g->from == PHASE_OPTIMISE && !g->driver->explainer;
-    if (uses_body_up)
-        kernel->fn->arena = &worker->kernel_arena;
+    if (g->from == PHASE_OPTIMISE)
+        passes_take_body(&worker->runner, kernel->fn);
     if (g->from == PHASE_MACHINE || passes_on_function(&worker->runner, kernel->fn))
         amdgpu_compile_kernel(g->backend, &worker->back, kernel->fn);
-    if (uses_body_up)
-        ir_drop_body(kernel->fn);
-    arena_reset(&worker->kernel_arena);
+    passes_drop_body(&worker->runner, kernel->fn);
 }
 
 static uint32_t choose_worker_count(const Generator *g)

@@ -3,6 +3,7 @@
 #include "driver/passes.h"
 #include "back/regalloc/check_allocation.h"
 #include "driver/watch.h"
+#include "middle/ir/move.h"
 #include "middle/ir/verify.h"
 #include "middle/opt/edit.h"
 
@@ -94,6 +95,22 @@ static void take_step(Runner *runner, const Step *step, IrFunc *fn)
         watch_ir_pass(runner->driver, turn_of(step, false), false, runner->module, fn);
 }
 
+/* Passes leave a large function scattered among dead instructions, so that walking it misses the cache at every step.
+ * Whenever it has doubled its memory, it is therefore moved to fresh memory, in order. --verify tries that often. */
+static void keep_compact(Runner *runner, IrFunc *fn)
+{
+    enum { FITS_IN_CACHE = 2000 }; /* values */
+    bool is_large = fn->value_ids > FITS_IN_CACHE || runner->driver->options.verify;
+    if (fn->arena != &runner->body || !is_large || arena_size(&runner->body) < 2 * runner->compact_size)
+        return;
+    Arena old = runner->body;
+    runner->body = (Arena){0};
+    ir_move_body(fn, &runner->body, &runner->scratch);
+    runner->compact_size = arena_size(&runner->body);
+    arena_free(&old);
+    arena_reset(&runner->scratch);
+}
+
 /* The function goes through them all while it is in the cache. An error ends that function's turn only. */
 static bool run_series(Runner *runner, const Step *first, const Step *end, IrFunc *fn)
 {
@@ -101,6 +118,7 @@ static bool run_series(Runner *runner, const Step *first, const Step *end, IrFun
     for (const Step *step = first; fn->first && step < end && error_count(runner) == errors_before; step++) {
         if (step == first || step->phase != step[-1].phase)
             runner->has_changed = false;
+        keep_compact(runner, fn);
         take_step(runner, step, fn);
     }
     return error_count(runner) == errors_before;
@@ -124,6 +142,7 @@ bool passes_finish(Runner *runner)
 {
     internal_error_context(NULL, NULL);
     arena_free(&runner->scratch);
+    arena_free(&runner->body);
     return !error_count(runner);
 }
 
@@ -188,6 +207,20 @@ bool passes_on_module(Runner *runner)
 bool passes_on_function(Runner *runner, IrFunc *fn)
 {
     return run_series(runner, first_separate_step(runner), first_step_in(runner, PHASE_MACHINE), fn);
+}
+
+void passes_take_body(Runner *runner, IrFunc *fn)
+{
+    runner->compact_size = 0;
+    if (ir_may_move(fn))
+        fn->arena = &runner->body;
+}
+
+void passes_drop_body(Runner *runner, IrFunc *fn)
+{
+    if (fn->arena == &runner->body)
+        ir_drop_body(fn);
+    arena_reset(&runner->body);
 }
 
 static void apply_to_machine_ir(Runner *runner, const Pass *pass, MirFunc *fn)

@@ -13,6 +13,8 @@ typedef struct Runner {
     Arena scratch;
     /* For the passes over the IR. */
     IrModule *module;
+    Arena body; /* see passes_take_body */
+    size_t compact_size;
     PassContext context;
     Turn turn;        /* of the innermost pass that is running */
     bool has_changed; /* the current function, in this series of function passes */
@@ -25,6 +27,9 @@ bool passes_on_function(Runner *runner, IrFunc *fn);
 void passes_on_machine_ir(Runner *runner, MirFunc *fn);
 void passes_on_code(Runner *runner, EmitModule *code, uint32_t function, Arena *lasting);
 bool passes_finish(Runner *runner);
+/* Between these two, the function grows in memory that the next one will use again. */
+void passes_take_body(Runner *runner, IrFunc *fn);
+void passes_drop_body(Runner *runner, IrFunc *fn);
 
 /* PHASE_OPTIMISE alone, on every function. */
 bool passes_optimise(Driver *driver, IrModule *module, const Processor *processor);

@@ -49,9 +49,8 @@ void ir_drop_body(IrFunc *fn)
     fn->first = fn->last = NULL;
     fn->constants = (IrInstVec){0};
     fn->constant_index = (Map){0};
+    fn->params.count = 0;
     fn->arena = fn->module->arena;
-    for (uint32_t i = 0; i < fn->params.count; i++)
-        fn->params.items[i].value->uses = NULL;
 }
 
 void ir_renumber(IrFunc *fn)

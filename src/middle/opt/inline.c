@@ -2,6 +2,7 @@
  * recursive, indirect or to a __noinline__ function. Callees are finished and tidied first, so each is worked on once.
  */
 #include "middle/ir/dominators.h"
+#include "middle/ir/move.h"
 #include "middle/opt/calls.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"
@@ -12,7 +13,8 @@ enum {
     SMALL_FUNCTION = 40,
     LARGE_FUNCTION = 4000,
     LARGE_FORCED_FUNCTION = 30000,
-    LARGEST_CALLER = 200000
+    LARGEST_CALLER = 200000,
+    WORTH_MOVING = 1000
 };
 enum { MAX_ROUNDS = 36, MAX_RECURSIONS = 64 };
 
@@ -28,7 +30,7 @@ typedef struct {
     Callee *callees;
     VEC(IrFunc *) stack;
     uint32_t found, recursions_left;
-    Arena work; /* for one function */
+    Arena work, body; /* for one function */
 } Inliner;
 
 static bool has_constant_arguments(const IrInst *call)
@@ -95,12 +97,27 @@ static bool has_indirect_call(const IrFunc *fn)
     return false;
 }
 
+/* Roughly, if all its calls were inlined. */
+static uint64_t inlined_size(const Inliner *inliner, const IrFunc *fn)
+{
+    uint64_t size = fn->value_ids;
+    for (uint32_t i = 0; i < fn->constants.count; i++)
+        if (fn->constants.items[i]->op == IR_FUNC)
+            IR_EACH_USE(use, fn->constants.items[i])
+                size += inliner->callees[fn->constants.items[i]->as.func->index].size;
+    return size;
+}
+
 static void finish(Inliner *inliner, IrFunc *fn)
 {
     Callee *callee = &inliner->callees[fn->index];
     PassContext context = *inliner->context;
     context.scratch = &inliner->work;
     inliner->recursions_left = MAX_RECURSIONS;
+    /* Tidying throws most of what is inlined away, so only the rest goes to the module's memory. */
+    Arena *home = fn->arena;
+    if (ir_may_move(fn) && inlined_size(inliner, fn) > WORTH_MOVING)
+        fn->arena = &inliner->body;
     inline_calls(inliner, fn);
     ir_remove_unreachable_blocks(fn, context.scratch);
     /* Tidying can turn an indirect call into a direct one, and arguments into constants. */
@@ -114,6 +131,9 @@ static void finish(Inliner *inliner, IrFunc *fn)
     }
     if (callee->is_recursive && context.optimise && pass_run(&context, opt_loop_tail_calls, fn))
         callee->is_recursive = false;
+    if (fn->arena != home)
+        ir_move_body(fn, home, &inliner->work);
+    arena_reset(&inliner->body);
     arena_reset(&inliner->work);
     IR_EACH_BLOCK(block, fn)
         IR_EACH_INST(inst, block)
@@ -176,5 +196,6 @@ bool opt_inline(IrModule *module, const PassContext *context)
         }
     }
     arena_free(&inliner.work);
+    arena_free(&inliner.body);
     return true;
 }
