@@ -65,16 +65,35 @@ check "another toolkit's libraries are never linked" links one.o two.o -Ltheirs 
 cp libtwo.a mine/libnccl.a
 check "the user's own library of such a name is" links one.o -Ltheirs -Lmine -lnccl
 names_missing_library() {
-    ! links one.o -Ltheirs -lnccl 2>errors && grep 'does not provide NCCL, which -lnccl names' errors
+    ! links one.o -Ltheirs -lnccl 2>errors && grep 'does not provide NCCL.*, which -lnccl names' errors
 }
 check "a failed link names the library that we lack" names_missing_library
+
+cat >ranks.cu <<'END'
+#include <nccl.h>
+int main()
+{
+    double *values;
+    ncclComm_t comms[2];
+    cudaMallocManaged(&values, 5 * sizeof *values);
+    for (int i = 0; i < 5; i++)
+        values[i] = i;
+    int several = ncclCommInitAll(comms, 2, nullptr), one = ncclCommInitAll(comms, 1, nullptr);
+    int summed = ncclAllReduce(values, values + 2, 2, ncclDouble, ncclSum, comms[0], 0);
+    int misrooted = ncclBroadcast(values, values + 4, 1, ncclDouble, 1, comms[0], 0);
+    cudaDeviceSynchronize();
+    printf("%d %d %d %d: %g %g %g\n", several, one, summed, misrooted, values[2], values[3], values[4]);
+    return ncclCommDestroy(comms[0]);
+}
+END
+check "NCCL serves one device, without another toolkit's library" builds_and_prints '5 0 0 4: 0 1 4' ranks.cu -Ltheirs -lnccl
 
 refuses_by_name() {
     awk -F '"' '/^REFUSED\(/ { for (i = split($6 " " $8, h, " "); i > 0; i--) print "#include <" h[i] ">" }' "$table" >all.c
     ! cc -I"$toolkit/include" -E all.c 2>errors >/dev/null &&
         [ "$(grep -c 'error: .*barracuda does not provide' errors)" -eq "$(wc -l <all.c)" ] &&
         c++ main.o one.o two.o -L"$toolkit/lib64" -o app $(awk -F '"' '/^REFUSED\(/ { print $10 }' "$table" |
-            sed 's/[^ ][^ ]*/-l&/g') && [ ! -e "$toolkit/include/nccl.h" ] && [ ! -e "$toolkit/lib64/libnccl.so" ]
+            sed 's/[^ ][^ ]*/-l&/g') && [ ! -e "$toolkit/include/cudnn.h" ] && [ ! -e "$toolkit/lib64/libnccl.so" ]
 }
 check "a library that we lack has a refusing header and a stand-in" refuses_by_name
 
