@@ -23,15 +23,17 @@ __BC_NARROW_SIGNS(__half, __half2, half)
 
 #ifdef __CUDA_ARCH__
 /* A single half is the low one of a pair. */
-#define __BC_HALF_PACKED(name) \
-    __BC_NARROW __half __h##name(__half a, __half b) \
-    { return __ushort_as_half((unsigned short)__builtin_half2_##name(a.__x, b.__x)); } \
-    __BC_NARROW __half2 __h##name##2(__half2 a, __half2 b) \
-    { return __same_bits<__half2>(__builtin_half2_##name(__pair_bits(a), __pair_bits(b))); }
-__BC_HALF_PACKED(add)
-__BC_HALF_PACKED(mul)
-__BC_HALF_PACKED(min)
-__BC_HALF_PACKED(max)
+#define __BC_HALF_PACKED(name, mode) \
+    __BC_NARROW __half __h##name##mode(__half a, __half b) \
+    { return __ushort_as_half((unsigned short)__builtin_half2_##name##mode(a.__x, b.__x)); } \
+    __BC_NARROW __half2 __h##name##2##mode(__half2 a, __half2 b) \
+    { return __same_bits<__half2>(__builtin_half2_##name##mode(__pair_bits(a), __pair_bits(b))); }
+__BC_HALF_PACKED(add, )
+__BC_HALF_PACKED(mul, )
+__BC_HALF_PACKED(add, _rn)
+__BC_HALF_PACKED(mul, _rn)
+__BC_HALF_PACKED(min, )
+__BC_HALF_PACKED(max, )
 __BC_NARROW __half __hdiv(__half a, __half b) { return (float)a / (float)b; }
 __BC_NARROW __half __hfma(__half a, __half b, __half c)
 {

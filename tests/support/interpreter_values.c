@@ -140,6 +140,8 @@ static uint64_t evaluate_float(IrOp op, IrType type, const uint64_t *args, uint6
     case IR_FADD: return from_double(type, x + y);
     case IR_FSUB: return from_double(type, x - y);
     case IR_FMUL: return from_double(type, x * y);
+    case IR_DIVISOR_KEY: return 0;
+    case IR_FDIV_KEYED:
     case IR_FDIV: return from_double(type, x / y);
     case IR_IEEE_FMA:
     case IR_FMA: return from_double(type, type == IR_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z));

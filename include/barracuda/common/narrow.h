@@ -133,6 +133,8 @@
         return __ushort_as_##h(__values.x beats __values.y || __values.y != __values.y ? __first : __other); \
     }
 
+#define __BC_NARROW_UNFUSED(T, name) __BC_NARROW T name##_rn(T a, T b) { return name(a, b); }
+
 /* The operations that the rest stand on, for a type with no instructions of its own. */
 #define __BC_NARROW_THROUGH_FLOAT(H, H2, h) \
     __BC_NARROW H __hadd(H a, H b) { return __unflushed_sum(a, b); } \
@@ -143,13 +145,13 @@
     __BC_NARROW_EXTREME(H, h, __hmax, >, &) \
     __BC_NARROW_EACH2(H2, h, __hadd2, __hadd) \
     __BC_NARROW_EACH2(H2, h, __hmul2, __hmul) \
+    __BC_NARROW_UNFUSED(H, __hadd) __BC_NARROW_UNFUSED(H, __hmul) \
+    __BC_NARROW_UNFUSED(H2, __hadd2) __BC_NARROW_UNFUSED(H2, __hmul2) \
     __BC_NARROW_EACH3(H2, h, __hfma2, __hfma) \
     __BC_NARROW_EACH2(H2, h, __hmin2, __hmin) \
     __BC_NARROW_EACH2(H2, h, __hmax2, __hmax)
 
-#define __BC_NARROW_VARIANTS(T, name) \
-    __BC_NARROW T name##_rn(T a, T b) { return name(a, b); } \
-    __BC_NARROW T name##_sat(T a, T b) { return __hsaturate(name(a, b)); }
+#define __BC_NARROW_SATURATED(T, name) __BC_NARROW T name##_sat(T a, T b) { return __hsaturate(name(a, b)); }
 #define __BC_NARROW_OPERATOR(T, sign, name) \
     __BC_NARROW T operator sign(const T &a, const T &b) { return name(a, b); } \
     __BC_NARROW T &operator sign##=(T &a, const T &b) { return a = name(a, b); }
@@ -161,7 +163,8 @@
 #define __BC_NARROW_ALGEBRA(T, n, constant) \
     __BC_NARROW T __hsub##n(T a, T b) { return __hadd##n(a, __hneg##n(b)); } \
     __BC_NARROW T __hsaturate(T a) { return __hmin##n(__hmax##n(a, constant(0)), constant(1)); } \
-    __BC_NARROW_VARIANTS(T, __hadd##n) __BC_NARROW_VARIANTS(T, __hsub##n) __BC_NARROW_VARIANTS(T, __hmul##n) \
+    __BC_NARROW T __hsub##n##_rn(T a, T b) { return __hadd##n##_rn(a, __hneg##n(b)); } \
+    __BC_NARROW_SATURATED(T, __hadd##n) __BC_NARROW_SATURATED(T, __hsub##n) __BC_NARROW_SATURATED(T, __hmul##n) \
     __BC_NARROW T __hfma##n##_sat(T a, T b, T c) { return __hsaturate(__hfma##n(a, b, c)); } \
     __BC_NARROW T __hfma##n##_relu(T a, T b, T c) { return __hmax##n##_nan(__hfma##n(a, b, c), constant(0)); }
 
@@ -238,7 +241,7 @@
         unsigned __offset = sizeof(T) == 2 ? (unsigned)(size_t)address & 2 : 0, __shift = 8 * __offset; \
         unsigned *__word = (unsigned *)((char *)address - __offset); \
         for (unsigned __old = *(volatile unsigned *)__word;;) { \
-            Bits __own = (Bits)(__old >> __shift), __sum = __same_bits<Bits>(__hadd##n(__same_bits<T>(__own), value)); \
+            Bits __own = (Bits)(__old >> __shift), __sum = __same_bits<Bits>(__hadd##n##_rn(__same_bits<T>(__own), value)); \
             unsigned __seen = atomicCAS(__word, __old, __old ^ (unsigned)(__own ^ __sum) << __shift); \
             if (__seen == __old) \
                 return __same_bits<T>(__own); \

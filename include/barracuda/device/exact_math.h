@@ -129,7 +129,7 @@ __BC_UNARY(double, sqrt)
 /* The hardware's estimate is within 1 ulp, but takes a denormal for zero. */
 __BC_BOTH float rsqrtf(float x)
 {
-    bool __is_tiny = !__builtin_flushes_denormals() && x < 0x1p-126f;
+    bool __is_tiny = !__builtin_flushes_denormals() && __builtin_issubnormal(x);
     float __estimate = __builtin_approx_rsqrt(__is_tiny ? x * 0x1p24f : x);
     return __is_tiny ? __estimate * 0x1p12f : __estimate;
 }

@@ -171,7 +171,7 @@ __BC_DEVICE unsigned __ptx_noftz_add(char *address, unsigned addend, bool is_pai
     unsigned __offset = is_pair ? 0 : (unsigned)(size_t)address & 2, __shift = 8 * __offset;
     unsigned *__word = (unsigned *)(address - __offset), __changed = is_pair ? ~0u : 0xffffu << __shift;
     for (unsigned __old = *(volatile unsigned *)__word;;) {
-        unsigned __sums = __builtin_half2_add(__old, addend << __shift);
+        unsigned __sums = __builtin_half2_add_rn(__old, addend << __shift);
         unsigned __seen = atomicCAS_system(__word, __old, (__sums & __changed) | (__old & ~__changed));
         if (__seen == __old)
             return __old >> __shift;

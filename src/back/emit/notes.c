@@ -15,6 +15,16 @@ static bool may_move(const EmitInst *inst)
     return inst->kind == EMIT_INST && isa_info(inst->isa.op)->has_dual;
 }
 
+HsacoNote *emit_offer_notes(EmitInst *inst, HsacoNote *notes)
+{
+    if (!notes || inst->kind != EMIT_INST || may_move(inst))
+        return notes;
+    for (HsacoNote *note = notes; note; note = note->next)
+        note->is_after = false;
+    inst->notes = hsaco_join_notes(notes, inst->notes);
+    return NULL;
+}
+
 static bool can_precede_event(const EmitInst *inst)
 {
     return inst->kind == EMIT_INST &&

@@ -16,6 +16,7 @@ typedef struct {
 typedef void EmitPass(Emitter *emitter);
 
 EmitPass emit_expand;
+EmitPass emit_masks;
 EmitPass emit_shrink;
 EmitPass emit_pair;
 EmitPass emit_waits;
@@ -27,6 +28,8 @@ EmitPass emit_assemble;
 
 /* The last step of emit_expand: hands the notes of the fences that are left to real instructions, and drops them. */
 void emit_attach_notes(Emitter *emitter);
+/* Puts events in front of the instruction, if it can carry them. Returns those that it did not take. */
+HsacoNote *emit_offer_notes(EmitInst *inst, HsacoNote *notes);
 /* Overwrites the text at `offset`, or extends it if that is its end. */
 void emit_write(const Processor *processor, Buffer *text, size_t offset, const IsaInst *inst);
 /* Once every function is assembled: fills in the module's object, without the symbols that nothing leads to. */

@@ -18,7 +18,7 @@ typedef struct {
 /* An operand without its sign, which is all ones or zero; NULL if it cannot be negative. */
 typedef struct {
     IrInst *value, *sign;
-    unsigned bits;
+    uint64_t max;
 } Magnitude;
 
 static IrInst *to_float(IrBuilder *b, IrInst *x)
@@ -48,16 +48,16 @@ static Division divide_small(IrBuilder *b, IrInst *x, IrInst *y)
     return with_remainder(b, x, y, from_float(b, ir_binary(b, IR_FMUL, middle, reciprocal)));
 }
 
-static Division divide_by_reciprocal(IrBuilder *b, IrInst *x, IrInst *y, IrInst *z, int newton_steps)
+static Division divide_by_reciprocal(IrBuilder *b, IrInst *x, IrInst *y, IrInst *z, int newton_steps, int corrections)
 {
     IrInst *minus_y = expand_negate(b, y);
     while (newton_steps--)
         z = ir_binary(b, IR_ADD, z, ir_binary(b, IR_UMULHI, z, ir_binary(b, IR_MUL, minus_y, z)));
     Division d = with_remainder(b, x, y, ir_binary(b, IR_UMULHI, x, z));
-    for (int i = 0; i < 2; i++) {
+    while (corrections--) {
         IrInst *is_short = ir_compare(b, IR_GREATER | IR_EQUAL, d.remainder, y);
         IrInst *less = ir_binary(b, IR_SUB, d.remainder, y);
-        d.quotient = ir_select(b, is_short, ir_binary_const(b, IR_ADD, d.quotient, 1), d.quotient);
+        d.quotient = ir_binary(b, IR_ADD, d.quotient, ir_convert(b, IR_ZEXT, x->type, is_short));
         /* A subtraction that wraps gives more than it started from. */
         d.remainder =
             x->type == IR_I32 ? ir_binary(b, IR_UMIN, less, d.remainder) : ir_select(b, is_short, less, d.remainder);
@@ -65,12 +65,15 @@ static Division divide_by_reciprocal(IrBuilder *b, IrInst *x, IrInst *y, IrInst 
     return d;
 }
 
-static Division divide_32(IrBuilder *b, IrInst *x, IrInst *y, unsigned x_bits)
+/* One Newton step leaves z less than 2 short of 2^32 / y. Up to 2^31, which takes in every signed dividend, that makes
+ * the quotient at most one short. */
+static Division divide_32(IrBuilder *b, IrInst *x, IrInst *y, uint64_t x_max)
 {
-    if (x_bits <= FLOAT_EXACT_BITS)
+    if (x_max <= low_mask(FLOAT_EXACT_BITS))
         return divide_small(b, x, y);
     IrInst *reciprocal = ir_unary(b, IR_APPROX_RCP, to_float(b, y));
-    return divide_by_reciprocal(b, x, y, from_float(b, scale(b, reciprocal, 0x1p32 * JUST_BELOW_ONE)), 1);
+    IrInst *z = from_float(b, scale(b, reciprocal, 0x1p32 * JUST_BELOW_ONE));
+    return divide_by_reciprocal(b, x, y, z, 1, x_max <= 0x80000000 ? 1 : 2);
 }
 
 static Division divide_64(IrBuilder *b, IrInst *x, IrInst *y)
@@ -80,33 +83,16 @@ static Division divide_64(IrBuilder *b, IrInst *x, IrInst *y)
     IrInst *z = scale(b, ir_unary(b, IR_APPROX_RCP, divisor), 0x1p64 * JUST_BELOW_ONE);
     IrInst *high = ir_unary(b, IR_FTRUNC, scale(b, z, 0x1p-32));
     IrInst *low = from_float(b, ir_ternary(b, IR_FMA, high, ir_float(b->fn, IR_F32, -0x1p32), z));
-    return divide_by_reciprocal(b, x, y, expand_pair(b, low, from_float(b, high)), 2);
+    return divide_by_reciprocal(b, x, y, expand_pair(b, low, from_float(b, high)), 2, 2);
 }
 
-static Division divide_low_halves(IrBuilder *b, IrInst *x, IrInst *y, unsigned x_bits)
+static Division divide_low_halves(IrBuilder *b, IrInst *x, IrInst *y, uint64_t x_max)
 {
     IrInst *x_low = expand_low(b, x);
-    Division d = divide_32(b, x_low, expand_low(b, y), x_bits);
+    Division d = divide_32(b, x_low, expand_low(b, y), x_max);
     d.quotient = ir_convert(b, IR_ZEXT, IR_I64, d.quotient);
     d.remainder = ir_convert(b, IR_ZEXT, IR_I64, d.remainder);
     return d;
-}
-
-/* Most 64-bit operands are sizes and indices that fit in 32 bits, so a branch that asks is worth its cost. */
-static Division divide_by_size(IrBuilder *b, IrInst *x, IrInst *y)
-{
-    IrBlock *head = b->block, *tail = ir_split_block(b->before);
-    IrBuilder wide = ir_builder_at_end(ir_add_block(b->fn, head), b->loc);
-    IrBuilder narrow = ir_builder_at_end(ir_add_block(b->fn, wide.block), b->loc),
-              test = ir_builder_at_end(head, b->loc);
-    IrInst *high_bits = expand_high(&test, ir_binary(&test, IR_OR, x, y));
-    ir_branch(&test, expand_compare_const(&test, IR_NOT_EQUAL, high_bits, 0), wide.block, narrow.block);
-    Division slow = divide_64(&wide, x, y), fast = divide_low_halves(&narrow, x, y, 32);
-    ir_jump(&wide, tail);
-    ir_jump(&narrow, tail);
-    b->block = tail;
-    IrInst *quotient = expand_phi(tail, slow.quotient, fast.quotient, b->loc);
-    return (Division){quotient, expand_phi(tail, slow.remainder, fast.remainder, b->loc)};
 }
 
 static Magnitude magnitude(IrBuilder *b, IrFacts *facts, IrInst *x, bool is_signed)
@@ -114,11 +100,11 @@ static Magnitude magnitude(IrBuilder *b, IrFacts *facts, IrInst *x, bool is_sign
     if (x->type != IR_I64)
         x = ir_convert(b, is_signed ? IR_SEXT : IR_ZEXT, IR_I32, x);
     if (!is_signed || ir_is_non_negative(facts, x))
-        return (Magnitude){x, NULL, bit_length(ir_known(facts, x).max)};
+        return (Magnitude){x, NULL, ir_known(facts, x).max};
     unsigned bits = ir_type_bits(x->type);
     IrInst *sign = ir_binary_const(b, IR_ASHR, x, bits - 1);
     IrInst *value = bits == 32 ? ir_binary(b, IR_SMAX, x, expand_negate(b, x)) : expand_apply_sign(b, x, sign);
-    return (Magnitude){value, sign, bits + 1 - ir_sign_bits(facts, x)};
+    return (Magnitude){value, sign, (uint64_t)1 << (bits - ir_sign_bits(facts, x))};
 }
 
 static bool is_signed(const IrInst *inst)
@@ -126,25 +112,74 @@ static bool is_signed(const IrInst *inst)
     return inst->op == IR_SDIV || inst->op == IR_SREM;
 }
 
+static Division with_signs(IrBuilder *b, Division d, Magnitude x, Magnitude y)
+{
+    IrInst *sign = x.sign ? x.sign : y.sign;
+    if (x.sign && y.sign)
+        sign = ir_binary(b, IR_XOR, x.sign, y.sign);
+    d.quotient = sign ? expand_apply_sign(b, d.quotient, sign) : d.quotient;
+    d.remainder = x.sign ? expand_apply_sign(b, d.remainder, x.sign) : d.remainder;
+    return d;
+}
+
+static IrInst *high_word(IrBuilder *b, IrFacts *facts, IrInst *x)
+{
+    return ir_fits_unsigned(facts, x, 32) ? ir_const(b->fn, IR_I32, 0) : expand_high(b, x);
+}
+
+static IrBuilder add_side(const IrBuilder *b, IrBlock *after, IrBlock *join)
+{
+    IrBuilder side = ir_builder_at_end(ir_add_block(b->fn, after), b->loc);
+    ir_jump(&side, join);
+    return ir_builder_before(side.block->last);
+}
+
+/* Most 64-bit operands are sizes and indices that fit in 32 bits, so a branch that asks is worth its cost. Where one
+ * may be negative, their magnitudes are asked again. */
+static Division divide_by_size(IrBuilder *b, IrFacts *facts, IrInst *x, IrInst *y, bool has_signs)
+{
+    IrInst *x_high = high_word(b, facts, x), *either = ir_binary(b, IR_OR, x_high, high_word(b, facts, y));
+    IrInst *is_wide = expand_compare_const(b, IR_NOT_EQUAL, either, 0);
+    uint64_t x_max = MIN(ir_known(facts, x).max, UINT32_MAX);
+    IrBuilder test = ir_builder_at_end(b->block, b->loc);
+    b->block = ir_split_block(b->before);
+    IrBuilder wide = add_side(b, test.block, b->block), narrow = add_side(b, wide.block, b->block);
+    ir_branch(&test, is_wide, wide.block, narrow.block);
+    Division fast = divide_low_halves(&narrow, x, y, x_max), slow;
+    Magnitude x_size = magnitude(&wide, facts, x, has_signs), y_size = magnitude(&wide, facts, y, has_signs);
+    if (x_size.sign || y_size.sign)
+        slow = with_signs(&wide, divide_by_size(&wide, facts, x_size.value, y_size.value, false), x_size, y_size);
+    else
+        slow = divide_64(&wide, x, y);
+    IrInst *quotient = expand_phi(b->block, slow.quotient, fast.quotient, b->loc);
+    return (Division){quotient, expand_phi(b->block, slow.remainder, fast.remainder, b->loc)};
+}
+
+static bool has_small_magnitude(IrFacts *facts, const IrInst *inst, uint32_t index)
+{
+    const IrInst *x = ir_arg(inst, index);
+    return ir_fits_unsigned(facts, x, 32) || (is_signed(inst) && ir_fits_signed(facts, x, 32));
+}
+
 static Division divide(IrInst *inst, IrFacts *facts, bool may_branch)
 {
     IrBuilder b = ir_builder_before(inst);
+    bool is_wide =
+        inst->type == IR_I64 && !(has_small_magnitude(facts, inst, 0) && has_small_magnitude(facts, inst, 1));
+    if (is_wide && may_branch)
+        return divide_by_size(&b, facts, ir_arg(inst, 0), ir_arg(inst, 1), is_signed(inst));
     Magnitude x = magnitude(&b, facts, ir_arg(inst, 0), is_signed(inst));
     Magnitude y = magnitude(&b, facts, ir_arg(inst, 1), is_signed(inst));
     Division d;
-    if (inst->type != IR_I64)
-        d = divide_32(&b, x.value, y.value, x.bits);
-    else if (x.bits <= 32 && y.bits <= 32)
-        d = divide_low_halves(&b, x.value, y.value, x.bits);
+    if (is_wide)
+        d = divide_64(&b, x.value, y.value);
+    else if (inst->type == IR_I64)
+        d = divide_low_halves(&b, x.value, y.value, x.max);
     else
-        d = may_branch ? divide_by_size(&b, x.value, y.value) : divide_64(&b, x.value, y.value);
-
-    IrInst *sign = x.sign ? x.sign : y.sign;
-    if (x.sign && y.sign)
-        sign = ir_binary(&b, IR_XOR, x.sign, y.sign);
-    d.quotient = ir_convert(&b, IR_TRUNC, inst->type, sign ? expand_apply_sign(&b, d.quotient, sign) : d.quotient);
-    d.remainder =
-        ir_convert(&b, IR_TRUNC, inst->type, x.sign ? expand_apply_sign(&b, d.remainder, x.sign) : d.remainder);
+        d = divide_32(&b, x.value, y.value, x.max);
+    d = with_signs(&b, d, x, y);
+    d.quotient = ir_convert(&b, IR_TRUNC, inst->type, d.quotient);
+    d.remainder = ir_convert(&b, IR_TRUNC, inst->type, d.remainder);
     return d;
 }
 

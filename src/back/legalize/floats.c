@@ -2,6 +2,9 @@
 #include "back/legalize/expand.h"
 #include "back/legalize/legalize.h"
 #include "middle/ir/known.h"
+#include "middle/ir/magnitude.h"
+
+enum { EXPONENT_UNIT = 1 << 20, EXPONENT_BIAS = 1023 }; /* in a double's high word */
 
 static IrInst *with_constant(IrBuilder *b, IrOp op, IrInst *x, double value)
 {
@@ -31,11 +34,19 @@ static IrInst *root_f32(IrBuilder *b, IrInst *x)
     return ir_select(b, compare_with(b, IR_GREATER, residual(b, above, estimate, x), 0), above, root);
 }
 
+/* Scales a normal double by a power of two, in a sixteenth of the time that a multiplication takes. */
+static IrInst *add_to_exponent(IrBuilder *b, IrInst *x, IrInst *units)
+{
+    IrInst *low = ir_extract(b, IR_I32, x, 0), *high = ir_binary(b, IR_ADD, ir_extract(b, IR_I32, x, 1), units);
+    return ir_convert(b, IR_BITCAST, IR_F64, expand_pair(b, low, high));
+}
+
 /* One Goldschmidt step for the root and half its reciprocal, then two Newton steps on exact residuals. */
 static IrInst *root_f64(IrBuilder *b, IrInst *x)
 {
     IrInst *estimate = ir_unary(b, IR_APPROX_RSQRT, x);
-    IrInst *root = ir_binary(b, IR_FMUL, x, estimate), *half = with_constant(b, IR_FMUL, estimate, 0.5);
+    IrInst *root = ir_binary(b, IR_FMUL, x, estimate);
+    IrInst *half = add_to_exponent(b, estimate, ir_const(b->fn, IR_I32, (uint64_t)-EXPONENT_UNIT));
     IrInst *error = residual(b, half, root, ir_float(b->fn, IR_F64, 0.5));
     root = ir_ternary(b, IR_FMA, root, error, root);
     half = ir_ternary(b, IR_FMA, half, error, half);
@@ -44,24 +55,34 @@ static IrInst *root_f64(IrBuilder *b, IrInst *x)
     return root;
 }
 
-static IrInst *scale_if(IrBuilder *b, IrInst *condition, IrInst *x, int exponent)
+static IrInst *word_if(IrBuilder *b, IrInst *condition, int value)
 {
-    IrInst *chosen = ir_select(b, condition, ir_const(b->fn, IR_I32, (uint64_t)exponent), ir_const(b->fn, IR_I32, 0));
-    return ir_binary(b, IR_LDEXP, x, chosen);
+    return ir_select(b, condition, ir_const(b->fn, IR_I32, (uint64_t)value), ir_const(b->fn, IR_I32, 0));
 }
 
-/* A tiny argument is scaled up first, so that no residual underflows. */
-static IrInst *square_root(IrBuilder *b, IrInst *x)
+/* In both types a tiny argument is scaled up first, so that no residual underflows. */
+static IrInst *scaled_root_f32(IrBuilder *b, IrInst *x)
 {
-    bool is_f32 = x->type == IR_F32;
-    int exponent = is_f32 ? 32 : 256;
-    IrInst *is_tiny = compare_with(b, IR_LESS, x, is_f32 ? 0x1p-96 : 0x1p-767),
-           *scaled = scale_if(b, is_tiny, x, exponent);
-    IrInst *root = scale_if(b, is_tiny, is_f32 ? root_f32(b, scaled) : root_f64(b, scaled), -exponent / 2);
-    if (is_f32)
-        return root;
+    if (ir_least_magnitude(x) >= 0x1p-96)
+        return root_f32(b, x);
+    IrInst *is_tiny = compare_with(b, IR_LESS, x, 0x1p-96);
+    IrInst *root = root_f32(b, ir_binary(b, IR_LDEXP, x, word_if(b, is_tiny, 32)));
+    return ir_binary(b, IR_LDEXP, root, word_if(b, is_tiny, -16));
+}
+
+static IrInst *scaled_root_f64(IrBuilder *b, IrInst *x)
+{
+    IrInst *root;
+    if (ir_least_magnitude(x) >= 0x1p-767) {
+        root = root_f64(b, x);
+    } else {
+        uint64_t least_plain = (uint64_t)(EXPONENT_BIAS - 767) * EXPONENT_UNIT;
+        IrInst *is_tiny = expand_compare_const(b, IR_LESS, ir_extract(b, IR_I32, x, 1), least_plain);
+        root = root_f64(b, ir_binary(b, IR_LDEXP, x, word_if(b, is_tiny, 256)));
+        root = add_to_exponent(b, root, word_if(b, is_tiny, -128 * EXPONENT_UNIT));
+    }
     IrInst *own_roots = ir_const(b->fn, IR_I32, IR_CLASS_ZERO | IR_CLASS_PLUS_INFINITY);
-    return ir_select(b, ir_build(b, IR_FCLASS, IR_I1, 2, (IrInst *[]){scaled, own_roots}), scaled, root);
+    return ir_select(b, ir_build(b, IR_FCLASS, IR_I1, 2, (IrInst *[]){x, own_roots}), x, root);
 }
 
 /* Keeps the top 32 significant bits, with any bit below them folded into the last, so that it rounds only once. */
@@ -121,7 +142,7 @@ static IrInst *expand(IrInst *inst, IrFacts *facts)
     IrBuilder b = ir_builder_before(inst);
     IrInst *x = ir_arg(inst, 0);
     switch (inst->op) {
-    case IR_FSQRT: return square_root(&b, x);
+    case IR_FSQRT: return x->type == IR_F32 ? scaled_root_f32(&b, x) : scaled_root_f64(&b, x);
     case IR_FTOS: return float_to_signed(&b, x);
     case IR_FTOU: return float_to_unsigned(&b, x);
     default: return integer_to_float(&b, facts, inst->op, inst->type, x);

@@ -40,8 +40,10 @@ FunctionPass legalize_atomics;
 FunctionPass legalize_constant_tests; /* in_bank */
 FunctionPass legalize_switches;
 FunctionPass legalize_division;
-FunctionPass legalize_floats; /* square roots, and conversions from and to i64 */
-FunctionPass legalize_int64;  /* min, max and mulhi; again after the optimiser, which may form them anew */
+FunctionPass legalize_floats;   /* square roots, and conversions from and to i64 */
+FunctionPass legalize_divisors; /* these two only make the code faster */
+FunctionPass legalize_double_tests;
+FunctionPass legalize_int64; /* min, max and mulhi; again after the optimiser, which may form them anew */
 
 /* Then the graph gets its form, which the later passes need and keep. */
 FunctionPass legalize_graph;

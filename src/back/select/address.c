@@ -32,9 +32,12 @@ static bool offset_fits(const Selector *s, IsaOp op, int64_t offset)
 /* The part of an offset that goes in the instruction. The rest is round, so that neighbours share it. */
 static int32_t immediate_part(const Selector *s, IsaOp op, int64_t offset)
 {
+    enum { GFX11_GLOBAL_BITS = 13 };
     static const unsigned field_bits[] = {23, 16, 12, 10, 9};
     if (offset_fits(s, op, offset))
         return (int32_t)offset;
+    if (isa_info(op)->format == FORMAT_GLOBAL && s->fn->processor->generation == GFX11)
+        return (int32_t)sign_extend((uint64_t)offset, GFX11_GLOBAL_BITS);
     for (size_t i = 0; i < COUNT_OF(field_bits); i++) {
         int64_t part = (int64_t)((uint64_t)offset & low_mask(field_bits[i]));
         if (offset_fits(s, op, part))
@@ -70,10 +73,15 @@ static bool is_indexed(Selector *s, const IrInst *pointer)
 /* For a kernel's aggregate parameter, the pointer to all the arguments. */
 static Operand wide_base(Selector *s, const IrInst *base, int64_t *offset)
 {
-    if (base->op != IR_PARAM || !s->ir->is_kernel || !s->ir->params.items[base->as.index].is_aggregate)
-        return sel_whole(s, base);
-    *offset += s->inputs.param_offsets[base->as.index];
-    return s->inputs.arguments;
+    if (base->op == IR_PARAM && s->ir->is_kernel && s->ir->params.items[base->as.index].is_aggregate) {
+        *offset += s->inputs.param_offsets[base->as.index];
+        return s->inputs.arguments;
+    }
+    /* With one pair of registers for it, the accesses of a block also share what is added to that. */
+    Operand *pair = sel_remembered(s, RECIPE_ADDRESS, NO_OPERAND, base->id);
+    if (!pair->kind)
+        *pair = sel_whole(s, base);
+    return *pair;
 }
 
 static Address wide_address(Selector *s, IsaOp op, Displaced d)

@@ -101,23 +101,67 @@ static const IrInst *strip_nots(const Selector *s, const IrInst *condition, bool
     return condition;
 }
 
+/* The scalar unit cannot order 64-bit numbers, but a subtraction borrows if the first is less. */
+static bool try_borrowing(Selector *s, const IrInst *compare, bool *is_inverted)
+{
+    if (compare->op != IR_ICMP || !sel_is_scalar(s, compare))
+        return false;
+    const IrInst *x = ir_arg(compare, 0), *y = ir_arg(compare, 1);
+    uint32_t predicate = compare->as.predicate;
+    if (predicate & IR_SIGNED && !(ir_is_non_negative(&s->facts, x) && ir_is_non_negative(&s->facts, y)))
+        return false;
+    if (predicate & IR_EQUAL) {
+        predicate ^= ORDERS;
+        *is_inverted = !*is_inverted;
+    }
+    if (predicate & IR_GREATER)
+        SWAP(const IrInst *, x, y);
+    Operand low[] = {sel_word(s, x, 0), sel_word(s, y, 0)}, high[] = {sel_word(s, x, 1), sel_word(s, y, 1)};
+    sel_alu2(s, ISA_s_sub_u32, low[0], low[1]);
+    sel_alu2(s, ISA_s_subb_u32, high[0], high[1]);
+    return true;
+}
+
 void sel_set_scc(Selector *s, const IrInst *condition, bool *is_inverted)
 {
     condition = strip_nots(s, condition, is_inverted);
-    IsaOp scalar = sel_can_look_through(s, condition) ? scalar_op(s, condition) : ISA_NONE;
+    bool is_visible = sel_can_look_through(s, condition);
+    IsaOp scalar = is_visible ? scalar_op(s, condition) : ISA_NONE;
     if (scalar)
         scalar_compare(s, scalar, condition);
-    else
+    else if (!is_visible || !try_borrowing(s, condition, is_inverted))
         sel_alu2(s, ISA_s_and_b32, sel_word(s, condition, 0), operand_exec());
 }
 
+enum { DEEPEST_CONJUNCTION = 4 };
+
+/* Whether the condition, or its opposite, is a conjunction of comparisons that nothing else uses. */
+static bool is_own_conjunction(const Selector *s, const IrInst *condition, bool is_inverted, unsigned depth)
+{
+    if (is_compare(condition))
+        return sel_can_absorb(s, condition, condition->op);
+    return depth && sel_can_absorb(s, condition, is_inverted ? IR_OR : IR_AND) &&
+           is_own_conjunction(s, ir_arg(condition, 0), is_inverted, depth - 1) &&
+           is_own_conjunction(s, ir_arg(condition, 1), is_inverted, depth - 1);
+}
+
+static Operand conjunction_mask(Selector *s, const IrInst *condition, bool is_inverted)
+{
+    if (is_compare(condition))
+        return vector_compare(s, condition, is_inverted ? ir_inverse_predicate(condition) : condition->as.predicate);
+    Operand first = conjunction_mask(s, ir_arg(condition, 0), is_inverted);
+    return sel_word_op(s, IR_AND, first, conjunction_mask(s, ir_arg(condition, 1), is_inverted));
+}
+
+/* Each comparison of a conjunction may then narrow EXEC by itself; see emit/masks.c. */
 Operand sel_branch_mask(Selector *s, const IrInst *condition, bool prefers_inverted, bool *is_inverted)
 {
     condition = strip_nots(s, condition, is_inverted);
-    if (!is_compare(condition) || !sel_can_absorb(s, condition, condition->op) || *is_inverted == prefers_inverted)
+    bool inverts = *is_inverted != prefers_inverted;
+    if (!is_own_conjunction(s, condition, inverts, DEEPEST_CONJUNCTION))
         return sel_sgprs(s, condition);
     *is_inverted = prefers_inverted;
-    return sel_in_bank(s, vector_compare(s, condition, ir_inverse_predicate(condition)), OPERAND_SGPR);
+    return sel_in_bank(s, conjunction_mask(s, condition, inverts), OPERAND_SGPR);
 }
 
 /* Overwrites `if_true` with the result. */

@@ -1,5 +1,8 @@
 /* Floating-point arithmetic and conversions. */
-#include "back/select/selector.h"
+#include "back/select/patterns.h"
+#include "middle/ir/fold.h"
+
+#include <math.h>
 
 #define SIGN_BIT 0x80000000U
 
@@ -59,19 +62,28 @@ static Operand negated(Operand x)
     return x;
 }
 
+unsigned sel_strip_signs(const Selector *s, const IrInst **value)
+{
+    unsigned modifiers = 0;
+    for (; ((*value)->op == IR_FNEG || (*value)->op == IR_FABS) && sel_can_look_through(s, *value);
+         *value = ir_arg(*value, 0)) {
+        if ((*value)->op == IR_FABS)
+            modifiers |= MODIFIER_ABS;
+        else if (!(modifiers & MODIFIER_ABS))
+            modifiers ^= MODIFIER_NEG;
+    }
+    return modifiers;
+}
+
 Operand sel_float_source(Selector *s, const IrInst *value)
 {
-    bool is_negated = false, is_absolute = false;
-    for (; (value->op == IR_FNEG || value->op == IR_FABS) && sel_can_look_through(s, value); value = ir_arg(value, 0)) {
-        is_negated ^= value->op == IR_FNEG && !is_absolute;
-        is_absolute |= value->op == IR_FABS;
-    }
+    unsigned signs = sel_strip_signs(s, &value);
     Operand source = sel_whole(s, value);
-    if (is_absolute && source.kind == OPERAND_CONSTANT)
+    if (signs & MODIFIER_ABS && source.kind == OPERAND_CONSTANT)
         source.bits &= low_mask(32U * source.width - 1);
-    else if (is_absolute)
+    else if (signs & MODIFIER_ABS)
         source.modifiers = MODIFIER_ABS;
-    return is_negated ? negated(source) : source;
+    return signs & MODIFIER_NEG ? negated(source) : source;
 }
 
 static void change_sign(Selector *s, const IrInst *inst)
@@ -120,33 +132,137 @@ static void keep_denormals(Selector *s, const IrInst *inst, bool keeps)
             KEEP_F64 | (keeps ? KEEP_F32 : 0);
 }
 
+typedef struct {
+    IsaOp scale, significand, rcp, mul, fma, fmas, fixup;
+} DivisionOps;
+
+static const DivisionOps *division_ops(const IrInst *inst)
+{
+    static const DivisionOps ops[] = {{ISA_v_div_scale_f32, ISA_v_frexp_mant_f32, ISA_v_rcp_f32, ISA_v_mul_f32,
+                                       ISA_v_fma_f32, ISA_v_div_fmas_f32, ISA_v_div_fixup_f32},
+                                      {ISA_v_div_scale_f64, ISA_v_frexp_mant_f64, ISA_v_rcp_f64, ISA_v_mul_f64,
+                                       ISA_v_fma_f64, ISA_v_div_fmas_f64, ISA_v_div_fixup_f64}};
+    return &ops[is_wide(inst)];
+}
+
+static Operand float_constant(const IrInst *inst, double value)
+{
+    return is_wide(inst) ? operand_constant(double_to_bits(value), 2) : operand_word(float_to_bits((float)value));
+}
+
+static Operand refine_reciprocal(Selector *s, const IrInst *inst, Operand divisor, Operand reciprocal)
+{
+    for (int step = 0; step < (is_wide(inst) ? 2 : 1); step++)
+        reciprocal = refine(s, division_ops(inst)->fma, divisor, float_constant(inst, 1), reciprocal, reciprocal);
+    return reciprocal;
+}
+
+static Operand top_word(Operand x)
+{
+    return operand_part(x, x.width - 1U, 1);
+}
+
+/* Scaling a number by a power of two moves its exponent one way and its reciprocal's the other. So the sum of their
+ * top words is the same for every scale: that is the divisor's key. */
+static void make_divisor_key(Selector *s, const IrInst *inst)
+{
+    const DivisionOps *ops = division_ops(inst);
+    Operand significand = sel_alu1(s, ops->significand, sel_whole(s, ir_arg(inst, 0)));
+    Operand reciprocal = refine_reciprocal(s, inst, significand, sel_alu1(s, ops->rcp, significand));
+    Operand words[2] = {operand_part(reciprocal, 0, 1)};
+    words[reciprocal.width - 1] = sel_word_op(s, IR_ADD, top_word(reciprocal), top_word(significand));
+    sel_define_words(s, inst, words);
+}
+
+static Operand reciprocal_from_key(Selector *s, const IrInst *key, Operand divisor)
+{
+    unsigned top = divisor.width - 1U;
+    Operand words[2] = {sel_word(s, key, 0)};
+    words[top] = sel_word_op(s, IR_SUB, sel_word(s, key, top), top_word(divisor));
+    return sel_gather(s, words, divisor.width, OPERAND_VGPR);
+}
+
+/* Dividing by one of these needs no scaling: every remainder is exact, and no quotient overflows or ends in a tie. */
+static bool is_small_odd_integer(const IrInst *value)
+{
+    double size = value->op == IR_CONST ? fabs(ir_float_value(value->type, value->as.bits)) : 0;
+    return size < 0x1p20 && fmod(size, 2) == 1;
+}
+
+/* One step from the correctly rounded reciprocal is enough (Brisebarre, Muller and Raina, 2004). */
+static Operand divide_by_odd_integer(Selector *s, const IrInst *inst, Operand numerator, Operand denominator)
+{
+    const DivisionOps *ops = division_ops(inst);
+    Operand reciprocal = float_constant(inst, 1 / ir_float_value(inst->type, denominator.bits));
+    keep_denormals(s, inst, true);
+    Operand estimate = sel_alu2(s, ops->mul, numerator, reciprocal);
+    Operand quotient = refine(s, ops->fma, denominator, numerator, estimate, reciprocal);
+    keep_denormals(s, inst, false);
+    return sel_alu3(s, ops->fixup, quotient, denominator, numerator);
+}
+
 /* Correctly rounded. v_div_scale moves both sides to where no step overflows or loses bits, and v_div_fmas undoes that.
- */
+ * v_div_fixup then deals with signs, zeros, infinities and NaNs. */
 static Operand divide(Selector *s, const IrInst *inst)
 {
-    bool wide = is_wide(inst);
-    IsaOp scale = wide ? ISA_v_div_scale_f64 : ISA_v_div_scale_f32, fma = wide ? ISA_v_fma_f64 : ISA_v_fma_f32;
-    Operand one = wide ? operand_constant(double_to_bits(1), 2) : operand_word(float_to_bits(1));
+    const DivisionOps *ops = division_ops(inst);
     Operand numerator = sel_whole(s, ir_arg(inst, 0)), denominator = sel_whole(s, ir_arg(inst, 1));
+    if (is_small_odd_integer(ir_arg(inst, 1)))
+        return divide_by_odd_integer(s, inst, numerator, denominator);
 
-    Operand divisor = sel_alu3(s, scale, denominator, denominator, numerator);
-    Operand reciprocal = sel_alu1(s, wide ? ISA_v_rcp_f64 : ISA_v_rcp_f32, divisor);
-    MirInst *scaling = sel_alu_inst(s, scale, numerator, denominator, numerator);
+    bool has_key = inst->op == IR_FDIV_KEYED;
+    Operand divisor = sel_alu3(s, ops->scale, denominator, denominator, numerator);
+    Operand reciprocal = has_key ? reciprocal_from_key(s, ir_arg(inst, 2), divisor) : sel_alu1(s, ops->rcp, divisor);
+    MirInst *scaling = sel_alu_inst(s, ops->scale, numerator, denominator, numerator);
     Operand dividend = scaling->isa.dst[0];
     scaling->isa.dst[1] = mir_new_register(s->fn, OPERAND_SGPR, 1);
     keep_denormals(s, inst, true);
-    for (int step = 0; step < (wide ? 2 : 1); step++)
-        reciprocal = refine(s, fma, divisor, one, reciprocal, reciprocal);
-    Operand quotient = sel_alu2(s, wide ? ISA_v_mul_f64 : ISA_v_mul_f32, dividend, reciprocal);
-    if (!wide)
-        quotient = refine(s, fma, divisor, dividend, quotient, reciprocal);
+    if (!has_key)
+        reciprocal = refine_reciprocal(s, inst, divisor, reciprocal);
+    Operand quotient = sel_alu2(s, ops->mul, dividend, reciprocal);
+    if (!is_wide(inst))
+        quotient = refine(s, ops->fma, divisor, dividend, quotient, reciprocal);
 
-    Operand error = sel_alu3(s, fma, negated(divisor), quotient, dividend), vcc = operand_sgpr(SGPR_VCC, 1);
+    Operand error = sel_alu3(s, ops->fma, negated(divisor), quotient, dividend), vcc = operand_sgpr(SGPR_VCC, 1);
     keep_denormals(s, inst, false);
     mir_copy(&s->out, vcc, scaling->isa.dst[1]);
-    MirInst *last_step = sel_alu_inst(s, wide ? ISA_v_div_fmas_f64 : ISA_v_div_fmas_f32, error, reciprocal, quotient);
+    MirInst *last_step = sel_alu_inst(s, ops->fmas, error, reciprocal, quotient);
     last_step->isa.src[3] = vcc;
-    return sel_alu3(s, wide ? ISA_v_div_fixup_f64 : ISA_v_div_fixup_f32, last_step->isa.dst[0], denominator, numerator);
+    return sel_alu3(s, ops->fixup, last_step->isa.dst[0], denominator, numerator);
+}
+
+static Operand try_converting_byte(Selector *s, const IrInst *inst)
+{
+    static const IsaOp ops[] = {ISA_v_cvt_f32_ubyte0, ISA_v_cvt_f32_ubyte1, ISA_v_cvt_f32_ubyte2, ISA_v_cvt_f32_ubyte3};
+    bool fits = ir_fits_unsigned(&s->facts, ir_arg(inst, 0), 8);
+    ByteSource source = fits ? sel_byte_source(s, ir_arg(inst, 0), 0) : (ByteSource){0};
+    return source.value ? sel_alu1(s, ops[source.byte % 4], sel_source_word(s, source)) : NO_OPERAND;
+}
+
+/* A minimum or maximum of three, or a clamp. */
+static Operand try_two_extremes(Selector *s, const IrInst *inst)
+{
+    static const IsaOp ops[2][2] = {{ISA_v_min3_f32, ISA_v_maxmin_f32}, {ISA_v_minmax_f32, ISA_v_max3_f32}};
+    for (uint32_t side = 0; side < 2; side++) {
+        const IrInst *inner = ir_arg(inst, side);
+        if ((inner->op != IR_FMIN && inner->op != IR_FMAX) || !sel_can_absorb(s, inner, inner->op))
+            continue;
+        IsaOp op = ops[inst->op == IR_FMAX][inner->op == IR_FMAX];
+        Operand x = sel_float_source(s, ir_arg(inner, 0)), y = sel_float_source(s, ir_arg(inner, 1));
+        return sel_alu3(s, op, x, y, sel_float_source(s, ir_arg(inst, !side)));
+    }
+    return NO_OPERAND;
+}
+
+/* An f32 instruction that does the work of an argument too, or NO_OPERAND. */
+static Operand try_fusion(Selector *s, const IrInst *inst)
+{
+    if (inst->op == IR_STOF || inst->op == IR_UTOF)
+        return try_converting_byte(s, inst);
+    Operand result = sel_try_with_shuffle(s, forms[inst->op].vector, inst);
+    if (result.kind)
+        return result;
+    return inst->op == IR_FMIN || inst->op == IR_FMAX ? try_two_extremes(s, inst) : sel_try_mixed_precision(s, inst);
 }
 
 static Operand on_scalar_unit(Selector *s, const IrInst *inst)
@@ -162,7 +278,9 @@ static Operand on_scalar_unit(Selector *s, const IrInst *inst)
 
 static Operand on_vector_unit(Selector *s, const IrInst *inst)
 {
-    Operand sources[3] = {{0}};
+    Operand sources[3] = {{0}}, fused = inst->type == IR_F32 ? try_fusion(s, inst) : NO_OPERAND;
+    if (fused.kind)
+        return fused;
     for (uint32_t i = 0; i < inst->arg_count; i++)
         sources[i] = sel_float_source(s, ir_arg(inst, i));
     IsaOp op = is_wide(inst) ? forms[inst->op].wide : forms[inst->op].vector;
@@ -185,7 +303,9 @@ void select_float(Selector *s, const IrInst *inst)
 {
     if (changes_only_sign(inst))
         change_sign(s, inst);
-    else if (inst->op == IR_FDIV)
+    else if (inst->op == IR_DIVISOR_KEY)
+        make_divisor_key(s, inst);
+    else if (inst->op == IR_FDIV || inst->op == IR_FDIV_KEYED)
         sel_define(s, inst, divide(s, inst));
     else if (sel_has_scalar_float_form(s, inst) && sel_is_scalar(s, inst))
         sel_define(s, inst, on_scalar_unit(s, inst));

@@ -1,5 +1,5 @@
 /* Integers of one dword, lane masks among them. */
-#include "back/select/selector.h"
+#include "back/select/patterns.h"
 
 typedef struct {
     IsaOp scalar, vector;
@@ -133,7 +133,7 @@ static IsaOp short_multiply(Selector *s, const IrInst *product, IsaOp if_unsigne
 
 static IsaOp fused_op(Selector *s, IrOp outer, const IrInst *inner)
 {
-    if (!inner->block || !sel_can_absorb(s, inner, inner->op) || sel_is_in_sgprs(s, inner))
+    if (!inner->block || !sel_can_absorb(s, inner, inner->op))
         return ISA_NONE;
     if (outer == IR_ADD && inner->op == IR_MUL)
         return short_multiply(s, inner, ISA_v_mad_u32_u24, ISA_v_mad_i32_i24);
@@ -147,12 +147,71 @@ static Operand try_fusion(Selector *s, IrOp op, const IrInst *inst)
 {
     for (uint32_t side = 0; side < (ir_ops[op].properties & OP_COMMUTES ? 2 : 1); side++) {
         const IrInst *inner = ir_arg(inst, side);
+        if (op == IR_ADD && sel_can_absorb(s, inner, IR_POPCOUNT) && inner->type == IR_I32 &&
+            !sel_is_in_sgprs(s, inner))
+            return sel_count_bits(s, ir_arg(inner, 0), arg_word(s, inst, !side));
         IsaOp fused = fused_op(s, op, inner);
         if (!fused)
             continue;
         Operand a = arg_word(s, inner, 0), b = arg_word(s, inner, 1), c = arg_word(s, inst, !side);
         if (sel_sources_fit(fused, a, b, c))
             return sel_alu3(s, fused, a, b, c);
+    }
+    return NO_OPERAND;
+}
+
+/* The 64-bit multiply-add takes no longer than a full product alone. Its high word goes unused. */
+static Operand try_multiply_add(Selector *s, const IrInst *sum)
+{
+    for (uint32_t side = 0; side < 2; side++) {
+        const IrInst *product = ir_arg(sum, side);
+        if (!sel_can_absorb(s, product, IR_MUL) || sel_is_in_sgprs(s, product) || ir_arg(product, 1)->op == IR_CONST)
+            continue;
+        Operand x = arg_word(s, product, 0), y = arg_word(s, product, 1), addend = arg_word(s, sum, !side);
+        if (addend.kind != OPERAND_VGPR || !ir_has_one_use(ir_arg(sum, !side)))
+            continue;
+        Operand pair = mir_new_register(s->fn, OPERAND_VGPR, 2);
+        mir_copy(&s->out, operand_part(pair, 0, 1), addend);
+        mir_pseudo(&s->out, MIR_UNDEF)->isa.dst[0] = operand_part(pair, 1, 1);
+        return operand_part(sel_alu3(s, ISA_v_mad_u64_u32, x, y, pair), 0, 1);
+    }
+    return NO_OPERAND;
+}
+
+/* Adding or subtracting a condition takes it as the carry. */
+static Operand try_carrying(Selector *s, const IrInst *inst)
+{
+    for (uint32_t side = inst->op == IR_SUB; side < 2; side++) {
+        const IrInst *flag = ir_arg(inst, side);
+        if (!sel_can_absorb(s, flag, IR_ZEXT) || ir_arg(flag, 0)->type != IR_I1)
+            continue;
+        Operand other = arg_word(s, inst, !side), zero = operand_word(0);
+        if (!sel_is_scalar(s, inst))
+            return sel_alu3(s, inst->op == IR_ADD ? ISA_v_add_co_ci_u32 : ISA_v_sub_co_ci_u32, other, zero,
+                            arg_word(s, flag, 0));
+        bool is_inverted = false;
+        sel_set_scc(s, ir_arg(flag, 0), &is_inverted);
+        /* x + !c is x - (-1) - c. */
+        IsaOp op = (inst->op == IR_ADD) != is_inverted ? ISA_s_addc_u32 : ISA_s_subb_u32;
+        return sel_alu2(s, op, other, is_inverted ? operand_word(UINT32_MAX) : zero);
+    }
+    return NO_OPERAND;
+}
+
+/* The scalar unit has an absolute value, and adds after a short shift. */
+static Operand try_scalar_fusion(Selector *s, IrOp op, const IrInst *inst)
+{
+    static const IsaOp shifted_sums[] = {ISA_NONE, ISA_s_lshl1_add_u32, ISA_s_lshl2_add_u32, ISA_s_lshl3_add_u32,
+                                         ISA_s_lshl4_add_u32};
+    for (uint32_t side = 0; side < 2; side++) {
+        const IrInst *inner = ir_arg(inst, side), *other = ir_arg(inst, !side);
+        if (op == IR_SMAX && inner->op == IR_SUB && ir_is_const(ir_arg(inner, 0), 0) && ir_arg(inner, 1) == other)
+            return sel_alu1(s, ISA_s_abs_i32, sel_word(s, other, 0));
+        if (op != IR_ADD || !sel_can_absorb(s, inner, IR_SHL) || !sel_is_scalar(s, inner))
+            continue;
+        uint64_t count = ir_arg(inner, 1)->op == IR_CONST ? ir_arg(inner, 1)->as.bits : 0;
+        if (count && count < COUNT_OF(shifted_sums))
+            return sel_alu2(s, shifted_sums[count], arg_word(s, inner, 0), sel_word(s, other, 0));
     }
     return NO_OPERAND;
 }
@@ -242,12 +301,22 @@ static Operand select_binary(Selector *s, const IrInst *inst)
     IrOp op = inst->op == IR_PTRADD ? IR_ADD : inst->op;
     Operand x = arg_word(s, inst, 0), y = arg_word(s, inst, 1), result = try_field(s, inst);
     bool is_scalar = x.kind != OPERAND_VGPR && y.kind != OPERAND_VGPR;
+    if (!result.kind)
+        result = sel_try_joining_bytes(s, inst);
+    if (!result.kind && !is_scalar)
+        result = sel_try_with_shuffle(s, binary_forms[op].vector, inst);
+    if (!result.kind && (inst->op == IR_ADD || inst->op == IR_SUB))
+        result = try_carrying(s, inst);
+    if (!result.kind && is_scalar)
+        result = try_scalar_fusion(s, op, inst);
     if (!result.kind && !is_scalar && (op == IR_OR || op == IR_XOR))
         result = try_bit_choice(s, inst);
     if (!result.kind && (op == IR_AND || op == IR_OR))
         result = try_complemented(s, inst, is_scalar);
     if (!result.kind && !is_scalar && !trivial_result(op, x, y).kind && !(op == IR_ADD && operand_is(x, 0)))
         result = try_fusion(s, op, inst);
+    if (!result.kind && !is_scalar && op == IR_ADD)
+        result = try_multiply_add(s, inst);
     if (result.kind)
         return result;
     return op == IR_MUL && !is_scalar ? vector_multiply(s, inst, x, y) : sel_word_op(s, op, x, y);
@@ -276,7 +345,7 @@ static Operand integer_result(Selector *s, const IrInst *inst)
     bool is_vector = x.kind == OPERAND_VGPR;
     switch (inst->op) {
     case IR_POPCOUNT:
-        return is_vector ? sel_alu2(s, ISA_v_bcnt_u32_b32, x, operand_word(0)) : sel_alu1(s, ISA_s_bcnt1_i32_b32, x);
+        return is_vector ? sel_count_bits(s, ir_arg(inst, 0), operand_word(0)) : sel_alu1(s, ISA_s_bcnt1_i32_b32, x);
     case IR_BITREVERSE: return sel_alu1(s, is_vector ? ISA_v_bfrev_b32 : ISA_s_brev_b32, x);
     case IR_CLZ: return count_zeros(s, inst, ISA_s_clz_i32_u32, ISA_v_clz_i32_u32);
     case IR_CTZ: return count_zeros(s, inst, ISA_s_ctz_i32_b32, ISA_v_ctz_i32_b32);

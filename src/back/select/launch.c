@@ -8,7 +8,7 @@ enum {
     GFX12_BLOCK_X = SGPR_TTMP0 + 9,
     GFX12_BLOCK_YZ = SGPR_TTMP0 + 7,
     HIDDEN_BYTES_READ = HIDDEN_DYNAMIC_LDS_SIZE + 8,
-    WIDEST_LOADED_GAP = 3 /* unused dwords that are worth loading to save an instruction */
+    WIDEST_LOADED_GAP = 7 /* unused dwords that are worth loading to save an instruction */
 };
 
 typedef struct {

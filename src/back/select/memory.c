@@ -1,5 +1,5 @@
 /* Loads, stores and atomics. */
-#include "back/select/selector.h"
+#include "back/select/patterns.h"
 
 typedef enum { SPACE_GLOBAL, SPACE_FLAT, SPACE_SHARED, SPACE_PRIVATE, SPACE_COUNT } Space;
 
@@ -105,9 +105,27 @@ void select_load(Selector *s, const IrInst *inst)
     sel_define_words(s, inst, words);
 }
 
+/* A byte or a short can be stored from the high half of a register. */
+static bool try_storing_high_half(Selector *s, const IrInst *store)
+{
+    static const IsaOp ops[][SPACE_COUNT] = {
+        {ISA_global_store_d16_hi_b8, ISA_flat_store_d16_hi_b8, ISA_ds_store_b8_d16_hi, ISA_scratch_store_d16_hi_b8},
+        {ISA_global_store_d16_hi_b16, ISA_flat_store_d16_hi_b16, ISA_ds_store_b16_d16_hi,
+         ISA_scratch_store_d16_hi_b16}};
+    const IrInst *value = ir_arg(store, 1);
+    ByteSource source = value->type == IR_I16 ? sel_half_source(s, value, 0) : sel_byte_source(s, value, 0);
+    if (source.byte % 4 != 2)
+        return false;
+    Operand data = sel_in_bank(s, sel_source_word(s, source), OPERAND_VGPR);
+    emit_access(s, ops[value->type == IR_I16][space_of(store)], store, 0, false, data, NO_OPERAND);
+    return true;
+}
+
 void select_store(Selector *s, const IrInst *inst)
 {
     const IrInst *value = ir_arg(inst, 1);
+    if (ir_type_bits(value->type) < 32 && try_storing_high_half(s, inst))
+        return;
     for (unsigned done = 0; done < word_count(value->type); done += WIDEST_VECTOR_ACCESS) {
         unsigned count = MIN(word_count(value->type) - done, WIDEST_VECTOR_ACCESS);
         IsaOp op = store_op(inst, count);

@@ -77,7 +77,7 @@ bool sel_can_look_through(const Selector *s, const IrInst *inst);
 /* Whether it is an `op` in this block that has no other user. */
 bool sel_can_absorb(const Selector *s, const IrInst *inst, IrOp op);
 /* Where this block keeps the result of a recipe; its kind is OPERAND_NONE until the caller fills it in. */
-typedef enum { RECIPE_COPY_TO_SGPR, RECIPE_COPY_TO_VGPR, RECIPE_ADDRESS, RECIPE_DISPLACE } Recipe;
+typedef enum { RECIPE_COPY_TO_SGPR, RECIPE_COPY_TO_VGPR, RECIPE_ADDRESS, RECIPE_DISPLACE, RECIPE_HALF } Recipe;
 Operand *sel_remembered(Selector *s, Recipe recipe, Operand from, uint64_t detail);
 
 /* alu.c: ALU instructions with new results. Sources that the encoding cannot take are moved to registers first. */

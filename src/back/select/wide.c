@@ -64,6 +64,12 @@ static void multiply(Selector *s, const IrInst *product, const IrInst *addend, O
     fetch(s, ir_arg(product, 0), x);
     fetch(s, ir_arg(product, 1), y);
     bool is_signed = !both_fit(s, product, ir_fits_unsigned, 32) && both_fit(s, product, ir_fits_signed, 32);
+    if (!is_signed && !addend && isa_exists(ISA_s_mul_u64, s->fn->processor) && is_scalar_pair(x) &&
+        is_scalar_pair(y)) {
+        Operand left = sel_gather(s, x, 2, OPERAND_NONE);
+        split(sel_alu2(s, ISA_s_mul_u64, left, sel_gather(s, y, 2, OPERAND_NONE)), result);
+        return;
+    }
     if (!addend && x[0].kind != OPERAND_VGPR && y[0].kind != OPERAND_VGPR) {
         result[0] = sel_word_op(s, IR_MUL, x[0], y[0]);
         result[1] = sel_word_op(s, is_signed ? IR_SMULHI : IR_UMULHI, x[0], y[0]);

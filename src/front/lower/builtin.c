@@ -38,6 +38,8 @@ static IrInst *lower_operation(Emitter *e, const Expr *call, IrInst **arguments)
         return refuse(e, call, "a float or a double");
     }
     IrInst *inst = ir_build(&e->b, op, ir_type_of(call->type), call->operand_count, arguments);
+    if (info->form == FORM_FUSABLE && !e->lowering->options.never_contracts)
+        inst->flags = IR_CONTRACT;
     return inst->type == IR_VOID ? NULL : inst;
 }
 

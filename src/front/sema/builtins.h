@@ -16,6 +16,7 @@ typedef enum {
 /* How a call becomes IR. */
 typedef enum {
     FORM_OP,      /* one instruction, with the call's arguments */
+    FORM_FUSABLE, /* likewise, and it may become part of an fma unless the options forbid that */
     FORM_BY_SIGN, /* likewise, but its unsigned twin for an unsigned type */
     FORM_AXIS,    /* a launch id */
     FORM_FENCE,

@@ -158,6 +158,35 @@ static bool objects_are_apart(IrAliases *aliases, const IrLocation *a, const IrL
     return is_exclusive(aliases, a->object) || is_exclusive(aliases, b->object);
 }
 
+/* The first byte of its object that an access may touch, and one past the last. Fails unless both are modest. */
+static bool find_extent(IrFacts *facts, const IrLocation *location, int64_t extent[2])
+{
+    enum { MAX_STEPS = 6 };
+    const int64_t limit = (int64_t)1 << 48;
+    const IrInst *pointer = location->base;
+    if (location->size > (uint64_t)limit || location->offset < -limit || location->offset > limit)
+        return false;
+    extent[0] = location->offset;
+    extent[1] = location->offset + (int64_t)location->size;
+    for (unsigned steps = 0; pointer->op == IR_PTRADD && steps < MAX_STEPS; steps++, pointer = ir_arg(pointer, 0)) {
+        IrKnown index = ir_known(facts, ir_arg(pointer, 1));
+        if (index.signed_min < -limit || index.signed_max > limit)
+            return false;
+        extent[0] += index.signed_min;
+        extent[1] += index.signed_max;
+    }
+    return pointer == location->object;
+}
+
+static bool extents_are_apart(IrFacts *facts, const IrLocation *a, const IrLocation *b)
+{
+    int64_t x[2], y[2];
+    if (!find_extent(facts, a, x) || !find_extent(facts, b, y))
+        return false;
+    bool may_wrap = ir_type_bits(a->space) == 32 && MAX(x[1], y[1]) - MIN(x[0], y[0]) > UINT32_MAX;
+    return !may_wrap && (x[1] <= y[0] || y[1] <= x[0]);
+}
+
 bool ir_may_alias(IrAliases *aliases, const IrLocation *a, const IrLocation *b)
 {
     if (a->base == b->base) {
@@ -166,6 +195,8 @@ bool ir_may_alias(IrAliases *aliases, const IrLocation *a, const IrLocation *b)
     }
     if (a->space != b->space && a->space != IR_PTR && b->space != IR_PTR)
         return false;
+    if (a->object && a->object == b->object && aliases->facts)
+        return !extents_are_apart(aliases->facts, a, b);
     return !objects_are_apart(aliases, a, b);
 }
 

@@ -1,12 +1,13 @@
 /* alias.h - whether two accesses can touch the same bytes.
  *
  * Accesses are apart if their address spaces differ, if they lie in different objects, if one goes through a restrict
- * parameter or a local variable that the other cannot know of, or if they have one base and their offsets keep them
- * apart. The last holds for one value of the base: across a loop's iterations, ask about ir_anywhere_near.
- * Answers are remembered, so a pass must not make a pointer escape between questions. */
+ * parameter or a local variable that the other cannot know of, if the ranges of their indexes do not meet, or if they
+ * have one base and their offsets keep them apart. The last holds for one value of the base: across a loop's
+ * iterations, ask about ir_anywhere_near. Answers are remembered, so a pass must not make a pointer escape between
+ * questions. */
 #ifndef BARRACUDA_IR_ALIAS_H
 #define BARRACUDA_IR_ALIAS_H
-#include "middle/ir/ir.h"
+#include "middle/ir/known.h"
 
 #define IR_UNKNOWN_SIZE UINT64_MAX
 
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     const IrFunc *fn;
     Arena *scratch;
+    IrFacts *facts; /* if set, the ranges of indexes count too */
     Map objects, usages;
 } IrAliases;
 

@@ -104,7 +104,8 @@ static double evaluate_float(IrOp op, IrType type, const uint64_t *args)
     case IR_FADD: return x + y;
     case IR_FSUB: return x - y;
     case IR_FMUL: return x * y;
-    case IR_FDIV: return x / y;
+    case IR_FDIV:
+    case IR_FDIV_KEYED: return x / y;
     case IR_IEEE_FMA:
     case IR_FMA: return type == IR_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
     case IR_FSQRT: return sqrt(x);
@@ -122,6 +123,15 @@ static double evaluate_float(IrOp op, IrType type, const uint64_t *args)
     case IR_APPROX_LOG2: return log2(flush_denormal(type, x));
     default: internal_error("%s is not a float operation", ir_ops[op].name);
     }
+}
+
+/* The reciprocal of the significand, with the significand's top word added to its own; see select/float.c. */
+static uint64_t divisor_key(IrType type, uint64_t bits)
+{
+    double significand = frexp(ir_float_value(type, bits), &(int){0});
+    if (type == IR_F32)
+        return (uint32_t)(float_to_bits(1 / (float)significand) + float_to_bits((float)significand));
+    return double_to_bits(1 / significand) + (double_to_bits(significand) & ~low_mask(32));
 }
 
 /* The IR_CLASS_ bit: two kinds of NaN, then from minus infinity up to plus infinity. */
@@ -180,6 +190,7 @@ static bool evaluate(const IrInst *inst, const uint64_t *args, uint64_t *result)
     case IR_STOF: *result = type == IR_F32 ? float_to_bits((float)sx) : double_to_bits((double)sx); break;
     case IR_UTOF: *result = type == IR_F32 ? float_to_bits((float)x) : double_to_bits((double)x); break;
     case IR_SPACECAST: return cast_space(from, type, x, result);
+    case IR_DIVISOR_KEY: *result = divisor_key(type, x); break;
     case IR_PACK: *result = x | y << 32; break;
     case IR_EXTRACT: *result = inst->as.index ? x >> 32 : x; break;
     case IR_PTRADD: *result = x + y; break;

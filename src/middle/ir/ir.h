@@ -84,7 +84,7 @@ enum {
     IR_NO_UNSIGNED_WRAP = 1 << 1,
     IR_IN_BOUNDS = 1 << 2, /* ptradd: the base and the result lie in one object */
     IR_NOT_NULL = 1 << 3,  /* spacecast */
-    IR_CONTRACT = 1 << 4,  /* fadd, fsub, fmul: may become part of an fma */
+    IR_CONTRACT = 1 << 4,  /* a float or half sum or product: may be fused, and so rounded less often */
     IR_VOLATILE = 1 << 5,
     IR_INVARIANT = 1 << 6, /* load: the launch has not written this memory before the load, and nothing races with it */
     IR_DIVERGENT = 1 << 7, /* lanes may hold different values; valid only after the uniformity analysis */

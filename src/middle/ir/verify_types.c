@@ -272,7 +272,7 @@ const char *ir_verify_types(const IrInst *inst)
         return check_same_type(inst, type == IR_I32);
     case IR_FADD: case IR_FSUB: case IR_FMUL: case IR_FDIV: case IR_FMA: case IR_FSQRT: case IR_FNEG: case IR_FABS:
     case IR_COPYSIGN: case IR_FMIN: case IR_FMAX: case IR_FLOOR: case IR_CEIL: case IR_FTRUNC: case IR_RINT:
-    case IR_APPROX_RCP: case IR_APPROX_RSQRT: case IR_APPROX_SQRT:
+    case IR_APPROX_RCP: case IR_APPROX_RSQRT: case IR_APPROX_SQRT: case IR_DIVISOR_KEY: case IR_FDIV_KEYED:
         return check_same_type(inst, ir_is_float(type));
     case IR_APPROX_EXP2: case IR_APPROX_LOG2: case IR_APPROX_SIN: case IR_APPROX_COS: case IR_IEEE_FMA:
         return check_same_type(inst, type == IR_F32);

@@ -47,13 +47,13 @@ static void add_to_group(Shaper *s, IrUse *address, bool is_accessed)
 {
     IrBlock *block = address->user->block;
     LinearOptions options = {.facts = &s->facts, .nest = &s->nest};
-    Linear form;
+    Linear form, distance;
     if (!linear_from_address(&options, address->value, &form) || !form.count)
         return;
     const IrLoop *loop = ir_loop_of(&s->nest.loops, block);
     void **slot = map_slot(s->scratch, &s->group_index, hash_mix(linear_hash(&form), loop ? loop->index + 1 : 0));
     Group *group = *slot;
-    if (!group || group->loop != loop || !linear_same_terms(&group->form, &form)) {
+    if (!group || group->loop != loop || !linear_subtract(&form, &group->form, &distance) || distance.count) {
         if (!is_accessed)
             return;
         group = *slot = arena_copy(s->scratch, &(Group){form, loop, .place = block}, sizeof *group);
@@ -214,45 +214,6 @@ static void plan(Shaper *s, Group *group)
         group->is_rebuilt && is_in_bounds && group->form.offset == offset && has_only_forward_terms(s, &group->form);
 }
 
-static IrInst *widen(IrBuilder *b, Widened x, IrType type)
-{
-    return ir_convert(b, ir_type_bits(x.value->type) > ir_type_bits(type) ? IR_TRUNC : x.extension, type, x.value);
-}
-
-static IrInst *scaled(IrBuilder *b, IrInst *value, uint64_t scale)
-{
-    return scale == 1 ? value : ir_binary_const(b, IR_MUL, value, scale);
-}
-
-static bool is_chosen(const Term *term, TermKind kind, bool is_divergent)
-{
-    return term->kind == kind && term->is_divergent == is_divergent;
-}
-
-/* `sum`, which may be NULL, plus some of the terms. They share one shift. */
-static IrInst *add_terms(IrBuilder *b, const Linear *form, IrType type, TermKind kind, bool is_divergent, IrInst *sum)
-{
-    IrInst *own = NULL;
-    unsigned shift = ir_type_bits(type) - 2;
-    for (uint32_t i = 0; i < form->count; i++)
-        if (is_chosen(&form->terms[i], kind, is_divergent))
-            shift = MIN(shift, trailing_zeros(form->terms[i].scale));
-    for (uint32_t i = 0; i < form->count; i++) {
-        const Term *term = &form->terms[i];
-        if (!is_chosen(term, kind, is_divergent))
-            continue;
-        IrInst *value = term->x.value ? widen(b, term->x, type) : ir_const(b->fn, type, 1);
-        if (term->factor.value)
-            value = ir_binary(b, IR_MUL, value, widen(b, term->factor, type));
-        value = scaled(b, value, (uint64_t)((int64_t)term->scale / ((int64_t)1 << shift)));
-        own = own ? ir_binary(b, IR_ADD, own, value) : value;
-    }
-    if (!own)
-        return sum;
-    own = scaled(b, own, (uint64_t)1 << shift);
-    return sum ? ir_binary(b, IR_ADD, sum, own) : own;
-}
-
 static IrInst *advance(IrBuilder *b, const Linear *form, IrInst *pointer, IrInst *offset)
 {
     if (!offset)
@@ -265,7 +226,7 @@ static IrInst *advance(IrBuilder *b, const Linear *form, IrInst *pointer, IrInst
 static IrInst *add_to_pointer(IrBuilder *b, const Group *group, IrInst *pointer, TermKind kind)
 {
     IrType type = ir_int_type(ir_type_bits(pointer->type));
-    IrInst *offset = add_terms(b, &group->form, type, kind, false, NULL);
+    IrInst *offset = linear_add_terms(b, &group->form, type, kind, false, NULL);
     return advance(b, &group->form, pointer, offset);
 }
 
@@ -276,7 +237,7 @@ static IrInst *build_stepped_pointer(const Shaper *s, const Group *group, IrInst
     IrBuilder b = ir_builder_before(preheader->last);
     IrType type = ir_int_type(ir_type_bits(base->type));
     IrInst *start = add_to_pointer(&b, group, base, TERM_INVARIANT), *phi = ir_phi(loop->header, base->type, b.loc);
-    IrInst *stride = add_terms(&b, &group->form, type, TERM_STRIDE, false, NULL);
+    IrInst *stride = linear_add_terms(&b, &group->form, type, TERM_STRIDE, false, NULL);
     b = ir_builder_before(ir_loop_latch(&s->nest.loops, loop)->last);
     IrInst *next = ir_binary(&b, IR_PTRADD, phi, stride);
     for (uint32_t i = 0; i < 2; i++)
@@ -294,7 +255,8 @@ static IrInst *build_base(const Shaper *s, const Group *group, IrBuilder *b, int
     if (!group->has_scalar_base)
         return pointer;
     IrInst *lanes = group->least_divergent ? ir_const(s->fn, IR_I32, -(uint64_t)group->least_divergent) : NULL;
-    lanes = add_terms(b, form, IR_I32, TERM_VARYING, true, add_terms(b, form, IR_I32, TERM_INVARIANT, true, lanes));
+    lanes = linear_add_terms(b, form, IR_I32, TERM_VARYING, true,
+                             linear_add_terms(b, form, IR_I32, TERM_INVARIANT, true, lanes));
     return advance(b, form, pointer, lanes ? ir_convert(b, IR_ZEXT, IR_I64, lanes) : NULL);
 }
 

@@ -114,7 +114,8 @@ static bool carry_in(Carrier *c, const IrLoop *loop)
 
 bool opt_carry_in_registers(IrFunc *fn, const PassContext *context)
 {
-    Carrier c = {loop_prepare(fn, context->scratch), .aliases = {.fn = fn, .scratch = context->scratch}};
+    IrFacts facts = {.fn = fn, .scratch = context->scratch};
+    Carrier c = {loop_prepare(fn, context->scratch), .aliases = {fn, context->scratch, .facts = &facts}};
     bool changed = false;
     for (uint32_t i = 0; i < c.nest.loops.all.count; i++) {
         const IrLoop *loop = c.nest.loops.all.items[i];

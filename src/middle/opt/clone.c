@@ -25,20 +25,25 @@ IrBlock *copy_of_block(const Copy *copy, IrBlock *original)
     return block ? block : original;
 }
 
+IrInst *copy_place_like(const IrBuilder *b, IrInst *inst, const IrInst *model)
+{
+    inst->flags = model->flags;
+    inst->loc = model->loc;
+    inst->purpose = model->purpose;
+    inst->as = model->as;
+    ir_place(inst, b->block, b->before);
+    return inst;
+}
+
 /* A phi gets its arguments with its edges. */
 static void copy_inst(Copy *copy, const IrInst *original, IrBlock *block)
 {
     IrInst *inst = ir_new_inst(copy->fn, original->op, original->type, original->arg_count), *constant = NULL;
-    inst->flags = original->flags;
-    inst->loc = original->loc;
-    inst->purpose = original->purpose;
-    inst->as = original->as;
     for (uint32_t i = 0; original->op != IR_PHI && i < original->arg_count; i++)
         ir_add_arg(copy->fn, inst, copy_of_value(copy, ir_arg(original, i)));
+    copy_place_like(&(IrBuilder){.block = block}, inst, original);
     if ((constant = ir_fold(copy->fn, inst)))
         ir_remove(inst);
-    else
-        ir_place(inst, block, NULL);
     if (original->detail && !constant)
         ir_set_detail(inst, ir_detail(original));
     if (original->uses)

@@ -19,6 +19,9 @@ IrBlock *copy_of_block(const Copy *copy, IrBlock *original);
  * Nothing leads to the first yet, and its phis stand for their values on the edge from `from`, which may be NULL if
  * it has none. Edges to the first block, and out of the set, go to the original targets. */
 IrBlock *copy_blocks(Copy *copy, IrBlockVec blocks, const IrBlock *from, IrBlock *after);
+/* Gives a new instruction, which has its arguments, all else that `model` has. Puts it at the builder and returns it.
+ */
+IrInst *copy_place_like(const IrBuilder *b, IrInst *inst, const IrInst *model);
 /* Once the edges are as they should be, makes each use outside `blocks` take the original or one of its copies,
  * whichever ran last. */
 void copy_mend_uses(const Copy *copies, uint32_t count, IrBlockVec blocks);

@@ -77,7 +77,8 @@ static bool find_only_writes(Arena *scratch, const IrInst *pointer, IrInstVec *w
 
 bool opt_remove_dead_stores(IrFunc *fn, const PassContext *context)
 {
-    IrAliases aliases = {.fn = fn, .scratch = context->scratch};
+    IrFacts facts = {.fn = fn, .scratch = context->scratch};
+    IrAliases aliases = {fn, context->scratch, .facts = &facts};
     IrInstVec writes = {0};
     bool changed = false;
     IR_EACH_BLOCK(block, fn)

@@ -111,6 +111,10 @@ uint32_t opt_cost(const IrInst *inst)
     case IR_BLOCK_DIM:
     case IR_GRID_DIM: return 0;
     case IR_PTRADD: return ir_arg(inst, 1)->op == IR_CONST ? 0 : words;
+    case IR_FMUL: { /* one that is added to something will share its instruction */
+        const IrInst *user = ir_has_one_use(inst) ? inst->uses->user : inst;
+        return inst->flags & IR_CONTRACT && (user->op == IR_FADD || user->op == IR_FSUB) ? 0 : words;
+    }
     case IR_ZEXT:
     case IR_SEXT: return 1;
     case IR_SDIV:
@@ -126,6 +130,15 @@ uint32_t opt_cost(const IrInst *inst)
     case IR_CALL: return 12;
     default: return words;
     }
+}
+
+uint32_t opt_carried_words(const IrBlock *header)
+{
+    enum { ENOUGH = 256 };
+    uint32_t words = 0;
+    for (const IrInst *phi = header->first; phi->op == IR_PHI && words < ENOUGH; phi = phi->next)
+        words += (ir_type_bytes(phi->type) + 3) / 4;
+    return words;
 }
 
 bool opt_synchronises(const IrInst *inst)

@@ -23,6 +23,8 @@ bool opt_remove_unordered_blocks(IrFunc *fn, IrBlockVec order, Arena *scratch);
 void opt_gather_allocas(IrFunc *fn);
 /* Roughly how many machine instructions it takes. */
 uint32_t opt_cost(const IrInst *inst);
+/* The registers that the phis of a loop's header take, up to some hundreds. */
+uint32_t opt_carried_words(const IrBlock *header);
 /* Whether it matters which lanes and waves run it when: convergent, volatile and atomic operations. */
 bool opt_synchronises(const IrInst *inst);
 

@@ -1,5 +1,7 @@
-/* Recognises a branch around one block, for prefetch and overlap. */
+/* Recognises, and makes, a branch around one block, for the passes that move loads. */
 #include "middle/opt/guard.h"
+
+#include "middle/ir/build.h"
 
 static bool only_loads_and_computes(const IrBlock *block)
 {
@@ -26,4 +28,14 @@ bool guard_find_branch(IrBlock *head, Guard *guard)
 bool guard_find(IrBlock *head, Guard *guard)
 {
     return guard_find_branch(head, guard) && only_loads_and_computes(guard->side);
+}
+
+Guard guard_insert(IrInst *before, IrInst *condition, bool outcome)
+{
+    IrBlock *head = before->block, *join = ir_split_block(before), *side = ir_add_block(head->func, head);
+    IrBuilder b = ir_builder_at_end(head, condition->block ? condition->loc : before->loc);
+    ir_branch(&b, condition, outcome ? side : join, outcome ? join : side);
+    b.block = side;
+    ir_jump(&b, join);
+    return (Guard){head, side, join, !outcome};
 }

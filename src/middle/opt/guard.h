@@ -11,6 +11,8 @@ typedef struct {
 bool guard_find_branch(IrBlock *head, Guard *guard);
 /* The same, if the side loads, and otherwise only computes. */
 bool guard_find(IrBlock *head, Guard *guard);
+/* Makes one with an empty side, just before an instruction. The head is the join's first predecessor. */
+Guard guard_insert(IrInst *before, IrInst *condition, bool outcome);
 
 /* The words that an instruction loads from global memory. */
 static inline uint32_t guard_slow_words(const IrInst *inst)

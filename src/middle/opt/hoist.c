@@ -23,7 +23,7 @@ static bool can_hoist_load(Hoister *h, const IrInst *load)
 {
     IrLocation location = ir_accessed_location(&h->aliases, load);
     bool is_certain = ir_dominates(&h->nest.dominators, load->block, h->last_certain);
-    if (ir_is_read_only(&h->aliases, &location))
+    if (load->flags & IR_INVARIANT || ir_is_read_only(&h->aliases, &location))
         return is_certain || ir_is_dereferenceable(&h->aliases, &location);
     if (!is_certain || h->writes.count > MAX_WRITES)
         return false;
@@ -69,7 +69,8 @@ static bool hoist_from(Hoister *h, const IrLoop *loop)
 
 bool opt_hoist(IrFunc *fn, const PassContext *context)
 {
-    Hoister h = {loop_prepare(fn, context->scratch), .aliases = {.fn = fn, .scratch = context->scratch}};
+    IrFacts facts = {.fn = fn, .scratch = context->scratch};
+    Hoister h = {loop_prepare(fn, context->scratch), .aliases = {fn, context->scratch, .facts = &facts}};
     bool changed = h.nest.changed;
     for (uint32_t i = 0; i < h.nest.loops.all.count; i++)
         changed |= hoist_from(&h, h.nest.loops.all.items[i]);

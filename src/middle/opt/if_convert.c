@@ -20,12 +20,23 @@ static bool is_safe_anywhere(IrAliases *aliases, const IrInst *inst)
     return ir_is_dereferenceable(aliases, &location) && ir_is_read_only(aliases, &location);
 }
 
+/* Arithmetic on doubles takes longer than the branch that could skip it. */
+static uint32_t time_of(const IrInst *inst)
+{
+    enum { DOUBLE_CYCLES = 16 };
+    bool reads_double = inst->arg_count && ir_arg(inst, 0)->type == IR_F64;
+    bool is_slow = (inst->type == IR_F64 || reads_double) && inst->op != IR_SELECT && inst->op != IR_LOAD &&
+                   inst->op != IR_COPYSIGN && (opt_cost(inst) || inst->op == IR_FMUL) && inst->op != IR_FCLASS &&
+                   !(inst->op == IR_FCMP && ir_arg(inst, 1)->op == IR_CONST);
+    return is_slow ? DOUBLE_CYCLES + opt_cost(inst) : opt_cost(inst);
+}
+
 /* What it costs to run the block up to `end` in the lanes that did not ask for it. TOO_COSTLY if that is unsafe. */
 static uint32_t speculation_cost(IrAliases *aliases, const IrBlock *block, const IrInst *end)
 {
     uint32_t cost = block->preds.count == 1 ? 0 : TOO_COSTLY;
     for (const IrInst *inst = block->first; inst != end && cost <= SIDES_BUDGET; inst = inst->next)
-        cost += is_safe_anywhere(aliases, inst) ? opt_cost(inst) : TOO_COSTLY;
+        cost += is_safe_anywhere(aliases, inst) ? time_of(inst) : TOO_COSTLY;
     return cost;
 }
 

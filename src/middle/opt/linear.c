@@ -105,6 +105,11 @@ static bool add_product(Walk *walk, Term term, unsigned depth)
     IrInst *x = ir_arg(product, 0), *y = ir_arg(product, 1);
     if (y->op == IR_CONST)
         return add_value(walk, part(term, x, widened_constant(y, term.x.extension)), depth);
+    if (walk->options->splits_products && !term.factor.value && !(is_divergent(walk, x) && is_divergent(walk, y))) {
+        bool keeps_x = is_divergent(walk, y) || (!is_divergent(walk, x) && y->op == IR_ADD);
+        term.factor = (Widened){keeps_x ? x : y, term.x.extension};
+        return add_value(walk, part(term, keeps_x ? y : x, 1), depth);
+    }
     if (!walk->options->finds_strides || term.factor.value || is_invariant(walk, x) == is_invariant(walk, y))
         return false;
     term.factor = (Widened){is_invariant(walk, x) ? x : y, term.x.extension};
@@ -199,32 +204,82 @@ bool linear_from_address(const LinearOptions *options, IrInst *address, Linear *
     return fits;
 }
 
-static uint64_t total_scale(const Linear *form, Widened x)
+static bool is_same(Widened a, Widened b)
 {
-    uint64_t scale = 0;
-    for (uint32_t i = 0; i < form->count; i++)
-        if (form->terms[i].x.value == x.value && form->terms[i].x.extension == x.extension)
-            scale += form->terms[i].scale;
-    return scale;
+    return a.value == b.value && (!a.value || a.extension == b.extension);
 }
 
-static bool has_terms_of(const Linear *a, const Linear *b)
+/* Adds the terms of `form`, times `sign`, joining those that are alike. */
+static bool accumulate(Linear *sum, const Linear *form, uint64_t sign)
 {
-    for (uint32_t i = 0; i < b->count; i++)
-        if (total_scale(a, b->terms[i].x) != total_scale(b, b->terms[i].x))
+    for (const Term *term = form->terms; term < form->terms + form->count; term++) {
+        Term *like = sum->terms, *end = sum->terms + sum->count;
+        while (like < end && !(is_same(like->x, term->x) && is_same(like->factor, term->factor)))
+            like++;
+        if (like == sum->terms + LINEAR_MAX_TERMS)
             return false;
+        if (like == end) {
+            *like = *term;
+            like->scale = 0;
+            sum->count++;
+        }
+        like->scale += sign * term->scale;
+        if (!like->scale)
+            *like = sum->terms[--sum->count];
+    }
     return true;
 }
 
-bool linear_same_terms(const Linear *a, const Linear *b)
+bool linear_subtract(const Linear *a, const Linear *b, Linear *difference)
 {
-    return a->base == b->base && has_terms_of(a, b) && has_terms_of(b, a);
+    difference->base = NULL;
+    difference->count = 0;
+    difference->offset = a->offset - b->offset;
+    return a->base == b->base && accumulate(difference, a, 1) && accumulate(difference, b, UINT64_MAX);
 }
 
 uint64_t linear_hash(const Linear *form)
 {
-    uint64_t hash = hash_mix(0, form->base->id);
-    for (uint32_t i = 0; i < form->count; i++)
-        hash += (hash_mix(1, form->terms[i].x.value->id) | 1) * form->terms[i].scale;
+    uint64_t hash = form->base ? hash_mix(0, form->base->id) : 0;
+    for (const Term *term = form->terms; term < form->terms + form->count; term++)
+        hash += (hash_mix(term->factor.value ? term->factor.value->id : 1, term->x.value->id) | 1) * term->scale;
     return hash;
+}
+
+static IrInst *widen(IrBuilder *b, Widened x, IrType type)
+{
+    return ir_convert(b, ir_type_bits(x.value->type) > ir_type_bits(type) ? IR_TRUNC : x.extension, type, x.value);
+}
+
+static IrInst *scaled(IrBuilder *b, IrInst *value, uint64_t scale)
+{
+    return scale == 1 ? value : ir_binary_const(b, IR_MUL, value, scale);
+}
+
+static bool is_chosen(const Term *term, TermKind kind, bool is_divergent)
+{
+    return term->kind == kind && term->is_divergent == is_divergent;
+}
+
+IrInst *linear_add_terms(IrBuilder *b, const Linear *form, IrType type, TermKind kind, bool is_divergent, IrInst *sum)
+{
+    IrInst *own = NULL;
+    unsigned shift = ir_type_bits(type) - 2;
+    for (uint32_t i = 0; i < form->count; i++)
+        if (is_chosen(&form->terms[i], kind, is_divergent))
+            shift = MIN(shift, trailing_zeros(form->terms[i].scale));
+    for (uint32_t i = 0; i < form->count; i++) {
+        const Term *term = &form->terms[i];
+        if (!is_chosen(term, kind, is_divergent))
+            continue;
+        IrInst *value = term->x.value ? widen(b, term->x, type) : ir_const(b->fn, type, 1);
+        if (term->factor.value)
+            value = ir_binary(b, IR_MUL, value, widen(b, term->factor, type));
+        value = scaled(b, value, (uint64_t)((int64_t)term->scale / ((int64_t)1 << shift)));
+        own = own ? ir_binary(b, IR_ADD, own, value) : value;
+    }
+    if (!own)
+        return sum;
+    own = scaled(b, own, (uint64_t)1 << shift);
+    return sum ? ir_binary(b, IR_ADD, sum, own) : own;
 }

@@ -4,6 +4,7 @@
  * program keeps its promises. */
 #ifndef BARRACUDA_OPT_LINEAR_H
 #define BARRACUDA_OPT_LINEAR_H
+#include "middle/ir/build.h"
 #include "middle/ir/known.h"
 #include "middle/opt/loop.h"
 
@@ -44,11 +45,15 @@ typedef struct {
     const IrBlock *place;     /* where the terms must be available; NULL to take everything apart */
     const bool *is_divergent; /* by id; NULL if that does not matter */
     bool finds_strides;
+    bool splits_products; /* (i + 1) * w into i * w + w, where w is uniform */
 } LinearOptions;
 
 /* Fails if there are too many terms. */
 bool linear_from_address(const LinearOptions *options, IrInst *address, Linear *form);
-/* Whether two addresses differ by a constant; if so their hashes are equal. */
-bool linear_same_terms(const Linear *a, const Linear *b);
+/* The distance between two addresses, which has no base. Fails if their bases differ, or there are too many terms. */
+bool linear_subtract(const Linear *a, const Linear *b, Linear *difference);
+/* The same for addresses that differ by a constant. */
 uint64_t linear_hash(const Linear *form);
+/* Builds `sum`, which may be NULL, plus the terms of one kind, with one shift for them all. NULL if that is nothing. */
+IrInst *linear_add_terms(IrBuilder *b, const Linear *form, IrType type, TermKind kind, bool is_divergent, IrInst *sum);
 #endif

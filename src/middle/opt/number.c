@@ -66,11 +66,23 @@ static bool are_equal(const IrInst *a, const IrInst *b)
     return true;
 }
 
-/* The block whose branch has these two as its only ways on, or NULL. */
-static IrBlock *common_branch(const IrBlock *a, const IrBlock *b)
+/* Whether the block heads a loop that only one side of its branch goes round. */
+static bool is_loop_test(const Numbering *n, const IrBlock *block)
+{
+    for (uint32_t i = 0; i < block->preds.count; i++)
+        for (uint32_t side = 0; side < 2; side++)
+            if (ir_dominates(&n->dominators, block->succs.items[side], block->preds.items[i]))
+                return true;
+    return false;
+}
+
+/* The block whose branch has these two as its only ways on, or NULL. What moved above a loop's test would keep the loop
+ * from being rotated, so that does not count. */
+static IrBlock *common_branch(const Numbering *n, const IrBlock *a, const IrBlock *b)
 {
     bool are_sides = a != b && a->preds.count == 1 && b->preds.count == 1 && a->preds.items[0] == b->preds.items[0];
-    return are_sides && a->preds.items[0]->succs.count == 2 ? a->preds.items[0] : NULL;
+    IrBlock *branch = are_sides ? a->preds.items[0] : NULL;
+    return branch && branch->succs.count == 2 && !is_loop_test(n, branch) ? branch : NULL;
 }
 
 static void replace(Numbering *n, IrInst *inst, IrInst *value)
@@ -93,7 +105,7 @@ static void number_value(Numbering *n, IrInst *inst)
     void **slot = map_slot(n->scratch, &n->values, hash_of(inst));
     IrInst *earlier = *slot;
     if (earlier && are_equal(earlier, inst) && !is_better_repeated(n, earlier, inst)) {
-        IrBlock *branch = common_branch(earlier->block, inst->block);
+        IrBlock *branch = common_branch(n, earlier->block, inst->block);
         if (branch)
             ir_place(earlier, branch, branch->last);
         if (ir_dominates(&n->dominators, earlier->block, inst->block)) {
@@ -120,7 +132,7 @@ static bool is_same_location(const IrLocation *a, const IrLocation *b)
 /* Moves a load that both sides of a branch start with above it. */
 static void hoist_shared_load(Numbering *n, const Contents *known, const IrInst *load)
 {
-    IrBlock *branch = known->access->op == IR_LOAD ? common_branch(known->access->block, load->block) : NULL;
+    IrBlock *branch = known->access->op == IR_LOAD ? common_branch(n, known->access->block, load->block) : NULL;
     if (branch && ir_arg(load, 0) == ir_arg(known->access, 0) && known->history == n->history)
         ir_place(known->access, branch, branch->last);
 }
@@ -300,7 +312,7 @@ bool opt_number_values(IrFunc *fn, const PassContext *context)
     Arena *scratch = context->scratch;
     Numbering n = {fn, scratch, .dominators = ir_dominators(fn, scratch)};
     n.changed = opt_remove_unordered_blocks(fn, n.dominators.order, scratch);
-    n.aliases = (IrAliases){.fn = fn, .scratch = scratch};
+    n.aliases = (IrAliases){.fn = fn, .scratch = scratch, .facts = &n.facts};
     n.facts = (IrFacts){.fn = fn, .scratch = scratch};
     n.history_at_end = ARENA_ARRAY(scratch, const History *, fn->block_ids);
     for (uint32_t i = 0; i < n.dominators.preorder.count; i++)

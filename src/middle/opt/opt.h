@@ -10,6 +10,7 @@ FunctionPass opt_expand_orders;
 ModulePass opt_lower_exits;
 ModulePass opt_inline;
 ModulePass opt_remove_unused;
+ModulePass opt_share_tables;
 ModulePass opt_absorb_calls;
 ModulePass opt_expand_barriers;
 ModulePass opt_find_uniform_params;
@@ -38,8 +39,10 @@ FunctionPass opt_combine_atomics;
 FunctionPass opt_reduce_products;
 FunctionPass opt_prefetch;
 FunctionPass opt_overlap_loads;
+FunctionPass opt_load_early;
 FunctionPass opt_thread_jumps;
 FunctionPass opt_shape_addresses;
+FunctionPass opt_step_between_addresses;
 
 FunctionPass opt_rotate_loops;
 FunctionPass opt_hoist;
@@ -47,4 +50,6 @@ FunctionPass opt_carry_in_registers;
 FunctionPass opt_remove_dead_loops;
 FunctionPass opt_unroll;
 FunctionPass opt_unroll_partly;
+FunctionPass opt_pipeline_loads;
+FunctionPass opt_relieve_loops;
 #endif

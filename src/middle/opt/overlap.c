@@ -218,12 +218,8 @@ static void fuse(const Guard *first, Guard *second)
 static uint32_t budget_in(const IrLoop *loop)
 {
     uint32_t carried = 0;
-    for (; loop; loop = loop->parent) {
-        uint32_t words = 0;
-        for (const IrInst *phi = loop->header->first; phi->op == IR_PHI && words < AVAILABLE_WORDS; phi = phi->next)
-            words += (ir_type_bytes(phi->type) + 3) / 4;
-        carried = MAX(carried, words);
-    }
+    for (; loop; loop = loop->parent)
+        carried = MAX(carried, opt_carried_words(loop->header));
     return MIN(AVAILABLE_WORDS - MIN(carried, AVAILABLE_WORDS - LEAST_WORDS), MOST_WORDS);
 }
 

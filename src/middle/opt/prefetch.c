@@ -87,12 +87,9 @@ static void load_early(const Prefetcher *p, const Guard *guard)
     compute_early(p, ir_arg(guard->head->last, 0));
     for (uint32_t i = 0; i < p->loads.count; i++)
         compute_early(p, ir_arg(p->loads.items[i], 0));
-    IrBlock *head = p->first_branch->block, *join = ir_split_block(p->first_branch),
-            *side = ir_add_block(head->func, head);
-    IrBuilder b = ir_builder_at_end(head, guard->head->last->loc);
-    ir_branch(&b, ir_arg(guard->head->last, 0), guard->side_index ? join : side, guard->side_index ? side : join);
-    b.block = side;
-    ir_jump(&b, join);
+    Guard early = guard_insert(p->first_branch, ir_arg(guard->head->last, 0), !guard->side_index);
+    IrBlock *side = early.side, *join = early.join;
+    IrFunc *fn = side->func;
     for (uint32_t i = 0; i < p->loads.count; i++) {
         IrInst *load = p->loads.items[i], *value = load;
         ir_place(load, side, side->last);
@@ -100,8 +97,8 @@ static void load_early(const Prefetcher *p, const Guard *guard)
             ir_place(value = load->uses->user, side, side->last);
         IrInst *phi = ir_phi(join, value->type, load->loc);
         ir_replace_uses(value, phi);
-        ir_add_arg(b.fn, phi, ir_undef(b.fn, value->type));
-        ir_add_arg(b.fn, phi, value);
+        ir_add_arg(fn, phi, ir_undef(fn, value->type));
+        ir_add_arg(fn, phi, value);
     }
 }
 

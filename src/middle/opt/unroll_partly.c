@@ -1,6 +1,6 @@
-/* Unrolls an innermost loop several times over, because a pragma says so or so that its loads can be in flight
- * together. Where a counter shows that enough iterations are left, a new loop runs that many at a time without
- * tests, and the original finishes.
+/* Unrolls an innermost loop several times over, because a pragma says so, so that its loads can merge or be in flight
+ * together, or to spend less on counting. Where a counter shows that enough iterations are left, a new loop runs that
+ * many at a time without tests, and the original finishes.
  *
  *     for (; i < n; i++) f(i);    =>    for (; i < n - 1; i += 2) { f(i); f(i + 1); }
  *                                       for (; i < n; i++) f(i);
@@ -15,6 +15,7 @@
 
 /* Costs are in units of opt_cost, and loads in words, both for the unrolled body. */
 enum { AUTO_FACTOR = 4, AUTO_COST = 96, AUTO_LOADED_WORDS = 12, MAX_FACTOR = 64, PRAGMA_COST = 20000, MAX_WRITES = 8 };
+enum { PLAIN_FACTOR = 8, COUNTED_FACTOR = 16, PLAIN_COST = 160, BRANCHING_COST = 96, PLAIN_LOADED_WORDS = 32 };
 enum { MOST_COUNTED_TRIPS = 4096, SEARCH_DEPTH = 10, SHORT_RANGE = 1024 };
 
 typedef struct {
@@ -31,8 +32,9 @@ typedef struct {
     const IrLoop *loop;
     IrBlock *preheader, *latch;
     uint32_t factor, exit; /* the latch's edge out of the loop */
+    uint32_t peeled;       /* iterations that go ahead of the loop */
     bool is_counted;       /* the latch makes `test` */
-    bool divides_evenly;   /* the trip count is a multiple of the factor */
+    bool divides_evenly;   /* the trip count, less `peeled`, is a multiple of the factor */
     bool has_small_step;   /* certainly above zero, and safe to multiply by the factor */
     CounterTest test;
 } Plan;
@@ -89,7 +91,7 @@ static uint32_t independent_words(Unroller *u, const IrLoop *loop)
     return words;
 }
 
-static uint32_t automatic_factor(Unroller *u, const IrLoop *loop)
+static uint32_t factor_for_loads(Unroller *u, const IrLoop *loop)
 {
     uint32_t cost = loop_cost(loop), factor = AUTO_FACTOR;
     uint32_t words = 2 * cost <= AUTO_COST && is_straight(u, loop) ? independent_words(u, loop) : 0;
@@ -137,6 +139,57 @@ static bool would_lose_scalar_loads(const Unroller *u, const Plan *plan)
     return false;
 }
 
+static uint32_t loaded_words(const IrLoop *loop)
+{
+    uint32_t words = 0;
+    for (uint32_t i = 0; i < loop->blocks.count; i++)
+        IR_EACH_INST(inst, loop->blocks.items[i])
+            words += inst->op == IR_LOAD ? (ir_type_bytes(inst->type) + 3) / 4 : 0;
+    return words;
+}
+
+/* A loop that every lane counts through alike is seldom short, and each round of it costs several scalar instructions
+ * and a jump. Accesses of neighbouring iterations can often merge too. */
+static uint32_t factor_for_counting(const Unroller *u, const Plan *plan, bool has_known_count)
+{
+    const CounterTest *test = &plan->test;
+    if (!has_known_count &&
+        (is_divergent(u, test->counter.start) || is_divergent(u, test->limit) || test->counter.step->op != IR_CONST))
+        return 1;
+    uint32_t cost = loop_cost(plan->loop), words = loaded_words(plan->loop);
+    uint32_t factor = has_known_count ? COUNTED_FACTOR : PLAIN_FACTOR;
+    while (factor * cost > (plan->loop->blocks.count > 1 ? BRANCHING_COST : PLAIN_COST) ||
+           factor * words > PLAIN_LOADED_WORDS)
+        factor /= 2;
+    return factor;
+}
+
+static bool has_fixed_range(const Plan *plan)
+{
+    const CounterTest *test = &plan->test;
+    return test->counter.start->op == IR_CONST && test->counter.step->op == IR_CONST && test->limit->op == IR_CONST;
+}
+
+static bool leaves_only_at_latch(const Unroller *u, const Plan *plan)
+{
+    for (uint32_t i = 0; i < plan->loop->blocks.count; i++) {
+        const IrBlock *block = plan->loop->blocks.items[i];
+        if (block != plan->latch && loop_exit_index(&u->nest.loops, plan->loop, block) >= 0)
+            return false;
+    }
+    return true;
+}
+
+/* With a known count, what the factor leaves over needs no loop. */
+static void fit_to_count(const Unroller *u, Plan *plan, uint32_t count)
+{
+    plan->divides_evenly = count % plan->factor == 0;
+    if (!plan->divides_evenly && count > plan->factor && leaves_only_at_latch(u, plan)) {
+        plan->peeled = count % plan->factor;
+        plan->divides_evenly = true;
+    }
+}
+
 static uint64_t largest_step(const Plan *plan)
 {
     return low_mask(ir_type_bits(plan->test.phi->type) - 1) / plan->factor;
@@ -149,14 +202,17 @@ static Plan make_plan(Unroller *u, const IrLoop *loop)
     if (loop->has_inner_loop || hint == IR_UNROLL_NEVER)
         return plan;
     plan.is_counted = !loop_has(loop, opt_synchronises) && find_test(u, &plan);
+    Trips trips = trips_count(&u->nest, &u->facts, loop, MOST_COUNTED_TRIPS);
+    bool has_known_count = trips.is_exact && trips.exiting == plan.latch;
     if (hint != IR_UNROLL_AUTO && hint != IR_UNROLL_FULL)
         plan.factor = MIN(MIN(hint, MAX_FACTOR), PRAGMA_COST / (loop_cost(loop) + 1));
     else if (plan.is_counted && !is_probably_short(u, &plan.test) && !would_lose_scalar_loads(u, &plan))
-        plan.factor = automatic_factor(u, loop);
+        plan.factor =
+            MAX(factor_for_loads(u, loop), factor_for_counting(u, &plan, has_known_count || has_fixed_range(&plan)));
     if (plan.factor < 2)
         return plan;
-    Trips trips = trips_count(&u->nest, &u->facts, loop, MOST_COUNTED_TRIPS);
-    plan.divides_evenly = trips.is_exact && trips.exiting == plan.latch && trips.count % plan.factor == 0;
+    if (has_known_count)
+        fit_to_count(u, &plan, trips.count);
     plan.exit = (uint32_t)loop_exit_index(&u->nest.loops, loop, plan.latch);
     if (plan.is_counted) {
         IrKnown step = ir_known(&u->facts, plan.test.counter.step);
@@ -181,6 +237,14 @@ static IrBlock *chain_copies(Unroller *u, const Plan *plan, Copy *copies, uint32
         from = copy_of_block(&copies[i], plan->latch);
     }
     return from;
+}
+
+static void peel(Unroller *u, const Plan *plan)
+{
+    Copy *copies = ARENA_ARRAY(u->scratch, Copy, plan->peeled);
+    IrBlock *latch = chain_copies(u, plan, copies, plan->peeled, plan->preheader, true);
+    ir_redirect_edge(plan->preheader, 0, copy_of_block(copies, plan->loop->header));
+    opt_keep_only_edge(latch, !plan->exit);
 }
 
 static void unroll_in_place(Unroller *u, const Plan *plan)
@@ -227,6 +291,23 @@ static void enter_if_room(const Plan *plan, IrBlock *from, IrBlock *top, IrInst 
     ir_build(&b, IR_BRANCH, IR_VOID, 1, (IrInst *[]){ir_compare(&b, predicate, counter, bound)});
 }
 
+/* Within a round the counter cannot wrap, which lets the copies' addresses be compared. The next round's counter is
+ * one long step away, so the short ones may then go unused. */
+static void step_by_rounds(const Plan *plan, const Copy *copies)
+{
+    const Counter *counter = &plan->test.counter;
+    IrInst *first = copy_of_value(copies, plan->test.phi),
+           *last = copy_of_value(&copies[plan->factor - 1], counter->next);
+    if (falls(&plan->test))
+        return;
+    for (uint32_t i = 0; i + 1 < plan->factor; i++)
+        copy_of_value(&copies[i], counter->next)->flags |=
+            plan->test.predicate & IR_SIGNED ? IR_NO_SIGNED_WRAP : IR_NO_UNSIGNED_WRAP;
+    IrBuilder b = ir_builder_before(last);
+    ir_set_arg(last, 0, first);
+    ir_set_arg(last, 1, ir_binary_const(&b, IR_MUL, counter->step, plan->factor));
+}
+
 static void unroll_with_remainder(Unroller *u, const Plan *plan)
 {
     IrBlock *header = plan->loop->header, *top = ir_add_block(u->fn, plan->preheader);
@@ -240,6 +321,7 @@ static void unroll_with_remainder(Unroller *u, const Plan *plan)
     Copy *copies = ARENA_ARRAY(u->scratch, Copy, plan->factor);
     IrBlock *latch = chain_copies(u, plan, copies, plan->factor, top, true);
     ir_redirect_edge(top, 0, copy_of_block(copies, header));
+    step_by_rounds(plan, copies);
     IrBlock *last_test = ir_split_block(latch->last);
     b = ir_builder_at_end(latch, last_test->last->loc);
     ir_jump(&b, last_test);
@@ -268,6 +350,8 @@ bool opt_unroll_partly(IrFunc *fn, const PassContext *context)
         Plan plan = make_plan(&u, u.nest.loops.all.items[i]);
         if (plan.factor < 2)
             continue;
+        if (plan.peeled)
+            peel(&u, &plan);
         if (plan.is_counted && !plan.divides_evenly)
             unroll_with_remainder(&u, &plan);
         else

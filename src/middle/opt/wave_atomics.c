@@ -4,7 +4,9 @@
  *     old = atomicAdd(p, 1);    =>    rank = the number of active lanes below this one;
  *                                     if (rank == 0) first = atomicAdd(p, the number of active lanes);
  *                                     old = the first lane's `first` + rank;
- */
+ *
+ * Adding a double takes a compare-and-swap loop, which lanes with one address would go round 32 times. Here the wave
+ * adds its lanes' values to the old one in turn, so every rounding is as if they had gone in order, and swaps once. */
 #include "middle/ir/dominators.h"
 #include "middle/opt/edit.h"
 #include "middle/opt/opt.h"
@@ -56,12 +58,16 @@ static bool runs_in_one_lane(const IrDominators *dominators, const IrBlock *bloc
 
 static bool can_combine(const IrInst *inst)
 {
-    if (inst->op != IR_ATOMIC || (inst->as.memory.atomic != IR_ATOMIC_ADD && inst->as.memory.atomic != IR_ATOMIC_SUB))
+    if (inst->op != IR_ATOMIC)
         return false;
     const IrInst *address = ir_arg(inst, 0), *amount = ir_arg(inst, 1);
-    return (inst->type == IR_I32 || inst->type == IR_I64) &&
-           (address->type == IR_PTR_GLOBAL || address->type == IR_PTR_SHARED) && !ir_is_const(amount, 0) &&
-           is_uniform(address, MAX_DEPTH) && is_uniform(amount, MAX_DEPTH);
+    IrAtomic kind = inst->as.memory.atomic;
+    if ((address->type != IR_PTR_GLOBAL && address->type != IR_PTR_SHARED) || !is_uniform(address, MAX_DEPTH))
+        return false;
+    if (kind == IR_ATOMIC_FADD)
+        return inst->type == IR_F64;
+    return (kind == IR_ATOMIC_ADD || kind == IR_ATOMIC_SUB) && (inst->type == IR_I32 || inst->type == IR_I64) &&
+           !ir_is_const(amount, 0) && is_uniform(amount, MAX_DEPTH);
 }
 
 static IrInst *times_count(IrBuilder *b, IrInst *amount, IrInst *count)
@@ -70,7 +76,7 @@ static IrInst *times_count(IrBuilder *b, IrInst *amount, IrInst *count)
     return ir_is_const(amount, 1) ? count : ir_binary(b, IR_MUL, count, amount);
 }
 
-static void combine(IrInst *atomic)
+static void combine_integers(IrInst *atomic)
 {
     IrBuilder b = ir_builder_before(atomic);
     IrInst *amount = ir_arg(atomic, 1), *lanes = ir_active_lanes(&b);
@@ -94,6 +100,69 @@ static void combine(IrInst *atomic)
     ir_add_arg(b.fn, phi, ir_undef(b.fn, atomic->type));
 }
 
+/* For a block whose second predecessor is still to come. */
+static IrInst *start_phi(IrBuilder *b, IrInst *first)
+{
+    return ir_build(b, IR_PHI, first->type, 2, (IrInst *[]){first, first});
+}
+
+static IrInst *double_from_lane(IrBuilder *b, IrInst *value, IrInst *lane)
+{
+    IrInst *words[2];
+    for (uint32_t i = 0; i < 2; i++)
+        words[i] = ir_binary(b, IR_SHUFFLE, ir_extract(b, IR_I32, value, i), lane);
+    return ir_convert(b, IR_BITCAST, IR_F64, ir_build(b, IR_PACK, IR_I64, 2, words));
+}
+
+/* Ends the builder's block with a loop that adds each lane's value to `start`, and goes on in a new block after that.
+ * Returns the total, and gives each lane in `before_own` the sum at its turn. */
+static IrInst *add_in_turn(IrBuilder *b, IrInst *start, IrInst *value, IrInst *lanes, IrInst **before_own)
+{
+    IrBlock *loop = ir_add_block(b->fn, b->block), *after = ir_add_block(b->fn, loop);
+    IrInst *own_lane = ir_build(b, IR_LANE_ID, IR_I32, 0, NULL);
+    ir_jump(b, loop);
+    b->block = loop;
+    IrInst *left = start_phi(b, lanes), *sum = start_phi(b, start), *seen = start_phi(b, start);
+    IrInst *lane = ir_unary(b, IR_CTZ, left);
+    *before_own = ir_select(b, ir_compare(b, IR_EQUAL, own_lane, lane), sum, seen);
+    ir_set_arg(seen, 1, *before_own);
+    ir_set_arg(sum, 1, ir_binary(b, IR_FADD, sum, double_from_lane(b, value, lane)));
+    ir_set_arg(left, 1, ir_binary(b, IR_AND, left, ir_binary_const(b, IR_ADD, left, UINT32_MAX)));
+    ir_branch(b, ir_compare(b, IR_NOT_EQUAL, ir_arg(left, 1), ir_const(b->fn, IR_I32, 0)), loop, after);
+    b->block = after;
+    return ir_arg(sum, 1);
+}
+
+static void combine_doubles(IrInst *atomic)
+{
+    IrBlock *head = atomic->block, *tail = ir_split_block(atomic), *retry = ir_add_block(head->func, head);
+    IrBuilder b = ir_builder_at_end(head, atomic->loc);
+    IrInst *address = ir_arg(atomic, 0), *lanes = ir_active_lanes(&b), *old;
+    IrInst *is_first = ir_compare(&b, IR_EQUAL, ir_build(&b, IR_LANE_ID, IR_I32, 0, NULL), ir_unary(&b, IR_CTZ, lanes));
+    IrInst *guess = ir_load(&b, IR_I64, address, 8);
+    guess->purpose = IR_FOR_GUESS;
+    guess = ir_unary(&b, IR_FIRST_LANE, guess);
+    ir_jump(&b, retry);
+
+    b.block = retry;
+    IrInst *expected = start_phi(&b, guess);
+    IrInst *total = add_in_turn(&b, ir_convert(&b, IR_BITCAST, IR_F64, expected), ir_arg(atomic, 1), lanes, &old);
+    IrBlock *swap = ir_add_block(b.fn, b.block), *join = ir_add_block(b.fn, swap);
+    ir_branch(&b, is_first, swap, join);
+
+    b.block = swap;
+    IrInst *wanted = ir_convert(&b, IR_BITCAST, IR_I64, total);
+    IrInst *swapped = ir_atomic(&b, IR_ATOMIC_CAS, atomic->as.memory.scope, address, wanted, expected);
+    swapped->flags |= IR_LOCKSTEP;
+    ir_jump(&b, join);
+
+    b.block = join;
+    IrInst *found = ir_build(&b, IR_PHI, IR_I64, 2, (IrInst *[]){ir_undef(b.fn, IR_I64), swapped});
+    ir_set_arg(expected, 1, found = ir_unary(&b, IR_FIRST_LANE, found));
+    ir_branch(&b, ir_compare(&b, IR_NOT_EQUAL, found, expected), retry, tail);
+    ir_replace(atomic, old);
+}
+
 bool opt_combine_atomics(IrFunc *fn, const PassContext *context)
 {
     IrInstVec atomics = {0};
@@ -110,6 +179,8 @@ bool opt_combine_atomics(IrFunc *fn, const PassContext *context)
             atomics.items[count++] = atomics.items[i];
     opt_gather_allocas(fn);
     for (uint32_t i = count; i--;)
-        combine(atomics.items[i]);
+        (atomics.items[i]->type == IR_F64 ? combine_doubles : combine_integers)(atomics.items[i]);
+    if (count)
+        pass_run(context, opt_remove_dead_code, fn);
     return count;
 }

@@ -98,6 +98,10 @@ static const struct {
     {INTEGER, "$v < $k ? $k : $v > $k ? $k : $v"},
     {INTEGER, "(u64)(u32)($v + 0u - $9) + (i64)(i32)($v + 0x7ffffffau)"},
     {INTEGER, "$v >> 8 & 0xff | ($v & 0xff) << 8 | $w & 0xffff0000"},
+    {INTEGER, "(u8)($v >> 8 * $3 - 8) | (u8)($u >> 8 * $3) << 8 | (u32)(u16)($w >> 8) << 16"},
+    {INTEGER, "((u32)$v & 0xffff) + ((u32)$v >> 16 << 16) ^ ((u32)$w >> 24 | (u32)(i8)$w << 8 * $3)"},
+    {INTEGER, "($U)$e + $c - ($U)!$c"},
+    {INTEGER, "$c ? ($U)$v + 1 : ($U)$v"},
     {SIGNED, "$w < -1 ? $e / $w : $e"},
     {UNSIGNED, "$v << ($w & $m) | $v >> (-$w & $m)"},
     {UNSIGNED, "$e / ($e | 1)"},
@@ -122,6 +126,12 @@ static const struct {
     {FLOAT, "($T)(i8)$a * (i16)$a + $e"},
     {FLOAT, "$e / ($T)(1 << $4)"},
     {FLOAT, "$e / $k"},
+    {FLOAT, "$e / ($T)($9 * $9)"},
+    {FLOAT, "$e / $v - $e / $v"},
+    {FLOAT, "($T)(u8)($u >> 8 * $3)"},
+    {1 << F32, "fmaxf(fminf($e, $e), $e)"},
+    {1 << F32, "sqrtf($e + $k)"},
+    {1 << F64, "sqrt((f64)$f)"},
     {FLOAT, "-($e - $k)"},
     {1 << F32, "__saturatef($e)"},
     {1 << F32, "fminf(fmaxf($e, $k), $k)"},
@@ -158,6 +168,7 @@ static const struct {
     {1 << BOOL, "$u % 3 == 1"},
     {1 << BOOL, "($u & 15) < $9"},
     {1 << BOOL, "$f"},
+    {1 << BOOL, "fabs($d) <= $9 || -$d > 0.1 * $9"},
 };
 
 uint32_t choose(Generator *generator, uint32_t count)

@@ -117,6 +117,10 @@ static bool emit_memory_statement(Generator *generator)
         "*q = $u;\nh += ((u8 *)q)[$4 - 1] + own[2];\n*q = $u;\n",
         "if (t % 5)\nown[$2] = in[t + 9];\nif (t % 7)\nown[3] = own[1 + t % 2];\nif (t > 2)\n*q = own[$3];\n",
         "*(volatile u32 *)q += $u;\n",
+        "{\nint i = 200 + $u % 99, d = (int)(salt % 31) - 15;\nh += in[i] + 3 * in[i - d] + 5 * in[i + $3 * d + "
+        "1];\n}\n",
+        "{\nint i = $u % 9, d = salt % 29;\nh += in[i * d + t] - in[(i + $3) * d + t] + 3 * in[(i + 4) * d];\n}\n",
+        "own[1] = $u;\nown[2 + $u % 3] = $u;\nh += own[1] + own[$3 + $u % 4];\nown[1] = $u;\n",
         "if ($c && (h += $u) & 1)\nh ^= $u;\n",
         "__threadfence();\n"};
     const char *form = forms[choose(generator, COUNT_OF(forms))];
@@ -195,12 +199,15 @@ static bool emit_sweep(Generator *generator)
                                         "for ($T k = 0; k <= ($T)(salt % 23); k += $3)\n",
                                         "for ($T k = salt % 29 + 3; k > $3 + 2; k -= $3)\n",
                                         "for ($T k = t & 3; k < ($T)($u % 40); k += salt % 4 + 1)\n",
+                                        "for ($T k = $3; k < 10 * $6 + $9; k++)\n",
                                         "for ($T k = $u % 30; k != 0; k--)\n"};
     static const char *const bodies[] = {"h = h * 3 + in[k];\n",
                                          "own[$7] += in[k + t] ^ in[k + 1];\n",
                                          "h += in[k / 8 * (salt & 7) + t] * in[k];\n",
                                          "h ^= in[t * (int)(salt & 3) + k];\n",
                                          "own[$7] += own[1 + k % 7] + *q;\n",
+                                         "h = (h ^ (u32)k) * 5 + (h >> 7);\n",
+                                         "own[1 + k % 4] ^= h += own[5 + k % 3];\n",
                                          "if (in[k] & 1)\nh += in[k + t];\n",
                                          "if (k < 60)\nh -= in[k * (int)(salt & 7) + t];\n"};
     if (generator->context.weight > 8)
@@ -289,6 +296,7 @@ static bool emit_warp_operation(Generator *generator)
     static const char *const whole[] = {
         "__shfl_sync(ALL, $e, $u & 31, 64 >> $5)", "__shfl_sync(ALL, $e, $9, 32)",
         "__shfl_xor_sync(ALL, $e, 32 >> $5, 32)",  "__shfl_xor_sync(ALL, $e, $9 + $9, 64 >> $3)",
+        "__shfl_down_sync(ALL, $e, $9 + $9, 32)",  "__shfl_up_sync(ALL, $e, $9 + $9, 32)",
         "__shfl_up_sync(ALL, $e, $9, 64 >> $3)",   "__shfl_down_sync(ALL, $e, 32 >> $5, 64 >> $2)"};
     if (generator->context.company == UNKNOWN_THREADS)
         return false;

@@ -1,5 +1,6 @@
 /* Rules for floats. Each gives the same result for every input, but for which NaN it is. */
 #include "middle/ir/fold.h"
+#include "middle/ir/magnitude.h"
 #include "middle/opt/simplify/rules.h"
 
 #include <float.h>
@@ -172,6 +173,10 @@ IrInst *simplify_float(Simplifier *s, IrInst *inst)
         return x->op == IR_FNEG || x->op == IR_FABS || x->op == IR_COPYSIGN ? ir_unary(s->b, IR_FABS, left(x)) : NULL;
     case IR_LDEXP: return ir_is_const(right(inst), 0) ? x : NULL;
     case IR_FCMP: return compare(s, inst);
+    case IR_FCLASS:
+        return ir_is_const(right(inst), IR_CLASS_DENORMAL) && ir_least_magnitude(x) > FLT_MIN
+                   ? constant_like(s, inst, 0)
+                   : NULL;
     case IR_FCONVERT: return inst->type == IR_F32 ? narrow(s, x) : NULL;
     case IR_FTOS:
     case IR_FTOU: return to_integer(s, inst);

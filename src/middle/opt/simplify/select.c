@@ -85,6 +85,8 @@ IrInst *simplify_select(Simplifier *s, IrInst *inst)
         return ir_convert(s->b, IR_ZEXT, inst->type, ir_select(s->b, condition, as_flag(s, x), as_flag(s, y)));
     if (ir_is_int(inst->type) && condition->op == IR_ICMP && (value = select_by_comparison(s, condition, x, y)))
         return value;
+    if (inst->type == IR_I32 && has_constant(x, IR_ADD) && left(x) == y && ir_has_one_use(x) && constant_of(x) == 1)
+        return with_flags(ir_binary(s->b, IR_ADD, y, ir_convert(s->b, IR_ZEXT, IR_I32, condition)), x->flags);
     return select_of_select(s, condition, x, y);
 }
 

@@ -96,9 +96,9 @@ __global__ void warps(int *out, int lane, unsigned some)
     v += __shfl_xor_sync(0xffffffff, v, 1);      //= shuffle mask 0xffffffff source 1,0,..,30
     v += __shfl_sync(0xff, v, 5);                //= shuffle mask 0xff source 0x5
     v += __shfl_sync(0xffffffff, v, lane);       //= shuffle mask 0xffffffff source in sgpr
-    v += __shfl_down_sync(0xffffffff, v, 3);     //= shuffle mask 0xffffffff source in vgpr/4
+    v += __shfl_down_sync(0xffffffff, v, lane);  //= shuffle mask 0xffffffff source in vgpr/4
     v += __ballot_sync(0xf0, v > 3);             //= vote mask 0xf0
-    v += __shfl_up_sync(some, v, 3);             //= shuffle mask in sgpr source in vgpr/4
+    v += __shfl_up_sync(some, v, 3);             //= shuffle mask in sgpr source 0,1,..,28
     v += __any_sync(0xfu << (threadIdx.x & 28), v > 9); //= vote mask in vgpr
     __syncwarp(some);                            //= warp_sync mask in sgpr
     v += __shfl(v, 7);
