@@ -6,6 +6,7 @@
 A polynomial is the weighted least-squares fit at Chebyshev points, which is close to the minimax one, with the fewest
 terms that meet its error. Coefficients are rounded one at a time from the lowest power, and the rest make up for it.
 """
+import functools
 import textwrap
 from dataclasses import dataclass
 from typing import Callable, Optional
@@ -61,6 +62,35 @@ def stirling(z: mp.mpf) -> mp.mpf:
     return x * (mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2)
 
 
+@functools.cache
+def bessel_zero(order: int, index: int) -> mp.mpf:
+    """The square of that zero of J, counted from 1."""
+    return mp.besseljzero(order, index) ** 2
+
+
+def bessel_rest(order: int) -> Function:
+    """J(x) / x^order, less its first three zeros, of x^2 - 32."""
+    return lambda t: (mp.besselj(order, mp.sqrt(t + 32)) / mp.sqrt(t + 32) ** order
+                      / mp.fprod(bessel_zero(order, index) - t - 32 for index in (1, 2, 3)))
+
+
+def hankel(order: int, z: mp.mpf) -> mp.mpc:
+    """P + i Q / sqrt(z), where J + i Y = sqrt(2 / pi x) (P + i Q) exp(i (x - order pi / 2 - pi / 4)) and z = 1 / x^2."""
+    x = 1 / mp.sqrt(z)
+    value = mp.hankel1(order, x) * mp.sqrt(mp.pi * x / 2) * mp.expj((2 * order + 1) * mp.pi / 4 - x)
+    return mp.mpc(value.real, value.imag * x)
+
+
+def bessel_fits(order: int) -> list[Fit]:
+    rest = bessel_rest(order)
+    return [Fit(f"j{order}", f"J{order}(r) / r^{order} over its first three zeros' factors, of r^2 - 32", -32, 32, rest,
+                lambda t: 1 / rest(t), 1, "float"),
+            Fit(f"even{order}", f"Hankel's P of order {order}, of 1 / a^2", 0, 1 / 64,
+                lambda z: hankel(order, z).real, lambda z: 1, 0.5, "float"),
+            Fit(f"odd{order}", f"a times Hankel's Q of order {order}, of 1 / a^2", 0, 1 / 64,
+                lambda z: hankel(order, z).imag, mp.sqrt, 0.5, "float")]
+
+
 FITS = [
     Fit("exp", "(exp(x) - 1 - x) / x^2", -0.35, 0.35, lambda x: (mp.expm1(x) - x) / x**2, abs, 0.2),
     Fit("log1p", "(log1p(x) - x) / x^2", -0.293, 0.415, lambda x: (mp.log1p(x) - x) / x**2, abs, 0.2, "float"),
@@ -76,6 +106,7 @@ FITS = [
     Fit("erf", "erf(r) / r - 1, of r^2", 0, 1, lambda z: mp.erf(mp.sqrt(z)) / mp.sqrt(z) - 1, lambda z: 1, 0.3),
     Fit("log2_erfc", "log2(erfc(x + 1))", 0, 3, lambda x: mp.log(mp.erfc(x + 1), 2), lambda x: mp.erfc(x + 1), 0.3,
         "float"),
+    Fit("log_erfc", "log(erfc(x + 1))", 0, 5, lambda x: mp.log(mp.erfc(x + 1)), lambda x: mp.erfc(x + 1), 0.3, "double"),
     Fit("erfcx", "(1 + 2 a) erfcx(a) - 1, of (a - 3) / (a + 3)", -1, 1, erfcx_scaled, lambda q: 1, 0.4),
     Fit("erfinv", "(erfinv(r) / r - sqrt(pi) / 2) / w, of w - 2.5, where w = -log(1 - r^2)", -2.5, 2.5,
         lambda t: (erfinv_ratio(t + 2.5) - mp.sqrt(mp.pi) / 2) / (t + 2.5),
@@ -85,6 +116,7 @@ FITS = [
     Fit("lgamma", "(lgamma(2 + x) / x - 1 + gamma) / x", -0.5, 0.5,
         lambda x: (mp.loggamma(2 + x) / x - 1 + mp.euler) / x, lambda x: 2 * abs(x), 0.3),
     Fit("stirling", "a (lgamma(a) - (a - 1/2) log(a) + a - log(2 pi) / 2), of 1 / a^2", 0, 1 / 24**2, stirling, mp.sqrt),
+    *bessel_fits(0), *bessel_fits(1),
 ]
 
 CONSTANTS = {
@@ -92,6 +124,7 @@ CONSTANTS = {
     "LOG2_10": mp.log(10, 2), "LOG10_2": mp.log10(2), "PI": mp.pi, "HALF_PI": mp.pi / 2, "TWO_OVER_PI": 2 / mp.pi,
     "TWO_THIRDS": mp.mpf(2) / 3, "HALF_ROOT_PI": mp.sqrt(mp.pi) / 2, "EULER": mp.euler, "ONE_LESS_EULER": 1 - mp.euler,
     "HALF_LOG_TWO_PI": mp.log(2 * mp.pi) / 2,
+    **{f"J{order}_ZERO_{index}_SQUARED": bessel_zero(order, index) for order in (0, 1) for index in (1, 2, 3)},
 }
 
 

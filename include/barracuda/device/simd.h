@@ -1,46 +1,54 @@
-/* simd.h - the intrinsics that treat a word as two halves or four bytes. */
+/* simd.h - the intrinsics that treat a word as two halves or four bytes.
+ *
+ * They work on all lanes at once. `tops` has the highest bit of each lane, which is left out of a sum so that no carry
+ * crosses lanes. A condition is first found in those bits, and then spread over its lanes. */
 #pragma once
 
-/* `lane` is a formula of the ints __a and __b, which hold one lane of each argument. */
-#define __BC_OVER_LANES(Lane, combine) \
-    unsigned __result = 0; \
-    _Pragma("unroll") for (int __shift = 0; __shift < 32; __shift += 8 * (int)sizeof(Lane)) { \
-        const int __mask = (1 << 8 * (int)sizeof(Lane)) - 1, __a = (Lane)(a >> __shift), __b = (Lane)(b >> __shift); \
-        combine; \
-    } \
-    return __result;
-#define __BC_LANES(name, Lane, lane) \
-    __BC_DEVICE unsigned name(unsigned a, unsigned b) \
-    { __BC_OVER_LANES(Lane, __result |= (unsigned)((lane) & __mask) << __shift) }
-#define __BC_CLAMP(value, low, high) __builtin_min(__builtin_max(value, low), high)
+__BC_DEVICE unsigned __chosen_bits(unsigned mask, unsigned set, unsigned clear) { return ((set ^ clear) & mask) ^ clear; }
+
+#define __BC_PACKED(name, result) __BC_DEVICE unsigned name(unsigned a, unsigned b) { return result; }
 
 /* A comparison gives all ones from __vcmp, and 1 from __vset. */
-#define __BC_LANE_RELATION(name, Lane, sign) \
-    __BC_LANES(__vcmp##name, Lane, -(__a sign __b)) __BC_LANES(__vset##name, Lane, __a sign __b)
+#define __BC_LANE_RELATION(name, n, tops, holds) \
+    __BC_PACKED(__vcmp##name##n, __spread##n(holds)) __BC_PACKED(__vset##name##n, ((holds) & tops) >> (32 / n - 1))
 
-#define __BC_SIGNED_OR_NOT(s, n, Lane, saturating, low, high) \
-    __BC_LANES(__vadd##saturating##n, Lane, __BC_CLAMP(__a + __b, low, high)) \
-    __BC_LANES(__vsub##saturating##n, Lane, __BC_CLAMP(__a - __b, low, high)) \
-    __BC_LANES(__vmin##s##n, Lane, __builtin_min(__a, __b)) \
-    __BC_LANES(__vmax##s##n, Lane, __builtin_max(__a, __b)) \
-    __BC_LANES(__vabsdiff##s##n, Lane, __builtin_max(__a - __b, __b - __a)) \
-    __BC_LANES(__vavg##s##n, Lane, (__a + __b + (__a + __b >= 0)) >> 1) \
-    __BC_LANE_RELATION(lt##s##n, Lane, <) __BC_LANE_RELATION(le##s##n, Lane, <=) \
-    __BC_LANE_RELATION(gt##s##n, Lane, >) __BC_LANE_RELATION(ge##s##n, Lane, >=) \
-    __BC_DEVICE unsigned __vsad##s##n(unsigned a, unsigned b) \
-    { __BC_OVER_LANES(Lane, __result += (unsigned)__builtin_max(__a - __b, __b - __a)) }
+/* Flipping the top bits by `bias` turns signed order into unsigned. */
+#define __BC_SIGNED_OR_NOT(s, n, tops, bias) \
+    __BC_PACKED(__less##s##n, __borrows##n(a ^ bias, b ^ bias)) \
+    __BC_LANE_RELATION(lt##s, n, tops, __less##s##n(a, b)) __BC_LANE_RELATION(le##s, n, tops, ~__less##s##n(b, a)) \
+    __BC_LANE_RELATION(gt##s, n, tops, __less##s##n(b, a)) __BC_LANE_RELATION(ge##s, n, tops, ~__less##s##n(a, b)) \
+    __BC_PACKED(__vmin##s##n, __chosen_bits(__vcmplt##s##n(a, b), a, b)) \
+    __BC_PACKED(__vmax##s##n, __chosen_bits(__vcmplt##s##n(a, b), b, a)) \
+    __BC_PACKED(__vabsdiff##s##n, (__vmax##s##n(a, b) ^ bias) - (__vmin##s##n(a, b) ^ bias)) \
+    __BC_PACKED(__vsad##s##n, __sum_of_lanes##n(__vabsdiff##s##n(a, b)))
 
-/* `tops` has the highest bit of each lane, which is left out of a sum so that no carry crosses lanes. */
-#define __BC_SIMD(n, Lane, highest, tops) \
-    __BC_SIGNED_OR_NOT(s, n, signed Lane, ss, -highest - 1, highest) \
-    __BC_SIGNED_OR_NOT(u, n, unsigned Lane, us, 0, 2 * highest + 1) \
-    __BC_LANE_RELATION(eq##n, unsigned Lane, ==) __BC_LANE_RELATION(ne##n, unsigned Lane, !=) \
-    __BC_DEVICE unsigned __vadd##n(unsigned a, unsigned b) { return ((a & ~tops) + (b & ~tops)) ^ ((a ^ b) & tops); } \
-    __BC_DEVICE unsigned __vsub##n(unsigned a, unsigned b) { return ((a | tops) - (b & ~tops)) ^ (~(a ^ b) & tops); } \
-    __BC_DEVICE unsigned __vhaddu##n(unsigned a, unsigned b) { return (a & b) + ((a ^ b) >> 1 & ~tops); } \
+__BC_DEVICE unsigned __sum_of_lanes2(unsigned a) { return (a & 0xffff) + (a >> 16); }
+__BC_DEVICE unsigned __sum_of_lanes4(unsigned a) { return __builtin_udot4(a, 0x01010101, 0); }
+
+#define __BC_SIMD(n, tops) \
+    __BC_DEVICE unsigned __spread##n(unsigned flags) { return ((flags & tops) << 1) - ((flags & tops) >> (32 / n - 1)); } \
+    __BC_PACKED(__vadd##n, ((a & ~tops) + (b & ~tops)) ^ ((a ^ b) & tops)) \
+    __BC_PACKED(__vsub##n, ((a | tops) - (b & ~tops)) ^ (~(a ^ b) & tops)) \
+    __BC_PACKED(__vhaddu##n, (a & b) + ((a ^ b) >> 1 & ~tops)) \
+    __BC_PACKED(__vavgu##n, (a | b) - ((a ^ b) >> 1 & ~tops)) \
+    __BC_PACKED(__borrows##n, __vhaddu##n(~a, b)) \
+    __BC_PACKED(__differences##n, (((a ^ b) & ~tops) + ~tops) | (a ^ b)) \
+    __BC_LANE_RELATION(eq, n, tops, ~__differences##n(a, b)) __BC_LANE_RELATION(ne, n, tops, __differences##n(a, b)) \
+    __BC_SIGNED_OR_NOT(s, n, tops, tops) \
+    __BC_SIGNED_OR_NOT(u, n, tops, 0) \
+    /* Halves round away from zero, so down where the floor of the mean is negative. */ \
+    __BC_PACKED(__vavgs##n, __chosen_bits(__spread##n(__vhaddu##n(a ^ tops, b ^ tops)), __vavgu##n(a ^ tops, b ^ tops), \
+                                          __vhaddu##n(a ^ tops, b ^ tops)) ^ tops) \
+    __BC_PACKED(__vaddus##n, __vadd##n(a, b) | __spread##n(__vhaddu##n(a, b))) \
+    __BC_PACKED(__vsubus##n, __vsub##n(a, b) & ~__spread##n(__borrows##n(a, b))) \
+    /* Where a signed result overflows, it becomes the limit on the side of a. */ \
+    __BC_DEVICE unsigned __saturated##n(unsigned a, unsigned result, unsigned may_overflow) \
+    { return __chosen_bits(__spread##n(may_overflow & (a ^ result)), ~tops ^ __spread##n(a), result); } \
+    __BC_PACKED(__vaddss##n, __saturated##n(a, __vadd##n(a, b), ~(a ^ b))) \
+    __BC_PACKED(__vsubss##n, __saturated##n(a, __vsub##n(a, b), a ^ b)) \
     __BC_DEVICE unsigned __vneg##n(unsigned a) { return __vsub##n(0, a); } \
     __BC_DEVICE unsigned __vnegss##n(unsigned a) { return __vsubss##n(0, a); } \
     __BC_DEVICE unsigned __vabs##n(unsigned a) { return __vabsdiffs##n(a, 0); } \
     __BC_DEVICE unsigned __vabsss##n(unsigned a) { return __vmaxs##n(a, __vnegss##n(a)); }
-__BC_SIMD(2, short, 0x7fff, 0x80008000u)
-__BC_SIMD(4, char, 0x7f, 0x80808080u)
+__BC_SIMD(2, 0x80008000u)
+__BC_SIMD(4, 0x80808080u)

@@ -1,4 +1,4 @@
-/* bessel.h - Bessel functions of whole orders, worked out in double for floats too.
+/* bessel.h - Bessel functions of whole orders, worked out in double unless a float version is at the end.
  *
  * Up to 25 the power series are summed in pairs, which outlast their cancellation. Beyond, Hankel's expansion converges
  * to full precision before it diverges. */
@@ -37,17 +37,29 @@ __BC_DEVICE void __hankel_sums(int order, double x, double sign, double *even, d
     *even += 1;
 }
 
+__BC_DEVICE __pair<double> __even_and_odd(int order, double x)
+{
+    __pair<double> sums;
+    __hankel_sums(order, x, -1, &sums.high, &sums.low);
+    return sums;
+}
+/* For an x of at least 8. */
+__BC_DEVICE __pair<float> __even_and_odd(int order, float x)
+{
+    float inverse = __reciprocal(x), z = inverse * inverse;
+    return {order ? __even1_series(z) : __even0_series(z), inverse * (order ? __odd1_series(z) : __odd0_series(z))};
+}
+
 /* Y is J with its phase a quarter turn later. */
-__BC_DEVICE double __oscillating_bessel(int order, double x, bool is_second_kind)
+__BC_GENERIC T __oscillating_bessel(int order, T x, bool is_second_kind)
 {
     if (isinf(x))
         return 0;
-    double even, odd;
-    __hankel_sums(order, x, -1, &even, &odd);
-    __angle<double> angle = __angle_of(x);
+    __pair<T> sums = __even_and_odd(order, x);
+    __angle<T> angle = __angle_of(x);
     int lag = order + is_second_kind;
-    double sum = __mad(even + odd, __sine(angle, 1 - lag), (even - odd) * __sine(angle, -lag));
-    return sum * (M_2_SQRTPI / 2) * rsqrt(x);
+    T sum = __mad(sums.high + sums.low, __sine(angle, 1 - lag), (sums.high - sums.low) * __sine(angle, -lag));
+    return sum * T(M_2_SQRTPI / 2) * rsqrt(x);
 }
 
 __BC_DEVICE double __first_bessel(int order, double x)
@@ -115,4 +127,28 @@ __BC_DEVICE double __jn_of(int order, double x)
 __BC_DEVICE double __yn_of(int order, double x)
 {
     return order < 0 ? __builtin_nan("") : __raised_bessel(order, x, __second_bessel(0, x), __second_bessel(1, x));
+}
+
+/* This factor is zero where J is, and loses no bits near there. */
+__BC_DEVICE float __bessel_factor(float x, double square_high, double square_low)
+{
+    __pair<float> square = __pair_of<float>(square_high, square_low);
+    return __mad(-x, x, square.high) + square.low;
+}
+#define __BC_SMALL_BESSEL(order) \
+    __bessel_factor(x, __BC_J##order##_ZERO_1_SQUARED) * __bessel_factor(x, __BC_J##order##_ZERO_2_SQUARED) * \
+        __bessel_factor(x, __BC_J##order##_ZERO_3_SQUARED) * __j##order##_series(__mad(x, x, -32))
+
+__BC_DEVICE float __first_bessel(int order, float x)
+{
+    float size = __builtin_fabsf(x);
+    if (size < 0x1p-12f)
+        return order ? 0.5f * x : 1;
+    if (size < 8)
+        return order ? __BC_SMALL_BESSEL(1) * x : __BC_SMALL_BESSEL(0);
+    return __flipped(__oscillating_bessel(order, size, false), order ? __sign_word(x) : 0);
+}
+__BC_DEVICE float __second_bessel(int order, float x)
+{
+    return x >= 8 ? __oscillating_bessel(order, x, true) : (float)__second_bessel(order, (double)x);
 }

@@ -16,6 +16,12 @@
 #define __BC_EULER 0x1.2788cfc6fb619p-1, -0x1.6cb90701fbfabp-58
 #define __BC_ONE_LESS_EULER 0x1.b0ee6072093cep-2, 0x1.6cb90701fbfabp-58
 #define __BC_HALF_LOG_TWO_PI 0x1.d67f1c864beb5p-1, -0x1.65b5a1b7ff5dfp-55
+#define __BC_J0_ZERO_1_SQUARED 0x1.721fb80462bbbp+2, 0x1.db60c816c15d3p-52
+#define __BC_J0_ZERO_2_SQUARED 0x1.e78a4a621dd6fp+4, -0x1.10d7c5048826bp-52
+#define __BC_J0_ZERO_3_SQUARED 0x1.2b8c4b8215768p+6, 0x1.ecdd94e0187e2p-50
+#define __BC_J1_ZERO_1_SQUARED 0x1.d5d2b4189822cp+3, -0x1.c6a0d245172bap-54
+#define __BC_J1_ZERO_2_SQUARED 0x1.89bf66072a432p+5, 0x1.25355661cb79cp-51
+#define __BC_J1_ZERO_3_SQUARED 0x1.9dff70d785e2cp+6, -0x1.41014eaf35cf6p-49
 
 /* What is left of pi / 2 after its first two floats, and after its first two doubles. */
 #define __BC_HALF_PI_REST -0x1.ee59dap-50f, -0x1.f1976b7ed8fbcp-110
@@ -113,6 +119,13 @@ __BC_SERIES(double, , erf, 12, 0x1.06eba8214db68p-3, -0x1.812746b0379b4p-2, 0x1.
 __BC_SERIES(float, f, log2_erfc, 7, -0x1.558eaep+1f, -0x1.e75318p+1f, -0x1.376414p+0f, -0x1.ea4452p-5f, 0x1.d26142p-7f,
     -0x1.563d2ep-9f, 0x1.130428p-12f)
 
+/* log(erfc(x + 1)), from 0 to 5. */
+__BC_SERIES(double, , log_erfc, 18, -0x1.d97fbf27aa2a1p+0, -0x1.51c9b0006c226p+1, -0x1.afabc11a2aaa3p-1,
+    -0x1.5477f099f84c8p-5, 0x1.48c9d386ba1d6p-7, -0x1.033f5a846b154p-9, 0x1.f1b05ca7639a1p-13, 0x1.b92cf0f3ae639p-16,
+    -0x1.c851d1f338f03p-16, 0x1.4483ed59c3b6bp-17, -0x1.1e2847d246157p-19, 0x1.b82f48bd1735p-23, 0x1.f13b9571c9441p-25,
+    -0x1.1e519fe3ebda7p-25, 0x1.24152a89e77dep-27, -0x1.69a45094fe9a7p-30, 0x1.0590c4a37ae5cp-33,
+    -0x1.5510a3cca9dc6p-38)
+
 /* (1 + 2 a) erfcx(a) - 1, of (a - 3) / (a + 3), from -1 to 1. */
 __BC_SERIES(float, f, erfcx, 12, 0x1.03148cp-2f, -0x1.15c08p-3f, -0x1.85a18cp-5f, 0x1.0982dep-3f, -0x1.e88bdcp-4f,
     0x1.17d2f8p-4f, -0x1.8563dcp-6f, 0x1.479a9p-9f, 0x1.ec4dccp-10f, -0x1.7d0618p-11f, -0x1.889b5cp-14f,
@@ -155,3 +168,23 @@ __BC_SERIES(double, , lgamma, 17, 0x1.4a34cc4a60fa7p-2, -0x1.13e001a557589p-4, 0
 __BC_SERIES(float, f, stirling, 2, 0x1.555556p-4f, -0x1.6c27f2p-9f)
 __BC_SERIES(double, , stirling, 4, 0x1.5555555555542p-4, -0x1.6c16c16792e88p-9, 0x1.a0196f747fdbdp-11,
     -0x1.365c8d86522cap-11)
+
+/* J0(r) / r^0 over its first three zeros' factors, of r^2 - 32, from -32 to 32. */
+__BC_SERIES(float, f, j0, 8, 0x1.bf5476p-16f, -0x1.ef7b1ap-21f, 0x1.e3faa2p-27f, -0x1.19a13p-33f, 0x1.bc17d4p-41f,
+    -0x1.ff0a5cp-49f, 0x1.c70228p-57f, -0x1.31f92cp-65f)
+
+/* Hankel's P of order 0, of 1 / a^2, from 0 to 0.01562. */
+__BC_SERIES(float, f, even0, 4, 0x1p+0f, -0x1.1ffd2p-4f, 0x1.c6d7aep-4f, -0x1.c05882p-2f)
+
+/* a times Hankel's Q of order 0, of 1 / a^2, from 0 to 0.01562. */
+__BC_SERIES(float, f, odd0, 3, -0x1.ffff78p-4f, 0x1.2ae4a8p-4f, -0x1.847784p-3f)
+
+/* J1(r) / r^1 over its first three zeros' factors, of r^2 - 32, from -32 to 32. */
+__BC_SERIES(float, f, j1, 8, 0x1.6e07fcp-19f, -0x1.568e3ep-24f, 0x1.20d184p-30f, -0x1.27186ap-37f, 0x1.9e2a94p-45f,
+    -0x1.acec64p-53f, 0x1.5a3ceep-61f, -0x1.ab3114p-70f)
+
+/* Hankel's P of order 1, of 1 / a^2, from 0 to 0.01562. */
+__BC_SERIES(float, f, even1, 4, 0x1p+0f, 0x1.dffcb6p-4f, -0x1.24b8a2p-3f, 0x1.0bbf8cp-1f)
+
+/* a times Hankel's Q of order 1, of 1 / a^2, from 0 to 0.01562. */
+__BC_SERIES(float, f, odd1, 3, 0x1.7fffd8p-2f, -0x1.a2b4e8p-4f, 0x1.df54d8p-3f)

@@ -109,16 +109,33 @@ __BC_DEVICE double __log_or_edge(double x, double usual)
     return x > 0 && x < __builtin_inf() ? usual : x == 0 ? -__builtin_inf() : x < 0 ? __builtin_nan("") : x;
 }
 
-__BC_GENERIC T __log_of(T x) { return __log_or_edge(x, __log_pair(x).high); }
-__BC_GENERIC T __log10_of(T x) { return __log_or_edge(x, __rounded(__times(__log_pair(x), __BC_CONSTANT(LOG10_E)))); }
+__BC_DEVICE double __log_of(double x) { return __log_or_edge(x, __log_pair(x).high); }
+__BC_DEVICE double __log10_of(double x)
+{
+    return __log_or_edge(x, __rounded(__times(__log_pair(x), __pair_of<double>(__BC_LOG10_E))));
+}
 __BC_DEVICE double __log2_of(double x)
 {
     return __log_or_edge(x, __rounded(__times(__log_pair(x), __pair_of<double>(__BC_LOG2_E))));
 }
 __BC_DEVICE float __log2_of(float x)
 {
-    bool is_tiny = !__builtin_flushes_denormals() && x < 0x1p-126f;
+    bool is_tiny = !__builtin_flushes_denormals() && __builtin_issubnormal(x);
     return __builtin_approx_log2(x * (is_tiny ? 0x1p32f : 1.0f)) - (is_tiny ? 32.0f : 0.0f);
+}
+
+/* Both parts of log10(2) are positive, so that an infinity stays one. */
+__BC_DEVICE float __log10_of(float x)
+{
+    const float high = 0x1.344134p-2f, low = (float)(M_LN2 / M_LN10 - high), binary = __log2_of(x);
+    return __mad(binary, high, binary * low);
+}
+
+/* The hardware's logarithm could be two ulps off in this base. It only finds the exponent, and any infinity or NaN. */
+__BC_DEVICE float __log_of(float x)
+{
+    float n = __builtin_rintf(__log2_of(x)), f = __builtin_fminf(__builtin_ldexpf(x, __builtin_to_int(-n)) - 1, 1);
+    return __mad(n, M_LN2f, __mad(f * f, __log1p_series(f), f));
 }
 
 /* log(1 + x), for a finite x above -1. */

@@ -36,7 +36,7 @@ __BC_GENERIC T __erfcx_of(T x)
 
 /* From 1 on, to an absolute error. */
 __BC_DEVICE float __rough_erfc(float size) { return __builtin_approx_exp2(__log2_erfc_series(__clamped(size, 4.0f) - 1)); }
-__BC_DEVICE double __rough_erfc(double size) { return __erfc_of(size); }
+__BC_DEVICE double __rough_erfc(double size) { return __exp_of(__log_erfc_series(__clamped(size, 6.0) - 1)); }
 __BC_GENERIC T __erf_of(T x)
 {
     return fabs(x) < 1 ? __mad(x, __erf_series(x * x), x) : copysign(1 - __rough_erfc(fabs(x)), x);
