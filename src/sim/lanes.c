@@ -41,7 +41,7 @@ uint32_t lanes_gather(const LanePattern *pattern, uint32_t exec, const Row *sour
         uint32_t from = pattern->from.lane[i];
         bool is_valid = from != NO_LANE && readable >> from & 1;
         moved->lane[i] = is_valid ? source->lane[from] : 0;
-        written |= (uint32_t)is_valid << i;
+        written |= is_valid ? lane_bits[i] : 0;
     }
     return written & pattern->enabled & exec;
 }

@@ -49,7 +49,8 @@ static inline Flow finish(Wave *wave, const IsaInst *inst, uint64_t result, bool
 
 #define FLAGGED(name, value, flag) static const ScalarFormula formula_##name = {run_##name, #value, #flag};
 #define SCALAR(name, value) static const ScalarFormula formula_##name = {run_##name, #value, "result"};
-#define SAVE_EXEC(name, value) static const ScalarFormula formula_##name = {run_##name, "exec", "(uint32_t)(" #value ")"};
+#define SAVE_EXEC(name, value) \
+    static const ScalarFormula formula_##name = {run_##name, "exec", "(uint32_t)(" #value ")"};
 #define WRITE_EXEC(name, value) SCALAR(name, value)
 #define SAME(name, other)
 #include "sim/scalar.def"

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Translating an instruction takes about as long as interpreting it this often. */
+/* Code that runs less often would not repay its translation. */
 enum { COLD_RUNS = 32 };
 
 typedef struct Running {

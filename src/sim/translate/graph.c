@@ -1,9 +1,6 @@
 /* graph.c - makes the nodes of a graph, where it cannot do without them. */
 #include "sim/translate/graph.h"
 
-/* Room for the outputs, which must not fail. */
-enum { SPARE_NODES = 256 };
-
 void graph_clear(Graph *graph)
 {
     graph->count = 1;
@@ -40,8 +37,8 @@ static Value add(Graph *graph, Node node)
     Value value = find(graph, &node), *bucket = bucket_of(graph, &node);
     if (value)
         return value;
-    graph->is_full |= graph->count >= MAX_NODES - SPARE_NODES;
-    if (graph->count == MAX_NODES)
+    graph->is_full = graph->count == MAX_NODES;
+    if (graph->is_full)
         return 1;
     node.same_bucket = *bucket;
     graph->operations += node.op < AVX_OP_COUNT;

@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     unsigned count;
     unsigned operations; /* the nodes that compute */
-    bool is_full;        /* and the latest values are wrong */
+    bool is_full;        /* and its values are wrong; emitting it fills the assembler too */
     Value buckets[NODE_BUCKETS];
     Node nodes[MAX_NODES];
 } Graph;

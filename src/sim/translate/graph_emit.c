@@ -191,6 +191,9 @@ static void emit_output(Emitter *emitter, const Node *node)
 
 void graph_emit(const Graph *graph, Assembler *as)
 {
+    as->is_full |= graph->is_full;
+    if (as->is_full)
+        return;
     Emitter emitter;
     memset(&emitter, 0, offsetof(Emitter, values));
     emitter.graph = graph;

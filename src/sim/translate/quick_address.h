@@ -13,8 +13,8 @@ typedef struct {
     const Region *region; /* NULL for LDS and scratch, which no other thread sees */
 } Located;
 
-/* Makes the postponed additions that this access could notice. A region that joins the next may have a second
- * address, but none of those has any. */
+/* Makes the postponed additions that this access could notice. Only a region that joins the next can have
+ * a second address, and additions to those are never postponed. */
 QUICK_INLINE void settle(Wave *wave, const Region *region, bool only_reads)
 {
     Postponed *postponed = wave->group->postponed;

@@ -48,7 +48,7 @@ static void store_results(Block *block)
         else
             graph_store_mask(graph, sgpr_place(stores[i].reg.reg), stores[i].value);
     }
-    if (end != stores)
+    if (end != stores || graph->is_full)
         graph_emit(graph, &block->as);
 }
 

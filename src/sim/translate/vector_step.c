@@ -246,8 +246,6 @@ bool vector_step_translate(Block *block, const Step *step)
         move_source(block, step->inst);
     for (unsigned i = 0; i < count; i++)
         outcomes[i] = compute(block, &step->inst[i], step->formula[i]);
-    if (block->graph.is_full)
-        return false;
     while (count--)
         commit(block, &step->inst[count], outcomes[count]);
     return true;

@@ -147,7 +147,7 @@ static Operand random_operand(const Pair *pair, IsaOp op, IsaType type, bool is_
 static void add_modifiers(IsaInst *inst)
 {
     for (unsigned i = 0; i < isa_info(inst->op)->src_count; i++)
-        inst->src[i].modifiers = one_in(2) ? (uint8_t)(1 << below(6) | 1 << below(6)) : 0;
+        inst->src[i].modifiers = one_in(2) ? (uint8_t)(below(64) & random_next(&seed)) : 0;
     inst->dst[0].modifiers = one_in(4) ? MODIFIER_HIGH_HALF : 0;
     inst->clamp = one_in(3);
     inst->omod = (uint8_t)(one_in(4) ? below(4) : 0);
