@@ -27,6 +27,13 @@ costs_nothing_unless_called() {
         grep ' main$' "$work/names" && ! grep -E 'cublas|curand|cusparse' "$work/names"
 }
 
+# plain_compiler_reads COMPILER LANGUAGE HEADER...
+plain_compiler_reads() {
+    compiler=$1 language=$2
+    shift 2
+    printf '#include <%s>\n' "$@" | $compiler -Wall -Wextra -Werror -fsyntax-only -I "$BUILD/include" -x "$language" -
+}
+
 # work_for_rows_of LENGTH: the waves and the instructions of the kernel that multiplies.
 work_for_rows_of() {
     BARRACUDA_PROFILE=json:$work/profile "$work/balance" "$1" | grep -qx "$1" &&
@@ -53,3 +60,6 @@ for library in cublas curand cusparse; do
     check "$library exports only its own names" exports_only_its_own $library
 done
 check "a library that is not called adds nothing to a program" costs_nothing_unless_called -lcublas -lcurand -lcusparse
+headers='cublas_v2.h cublasLt.h curand.h cusparse.h'
+check "the headers are C" plain_compiler_reads cc c $headers
+check "the headers are plain C++" plain_compiler_reads c++ c++ $headers curand_kernel.h

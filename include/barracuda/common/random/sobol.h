@@ -18,25 +18,25 @@ template <class _Bits> __BC_RANDOM _Bits __sobol_point(const _Bits *directions, 
     return __point;
 }
 
-__BC_RANDOM float __sobol_uniform(unsigned bits) { return _curand_uniform(bits); }
-__BC_RANDOM float __sobol_uniform(unsigned long long bits) { return _curand_uniform((unsigned)(bits >> 32)); }
+template <class _Bits> __BC_RANDOM float __sobol_uniform(_Bits bits)
+{
+    return _curand_uniform((unsigned)(bits >> (8 * sizeof bits - 32)));
+}
+
+__BC_RANDOM double __sobol_middle(unsigned bits) { return (bits + 0.5) / 4294967296.0; }
+__BC_RANDOM double __sobol_middle(unsigned long long bits) { return ((double)(bits >> 11) + 0.5) / 9007199254740992.0; }
 __BC_RANDOM double __sobol_uniform_double(unsigned bits) { return (bits + 1.0) / 4294967296.0; }
-__BC_RANDOM double __sobol_uniform_double(unsigned long long bits) { return ((double)(bits >> 11) + 0.5) / 9007199254740992.0; }
+__BC_RANDOM double __sobol_uniform_double(unsigned long long bits) { return __sobol_middle(bits); }
 
 /* A normal value inverts the distribution, since a transform of pairs would spoil the even spread. The upper half
- * mirrors the lower, where floating point is finer. */
-__BC_RANDOM float __sobol_normal(unsigned bits)
+ * mirrors the lower, where floating point is finer. They are templates since plain C++ has no normcdfinv. */
+template <class _Bits> __BC_RANDOM float __sobol_normal(_Bits bits)
 {
-    return (bits >> 31 ? -1 : 1) * normcdfinvf(_curand_uniform(bits >> 31 ? ~bits : bits));
+    return (bits > ~bits ? -1 : 1) * normcdfinvf(__sobol_uniform(bits > ~bits ? ~bits : bits));
 }
-__BC_RANDOM float __sobol_normal(unsigned long long bits) { return __sobol_normal((unsigned)(bits >> 32)); }
-__BC_RANDOM double __sobol_normal_double(unsigned long long bits)
+template <class _Bits> __BC_RANDOM double __sobol_normal_double(_Bits bits)
 {
-    return (bits >> 63 ? -1 : 1) * normcdfinv(__sobol_uniform_double(bits >> 63 ? ~bits : bits));
-}
-__BC_RANDOM double __sobol_normal_double(unsigned bits)
-{
-    return (bits >> 31 ? -1 : 1) * normcdfinv(((bits >> 31 ? ~bits : bits) + 0.5) / 4294967296.0);
+    return (bits > ~bits ? -1 : 1) * normcdfinv(__sobol_middle(bits > ~bits ? ~bits : bits));
 }
 
 template <class _Bits> __BC_RANDOM void skipahead(unsigned long long count, __sobol_state<_Bits> *state)
