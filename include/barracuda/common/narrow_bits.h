@@ -102,8 +102,8 @@ template <class _Integer> __BC_NARROW _Integer __saturated(float x)
     if (sizeof(_Integer) >= 4)
         return (_Integer)x;
 #endif
-    const bool __is_signed = (_Integer)-1 < 0;
-    const _Integer __highest = (_Integer)(~0ull >> (64 - 8 * sizeof(_Integer) + __is_signed));
+    const bool __has_sign = (_Integer)-1 < 0;
+    const _Integer __highest = (_Integer)(~0ull >> (64 - 8 * sizeof(_Integer) + __has_sign));
     const _Integer __lowest = (_Integer)~__highest;
     if (x != x)
         return (_Integer)(1ull << 63);

@@ -113,11 +113,9 @@ typedef struct {
     Scalar alpha, beta;
 } ProductsJob;
 
-/* For work on lines that wait for one another. All starts as zeros. */
-typedef struct {
-    unsigned long long *next_ticket;
-    int *is_done; /* for each line and group of columns */
-} Order;
+/* Work on lines that wait for one another keeps its order in words that start as zeros: the next ticket, and then
+ * whether each line is done. Each group of columns has such words of its own. */
+typedef unsigned long long *Order;
 
 /* x = alpha inverse(a) b, for the named triangle of a, which is compressed by rows. */
 typedef struct {

@@ -3,17 +3,16 @@
 
 enum { MAX_SOLVING_WAVES = 1024 }; /* more would mostly wait */
 
-static Order scratch_order(Call *call, int64_t item_count)
+static Order scratch_order(Call *call, int64_t rows, int64_t groups)
 {
-    unsigned long long *room = call_scratch(call, item_count / 2 + 2, sizeof *room);
-    return (Order){room, room ? (int *)(room + 1) : NULL};
+    return call_scratch(call, capped_product(rows + 1, MAX(groups, 1)), sizeof(unsigned long long));
 }
 
 /* A block is one wave: they share nothing, and each takes its own tickets. */
-static void launch_in_order(Call *call, int kernel, Order order, int64_t item_count, void *job)
+static void launch_in_order(Call *call, int kernel, Order order, int64_t rows, int64_t groups, void *job)
 {
-    call_clear(call, order.next_ticket, sizeof *order.next_ticket + (size_t)item_count * sizeof *order.is_done);
-    call_launch(call, kernel, (Grid){MIN(item_count, MAX_SOLVING_WAVES), 1, WAVE_LANES}, job);
+    call_clear(call, order, (size_t)capped_product(rows + 1, groups) * sizeof *order);
+    call_launch(call, kernel, (Grid){MIN(rows, pieces_in(MAX_SOLVING_WAVES, MAX(groups, 1))), groups, WAVE_LANES}, job);
 }
 
 /* The kernel needs the entries of each row together, and the start of each. */
@@ -69,7 +68,7 @@ static cusparseStatus_t analyse(__BC_SPARSE_SPSM, Buffer buffer)
     SolveJob job = {compressed_by_rows(&call, a.view),
                     (a.fill == CUSPARSE_FILL_MODE_UPPER) == (opA == CUSPARSE_OPERATION_NON_TRANSPOSE),
                     a.diagonal == CUSPARSE_DIAG_TYPE_UNIT, .columns = columns_in_lanes(matC ? matC->columns : 1)};
-    job.order = scratch_order(&call, capped_product(job.a.line_count, job.columns.groups));
+    job.order = scratch_order(&call, job.a.line_count, job.columns.groups);
     if (call_is_working(&call))
         *descr = (struct cusparseSpSMDescr){true, opA, job};
     return sparse_end(&call, buffer);
@@ -88,7 +87,7 @@ static cusparseStatus_t solve(__BC_SPARSE_SPSM)
     job.alpha = call_scalar(&call, alpha, computeType);
     job.b = b.view;
     job.x = x.view;
-    launch_in_order(&call, typed_kernel(KERNEL_solve, computeType), job.order, job.a.line_count * job.columns.groups,
+    launch_in_order(&call, typed_kernel(KERNEL_solve, computeType), job.order, job.a.line_count, job.columns.groups,
                     &job);
     return sparse_end(&call, USING(NULL));
 }
@@ -110,9 +109,9 @@ static cusparseStatus_t factor(__BC_SPARSE_ILU(const void), cudaDataType type, I
     Sparse shape = {m, m, nnz, .values = matrix_of_vector(values, type, nnz, 1), .is_compressed = true};
     IluJob job = {take_arrays(&call, shape, offsets, indices, descr->base), .zero_pivot = info->zero_pivot,
                   .is_analysis = step == ILU_ANALYSE};
-    job.order = scratch_order(&call, m);
+    job.order = scratch_order(&call, m, 1);
     call_clear(&call, info->zero_pivot, sizeof *info->zero_pivot);
-    launch_in_order(&call, typed_kernel(KERNEL_factor_ilu, type), job.order, m, &job);
+    launch_in_order(&call, typed_kernel(KERNEL_factor_ilu, type), job.order, m, 1, &job);
     if (call_is_working(&call))
         info->end = m + (int)descr->base;
     return sparse_end(&call, buffer);

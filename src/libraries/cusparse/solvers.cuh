@@ -5,54 +5,59 @@
 #pragma once
 #include "entries.cuh"
 
-__device__ inline int64_t take_ticket(const Order &order)
+__device__ inline int64_t take_ticket(Order order)
 {
-    return from_lane(own_lane() == 0 ? atomicAdd(order.next_ticket, 1ull) : 0, 0);
+    return from_lane(own_lane() == 0 ? atomicAdd(order, 1ull) : 0, 0);
 }
 
-__device__ inline void wait_for(const Order &order, int64_t item, bool is_needed)
+__device__ inline void wait_for(Order order, int64_t line, bool is_needed)
 {
-    const volatile int *is_done = order.is_done;
-    while (__any_sync(ALL_LANES, is_needed && !is_done[item])) {
-    }
+    const volatile unsigned long long *is_done = order + 1;
+    while (__any_sync(ALL_LANES, is_needed && !is_done[line]))
+        __nanosleep(64);
     __threadfence();
 }
 
-__device__ inline void announce(const Order &order, int64_t item)
+__device__ inline void announce(Order order, int64_t line)
 {
+    volatile unsigned long long *is_done = order + 1;
     __threadfence();
     __syncwarp();
     if (own_lane() == 0)
-        atomicExch(order.is_done + item, 1);
+        is_done[line] = 1;
+}
+
+template <class T> __device__ void solve_row(const SolveJob &job, Order order, int64_t row, Seat seat)
+{
+    const Sparse &a = job.a;
+    int64_t end = index_at(a.lines, row + 1);
+    bool has_column = seat.column < job.columns.count;
+    T sum = 0, diagonal = 0;
+    for (int64_t first = index_at(a.lines, row); first < end; first += seat.slot_count) {
+        int64_t entry = min(first + seat.slot, end - 1), place = index_at(a.places, entry);
+        T value = conjugate(*address_of<T>(a.values, entry, 0, 0), a.values.is_conjugated);
+        bool is_known = entry == first + seat.slot && (job.is_upper ? place > row : place < row);
+        if (unsigned holders = __ballot_sync(ALL_LANES, place == row))
+            diagonal = from_lane(value, __ffs(holders) - 1);
+        wait_for(order, place, is_known);
+        if (is_known && has_column)
+            sum = add_product(sum, value, *address_of<T>(job.x, place, seat.column, 0));
+    }
+    sum = sum_of_lanes(sum, seat.width);
+    if (seat.slot == 0 && has_column) {
+        T rest = scaled(value_of<T>(job.alpha), get<T>(job.b, row, seat.column)) - sum;
+        *address_of<T>(job.x, row, seat.column, 0) = job.has_unit_diagonal ? rest : rest / diagonal;
+    }
+    announce(order, row);
 }
 
 template <class T> __device__ void solve(const SolveJob &job)
 {
-    const Sparse &a = job.a;
-    int64_t groups = job.columns.groups;
-    for (int64_t ticket; (ticket = take_ticket(job.order)) < a.line_count * groups;) {
-        int64_t row = job.is_upper ? a.line_count - 1 - ticket / groups : ticket / groups, group = ticket % groups;
-        int64_t end = index_at(a.lines, row + 1);
-        Seat seat(job.columns, group);
-        bool has_column = seat.column < job.columns.count;
-        T sum = 0, diagonal = 0;
-        for (int64_t entry = index_at(a.lines, row) + seat.slot; entry - seat.slot < end; entry += seat.slot_count) {
-            int64_t place = entry < end ? index_at(a.places, entry) : row;
-            T value = entry < end ? get<T>(a.values, entry) : T(0);
-            bool is_known = job.is_upper ? place > row : place < row;
-            wait_for(job.order, place * groups + group, is_known);
-            if (is_known && has_column)
-                sum = add_product(sum, value, get<T>(job.x, place, seat.column));
-            if (place == row)
-                diagonal = diagonal + value;
-        }
-        sum = sum_of_lanes(sum, seat.width);
-        diagonal = sum_of_lanes(diagonal, seat.width);
-        if (seat.slot == 0 && has_column) {
-            T rest = scaled(value_of<T>(job.alpha), get<T>(job.b, row, seat.column)) - sum;
-            put(job.has_unit_diagonal ? rest : rest / diagonal, job.x, row, seat.column);
-        }
-        announce(job.order, row * groups + group);
+    int64_t rows = job.a.line_count;
+    EACH_BATCH(group, job.columns.groups) {
+        Order order = job.order + group * (rows + 1);
+        for (int64_t ticket; (ticket = take_ticket(order)) < rows;)
+            solve_row<T>(job, order, job.is_upper ? rows - 1 - ticket : ticket, Seat(job.columns, group));
     }
 }
 

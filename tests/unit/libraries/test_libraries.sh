@@ -31,7 +31,7 @@ costs_nothing_unless_called() {
 plain_compiler_reads() {
     compiler=$1 language=$2
     shift 2
-    printf '#include <%s>\n' "$@" | $compiler -Wall -Wextra -Werror -fsyntax-only -I "$BUILD/include" -x "$language" -
+    printf '#include <%s>\n' "$@" | $compiler -Wall -Wextra -Wno-unknown-pragmas -Werror -fsyntax-only -I "$BUILD/include" -x "$language" -
 }
 
 # work_for_rows_of LENGTH: the waves and the instructions of the kernel that multiplies.
