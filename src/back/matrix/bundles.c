@@ -95,7 +95,7 @@ static void exchange_args(IrInst *inst)
 /* Makes a bundle of `first` and the like users of the other words, if all have one. */
 static void try_users(Bundles *bundles, const Tile *tile, IrInst *first)
 {
-    Tile users = {tile->form, 1, {first}};
+    Tile users = {tile->form, 1, {first}, false};
     uint32_t index = 0;
     while (ir_arg(first, index) != tile->words[0])
         index++;

@@ -37,6 +37,7 @@ void bundle_dissolve(Bundles *bundles, Bundle *bundle);
 
 static inline bool same_tile(const Tile *x, const Tile *y)
 {
-    return x->form == y->form && x->count == y->count && !memcmp(x->words, y->words, x->count * sizeof(IrInst *));
+    return x->form == y->form && x->count == y->count && x->interleaves == y->interleaves &&
+           !memcmp(x->words, y->words, x->count * sizeof(IrInst *));
 }
 #endif

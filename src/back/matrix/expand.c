@@ -5,6 +5,7 @@
 #include "back/matrix/bundles.h"
 #include "back/matrix/fetch.h"
 #include "back/matrix/matrix.h"
+#include "back/matrix/rejoin.h"
 #include "middle/opt/opt.h"
 
 /* Limits on the registers that are spent to save instructions. */
@@ -43,7 +44,7 @@ typedef struct {
 static Tile twin_phis(Expander *x, const Tile *tile)
 {
     const IrInst *model = tile->words[0];
-    Tile twin = {tile->form, layout_word_count(x->fetcher.generation, tile), {0}};
+    Tile twin = {tile->form, layout_word_count(x->fetcher.generation, tile), {0}, false};
     for (uint32_t i = twin.count; i--;) {
         twin.words[i] = ir_phi(model->block, model->type, model->loc);
         twin.words[i]->flags |= IR_DIVERGENT;
@@ -123,7 +124,13 @@ static IrInst *pack(Expander *x, IrType type, const Tile *tile, uint32_t first, 
 static Tile multiply(Expander *x, const Product *product)
 {
     const IrInst *mma = product->halves[0];
-    Tile left = twin_of(x, &product->a), right = twin_of(x, &product->b), sums = twin_of(x, &product->addend);
+    Tile left = product->a, right = product->b;
+    /* A lane's words of two slices are still a known distance apart, so one instruction can load both. */
+    left.interleaves = right.interleaves =
+        left.count > 2 && (fetch_is_scattered(&x->fetcher, &left) || fetch_is_scattered(&x->fetcher, &right));
+    left = twin_of(x, &left);
+    right = twin_of(x, &right);
+    Tile sums = twin_of(x, &product->addend);
     IrBuilder b = ir_builder_before(x->maker.site.before);
     b.loc = mma->loc;
     IrType type = ir_matrix_factor_type(mma->as.index);
@@ -144,7 +151,7 @@ static Tile multiply(Expander *x, const Product *product)
 static Tile work_on_each_element(Expander *x, const Tile *tile)
 {
     IrInst model = tile_common_operation(tile), *args[MOST_ARGS] = {ir_arg(&model, 0)};
-    Tile operands[MOST_ARGS], twin = {tile->form, layout_word_count(x->fetcher.generation, tile), {0}};
+    Tile operands[MOST_ARGS], twin = {tile->form, layout_word_count(x->fetcher.generation, tile), {0}, false};
     uint32_t first = model.op == IR_SELECT; /* its condition is the same everywhere */
     for (uint32_t i = first; i < model.arg_count; i++) {
         Tile originals = tile_of_args(tile, i);
@@ -361,9 +368,11 @@ static bool prepare(IrFunc *fn, Arena *scratch)
             if (inst->op == IR_MMA)
                 products_name_results(inst);
     }
-    if (has_work)
-        split_loop_edges(fn, scratch);
-    return has_work;
+    if (!has_work)
+        return false;
+    rejoin_halves(fn);
+    split_loop_edges(fn, scratch);
+    return true;
 }
 
 bool matrix_expand(IrFunc *fn, const PassContext *context)

@@ -6,6 +6,7 @@
 #include "back/matrix/fetch.h"
 #include "back/legalize/expand.h"
 #include "back/legalize/legalize.h"
+#include "back/matrix/rejoin.h"
 
 /* Beyond this many operations on each word, converting the result is cheaper. */
 enum { MAX_FACTOR_OPERATIONS = 4, MAX_SUM_OPERATIONS = 10, SLICE_BYTES = 16 };
@@ -41,10 +42,11 @@ static bool is_uniform(const Fetcher *f, const Tile *tile)
 /* Another lane cannot reach private memory. Global memory is far slower word by word, from shuffled addresses. */
 static bool can_repeat(Fetcher *f, IrInst *load, const IrInst *first)
 {
+    if (load->op != IR_LOAD)
+        return false;
     IrType space = ir_arg(first, 0)->type;
-    if (load->op != IR_LOAD || load->flags & IR_VOLATILE || load->type != first->type ||
-        ir_arg(load, 0)->type != space || f->sweep->epochs[load->id] != f->sweep->epochs[first->id] ||
-        !whole_block(f->wholeness, load->block))
+    if (load->flags & IR_VOLATILE || load->type != first->type || ir_arg(load, 0)->type != space ||
+        f->sweep->epochs[load->id] != f->sweep->epochs[first->id] || !whole_block(f->wholeness, load->block))
         return false;
     if (space == IR_PTR_SHARED)
         return true;
@@ -78,6 +80,13 @@ bool fetch_is_possible(Fetcher *f, const Tile *tile)
 {
     int operations = tile->form == FORM_SUMS ? MAX_SUM_OPERATIONS : MAX_FACTOR_OPERATIONS;
     return tile->form != FORM_HALF_SUMS && can_fetch(f, tile, &operations);
+}
+
+bool fetch_is_scattered(Fetcher *f, const Tile *tile)
+{
+    IrInst *word = tile->words[0];
+    return word->op == IR_LOAD && fetch_is_possible(f, tile) && !address_fills_slice(&f->addresses, word) &&
+           address_needs_shuffle(&f->addresses, word);
 }
 
 /* Knowing where in its slice a word lies lets the loads of a line become one. */
@@ -125,29 +134,15 @@ static IrInst *fetch_word(Fetcher *f, const Tile *tile, const Route *route)
 
 /* Transposed factors. */
 
-static IrInst *extended_load(const IrInst *value)
-{
-    return value->op == IR_ZEXT && ir_arg(value, 0)->op == IR_LOAD ? ir_arg(value, 0) : NULL;
-}
-
 /* If each word joins two loads of halves, lists those of the low halves and then those of the high ones. */
 static bool find_halves(Fetcher *f, const Tile *tile, Tile *loads)
 {
-    *loads = (Tile){tile->form, 2 * tile->count, {0}};
-    for (uint32_t i = 0; i < tile->count; i++) {
-        const IrInst *word = tile->words[i];
-        if (word->op != IR_OR)
+    *loads = (Tile){tile->form, 2 * tile->count, {0}, false};
+    for (uint32_t i = 0; i < tile->count; i++)
+        if (!joins_halves(tile->words[i], &loads->words[i], &loads->words[tile->count + i]))
             return false;
-        uint32_t high = ir_arg(word, 1)->op == IR_SHL;
-        const IrInst *shift = ir_arg(word, high);
-        if (shift->op != IR_SHL || !ir_is_const(ir_arg(shift, 1), 16))
-            return false;
-        loads->words[i] = extended_load(ir_arg(word, !high));
-        loads->words[tile->count + i] = extended_load(ir_arg(shift, 0));
-    }
     for (uint32_t i = 0; i < loads->count; i++)
-        if (!loads->words[i] || !can_repeat(f, loads->words[i], loads->words[0]) ||
-            !address_splits_words(&f->addresses, loads->words[i]))
+        if (!can_repeat(f, loads->words[i], loads->words[0]) || !address_splits_words(&f->addresses, loads->words[i]))
             return false;
     return true;
 }
@@ -170,7 +165,7 @@ static IrInst *fetch_transposed(Fetcher *f, const Tile *loads, Route route)
 
 Tile fetch_tile(Fetcher *f, const Tile *tile)
 {
-    Tile result = {tile->form, layout_word_count(f->generation, tile), {0}}, halves;
+    Tile result = {tile->form, layout_word_count(f->generation, tile), {0}, false}, halves;
     bool is_transposed = tile->form != FORM_SUMS && find_halves(f, tile, &halves);
     for (uint32_t i = 0; i < result.count; i++) {
         Route route = layout_route(f->generation, tile, i);

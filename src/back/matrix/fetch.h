@@ -15,6 +15,8 @@ typedef struct {
 
 /* Whether the words are loads, uniform values, or the same few operations on those. */
 bool fetch_is_possible(Fetcher *f, const Tile *tile);
+/* Whether a factor would be fetched word by word, since nothing says that those of a slice are neighbours. */
+bool fetch_is_scattered(Fetcher *f, const Tile *tile);
 Tile fetch_tile(Fetcher *f, const Tile *tile);
 /* Rewrites the other addresses that use a tile_lane, which the optimiser could neither share nor move out of loops. */
 void fetch_tidy_addresses(Fetcher *f);

@@ -47,6 +47,8 @@ Route layout_route(Generation generation, const Tile *tile, uint32_t word)
         /* On GFX12 the second half of the wave has the second half of each line. */
         uint64_t line = line_in(generation, tile->form, lane);
         uint64_t depth = word + (generation == GFX12 ? bit_of(lane, 4) * tile->count : 0);
+        if (tile->interleaves)
+            depth = depth / 2 + depth % 2 * QUAD;
         route.picks.of[lane] = line / 8 + 2 * (depth / QUAD);
         route.sources.of[lane] = QUAD * (line % 8) + depth % QUAD;
     }
@@ -116,9 +118,9 @@ static void follow_swap(Route *route, unsigned bit)
 /* A shuffle reads one register in all lanes. So the words first move within their quads, until each route does. */
 static Tile convert_factor(Maker *m, Generation generation, Tile tile)
 {
-    Tile result = {tile.form, layout_word_count(generation, &tile), {0}};
+    Tile result = {tile.form, layout_word_count(generation, &tile), {0}, false};
     bool swaps[] = {tile.words[0] != tile.words[1] || tile.words[2] != tile.words[3],
-                    generation == GFX12 && tile.count > 2};
+                    generation == GFX12 && tile.count > 2 && !tile.interleaves};
     for (unsigned bit = 0; bit < COUNT_OF(swaps); bit++)
         if (swaps[bit])
             swap_bits(m, &tile, bit, bit);
@@ -138,7 +140,7 @@ Tile layout_to_amd(Maker *m, Generation generation, Tile tile)
         return convert_factor(m, generation, tile);
     transpose_sums(m, &tile);
     renumber(&tile);
-    Tile result = {tile.form, layout_word_count(generation, &tile), {0}};
+    Tile result = {tile.form, layout_word_count(generation, &tile), {0}, false};
     if (result.count == tile.count)
         return tile;
     for (uint32_t i = 0; i < result.count; i++)

@@ -30,6 +30,7 @@ typedef struct {
     Form form;
     uint32_t count;
     IrInst *words[MOST_TILE_WORDS];
+    bool interleaves; /* AMD's layout is to take the words of two slices in turn; both factors must agree on that */
 } Tile;
 
 /* Where one of AMD's words comes from: for each lane, which of NVIDIA's words, in which lane. */

@@ -75,9 +75,14 @@ static void read_results(const IrInst *mma, IrInst **results)
 static Product *new_product(Arena *scratch, IrInst *left, IrInst *right)
 {
     uint32_t factor_words = 2 * slice_count(left), sums = sum_count(left);
-    Tile of_sums = {sums == IR_MMA_SUMS ? FORM_SUMS : FORM_HALF_SUMS, 2 * sums, {0}};
-    Product product = {
-        {left, right}, {FORM_A, factor_words, {0}}, {FORM_B, factor_words, {0}}, of_sums, of_sums, NULL, 0};
+    Tile of_sums = {sums == IR_MMA_SUMS ? FORM_SUMS : FORM_HALF_SUMS, 2 * sums, {0}, false};
+    Product product = {{left, right},
+                       {FORM_A, factor_words, {0}, false},
+                       {FORM_B, factor_words, {0}, false},
+                       of_sums,
+                       of_sums,
+                       NULL,
+                       0};
     for (uint32_t i = 0; i < factor_words; i++) {
         product.a.words[i] = factor_word(left, i / 2, i % 2);
         product.b.words[i] = factor_word(product.halves[i % 2], i / 2, 2);
@@ -126,24 +131,40 @@ static bool continue_pair(const Pairing *p, const IrInst *left, const IrInst *ri
     return product && product->halves[0] == source && product->halves[1] == paired_source(p, right);
 }
 
-/* Pulls a partner up to just above `mma`, which is at the cursor. */
-static IrInst *pull_partner(Pairing *p, IrInst *mma, bool must_continue)
+/* Whether another A goes with the same two Bs. */
+static bool share_columns(const Pairing *p, const IrInst *left, const IrInst *right)
+{
+    IR_EACH_USE(use, factor_word(left, 0, 2)) {
+        const IrInst *next = use->user->op == IR_MMA ? map_get(&p->next_alike, use->user->id) : NULL;
+        if (next && !have_same_a(use->user, left) && factor_word(next, 0, 2) == factor_word(right, 0, 2))
+            return true;
+    }
+    return false;
+}
+
+static bool continue_either_way(const Pairing *p, const IrInst *x, const IrInst *y)
+{
+    return continue_pair(p, x, y) || continue_pair(p, y, x);
+}
+
+/* Pulls a partner that suits up to just above `mma`, which is at the cursor. Without a test, any will do. */
+static IrInst *pull_partner(Pairing *p, IrInst *mma, bool (*suits)(const Pairing *, const IrInst *, const IrInst *))
 {
     IrInst *other = mma;
-    for (unsigned tries = 0; tries < MAX_CANDIDATES && (other = map_get(&p->next_alike, other->id)); tries++) {
-        if (sweep_has_passed(p->sweep, other) || !have_same_a(mma, other))
-            continue;
-        if ((!must_continue || continue_pair(p, mma, other) || continue_pair(p, other, mma)) &&
+    for (unsigned tries = 0; tries < MAX_CANDIDATES && (other = map_get(&p->next_alike, other->id)); tries++)
+        if (!sweep_has_passed(p->sweep, other) && have_same_a(mma, other) && (!suits || suits(p, mma, other)) &&
             sweep_pull(p->sweep, &other, 1))
             return other;
-    }
     return NULL;
 }
 
 static Product *pair_up(Pairing *p, IrInst *left)
 {
-    IrInst *right = paired_source(p, left) ? pull_partner(p, left, true) : NULL;
-    right = right ? right : pull_partner(p, left, false);
+    IrInst *right = paired_source(p, left) ? pull_partner(p, left, continue_either_way) : NULL;
+    /* A constant A, which sums B's columns, goes with so many that the next is no guide. */
+    if (!right && factor_word(left, 0, 0)->op == IR_CONST)
+        right = pull_partner(p, left, share_columns);
+    right = right ? right : pull_partner(p, left, NULL);
     right = right ? right : left;
     /* A fixed order lets other rows share the pair's B, even if they take their columns backwards. */
     if (!continue_pair(p, left, right) &&
@@ -171,7 +192,7 @@ static void link_related(Arena *scratch, Product *const *products, uint32_t coun
     for (uint32_t i = 0; i < count; i++) {
         const IrInst *factors[] = {products[i]->a.words[0], products[i]->b.words[0]};
         leaders[i] = i;
-        for (size_t j = 0; j < COUNT_OF(factors); j++) {
+        for (size_t j = factors[0]->op == IR_CONST; j < COUNT_OF(factors); j++) {
             void **user = map_slot(scratch, &users, factors[j]->id);
             if (*user)
                 leaders[find_leader(leaders, (uint32_t)((uint32_t *)*user - leaders))] = find_leader(leaders, i);

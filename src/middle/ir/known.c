@@ -422,6 +422,30 @@ static IrKnown known_arm(IrFacts *facts, const IrInst *select, bool outcome)
     return ir_known_given(facts, arm, ir_known(facts, arm), ir_arg(select, 0), outcome);
 }
 
+/* The largest magnitude among sums of bytes that started from zero in the last few products; else INT32_MAX. */
+static int64_t largest_sum(const IrInst *sums, unsigned depth)
+{
+    enum { LARGEST_PRODUCT = 16 * UINT8_MAX * UINT8_MAX };
+    if (sums->op == IR_MATRIX && depth && ir_matrix_factor_type(sums->as.index) == IR_WORDS4)
+        return largest_sum(ir_arg(sums, 2), depth - 1) + LARGEST_PRODUCT;
+    for (uint32_t i = 0; sums->op == IR_PACK && i < sums->arg_count; i++)
+        if (!ir_is_const(ir_arg(sums, i), 0))
+            return INT32_MAX;
+    return sums->op == IR_PACK ? 0 : INT32_MAX;
+}
+
+static IrKnown known_part(const IrInst *extract)
+{
+    enum { MOST_PRODUCTS = 8 };
+    IrKnown known = unknown(ir_type_bits(extract->type));
+    int64_t largest = extract->type == IR_I32 ? largest_sum(ir_arg(extract, 0), MOST_PRODUCTS) : INT32_MAX;
+    if (largest < INT32_MAX) {
+        known.signed_min = -largest;
+        known.signed_max = largest;
+    }
+    return known;
+}
+
 static IrKnown work_out(IrFacts *facts, const IrInst *value)
 {
     unsigned bits = ir_type_bits(value->type);
@@ -430,6 +454,7 @@ static IrKnown work_out(IrFacts *facts, const IrInst *value)
     IrKnown known = unknown(bits);
     switch (value->op) {
     case IR_PHI: return known_phi(facts, value);
+    case IR_EXTRACT: return known_part(value);
     case IR_SELECT: return either(known_arm(facts, value, true), known_arm(facts, value, false));
     case IR_ZEXT:
     case IR_SEXT:
