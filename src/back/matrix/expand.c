@@ -10,6 +10,8 @@
 
 /* Limits on the registers that are spent to save instructions. */
 enum { MAX_EARLY_RESULTS = 8, MAX_RELATED = 64, MAX_WORDS_THROUGH_LOOP = 64 };
+/* Of sums and their scales. GFX11 leaves less room, since its factors are twice as large. */
+static const uint32_t max_words_of_sums[GENERATION_COUNT] = {[GFX11] = 80, [GFX12] = 96};
 
 /* A factor that is no bundle's, with its twin. */
 typedef struct Factor Factor;
@@ -37,6 +39,9 @@ typedef struct {
     VEC(OpenPhis) open_phis;
     uint32_t *words_through_loop; /* by loop: of the factors that it does not change */
     BundleVec ready;
+    /* For the stretch of the block that is being expanded. */
+    const void *stretch;
+    uint32_t first_load; /* the fetcher's count of loads at its start */
 } Expander;
 
 /* Operands. */
@@ -175,7 +180,7 @@ static bool try_twin(Expander *x, Bundle *bundle)
         return false;
     if (!sweep_pull(&x->sweep, bundle->tile.words, bundle->tile.count))
         return false;
-    x->maker.site = (Site){x->sweep.cursor, block, false};
+    x->maker.site = (Site){x->sweep.cursor, x->stretch, false};
     bundle->twin = product ? multiply(x, product) : work_on_each_element(x, &bundle->tile);
     bundle->marker = make_marker(x->sweep.cursor);
     return true;
@@ -217,6 +222,29 @@ static void finish_related(Expander *x, const Product *product)
     }
 }
 
+static uint32_t carried_words(const Expander *x, const IrBlock *block)
+{
+    const IrLoop *loop = ir_loop_of(x->maker.loops, block);
+    uint32_t words = 0;
+    if (loop)
+        IR_EACH_PHI(phi, loop->header)
+            words += phi->id >= x->bundles.value_count;
+    return words;
+}
+
+/* A scale that served two words of NVIDIA's layout takes up to eight of AMD's, and merging its load with the next
+ * products' doubles that. Where registers are short, a warp_sync keeps the loads apart, and nothing is shared across.
+ */
+static void end_stretch_if_full(Expander *x)
+{
+    uint32_t loads = x->fetcher.loads_for_sums - x->first_load;
+    if (!loads || carried_words(x, x->sweep.cursor->block) + 2 * loads < max_words_of_sums[x->fetcher.generation])
+        return;
+    IrBuilder b = ir_builder_before(x->sweep.cursor);
+    x->stretch = ir_build(&b, IR_WARP_SYNC, IR_VOID, 0, NULL);
+    x->first_load = x->fetcher.loads_for_sums;
+}
+
 static void pin(Expander *x, const Tile *tile, bool is_pinned)
 {
     for (uint32_t i = 0; i < tile->count; i++)
@@ -226,14 +254,17 @@ static void pin(Expander *x, const Tile *tile, bool is_pinned)
 static void make_twins_in(Expander *x, IrBlock *block)
 {
     const Product *latest = NULL;
+    x->stretch = block;
+    x->first_load = x->fetcher.loads_for_sums;
     sweep_start(&x->sweep, block);
     while (x->sweep.cursor) {
         Bundle *bundle = x->bundles.owners[x->sweep.cursor->id];
         const Product *product = bundle ? bundle->product : NULL;
         if (!bundle) {
             sweep_advance(&x->sweep);
-        } else if (product && latest && latest->next_related != product) {
+        } else if (latest && (product ? latest->next_related != product : !latest->next_related)) {
             finish_related(x, latest);
+            end_stretch_if_full(x);
             latest = NULL;
         } else if (try_twin_and_users(x, bundle)) {
             latest = product ? product : latest;
@@ -387,7 +418,8 @@ bool matrix_expand(IrFunc *fn, const PassContext *context)
                           &x.wholeness,
                           &x.sweep,
                           addresses_new(&x.maker, &x.wholeness),
-                          ARENA_ARRAY(scratch, bool, fn->value_ids)};
+                          ARENA_ARRAY(scratch, bool, fn->value_ids),
+                          0};
     x.words_through_loop = ARENA_ARRAY(scratch, uint32_t, x.maker.loops->all.count);
     ProductVec products = {0};
     IR_EACH_BLOCK(block, fn)

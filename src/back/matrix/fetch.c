@@ -110,7 +110,9 @@ static IrInst *repeat_load(Fetcher *f, const Tile *loads, const Route *route, Ir
         f->maker->site = site_before(epoch->closer);
     IrInst *address = address_along(&f->addresses, loads->words, loads->count, route);
     model.as.memory.align = alignment_along(f, loads, route, model.as.memory.align);
+    uint32_t first_new_id = f->maker->fn->value_ids;
     IrInst *load = make_like(f->maker, &model, &address, epoch);
+    f->loads_for_sums += loads->form == FORM_SUMS && load->id >= first_new_id;
     f->maker->site = site;
     epoch->is_read_across |= !legal_is_unchanging(load);
     for (uint32_t i = 0; i < loads->count; i++)

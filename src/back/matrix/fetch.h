@@ -10,7 +10,8 @@ typedef struct {
     const Wholeness *wholeness;
     Sweep *sweep;
     Addresses addresses;
-    bool *is_repeated; /* by id of a load */
+    bool *is_repeated;       /* by id of a load */
+    uint32_t loads_for_sums; /* that it has made so far */
 } Fetcher;
 
 /* Whether the words are loads, uniform values, or the same few operations on those. */
