@@ -265,7 +265,7 @@ bool address_splits_words(Addresses *a, IrInst *access)
 /* The value that it would have if each tile_lane gave these numbers. */
 static IrInst *retile(Addresses *a, IrInst *value, const LaneTable *lanes, Map *done)
 {
-    IrInst *args[MOST_ARGS], *result = map_get(done, value->id);
+    IrInst *args[MOST_ARGS] = {0}, *result = map_get(done, value->id);
     if (result || !a->is_tiled[value->id])
         return result ? result : value;
     const LaneTable *formula = tile_formula(a, value);

@@ -168,7 +168,7 @@ IrInst *make_permute(Maker *m, IrInst *high, IrInst *low, IrInst *selectors)
 
 IrInst *make_lane_id(Maker *m)
 {
-    return make(m, IR_LANE_ID, IR_I32, 0, NULL);
+    return make(m, IR_LANE_ID, IR_I32, 0, (IrInst *[]){NULL});
 }
 
 IrInst *make_by_lane_bit(Maker *m, unsigned bit, bool value, IrInst *matching, IrInst *other)

@@ -12,7 +12,7 @@
  *
  * The files, from the bottom up: maker.c makes instructions; layout.c knows the two layouts; whole.c finds where all 32
  * lanes run; sweep.c reorders a block; address.c and fetch.c repeat a load in another lane; products.c pairs products;
- * bundles.c follows their results; and expand.c puts it all together. */
+ * bundles.c follows their results; rejoin.c mends tiles of halves; and expand.c puts it all together. */
 #ifndef BARRACUDA_MATRIX_MATRIX_H
 #define BARRACUDA_MATRIX_MATRIX_H
 #include "middle/ir/pass.h"

@@ -54,7 +54,7 @@ static void run(const Hsaco *object, uint8_t *image, const char *name, cudaDataT
 {
     static const Observer counter = {.prepare = want_every_step, .before = count};
     const HsacoKernel *kernel = object->kernels;
-    while (strcmp(kernel->name, name))
+    while (strcmp(kernel->name, name) != 0)
         if (++kernel == object->kernels + object->kernel_count)
             fail("a kernel is missing");
     arguments.job = (GemmJob){
