@@ -84,6 +84,20 @@ Outcome call_end(Call *call)
     return call->outcome;
 }
 
+Call call_begin_step(const Call *call)
+{
+    Call step = *call;
+    step.borrowed_count = 0;
+    return step;
+}
+
+void call_end_step(Call *call, Call *step)
+{
+    call->outcome = call_end(step);
+    if (call->is_measuring)
+        call->scratch_size = step->scratch_size;
+}
+
 bool call_check(Call *call, bool holds, Outcome otherwise)
 {
     if (!holds && !call->outcome)
@@ -118,6 +132,12 @@ void *call_scratch(Call *call, int64_t count, size_t size)
         call_check_runtime(call, cudaMallocFromPoolAsync(&address, bytes, handle->pool, handle->stream)))
         call->borrowed[call->borrowed_count++] = address;
     return address;
+}
+
+Matrix call_scratch_matrices(Call *call, cudaDataType type, int64_t rows, int64_t columns, int64_t batch_count)
+{
+    void *room = call_scratch(call, capped_product(capped_product(rows, columns), batch_count), type_size(type));
+    return (Matrix){room, 0, 1, rows, capped_product(rows, columns), .type = type};
 }
 
 void call_clear(Call *call, void *address, size_t size)

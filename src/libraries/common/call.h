@@ -67,6 +67,10 @@ typedef struct {
 Call call_begin(const void *handle);
 Outcome call_end(Call *call);
 
+/* A step is a call within a call. When it ends, its scratch memory is free for the next, so there may be any number. */
+Call call_begin_step(const Call *call);
+void call_end_step(Call *call, Call *step);
+
 /* These return whether the call is still sound. */
 bool call_check(Call *call, bool holds, Outcome otherwise);
 bool call_check_runtime(Call *call, cudaError_t error);
@@ -91,6 +95,8 @@ Scalar call_scalar(Call *call, const void *address, cudaDataType type);
 
 /* Memory on the device that lasts until the call's work is done. NULL unless the call is working. */
 void *call_scratch(Call *call, int64_t count, size_t size);
+/* One after another, by columns and with no gaps. */
+Matrix call_scratch_matrices(Call *call, cudaDataType type, int64_t rows, int64_t columns, int64_t batch_count);
 void call_clear(Call *call, void *address, size_t size);
 /* Copies to the host, and waits. */
 void call_read(Call *call, void *to, const void *from, size_t size);

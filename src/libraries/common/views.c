@@ -6,7 +6,9 @@
 size_t type_size(cudaDataType type)
 {
     switch (type) {
-    case CUDA_R_8I: return 1;
+    case CUDA_R_8I:
+    case CUDA_R_8F_E4M3:
+    case CUDA_R_8F_E5M2: return 1;
     case CUDA_R_16F:
     case CUDA_R_16BF: return 2;
     case CUDA_R_32F:
@@ -86,11 +88,6 @@ bool scalar_is(Scalar scalar, double value)
 Matrix matrix_of_vector(const void *base, cudaDataType type, int64_t count, int64_t step)
 {
     return (Matrix){base, step < 0 && count > 0 ? (1 - count) * step : 0, step, .type = type};
-}
-
-Matrix matrix_compact(const void *base, cudaDataType type, int64_t rows, int64_t columns)
-{
-    return (Matrix){base, 0, 1, rows, capped_product(rows, columns), .type = type};
 }
 
 Matrix matrix_transposed(Matrix matrix)

@@ -23,8 +23,6 @@ bool scalar_is(Scalar scalar, double value);
 
 /* One column. With a negative step, the first element is the last in memory. */
 Matrix matrix_of_vector(const void *base, cudaDataType type, int64_t count, int64_t step);
-/* Matrices one after another, by columns and with no gaps. */
-Matrix matrix_compact(const void *base, cudaDataType type, int64_t rows, int64_t columns);
 Matrix matrix_transposed(Matrix matrix);
 /* The part that starts at this element. */
 Matrix matrix_from(Matrix matrix, int64_t row, int64_t column);

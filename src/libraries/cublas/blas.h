@@ -64,6 +64,10 @@ void blas_solve(Call *call, SolveJob job);
 /* Requires types that go together, given that of the job's alpha. */
 void blas_check_product(Call *call, const ProductJob *job, cublasComputeType_t compute);
 
+bool type_is_fp8(cudaDataType type);
+void blas_check_fp8_product(Call *call, const ProductJob *job, cublasComputeType_t compute);
+void blas_multiply_fp8(Call *call, Fp8Job job);
+
 /* The public functions differ only in how they give the same things, so macros write them, as in cublas_v2.h: P is the
  * letter of the element type T, and R is T's real part. Sizes have the type I in the twin whose name ends in W.
  * These use the names that the header gives to parameters. */

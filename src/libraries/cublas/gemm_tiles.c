@@ -43,12 +43,11 @@ static int64_t tile_for(const ProductJob *job)
     return pays && job->a.type != CUDA_R_64F ? LARGE_TILE : SMALL_TILE;
 }
 
-/* A thin product has too few tiles to fill the GPU, so several blocks share each one's depth. A routine that is made of
- * many products stops doing so before it runs out of scratch memory. */
-static int64_t most_slices(const Call *call, const ProductJob *job, int64_t tiles)
+/* A thin product has too few tiles to fill the GPU, so several blocks share each one's depth. */
+static int64_t most_slices(const ProductJob *job, int64_t tiles)
 {
     int64_t blocks = capped_product(tiles, job->batch_count);
-    if (!blocks || blocks >= PROCESSORS || call->borrowed_count >= MAX_BORROWED / 2)
+    if (!blocks || blocks >= PROCESSORS)
         return 1;
     return MAX(MIN(FULL_GRID / blocks, job->k / LEAST_SLICE_DEPTH), 1);
 }
@@ -63,7 +62,7 @@ static void multiply_by_tiles(Call *call, ProductJob product)
 {
     bool sums_ints = product.a.type == CUDA_R_8I;
     cudaDataType sum = sums_ints ? CUDA_R_32I : type_widened(product.a.type);
-    int64_t tile = tile_for(&product), tiles = tile_count(&product, tile), slices = most_slices(call, &product, tiles);
+    int64_t tile = tile_for(&product), tiles = tile_count(&product, tile), slices = most_slices(&product, tiles);
     GemmJob job = {product, 1, product.k, .is_plain = is_plain(&product)};
     if (slices > 1) {
         job.slice_depth = pieces_in(pieces_in(product.k, slices), DEPTH_UNIT) * DEPTH_UNIT;
@@ -82,9 +81,11 @@ static void multiply_by_tiles(Call *call, ProductJob product)
 
 void blas_multiply(Call *call, ProductJob job)
 {
+    Call step = call_begin_step(call);
     if (is_gemv(&job))
-        blas_multiply_vector(call, (GemvJob){job.m, job.k, job.batch_count, job.alpha, job.beta, banded_whole(job.a),
-                                             job.b, .y = job.d});
+        blas_multiply_vector(&step, (GemvJob){job.m, job.k, job.batch_count, job.alpha, job.beta, banded_whole(job.a),
+                                              job.b, .y = job.d});
     else
-        multiply_by_tiles(call, job);
+        multiply_by_tiles(&step, job);
+    call_end_step(call, &step);
 }

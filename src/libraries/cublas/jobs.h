@@ -113,6 +113,15 @@ typedef struct {
     bool is_plain;       /* it only scales and adds all of c, and d holds sums or what the factors hold */
 } GemmJob;
 
+/* A product of fp8 matrices is gemm's, between two steps of its own. The first makes `wide` from `a`. The second makes
+ * d from the sums, which are then in `wide`. Scales and `largest` are on the device, and may be missing. */
+typedef struct {
+    ProductJob product;
+    Matrix wide;
+    const float *a_scale, *b_scale, *c_scale, *d_scale;
+    float *largest; /* of the magnitudes of d, before its scale */
+} Fp8Job;
+
 /* Each a is m by n. QR also applies Q's inverse to b, which has `b_columns`. What is not wanted is NULL. */
 typedef struct {
     int64_t m, n, b_columns, batch_count;

@@ -10,9 +10,7 @@ void blas_copy(Call *call, CopyJob job)
 
 Matrix blas_expand(Call *call, Banded from, int64_t rows, int64_t columns, int64_t batch_count)
 {
-    cudaDataType type = from.stored.type;
-    void *room = call_scratch(call, capped_product(capped_product(rows, columns), batch_count), type_size(type));
-    Matrix expanded = matrix_compact(room, type, rows, columns);
+    Matrix expanded = call_scratch_matrices(call, from.stored.type, rows, columns, batch_count);
     blas_copy(call, (CopyJob){rows, columns, batch_count, from, banded_whole(expanded)});
     return expanded;
 }

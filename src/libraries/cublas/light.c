@@ -27,6 +27,12 @@ static const uint8_t product_sizes[] = {
     [CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER] = 8,
     [CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD] = 8,
     [CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE] = 8,
+    [CUBLASLT_MATMUL_DESC_A_SCALE_POINTER] = 8,
+    [CUBLASLT_MATMUL_DESC_B_SCALE_POINTER] = 8,
+    [CUBLASLT_MATMUL_DESC_C_SCALE_POINTER] = 8,
+    [CUBLASLT_MATMUL_DESC_D_SCALE_POINTER] = 8,
+    [CUBLASLT_MATMUL_DESC_AMAX_D_POINTER] = 8,
+    [CUBLASLT_MATMUL_DESC_FAST_ACCUM] = 1,
     [CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE] = 4,
 };
 static const uint8_t preference_sizes[] = {[CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES] = 8};
@@ -235,6 +241,7 @@ static const EpilogueInfo epilogues[] = {
 /* All of a call but the addresses and values that only cublasLtMatmul is given. */
 typedef struct {
     ProductJob job;
+    Fp8Job scaled; /* but for its product */
     EpilogueInfo epilogue;
     Matrix bias;
 } Plan;
@@ -249,7 +256,8 @@ static const void *address_in(cublasLtMatmulDesc_t desc, cublasLtMatmulDescAttri
 static void plan_epilogue(Call *call, Plan *plan, cublasLtMatmulDesc_t desc)
 {
     ProductJob *job = &plan->job;
-    cudaDataType type = job->d.type;
+    bool is_fp8 = type_is_fp8(job->a.type);
+    cudaDataType type = is_fp8 && job->c.type == CUDA_R_32F ? CUDA_R_16BF : job->c.type; /* of a bias, by default */
     size_t row = 0;
     while (row < COUNT_OF(epilogues) && epilogues[row].name != PRODUCT(desc, EPILOGUE))
         row++;
@@ -260,6 +268,7 @@ static void plan_epilogue(Call *call, Plan *plan, cublasLtMatmulDesc_t desc)
     cudaDataType bias_type =
         PRODUCT(desc, BIAS_DATA_TYPE) == SAME_AS_RESULT ? type : (cudaDataType)PRODUCT(desc, BIAS_DATA_TYPE);
     call_support(call, row == 0 || (job->a.type != CUDA_R_8I && !type_is_complex(type)));
+    call_support(call, !is_fp8 || (plan->epilogue.bias < BIAS_SUMS_A && !plan->epilogue.has_auxiliary));
     call_support(call, plan->epilogue.bias == BIAS_NONE || bias_type == type || bias_type == type_widened(type));
     call_support(call, job->activation < ACTIVATION_GELU || type != CUDA_R_64F);
     plan->bias = (Matrix){address_in(desc, CUBLASLT_MATMUL_DESC_BIAS_POINTER), .row_step = 1,
@@ -287,7 +296,20 @@ static Plan make_plan(Call *call, cublasLtMatmulDesc_t desc, cublasLtMatrixLayou
                            read_layout(job, b, PRODUCT(desc, TRANSB), k, n, &job->b) &&
                            read_layout(job, c ? c : d, CUBLAS_OP_N, m, n, &job->c) &&
                            read_layout(job, d, CUBLAS_OP_N, m, n, &job->d));
-    blas_check_product(call, job, (cublasComputeType_t)PRODUCT(desc, COMPUTE_TYPE));
+    cublasComputeType_t compute = (cublasComputeType_t)PRODUCT(desc, COMPUTE_TYPE);
+    Fp8Job *scaled = &plan.scaled;
+    *scaled = (Fp8Job){.a_scale = address_in(desc, CUBLASLT_MATMUL_DESC_A_SCALE_POINTER),
+                       .b_scale = address_in(desc, CUBLASLT_MATMUL_DESC_B_SCALE_POINTER),
+                       .c_scale = address_in(desc, CUBLASLT_MATMUL_DESC_C_SCALE_POINTER),
+                       .d_scale = address_in(desc, CUBLASLT_MATMUL_DESC_D_SCALE_POINTER),
+                       .largest = (float *)address_in(desc, CUBLASLT_MATMUL_DESC_AMAX_D_POINTER)};
+    if (type_is_fp8(job->a.type)) {
+        blas_check_fp8_product(call, job, compute);
+    } else {
+        call_require(call,
+                     !scaled->a_scale && !scaled->b_scale && !scaled->c_scale && !scaled->d_scale && !scaled->largest);
+        blas_check_product(call, job, compute);
+    }
     plan_epilogue(call, &plan, desc);
     return plan;
 }
@@ -344,7 +366,11 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc
     job->b.base = B;
     job->c.base = C;
     job->d.base = D;
-    blas_multiply(&call, *job);
+    plan.scaled.product = *job;
+    if (type_is_fp8(job->a.type))
+        blas_multiply_fp8(&call, plan.scaled);
+    else
+        blas_multiply(&call, *job);
     if (plan.epilogue.bias >= BIAS_SUMS_A)
         sum_into_bias(&call, &plan);
     return blas_end(&call);

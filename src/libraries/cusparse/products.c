@@ -16,8 +16,7 @@ void finish(Call *call, FinishJob job)
 /* By rows, since the lanes of a wave lie along one. */
 static Matrix scratch_sums(Call *call, cudaDataType type, int64_t rows, int64_t columns, int64_t batch_count)
 {
-    void *room = call_scratch(call, capped_product(capped_product(rows, columns), batch_count), type_size(type));
-    return matrix_transposed(matrix_compact(room, type, columns, rows));
+    return matrix_transposed(call_scratch_matrices(call, type, columns, rows, batch_count));
 }
 
 /* The carries are a product too: of a matrix of ones, with one entry for each chunk, by the carried sums. */

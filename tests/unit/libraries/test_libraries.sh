@@ -60,6 +60,6 @@ for library in cublas curand cusparse; do
     check "$library exports only its own names" exports_only_its_own $library
 done
 check "a library that is not called adds nothing to a program" costs_nothing_unless_called -lcublas -lcurand -lcusparse
-headers='cublas_v2.h cublasLt.h curand.h cusparse.h'
+headers='cublas_v2.h cublasLt.h cublasXt.h curand.h cusparse.h'
 check "the headers are C" plain_compiler_reads cc c $headers
 check "the headers are plain C++" plain_compiler_reads c++ c++ $headers curand_kernel.h

@@ -2,7 +2,9 @@
 //! flags -lcublas
 #include "../property.cuh"
 
-#include <cublas_v2.h>
+#include <cublasLt.h>
+#include <cublasXt.h>
+#include <cuda_fp8.h>
 
 static cublasHandle_t handle;
 
@@ -274,6 +276,58 @@ static void general_products()
     REQUIRE(first.holds(product + beta * first.value, tolerance_for(k)) && second.holds(product + beta * second.value, tolerance_for(k)));
 }
 
+/* Deep and thin, so that some tiles take scratch memory, and there are more of those than one call could hold. */
+static void products_by_tiles()
+{
+    bool is_deep = type == CUDA_R_32F;
+    int m = is_deep ? 2 : choose_size(40), n = is_deep ? 2 : choose_size(40), k = is_deep ? 40000 : choose_size(50), device = 0;
+    cublasOperation_t of_a = choose_operation(), of_b = choose_operation();
+    Dense left = choose_dense(m, k), right = choose_dense(k, n);
+    Stored a(after(of_a, left)), b(after(of_b, right)), c(choose_dense(m, n));
+    Factor alpha, beta;
+    cublasXtHandle_t handle;
+    CALL(cublasXtCreate(&handle) || cublasXtDeviceSelect(handle, 1, &device) || cublasXtSetBlockDim(handle, is_deep ? 2048 : 17));
+    REQUIRE(cublasXtSgemm(handle, of_a, of_b, m, n, k, alpha, a, 0, b, b.leading, beta, c, c.leading) == CUBLAS_STATUS_INVALID_VALUE);
+    CALL(OF_FOUR(XtSgemm, XtDgemm, XtCgemm, XtZgemm, of_a, of_b, m, n, k, alpha, a, a.leading, b, b.leading, beta, c, c.leading));
+    REQUIRE(c.holds(alpha * (left * right) + beta * c.value, tolerance_for(std::min(k, 500))) && !cublasXtDestroy(handle));
+}
+
+/* Small whole numbers and scales that are powers of two keep all exact, until the result is narrowed. */
+static void fp8_products()
+{
+    int m = 1 + choose(40), n = 1 + choose(40), k = 1 + choose(40);
+    Memory a(m * k), b(k * n), c(m * n * 2), d(m * n), numbers(5 * sizeof(float));
+    float *scales = numbers, one = 1, largest = 0;
+    for (int i = 0; i < m * k; i++)
+        a.at<__nv_fp8_e4m3>(i) = __nv_fp8_e4m3(float(choose(15) - 7));
+    for (int i = 0; i < k * n; i++)
+        b.at<__nv_fp8_e5m2>(i) = __nv_fp8_e5m2(float(choose(15) - 7));
+    for (int i = 0; i < m * n; i++)
+        c.at<__half>(i) = choose(100);
+    cublasLtMatmulDescOpaque_t product;
+    cublasLtMatrixLayoutOpaque_t of_a, of_b, of_c, of_d;
+    const cublasOperation_t turned = CUBLAS_OP_T;
+    CALL(cublasLtMatmulDescInit(&product, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+    CALL(cublasLtMatmulDescSetAttribute(&product, CUBLASLT_MATMUL_DESC_TRANSA, &turned, sizeof turned));
+    for (int i = 0; i < 5; i++) {
+        float *address = &(scales[i] = std::ldexp(1, i < 4 ? choose(4) - 2 : 30));
+        CALL(cublasLtMatmulDescSetAttribute(&product, cublasLtMatmulDescAttributes_t(CUBLASLT_MATMUL_DESC_A_SCALE_POINTER + i), &address, sizeof address));
+    }
+    CALL(cublasLtMatrixLayoutInit(&of_a, CUDA_R_8F_E4M3, k, m, k) || cublasLtMatrixLayoutInit(&of_b, CUDA_R_8F_E5M2, k, n, k));
+    CALL(cublasLtMatrixLayoutInit(&of_c, CUDA_R_16F, m, n, m) || cublasLtMatrixLayoutInit(&of_d, CUDA_R_8F_E4M3, m, n, m));
+    CALL(cublasLtMatmul(cublasLtHandle_t(handle), &product, &one, a, &of_a, b, &of_b, &one, c, &of_c, d, &of_d, nullptr, nullptr, 0, nullptr));
+    const __nv_fp8_e4m3 *left = a, *results = &d.at<__nv_fp8_e4m3>(0);
+    const __nv_fp8_e5m2 *right = b;
+    for (int i = 0; i < m * n; i++) {
+        float sum = scales[2] * float(c.at<__half>(i));
+        for (int j = 0; j < k; j++)
+            sum += scales[0] * float(left[i % m * k + j]) * scales[1] * float(right[i / m * k + j]);
+        largest = std::fmax(largest, std::fabs(sum));
+        REQUIRE(float(results[i]) == float(__nv_fp8_e4m3(sum * scales[3])));
+    }
+    REQUIRE(scales[4] == largest);
+}
+
 static void elementwise_products()
 {
     int m = choose_size(40), n = choose_size(40);
@@ -503,6 +557,8 @@ int main()
     RUN(rank_updates, 12);
     RUN(repacking, 8);
     RUN(general_products, 16);
+    RUN(products_by_tiles, 8);
+    RUN(fp8_products, 4);
     RUN(elementwise_products, 12);
     RUN(half_times_matrix, 8);
     RUN(updates_of_a_half, 16);
