@@ -38,15 +38,16 @@ __attribute__((destructor(102))) static void unregister_all(void)
 }
 
 /* Scratch memory is ordered by the stream, so one handle may serve several streams, threads and graphs at once. */
-static cudaError_t create_pool(cudaMemPool_t *pool)
+static cudaError_t create_pool(Handle *handle)
 {
     struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,
                                           .location = {.type = cudaMemLocationTypeDevice}};
     uint64_t kept = KEPT_SCRATCH;
-    cudaError_t error = cudaGetDevice(&properties.location.id);
+    cudaError_t error = cudaGetDevice(&handle->device);
+    properties.location.id = handle->device;
     if (!error)
-        error = cudaMemPoolCreate(pool, &properties);
-    return error ? error : cudaMemPoolSetAttribute(*pool, cudaMemPoolAttrReleaseThreshold, &kept);
+        error = cudaMemPoolCreate(&handle->pool, &properties);
+    return error ? error : cudaMemPoolSetAttribute(handle->pool, cudaMemPoolAttrReleaseThreshold, &kept);
 }
 
 void *handle_open(size_t size, Kernels *kernels, Outcome *outcome)
@@ -56,7 +57,7 @@ void *handle_open(size_t size, Kernels *kernels, Outcome *outcome)
     if (!handle)
         return NULL;
     handle->kernels = kernels;
-    if (!create_pool(&handle->pool))
+    if (!create_pool(handle))
         return handle;
     free(handle);
     *outcome = OUTCOME_NO_DEVICE;
@@ -72,22 +73,26 @@ Outcome handle_close(void *handle)
     return OUTCOME_SUCCESS;
 }
 
-Call call_begin(const void *handle)
-{
-    return handle ? (Call){.handle = *(const Handle *)handle} : (Call){.outcome = OUTCOME_NO_HANDLE};
-}
-
 Outcome call_end(Call *call)
 {
     while (call->borrowed_count)
         call_check_runtime(call, cudaFreeAsync(call->borrowed[--call->borrowed_count], call->handle.stream));
+    if (call->is_visiting)
+        call_check_runtime(call, cudaSetDevice(call->home_device));
     return call->outcome;
+}
+
+void call_visit_device(Call *call)
+{
+    call->is_visiting = !call->outcome && call_check_runtime(call, cudaGetDevice(&call->home_device)) &&
+                        call_check_runtime(call, cudaSetDevice(call->handle.device));
 }
 
 Call call_begin_step(const Call *call)
 {
     Call step = *call;
     step.borrowed_count = 0;
+    step.is_visiting = false;
     return step;
 }
 
@@ -96,13 +101,6 @@ void call_end_step(Call *call, Call *step)
     call->outcome = call_end(step);
     if (call->is_measuring)
         call->scratch_size = step->scratch_size;
-}
-
-bool call_check(Call *call, bool holds, Outcome otherwise)
-{
-    if (!holds && !call->outcome)
-        call->outcome = otherwise;
-    return !call->outcome;
 }
 
 bool call_check_runtime(Call *call, cudaError_t error)

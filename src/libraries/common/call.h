@@ -41,6 +41,7 @@ typedef struct Kernels {
 /* The first member of each library's handle. */
 typedef struct {
     Kernels *kernels;
+    int device; /* which was current when it was made */
     cudaStream_t stream;
     bool has_scalars_on_device;
     void *workspace; /* the user's, for scratch memory */
@@ -61,18 +62,33 @@ typedef struct {
     size_t scratch_size; /* taken from the workspace so far */
     void *borrowed[MAX_BORROWED];
     unsigned borrowed_count;
+    bool is_visiting;
+    int home_device;
 } Call;
 
 /* `handle` starts with a Handle, or is NULL. */
-Call call_begin(const void *handle);
+static inline Call call_begin(const void *handle)
+{
+    return handle ? (Call){.handle = *(const Handle *)handle} : (Call){.outcome = OUTCOME_NO_HANDLE};
+}
+
 Outcome call_end(Call *call);
+
+/* Makes the handle's device current until the call ends, for routines that the user may call from any. */
+void call_visit_device(Call *call);
 
 /* A step is a call within a call. When it ends, its scratch memory is free for the next, so there may be any number. */
 Call call_begin_step(const Call *call);
 void call_end_step(Call *call, Call *step);
 
 /* These return whether the call is still sound. */
-bool call_check(Call *call, bool holds, Outcome otherwise);
+static inline bool call_check(Call *call, bool holds, Outcome otherwise)
+{
+    if (!holds && !call->outcome)
+        call->outcome = otherwise;
+    return !call->outcome;
+}
+
 bool call_check_runtime(Call *call, cudaError_t error);
 
 static inline bool call_require(Call *call, bool is_valid)

@@ -9,7 +9,7 @@ enum { DEFAULT_TILE = 1024 };
 
 struct cublasXtContext {
     cublasHandle_t plain; /* once a device is selected */
-    int device, tile;
+    int tile;
 };
 
 cublasStatus_t cublasXtCreate(cublasXtHandle_t *handle)
@@ -32,15 +32,6 @@ cublasStatus_t cublasXtDestroy(cublasXtHandle_t handle)
     return CUBLAS_STATUS_SUCCESS;
 }
 
-/* Makes the device current, and returns the one that was. */
-static int enter_device(Call *call, int device)
-{
-    int previous = 0;
-    if (call_check_runtime(call, cudaGetDevice(&previous)))
-        call_check_runtime(call, cudaSetDevice(device));
-    return previous;
-}
-
 cublasStatus_t cublasXtDeviceSelect(cublasXtHandle_t handle, int count, const int devices[])
 {
     Call call = {.outcome = handle ? OUTCOME_SUCCESS : OUTCOME_NO_HANDLE};
@@ -51,10 +42,10 @@ cublasStatus_t cublasXtDeviceSelect(cublasXtHandle_t handle, int count, const in
         call_require(&call, devices[i] >= 0 && devices[i] < available);
     if (call.outcome)
         return blas_end(&call);
-    int previous = enter_device(&call, handle->device = devices[0]);
-    cublasStatus_t status = call.outcome ? blas_end(&call) : cublasCreate(&handle->plain);
-    cudaSetDevice(previous);
-    return status;
+    call.handle.device = devices[0];
+    call_visit_device(&call);
+    call_check(&call, call.outcome || !cublasCreate(&handle->plain), OUTCOME_NO_DEVICE);
+    return blas_end(&call);
 }
 
 cublasStatus_t cublasXtSetBlockDim(cublasXtHandle_t handle, int blockDim)
@@ -136,7 +127,7 @@ static cublasStatus_t gemm(cublasXtHandle_t handle, int64_t m, int64_t n, int64_
                         .c = take_matrix(&call, c, m, n)};
     if (!handle || call.outcome)
         return blas_end(&call);
-    int previous = enter_device(&call, handle->device);
+    call_visit_device(&call);
     whole.k = scalar_is(whole.alpha, 0) ? 0 : k;
     Tiling tiling = {whole, whole, a.operation, b.operation};
     ProductJob *tile = &tiling.tile;
@@ -150,9 +141,7 @@ static cublasStatus_t gemm(cublasXtHandle_t handle, int64_t m, int64_t n, int64_
         for (int64_t row = 0; row < m && !call.outcome; row += tile->m)
             multiply_tile(&call, &tiling, row, column);
     call_check_runtime(&call, cudaStreamSynchronize(NULL));
-    cublasStatus_t status = blas_end(&call);
-    cudaSetDevice(previous);
-    return status;
+    return blas_end(&call);
 }
 
 /* clang-format off */

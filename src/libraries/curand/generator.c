@@ -60,6 +60,15 @@ struct curandGenerator_st {
     DrawJob job;             /* what all its jobs share */
 };
 
+/* For a call that has work for the device. A generator for the host must serve whichever is current. */
+static Call begin_work(curandGenerator_t generator)
+{
+    Call call = call_begin(generator);
+    if (generator && generator->is_for_host)
+        call_visit_device(&call);
+    return call;
+}
+
 static curandStatus_t end(Call *call)
 {
     return statuses[call_end(call)];
@@ -197,7 +206,7 @@ curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrd
 
 curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator, unsigned int dimensions)
 {
-    Call call = call_begin(generator);
+    Call call = begin_work(generator);
     call_support(&call, generator && generator->kind->is_quasi);
     if (!call_require(&call, dimensions >= 1 && dimensions <= MAX_DIMENSIONS))
         return end(&call);
@@ -216,7 +225,7 @@ curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generat
 
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator)
 {
-    Call call = call_begin(generator);
+    Call call = begin_work(generator);
     if (generator) {
         DrawJob job = generator->job;
         job.started_count = job.sequence_count;
@@ -248,13 +257,14 @@ static curandStatus_t generate(curandGenerator_t generator, void *output, size_t
     if (!generator)
         return CURAND_STATUS_NOT_INITIALIZED;
     const Kind *kind = generator->kind;
-    Call call = call_begin(generator);
     DrawJob job = generator->job;
     bool is_paired = !kind->is_quasi && (request.law == LAW_NORMAL || request.law == LAW_LOG_NORMAL);
     bool is_philox = kind->kernel == KERNEL_philox, has_wide_values = request.value_size == sizeof(uint64_t);
-    call_support(&call, request.law != LAW_BITS || has_wide_values == (kind->kernel == KERNEL_sobol64));
-    if (!call.outcome && count % (is_paired ? 2 : job.dimensions))
+    if (request.law == LAW_BITS && has_wide_values != (kind->kernel == KERNEL_sobol64))
+        return CURAND_STATUS_TYPE_ERROR;
+    if (count % (is_paired ? 2 : job.dimensions))
         return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
+    Call call = begin_work(generator);
     call_require(&call, (output || !count) && count <= INT64_MAX / sizeof(uint64_t));
     job.steps = (int64_t)(count / (is_paired && !is_philox ? 2 : job.dimensions));
     job.started_count = MIN(is_philox ? pieces_in(job.steps, PHILOX_TURN) + 1 : job.steps, job.sequence_count);

@@ -51,7 +51,7 @@ spmv_is_balanced() {
 
 recorded_libraries "the simulator"
 library_properties gfx1100
-library_properties gfx1200
+library_properties gfx1200 env BARRACUDA_SIM_DEVICES=2
 check "SpMV is balanced when rows are very long" spmv_is_balanced
 check "cuBLAS as a shared library" runs_shared cublas-batched-lu cublas
 check "cuRAND as a shared library" runs_shared curandhost-philox curand

@@ -196,6 +196,16 @@ static void long_calls_and_capture()
     cudaStreamDestroy(stream);
 }
 
+static void the_host_draws_from_any_device()
+{
+    curandGenerator_t generator;
+    int count = 0, current = -1;
+    unsigned value = 0;
+    CALL(cudaGetDeviceCount(&count) || curandCreateGeneratorHost(&generator, CURAND_RNG_PSEUDO_DEFAULT) || cudaSetDevice(count - 1));
+    CALL(curandGenerate(generator, &value, 1) || cudaGetDevice(&current) || curandDestroyGenerator(generator) || cudaSetDevice(0));
+    REQUIRE(current == count - 1 && value == Generator(CURAND_RNG_PSEUDO_DEFAULT).draw(curandGenerate, 1)[0]);
+}
+
 static void bad_arguments_write_nothing()
 {
     Generator pseudo(CURAND_RNG_PSEUDO_DEFAULT), quasi(CURAND_RNG_QUASI_SOBOL64);
@@ -222,5 +232,6 @@ int main()
     RUN(sobol_sequences, 6);
     RUN(poisson_counts, 6);
     RUN(long_calls_and_capture, 2);
+    RUN(the_host_draws_from_any_device, 1);
     RUN(bad_arguments_write_nothing, 2);
 }
