@@ -238,6 +238,12 @@ static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags
                                                                     dynamicSMemSize, flags);
 }
 
+/* The device has no clusters. */
+template <class T> static inline cudaError_t cudaOccupancyMaxActiveClusters(int *, T, const cudaLaunchConfig_t *)
+{
+    return cudaErrorNotSupported;
+}
+
 template <class Function> static inline size_t __barracudaSharedMemBy(int blockSize, void *function)
 {
     return (*(Function *)function)(blockSize);

@@ -17,6 +17,7 @@ typedef struct {
     Class *derived, *base;
     ReferenceKind reference;
     bool adds_qualifiers, is_pointer_to_bool, is_initializer_list;
+    bool is_explicit;         /* a list needs such a constructor, so making the conversion is an error */
     bool is_second_promotion; /* of an enumeration, past its underlying type */
     bool ignores_category;    /* the object of a member function with neither & nor && */
 } Conversion;

@@ -471,5 +471,8 @@ Conversion classify_list(Sema *s, Expr *list, Type *to, bool allows_user)
     }
     Call call = list_construction(s, to->class, list, false);
     Candidate best;
-    return list->as.designators || call_resolve(s, &call, &best) == RESOLVED_NONE ? none : conversion;
+    if (list->as.designators || call_resolve(s, &call, &best) == RESOLVED_NONE)
+        return none;
+    conversion.is_explicit = best.function->is_explicit;
+    return conversion;
 }

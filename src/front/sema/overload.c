@@ -386,6 +386,25 @@ void call_find_viable(Sema *s, Call *call)
     }
 }
 
+static bool needs_explicit_constructor(const Call *call, const Candidate *candidate)
+{
+    for (uint32_t i = 1; i <= call->arguments.count; i++)
+        if (candidate->conversions[i].is_explicit)
+            return true;
+    return false;
+}
+
+/* To g++, such a candidate makes `T x({1, 2})` ambiguous. To nvcc it does not, and code for the device relies on that.
+ */
+static bool drop_explicit_conversions(Sema *s, Call *call)
+{
+    uint32_t count = call->viable.count;
+    for (uint32_t i = count; !s->context.is_substituting && !call->is_operator && i--;)
+        if (call->viable.count > 1 && needs_explicit_constructor(call, &call->viable.items[i]))
+            VEC_REMOVE(&call->viable, i);
+    return call->viable.count < count;
+}
+
 Resolution call_choose(Sema *s, Call *call, Candidate *best)
 {
     Candidate *leader = call->viable.count ? call->viable.items : NULL;
@@ -399,7 +418,7 @@ Resolution call_choose(Sema *s, Call *call, Candidate *best)
     *best = *leader;
     for (uint32_t i = 0; i < call->viable.count; i++)
         if (&call->viable.items[i] != leader && !is_better(s, call, leader, &call->viable.items[i]))
-            return RESOLVED_AMBIGUOUS;
+            return drop_explicit_conversions(s, call) ? call_choose(s, call, best) : RESOLVED_AMBIGUOUS;
     return RESOLVED;
 }
 

@@ -83,3 +83,12 @@ end:
     return;
 }
 template __global__ void reduce<float, 8>(const float *, float *, const __grid_constant__ Quad);
+
+// Only an explicit constructor could turn the list into a Scale, to be copied. g++ would call this ambiguous.
+struct Factors { int a, b; constexpr Factors(int a, int b = 0) : a(a), b(b) {} };
+struct Scale {
+    int value;
+    constexpr explicit Scale(const Factors &f) : value(f.a * f.b) {}
+    constexpr explicit Scale(const Factors &, int) : value(-1) {}
+};
+static_assert(Scale({2, 3}).value == 6, "");
