@@ -29,6 +29,13 @@ static inline void bank_set_unite(BankSet *set, const BankSet *other)
         set->bits[word] |= other->bits[word];
 }
 
+/* Each register takes on the membership of the one above it. */
+static inline void bank_set_shift_down(BankSet *set)
+{
+    for (size_t word = 0; word < COUNT_OF(set->bits); word++)
+        set->bits[word] = set->bits[word] >> 1 | (word + 1 < COUNT_OF(set->bits) ? set->bits[word + 1] : 1) << 63;
+}
+
 /* The lowest register from `first` on that is not in the set, or MAX_VGPRS. */
 static inline uint32_t bank_set_next_free(const BankSet *set, uint32_t first)
 {

@@ -1,6 +1,9 @@
 /* Builds machine IR, and answers questions about its instructions, its loops and its frame. */
 #include "back/mir/mir.h"
 
+/* Colouring leaves gaps: at least so many, and about one in so many registers beside. */
+enum { LEAST_GAPS = 2, REGISTERS_PER_GAP = 24 };
+
 MirBlock *mir_new_block(MirFunc *fn)
 {
     MirBlock *block = ARENA_NEW(fn->arena, MirBlock);
@@ -263,11 +266,15 @@ uint32_t *mir_count_writes(const MirFunc *fn, Arena *arena)
     return count_accesses(fn, arena, true);
 }
 
+uint32_t mir_vgprs_at_no_cost(const MirFunc *fn, uint32_t pressure)
+{
+    uint32_t waves = processor_waves_for_vgprs(fn->processor, MIN(pressure + LEAST_GAPS, fn->vgpr_limit));
+    return MIN(processor_vgprs_for_waves(fn->processor, MIN(waves, fn->most_waves)), fn->vgpr_limit);
+}
+
 uint32_t mir_pressure_at_no_cost(const MirFunc *fn, uint32_t pressure)
 {
-    enum { LEAST_GAPS = 2, REGISTERS_PER_GAP = 24 };
-    uint32_t waves = processor_waves_for_vgprs(fn->processor, MIN(pressure + LEAST_GAPS, fn->vgpr_limit));
-    uint32_t vgprs = MIN(processor_vgprs_for_waves(fn->processor, MIN(waves, fn->most_waves)), fn->vgpr_limit);
+    uint32_t vgprs = mir_vgprs_at_no_cost(fn, pressure);
     return vgprs - LEAST_GAPS - vgprs / REGISTERS_PER_GAP;
 }
 

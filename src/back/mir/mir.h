@@ -164,8 +164,9 @@ bool mir_has_side_effect(const MirInst *inst);
 /* How often each register is read, and written, by mir_slot. */
 uint32_t *mir_count_reads(const MirFunc *fn, Arena *arena);
 uint32_t *mir_count_writes(const MirFunc *fn, Arena *arena);
-/* How many VGPRs may be live at once, if as many waves are to fit as when `pressure` are. It allows for the gaps that
- * colouring leaves. */
+/* How many VGPRs it may take, and how many may be live at once, if as many waves are to fit as when `pressure` are
+ * live. Both allow for the gaps that colouring leaves. */
+uint32_t mir_vgprs_at_no_cost(const MirFunc *fn, uint32_t pressure);
 uint32_t mir_pressure_at_no_cost(const MirFunc *fn, uint32_t pressure);
 /* The VGPRs whose lanes hold its spilled SGPRs. */
 uint32_t mir_holder_count(const MirFunc *fn);

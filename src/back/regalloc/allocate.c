@@ -2,15 +2,19 @@
  *
  *   coalesce.c  groups the virtual registers into bundles, so that copies vanish;
  *   spill.c     lets values wait in memory wherever more are live than there are registers;
- *   colour.c    gives each bundle a run of physical registers.
+ *   colour.c    gives each bundle a run of physical registers, or several in turn (split.c).
  *
- * Wide values and loops can leave gaps that colouring cannot fill. So the spiller keeps a few registers free, and if
+ * Wide values and loops can leave gaps that nothing fills. So the spiller keeps a few registers free, and if
  * that is not enough, its work is undone and it tries again with more. */
 #include "back/mir/passes.h"
 #include "back/regalloc/spiller.h"
 
+#include <stdlib.h>
+
 /* At first, one register in so many is kept free. */
 enum { REGISTERS_PER_SLACK = 64 };
+/* So many VGPRs are seldom lost to gaps, and so many SGPRs seldom taken by the masks of branches. */
+enum { MOST_GAPS = 24, MOST_MASKS = 16 };
 
 typedef struct {
     MirFunc *fn;
@@ -19,6 +23,7 @@ typedef struct {
     Arena *scratch;
     Bundles bundles;
     const uint32_t *pressure; /* of the bundles, by point */
+    uint32_t highest;
 } Allocator;
 
 /* What the spiller changes. */
@@ -28,24 +33,25 @@ typedef struct {
     uint32_t register_count;
 } Snapshot;
 
-static BankSet reserved_registers(const MirFunc *fn, OperandKind bank)
+static BankSet registers_from(uint32_t first)
 {
     BankSet set = {{0}};
-    for (uint32_t reg = bank == OPERAND_VGPR ? fn->vgpr_limit : SGPR_SPARE; reg < MAX_VGPRS; reg++)
-        if (bank == OPERAND_VGPR || reg != SGPR_VCC)
-            bank_set_add(&set, reg);
-    if (bank == OPERAND_SGPR && (fn->has_calls || !fn->source->is_kernel))
-        bank_set_add(&set, CALL_STACK_POINTER);
+    for (uint32_t word = first / 64; word < COUNT_OF(set.bits); word++)
+        set.bits[word] = word == first / 64 ? ~low_mask(first % 64) : UINT64_MAX;
     return set;
 }
 
-static bool try_to_colour(Allocator *a, Arena *arena)
+static void coalesce(Allocator *a, Arena *arena)
 {
     a->bundles = mir_coalesce(a->fn, a->bank, arena);
     const Liveness *liveness = &a->bundles.liveness;
     a->pressure = liveness_pressure(liveness, FIRST_VIRTUAL, liveness->register_count, arena);
-    uint32_t highest = liveness_highest(liveness, a->pressure);
-    return highest <= bank_set_count_free(&a->reserved) && mir_colour(a->fn, &a->bundles, &a->reserved, highest, arena);
+    a->highest = liveness_highest(liveness, a->pressure);
+}
+
+static bool try_to_colour(Allocator *a, BankSet reserved, Arena *arena)
+{
+    return a->highest <= bank_set_count_free(&reserved) && mir_colour(a->fn, &a->bundles, &reserved, a->highest, arena);
 }
 
 static void assign(const Allocator *a, Operand *operand, uint32_t *used)
@@ -63,28 +69,61 @@ static void assign(const Allocator *a, Operand *operand, uint32_t *used)
         *used = MAX(*used, operand->reg + operand->width);
 }
 
+/* A bundle's own moves keep their order: if two are at one instruction, only the second copies. */
+static int by_instruction(const void *left, const void *right)
+{
+    const BundleMove *a = left, *b = right;
+    if (a->inst != b->inst)
+        return a->inst < b->inst ? -1 : 1;
+    if (a->bundle != b->bundle)
+        return a->bundle->words < b->bundle->words ? -1 : 1;
+    return a->words - b->words;
+}
+
+static void make_move(const BundleMove *move, MirBuilder *out, uint32_t *used)
+{
+    for (uint32_t word = 0; word < move->bundle->width; word++) {
+        if (!(move->words >> word & 1))
+            continue;
+        mir_copy(out, operand_vgpr(move->place + word, 1), operand_vgpr((uint32_t)move->bundle->assigned + word, 1));
+        *used = MAX(*used, move->place + word + 1);
+    }
+    move->bundle->assigned = (int32_t)move->place;
+}
+
+/* Returns whether the instruction is still needed. */
+static bool assign_operands(const Allocator *a, MirInst *inst, uint32_t *used)
+{
+    bool is_own = inst->isa.dst[0].kind == a->bank;
+    if (is_own && inst->kind == MIR_UNDEF)
+        return false;
+    MIR_EACH_DST(dst, inst)
+        assign(a, dst, used);
+    MIR_EACH_SRC(src, inst)
+        assign(a, src, used);
+    return !is_own || inst->kind != MIR_COPY || !operands_equal(inst->isa.dst[0], inst->isa.src[0]);
+}
+
 /* Returns how many registers the function uses. */
 static uint32_t rewrite(const Allocator *a)
 {
-    uint32_t used = 1;
+    uint32_t used = 1, number = 0, next_move = 0, move_count = a->bundles.moves.count;
+    BundleMove *moves = a->bundles.moves.items;
+    if (move_count)
+        qsort(moves, move_count, sizeof *moves, by_instruction);
     if (a->fn->notes)
         a->fn->notes->homes = ARENA_ARRAY(a->scratch, uint32_t, mir_register_count(a->fn, a->bank));
     for (uint32_t b = 0; b < a->fn->blocks.count; b++) {
-        MirInstVec *insts = &a->fn->blocks.items[b]->insts;
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < insts->count; i++) {
-            MirInst *inst = insts->items[i];
-            if (inst->kind == MIR_UNDEF && inst->isa.dst[0].kind == a->bank)
-                continue;
-            MIR_EACH_DST(dst, inst)
-                assign(a, dst, &used);
-            MIR_EACH_SRC(src, inst)
-                assign(a, src, &used);
-            if (inst->kind != MIR_COPY || !operands_equal(inst->isa.dst[0], inst->isa.src[0]) ||
-                inst->isa.dst[0].kind != a->bank)
-                insts->items[kept++] = inst;
+        MirInstVec *insts = &a->fn->blocks.items[b]->insts, old = *insts;
+        insts->count = 0;
+        if (move_count) /* otherwise the list only shrinks, and can be rewritten in place */
+            *insts = (MirInstVec){0};
+        for (uint32_t i = 0; i < old.count; i++, number++) {
+            while (next_move < move_count && moves[next_move].inst == number)
+                make_move(&moves[next_move++], &(MirBuilder){a->fn, insts, old.items[i]->loc}, &used);
+            if (assign_operands(a, old.items[i], &used))
+                VEC_PUSH(a->fn->arena, insts, old.items[i]);
         }
-        insts->count = kept;
     }
     return used;
 }
@@ -130,17 +169,19 @@ static uint32_t spill_and_colour(Allocator *a)
     Snapshot snapshot = take_snapshot(a);
     Arena attempt = {0};
     uint32_t available = bank_set_count_free(&a->reserved), slack = available / REGISTERS_PER_SLACK;
-    SpillResult spilled = mir_spill(a->fn, &demand, slack, &attempt);
-    while (!try_to_colour(a, &attempt)) {
+    SpillResult spilled;
+    for (;; slack += 1 + slack / 2) {
+        spilled = mir_spill(a->fn, &demand, slack, &attempt);
+        coalesce(a, &attempt);
+        if (try_to_colour(a, a->reserved, &attempt))
+            break;
         /* With nothing left to evict, one instruction needs more than the limit. The caller reports that. */
         if (slack >= available) {
             ASSERT(a->bank == OPERAND_VGPR && bank_set_count_free(&a->reserved) < MAX_VGPRS);
             a->reserved = (BankSet){{0}};
         }
-        slack += 1 + slack / 2;
         restore(a, &snapshot);
         arena_reset(&attempt);
-        spilled = mir_spill(a->fn, &demand, slack, &attempt);
     }
     *(a->bank == OPERAND_SGPR ? &a->fn->spilled_sgprs : &a->fn->spilled_vgprs) = spilled.slots;
     uint32_t used = rewrite(a);
@@ -150,18 +191,41 @@ static uint32_t spill_and_colour(Allocator *a)
     return used;
 }
 
-static uint32_t allocate(MirFunc *fn, OperandKind bank, Arena *scratch)
+static uint32_t allocate(Allocator *a)
 {
-    Allocator a = {.fn = fn, .bank = bank, .reserved = reserved_registers(fn, bank), .scratch = scratch};
-    return try_to_colour(&a, scratch) ? rewrite(&a) : spill_and_colour(&a);
+    return try_to_colour(a, a->reserved, a->scratch) ? rewrite(a) : spill_and_colour(a);
+}
+
+/* A guess at how many VGPRs will hold spilled SGPRs. If it is too low, the function is compiled again. */
+static uint32_t expected_holders(const MirFunc *fn, Arena *scratch)
+{
+    Liveness liveness = mir_liveness(fn, OPERAND_SGPR, scratch);
+    uint32_t sgprs = liveness_highest(&liveness, liveness_pressure(&liveness, 0, liveness.register_count, scratch));
+    uint32_t excess = MAX(sgprs + MOST_MASKS, SGPR_SPARE) - SGPR_SPARE;
+    /* Different ones are spilled at different times, so they take more slots than that. */
+    return (2 * excess + WAVE_LANES - 1) / WAVE_LANES;
 }
 
 void mir_allocate_vgprs(MirFunc *fn, Arena *scratch)
 {
-    fn->vgprs = allocate(fn, OPERAND_VGPR, scratch);
+    Allocator a = {.fn = fn, .bank = OPERAND_VGPR, .scratch = scratch};
+    coalesce(&a, scratch);
+    uint32_t limit = fn->vgpr_limit;
+    if (a.highest + MOST_GAPS > limit && limit > 2 * MOST_GAPS)
+        limit -= MIN(expected_holders(fn, scratch), MOST_GAPS);
+    a.reserved = registers_from(limit);
+    /* A few moves are a fair price for more waves. A callee would take those registers anyway. */
+    uint32_t thrifty = fn->has_calls ? limit : mir_vgprs_at_no_cost(fn, a.highest);
+    bool is_done = thrifty < limit && try_to_colour(&a, registers_from(thrifty), scratch);
+    fn->vgprs = is_done ? rewrite(&a) : allocate(&a);
 }
 
 void mir_allocate_sgprs(MirFunc *fn, Arena *scratch)
 {
-    fn->sgprs = allocate(fn, OPERAND_SGPR, scratch);
+    Allocator a = {.fn = fn, .bank = OPERAND_SGPR, .reserved = registers_from(SGPR_SPARE), .scratch = scratch};
+    bank_set_remove(&a.reserved, SGPR_VCC);
+    if (fn->has_calls || !fn->source->is_kernel)
+        bank_set_add(&a.reserved, CALL_STACK_POINTER);
+    coalesce(&a, scratch);
+    fn->sgprs = allocate(&a);
 }

@@ -32,16 +32,26 @@ typedef struct {
     uint32_t offset;
 } BundlePlace;
 
+/* From an instruction on, a bundle that is split lies at another place. */
+typedef struct {
+    Bundle *bundle;
+    uint32_t inst, place;
+    uint16_t words; /* a bit for each that must be copied there first */
+} BundleMove;
+
 typedef struct {
     Liveness liveness;
     BundlePlace *places; /* by virtual register; see bundle_place */
     VEC(Bundle *) list;  /* those not merged into another */
+    /* For split.c. */
+    VEC(BundleMove) moves;
+    uint16_t *live_words; /* by point */
 } Bundles;
 
 Bundles mir_coalesce(const MirFunc *fn, OperandKind bank, Arena *arena);
 BundlePlace bundle_place(const Bundles *bundles, uint32_t reg);
 
-/* Gives each bundle a run of registers that is free for all its life, and not `reserved`. `pressure` is the most that
- * are live at once. Returns false if a bundle finds none. */
+/* Gives each bundle a run of registers that is free for all its life and not `reserved`, or else splits it.
+ * `pressure` is the most that are live at once. Returns false if a bundle finds no room. */
 bool mir_colour(const MirFunc *fn, Bundles *bundles, const BankSet *reserved, uint32_t pressure, Arena *arena);
 #endif

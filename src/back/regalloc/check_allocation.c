@@ -189,8 +189,10 @@ static void run_spill_code(Checker *c, const MirInst *inst)
     uint32_t slot = FIRST_SLOT + (uint32_t)inst->isa.imm;
     if (sets_constant(c, inst)) {
         set_place(c, inst->isa.dst[0].reg, place_of_constant(c, inst));
+    } else if (inst->kind == MIR_COPY && is_tracked(c, inst->isa.dst[0]) && is_tracked(c, registers)) {
+        set_place(c, inst->isa.dst[0].reg, token_in(c, registers.reg));
     } else if ((!is_reload && inst->kind != MIR_SPILL) || slot + registers.width > c->slots_end) {
-        c->fault = "the allocator has added something that is no spill to its slots, nor a reload from them";
+        c->fault = "the allocator has added something that is no move between its registers and slots";
     } else {
         for (unsigned word = 0; word < registers.width; word++)
             set_place(c, (is_reload ? registers.reg : slot) + word,

@@ -69,12 +69,7 @@ static void make_bundles(Coalescer *c)
             continue;
         if (!joins_previous[reg] || !c->result.list.count) {
             Bundle *fresh = ARENA_NEW(c->arena, Bundle);
-            *fresh = (Bundle){.words = range,
-                              .alignment = 1,
-                              .residue = reg,
-                              .start = UINT32_MAX,
-                              .hint = NO_REGISTER,
-                              .assigned = NO_REGISTER};
+            *fresh = (Bundle){.words = range, .alignment = 1, .residue = reg, .start = UINT32_MAX, .hint = NO_REGISTER};
             VEC_PUSH(c->arena, &c->result.list, fresh);
         }
         Bundle *bundle = VEC_LAST(&c->result.list);

@@ -2,8 +2,7 @@
  *
  * Taking them in the order that they start is optimal for SSA values of one width. Those with less choice go first:
  * the ones that live across a call, then the ones that would like a certain register, then the wide ones. */
-#include "back/regalloc/bundle.h"
-#include "back/regalloc/register_map.h"
+#include "back/regalloc/split.h"
 
 /* Short encodings can name only VCC as their mask, so a mask prefers VCC. One that lives longer than this would keep
  * too many others out of it. */
@@ -143,16 +142,21 @@ bool mir_colour(const MirFunc *fn, Bundles *bundles, const BankSet *reserved, ui
                   arena,
                   register_map_new(arena, bundles->liveness.point_count),
                   .affordable = (uint32_t)align_up(pressure, VGPR_COUNT_UNIT)};
+    bundles->moves.count = 0;
+    for (uint32_t i = 0; i < bundles->list.count; i++)
+        bundles->list.items[i]->assigned = NO_REGISTER;
     take_fixed(&c);
     sort_bundles(&c, start_of, bundles->liveness.point_count);
     sort_bundles(&c, rank_of, RANK_COUNT);
     for (uint32_t i = 0; i < bundles->list.count; i++) {
         Bundle *bundle = bundles->list.items[i];
         bundle->assigned = choose_register(&c, bundle);
-        if (bundle->assigned == NO_REGISTER)
+        if (bundle->assigned != NO_REGISTER) {
+            for (uint32_t word = 0; word < bundle->width; word++)
+                register_map_take(&c.map, &bundle->words[word], (uint32_t)bundle->assigned + word);
+        } else if (bundles->liveness.bank == OPERAND_SGPR || !split_bundle(bundles, bundle, &c.map, reserved, arena)) {
             return false;
-        for (uint32_t word = 0; word < bundle->width; word++)
-            register_map_take(&c.map, &bundle->words[word], (uint32_t)bundle->assigned + word);
+        }
     }
     return true;
 }
