@@ -59,7 +59,7 @@ static bool read_with_host_compiler(Driver *driver, HostHalf *half, FrontEnd *fr
     WarningPolicy policy = driver->diags->warnings;
     driver->diags->warnings = WARNINGS_HIDDEN;
     *half = (HostHalf){driver_host(driver), .wants_only_instances = true};
-    bool succeeded = halves_compile(driver, front->file, (TextVec){0}, half, front);
+    bool succeeded = halves_compile(driver, front->file, (TextVec){0}, half, front, NULL);
     driver->diags->warnings = policy;
     return succeeded;
 }

@@ -1,4 +1,7 @@
+/* The device half needs the host compiler's answer only for the instances of kernel templates. In a file without those
+ * it works ahead, and has its machine code ready by the time that the host compiler ends. */
 #include "driver/halves.h"
+#include "driver/watch.h"
 #include "front/sema/mangle.h"
 #include "host/layouts.h"
 
@@ -6,29 +9,83 @@ typedef struct {
     Driver *driver;
     HostHalf *half;
     FrontEnd *front;
+    const DeviceJob *job; /* NULL once it is done */
     LayoutCheck layouts;
     bool has_waited;
     Function **kernels; /* for each of the host's instances */
 } Join;
 
-/* The front end has read every declaration, and can do no more without the host compiler's answer. */
+/* The front end has read every declaration. */
+static void prepare_layouts(void *context, Unit *unit, const ParseOptions *options)
+{
+    (void)unit;
+    Join *join = context;
+    driver_end_stage(join->driver, "parse and check");
+    join->layouts = (LayoutCheck){join->half, join->front->text.tokens.items, .options = *options};
+    layouts_prepare(&join->layouts);
+    driver_end_stage(join->driver, "compare layouts");
+}
+
+static void wait_for_host(Join *join)
+{
+    half_finish(join->half);
+    join->has_waited = true;
+    join->kernels = ARENA_ARRAY(join->driver->arena, Function *, join->half->assembly.instances.count);
+    driver_end_stage(join->driver, "host compiler");
+}
+
 static void add_host_kernels(void *context, Unit *unit, const ParseOptions *options)
 {
     Join *join = context;
-    Driver *driver = join->driver;
-    driver_end_stage(driver, "parse and check");
     if (!join->has_waited) {
-        join->layouts = (LayoutCheck){join->half, join->front->text.tokens.items, .options = *options};
-        layouts_prepare(&join->layouts);
-        driver_end_stage(driver, "compare layouts");
-        half_finish(join->half);
-        join->has_waited = true;
-        driver_end_stage(driver, "host compiler");
+        prepare_layouts(join, unit, options);
+        wait_for_host(join);
     }
     const HostInstanceVec *instances = &join->half->assembly.instances;
-    join->kernels = ARENA_ARRAY(driver->arena, Function *, instances->count);
     for (uint32_t i = 0; i < instances->count; i++)
         join->kernels[i] = identify_and_compile(unit, &instances->items[i].identity);
+}
+
+static bool has_every_kernel(Join *join)
+{
+    const HostInstanceVec *instances = &join->half->assembly.instances;
+    for (uint32_t i = 0; i < instances->count; i++) {
+        join->kernels[i] = identify_kernel(join->front->unit, &instances->items[i].identity);
+        if (!join->kernels[i] || !join->kernels[i]->is_used)
+            return false;
+    }
+    return true;
+}
+
+/* What these options print cannot be taken back. */
+static bool may_work_ahead(const Join *join)
+{
+    const Driver *driver = join->driver;
+    return join->job && !join->half->rewritten.has_kernel_templates && !watch_is_needed(driver) &&
+           !driver->options.print_resources;
+}
+
+/* At any trouble this leaves no trace, and the ordinary way then finds the errors in their ordinary order. */
+static bool work_ahead(Join *join)
+{
+    Driver *driver = join->driver;
+    Diags *diags = driver->diags, before = *diags;
+    Buffer messages = {.arena = driver->arena};
+    diags->capture = &messages;
+    bool succeeded =
+        front_check(driver, join->front, &(KernelSource){prepare_layouts, join}) && join->job->run(join->job->context);
+    *diags = before;
+    wait_for_host(join);
+    if (succeeded && has_every_kernel(join)) {
+        io_show_messages(diags, buffer_text(&messages));
+        join->job = NULL;
+        return true;
+    }
+    before = *diags;
+    diags->capture = &messages;
+    front_preprocess(driver, join->front, join->front->file, HEADERS_OF_HOST);
+    *diags = before;
+    return false;
 }
 
 /* A mistake outside the bodies of functions is seen by both halves. The host compiler's messages are shown, unless they
@@ -38,7 +95,8 @@ static bool check_device_half(Join *join)
     Diags *diags = join->driver->diags;
     Buffer own_messages = {.arena = join->driver->arena}, *capture = diags->capture;
     diags->capture = &own_messages;
-    front_check(join->driver, join->front, &(KernelSource){add_host_kernels, join});
+    if (!may_work_ahead(join) || !work_ahead(join))
+        front_check(join->driver, join->front, &(KernelSource){add_host_kernels, join});
     diags->capture = capture;
     if (!join->has_waited)
         half_abandon(join->half);
@@ -68,7 +126,8 @@ static void name_instances(Join *join)
     }
 }
 
-bool halves_compile(Driver *driver, const SourceFile *file, TextVec dependency_flags, HostHalf *half, FrontEnd *front)
+bool halves_compile(Driver *driver, const SourceFile *file, TextVec dependency_flags, HostHalf *half, FrontEnd *front,
+                    const DeviceJob *job)
 {
     if (!half_begin(half, file->path, dependency_flags))
         return false;
@@ -78,7 +137,7 @@ bool halves_compile(Driver *driver, const SourceFile *file, TextVec dependency_f
     }
     bool is_rewritten = half_rewrite(half);
     driver_end_stage(driver, "rewrite host code");
-    Join join = {driver, half, .front = front};
+    Join join = {driver, half, .front = front, .job = job};
     bool is_checked = is_rewritten && check_device_half(&join);
     if (is_checked)
         name_instances(&join);
@@ -86,5 +145,5 @@ bool halves_compile(Driver *driver, const SourceFile *file, TextVec dependency_f
         layouts_check(&join.layouts, front->unit, join.kernels);
     arena_free(&join.layouts.arena);
     driver_end_stage(driver, "compare layouts");
-    return is_checked && !driver->diags->error_count;
+    return is_checked && !driver->diags->error_count && (!join.job || job->run(job->context));
 }

@@ -5,7 +5,14 @@
 #include "driver/front.h"
 #include "host/half.h"
 
-/* `half` is zero but for its first two fields. Afterwards its instances have their device names. Returns false after an
- * error. */
-bool halves_compile(Driver *driver, const SourceFile *file, TextVec dependency_flags, HostHalf *half, FrontEnd *front);
+/* What becomes of the device half once it is checked. It may be run a second time, and only the last result counts. */
+typedef struct {
+    bool (*run)(void *context);
+    void *context;
+} DeviceJob;
+
+/* `half` is zero but for its first two fields. Afterwards its instances have their device names. `job` may be NULL.
+ * Returns false after an error. */
+bool halves_compile(Driver *driver, const SourceFile *file, TextVec dependency_flags, HostHalf *half, FrontEnd *front,
+                    const DeviceJob *job);
 #endif

@@ -74,11 +74,10 @@ static void add_relocatable(Driver *driver, Buffer *assembly, const IrModule *mo
     relocatable_embed(assembly, &unit);
 }
 
-static bool add_image(Driver *driver, Buffer *assembly, IrModule *module, const char *input)
+static bool add_image(Driver *driver, Buffer *assembly, const Buffer *image, const char *input)
 {
-    Buffer image;
     const char *path = command_temporary(driver_host(driver), input, ".hsaco");
-    if (!path || !back_make_image(driver, module, &image) || !driver_write(driver, path, &image))
+    if (!path || !driver_write(driver, path, image))
         return false;
     assembly_add_label(assembly, IMAGE_SYMBOL, false);
     assembly_add_file(assembly, path);
@@ -113,32 +112,49 @@ const char *object_unseen_processor_mark(Driver *driver)
     return path_join(driver->arena, driver_host(driver)->headers, "barracuda/host/unnamed_processor.h");
 }
 
+typedef struct {
+    Driver *driver;
+    HostHalf half;
+    FrontEnd front;
+    IrModule module;
+    Buffer image; /* unless the code is relocatable */
+} CudaFile;
+
+static bool make_device_code(void *context)
+{
+    CudaFile *cuda = context;
+    Driver *driver = cuda->driver;
+    Unit *unit = cuda->front.unit;
+    if (!front_lower(driver, &cuda->front, &cuda->module))
+        return false;
+    leave_to_host(driver, &cuda->half, unit, &cuda->module);
+    bool needs_image = !driver->options.is_relocatable && (unit->kernels.count || unit->variables.count);
+    return !needs_image || back_make_image(driver, &cuda->module, &cuda->image);
+}
+
 static const char *object_from_cuda(Driver *driver, const char *input, TextVec dependency_flags)
 {
     const SourceFile *file = driver_read_source(driver, input);
-    HostHalf half = {.host = driver_host(driver)};
-    FrontEnd front;
-    IrModule module;
-    if (!file || !halves_compile(driver, file, dependency_flags, &half, &front) ||
-        !front_lower(driver, &front, &module))
+    CudaFile cuda = {driver, .half.host = driver_host(driver)};
+    if (!file ||
+        !halves_compile(driver, file, dependency_flags, &cuda.half, &cuda.front, &(DeviceJob){make_device_code, &cuda}))
         return NULL;
     /* ccache sets this for its compiler. In its "depend mode" it reads the rule, and never runs -E. */
     if (driver->options.has_unseen_processors && getenv("CCACHE_DISABLE"))
-        VEC_PUSH(driver->arena, &front.text.dependencies, object_unseen_processor_mark(driver));
-    depend_write(driver->diags, dependency_flags, NULL, front.text.dependencies);
-    leave_to_host(driver, &half, front.unit, &module);
+        VEC_PUSH(driver->arena, &cuda.front.text.dependencies, object_unseen_processor_mark(driver));
+    depend_write(driver->diags, dependency_flags, NULL, cuda.front.text.dependencies);
 
-    HostTable table = {.instances = half.assembly.instances};
-    list_variables(driver, front.unit, &table);
+    HostTable table = {.instances = cuda.half.assembly.instances};
+    list_variables(driver, cuda.front.unit, &table);
     Buffer device_code = {.arena = driver->arena}, assembly = {.arena = driver->arena};
-    if (driver->options.is_relocatable && (module.funcs.count || module.globals.count)) {
-        add_relocatable(driver, &device_code, &module, &table, input);
+    if (driver->options.is_relocatable && (cuda.module.funcs.count || cuda.module.globals.count)) {
+        add_relocatable(driver, &device_code, &cuda.module, &table, input);
     } else if (table.instances.count || table.variables.count) {
-        if (!add_image(driver, &device_code, &module, input))
+        if (!add_image(driver, &device_code, &cuda.image, input))
             return NULL;
         table.image_symbol = IMAGE_SYMBOL;
     }
-    assembly_add_with_table(&assembly, half.assembly.text, &table);
+    assembly_add_with_table(&assembly, cuda.half.assembly.text, &table);
     buffer_append(&assembly, device_code.data, device_code.size);
     return assemble(driver, input, &assembly);
 }
@@ -171,7 +187,8 @@ const char *object_from_device_link(Driver *driver, TextVec paths, bool is_requi
     if (units.count && !relocatable_link(driver_host(driver), units, &module))
         return NULL;
     driver_end_stage(driver, "link");
-    if (units.count && !add_image(driver, &assembly, &module, "dlink"))
+    Buffer image;
+    if (units.count && !(back_make_image(driver, &module, &image) && add_image(driver, &assembly, &image, "dlink")))
         return NULL;
     return assemble(driver, "dlink", &assembly);
 }

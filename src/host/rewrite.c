@@ -28,6 +28,7 @@ typedef struct {
     Map template_scopes; /* by name: the namespace of the one template of types that has it, or "" */
     Map type_scopes;     /* the same for all types */
     IndexVec kernels;
+    bool has_kernel_templates;
     Lambdas lambdas;
 } Rewriter;
 
@@ -213,6 +214,7 @@ static void rewrite_kernel(Rewriter *r, const Token *qualifier)
         editor_insert_before(r->editor, qualifier, stub_attribute(r->editor));
     stub_write(r->editor, &function, VEC_LAST(&r->braces).scope, r->kernels.count);
     VEC_PUSH(r->editor->arena, &r->kernels, function.name->loc);
+    r->has_kernel_templates |= function.start->kind == TOKEN_KW_TEMPLATE;
     r->erased_body = function.body;
 }
 
@@ -451,5 +453,5 @@ Rewritten host_rewrite(Editor *editor, const char *(*mark_intrinsic)(Arena *, co
     TokenRefVec hidden = r.insertion ? references_to_hide(arena, source->tokens, r.insertion) : (TokenRefVec){0};
     for (uint32_t i = 0; i < hidden.count; i++)
         replace(&r, hidden.items[i], references_hidden_name(arena, hidden.items[i]));
-    return (Rewritten){r.kernels, r.lambdas.by_number};
+    return (Rewritten){r.kernels, r.lambdas.by_number, r.has_kernel_templates};
 }

@@ -19,6 +19,7 @@
 typedef struct {
     IndexVec kernels; /* where each kernel or kernel template is defined */
     HostLambdaVec lambdas;
+    bool has_kernel_templates;
 } Rewritten;
 
 /* Unless it is NULL, `mark_intrinsic` gives an attribute for each of the device's intrinsics that is declared. */
