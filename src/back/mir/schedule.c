@@ -17,7 +17,7 @@
 enum { LONGEST_STRETCH = 2000, MOST_CANDIDATES = 48 };
 /* Memory may take far longer than usual, so a load from it is due this many cycles earlier still. */
 enum { MEMORY_MARGIN = 1000 };
-/* To have several loads from memory in flight is worth this many VGPRs, even at the cost of some waves. */
+/* To have several loads in flight is worth this many VGPRs, even at the cost of some waves. */
 enum { ROOM_FOR_LOADS = 16 };
 /* The SGPRs that are left over hold the masks of branches. */
 enum { SGPR_BUDGET = 80 };
@@ -29,13 +29,13 @@ typedef struct {
     uint32_t earliest;    /* the cycle when its operands will have arrived */
     uint32_t scalar_load; /* the last that it needs, counted in the order that they start */
     bool is_placed, can_pair;
-    bool leads_to_memory; /* it is a load from memory, or one waits for it */
+    bool leads_to_memory; /* it is a load into VGPRs, or one waits for it */
 } Entry;
 
 typedef struct {
     const uint32_t *pressure; /* in the old order, by point */
     int32_t budget, most;     /* the second is all that there are */
-    int32_t load_budget;      /* in the current stretch, for loads from memory and their addresses */
+    int32_t load_budget;      /* in the current stretch, for loads and their addresses */
     bool is_tight;            /* the current stretch might exceed the budget, and so has a profile */
     Profile profile;          /* by node: the pressure just before it */
 } Bank;
@@ -84,13 +84,13 @@ static void set_due_times(Scheduler *s)
     for (uint32_t n = g->nodes.count - 1; n; n--) {
         const DepNode *node = node_at(s, n);
         int32_t due = node->has_live_out ? MIN(s->entries[n].due, end - (int32_t)node->latency) : s->entries[n].due;
-        bool is_load = node->unit == UNIT_VMEM && node->results[BANK_VECTOR];
+        bool is_load = (node->unit == UNIT_VMEM || node->unit == UNIT_LDS) && node->results[BANK_VECTOR];
         s->entries[n].leads_to_memory = is_load;
         for (const DepLink *edge = &g->links.items[node->successors]; edge->node; edge = &g->links.items[edge->next]) {
             due = MIN(due, s->entries[edge->node].due - (int32_t)MAX(edge->latency, 1));
             s->entries[n].leads_to_memory |= s->entries[edge->node].leads_to_memory && edge->latency;
         }
-        s->entries[n].due = is_load ? due - MEMORY_MARGIN : due;
+        s->entries[n].due = is_load && node->unit == UNIT_VMEM ? due - MEMORY_MARGIN : due;
     }
 }
 
