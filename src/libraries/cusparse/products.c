@@ -53,7 +53,6 @@ static void multiply(Call *call, Scalar alpha, SparseOperand a, DenseOperand b, 
 {
     call_require(call, rows_of(a.view) == c.rows && columns_of(a.view) == b.rows && b.columns == c.columns);
     check_batches(call, a.batch_count, b.batch_count, c.batch_count);
-    check_types(call, a.view.values.type, b.view.type, c.view.type, compute);
     MultiplyJob job = {a.view, b.view, scratch_sums(call, compute, c.rows, c.columns, c.batch_count),
                        .columns = columns_in_lanes(c.columns), .batch_count = c.batch_count};
     call_clear(call, (void *)job.sums.base, (size_t)job.sums.batch_step * (size_t)c.batch_count * type_size(compute));
@@ -76,6 +75,7 @@ static cusparseStatus_t spvv(__BC_SPARSE_SPVV, void *result, cudaDataType comput
     void *place = call.handle.has_scalars_on_device ? result : room;
     call_require(&call, result || buffer.is_measuring);
     DenseOperand dot = {matrix_of_vector(place, compute, 1, 1), 1, 1, .batch_count = 1};
+    check_types(&call, x.view.values.type, y.view.type, compute, compute);
     multiply(&call, scalar_of(1), x, y, scalar_of(0), dot, compute);
     call_deliver(&call, result, place, type_size(compute));
     return sparse_end(&call, buffer);
@@ -85,10 +85,11 @@ static cusparseStatus_t spmm(__BC_SPARSE_SPMM, Buffer buffer)
 {
     Call call = sparse_begin(handle, buffer);
     call_require(&call, (unsigned)alg <= CUSPARSE_SPMM_CSR_ALG2 || alg == CUSPARSE_SPMM_CSR_ALG3);
-    call_support(&call, type_has_kernels(computeType));
-    multiply(&call, call_scalar(&call, alpha, computeType), take_sparse(&call, matA, (int)opA),
-             take_dense(&call, matB, (int)opB), call_scalar(&call, beta, computeType),
-             take_dense(&call, matC, OPERATION_NONE), computeType);
+    SparseOperand a = take_sparse(&call, matA, (int)opA);
+    DenseOperand b = take_dense(&call, matB, (int)opB), c = take_dense(&call, matC, OPERATION_NONE);
+    check_types(&call, a.view.values.type, b.view.type, c.view.type, computeType);
+    multiply(&call, call_scalar(&call, alpha, computeType), a, b, call_scalar(&call, beta, computeType), c,
+             computeType);
     return sparse_end(&call, buffer);
 }
 
