@@ -26,7 +26,7 @@ typedef enum {
 
 typedef enum {
     EMIT_PLAIN,
-    EMIT_INVARIANT, /* a load of memory that nothing writes during the launch; it may stay in flight across a fence */
+    EMIT_INVARIANT, /* a load of memory that nothing writes before it is used; it may stay in flight across a fence */
     EMIT_VOLATILE,
     EMIT_ATOMIC /* a relaxed load, store or read-modify-write of `scope`; fences around it give it an order */
 } EmitAccess;

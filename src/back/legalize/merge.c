@@ -85,7 +85,7 @@ static bool can_join(Merger *m, const Group *group, const IrInst *access, const 
 
 static Group *group_for(Merger *m, const IrInst *access, const IrLocation *location)
 {
-    uint32_t flags = access->flags & IR_INVARIANT;
+    uint32_t flags = access->flags & (IR_INVARIANT | IR_AHEAD);
     for (uint32_t i = m->open.count; i--;) {
         Group *group = m->open.items[i];
         if (group->flags != flags || group->span.base != location->base)

@@ -45,7 +45,7 @@ typedef struct {
     IsaInst isa; /* op is ISA_NONE unless the kind is MIR_MACHINE */
     MirKind kind;
     bool is_outgoing;  /* a scratch store whose offset counts from the frame's end */
-    bool is_read_only; /* a load of memory that nothing writes, before or after it */
+    bool is_read_only; /* a load of memory that nothing writes, before it or until its result is used */
     bool starts_pair;  /* it could issue together with the next */
     bool is_lane_mask; /* a phi to which each lane brings its own bit */
     SourceLoc loc;

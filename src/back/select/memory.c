@@ -85,7 +85,7 @@ static Operand emit_access(Selector *s, IsaOp op, const IrInst *origin, unsigned
     inst->origin = origin;
     sel_note_access(s, inst, origin, 4 * word, 4u * (has_result ? result_words : data.width + more_data.width));
     IrLocation location = ir_accessed_location(&s->aliases, origin);
-    inst->is_read_only = origin->op == IR_LOAD && ir_is_read_only(&s->aliases, &location);
+    inst->is_read_only = origin->op == IR_LOAD && (origin->flags & IR_AHEAD || ir_is_read_only(&s->aliases, &location));
     inst->isa.imm = address.offset;
     if (isa_has(op, ISA_TWO_OFFSETS)) {
         int32_t first = address.offset / (has_result ? 2 * (int32_t)result_words : 4 * data.width);

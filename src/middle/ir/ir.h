@@ -89,7 +89,8 @@ enum {
     IR_INVARIANT = 1 << 6, /* load: the launch has not written this memory before the load, and nothing races with it */
     IR_DIVERGENT = 1 << 7, /* lanes may hold different values; valid only after the uniformity analysis */
     IR_INDIRECT = 1 << 8,  /* call: through a pointer, so the callee may be of another type where it never runs */
-    IR_LOCKSTEP = 1 << 9   /* a volatile or atomic access: the other lanes stay parked while a loop waits on it */
+    IR_LOCKSTEP = 1 << 9,  /* a volatile or atomic access: the other lanes stay parked while a loop waits on it */
+    IR_AHEAD = 1 << 10     /* load: nothing writes this memory until the value is used, so no barrier waits for it */
 };
 
 typedef enum {

@@ -21,7 +21,7 @@ const char *const ir_type_names[] = {[IR_VOID] = "void",
                                      [IR_TYPE_COUNT] = NULL};
 
 const char *const ir_flag_names[] = {"nsw",       "nuw",       "inbounds", "nonnull",  "contract", "volatile",
-                                     "invariant", "divergent", "indirect", "lockstep", NULL};
+                                     "invariant", "divergent", "indirect", "lockstep", "ahead",    NULL};
 
 const char *const ir_atomic_names[] = {
     [IR_ATOMIC_ADD] = "add",   [IR_ATOMIC_SUB] = "sub",   [IR_ATOMIC_SMIN] = "smin", [IR_ATOMIC_SMAX] = "smax",

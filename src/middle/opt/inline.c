@@ -12,6 +12,7 @@ enum {
     TINY_FUNCTION = 16,
     SMALL_FUNCTION = 40,
     LARGE_FUNCTION = 4000,
+    LARGE_FUNCTION_OF_LOCALS = 8000,
     LARGE_FORCED_FUNCTION = 30000,
     LARGEST_CALLER = 200000,
     WORTH_MOVING = 1000
@@ -51,6 +52,19 @@ static bool should_follow_recursion(Inliner *inliner, const IrInst *call, const 
     return true;
 }
 
+/* Such a variable has to stay in scratch memory unless the call is inlined. */
+static bool passes_local_variable(const IrInst *call)
+{
+    for (uint32_t i = 1; i < call->arg_count; i++) {
+        const IrInst *pointer = ir_arg(call, i);
+        while (pointer->op == IR_PTRADD || pointer->op == IR_SPACECAST)
+            pointer = ir_arg(pointer, 0);
+        if (pointer->op == IR_ALLOCA)
+            return true;
+    }
+    return false;
+}
+
 static bool should_inline(Inliner *inliner, const IrInst *call, uint32_t caller_size)
 {
     const IrFunc *fn = call_direct_callee(call);
@@ -64,8 +78,9 @@ static bool should_inline(Inliner *inliner, const IrInst *call, uint32_t caller_
         return false;
     if (callee->size <= TINY_FUNCTION || callee->call_count == 1)
         return true;
+    uint32_t largest = passes_local_variable(call) ? LARGE_FUNCTION_OF_LOCALS : LARGE_FUNCTION;
     return caller_size + callee->size <= LARGEST_CALLER &&
-           callee->size <= (is_forced ? LARGE_FORCED_FUNCTION : LARGE_FUNCTION);
+           callee->size <= (is_forced ? LARGE_FORCED_FUNCTION : largest);
 }
 
 /* From the last call to the first, so that splitting a block moves each instruction once. */

@@ -15,7 +15,7 @@
 #include "middle/opt/opt.h"
 
 /* Words are those that stay in registers all round the loop; costs are in units of opt_cost. */
-enum { MOST_LOADS = 16, MOST_WORDS = 96, LARGEST_SLICE = 32, LEAST_COST_PER_CHECK = 40 };
+enum { DEEPEST_USE = 4, MOST_LOADS = 16, MOST_WORDS = 96, LARGEST_SLICE = 32, LEAST_COST_PER_CHECK = 40 };
 
 /* The first iteration's copy of a load, or the next one's. */
 typedef struct {
@@ -26,9 +26,11 @@ typedef struct {
     IrInst *load, *check; /* the second may be NULL */
     bool outcome;         /* of the check, for which the load runs */
     Attempt first, next;
+    bool is_stored_at_once; /* before the barrier, so that no later write can overtake the load */
 } Stage;
 
 typedef struct {
+    const IrDominators *dominators;
     const IrLoops *loops;
     const IrLoop *loop;
     IrBlock *latch;
@@ -98,6 +100,29 @@ static void scan(Pipeline *p, const IrBlock *block, IrInst *check, bool outcome,
     }
 }
 
+static bool precedes_barrier(const Pipeline *p, const IrInst *inst)
+{
+    if (inst->block != p->barrier->block)
+        return ir_loop_contains(p->loops, p->loop, inst->block) &&
+               !ir_dominates(p->dominators, p->barrier->block, inst->block);
+    while (inst && inst != p->barrier)
+        inst = inst->next;
+    return inst;
+}
+
+/* Whether all that is made from the value ends in stores before the barrier. */
+static bool is_stored_at_once(const Pipeline *p, const IrInst *value, unsigned depth)
+{
+    IR_EACH_USE(use, value) {
+        const IrInst *user = use->user;
+        bool passes_on = (ir_op_is(user, OP_PURE) || user->op == IR_PHI) && !is_carried(p, user);
+        if (user->op == IR_STORE ? !precedes_barrier(p, user)
+                                 : !passes_on || !depth || !is_stored_at_once(p, user, depth - 1))
+            return false;
+    }
+    return true;
+}
+
 static bool may_stop_early(const IrInst *inst)
 {
     return inst->op == IR_CALL;
@@ -144,6 +169,7 @@ static bool plan(Pipeline *p, const LoopNest *nest, const bool *is_divergent)
         } else {
             stage->next.condition = goes_on;
         }
+        stage->is_stored_at_once = is_stored_at_once(p, stage->load, DEEPEST_USE);
         stage->first.address = predict(p, &before, ir_arg(stage->load, 0), IN_FIRST);
         stage->next.address = predict(p, &inside, ir_arg(stage->load, 0), IN_NEXT);
     }
@@ -170,6 +196,7 @@ static void rewrite(const Pipeline *p)
     for (const Stage *stage = p->stages; stage < p->stages + p->count; stage++) {
         IrInst *values[2];
         values[!p->back_edge] = attempt(stage->load, stage->first, p->entry, &before);
+        stage->load->flags |= stage->is_stored_at_once ? IR_AHEAD : 0;
         values[p->back_edge] = attempt(stage->load, stage->next, p->barrier, &inside);
         IrBuilder b = ir_builder_before(p->loop->header->first);
         ir_replace(stage->load, ir_build(&b, IR_PHI, stage->load->type, 2, values));
@@ -193,7 +220,7 @@ bool opt_pipeline_loads(IrFunc *fn, const PassContext *context)
     const bool *is_divergent = loop_guess_divergence(fn, &nest.loops, context->scratch);
     VEC(Pipeline) planned = {0};
     for (uint32_t i = 0; i < nest.loops.all.count; i++) {
-        Pipeline p = {&nest.loops, .loop = nest.loops.all.items[i]};
+        Pipeline p = {&nest.dominators, &nest.loops, .loop = nest.loops.all.items[i]};
         if (plan(&p, &nest, is_divergent))
             VEC_PUSH(context->scratch, &planned, p);
     }

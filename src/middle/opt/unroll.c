@@ -127,7 +127,7 @@ static void unroll(Unroller *u, const IrLoop *loop, Trips trips)
 }
 
 /* A loop around one that changed waits for the next round. All are chosen before any changes. */
-static bool unroll_once(IrFunc *fn, Arena *scratch)
+static bool unroll_once(IrFunc *fn, Arena *scratch, bool *has_waiting)
 {
     Unroller u = {fn,
                   scratch,
@@ -143,7 +143,7 @@ static bool unroll_once(IrFunc *fn, Arena *scratch)
         if (!waits[i])
             chosen[i] = trips_to_unroll(&u, loop);
         if (loop->parent && (waits[i] || chosen[i].exiting))
-            waits[loop->parent->index] = true;
+            *has_waiting = waits[loop->parent->index] = true;
     }
     for (uint32_t i = 0; i < count && fn->value_ids <= LARGEST_FUNCTION; i++) {
         if (chosen[i].exiting)
@@ -156,7 +156,12 @@ static bool unroll_once(IrFunc *fn, Arena *scratch)
 bool opt_unroll(IrFunc *fn, const PassContext *context)
 {
     uint32_t rounds = 0;
-    for (; rounds < MAX_ROUNDS && unroll_once(fn, context->scratch); rounds++)
+    for (bool has_waiting = false; rounds < MAX_ROUNDS && unroll_once(fn, context->scratch, &has_waiting); rounds++) {
         opt_tidy(fn, context);
+        /* What the copies repeat would make the loop around them look larger than it is. */
+        if (has_waiting)
+            pass_run(context, opt_number_values, fn);
+        has_waiting = false;
+    }
     return rounds;
 }

@@ -138,3 +138,54 @@ __global__ void k(int *p, double x) { p[0] = p[1] * 0.3 + 0.5; p[2] = floor(fmin
 
 check "the heap waits for no thread, so malloc stays a call" counts 'call ptr @malloc' 1 '
 __global__ void k(void **p) { p[threadIdx.x] = malloc(threadIdx.x); }'
+
+check "an array that is given only constants is shared" counts 'alloca' 0 '
+__global__ void k(int *p) {
+    int table[40];
+#define SOME(i) table[i] = 1; table[i + 1] = 4; table[i + 5] = i; table[i + 9] = 81;
+    SOME(0) SOME(10) SOME(20) SOME(30)
+    p[threadIdx.x] = table[p[threadIdx.x]];
+}'
+
+check "rows a pitch apart are widened once" counts ' sext .*' 2 '
+__global__ void k(float *p, int pitch) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    p[i] = p[i] + p[i + pitch] + p[i + 2 * pitch] + p[i + 3 * pitch];
+}'
+
+tiles='
+__global__ void k(const float *x, float *y, int n, int m) {
+    __shared__ float tile[64];
+    float s = 0;
+    for (int i = 0; i < n; i += 64) {
+        float loaded = x[i + threadIdx.x];
+        tile[threadIdx.x] = loaded;
+        __syncthreads();
+        for (int j = 0; j < m; j++) s += tile[j] * FACTOR;
+        __syncthreads();
+    }
+    y[threadIdx.x] = s;
+}'
+check "the next tile is loaded during this one, and no barrier waits for it" counts ' load .* ahead' 1 "#define FACTOR 3$tiles"
+check "a barrier does wait for a load that may still be unused" counts ' load .* ahead' 0 "#define FACTOR loaded$tiles"
+
+# comes_first PATTERN LATER SOURCE
+comes_first() {
+    counts "$2" 1 "$3" && grep -E -m 1 "$1|$2" "$work/k.ir" | grep -qE "$1"
+}
+check "a load starts before a branch that it does not depend on" comes_first ' load ' ' branch ' '
+__global__ void k(const float *__restrict__ x, float *__restrict__ y, int c) {
+    if (c) y[0] = 1;
+    y[threadIdx.x + 1] = x[threadIdx.x];
+}'
+
+check "half products fuse with their sums, unless they ask to be rounded" counts 'fma' 1 '
+#include <cuda_fp16.h>
+__global__ void k(half2 *p) { p[0] = p[1] * p[2] + p[3]; p[4] = __hmul2_rn(p[5], p[6]) + p[7]; }'
+
+check "a large function is inlined to keep its caller's variables in registers" counts 'alloca' 0 '
+__device__ void churn(unsigned *x) {
+#pragma unroll
+    for (int i = 0; i < 1600; i++) *x = *x * *x + i ^ 77;
+}
+__global__ void k(unsigned *p) { unsigned a = p[0], b = p[1]; churn(&a); churn(&b); p[0] = a - b; }'
