@@ -21,6 +21,7 @@ struct Backend {
     EmitModule *out;
     Layout layout;
     CallGraph calls;
+    uint32_t callee_vgpr_limit;
     Usage *usages; /* by symbol */
     Usage callees; /* the most that any callable function uses, once they are all compiled */
 };
@@ -85,6 +86,8 @@ static MirFunc run_passes(const Backend *b, Task *task, uint32_t vgpr_limit)
                   .vgpr_limit = vgpr_limit,
                   .most_waves = most_waves(b->options, source, task->kernel.lds_bytes),
                   .callees = b->calls.clobbers,
+                  .argument_vgprs =
+                      b->callee_vgpr_limit >= 2 * CALL_ARGUMENT_VGPRS ? CALL_ARGUMENT_VGPRS : CALL_FEW_ARGUMENT_VGPRS,
                   .keeps_standard = b->calls.keeps_standard[task->kernel.function]};
     b->options->run_passes(task->worker->context, &fn);
     return fn;
@@ -233,10 +236,10 @@ Backend *amdgpu_begin(const IrModule *module, const AmdgpuOptions *options, Diag
 void amdgpu_compile_callees(Backend *b, AmdgpuWorker *worker)
 {
     const IndexVec *order = &b->calls.order;
-    uint32_t limit = order->count ? callee_vgpr_limit(b) : 0;
+    b->callee_vgpr_limit = order->count ? callee_vgpr_limit(b) : 0;
     for (uint32_t i = 0; i < order->count; i++) {
         Task task = start_task(b, worker, b->layout.functions.items[order->items[i]]);
-        compile_function(b, &task, limit);
+        compile_function(b, &task, b->callee_vgpr_limit);
         call_graph_publish(&b->calls, order->items[i], &task.clobbers);
         /* Rejoins need different numbers only in functions that one wave can run, so each kernel goes on from here. */
         if (b->out->object.debug)

@@ -11,9 +11,10 @@
 enum {
     CALL_THREAD_IDS = 0, /* v0, packed as at a kernel's entry; results come back from v0 too */
     CALL_FIRST_ARGUMENT = 1,
-    CALL_ARGUMENT_VGPRS = 12, /* further words start the callee's frame */
-    CALL_HIDDEN_POINTER = 0,  /* s[0:1] */
-    CALL_BLOCK_IDS = 2,       /* s2 to s4 */
+    CALL_ARGUMENT_VGPRS = 30,     /* further words start the callee's frame */
+    CALL_FEW_ARGUMENT_VGPRS = 12, /* instead, where functions may not have twice that many VGPRs */
+    CALL_HIDDEN_POINTER = 0,      /* s[0:1] */
+    CALL_BLOCK_IDS = 2,           /* s2 to s4 */
     CALL_DYNAMIC_SHARED = 5,
     CALL_FIRST_UNIFORM_ARGUMENT = 6,
     CALL_ARGUMENT_SGPRS = 16,

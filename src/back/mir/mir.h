@@ -99,6 +99,7 @@ typedef struct {
     uint32_t vgpr_limit;
     uint32_t most_waves;     /* on a SIMD, however few registers it takes */
     const Clobbers *callees; /* see layout_callee */
+    uint32_t argument_vgprs; /* in every call of the module */
     bool keeps_standard;     /* it must preserve the callee-saved registers */
     /* Known after allocation. */
     uint32_t sgprs, vgprs, spilled_sgprs, spilled_vgprs;

@@ -30,15 +30,15 @@ static bool travels_in_sgprs(const IrParam *param, uint32_t sgprs_taken)
     return param->is_uniform && sgprs_taken + word_count(param->value->type) <= CALL_ARGUMENT_SGPRS;
 }
 
-static uint32_t argument_frame_offset(uint32_t word)
+static uint32_t argument_frame_offset(const Selector *s, uint32_t word)
 {
-    return 4 * (word - CALL_ARGUMENT_VGPRS);
+    return 4 * (word - s->fn->argument_vgprs);
 }
 
 /* How many of `count` words, from `word` on, travel together. */
-static unsigned words_in_step(uint32_t word, uint32_t count)
+static unsigned words_in_step(const Selector *s, uint32_t word, uint32_t count)
 {
-    return word < CALL_ARGUMENT_VGPRS ? 1 : MIN(count - word, WIDEST_VECTOR_ACCESS);
+    return word < s->fn->argument_vgprs ? 1 : MIN(count - word, WIDEST_VECTOR_ACCESS);
 }
 
 /* Defines the parameters that come in SGPRs, and returns the others. */
@@ -67,11 +67,11 @@ void select_parameters(Selector *s)
         count += word_count(params.items[i]->type);
     Operand *words = ARENA_ARRAY(s->scratch, Operand, count);
     for (uint32_t word = 0; word < count;) {
-        Operand own = mir_new_register(s->fn, OPERAND_VGPR, words_in_step(word, count));
-        if (word < CALL_ARGUMENT_VGPRS)
+        Operand own = mir_new_register(s->fn, OPERAND_VGPR, words_in_step(s, word, count));
+        if (word < s->fn->argument_vgprs)
             mir_copy(&s->out, own, argument_register(word));
         else
-            mir_note_move(s->fn, mir_frame_load(&s->out, own, argument_frame_offset(word)), DEBUG_CALL_FRAME,
+            mir_note_move(s->fn, mir_frame_load(&s->out, own, argument_frame_offset(s, word)), DEBUG_CALL_FRAME,
                           own.width);
         for (unsigned i = 0; i < own.width; i++)
             words[word++] = operand_part(own, i, 1);
@@ -80,8 +80,8 @@ void select_parameters(Selector *s)
         define_incoming(s, params.items[i], sel_gather(s, words, word_count(params.items[i]->type), OPERAND_VGPR));
         words += word_count(params.items[i]->type);
     }
-    if (count > CALL_ARGUMENT_VGPRS)
-        mir_reserve_frame(s->fn, argument_frame_offset(count), 4);
+    if (count > s->fn->argument_vgprs)
+        mir_reserve_frame(s->fn, argument_frame_offset(s, count), 4);
 }
 
 static void sort_arguments(Selector *s, const IrInst *call, WordVec *scalar, WordVec *vector)
@@ -101,14 +101,14 @@ static void sort_arguments(Selector *s, const IrInst *call, WordVec *scalar, Wor
 /* Returns how many argument registers it filled. They are filled last, to keep them free until then. */
 static uint32_t pass_in_vgprs(Selector *s, const WordVec *words)
 {
-    for (uint32_t word = CALL_ARGUMENT_VGPRS; word < words->count; word += WIDEST_VECTOR_ACCESS) {
-        Operand step = sel_gather(s, words->items + word, words_in_step(word, words->count), OPERAND_VGPR);
-        MirInst *store = mir_frame_store(&s->out, step, argument_frame_offset(word));
+    for (uint32_t word = s->fn->argument_vgprs; word < words->count; word += WIDEST_VECTOR_ACCESS) {
+        Operand step = sel_gather(s, words->items + word, words_in_step(s, word, words->count), OPERAND_VGPR);
+        MirInst *store = mir_frame_store(&s->out, step, argument_frame_offset(s, word));
         mir_note_move(s->fn, store, DEBUG_CALL_FRAME, step.width)->is_outgoing = true;
     }
-    for (uint32_t word = 0; word < MIN(words->count, CALL_ARGUMENT_VGPRS); word++)
+    for (uint32_t word = 0; word < MIN(words->count, s->fn->argument_vgprs); word++)
         mir_copy(&s->out, argument_register(word), words->items[word]);
-    return MIN(words->count, CALL_ARGUMENT_VGPRS);
+    return MIN(words->count, s->fn->argument_vgprs);
 }
 
 static Operand register_range(OperandKind bank, uint32_t first, uint32_t end)

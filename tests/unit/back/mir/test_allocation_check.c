@@ -25,6 +25,7 @@ static MirFunc selected_kernel(uint64_t seed)
         .layout = layout,
         .kernel = ARENA_NEW(&arena, HsacoKernelInput),
         .vgpr_limit = 16,
+        .argument_vgprs = CALL_FEW_ARGUMENT_VGPRS,
     };
     CHECK(layout_module(layout, module, &(HsacoInput){0}, &diags) && layout_shared(layout, fn.source, &arena, &diags));
     fn.callees = call_graph_build(layout, &arena).clobbers;
