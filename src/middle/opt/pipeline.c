@@ -15,7 +15,7 @@
 #include "middle/opt/opt.h"
 
 /* Words are those that stay in registers all round the loop; costs are in units of opt_cost. */
-enum { DEEPEST_USE = 4, MOST_LOADS = 16, MOST_WORDS = 96, LARGEST_SLICE = 32, LEAST_COST_PER_CHECK = 40 };
+enum { DEEPEST_USE = 4, MOST_LOADS = 32, MOST_WORDS = 112, LARGEST_SLICE = 32, LEAST_COST_PER_CHECK = 40 };
 
 /* The first iteration's copy of a load, or the next one's. */
 typedef struct {
@@ -177,7 +177,7 @@ static bool plan(Pipeline *p, const LoopNest *nest, const bool *is_divergent)
 }
 
 /* `guard` is that of the attempt before, which this one shares if it has the same condition. */
-static IrInst *attempt(const IrInst *model, Attempt attempt, IrInst *before, Guard *guard)
+static IrInst *attempt(const IrInst *model, Attempt attempt, IrInst *otherwise, IrInst *before, Guard *guard)
 {
     if (attempt.condition && !(guard->head && ir_arg(guard->head->last, 0) == attempt.condition))
         *guard = guard_insert(before, attempt.condition, true);
@@ -187,19 +187,32 @@ static IrInst *attempt(const IrInst *model, Attempt attempt, IrInst *before, Gua
     if (!attempt.condition)
         return load;
     b = ir_builder_before(guard->join->first);
-    return ir_build(&b, IR_PHI, load->type, 2, (IrInst *[]){ir_undef(b.fn, load->type), load});
+    return ir_build(&b, IR_PHI, load->type, 2, (IrInst *[]){otherwise, load});
+}
+
+/* For `check ? a[i] : 0`, the phi that chooses; otherwise NULL. The choice can then go ahead with the load. */
+static IrInst *choice_of_constant(const Stage *stage)
+{
+    IrInst *phi = stage->check && ir_has_one_use(stage->load) ? stage->load->uses->user : NULL;
+    if (!phi || phi->op != IR_PHI || phi->block != stage->load->block->succs.items[0])
+        return NULL;
+    return ir_arg(phi, ir_arg(phi, 0) == stage->load)->op == IR_CONST ? phi : NULL;
 }
 
 static void rewrite(const Pipeline *p)
 {
     Guard before = {0}, inside = {0};
     for (const Stage *stage = p->stages; stage < p->stages + p->count; stage++) {
-        IrInst *values[2];
-        values[!p->back_edge] = attempt(stage->load, stage->first, p->entry, &before);
-        stage->load->flags |= stage->is_stored_at_once ? IR_AHEAD : 0;
-        values[p->back_edge] = attempt(stage->load, stage->next, p->barrier, &inside);
         IrBuilder b = ir_builder_before(p->loop->header->first);
-        ir_replace(stage->load, ir_build(&b, IR_PHI, stage->load->type, 2, values));
+        IrInst *load = stage->load, *choice = choice_of_constant(stage), *values[2];
+        IrInst *otherwise = choice ? ir_arg(choice, ir_arg(choice, 0) == load) : ir_undef(b.fn, load->type);
+        values[!p->back_edge] = attempt(load, stage->first, otherwise, p->entry, &before);
+        load->flags |= stage->is_stored_at_once ? IR_AHEAD : 0;
+        values[p->back_edge] = attempt(load, stage->next, otherwise, p->barrier, &inside);
+        IrInst *carried = ir_build(&b, IR_PHI, load->type, 2, values);
+        ir_replace(load, carried);
+        if (choice)
+            ir_replace(choice, carried);
     }
 }
 

@@ -278,7 +278,7 @@ static bool emit_barrier(Generator *generator)
         ("u32 result = 0;\nfor (u32 k = 0; k < salt % 7 + $2; k++) {\nboard[t] = in[k * 64 + t];\n__syncthreads();\n"
          "for (int j = 0; j < $4; j++)\nresult = result * 5 + board[t / 8 * 8 + j];\n__syncthreads();\n}\n"),
         ("u32 result = 0;\nfor (u32 k = $3; k < salt % 7 + $2; k++) {\nu32 at = k * 53 + t;\n"
-         "board[t] = at < 300 + $9 ? in[at] * 3 : 7;\n__syncthreads();\nfor (u32 j = 0; j < salt % 5 + k; j++)\n"
+         "board[t] = at < 300 + $9 ? in[at] * $2 : 7;\n__syncthreads();\nfor (u32 j = 0; j < salt % 5 + k; j++)\n"
          "result = result * 5 + board[(t + j) % 64];\n__syncthreads();\n}\n"),
         "u32 result = __syncthreads_count($c);\n",
         "u32 result = __syncthreads_or($c) != 0;\n",
