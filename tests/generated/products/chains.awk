@@ -9,7 +9,7 @@ function below(limit) {
 function say(text) { print indent text }
 
 function load_factor(which,    how, start) {
-    how = below(8)
+    how = below(9)
     start = below(12) counter
     if (how < 2)
         say("w.load_plainly(" which ", " (below(4) == 0) ", " start ");")
@@ -17,6 +17,8 @@ function load_factor(which,    how, start) {
         say("w.load_rows(" which ", " (below(3) == 0) ", " start ", " below(4) ");")
     else if (how < 7)
         say("w.load_fragment(" which ", " below(2) ", " below(2) ", " start ");")
+    else if (how == 7)
+        say("w.pass_through_memory(" which ", " start ", trips - 2);")
     else
         say("w.factor_from_sums(" which ", " below(6) ");")
 }
@@ -50,7 +52,7 @@ function multiply(    left, right, pair, rows, shape, is_fresh) {
 }
 
 function work_on_sums(    how, pair) {
-    how = below(9)
+    how = below(11)
     pair = below(3)
     if (how < 3)
         for_pair(pair, "w.rescale(T, " below(4) ");")
@@ -62,8 +64,11 @@ function work_on_sums(    how, pair) {
         for_pair(pair, "w.load_sums(T, " below(2) ");")
     else if (how == 7)
         say("if (w.lane % 5 == " below(5) ") w.load_sums(" below(6) ", 1);")
-    else
-        say("for (int i = 0; i < w.lane % 3; i++) w.rescale(" below(6) ", 3);")
+    else {
+        say("for (int i = 0; i < w.lane % 3; i++) {")
+        for_pair(pair, "    w.add(T, U, " below(4) ");")
+        say("}")
+    }
 }
 
 function nest(head, depth, name,    outer) {

@@ -9,7 +9,7 @@ folder=tests/generated/products
 agree() {
     awk -v first="$1" -v last="$2" -f $folder/chains.awk >"$work/chains.cu" &&
         "$barracuda" "--$3" "$4" --verify -std=c++17 -w -I$folder "$work/chains.cu" -o "$work/chains" &&
-        (ulimit -t 600 && "$work/chains")
+        (ulimit -t 120 && "$work/chains")
 }
 
 if ! command -v c++ >/dev/null; then
@@ -17,8 +17,8 @@ if ! command -v c++ >/dev/null; then
     exit
 fi
 for processor in gfx1100 gfx1201; do
-    check "chains of products on $processor" agree "${1:-1}" "${2:-16}" $processor -O3
+    check "chains of products on $processor" agree "${1:-1}" "${2:-24}" $processor -O3
 done
-check "chains of products at -O0" agree 17 19 gfx1200 -O0
+check "chains of products at -O0" agree 25 27 gfx1200 -O0
 export BARRACUDA_CHECK=all
-check "chains of products under the sanitizer" agree 20 23 gfx1100 -lineinfo
+check "chains of products under the sanitizer" agree 28 34 gfx1100 -lineinfo

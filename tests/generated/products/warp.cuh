@@ -172,6 +172,17 @@ template <Kind kind, bool IS_PLAIN> struct Warp {
         __syncwarp();
     }
 
+    // A lane reads only what it wrote itself, which needs no __syncwarp. The compiler cannot see that `zero` is.
+    STEP pass_through_memory(int which, int start, int zero)
+    {
+        unsigned *own = &pools(false).factors[(start + lane / 4) * PITCH + lane % 4];
+        __syncwarp();
+        EACH(i, 4) own[zero + i % 2 * 8 * PITCH + i / 2 * 4] = b[i][0];
+        load_plainly(which, false, start);
+        EACH(i, 4) own[zero + i % 2 * 8 * PITCH + i / 2 * 4] = b[i][1];
+        __syncwarp();
+    }
+
     // Products.
     STEP multiply(int tile, int left, int right, int slices, int signs, int rows)
     {
