@@ -1,3 +1,4 @@
+/* Liveness of the scalar registers, as a backward flow over sets of 128 bits. */
 #include "back/emit/scalars.h"
 
 #include "back/emit/flow.h"

@@ -23,7 +23,11 @@ static bool is_selector(const IrInst *value)
 
 static IrOp unsigned_twin(IrOp op)
 {
-    return op == IR_SMIN ? IR_UMIN : op == IR_SMAX ? IR_UMAX : IR_UMULHI;
+    switch (op) {
+    case IR_SMIN: return IR_UMIN;
+    case IR_SMAX: return IR_UMAX;
+    default: return IR_UMULHI;
+    }
 }
 
 static IrInst *lower_operation(Emitter *e, const Expr *call, IrInst **arguments)

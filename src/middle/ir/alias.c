@@ -1,3 +1,4 @@
+/* Finds the object that a pointer leads into, and from that whether two accesses can overlap. */
 #include "middle/ir/alias.h"
 
 enum { MAX_SOURCES = 32 };

@@ -1,3 +1,4 @@
+/* Computes each pure operation on constants, to the bits that the hardware would give. */
 #include "middle/ir/fold.h"
 #include "base/half.h"
 
@@ -14,7 +15,9 @@ uint64_t ir_multiply_high(uint64_t x, uint64_t y)
 bool ir_compare_integers(uint32_t predicate, unsigned bits, uint64_t x, uint64_t y)
 {
     bool is_less = predicate & IR_SIGNED ? sign_extend(x, bits) < sign_extend(y, bits) : x < y;
-    return predicate & (x == y ? IR_EQUAL : is_less ? IR_LESS : IR_GREATER);
+    if (x == y)
+        return predicate & IR_EQUAL;
+    return predicate & (is_less ? IR_LESS : IR_GREATER);
 }
 
 static uint64_t shift_right_signed(int64_t value, unsigned count)
@@ -49,9 +52,15 @@ static uint64_t evaluate_integer(IrOp op, unsigned bits, uint64_t x, uint64_t y,
     case IR_UMULHI: return bits == 64 ? ir_multiply_high(x, y) : x * y >> bits;
     case IR_SMULHI:
         return bits == 64 ? ir_multiply_high(x, y) - (sx < 0 ? y : 0) - (sy < 0 ? x : 0) : (uint64_t)(sx * sy) >> bits;
-    case IR_SDIV: return !sy ? UINT64_MAX : sy == -1 ? -x : (uint64_t)(sx / sy);
+    case IR_SDIV:
+        if (sy == -1)
+            return -x;
+        return sy ? (uint64_t)(sx / sy) : UINT64_MAX;
     case IR_UDIV: return y ? x / y : UINT64_MAX;
-    case IR_SREM: return !sy ? x : sy == -1 ? 0 : (uint64_t)(sx % sy);
+    case IR_SREM:
+        if (sy == -1)
+            return 0;
+        return sy ? (uint64_t)(sx % sy) : x;
     case IR_UREM: return y ? x % y : x;
     case IR_AND: return x & y;
     case IR_OR: return x | y;
@@ -140,13 +149,16 @@ static uint64_t float_class(IrType type, uint64_t bits)
     double value = ir_float_value(type, bits), size = fabs(value);
     if (isnan(value))
         return bits >> (type == IR_F32 ? 22 : 51) & 1 ? 2 : 1;
-    unsigned rank = size == 0 ? 0 : size < (type == IR_F32 ? FLT_MIN : DBL_MIN) ? 1 : isinf(size) ? 3 : 2;
+    double least_normal = type == IR_F32 ? FLT_MIN : DBL_MIN;
+    unsigned rank = (unsigned)((size > 0) + (size >= least_normal) + (size > DBL_MAX));
     return signbit(value) ? 0x20u >> rank : 0x40u << rank;
 }
 
 static bool compare_floats(uint32_t predicate, double x, double y)
 {
-    return predicate & (x < y ? IR_LESS : x > y ? IR_GREATER : x == y ? IR_EQUAL : IR_UNORDERED);
+    if (x < y || x > y)
+        return predicate & (x < y ? IR_LESS : IR_GREATER);
+    return predicate & (x == y ? IR_EQUAL : IR_UNORDERED);
 }
 
 static uint64_t float_to_integer(double value, unsigned bits, bool is_signed)
@@ -156,13 +168,17 @@ static uint64_t float_to_integer(double value, unsigned bits, bool is_signed)
         return low_mask(bits - is_signed);
     if (is_signed && value <= -limit)
         return ~low_mask(bits - 1);
-    return value > 0 ? (uint64_t)value : is_signed && value < 0 ? (uint64_t)(int64_t)value : 0;
+    if (is_signed && value < 0)
+        return (uint64_t)(int64_t)value;
+    return value > 0 ? (uint64_t)value : 0;
 }
 
 static bool cast_space(IrType from, IrType to, uint64_t pointer, uint64_t *result)
 {
     bool from_narrow = ir_type_bits(from) == 32, to_narrow = ir_type_bits(to) == 32;
-    *result = to_narrow ? UINT32_MAX : from_narrow ? 0 : pointer;
+    *result = from_narrow ? 0 : pointer;
+    if (to_narrow)
+        *result = UINT32_MAX;
     return from_narrow == to_narrow || pointer == (from_narrow ? UINT32_MAX : 0);
 }
 

@@ -1,3 +1,4 @@
+/* Bounds a float from below, by looking a few steps back at how it was made. */
 #include "middle/ir/magnitude.h"
 
 #include "middle/ir/fold.h"
