@@ -4,8 +4,8 @@
  *   spill.c     lets values wait in memory wherever more are live than there are registers;
  *   colour.c    gives each bundle a run of physical registers, or several in turn (split.c).
  *
- * Wide values and loops can leave gaps that nothing fills. So the spiller keeps a few registers free, and if
- * that is not enough, its work is undone and it tries again with more. */
+ * Wide values and loops can leave gaps that nothing fills. So the spiller keeps a few registers free, and if that is
+ * not enough, its work is undone and it tries again with more. */
 #include "back/mir/passes.h"
 #include "back/regalloc/spiller.h"
 
@@ -29,7 +29,7 @@ typedef struct {
 /* What the spiller changes. */
 typedef struct {
     MirInstVec *lists; /* by block */
-    IndexVec registers;
+    IsaInst *insts;
     uint32_t register_count;
 } Snapshot;
 
@@ -135,15 +135,12 @@ static uint32_t *register_counter(const Allocator *a)
 
 static Snapshot take_snapshot(const Allocator *a)
 {
-    Snapshot snapshot = {ARENA_ARRAY(a->scratch, MirInstVec, a->fn->blocks.count), {0}, *register_counter(a)};
-    for (uint32_t b = 0; b < a->fn->blocks.count; b++) {
+    Snapshot snapshot = {ARENA_ARRAY(a->scratch, MirInstVec, a->fn->blocks.count),
+                         ARENA_ARRAY(a->scratch, IsaInst, a->bundles.liveness.point_count / 2), *register_counter(a)};
+    for (uint32_t b = 0, next = 0; b < a->fn->blocks.count; b++) {
         snapshot.lists[b] = a->fn->blocks.items[b]->insts;
-        for (uint32_t i = 0; i < snapshot.lists[b].count; i++) {
-            MIR_EACH_DST(dst, snapshot.lists[b].items[i])
-                VEC_PUSH(a->scratch, &snapshot.registers, dst->reg);
-            MIR_EACH_SRC(src, snapshot.lists[b].items[i])
-                VEC_PUSH(a->scratch, &snapshot.registers, src->reg);
-        }
+        for (uint32_t i = 0; i < snapshot.lists[b].count; i++)
+            snapshot.insts[next++] = snapshot.lists[b].items[i]->isa;
     }
     return snapshot;
 }
@@ -153,12 +150,8 @@ static void restore(const Allocator *a, const Snapshot *snapshot)
     *register_counter(a) = snapshot->register_count;
     for (uint32_t b = 0, next = 0; b < a->fn->blocks.count; b++) {
         a->fn->blocks.items[b]->insts = snapshot->lists[b];
-        for (uint32_t i = 0; i < snapshot->lists[b].count; i++) {
-            MIR_EACH_DST(dst, snapshot->lists[b].items[i])
-                dst->reg = snapshot->registers.items[next++];
-            MIR_EACH_SRC(src, snapshot->lists[b].items[i])
-                src->reg = snapshot->registers.items[next++];
-        }
+        for (uint32_t i = 0; i < snapshot->lists[b].count; i++)
+            snapshot->lists[b].items[i]->isa = snapshot->insts[next++];
     }
 }
 

@@ -108,8 +108,11 @@ static void run_test(const char *text)
     check_begin();
     const char *fault = mir_parse(&test.fn, text);
     CHECK_MSG(!fault, "%s", fault);
-    for (const char *line = text; !fault && line; line = strchr(line, '\n') ? strchr(line, '\n') + 1 : NULL)
-        obey(&test, arena_text(&arena, line, strcspn(line, "\n")));
+    for (const char *line = text; !fault && *line; line += strspn(line, "\n")) {
+        size_t length = strcspn(line, "\n");
+        obey(&test, arena_text(&arena, line, length));
+        line += length;
+    }
     const char *name = text + strlen("; test ");
     check_end(arena_text(&arena, name, strcspn(name, "\n")));
 }
