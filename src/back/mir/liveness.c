@@ -1,22 +1,23 @@
 /* Computes live ranges: it lists the bank's accesses, finds which registers are live at the end of each block, and
- * then makes the segments in one backward walk over that list. It also tests ranges for interference, and joins them.
- */
+ * then makes the segments in one backward walk over that list. It also compares and joins ranges. */
 #include "back/mir/liveness.h"
+#include "back/mir/regions.h"
 
 enum { NOT_LIVE = 0 };
 
 /* Lists of blocks share one array of links, whose first is unused. */
 typedef struct {
     uint32_t block, next;
+    bool is_exposed; /* the block reads the register before it writes it */
 } Link;
 
 /* A point of zero means none. */
 typedef struct {
-    uint32_t exposed_in; /* a list of the blocks that read it before they write it */
-    uint32_t written_in; /* a list of those that write it */
+    uint32_t used_in; /* a list of the blocks that read or write it, the last first */
     uint32_t last_write;
     uint32_t read_at, copied_at; /* during the walk: the earliest point so far at which it is read, and by a copy */
     uint32_t live_until;         /* during the walk of a block: the point after its last read, or NOT_LIVE */
+    bool is_exposed;             /* in any block */
     bool is_unsettled;           /* it is written in several blocks, or read before the writes in its own */
 } Register;
 
@@ -32,6 +33,13 @@ typedef struct {
     uint32_t source_write; /* the last one in the copy's block, or else that block's first point */
 } Copy;
 
+/* A register is live at the end of a block, and if that does not use it, back to the start of `through`. */
+typedef struct {
+    uint32_t reg, through;
+} LiveOut;
+typedef VEC(LiveOut) LiveOutVec;
+#define USED_HERE UINT32_MAX
+
 typedef struct {
     const MirFunc *fn;
     Arena *arena;
@@ -42,19 +50,17 @@ typedef struct {
     VEC(Access) accesses;
     VEC(Copy) copies;
     uint64_t *copied_values; /* by instruction; 0 for all but copies */
-    IndexVec *live_out;      /* by block */
+    LiveOutVec *live_out;    /* by block */
     IndexVec live;           /* those that have been live during the walk of a block */
 } Analysis;
 
-static bool starts_with(const Analysis *a, uint32_t list, uint32_t block)
+static void note_use(Analysis *a, Register *r, uint32_t block, bool is_read)
 {
-    return a->links.items[list].block == block;
-}
-
-static void prepend(Analysis *a, uint32_t *list, uint32_t block)
-{
-    VEC_PUSH(a->arena, &a->links, ((Link){block, *list}));
-    *list = a->links.count - 1;
+    if (a->links.items[r->used_in].block == block)
+        return;
+    VEC_PUSH(a->arena, &a->links, ((Link){block, r->used_in, is_read}));
+    r->used_in = a->links.count - 1;
+    r->is_exposed |= is_read;
 }
 
 /* EXEC and the other special registers are not allocated. */
@@ -68,19 +74,16 @@ static void note_read(Analysis *a, const Operand *src, uint32_t block, uint32_t 
 {
     VEC_PUSH(a->arena, &a->accesses, ((Access){src->reg, point, src->width, (uint8_t)kind}));
     for (Register *r = &a->registers[src->reg], *end = r + src->width; r < end; r++)
-        if (!starts_with(a, r->written_in, block) && !starts_with(a, r->exposed_in, block))
-            prepend(a, &r->exposed_in, block);
+        note_use(a, r, block, true);
 }
 
 static void note_write(Analysis *a, const Operand *dst, uint32_t block, uint32_t point, AccessKind kind)
 {
     VEC_PUSH(a->arena, &a->accesses, ((Access){dst->reg, point, dst->width, (uint8_t)kind}));
     for (Register *r = &a->registers[dst->reg], *end = r + dst->width; r < end; r++) {
+        r->is_unsettled |= r->is_exposed || (r->last_write && r->last_write < a->result.block_starts[block]);
         r->last_write = point;
-        if (starts_with(a, r->written_in, block))
-            continue;
-        r->is_unsettled |= r->written_in || r->exposed_in;
-        prepend(a, &r->written_in, block);
+        note_use(a, r, block, false);
     }
 }
 
@@ -157,39 +160,71 @@ static void number_copies(Analysis *a)
     }
 }
 
-/* Walks back from each exposed read to the writes that reach it. The marks hold the register last seen in a block. */
+/* Walks back from each exposed read to the writes that reach it. */
+typedef struct {
+    Analysis *analysis;
+    const MirRegion *regions;
+    uint32_t reg;
+    IndexVec users, pending;  /* the blocks that use it, the last first; those at whose start it is live */
+    uint32_t *used, *reached; /* by block: the last register that it used, and that was live at its end */
+} Search;
+
+static void note_live_out(Search *s, uint32_t block, uint32_t through)
+{
+    VEC_PUSH(s->analysis->arena, &s->analysis->live_out[block], ((LiveOut){s->reg, through}));
+    if (through != USED_HERE && s->reached[through] != s->reg)
+        VEC_PUSH(s->analysis->arena, &s->pending, through);
+    s->reached[through == USED_HERE ? block : through] = s->reg;
+}
+
+/* The block after the last one before `block` that uses the register. */
+static uint32_t after_last_user(const Search *s, uint32_t block)
+{
+    uint32_t low = 0, high = s->users.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (s->users.items[middle] >= block)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < s->users.count ? s->users.items[low] + 1 : 0;
+}
+
+static void search_before(Search *s, const MirBlock *block)
+{
+    uint32_t index = block->index, first = mir_climb_regions(s->regions, index, after_last_user(s, index));
+    if (index == 0)
+        internal_error("%%%c%u is read before it is written", s->analysis->result.bank == OPERAND_SGPR ? 's' : 'v',
+                       s->reg - FIRST_VIRTUAL);
+    if (first < index)
+        note_live_out(s, index - 1, first);
+    if (first < index && s->regions[index].highest_pred < index)
+        return;
+    for (uint32_t p = 0; p < block->preds.count; p++) {
+        uint32_t pred = block->preds.items[p]->index;
+        if (s->reached[pred] != s->reg && (first == index || pred >= index))
+            note_live_out(s, pred, s->used[pred] == s->reg ? USED_HERE : pred);
+    }
+}
+
 static void find_live_out(Analysis *a)
 {
-    uint32_t block_count = a->fn->blocks.count;
-    uint32_t *writes = ARENA_ARRAY(a->arena, uint32_t, block_count),
-             *entered = ARENA_ARRAY(a->arena, uint32_t, block_count);
-    IndexVec pending = {0};
-    for (uint32_t reg = FIRST_VIRTUAL; reg < a->result.register_count; reg++) {
-        const Register *r = &a->registers[reg];
-        if (!r->exposed_in)
+    Search s = {a, mir_find_regions(a->fn, a->arena), .used = ARENA_ARRAY(a->arena, uint32_t, a->fn->blocks.count),
+                .reached = ARENA_ARRAY(a->arena, uint32_t, a->fn->blocks.count)};
+    for (s.reg = FIRST_VIRTUAL; s.reg < a->result.register_count; s.reg++) {
+        if (!a->registers[s.reg].is_exposed)
             continue;
-        for (uint32_t link = r->written_in; link; link = a->links.items[link].next)
-            writes[a->links.items[link].block] = reg;
-        for (uint32_t link = r->exposed_in; link; link = a->links.items[link].next) {
-            entered[a->links.items[link].block] = reg;
-            VEC_PUSH(a->arena, &pending, a->links.items[link].block);
+        s.users.count = 0;
+        for (uint32_t at = a->registers[s.reg].used_in; at; at = a->links.items[at].next) {
+            Link link = a->links.items[at];
+            s.used[link.block] = s.reg;
+            VEC_PUSH(a->arena, &s.users, link.block);
+            if (link.is_exposed)
+                VEC_PUSH(a->arena, &s.pending, link.block);
         }
-        while (pending.count) {
-            const MirBlock *block = a->fn->blocks.items[VEC_POP(&pending)];
-            if (block->index == 0)
-                internal_error("%%%c%u is read before it is written", a->result.bank == OPERAND_SGPR ? 's' : 'v',
-                               reg - FIRST_VIRTUAL);
-            for (uint32_t p = 0; p < block->preds.count; p++) {
-                uint32_t pred = block->preds.items[p]->index;
-                IndexVec *live_out = &a->live_out[pred];
-                if (!live_out->count || VEC_LAST(live_out) != reg)
-                    VEC_PUSH(a->arena, live_out, reg);
-                if (writes[pred] != reg && entered[pred] != reg) {
-                    entered[pred] = reg;
-                    VEC_PUSH(a->arena, &pending, pred);
-                }
-            }
-        }
+        while (s.pending.count)
+            search_before(&s, a->fn->blocks.items[VEC_POP(&s.pending)]);
     }
 }
 
@@ -211,7 +246,7 @@ static void end_life(Analysis *a, uint32_t reg, uint32_t start, uint64_t value)
         *range = (LiveRange){&a->first_segments[reg], 1, 1};
         *range->items = segment;
     } else if (VEC_LAST(range).start <= segment.end + 1 && VEC_LAST(range).value == value) {
-        VEC_LAST(range).start = start;
+        VEC_LAST(range).start = MIN(VEC_LAST(range).start, start);
     } else {
         VEC_PUSH(a->arena, range, segment);
     }
@@ -249,8 +284,12 @@ static void walk_block(Analysis *a, const MirBlock *block)
 {
     uint32_t start = a->result.block_starts[block->index], end = a->result.block_starts[block->index + 1];
     a->live.count = 0;
-    for (uint32_t i = 0; i < a->live_out[block->index].count; i++)
-        make_live(a, a->live_out[block->index].items[i], end - 1);
+    for (uint32_t i = 0; i < a->live_out[block->index].count; i++) {
+        LiveOut out = a->live_out[block->index].items[i];
+        make_live(a, out.reg, end - 1);
+        if (out.through != USED_HERE)
+            end_life(a, out.reg, a->result.block_starts[out.through], value_at_entry(a, out.reg, 0));
+    }
     while (a->accesses.count && VEC_LAST(&a->accesses).point >= start) {
         Access access = VEC_POP(&a->accesses);
         if (access.kind == WRITE_BY_LOAD)
@@ -275,10 +314,10 @@ Liveness mir_liveness(const MirFunc *fn, OperandKind bank, Arena *arena)
         .result = {bank, count, 0, ARENA_ARRAY(arena, LiveRange, count), ARENA_ARRAY(arena, uint32_t, block_count + 1)},
         .registers = ARENA_ARRAY(arena, Register, count),
         .first_segments = arena_take(arena, count * sizeof(Segment)),
-        .live_out = ARENA_ARRAY(arena, IndexVec, block_count)};
+        .live_out = ARENA_ARRAY(arena, LiveOutVec, block_count)};
     VEC_RESERVE(arena, &a.links, count);
     VEC_RESERVE(arena, &a.accesses, 3 * (count - FIRST_VIRTUAL));
-    VEC_PUSH(arena, &a.links, ((Link){UINT32_MAX, 0}));
+    VEC_PUSH(arena, &a.links, ((Link){UINT32_MAX, 0, false}));
     for (uint32_t b = 0; b < block_count; b++)
         a.result.point_count = scan_block(&a, fn->blocks.items[b], a.result.point_count);
     a.result.block_starts[block_count] = a.result.point_count;

@@ -64,7 +64,7 @@ typedef VEC(MirBlock *) MirBlockVec;
 struct MirBlock {
     uint32_t index;
     MirInstVec insts;
-    MirBlockVec preds, succs; /* on the graph that lanes follow, the first are in order */
+    MirBlockVec preds, succs; /* until mir_linearize, predecessors are in the order of their indices */
     uint32_t loop_depth;
     HsacoNote *notes; /* of events that need only happen somewhere in it */
     /* These describe the graph that lanes follow. */
@@ -178,8 +178,7 @@ void mir_print_inst(Buffer *out, const MirFunc *fn, const MirBlock *block, const
 void mir_print_register(Buffer *out, Operand operand);
 extern const char *const mir_pseudo_names[MIR_KIND_COUNT];
 
-/* Whether it is a pseudo-instruction that orders memory or transfers control, so that nothing moves across it unasked.
- */
+/* Whether it is a pseudo-instruction that nothing moves across unasked, such as a fence, a phi or a branch. */
 static inline bool mir_is_boundary(const MirInst *inst)
 {
     switch (inst->kind) {
