@@ -10,9 +10,10 @@ typedef struct {
     HsacoNote *first, *last;
 } Waiting;
 
+/* v_fma_f32 has no dual form itself, but the forms that it shrinks to have. */
 static bool may_move(const EmitInst *inst)
 {
-    return inst->kind == EMIT_INST && isa_info(inst->isa.op)->has_dual;
+    return inst->kind == EMIT_INST && (isa_info(inst->isa.op)->has_dual || inst->isa.op == ISA_v_fma_f32);
 }
 
 HsacoNote *emit_offer_notes(EmitInst *inst, HsacoNote *notes)

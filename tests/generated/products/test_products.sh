@@ -21,4 +21,4 @@ for processor in gfx1100 gfx1201; do
 done
 check "chains of products at -O0" agree 25 27 gfx1200 -O0
 export BARRACUDA_CHECK=all
-check "chains of products under the sanitizer" agree 28 34 gfx1100 -lineinfo
+check "chains of products under the sanitizer" agree 28 35 gfx1100 -lineinfo
