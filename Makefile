@@ -94,6 +94,7 @@ bench: all $(BUILD)/tests/unit/sim/bench $(BUILD)/tests/unit/sim/sanitizer/bench
 
 include src/runtime/rules.mk
 include src/libraries/nvml/rules.mk
+include src/libraries/nvrtc/rules.mk
 include src/libraries/rules.mk
 include src/explain/rules.mk
 include src/driver/install.mk

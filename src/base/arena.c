@@ -38,7 +38,43 @@ enum {
 struct ArenaChunk {
     ArenaChunk *previous;
     size_t size;
+    ArenaChunk *next_tracked, **link_to_this; /* the second is NULL unless it is tracked */
 };
+
+static THREAD_LOCAL bool is_tracking;
+static THREAD_LOCAL ArenaChunk *first_tracked;
+
+static void track(ArenaChunk *chunk)
+{
+    chunk->link_to_this = &first_tracked;
+    chunk->next_tracked = first_tracked;
+    if (first_tracked)
+        first_tracked->link_to_this = &chunk->next_tracked;
+    first_tracked = chunk;
+}
+
+static void free_chunk(ArenaChunk *chunk)
+{
+    if (chunk->link_to_this)
+        *chunk->link_to_this = chunk->next_tracked;
+    if (chunk->next_tracked)
+        chunk->next_tracked->link_to_this = chunk->link_to_this;
+    free(chunk);
+}
+
+void arena_begin_tracking(void)
+{
+    is_tracking = true;
+}
+
+void arena_free_tracked(void)
+{
+    for (ArenaChunk *next; first_tracked; first_tracked = next) {
+        next = first_tracked->next_tracked;
+        free(first_tracked);
+    }
+    is_tracking = false;
+}
 
 /* For this memory, and for the heap beyond it: one fault then serves for 512. */
 static void ask_for_huge_pages(const void *memory, size_t size)
@@ -81,9 +117,11 @@ static ArenaChunk *new_chunk(size_t size, bool is_zeroed)
     ArenaChunk *chunk = is_zeroed ? calloc(1, sizeof *chunk + size) : malloc(sizeof *chunk + size);
     if (!chunk)
         out_of_memory();
-    if (size >= LARGEST_CHUNK_BYTES)
+    *chunk = (ArenaChunk){.size = size};
+    if (is_tracking)
+        track(chunk);
+    else if (size >= LARGEST_CHUNK_BYTES)
         ask_for_huge_pages(chunk, size);
-    *chunk = (ArenaChunk){NULL, size};
     return chunk;
 }
 
@@ -154,7 +192,7 @@ static void free_chunks(ArenaChunk *chunk)
 {
     while (chunk) {
         ArenaChunk *previous = chunk->previous;
-        free(chunk);
+        free_chunk(chunk);
         chunk = previous;
     }
 }

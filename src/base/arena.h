@@ -1,7 +1,7 @@
 /* arena.h - zeroed memory that is freed all at once. A zeroed Arena is ready to use.
  *
- * Allocation cannot fail: the process ends when memory runs out. So the runtime library, which must never end its
- * host, uses malloc instead. */
+ * Allocation cannot fail: when memory runs out, out_of_memory ends the work. So the runtime library, which must never
+ * end its host, uses malloc instead. */
 #ifndef BARRACUDA_BASE_ARENA_H
 #define BARRACUDA_BASE_ARENA_H
 #include "base/base.h"
@@ -18,6 +18,11 @@ typedef struct {
 
 /* For a short-lived program, before it starts a thread: keeps freed memory for reuse rather than returning it. */
 void arena_tune_process(void);
+
+/* For a thread that works inside another program, and may be stopped halfway: the second frees all that any arena took
+ * on this thread since the first. Meanwhile no other thread may use those arenas, and the heap is given no advice. */
+void arena_begin_tracking(void);
+void arena_free_tracked(void);
 
 /* Memory that holds anything, for a caller that fills it. */
 void *arena_take(Arena *arena, size_t size);

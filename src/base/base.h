@@ -26,7 +26,8 @@
         (b) = swapped;      \
     } while (0)
 
-/* A broken invariant of the compiler, never bad input: prints "internal error" and exits with status 70. */
+/* A broken invariant of the compiler, never bad input: prints "internal error" and exits with status 70,
+ * unless fatal.h catches it. */
 NO_RETURN void internal_error(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Names what internal_error reports as running. Either may be NULL. */
 void internal_error_context(const char *pass, const char *function);

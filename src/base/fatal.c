@@ -1,14 +1,30 @@
 /* The two ways in which the compiler ends without a diagnostic: a bug of its own, and no memory. */
-#include "base/base.h"
+#include "base/fatal.h"
 
+#include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { STATUS_INTERNAL_ERROR = 70, STATUS_OUT_OF_MEMORY = 71 };
+typedef struct {
+    jmp_buf jump;
+    Fatal *fatal;
+} Catcher;
 
 /* Global, because an assertion deep in a helper has no state to reach them through. */
 static THREAD_LOCAL const char *running_pass, *running_function;
+static THREAD_LOCAL Catcher *catcher;
+
+void fatal_catch(void (*work)(void *context), void *context, Fatal *fatal)
+{
+    Catcher own = {.fatal = fatal};
+    fatal->kind = FATAL_NONE;
+    fatal->message[0] = '\0';
+    catcher = &own;
+    if (!setjmp(own.jump))
+        work(context);
+    catcher = NULL;
+}
 
 void internal_error_context(const char *pass, const char *function)
 {
@@ -16,24 +32,50 @@ void internal_error_context(const char *pass, const char *function)
     running_function = function;
 }
 
-void internal_error(const char *format, ...)
+PRINTF_LIKE(1, 0) static void say_list(const char *format, va_list arguments)
 {
-    fputs("barracuda: internal error", stderr);
-    if (running_pass)
-        fprintf(stderr, " in pass '%s'", running_pass);
-    if (running_function)
-        fprintf(stderr, " on function '%s'", running_function);
-    fputs(": ", stderr);
+    if (!catcher) {
+        vfprintf(stderr, format, arguments);
+        return;
+    }
+    char *message = catcher->fatal->message;
+    vsnprintf(message + strlen(message), sizeof catcher->fatal->message - strlen(message), format, arguments);
+}
+
+PRINTF_LIKE(1, 2) static void say(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    say_list(format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
-    exit(STATUS_INTERNAL_ERROR);
+}
+
+NO_RETURN static void end(FatalKind kind)
+{
+    if (!catcher)
+        exit(kind);
+    catcher->fatal->kind = kind;
+    longjmp(catcher->jump, 1);
+}
+
+void internal_error(const char *format, ...)
+{
+    say("barracuda: internal error");
+    if (running_pass)
+        say(" in pass '%s'", running_pass);
+    if (running_function)
+        say(" on function '%s'", running_function);
+    say(": ");
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(format, arguments);
+    va_end(arguments);
+    say("\n");
+    end(FATAL_INTERNAL_ERROR);
 }
 
 void out_of_memory(void)
 {
-    fputs("barracuda: error: out of memory\n", stderr);
-    exit(STATUS_OUT_OF_MEMORY);
+    say("barracuda: error: out of memory\n");
+    end(FATAL_OUT_OF_MEMORY);
 }

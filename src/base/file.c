@@ -48,17 +48,8 @@ char *file_read(Arena *arena, const char *path, size_t *size)
     return succeeded ? contents.data : NULL;
 }
 
-char *file_read_text(Arena *arena, const char *path, size_t *size)
+char *file_make_plain(char *text, size_t length, size_t *size)
 {
-    size_t length;
-    char *text = file_read(arena, path, &length);
-    if (!text)
-        return NULL;
-    if (utf16_is_likely(text, length)) {
-        Buffer decoded = {.arena = arena};
-        utf16_decode(&decoded, text, length);
-        text = arena_text(arena, decoded.data, length = decoded.size);
-    }
     char *end = text + length;
     if (!strncmp(text, "\xef\xbb\xbf", 3))
         text += 3;
@@ -74,6 +65,20 @@ char *file_read_text(Arena *arena, const char *path, size_t *size)
     if (size)
         *size = (size_t)(end - text);
     return text;
+}
+
+char *file_read_text(Arena *arena, const char *path, size_t *size)
+{
+    size_t length;
+    char *text = file_read(arena, path, &length);
+    if (!text)
+        return NULL;
+    if (utf16_is_likely(text, length)) {
+        Buffer decoded = {.arena = arena};
+        utf16_decode(&decoded, text, length);
+        text = arena_text(arena, decoded.data, length = decoded.size);
+    }
+    return file_make_plain(text, length, size);
 }
 
 bool file_is_utf16(const char *path)

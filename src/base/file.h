@@ -7,6 +7,8 @@
 char *file_read(Arena *arena, const char *path, size_t *size);
 /* The same with UTF-16 turned into UTF-8, without a byte-order mark, and with every line ending as "\n". */
 char *file_read_text(Arena *arena, const char *path, size_t *size);
+/* Does the last two in place, to a terminated text from elsewhere, and returns its new start. */
+char *file_make_plain(char *text, size_t length, size_t *size);
 bool file_is_utf16(const char *path);
 /* All or nothing: after a failure, an older file of that name is as it was. "-" is standard output. */
 bool file_write(Arena *arena, const char *path, const void *data, size_t size);

@@ -8,8 +8,6 @@
 #include "middle/ir/verify.h"
 #include "target/hsaco/bundle.h"
 
-#include <stdio.h>
-
 bool back_read_ir(Driver *driver, const SourceFile *file, IrModule *module)
 {
     if (!ir_parse(module, file, driver->diags))
@@ -39,17 +37,20 @@ bool back_print_ir(Driver *driver, IrModule *module, Buffer *out)
     return true;
 }
 
-static void print_resources(const HsacoInput *object)
+static void print_resources(Driver *driver, const HsacoInput *object)
 {
+    Buffer text = {.arena = driver->arena};
     for (uint32_t i = 0; i < object->kernels.count; i++) {
         const HsacoKernelInput *kernel = &object->kernels.items[i];
-        fprintf(stderr,
-                "barracuda: %s on %s: %u VGPRs, %u SGPRs, %u bytes of LDS, %u%s bytes of scratch for each thread, "
-                "%u VGPRs spilled, occupancy %u of %d waves\n",
-                object->functions.items[kernel->function].name, object->processor->name, kernel->vgprs, kernel->sgprs,
-                kernel->lds_bytes, kernel->scratch_bytes, kernel->has_dynamic_stack ? " or more" : "",
-                kernel->spilled_vgprs, processor_waves_for_vgprs(object->processor, kernel->vgprs), MAX_WAVES_PER_SIMD);
+        buffer_printf(
+            &text,
+            "barracuda: %s on %s: %u VGPRs, %u SGPRs, %u bytes of LDS, %u%s bytes of scratch for each thread, "
+            "%u VGPRs spilled, occupancy %u of %d waves\n",
+            object->functions.items[kernel->function].name, object->processor->name, kernel->vgprs, kernel->sgprs,
+            kernel->lds_bytes, kernel->scratch_bytes, kernel->has_dynamic_stack ? " or more" : "",
+            kernel->spilled_vgprs, processor_waves_for_vgprs(object->processor, kernel->vgprs), MAX_WAVES_PER_SIMD);
     }
+    io_show_messages(driver->diags, buffer_text(&text));
 }
 
 static bool generate(Driver *driver, IrModule *module, const Processor *processor, EmitModule *code)
@@ -58,7 +59,7 @@ static bool generate(Driver *driver, IrModule *module, const Processor *processo
     if (!generate_code(driver, PHASE_OPTIMISE, module, processor, code))
         return false;
     if (driver->options.print_resources)
-        print_resources(&code->object);
+        print_resources(driver, &code->object);
     return true;
 }
 

@@ -5,11 +5,12 @@
 #include "driver/halves.h"
 #include "front/sema/print.h"
 #include "host/depend.h"
+#include "host/relocatable.h"
 #include "target/hsaco/abi.h"
 #include "target/hsaco/armour.h"
 
 /* A module for the driver API has no host half to tell the runtime its compute capability, so a variable does. */
-static bool make_driver_module(Driver *driver, IrModule *module, Buffer *out)
+static bool make_with_capability(Driver *driver, IrModule *module, Buffer *out)
 {
     const uint32_t *capability = &driver->options.compute_capability;
     IrGlobal *variable = ir_add_global(module, CAPABILITY_VARIABLE, IR_PTR_GLOBAL);
@@ -17,7 +18,42 @@ static bool make_driver_module(Driver *driver, IrModule *module, Buffer *out)
     variable->bytes = (const uint8_t *)capability;
     variable->linkage = IR_LINK_EXTERNAL;
     variable->is_host_visible = true;
-    if (!back_make_image(driver, module, out))
+    return back_make_image(driver, module, out);
+}
+
+static bool needs_other_files(const IrModule *module)
+{
+    for (uint32_t i = 0; i < module->funcs.count; i++)
+        if (!module->funcs.items[i]->first)
+            return true;
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (module->globals.items[i]->is_declaration && module->globals.items[i]->pointer_type != IR_PTR_SHARED)
+            return true;
+    return false;
+}
+
+bool device_make_module(Driver *driver, IrModule *module, const char *input, Buffer *out)
+{
+    if (!driver->options.is_relocatable)
+        return make_with_capability(driver, module, out);
+    RelocatableUnit unit = relocatable_export(driver_host(driver), module, input);
+    /* Whether a kernel reaches what is missing shows only on trying. If one does, the errors are left to the link. */
+    Diags before = *driver->diags;
+    Buffer unshown = {.arena = driver->arena};
+    bool may_fail = needs_other_files(module);
+    if (may_fail)
+        driver->diags->capture = &unshown;
+    if (!make_with_capability(driver, module, out))
+        *out = (Buffer){.arena = driver->arena};
+    if (may_fail)
+        *driver->diags = before;
+    relocatable_append(out, &unit);
+    return !driver->diags->error_count;
+}
+
+static bool make_driver_module(Driver *driver, IrModule *module, const SourceFile *file, Buffer *out)
+{
+    if (!device_make_module(driver, module, file->path, out))
         return false;
     if (!strcmp(driver->options.module_extension, "ptx"))
         *out = armour_write(driver->arena, out);
@@ -27,7 +63,7 @@ static bool make_driver_module(Driver *driver, IrModule *module, Buffer *out)
 static bool finish_module(Driver *driver, IrModule *module, const SourceFile *file, const FrontEnd *front, Buffer *out)
 {
     if (driver->options.module_extension)
-        return make_driver_module(driver, module, out);
+        return make_driver_module(driver, module, file, out);
     switch (driver->options.action) {
     case ACTION_IR: return back_print_ir(driver, module, out);
     case ACTION_ASSEMBLY: return back_print_assembly(driver, module, out);
@@ -39,7 +75,7 @@ static bool finish_module(Driver *driver, IrModule *module, const SourceFile *fi
 static bool is_named_by_option(const FrontEnd *front, uint32_t request_count, const Template *template)
 {
     for (uint32_t i = 0; i < request_count; i++)
-        if (front->requests[i].kernel->decl.template == template)
+        if (front->requests[i].kernel && front->requests[i].kernel->decl.template == template)
             return true;
     return false;
 }

@@ -17,6 +17,7 @@ TextVec front_macro_flags(Driver *driver)
         bool applies;
         const char *flag;
     } implied[] = {{true, arena_printf(driver->arena, "-D__CUDA_ARCH_LIST__=%u0", options->compute_capability)},
+                   {options->is_embedded, "-D__CUDACC_RTC__"},
                    {options->is_relocatable, "-D__CUDACC_RDC__"},
                    {options->fast_math, "-D__BARRACUDA_FAST_MATH__"},
                    {options->device_debug, "-D__CUDACC_DEBUG__"},
@@ -139,7 +140,7 @@ static uint32_t answer(void *context, const PpQuestion *question)
 
 static bool find_host_headers(Driver *driver)
 {
-    if (!driver->survey) {
+    if (!driver->survey && !driver->options.is_embedded) {
         driver->survey = survey_host(driver_host(driver));
         driver_end_stage(driver, "ask the host compiler");
     }
@@ -161,9 +162,13 @@ static void run_preprocessor(Driver *driver, FrontEnd *front)
 {
     PpOptions options = {.library = &device_library,
                          .forced_includes = driver->options.forced_includes,
+                         .memory_headers = driver->options.memory_headers,
+                         .ignores_source_folder = driver->options.ignores_source_folder,
+                         .expressions = driver->options.instances,
+                         .expression_origin = driver->options.is_embedded ? "<name expression>" : "<--instantiate>",
                          .keeps_every_pragma = driver->options.action == ACTION_PP,
                          .answer = answer,
-                         .has_real_cccl = has_real_cccl,
+                         .has_real_cccl = driver->options.is_embedded ? NULL : has_real_cccl,
                          .context = driver};
     front->has_host_headers = driver->survey != NULL;
     (front->has_host_headers ? follow_host : stand_in_for_host)(driver, &options);
@@ -228,19 +233,16 @@ static bool char_is_unsigned(const FrontEnd *front)
 
 static void run_parser(Driver *driver, FrontEnd *front, const KernelSource *kernels)
 {
-    const TextVec *named = &driver->options.instances;
     ParseOptions options = {.char_is_unsigned = char_is_unsigned(front),
                             .is_cxx20 = is_cxx20(driver),
                             .has_float_n_types = driver->survey && driver->survey->gnu_version >= 13,
                             .is_relocatable = driver->options.is_relocatable,
+                            .defaults_to_device = driver->options.defaults_to_device,
                             .kernel_source = kernels,
-                            .request_count = named->count};
+                            .request_count = driver->options.instances.count};
     front->requests = options.requests = ARENA_ARRAY(driver->arena, InstanceRequest, options.request_count);
-    for (uint32_t i = 0; i < options.request_count; i++) {
-        const char *text = named->items[i];
-        const SourceFile *file = sources_add(driver->diags->sources, "<--instantiate>", text, (uint32_t)strlen(text));
-        options.requests[i].tokens = pp_tokenize_for_parser(&front->names, driver->diags, file).items;
-    }
+    for (uint32_t i = 0; i < options.request_count; i++)
+        options.requests[i].tokens = front->text.expressions[i];
     internal_error_context("front end", NULL);
     front->unit = parse_unit(&front->names, driver->diags, front->text.tokens, &options);
     driver_end_stage(driver, "parse and check");

@@ -592,6 +592,17 @@ bool options_parse(Options *options, Arena *arena, Diags *diags, char *const *ar
     return !diags->error_count;
 }
 
+bool options_parse_embedded(Options *options, Arena *arena, Diags *diags, TextVec arguments)
+{
+    *options = (Options){.optimise = true, .contract = true, .is_embedded = true, .threads = 1};
+    Reader reader = {.options = options, .arena = arena, .diags = diags};
+    read_arguments(&reader, arguments);
+    if (!options->processors.count)
+        add_processors(&reader, NULL, "gfx11-generic,gfx12-generic");
+    choose_defaults(&reader);
+    return !diags->error_count;
+}
+
 void options_print_help(Buffer *out)
 {
     buffer_puts(out, "usage: barracuda [OPTION]... FILE...\nCompiles CUDA for AMD GFX11 and GFX12 GPUs.\n");

@@ -70,6 +70,11 @@ typedef struct {
     bool fast_math, extended_lambda, relaxed_constexpr, per_thread_stream;
     TextVec instances;
 
+    /* Only NVRTC sets these. */
+    bool is_embedded; /* in another program, so it starts no host compiler */
+    bool defaults_to_device, ignores_source_folder;
+    MemoryHeaderVec memory_headers;
+
     TextVec include_folders, system_folders, forced_includes;
     TextVec macros; /* as -DNAME=VALUE and -UNAME, in order */
 
@@ -89,6 +94,8 @@ typedef struct {
 
 /* Reports what is wrong, if anything, and then returns false. */
 bool options_parse(Options *options, Arena *arena, Diags *diags, char *const *arguments);
+/* The same for a compiler inside another program, whose environment is not meant for it. */
+bool options_parse_embedded(Options *options, Arena *arena, Diags *diags, TextVec arguments);
 void options_print_help(Buffer *out);
 /* Where an output goes that -o does not name. */
 const char *options_default_path(const Options *options, Arena *arena, const char *name);

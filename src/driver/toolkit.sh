@@ -33,7 +33,7 @@ ln -s lib64 "$toolkit/lib"
 ln -s . "$toolkit/lib64/stubs"
 
 printf '!<arch>\n' >"$toolkit/lib64/empty.a"
-for name in culibos $(awk -F '"' '/^REFUSED\(/ { print $10 }' "$table"); do
+for name in culibos nvrtc-builtins $(awk -F '"' '/^REFUSED\(/ { print $10 }' "$table"); do
     offer "$name" empty.a
 done
 
@@ -44,6 +44,8 @@ for path in "$build"/lib/lib*.a; do
     *) offer "${file%.a}" "../../lib/lib$file" ;;
     esac
 done
+# The driver API's linker is part of the compiler's library, which a program takes only if it calls that.
+echo 'GROUP(libcuda.a libnvrtc.a -lm -lpthread -ldl)' >"$toolkit/lib64/libcuda.so"
 for path in "$build"/lib/lib*; do
     [ -e "$toolkit/lib64/${path##*/}" ] || ln -s "../../lib/${path##*/}" "$toolkit/lib64"
 done

@@ -4,7 +4,6 @@
 #include "base/signals.h"
 #include "driver/jobserver.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -42,15 +41,14 @@ uint32_t workers_by_default(void)
 
 static void *help(void *argument);
 
-/* Signals stay with the first thread, which cleans up after them. */
-static bool start_thread(Worker *worker)
+bool workers_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes))
         return false;
     sigset_t mask = signals_hold();
-    bool has_started = !pthread_attr_setstacksize(&attributes, STACK_BYTES) &&
-                       !pthread_create(&worker->thread, &attributes, help, worker);
+    bool has_started =
+        !pthread_attr_setstacksize(&attributes, STACK_BYTES) && !pthread_create(thread, &attributes, run, argument);
     signals_release(&mask);
     pthread_attr_destroy(&attributes);
     return has_started;
@@ -63,7 +61,7 @@ static void recruit(Team *team)
         worker->team = team;
         if (!jobserver_take(&team->server, &worker->token))
             return;
-        if (!start_thread(worker)) {
+        if (!workers_start_thread(&worker->thread, help, worker)) {
             jobserver_give_back(&team->server, worker->token);
             team->wanted = team->started;
             return;

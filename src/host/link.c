@@ -64,8 +64,9 @@ static const char *toolkit_library_name(Host *host, const char *path)
 /* What to say for a library, or NULL. One that we lack is left out, unless the user has their own. */
 static const char *library_argument(Host *host, const LinkOptions *options, const char *name)
 {
+    /* The driver API's linker is all that the runtime lacks. */
     if (is_runtime_library(name) && options->runtime != RUNTIME_NONE)
-        return NULL;
+        return strcmp(name, "cuda") ? NULL : "-l:libnvrtc.a";
     if (!refused_library_named(name))
         return arena_printf(host->arena, "-l%s", name);
     const char *shared = find_library(host->arena, options, name, ".so");

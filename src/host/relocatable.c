@@ -65,6 +65,12 @@ void relocatable_embed(Buffer *assembly, const RelocatableUnit *unit)
     buffer_puts(assembly, "\t.byte 0\n\t.popsection\n");
 }
 
+void relocatable_append(Buffer *bytes, const RelocatableUnit *unit)
+{
+    buffer_puts(bytes, header_of(bytes->arena, unit));
+    buffer_append(bytes, unit->text, strlen(unit->text) + 1);
+}
+
 static void add_unit(Arena *arena, RelocatableUnits *units, RelocatableUnit unit)
 {
     for (uint32_t i = 0; i < units->count; i++) {

@@ -22,6 +22,8 @@ RelocatableUnit relocatable_export(Host *host, const IrModule *module, const cha
 const char *relocatable_name(Arena *arena, const RelocatableUnit *unit, const char *name, IrLinkage linkage);
 /* Adds directives that embed the unit, in a section that the final host link discards. */
 void relocatable_embed(Buffer *assembly, const RelocatableUnit *unit);
+/* Adds the unit's own bytes. */
+void relocatable_append(Buffer *bytes, const RelocatableUnit *unit);
 
 /* Adds the units in an object or an archive. Any other file has none. Returns false after an error. */
 bool relocatable_collect(Host *host, const char *path, RelocatableUnits *units);

@@ -57,6 +57,7 @@ static Sema *sema_new(Names *names, Diags *diags, TokenVec tokens, const ParseOp
     s->context.horizon = UINT32_MAX;
     unit->is_cxx20 = options->is_cxx20;
     s->is_relocatable = options->is_relocatable;
+    s->defaults_to_device = options->defaults_to_device;
     s->parser = NEW(s, Parser);
     s->token_count = tokens.count;
     s->constructor_name = names_get(names, "(constructor)");
@@ -79,8 +80,14 @@ static void parse_request(Sema *s, void *data)
         fail_expected(s, "nothing more");
     while (expr->kind == EXPR_CAST || expr->kind == EXPR_ADDRESS)
         expr = expr->operands[0];
+    if (expr->kind == EXPR_VARIABLE && expr->as.variable->storage > STORAGE_HOST &&
+        expr->as.variable->storage != STORAGE_SHARED) {
+        request->variable = expr->as.variable;
+        PUSH(s, &s->roots, &request->variable->decl);
+        return;
+    }
     if (expr->kind != EXPR_FUNCTION || expr->as.function->targets != TARGET_KERNEL)
-        sema_fail(s, loc, "this does not name one instance of a kernel template");
+        sema_fail(s, loc, "this does not name one instance of a kernel template, a kernel or a device variable");
     request->kernel = expr->as.function;
     add_root_function(s, request->kernel, loc);
 }

@@ -4,10 +4,11 @@
 #include "front/pp/pp.h"
 #include "front/sema/unit.h"
 
-/* A kernel template instance that is asked for by name. */
+/* A kernel, often a template's instance, or a device variable that is asked for by name. */
 typedef struct {
     const Token *tokens; /* such as `ns::k<float, 256>`, or a cast that picks among overloads; ends with TOKEN_END */
-    Function *kernel;    /* the answer, or NULL after an error */
+    Function *kernel;    /* the answer is one of these two, unless there was an error */
+    Variable *variable;
 } InstanceRequest;
 
 typedef struct ParseOptions ParseOptions;
@@ -21,8 +22,9 @@ typedef struct {
 struct ParseOptions {
     const KernelSource *kernel_source; /* if NULL, launch.c finds what it can */
     bool char_is_unsigned, is_cxx20;
-    bool has_float_n_types; /* _Float32, __bf16 and their kin are built in, as from g++ 13; else glibc declares some */
-    bool is_relocatable;    /* another file may define what this one only declares */
+    bool has_float_n_types;  /* _Float32, __bf16 and their kin are built in, as from g++ 13; else glibc declares some */
+    bool is_relocatable;     /* another file may define what this one only declares */
+    bool defaults_to_device; /* the program's functions and variables are __device__ unless they say otherwise */
     InstanceRequest *requests;
     uint32_t request_count;
 };

@@ -1,7 +1,8 @@
 /* include.c - finding and opening headers.
  *
- * The search path is the -I folders, the library and the system folders. A quoted name is first looked for beside the
- * file that asks for it. When the host's headers are read, the library's stand-ins for them come last of all. */
+ * The search path is the headers in memory, the -I folders, the library and the system folders. A quoted name is first
+ * looked for beside the file that asks for it. When the host's headers are read, the library's stand-ins for them come
+ * last of all. */
 #include "base/file.h"
 #include "base/work.h"
 #include "front/pp/refused.h"
@@ -15,6 +16,7 @@ typedef struct {
     const char *path; /* NULL if there is no such header */
     uint64_t identity;
     const LibraryHeader *in_library;
+    const char *text; /* of a header in memory */
     uint32_t next_folder;
     bool is_standard; /* a header of the host's C or C++ library */
 } Found;
@@ -75,8 +77,28 @@ static Found search_from(Preprocessor *pp, uint32_t folder, const char *name)
     return found;
 }
 
+/* A file's identity is odd, so these take even ones. */
+static Found look_in_memory(const Preprocessor *pp, const char *path)
+{
+    const MemoryHeaderVec *headers = &pp->options->memory_headers;
+    for (uint32_t i = 0; i < headers->count; i++)
+        if (!strcmp(headers->items[i].name, path))
+            return (Found){headers->items[i].name, 2 * ((uint64_t)i + 1), .text = headers->items[i].text};
+    return (Found){0};
+}
+
+static Found search_memory(Preprocessor *pp, const OpenFile *asker, const char *name, bool is_quoted)
+{
+    Found found = look_in_memory(pp, name);
+    if (found.path || !is_quoted || !pp->options->memory_headers.count)
+        return found;
+    return look_in_memory(pp, path_join(pp->arena, path_folder(pp->arena, asker->lexer.file->path), name));
+}
+
 static Found search_beside(Preprocessor *pp, const OpenFile *asker, const char *name)
 {
+    if (pp->options->ignores_source_folder && asker->lexer.file == pp->main_file && name[0] != '/')
+        return (Found){0};
     Found found = look_in(pp, path_folder(pp->arena, asker->lexer.file->path), name);
     for (uint32_t i = 0; !found.path && i < pp->options->quote_folders.count; i++)
         found = look_in(pp, pp->options->quote_folders.items[i], name);
@@ -92,6 +114,9 @@ static Found search(Preprocessor *pp, const char *delimited, bool is_next)
         return search_from(pp, pp->options->include_folders.count, name->text);
     if (is_next)
         return search_from(pp, asker->next_folder, name->text);
+    Found in_memory = search_memory(pp, asker, name->text, delimited[0] == '"');
+    if (in_memory.path)
+        return in_memory;
     if (delimited[0] == '"' || name->text[0] == '/') {
         Found beside = search_beside(pp, asker, name->text);
         if (beside.path)
@@ -130,8 +155,8 @@ static Header *load(Preprocessor *pp, Found found)
         return load_from_library(pp, found.in_library);
     void **slot = map_slot(pp->arena, &pp->headers, found.identity);
     if (!*slot) {
-        size_t size;
-        const char *text = file_read_text(pp->arena, found.path, &size);
+        size_t size = found.text ? strlen(found.text) : 0;
+        const char *text = found.text ? found.text : file_read_text(pp->arena, found.path, &size);
         if (!text)
             return NULL;
         *slot = arena_copy(pp->arena, &(Header){.text = text, .size = (uint32_t)size}, sizeof(Header));

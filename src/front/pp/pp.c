@@ -101,6 +101,30 @@ static TokenVec read_program(Preprocessor *pp, Arena *arena, uint32_t *first_use
     }
 }
 
+/* They go after the program's TOKEN_END, so that the library's pieces are chosen for them too. */
+static void read_expressions(Preprocessor *pp, Arena *arena, TokenVec *tokens)
+{
+    for (uint32_t i = 0; i < pp->options->expressions.count; i++) {
+        enter_text(pp, pp->options->expression_origin, pp->options->expressions.items[i]);
+        do
+            VEC_PUSH(arena, tokens, pp_next(pp));
+        while (VEC_LAST(tokens).kind != TOKEN_END);
+    }
+}
+
+static void split_off_expressions(const Preprocessor *pp, Preprocessed *result)
+{
+    uint32_t count = pp->options->expressions.count;
+    result->expressions = ARENA_ARRAY(pp->arena, const Token *, count);
+    while (count--) {
+        do
+            result->tokens.count--;
+        while (VEC_LAST(&result->tokens).kind != TOKEN_END);
+        result->expressions[count] = result->tokens.items + result->tokens.count;
+    }
+    result->tokens.capacity = result->tokens.count;
+}
+
 Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, const SourceFile *file)
 {
     Preprocessor pp = {.arena = names->arena, .names = names, .diags = diags, .options = options, .main_file = file};
@@ -111,12 +135,14 @@ Preprocessed preprocess(Names *names, Diags *diags, const PpOptions *options, co
     Arena program_arena = {0};
     Preprocessed result = {0};
     TokenVec program = read_program(&pp, &program_arena, &result.first_user_token);
+    read_expressions(&pp, &program_arena, &program);
     if (options->library)
         result.tokens = pp_add_library(&pp, &program, &result.first_user_token);
     else
         VEC_RESERVE(names->arena, &result.tokens, program.count + program.count / 8);
     for (uint32_t i = 0; !options->library && i < program.count; i++)
         pp_emit(names, &result.tokens, program.items[i]);
+    split_off_expressions(&pp, &result);
     /* A library with no pieces is still being indexed, and must keep its names. */
     if (options->library && options->library->piece_count)
         references_hide(names, result.tokens.items, result.first_user_token);

@@ -14,6 +14,13 @@ typedef struct {
     bool is_in_standard;    /* it is the host's C or C++ library that asks */
 } PpQuestion;
 
+/* A header that is in no file. */
+typedef struct {
+    const char *name, *text;
+} MemoryHeader;
+
+typedef VEC(MemoryHeader) MemoryHeaderVec;
+
 /* A zeroed one gives a bare preprocessor, with no headers and only __FILE__, __LINE__ and their like. */
 typedef struct {
     const Library *library;             /* searched between the two lists of folders */
@@ -21,6 +28,10 @@ typedef struct {
     TextVec system_folders;             /* -isystem, and then the platform's */
     const char *definitions;            /* directives that come before the file: -D and -U */
     TextVec forced_includes;            /* -include */
+    MemoryHeaderVec memory_headers;     /* searched before all else */
+    bool ignores_source_folder;         /* a quoted name is not looked for beside the main file */
+    TextVec expressions;                /* read after the file, with its macros and the library's declarations */
+    const char *expression_origin;      /* what messages call the place of those */
     bool keeps_every_pragma;            /* as TOKEN_PRAGMA_OTHER */
     bool (*may_read)(const char *path); /* if set, the headers that it refuses do not exist */
     bool lists_inclusions;              /* and passes over the headers that it cannot find */
@@ -48,6 +59,7 @@ typedef VEC(Inclusion) InclusionVec;
 
 typedef struct {
     TokenVec tokens;
+    const Token **expressions; /* one for each that was given; each ends with TOKEN_END */
     uint32_t first_user_token; /* those before it are what every program gets */
     TextVec dependencies;      /* the files read, without the compiler's own and the standard ones */
     InclusionVec inclusions;   /* on request */

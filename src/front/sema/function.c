@@ -107,6 +107,8 @@ Function *function_new(Sema *s, const Declaration *declaration)
     function->source->required_at_first = required_arguments(function);
     take_specifiers(function, specifiers);
     function->is_inline |= declaration->body_position && scope->kind == SCOPE_CLASS && !declaration->id.is_qualified;
+    if (!specifiers->attributes.targets && s->defaults_to_device && !function->source->is_in_library)
+        function->targets = TARGET_DEVICE;
     if (!specifiers->attributes.targets && is_local(function->decl.parent))
         function->targets = TARGET_HOST | TARGET_DEVICE;
     if (function->is_defaulted && !declaration->id.is_qualified) {

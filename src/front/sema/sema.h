@@ -178,7 +178,7 @@ struct Sema {
     bool has_abridged_class;        /* one of the small headers' classes, which lack members, has an instance */
     bool has_dropped_candidate;     /* substitution has failed in the program's own code */
     DeclVec roots;                  /* kernels, device variables, and device functions to check even if unused */
-    bool is_relocatable;
+    bool is_relocatable, defaults_to_device;
 };
 
 #define NEW(s, Type) ARENA_NEW((s)->arena, Type)

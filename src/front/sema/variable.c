@@ -13,6 +13,7 @@ static Storage storage_of(Sema *s, const Specifiers *specifiers, bool is_local)
     if (is_local && !specifiers->is_static && !specifiers->is_extern)
         return STORAGE_AUTOMATIC;
     bool is_device = specifiers->attributes.targets & TARGET_DEVICE ||
+                     (s->defaults_to_device && !position_is_in_library(s, s->context.position)) ||
                      (is_local && specifiers->is_static && !s->context.is_host_code);
     return is_device ? STORAGE_DEVICE : STORAGE_HOST;
 }

@@ -43,6 +43,9 @@ END {
         if (line ~ /^(typedef|extern|static)/ || !match(line, /[ *](cuda[A-Z]|cu[A-Z]|__barracuda)[A-Za-z0-9_]*\(/))
             continue
         name = substr(line, RSTART + 1, RLENGTH - 2)
+        # NVRTC's library defines these.
+        if (name ~ /^cuLink/)
+            continue
         if (name ~ /^cu[A-Z]/)
             calls = calls "    {\"" name "\", (AnyFunction *)" name ", " \
                 (name in has_per_thread_form ? "(AnyFunction *)" name "_per_thread" : "NULL") "},\n"
