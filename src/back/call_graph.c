@@ -44,24 +44,40 @@ static void find_pointers(CallGraph *graph)
                 note_pointer_to(graph, layout->data.items[d]->pointers.items[i].func);
 }
 
-static void visit(Walk *w, uint32_t node)
+static void for_each_callee(Walk *w, uint32_t node, void (*action)(Walk *, uint32_t))
 {
     const Layout *layout = w->graph.layout;
-    w->graph.keeps_standard[node] |= w->states[node] == OPEN;
-    if (w->states[node] != UNVISITED)
-        return;
-    w->states[node] = OPEN;
     if (node == pointer_node(layout)) {
         for (uint32_t callee = 0; callee < node; callee++)
             if (w->graph.is_pointed_to[callee])
-                visit(w, callee);
-    } else {
-        IR_EACH_BLOCK(block, layout->functions.items[node])
-            IR_EACH_INST(inst, block)
-                if (inst->op == IR_CALL)
-                    visit(w, layout_callee(layout, inst));
-        VEC_PUSH(w->arena, &w->graph.order, node);
+                action(w, callee);
+        return;
     }
+    IR_EACH_BLOCK(block, layout->functions.items[node])
+        IR_EACH_INST(inst, block)
+            if (inst->op == IR_CALL)
+                action(w, layout_callee(layout, inst));
+}
+
+/* Its callees keep to it too, or it would have to save their registers at every level of the recursion. */
+static void hold_to_standard(Walk *w, uint32_t node)
+{
+    if (w->graph.keeps_standard[node])
+        return;
+    w->graph.keeps_standard[node] = true;
+    for_each_callee(w, node, hold_to_standard);
+}
+
+static void visit(Walk *w, uint32_t node)
+{
+    if (w->states[node] == OPEN)
+        hold_to_standard(w, node);
+    if (w->states[node] != UNVISITED)
+        return;
+    w->states[node] = OPEN;
+    for_each_callee(w, node, visit);
+    if (node != pointer_node(w->graph.layout))
+        VEC_PUSH(w->arena, &w->graph.order, node);
     w->states[node] = DONE;
 }
 
@@ -93,7 +109,6 @@ CallGraph call_graph_build(const Layout *layout, Arena *arena)
     for (uint32_t symbol = 0; symbol < pointer; symbol++) {
         if (!layout->functions.items[symbol]->is_kernel)
             visit(&w, symbol);
-        w.graph.keeps_standard[symbol] |= w.graph.is_pointed_to[symbol] && w.graph.keeps_standard[pointer];
         w.graph.clobbers[symbol] = standard;
     }
     return w.graph;

@@ -8,7 +8,7 @@
 typedef struct {
     const Layout *layout;
     IndexVec order;       /* the callable functions, each after its callees as far as recursion allows */
-    bool *keeps_standard; /* by node: it is called from something earlier in that order */
+    bool *keeps_standard; /* by node: it is recursive, or something recursive calls it */
     bool *is_pointed_to;
     uint32_t pointed_to_left; /* how many of those are not compiled yet */
     Clobbers *clobbers;       /* by node: the standard's, until the real ones are known */

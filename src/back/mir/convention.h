@@ -1,8 +1,8 @@
 /* convention.h - how functions call each other. It is private to one code object.
  *
  * A caller is compiled after its callees, so it knows which registers they really overwrite, and keeps its own values
- * in the others. Only recursion forbids that order. A function that is called before it has been compiled is held to
- * the standard below, and saves the callee-saved registers that it needs. */
+ * in the others. Only recursion forbids that order. So a recursive function, and all that it calls, is held to the
+ * standard below, and saves the callee-saved registers that it needs. */
 #ifndef BARRACUDA_AMDGPU_CONVENTION_H
 #define BARRACUDA_AMDGPU_CONVENTION_H
 #include "back/mir/bank_set.h"
