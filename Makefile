@@ -96,6 +96,7 @@ include src/runtime/rules.mk
 include src/libraries/nvml/rules.mk
 include src/libraries/nvrtc/rules.mk
 include src/libraries/rules.mk
+include src/libraries/cufft/rules.mk
 include src/explain/rules.mk
 include src/driver/install.mk
 include tests/unit/runtime/rules.mk

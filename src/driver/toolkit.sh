@@ -44,6 +44,7 @@ for path in "$build"/lib/lib*.a; do
     *) offer "${file%.a}" "../../lib/lib$file" ;;
     esac
 done
+offer cufft_static_nocallback ../../lib/libcufft.a
 # The driver API's linker is part of the compiler's library, which a program takes only if it calls that.
 echo 'GROUP(libcuda.a libnvrtc.a -lm -lpthread -ldl)' >"$toolkit/lib64/libcuda.so"
 for path in "$build"/lib/lib*; do
