@@ -29,7 +29,8 @@ $(BUILD)/obj/%.o: %.c
 # The headers that device code sees are indexed, and the index is compiled in.
 DEVICE_FOLDERS := $(addprefix include/,barracuda/device/standard cooperative_groups barracuda/small barracuda/device/math)
 DEVICE_HEADERS := $(filter-out include/barracuda.h %.txt, \
-    $(sort $(wildcard include/*.h include/*.hpp include/nvfunctional include/nvtx3/*.h) $(shell find $(DEVICE_FOLDERS) -type f)))
+    $(sort $(wildcard include/*.h include/*.hpp include/nvfunctional include/nvtx3/*.h) $(shell find $(DEVICE_FOLDERS) -type f))) \
+    include/barracuda/device/device_runtime.h
 
 $(BUILD)/obj/index-library: $(call objects,$(call sources_in,src/tools/index_headers src/front/pp src/base))
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@

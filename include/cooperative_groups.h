@@ -11,7 +11,7 @@ namespace cooperative_groups {
 __device__ inline void __sync_grid()
 {
     static unsigned __arrived, __openings;
-    if (!__builtin_cooperative()) /* the other blocks might never start */
+    if (!(__builtin_cooperative() & 1)) /* the other blocks might never start */
         __trap();
     __threadfence();
     __syncthreads();
@@ -100,7 +100,7 @@ template <unsigned _Size> __COLLECTIVE thread_block this_thread_block(block_tile
 class grid_group : public thread_group {
 public:
     __COLLECTIVE grid_group() : thread_group(__GRID, 0) {}
-    static __COLLECTIVE bool is_valid() { return __builtin_cooperative(); }
+    static __COLLECTIVE bool is_valid() { return __builtin_cooperative() & 1; }
     static __COLLECTIVE void sync() { __sync_grid(); }
     static __COLLECTIVE unsigned long long block_rank() { return __block_rank(); }
     static __COLLECTIVE unsigned long long num_blocks() { return (unsigned long long)gridDim.x * gridDim.y * gridDim.z; }

@@ -8,6 +8,10 @@
 
 #define CUDART_VERSION 12040
 
+/* Streams that only kernels launch into */
+#define cudaStreamTailLaunch ((cudaStream_t)0x3)
+#define cudaStreamFireAndForget ((cudaStream_t)0x4)
+
 __BC_API_BEGIN
 
 /* Errors and versions */

@@ -7,7 +7,8 @@ report=$BUILD/gpu-report.txt
 
 run_programs() {
     for source in tests/programs/device_library/*.cu tests/unit/runtime/programs/*.cu examples/ladder/*.cu; do
-        check "$source" "$barracuda" "--$processor" -Xcompiler -frounding-math "$source" -o "$work/program" -run
+        check "$source" "$barracuda" "--$processor" -Xcompiler -frounding-math "$source" \
+            $(sed -n 's|^//! flags ||p' "$source") -o "$work/program" -run
     done
     library_properties "$processor"
 }

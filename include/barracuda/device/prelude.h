@@ -53,3 +53,6 @@
 #include <cuda_runtime.h>
 
 #include <barracuda/device/ptx.h>
+#ifdef __CUDACC_RDC__
+#include <barracuda/device/device_runtime.h>
+#endif

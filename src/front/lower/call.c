@@ -6,8 +6,7 @@ enum { WRAPPER_PARAMETER_LIMIT = 6, WRAPPER_DEPTH_LIMIT = 4 };
 IrInst *lower_function_address(Emitter *e, Function *function)
 {
     if (function->targets & TARGET_KERNEL)
-        lower_error(e, "using the kernel '%s' from device code (dynamic parallelism) is not supported",
-                    decl_text(e->arena, &function->decl));
+        return emit_generic(e, ir_global_address(e->b.fn, kernel_handle_symbol(e->lowering, function)));
     return ir_func_address(e->b.fn, function_symbol(e->lowering, function));
 }
 

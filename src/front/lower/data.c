@@ -1,4 +1,5 @@
 /* Variables outside functions' frames, string literals, and their initial bytes. */
+#include "barracuda/common/children_format.h"
 #include "front/lower/emitter.h"
 #include "front/sema/mangle.h"
 
@@ -41,6 +42,26 @@ IrGlobal *string_symbol(Lowering *l, const Expr *string)
     global->loc = string->loc;
     global->bytes = arena_copy(l->module->arena, string->as.bytes, global->size);
     return remember(l, string, global);
+}
+
+IrGlobal *kernel_handle_symbol(Lowering *l, Function *kernel)
+{
+    IrGlobal *handle = map_get(&l->globals, POINTER_KEY(kernel));
+    if (handle)
+        return handle;
+    const IrFunc *fn = function_symbol(l, kernel);
+    for (uint32_t i = 0; i < kernel->parameters.count; i++)
+        if (fn->params.items[i].align != layout_alignment(kernel->type->parameters.items[i]) &&
+            fn->params.items[i].is_aggregate)
+            diag_error(l->unit->diags, kernel->parameters.items[i]->decl.loc,
+                       "a kernel that device code launches cannot align a parameter more than its type does");
+    handle = new_global(l, arena_printf(l->arena, __BC_HANDLE_PREFIX "%s", fn->name), IR_PTR_GLOBAL,
+                        sizeof(struct __barracuda_kernel_handle), POINTER_BYTES);
+    handle->source_name = fn->source_name;
+    handle->loc = fn->loc;
+    handle->linkage = fn->linkage == IR_LINK_INTERNAL ? IR_LINK_INTERNAL : IR_LINK_INLINE;
+    handle->is_host_visible = true;
+    return remember(l, kernel, handle);
 }
 
 static void fill(Lowering *l, IrGlobal *global, const ConstObject *object);
@@ -104,7 +125,12 @@ static void add_pointer(Lowering *l, IrGlobal *global, uint8_t *bytes, uint64_t 
     case OBJECT_TEMPORARY: pointer.global = temporary_symbol(l, target); break;
     case OBJECT_STRING: pointer.global = string_symbol(l, target->entity); break;
     case OBJECT_FUNCTION:
-    case OBJECT_MEMBER: pointer.func = callee_symbol(l, global, (Function *)target->entity); break;
+    case OBJECT_MEMBER:
+        if (((const Function *)target->entity)->targets == TARGET_KERNEL)
+            pointer.global = kernel_handle_symbol(l, (Function *)target->entity);
+        else
+            pointer.func = callee_symbol(l, global, (Function *)target->entity);
+        break;
     default:
         pointer.global = vtable_symbol(l, subobject_whole(target->entity), (uint64_t)pointer.addend);
         pointer.addend = VTABLE_HEADER;

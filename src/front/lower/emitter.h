@@ -120,6 +120,8 @@ const char *unique_symbol(Lowering *l, const char *name);
 IrFunc *declare_like(Lowering *l, const Function *function, const char *variant);
 /* Declares it, and sees that it is defined later. */
 IrFunc *function_symbol(Lowering *l, Function *function);
+/* What a pointer to the kernel points to in device code. */
+IrGlobal *kernel_handle_symbol(Lowering *l, Function *kernel);
 /* Likewise, for a constructor or destructor that works on a base. */
 IrFunc *part_symbol(Lowering *l, Function *function, Subobject part);
 

@@ -341,12 +341,10 @@ static Expr *parse_binary(Sema *s, int lowest)
     Expr *left = parse_cast(s);
     for (uint32_t length = 0;; length++) {
         Operator op = peek_binary_operator(s);
-        if (precedence_of(op) < lowest || (at(s, TOKEN_GREATER) && s->context.greater_closes)) {
+        if (precedence_of(op) < lowest || (at(s, TOKEN_GREATER) && (s->context.greater_closes || at_launch_end(s)))) {
             mentions_end(s, outer);
             return left;
         }
-        if (at(s, TOKEN_SHL) && ahead(s, 1) == TOKEN_LESS)
-            sema_refuse(s, current_loc(s), "launching a kernel (dynamic parallelism) is");
         if (length == MAX_OPERATOR_CHAIN)
             sema_fail(s, current_loc(s), "an expression has at most %d operators in a row", MAX_OPERATOR_CHAIN);
         SourceLoc loc = current_loc(s);

@@ -295,6 +295,9 @@ Operator parse_binary_operator(Sema *s);
 Expr *parse_primary(Sema *s);
 Expr *parse_postfix(Sema *s);
 Expr *parse_postfix_operators(Sema *s, Expr *expr);
+/* child_launch.c: from `<<<` to the end of the arguments. */
+Expr *parse_child_launch(Sema *s, Expr *kernel);
+bool at_launch_end(const Sema *s);
 Expr *parse_literal(Sema *s);
 const Name *literal_operator_name(Sema *s, const char *suffix);
 Expr *string_expression(Sema *s, const char *text, SourceLoc loc);

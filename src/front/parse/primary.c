@@ -223,7 +223,7 @@ static Expr *parse_construction(Sema *s, Type *type, SourceLoc loc)
 static bool at_call(const Sema *s)
 {
     if (!at(s, TOKEN_RPAREN) || ahead(s, 1) != TOKEN_LPAREN || peek(s)[-2].kind != TOKEN_LPAREN)
-        return at(s, TOKEN_LPAREN);
+        return at(s, TOKEN_LPAREN) || (at(s, TOKEN_SHL) && ahead(s, 1) == TOKEN_LESS);
     TokenKind before = kind_at(s, s->context.position - 3);
     return before != TOKEN_IDENTIFIER && before != TOKEN_GREATER;
 }
@@ -355,6 +355,11 @@ Expr *parse_postfix_operators(Sema *s, Expr *expr)
         case TOKEN_ARROW: expr = parse_member_access(s, expr, advance(s)->kind == TOKEN_ARROW); break;
         case TOKEN_PLUS_PLUS: expr = expr_postfix(s, OPERATOR_INCREMENT, expr, advance(s)->loc); break;
         case TOKEN_MINUS_MINUS: expr = expr_postfix(s, OPERATOR_DECREMENT, expr, advance(s)->loc); break;
+        case TOKEN_SHL:
+            if (ahead(s, 1) != TOKEN_LESS)
+                return expr;
+            expr = parse_child_launch(s, expr);
+            break;
         default: return expr;
         }
     }

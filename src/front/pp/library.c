@@ -164,6 +164,8 @@ TokenVec pp_add_library(Preprocessor *pp, const TokenVec *program, uint32_t *fir
         mention(&selection, &program->items[i]);
         if (program->items[i].kind == TOKEN_KW_ASM)
             mention_for_assembly(&selection, &program->items[i]);
+        else if (program->items[i].kind == TOKEN_SHL && program->items[i + 1].kind == TOKEN_LESS)
+            choose_pieces(&selection, LIBRARY_CONFIGURE_LAUNCH);
     }
     for (uint32_t i = 0; i < selection.pieces.count; i++)
         read_piece(&selection, i);

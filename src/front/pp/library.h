@@ -32,6 +32,8 @@ typedef struct {
 /* Every program starts with the first of these, the command line's macros, and the second. */
 #define LIBRARY_PLATFORM "barracuda/device/platform.h"
 #define LIBRARY_PRELUDE "barracuda/device/prelude.h"
+/* What a launch in device code calls. */
+#define LIBRARY_CONFIGURE_LAUNCH "__barracuda_configure"
 
 /* How a piece, which holds no directives, spells TOKEN_PRAGMA_UNROLL and TOKEN_PRAGMA_END. */
 #define LIBRARY_PRAGMA_UNROLL "__pragma_unroll__"

@@ -112,10 +112,10 @@ static void use_function(Reach *reach, Function *function, SourceLoc loc)
                                   function->source->unavailable),
                       NULL, NULL);
     else if (function->targets == TARGET_KERNEL)
-        report_at_use(
-            reach,
-            problem_new(s, loc, "'%s' is a kernel, which device code cannot call or refer to", DECL_TEXT(s, function)),
-            NULL, NULL);
+        report_at_use(reach,
+                      problem_new(s, loc, "'%s' is a kernel; device code launches one with <<< >>>, under -rdc=true",
+                                  DECL_TEXT(s, function)),
+                      NULL, NULL);
     else if (runs_on_device(function) || is_portable(reach, function))
         add_use(reach, &function->decl, &function->is_used, loc);
     else if (reach->is_conditional && is_shared_with_host(reach->user) && !function->source->is_in_library)
@@ -176,6 +176,11 @@ static void visit_payload(Reach *reach, const Expr *expr)
     switch (expr->kind) {
     case EXPR_VARIABLE: use_variable(reach, expr->as.variable, expr->loc); break;
     case EXPR_FUNCTION:
+        if (expr->as.function->targets == TARGET_KERNEL && reach->s->is_relocatable)
+            add_use(reach, &expr->as.function->decl, &expr->as.function->is_used, expr->loc);
+        else
+            use_function(reach, expr->as.function, expr->loc);
+        break;
     case EXPR_DESTROY: use_function(reach, expr->as.function, expr->loc); break;
     case EXPR_CALL:
     case EXPR_CONSTRUCT:

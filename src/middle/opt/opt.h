@@ -7,6 +7,7 @@
 #include "middle/ir/pass.h"
 
 FunctionPass opt_expand_orders;
+ModulePass opt_mark_parents;
 ModulePass opt_lower_exits;
 ModulePass opt_inline;
 ModulePass opt_remove_unused;

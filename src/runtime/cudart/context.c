@@ -149,6 +149,8 @@ static BarracudaStatus create(Platform *platform, int ordinal)
                          .memory = device->memory,
                          .legacy_stream = {context, device->streams.default_stream, .id = stream_next_id()},
                          .hints = {[HINT_SYNC_DEPTH] = 2, [HINT_PENDING_LAUNCHES] = 2048, [HINT_FETCH_BYTES] = 64}};
+    device->children.answer = context_answer_kernels;
+    device->children.owner = context;
     bool has_guests = platform->backend->device_count > 1;
     if (!pools_open(context) || (has_guests && !(context->guest_stream = stream_create(device, false)))) {
         destroy(context);

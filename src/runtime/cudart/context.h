@@ -25,7 +25,7 @@ static inline bool region_is_managed(const Region *region)
     return region->block.kind == MEMORY_MANAGED || region->label.flags & REGION_MANAGED_VARIABLE;
 }
 
-/* Settings that change nothing here, but that a program may read back. */
+/* Settings that a program may read back. Only the limit on pending launches changes anything here. */
 typedef enum {
     HINT_DEVICE_FLAGS,
     HINT_CACHE,
@@ -96,6 +96,8 @@ cudaError_t context_allocate(Context *context, Block *block, Label label);
 /* Waits for the work of each of these devices. */
 cudaError_t context_wait_for(DeviceSet devices);
 
+/* What kernels learn of the device, whose owner is a Context. Gives the limit on pending launches. */
+size_t context_answer_kernels(const void *owner, DeviceAnswers *answers);
 size_t context_hint(const Context *context, Hint hint);
 void context_set_hint(Context *context, Hint hint, size_t value);
 

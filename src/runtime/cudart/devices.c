@@ -78,29 +78,29 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
     return error;
 }
 
+/* Fills in `answers->attributes`. */
+static void list_attributes(const Platform *platform, unsigned ordinal, DeviceAnswers *answers)
+{
+    struct cudaDeviceProp properties;
+    fill_properties(&properties, platform, ordinal);
+    memset(answers->attributes, -1, sizeof answers->attributes);
+#define __BC_ATTRIBUTE(number, name, driver_name, answer) answers->attributes[number] = (int)(answer);
+#include "barracuda/common/device_attributes.h"
+#undef __BC_ATTRIBUTE
+}
+
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
 {
     Platform *platform;
-    struct cudaDeviceProp properties;
+    DeviceAnswers answers;
     cudaError_t error = value ? context_platform_with(device, &platform) : cudaErrorInvalidValue;
     if (error)
         return error;
-    fill_properties(&properties, platform, (unsigned)device);
-    const struct {
-        int attribute;
-        size_t value;
-    } answers[] = {
-#define __BC_ATTRIBUTE(number, name, driver_name, answer) {number, (size_t)(answer)},
-#include "barracuda/common/device_attributes.h"
-#undef __BC_ATTRIBUTE
-    };
-    for (size_t i = 0; i < COUNT_OF(answers); i++) {
-        if (answers[i].attribute == (int)attr) {
-            *value = (int)answers[i].value;
-            return cudaSuccess;
-        }
-    }
-    return cudaErrorInvalidValue;
+    list_attributes(platform, (unsigned)device, &answers);
+    if ((unsigned)attr >= COUNT_OF(answers.attributes) || answers.attributes[attr] == -1)
+        return cudaErrorInvalidValue;
+    *value = answers.attributes[attr];
+    return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceCount(int *count)
@@ -242,12 +242,8 @@ cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config)
     return context_check();
 }
 
-cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
+static cudaError_t read_limit(const Context *context, enum cudaLimit limit, size_t *value)
 {
-    Context *context;
-    cudaError_t error = value ? context_enter(&context) : cudaErrorInvalidValue;
-    if (error)
-        return error;
     switch (limit) {
     case cudaLimitStackSize: *value = device_stack_bytes(context->device); break;
     case cudaLimitPrintfFifoSize: *value = output_capacity(&context->device->output); break;
@@ -259,6 +255,25 @@ cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
     default: return cudaErrorInvalidValue;
     }
     return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
+{
+    Context *context;
+    cudaError_t error = value ? context_enter(&context) : cudaErrorInvalidValue;
+    return error ? error : read_limit(context, limit, value);
+}
+
+size_t context_answer_kernels(const void *owner, DeviceAnswers *answers)
+{
+    const Context *context = owner;
+    list_attributes(context->device->platform, context->device->ordinal, answers);
+    for (size_t i = 0, value; i < COUNT_OF(answers->limits); i++)
+        answers->limits[i] = read_limit(context, (enum cudaLimit)i, &value) ? -1 : (long long)value;
+    answers->ordinal = context->ordinal;
+    answers->device_count = (int)context->device->backend->device_count;
+    answers->cache_config = (int)context_hint(context, HINT_CACHE);
+    return context_hint(context, HINT_PENDING_LAUNCHES);
 }
 
 /* No part of the cache can be set aside, and CUDA clamps that limit to what can. */
@@ -273,7 +288,11 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
     case cudaLimitPrintfFifoSize: return error_from(output_set_capacity(&context->device->output, value));
     case cudaLimitMallocHeapSize: return error_from(device_set_heap_bytes(context->device, value));
     case cudaLimitDevRuntimeSyncDepth: context_set_hint(context, HINT_SYNC_DEPTH, value); break;
-    case cudaLimitDevRuntimePendingLaunchCount: context_set_hint(context, HINT_PENDING_LAUNCHES, value); break;
+    case cudaLimitDevRuntimePendingLaunchCount:
+        if (value > MAX_PENDING_LAUNCHES)
+            return cudaErrorMemoryAllocation;
+        context_set_hint(context, HINT_PENDING_LAUNCHES, value);
+        break;
     case cudaLimitMaxL2FetchGranularity:
         if (value > MAX_FETCH_BYTES)
             return cudaErrorInvalidValue;

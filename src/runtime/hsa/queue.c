@@ -49,12 +49,9 @@ static Ring *ring_for(Gpu *gpu, const GpuQueue *queue)
     return &gpu->rings[gpu->next_shared++ % STREAM_RINGS];
 }
 
-static BarracudaStatus add_launch(Ring *ring, const Command *launch)
+static BarracudaStatus add_launch(Ring *ring, Command *launch)
 {
-    char *kernarg;
-    BarracudaStatus status = ring_take_bytes(ring, launch->data_bytes, &kernarg);
-    return status ? status
-                  : ring_add_dispatch(ring, &launch->as.dispatch, memcpy(kernarg, launch->data, launch->data_bytes));
+    return launch->steering.steer ? ring_add_call(ring, launch) : ring_add_launch(ring, launch);
 }
 
 static BarracudaStatus follow(Ring *ring, Ring *earlier)
@@ -82,7 +79,7 @@ static BarracudaStatus check_scratch(Gpu *gpu, const Dispatch *dispatch)
                 "there is no room for the stacks of all the threads of a cooperative kernel");
 }
 
-static BarracudaStatus add_cooperative(Ring *ring, const Command *launch)
+static BarracudaStatus add_cooperative(Ring *ring, Command *launch)
 {
     Ring *turns = &ring->gpu->rings[COOPERATIVE_RING];
     BarracudaStatus status = check_scratch(ring->gpu, &launch->as.dispatch);

@@ -261,3 +261,11 @@ BarracudaStatus ring_take_bytes(Ring *ring, size_t size, char **bytes)
     ring->chunk_used += align_up(size, KERNARG_ALIGNMENT);
     return BARRACUDA_OK;
 }
+
+BarracudaStatus ring_add_launch(Ring *ring, const Command *launch)
+{
+    char *kernarg;
+    BarracudaStatus status = ring_take_bytes(ring, launch->data_bytes, &kernarg);
+    return status ? status
+                  : ring_add_dispatch(ring, &launch->as.dispatch, memcpy(kernarg, launch->data, launch->data_bytes));
+}

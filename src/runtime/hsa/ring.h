@@ -34,6 +34,8 @@ void ring_close(Ring *ring);
 /* Room for the data of the next packet. */
 BarracudaStatus ring_take_bytes(Ring *ring, size_t size, char **bytes);
 BarracudaStatus ring_add_dispatch(Ring *ring, const Dispatch *dispatch, const char *kernarg);
+/* Those two steps, for a command. */
+BarracudaStatus ring_add_launch(Ring *ring, const Command *launch);
 /* The caller releases the fence, if it asks for it. */
 BarracudaStatus ring_add_marker(Ring *ring, GpuFence **fence);
 /* The same with a fence that was made beforehand, which it takes over. */

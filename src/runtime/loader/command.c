@@ -37,6 +37,17 @@ Command *command_to_transfer(const Transfer *transfer, bool carries_source)
     return command;
 }
 
+Command *command_copy(const Command *launch)
+{
+    Command *copy = command_create(launch->kind, launch->data_bytes);
+    if (!copy)
+        return NULL;
+    copy->steering = launch->steering;
+    copy->as = launch->as;
+    memcpy(copy->data, launch->data, launch->data_bytes);
+    return copy;
+}
+
 Command *command_retain(Command *command)
 {
     if (command)

@@ -45,9 +45,25 @@ typedef void HostFunction(const void *data, BarracudaStatus status);
 
 typedef enum { COMMAND_LAUNCH, COMMAND_TRANSFER, COMMAND_CALL } CommandKind;
 
+typedef struct Command Command;
+
+/* A backend's way to run commands in the place of one that is steered: launches and transfers, but no calls. It
+ * returns when they have ended. */
+typedef struct Runner {
+    BarracudaStatus (*run)(struct Runner *, Command *const *commands, size_t count);
+} Runner;
+
+/* For work that depends on what kernels compute. When a queue reaches a launch that has `steer`, a thread of the
+ * backend calls that instead, and the queue waits for it. If it fails, so does the device. */
 typedef struct {
+    BarracudaStatus (*steer)(const Command *, Runner *);
+    const void *subject;
+} Steering;
+
+struct Command {
     unsigned references;
     CommandKind kind;
+    Steering steering;
     union {
         Dispatch dispatch;
         Transfer transfer; /* if the command has data, that is the source */
@@ -55,13 +71,15 @@ typedef struct {
     } as;
     size_t data_bytes;
     uint64_t data[];
-} Command;
+};
 
 /* These give a command with one reference, or NULL without memory. The first leaves it zeroed, to be filled in. */
 Command *command_create(CommandKind kind, size_t data_bytes);
 Command *command_to_call(HostFunction *function, const void *data, size_t data_bytes);
 /* With `carries_source`, the command takes a copy of the source, which is one row of up to MAX_CARRIED_BYTES. */
 Command *command_to_transfer(const Transfer *transfer, bool carries_source);
+/* The copy of a launch is the caller's to change. */
+Command *command_copy(const Command *launch);
 /* Both accept NULL. */
 Command *command_retain(Command *command);
 void command_release(Command *command);

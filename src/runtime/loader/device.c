@@ -43,6 +43,7 @@ void device_close(BarracudaDevice *device)
         module_destroy(module);
     }
     output_close(&device->output);
+    children_close(&device->children);
     memory_close_bus_map(device->memory, device->ordinal);
     memory_remove_each(device->memory, belongs_to, device);
     for (unsigned other = 0; other < device->backend->device_count; other++) {

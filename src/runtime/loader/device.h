@@ -1,6 +1,7 @@
 /* device.h - the loader's objects, for the APIs that are built on it. */
 #ifndef BARRACUDA_RUNTIME_DEVICE_H
 #define BARRACUDA_RUNTIME_DEVICE_H
+#include "runtime/loader/children.h"
 #include "runtime/loader/output.h"
 #include "runtime/loader/platform.h"
 #include "runtime/loader/stream.h"
@@ -20,12 +21,14 @@ struct BarracudaDevice {
     uint32_t stack_bytes; /* added for a kernel whose calls have no known depth */
     size_t heap_bytes;
     char *heap; /* of device malloc; made when a module first needs it */
+    Children children;
 };
 
 struct BarracudaKernel {
     BarracudaModule *module;
     const HsacoKernel *code;
     uint64_t descriptor;
+    bool is_parent; /* it may launch kernels */
 };
 
 struct BarracudaModule {
@@ -67,6 +70,8 @@ typedef struct {
 /* Checks a launch, and makes its command. */
 BarracudaStatus kernel_command(const BarracudaKernel *kernel, const BarracudaLaunch *launch, KernelCall call,
                                Command **command);
+/* Tells a parent's launch, which is not shared yet, the number of its nursery. */
+void kernel_set_nursery(const BarracudaKernel *kernel, Command *launch, unsigned number);
 /* The largest block that the kernel allows and whose registers fit on the device. */
 uint32_t kernel_max_block_threads(const BarracudaKernel *kernel);
 /* How many blocks a WGP holds at once. */

@@ -157,7 +157,17 @@ BarracudaStatus kernel_command(const BarracudaKernel *kernel, const BarracudaLau
         dispatch->grid[axis] = launch->grid[axis] * launch->block[axis];
     }
     fill_kernarg((uint8_t *)(*command)->data, kernel, launch, call);
+    if (kernel->is_parent)
+        (*command)->steering = (Steering){.steer = children_steer, .subject = kernel};
     return BARRACUDA_OK;
+}
+
+void kernel_set_nursery(const BarracudaKernel *kernel, Command *launch, unsigned number)
+{
+    const HsacoKernel *code = kernel->code;
+    for (uint32_t i = code->explicit_count; i < code->argument_count; i++)
+        if (code->arguments[i].kind == ARGUMENT_GRID_SYNC && code->arguments[i].size)
+            ((uint8_t *)launch->data)[code->arguments[i].offset] |= (uint8_t)(number << 1);
 }
 
 bool kernel_fits_at_once(const BarracudaKernel *kernel, const BarracudaLaunch *launch)

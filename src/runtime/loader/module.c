@@ -23,10 +23,11 @@ static BarracudaStatus set_multiprocessors(BarracudaDevice *device, char *variab
     return memory_copy(device->memory, variable, &count, sizeof count);
 }
 
-/* The device library finds those figures, its printf buffer and its heap through variables of these names.
+/* The device library finds those figures, its printf buffer, heap and nurseries through variables of these names.
  * Atomics find the map of the bus likewise, save on the simulator, which has no bus. */
-static BarracudaStatus connect_library(BarracudaDevice *device, const char *name, char *variable)
+static BarracudaStatus connect_library(BarracudaModule *module, const char *name, char *variable)
 {
+    BarracudaDevice *device = module->device;
     char *address;
     BarracudaStatus status;
     if (!strcmp(name, "__barracuda_cycles_per_tick"))
@@ -37,10 +38,12 @@ static BarracudaStatus connect_library(BarracudaDevice *device, const char *name
         status = output_address(&device->output, &address);
     else if (!strcmp(name, "__barracuda_heap"))
         status = device_heap(device, &address);
+    else if (!strcmp(name, __BC_NURSERIES_NAME))
+        status = children_table(device, &address);
     else if (!strcmp(name, BUS_MAP_VARIABLE) && device->backend->kind == BARRACUDA_DEVICE_HSA)
         status = memory_open_bus_map(device->memory, device->ordinal, &address);
     else
-        return BARRACUDA_OK;
+        return children_connect(module, name, variable);
     return status ? status : memory_copy(device->memory, variable, (const void *)&address, sizeof address);
 }
 
@@ -60,7 +63,7 @@ static BarracudaStatus add_variable(BarracudaModule *module, uint32_t index)
     if (block.size && !memory_find(device->memory, block.device_address, block.size, &alias))
         status = memory_add(device->memory, &block, (Label){0});
     module->addresses[index] = address;
-    return status ? status : connect_library(device, definition->name, block.device_address);
+    return status ? status : connect_library(module, definition->name, block.device_address);
 }
 
 static BarracudaStatus add_kernel(BarracudaModule *module, uint32_t index)
@@ -73,7 +76,7 @@ static BarracudaStatus add_kernel(BarracudaModule *module, uint32_t index)
         return FAIL_NO_MEMORY();
     snprintf(name, size, "%s.kd", code->name);
     HsacoDefinition descriptor = {name, code->descriptor_address, sizeof(KernelDescriptor), false, true};
-    module->kernels[index] = (BarracudaKernel){module, code, 0};
+    module->kernels[index] = (BarracudaKernel){.module = module, .code = code};
     BarracudaStatus status =
         backend->calls->locate(backend, module->image, &descriptor, &module->kernels[index].descriptor);
     free(name);

@@ -30,6 +30,8 @@ static inline void brevity_record(Brevity *brevity, const Dispatch *dispatch, do
 
 static inline bool brevity_expects(const Brevity *brevity, const Command *command)
 {
+    if (command->steering.steer)
+        return false;
     if (command->kind == COMMAND_LAUNCH) {
         const Dispatch *dispatch = &command->as.dispatch;
         size_t slot = dispatch->descriptor % BRIEF_KERNELS;

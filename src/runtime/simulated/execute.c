@@ -67,3 +67,36 @@ void simulator_move_bytes(Simulator *simulator, const Transfer *box, TaskOrder o
     if (is_checked)
         sanitizer_end_transfer(simulator->monitor, order);
 }
+
+/* All that a steered command runs has its place in the order of tasks. */
+typedef struct {
+    Runner runner;
+    Simulator *simulator;
+    unsigned device;
+    TaskOrder order;
+    Block *kernarg;
+} SimRunner;
+
+static BarracudaStatus run_steered(Runner *runner, Command *const *commands, size_t count)
+{
+    const SimRunner *own = (SimRunner *)runner;
+    BarracudaStatus status = simulator_failure(&own->simulator->backend, own->device);
+    for (size_t i = 0; i < count && !status; i++) {
+        const Command *command = commands[i];
+        if (command->steering.steer)
+            status = command->steering.steer(command, runner);
+        else if (command->kind == COMMAND_LAUNCH)
+            status = simulator_launch(own->simulator, own->device, command, own->order, own->kernarg);
+        else
+            simulator_move_bytes(own->simulator, &command->as.transfer, own->order);
+        status = status ? status : simulator_failure(&own->simulator->backend, own->device);
+    }
+    return status;
+}
+
+BarracudaStatus simulator_steer(Simulator *simulator, unsigned device, const Command *command, TaskOrder order,
+                                Block *kernarg)
+{
+    SimRunner runner = {{run_steered}, simulator, device, order, kernarg};
+    return command->steering.steer(command, &runner.runner);
+}

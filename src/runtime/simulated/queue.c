@@ -176,6 +176,8 @@ static void run(Simulator *simulator, const SimQueue *queue, const Task *task, B
     double start = backend_seconds();
     if (command->kind == COMMAND_CALL)
         command_call(command, failure);
+    else if (is_launch && command->steering.steer)
+        status = simulator_steer(simulator, queue->queue.device, command, task->order, kernarg);
     else if (is_launch)
         status = simulator_launch(simulator, queue->queue.device, command, task->order, kernarg);
     else if (!failure)

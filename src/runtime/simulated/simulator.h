@@ -67,6 +67,8 @@ void simulator_destroy_physical(Backend *backend, void *physical);
 /* execute.c. `kernarg` is a worker's own block for arguments, which is allocated when first needed. */
 BarracudaStatus simulator_launch(Simulator *simulator, unsigned device, const Command *launch, TaskOrder order,
                                  Block *kernarg);
+BarracudaStatus simulator_steer(Simulator *simulator, unsigned device, const Command *command, TaskOrder order,
+                                Block *kernarg);
 void simulator_move_bytes(Simulator *simulator, const Transfer *box, TaskOrder order);
 
 /* queue.c */

@@ -56,7 +56,7 @@ enum {
     HIDDEN_BLOCK_COUNT = 0, /* u32 for each of X, Y and Z */
     HIDDEN_GROUP_SIZE = 12, /* u16 for each */
     HIDDEN_GRID_DIMS = 64,
-    HIDDEN_GRID_SYNC = 88, /* zero unless the launch is cooperative */
+    HIDDEN_GRID_SYNC = 88, /* bit 0: the launch is cooperative. Above it: the number of a parent's nursery, or 0 */
     HIDDEN_DYNAMIC_LDS_SIZE = 120,
     HIDDEN_BYTES = 256
 };

@@ -71,3 +71,15 @@ echo '__device__ int weigh(int x) { return x; }' >twice.cu
 check "a second definition names both files" fails_with "twice.cu:1:.* error: .*defined twice" -rdc=true main.o library.o twice.cu
 LC_ALL=C sed 's/return$/xxxxxx/' main.o >damaged.o
 check "damaged device code is an error" fails_with "device code in 'damaged.o' is damaged" damaged.o library.o
+
+# Each file launches a kernel of its own under one name, and one launches the other's.
+own_child='static __global__ void own(int *sum) { *sum = *sum * 10 + DIGIT; }'
+echo "$own_child __global__ void child(int *sum) { own<<<1, 1>>>(sum); }" | sed s/DIGIT/1/ >child.cu
+echo "$own_child __global__ void child(int *); __managed__ int sum;
+      __global__ void parent() { child<<<1, 1>>>(&sum); own<<<1, 1>>>(&sum); }
+      int main() { parent<<<1, 1>>>(); return cudaDeviceSynchronize() || sum != 12; }" | sed s/DIGIT/2/ >parent.cu
+check "a kernel launches another file's" "$barracuda" --verify -rdc=true parent.cu child.cu -run
+check "a child that no file defines is an error" fails_with "parent.cu:1:.* error: .*'child.* no file defines" -rdc=true parent.cu
+echo '__device__ void f(); __global__ void k() { f<<<1, 1>>>(); } __global__ void call() { k(); }' >misused.cu
+check "only a kernel can be launched" fails_with "error: only a __global__ function" -rdc=true misused.cu
+check "and a kernel cannot be called" grep -q "error: 'k.* is a kernel" errors

@@ -13,7 +13,7 @@ builds_and_prints() {
     build_program "$1" && prints_as_recorded "$(basename "$1" .cu)"
 }
 
-for source in $recorded/graph-capture-errors.cu $recorded/graph-[mnu]*.cu $recorded/vmm-[am]*.cu \
+for source in $recorded/cdp-*.cu $recorded/graph-capture-errors.cu $recorded/graph-[mnu]*.cu $recorded/vmm-[am]*.cu \
     $recorded/runtime-blocking-calls.cu $recorded/runtime-per-thread-stream.cu; do
     check "$(basename "$source" .cu) prints what was recorded" builds_and_prints "$source"
 done

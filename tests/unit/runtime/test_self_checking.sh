@@ -7,14 +7,16 @@ if ! command -v c++ >/dev/null; then
     exit
 fi
 
-# passes NAME
+# passes NAME [ARGUMENT]
 passes() {
-    "$barracuda" --gfx1100 --gfx1200 --verify "tests/unit/runtime/programs/$1.cu" -o "$work/$1" && "$work/$1"
+    source=tests/unit/runtime/programs/$1.cu
+    "$barracuda" --gfx1100 --gfx1200 --verify "$source" $(sed -n 's|^//! flags ||p' "$source") -o "$work/$1" && "$work/$1" ${2:-}
 }
 
 for name in allocation_forms bus_atomics graph_nodes heap small_calls textures; do
     check "the program $name" passes $name
 done
+check "the program children" passes children thorough
 
 # lists LINE SETTING...: what a program finds, with these in its environment.
 lists() {
