@@ -101,6 +101,7 @@ include src/libraries/cufft/rules.mk
 include src/explain/rules.mk
 include src/driver/install.mk
 include tests/unit/runtime/rules.mk
+include tests/unit/libraries/rules.mk
 include tests/generated/random/rules.mk
 include tests/generated/choices/rules.mk
 include tests/generated/fuzz/rules.mk

@@ -27,6 +27,8 @@ echo 'CMake takes a folder for a CUDA toolkit only if it has nvvm/libdevice.' >"
 version=$(sed -n 's/.*CUDA_VERSION_MAJOR = \([0-9]*\), CUDA_VERSION_MINOR = \([0-9]*\).*/\1.\2.0/p' src/driver/options.h)
 echo "CUDA Version $version" >"$toolkit/version.txt"
 echo "{\"cuda\": {\"name\": \"barracuda\", \"version\": \"$version\"}}" >"$toolkit/version.json"
+# Projects copy these folders of CUDA 13 for NVRTC to read. Ours has its headers built in.
+mkdir -p "$build/include/cccl/cuda" "$build/include/cccl/nv"
 ln -s ../include "$toolkit/include"
 ln -s ../include ../lib64 "$toolkit/nvvm"
 ln -s lib64 "$toolkit/lib"

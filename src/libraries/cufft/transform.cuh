@@ -87,7 +87,7 @@ template <class Step> struct Tile {
     /* Each row is shuffled in its own way, so that a stride of a power of two still meets every bank. */
     __device__ Number &operator[](unsigned i)
     {
-        return points[i ^ (i / ROW % ROW)];
+        return points[i ^ (i / ROW ^ i / (ROW * ROW)) % ROW];
     }
 
     /* One pass of Stockham's method for each radix. Each joins RADIX transforms of DONE points into one. */

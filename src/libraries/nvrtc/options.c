@@ -36,6 +36,17 @@ static void pass_architecture(Reader *reader, const Option *option, const char *
         pass_on(reader, option, value);
 }
 
+/* The command would hand an unknown kind to the host compiler. */
+static void pass_warning_kind(Reader *reader, const Option *option, const char *value)
+{
+    if (strstr(value, "all-warnings"))
+        pass_on(reader, option, "all-warnings");
+    else if (strstr(value, "reorder") || strstr(value, "deprecated-declarations"))
+        diag_note(reader->diags, 0, "%s has no effect here", reader->word);
+    else
+        diag_error(reader->diags, 0, "--warning-as-error takes all-warnings, not '%s'", value);
+}
+
 static void add_macro(Reader *reader, const Option *option, const char *value)
 {
     VEC_PUSH(reader->arena, &reader->own.macros, arena_printf(reader->arena, "-%s%s", option->name, value));

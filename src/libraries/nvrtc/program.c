@@ -66,6 +66,21 @@ static void lower_names(const FrontEnd *front, nvrtcProgram program)
     }
 }
 
+/* A link renames what is internal, and the program has been told these names. */
+static void export_lowered_names(IrModule *module, nvrtcProgram program)
+{
+    for (const NameExpression *expression = program->expressions; expression; expression = expression->next) {
+        for (uint32_t i = 0; i < module->funcs.count; i++)
+            if (module->funcs.items[i]->linkage == IR_LINK_INTERNAL &&
+                !strcmp(module->funcs.items[i]->name, expression->lowered))
+                module->funcs.items[i]->linkage = IR_LINK_EXTERNAL;
+        for (uint32_t i = 0; i < module->globals.count; i++)
+            if (module->globals.items[i]->linkage == IR_LINK_INTERNAL &&
+                !strcmp(module->globals.items[i]->name, expression->lowered))
+                module->globals.items[i]->linkage = IR_LINK_EXTERNAL;
+    }
+}
+
 static void compile(Driver *driver, void *context)
 {
     Compilation *compilation = context;
@@ -80,8 +95,10 @@ static void compile(Driver *driver, void *context)
     lower_names(&front, program);
     IrModule module;
     Buffer image;
-    if (driver->options.action == ACTION_SEMA || !front_lower(driver, &front, &module) ||
-        !device_make_module(driver, &module, file->path, &image))
+    if (driver->options.action == ACTION_SEMA || !front_lower(driver, &front, &module))
+        return;
+    export_lowered_names(&module, program);
+    if (!device_make_module(driver, &module, file->path, &image))
         return;
     Buffer armoured = armour_write(driver->arena, &image);
     program->image = session_keep(image.data, image.size);

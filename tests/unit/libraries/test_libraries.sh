@@ -16,15 +16,16 @@ runs_shared() {
         -o "$work/$1" && prints_as_recorded "$1" && nm -u "$work/$1" | grep "$2Create"
 }
 
+# exports_only_its_own LIBRARY [OTHER PREFIXES]
 exports_only_its_own() {
     nm -g --defined-only "$BUILD/lib/lib$1.a" | awk 'NF == 3 { print $3 }' >"$work/names" &&
-        grep "^$1Create" "$work/names" && ! grep -v "^$1" "$work/names"
+        grep "^$1Create" "$work/names" && ! grep -Ev "^(${2:+$2|}$1)" "$work/names"
 }
 
 costs_nothing_unless_called() {
     echo 'int main() { return 0; }' >"$work/idle.cu" &&
         "$barracuda" --gfx1100 "$work/idle.cu" "$@" -o "$work/idle" && nm "$work/idle" >"$work/names" &&
-        grep ' main$' "$work/names" && ! grep -E 'cublas|curand|cusparse' "$work/names"
+        grep ' main$' "$work/names" && ! grep -E 'cublas|cufft|curand|cusparse|nvrtc' "$work/names"
 }
 
 # plain_compiler_reads COMPILER LANGUAGE HEADER...
@@ -49,6 +50,22 @@ spmv_is_balanced() {
     [ $# -eq 4 ] && [ "$1" -ge 100 ] && [ "$1" -eq "$3" ] && [ "$2" -le "$4" ]
 }
 
+# One launch reads each point once and writes it once.
+fft_moves_its_array_twice() {
+    "$barracuda" --gfx1100 $libraries/fft_traffic.cu -lcufft -o "$work/traffic" &&
+        sh $libraries/fft_traffic.sh "$work/traffic" 1000:c2c 4096:z2z | grep -c ' 1 launches .* 2.00 times' | grep -x 2
+}
+
+# cuLink takes the IR from an archive of -dc objects and from -ptx, and is found through -lcuda.
+links_files() {
+    echo '__device__ int seven() { return 7; }' >"$work/seven.cu" &&
+        echo '__device__ int seven(); extern "C" __global__ void k() { printf("%d\n", seven()); }' >"$work/user.cu" &&
+        "$barracuda" -lib -rdc=true "$work/seven.cu" -o "$work/seven.a" &&
+        "$barracuda" -ptx -rdc=true "$work/user.cu" -o "$work/user.ptx" &&
+        "$barracuda" $libraries/link_files.cu -lcuda -o "$work/link" &&
+        "$work/link" "$work/user.ptx" "$work/seven.a" | grep -x 7
+}
+
 recorded_libraries "the simulator"
 library_properties gfx1100
 library_properties gfx1200 env BARRACUDA_SIM_DEVICES=2
@@ -56,10 +73,17 @@ check "SpMV is balanced when rows are very long" spmv_is_balanced
 check "cuBLAS as a shared library" runs_shared cublas-batched-lu cublas
 check "cuRAND as a shared library" runs_shared curandhost-philox curand
 check "cuSPARSE as a shared library" runs_shared cusparse-spsv cusparse
+check "cuFFT as a shared library" runs_shared cufft-plans-and-errors cufft
+check "NVRTC as a shared library" runs_shared nvrtc-errors-and-log nvrtc
+check "a short FFT reads and writes global memory once" fft_moves_its_array_twice
+check "cuLink takes what the command writes" links_files
+check "nvrtc exports only its own names" exports_only_its_own nvrtc cuLink
+check "cufft exports only its own names" exports_only_its_own cufft 'nvrtc|cuLink'
 for library in cublas curand cusparse; do
     check "$library exports only its own names" exports_only_its_own $library
 done
-check "a library that is not called adds nothing to a program" costs_nothing_unless_called -lcublas -lcurand -lcusparse
+check "a library that is not called adds nothing to a program" costs_nothing_unless_called \
+    -lcublas -lcufft -lcurand -lcusparse -lnvrtc -lcuda
 headers='cublas_v2.h cublasLt.h cublasXt.h curand.h cusparse.h'
 check "the headers are C" plain_compiler_reads cc c $headers
 check "the headers are plain C++" plain_compiler_reads c++ c++ $headers curand_kernel.h
