@@ -526,6 +526,8 @@ CUresult cuGraphExecDestroy(CUgraphExec exec);
 
 __BC_API_END
 
+#include "barracuda/common/driver_arrays.h"
+
 #ifdef __cplusplus
 /* CUDA 13's form. Its parameters choose features that are not provided, so the structure has no fields. */
 typedef struct CUctxCreateParams_st {} CUctxCreateParams;

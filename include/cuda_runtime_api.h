@@ -233,4 +233,5 @@ cudaError_t __barracudaBestBlockSize(int *minGridSize, int *blockSize, const voi
 __BC_API_END
 
 #include "barracuda/common/graph_api.h"
+#include "barracuda/common/graphics_api.h"
 #endif

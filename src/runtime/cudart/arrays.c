@@ -16,6 +16,11 @@ int format_channel_count(struct cudaChannelFormatDesc format)
     return format.y ? 2 : 1;
 }
 
+struct cudaChannelFormatDesc format_with_channels(int count, int bits, enum cudaChannelFormatKind kind)
+{
+    return (struct cudaChannelFormatDesc){bits, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 3 ? bits : 0, kind};
+}
+
 size_t format_texel_bytes(struct cudaChannelFormatDesc format)
 {
     int bits = format.x, count = format_channel_count(format);
@@ -44,6 +49,25 @@ static void *keep(const HandleKind *kind, const void *object, size_t size)
 cudaError_t array_find(cudaArray_const_t handle, Array *array)
 {
     return find(&array_kind, handle, array, sizeof *array);
+}
+
+cudaError_t array_name_layer(cudaArray_const_t handle, size_t index, cudaArray_t *layer)
+{
+    Array array;
+    cudaError_t error = array_find(handle, &array);
+    if (error)
+        return error;
+    array.memory.ptr = (char *)array.memory.ptr + index * array.memory.pitch * array.memory.ysize;
+    array.extent.depth = 0;
+    array.flags &= ~(unsigned)(cudaArrayLayered | cudaArrayCubemap);
+    array.is_level = true;
+    *layer = keep(&array_kind, &array, sizeof array);
+    return *layer ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
+void array_forget_layer(cudaArray_t layer)
+{
+    handle_destroy(&array_kind, layer);
 }
 
 cudaError_t mipmap_find(cudaMipmappedArray_const_t handle, Mipmap *mipmap)

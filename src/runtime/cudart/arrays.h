@@ -22,6 +22,10 @@ typedef struct {
 /* 0 if textures have no such format. */
 size_t format_texel_bytes(struct cudaChannelFormatDesc format);
 int format_channel_count(struct cudaChannelFormatDesc format);
+struct cudaChannelFormatDesc format_with_channels(int count, int bits, enum cudaChannelFormatKind kind);
 cudaError_t array_find(cudaArray_const_t handle, Array *array);
+/* Makes a flat array that is one layer of another, and shares its texels. The second accepts NULL. */
+cudaError_t array_name_layer(cudaArray_const_t handle, size_t index, cudaArray_t *layer);
+void array_forget_layer(cudaArray_t layer);
 cudaError_t mipmap_find(cudaMipmappedArray_const_t handle, Mipmap *mipmap);
 #endif

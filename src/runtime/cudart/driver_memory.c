@@ -149,43 +149,6 @@ CUresult cuMemcpyDtoDAsync(CUdeviceptr dst, CUdeviceptr src, size_t byteCount, C
     return IN_CONTEXT(cudaMemcpyAsync(pointer_to(dst), pointer_to(src), byteCount, cudaMemcpyDeviceToDevice, stream));
 }
 
-/* NULL for a type of memory that cannot be copied. */
-static char *corner(CUmemorytype type, const void *host, CUdeviceptr device, size_t offset)
-{
-    uint64_t base = type == CU_MEMORYTYPE_HOST ? (uintptr_t)host : device;
-    bool is_linear = type == CU_MEMORYTYPE_HOST || type == CU_MEMORYTYPE_DEVICE || type == CU_MEMORYTYPE_UNIFIED;
-    return base && is_linear ? pointer_to(base + offset) : NULL;
-}
-
-static cudaError_t copy_rectangle(const CUDA_MEMCPY2D *copy, When when)
-{
-    if (!copy)
-        return cudaErrorInvalidValue;
-    Transfer transfer = {.to.row_pitch = copy->dstPitch,
-                         .from.row_pitch = copy->srcPitch,
-                         .width = copy->WidthInBytes,
-                         .height = copy->Height,
-                         .depth = 1};
-    transfer.to.address =
-        corner(copy->dstMemoryType, copy->dstHost, copy->dstDevice, copy->dstY * copy->dstPitch + copy->dstXInBytes);
-    transfer.from.address =
-        corner(copy->srcMemoryType, copy->srcHost, copy->srcDevice, copy->srcY * copy->srcPitch + copy->srcXInBytes);
-    /* The values of cudaMemcpyKind have a bit for each side that is the device. */
-    int kind = (copy->dstMemoryType == CU_MEMORYTYPE_DEVICE ? cudaMemcpyHostToDevice : 0) |
-               (copy->srcMemoryType == CU_MEMORYTYPE_DEVICE ? cudaMemcpyDeviceToHost : 0);
-    return transfer_copy(transfer, (enum cudaMemcpyKind)kind, when);
-}
-
-CUresult cuMemcpy2D(const CUDA_MEMCPY2D *copy)
-{
-    return IN_CONTEXT(copy_rectangle(copy, NOW));
-}
-
-CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream)
-{
-    return IN_CONTEXT(copy_rectangle(copy, IN_STREAM(stream)));
-}
-
 static cudaError_t fill(CUdeviceptr to, uint32_t pattern, uint32_t pattern_bytes, size_t count, When when)
 {
     size_t size = saturating_add_product(count, pattern_bytes, 0);
