@@ -37,4 +37,5 @@ static void end_wave(Wave *wave)
     *calls_of(wave) = (Calls){0};
 }
 
-const Observer calls_observer = {.wave_bytes = sizeof(Calls), .end_wave = end_wave, .prepare = prepare, .after = after};
+const Observer calls_observer = {
+    .wave_bytes = sizeof(Calls), .joins_trials = true, .end_wave = end_wave, .prepare = prepare, .after = after};

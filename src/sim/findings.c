@@ -1,6 +1,8 @@
+/* findings.c - the table of reports, and their text. See findings.h. */
 #include "sim/findings.h"
 
 #include "sim/position.h"
+#include "sim/trial.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -15,6 +17,7 @@ typedef struct {
     char *places; /* tells it from others of its kind */
     char *text;   /* NULL once printed */
     uint64_t count, printed_count;
+    unsigned rank;
 } Report;
 
 typedef struct {
@@ -63,9 +66,12 @@ static Recent *recent_slot(Findings *findings, const Finding *finding)
 
 bool findings_fold(Monitor *monitor, const Finding *finding)
 {
+    if (trial_give_up(monitor->tried))
+        return true;
     const Recent *recent = recent_slot(monitor->findings, finding);
     if (recent->kind != finding->kind || recent->pc != finding->pc || recent->other_pc != finding->other_pc ||
-        recent->frame != finding->frame || recent->other_frame != finding->other_frame)
+        recent->frame != finding->frame || recent->other_frame != finding->other_frame || finding->subject ||
+        finding->rank > recent->report->rank)
         return false;
     recent->report->count += MAX(finding->count, 1);
     return true;
@@ -84,6 +90,8 @@ static void close_text(FILE *stream, char **text)
 /* The two places of a finding are in either order, since which comes first is chance. */
 static char *name_places(const Monitor *monitor, const Finding *finding)
 {
+    if (finding->subject)
+        return strdup(finding->subject);
     char first[POSITION_BYTES] = "", second[POSITION_BYTES] = "", both[2 * POSITION_BYTES + 8];
     if (finding->pc)
         position_name(monitor, finding->pc, finding->frame, first);
@@ -132,9 +140,11 @@ static char *write_text(Monitor *monitor, const Finding *finding, const char *fo
 
 static Report *find_report(Findings *findings, const Finding *finding, const char *places)
 {
-    for (Report *report = findings->reports; report < findings->reports + findings->count; report++)
-        if (!strcmp(report->kind, finding->kind) && !strcmp(report->places, places))
+    for (Report *report = findings->reports; report < findings->reports + findings->count; report++) {
+        bool is_outdone = !report->text && finding->rank > report->rank; /* and too late to change */
+        if (!is_outdone && !strcmp(report->kind, finding->kind) && !strcmp(report->places, places))
             return report;
+    }
     return NULL;
 }
 
@@ -145,20 +155,24 @@ void findings_report(Monitor *monitor, const Finding *finding, const char *forma
     Findings *findings = monitor->findings;
     char *places = name_places(monitor, finding), *text = NULL;
     Report *report = places ? find_report(findings, finding, places) : NULL;
-    if (!report && places && findings->count < MAX_REPORTS) {
+    if (report ? finding->rank > report->rank : places && findings->count < MAX_REPORTS) {
         va_list arguments;
         va_start(arguments, format);
         text = write_text(monitor, finding, format, arguments);
         va_end(arguments);
     }
-    if (text) {
+    if (text && !report) {
         report = &findings->reports[findings->count++];
-        *report = (Report){finding->check, finding->kind, finding->is_warning, places, text, 0, 0};
-    } else {
-        free(places);
+        *report = (Report){finding->check, finding->kind, finding->is_warning, places, text, 0, 0, 0};
+        places = NULL;
+    } else if (text) {
+        free(report->text);
+        report->text = text;
     }
+    free(places);
     report = report ? report : &findings->unshown[finding->is_warning];
     report->count += MAX(finding->count, 1);
+    report->rank = MAX(report->rank, finding->rank);
     *recent_slot(findings, finding) =
         (Recent){finding->kind, finding->pc, finding->other_pc, finding->frame, finding->other_frame, report};
 }

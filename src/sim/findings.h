@@ -1,6 +1,7 @@
 /* findings.h - what the checks have found: folds repeats, and prints each finding once, when its launch ends.
  *
- * Findings are the same if they are of one kind and at the same places in the source. The monitor's lock is held. */
+ * Findings are the same if they are of one kind and at the same places in the source. The monitor's lock is held.
+ * A finding in a trial is not recorded, but ends the trial; see trial.h. */
 #ifndef BARRACUDA_SIM_FINDINGS_H
 #define BARRACUDA_SIM_FINDINGS_H
 #include "sim/observer.h"
@@ -15,7 +16,9 @@ typedef struct {
     uint64_t pc, other_pc;                 /* the second may be 0 */
     const DebugFrame *frame, *other_frame; /* if they differ from those of the instructions */
     const char *other;                     /* what happened at other_pc, such as "the load was issued here" */
-    uint64_t count;                        /* how many times it happened; 0 means once */
+    const char *subject;                   /* stands for the places, in a finding that has none */
+    unsigned rank;  /* a repeat of a higher rank has the better text, which is the one that is shown */
+    uint64_t count; /* how many times it happened; 0 means once */
 } Finding;
 
 /* Counts a finding. If it is new, the formatted text becomes the sentence under its heading. */

@@ -2,6 +2,7 @@
 #include "sim/hooks.h"
 
 #include "sim/findings.h"
+#include "sim/trial.h"
 
 #include <stdlib.h>
 
@@ -30,39 +31,46 @@ static char *allocate_state(Launch *launch, const StateLayout *layout)
     return state;
 }
 
-bool hooks_start_launch(Launch *launch)
+/* The lock is held before and after. */
+static void run_once(Launch *launch)
 {
     Monitor *monitor = launch->monitor;
-    if (!(launch->state = allocate_state(launch, &monitor->of_launch)))
-        return false;
-    monitor_lock(monitor);
+    memset(launch->state, 0, monitor->of_launch.size);
     EACH_OBSERVER(observer, monitor->observers)
         if ((*observer)->start_launch)
             (*observer)->start_launch(launch);
     unlock_if_concurrent(monitor);
-    return true;
+    launch_share(launch);
+    lock_if_concurrent(monitor);
+    monitor->tried = NULL;
+    EACH_OBSERVER(observer, monitor->observers)
+        if ((*observer)->end_launch)
+            (*observer)->end_launch(launch);
+}
+
+void hooks_run_launch(Launch *launch)
+{
+    Monitor *monitor = launch->monitor;
+    if (!(launch->state = allocate_state(launch, &monitor->of_launch)))
+        return;
+    monitor_lock(monitor);
+    bool is_tried = trial_start(launch);
+    run_once(launch);
+    if (is_tried && trial_end(launch))
+        run_once(launch);
+    findings_flush(monitor);
+    monitor_unlock(monitor);
+    free(launch->state);
 }
 
 void hooks_pause(Launch *launch)
 {
-    if (launch->monitor->is_concurrent)
+    if (launch->monitor->is_concurrent || launch->trial)
         return;
     if (++launch->pauses % PAUSES_PER_FLUSH == 0)
         findings_flush(launch->monitor);
     monitor_unlock(launch->monitor);
     monitor_lock(launch->monitor);
-}
-
-void hooks_end_launch(Launch *launch)
-{
-    Monitor *monitor = launch->monitor;
-    lock_if_concurrent(monitor);
-    EACH_OBSERVER(observer, monitor->observers)
-        if ((*observer)->end_launch)
-            (*observer)->end_launch(launch);
-    findings_flush(monitor);
-    monitor_unlock(monitor);
-    free(launch->state);
 }
 
 char *hooks_start_thread(Launch *launch)
@@ -74,10 +82,13 @@ void hooks_end_thread(Launch *launch, char *state)
 {
     Monitor *monitor = launch->monitor;
     lock_if_concurrent(monitor);
+    trial_lock(launch);
     EACH_OBSERVER(observer, monitor->observers)
         if ((*observer)->end_thread)
             (*observer)->end_thread(launch, state);
+    trial_unlock(launch);
     unlock_if_concurrent(monitor);
+    trial_end_thread(launch);
     free(state);
 }
 
@@ -118,6 +129,7 @@ void hooks_end_group(Workgroup *group)
     EACH_OBSERVER(observer, group->launch->monitor->observers)
         if ((*observer)->end_group)
             (*observer)->end_group(group);
+    trial_end_group(group);
 }
 
 /* Returns the lanes that must skip the instruction. */
@@ -177,6 +189,7 @@ bool hooks_prepare(Wave *wave, Step *step)
         return false;
     *hooks = (StepHooks){.run = step->run, .monitor = monitor, .state = (char *)hooks + head};
     lock_if_concurrent(monitor);
+    trial_lock(wave->launch);
     const Image *image = monitor_image_at(monitor, step->pc);
     unsigned before = 0, access = 0, after = 0;
     EACH_OBSERVER(observer, monitor->observers) {
@@ -188,6 +201,7 @@ bool hooks_prepare(Wave *wave, Step *step)
         if (wanted & HOOK_AFTER)
             hooks->after[after++] = *observer;
     }
+    trial_unlock(wave->launch);
     unlock_if_concurrent(monitor);
     if (before || access || after)
         step->run = run_observed;

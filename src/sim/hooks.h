@@ -6,11 +6,10 @@
 void monitor_lock(Monitor *monitor);
 void monitor_unlock(Monitor *monitor);
 
-/* The launch holds the lock from a successful start to its end, except inside hooks_pause. Under a concurrent
- * monitor, only the hooks that need the lock take it. */
-bool hooks_start_launch(Launch *launch);
+/* Does launch_share between the hooks of a launch. It holds the lock all the while, except inside hooks_pause. Under a
+ * concurrent monitor, only the hooks that need the lock take it. */
+void hooks_run_launch(Launch *launch);
 void hooks_pause(Launch *launch);
-void hooks_end_launch(Launch *launch);
 
 /* Returns `Workgroup.thread_state`; NULL, after a fault, without memory. */
 char *hooks_start_thread(Launch *launch);

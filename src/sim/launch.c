@@ -12,7 +12,7 @@ enum { RSRC1_REFUSED = 0x1f500c00, RSRC1_GFX12_REFUSED = 1 << 23 };
 bool launch_fail(Launch *launch, SimStatus status, const char *format, ...)
 {
     SimStatus expected = SIM_OK;
-    if (!__atomic_compare_exchange_n(&launch->status, &expected, status, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    if (!__atomic_compare_exchange_n(&launch->status, &expected, status, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
         return false;
     va_list arguments;
     va_start(arguments, format);
@@ -113,12 +113,10 @@ SimStatus launch_run(Launch *launch)
         launch_fail(launch, SIM_BAD_DISPATCH, "the dispatch has %s", flaw);
     if (launch_is_running(launch)) {
         write_packet(launch);
-        if (!launch->monitor) {
+        if (launch->monitor)
+            hooks_run_launch(launch);
+        else
             launch_share(launch);
-        } else if (hooks_start_launch(launch)) {
-            launch_share(launch);
-            hooks_end_launch(launch);
-        }
     }
     return __atomic_load_n(&launch->status, __ATOMIC_RELAXED);
 }

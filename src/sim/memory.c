@@ -170,9 +170,30 @@ bool memory_is_exchange(const Step *step)
     return isa_has(step->inst->op, ISA_ATOMIC) && memory_accesses[step->inst->op].update == UPDATE_SWAP;
 }
 
+bool memory_commutes(const Step *step)
+{
+    switch ((Update)memory_accesses[step->inst->op].update) {
+    case UPDATE_ADD:
+    case UPDATE_SUBTRACT:
+    case UPDATE_MIN:
+    case UPDATE_MAX:
+    case UPDATE_SIGNED_MIN:
+    case UPDATE_SIGNED_MAX:
+    case UPDATE_AND:
+    case UPDATE_OR:
+    case UPDATE_XOR: return true;
+    default: return false;
+    }
+}
+
 bool memory_is_compare_and_swap(const Step *step)
 {
     return memory_accesses[step->inst->op].update == UPDATE_IF_EQUAL;
+}
+
+uint32_t memory_swapped_bits(const Wave *wave, const Step *step, unsigned lane)
+{
+    return wave->vgpr[step->inst->src[1].reg].lane[lane] ^ access_comparand(wave, step->inst)->lane[lane];
 }
 
 void memory_stored(const Wave *wave, const Step *step, unsigned part, unsigned lane, uint8_t data[MAX_STORED_BYTES])

@@ -6,9 +6,9 @@
 static const struct {
     const char *word;
     unsigned bits;
-} check_words[] = {{"mem", MONITOR_MEM},       {"race", MONITOR_RACE}, {"init", MONITOR_INIT},
-                   {"sync", MONITOR_SYNC},     {"isa", MONITOR_ISA},   {"benign", MONITOR_RACE | MONITOR_BENIGN},
-                   {"all", MONITOR_ALL_CHECKS}};
+} check_words[] = {{"mem", MONITOR_MEM},   {"race", MONITOR_RACE},     {"init", MONITOR_INIT},
+                   {"sync", MONITOR_SYNC}, {"isa", MONITOR_ISA},       {"benign", MONITOR_RACE | MONITOR_BENIGN},
+                   {"api", MONITOR_API},   {"all", MONITOR_ALL_CHECKS}};
 
 static const struct {
     const Observer *observer;
@@ -58,12 +58,14 @@ static void reserve(StateLayout *layout, size_t id, size_t bytes)
 
 static void choose_observers(Monitor *monitor)
 {
+    monitor->allows_trials = monitor->wanted & MONITOR_SANITIZER; /* it alone can undo one */
     for (size_t id = 0, count = 0; known[id].observer; id++) {
         const Observer *observer = known[id].observer;
         if (!(known[id].bits & monitor->wanted))
             continue;
         monitor->observers[count++] = observer;
         monitor->is_concurrent &= observer->is_concurrent;
+        monitor->allows_trials &= observer->joins_trials;
         reserve(&monitor->of_monitor, id, observer->monitor_bytes);
         reserve(&monitor->of_launch, id, observer->launch_bytes);
         reserve(&monitor->of_thread, id, observer->thread_bytes);
@@ -159,11 +161,11 @@ const Image *monitor_image_at(const Monitor *monitor, uint64_t address)
     return image;
 }
 
-const HsacoKernel *launch_kernel(const Launch *launch)
+const HsacoKernel *monitor_kernel_at(const Monitor *monitor, uint64_t descriptor)
 {
-    const Image *image = monitor_image_at(launch->monitor, launch->dispatch.descriptor);
+    const Image *image = monitor_image_at(monitor, descriptor);
     for (uint32_t i = 0; image && i < image->object->kernel_count; i++)
-        if (image->base + image->object->kernels[i].descriptor_address == launch->dispatch.descriptor)
+        if (image->base + image->object->kernels[i].descriptor_address == descriptor)
             return &image->object->kernels[i];
     return NULL;
 }

@@ -1,7 +1,7 @@
 /* monitor.h - the sanitizer, the profiler and whatever else observes a simulator, as the runtime sees them.
  *
- * A checked dispatch runs on one thread, in the same order every time. Every function may be called from any thread.
- * To write an observer, see observer.h. */
+ * A checked dispatch finds the same on any number of threads; see trial.h. Every function may be called from any
+ * thread. To write an observer, see observer.h. */
 #ifndef BARRACUDA_SIM_MONITOR_H
 #define BARRACUDA_SIM_MONITOR_H
 #include "sim/sim.h"
@@ -17,7 +17,8 @@ enum {
     MONITOR_ISA = 16,
     MONITOR_BENIGN = 32, /* warns of the races that are usually harmless */
     MONITOR_PROFILE = 64,
-    MONITOR_SANITIZER = MONITOR_MEM | MONITOR_RACE | MONITOR_INIT | MONITOR_SYNC,
+    MONITOR_API = 1024,
+    MONITOR_SANITIZER = MONITOR_MEM | MONITOR_RACE | MONITOR_INIT | MONITOR_SYNC | MONITOR_API,
     MONITOR_ALL_CHECKS = MONITOR_SANITIZER | MONITOR_ISA
 };
 

@@ -1,7 +1,7 @@
 /* observer.h - the hooks through which a check or a profiler follows a simulator. Add one to observers.def.
  *
  * All hooks of a monitor run under its one lock, so an observer needs none. Launches of different streams may take
- * turns. That keeps a launch on one thread, unless every observer that is on says `is_concurrent`.
+ * turns. That keeps a launch on one thread, unless every observer that is on says `is_concurrent`, or `joins_trials`.
  * An instruction that no observer asks about runs as fast as it does without a monitor. */
 #ifndef BARRACUDA_SIM_OBSERVER_H
 #define BARRACUDA_SIM_OBSERVER_H
@@ -50,6 +50,8 @@ typedef struct {
     size_t monitor_bytes, launch_bytes, thread_bytes, group_bytes, wave_bytes, step_bytes;
     /* Its hooks for groups, waves and steps, save `prepare`, may run on several threads at once, without the lock. */
     bool is_concurrent;
+    /* The same holds while `Launch.trial` is set, and a trial that ends in a fault leaves no trace in it. */
+    bool joins_trials;
 
     bool (*open)(Monitor *monitor);                          /* false without memory */
     void (*finish)(Monitor *monitor);                        /* prints its last words to monitor->out */
@@ -95,7 +97,9 @@ struct Monitor {
     char *state;
     Image *images;
     Findings *findings;
-    bool is_concurrent, is_finished;
+    bool is_concurrent, allows_trials, is_finished;
+    Launch *tried;         /* the one whose blocks are running in a trial, or NULL */
+    uint64_t given_up[61]; /* trial.c */
     /* The lock is handed over in the order of asking, so that a kernel that spins on another cannot starve it. */
     pthread_mutex_t mutex;
     pthread_cond_t turn_changed;
@@ -143,8 +147,13 @@ static inline void *step_state(const Step *step, ObserverId id)
 
 /* The image that holds this address, or NULL. */
 const Image *monitor_image_at(const Monitor *monitor, uint64_t address);
-/* What the launch runs, or NULL if that is in no image. */
-const HsacoKernel *launch_kernel(const Launch *launch);
+/* The kernel with this descriptor, or NULL if that is in no image. */
+const HsacoKernel *monitor_kernel_at(const Monitor *monitor, uint64_t descriptor);
+
+static inline const HsacoKernel *launch_kernel(const Launch *launch)
+{
+    return monitor_kernel_at(launch->monitor, launch->dispatch.descriptor);
+}
 
 /* Describes what a memory instruction would touch if it ran now. Returns how many accesses that is. */
 enum { MAX_ACCESSES = 3 };

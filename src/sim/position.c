@@ -75,10 +75,19 @@ void position_print_calls(const Wave *wave, FILE *out)
         fprintf(out, "    and from %" PRIu32 " more call%s\n", left, left == 1 ? "" : "s");
 }
 
+void position_name_of_kernel(const Monitor *monitor, uint64_t descriptor, char name[POSITION_BYTES])
+{
+    const HsacoKernel *kernel = monitor_kernel_at(monitor, descriptor);
+    if (!kernel) {
+        snprintf(name, POSITION_BYTES, "without a name");
+        return;
+    }
+    const Image *image = monitor_image_at(monitor, descriptor);
+    const DebugFunction *function = debug_function_at(&image->debug, kernel->entry_address);
+    snprintf(name, POSITION_BYTES, "%s", function ? function->name : kernel->name);
+}
+
 void position_kernel_name(const Launch *launch, char name[POSITION_BYTES])
 {
-    const HsacoKernel *kernel = launch_kernel(launch);
-    const Image *image = monitor_image_at(launch->monitor, launch->dispatch.descriptor);
-    const DebugFunction *function = kernel ? debug_function_at(&image->debug, kernel->entry_address) : NULL;
-    snprintf(name, POSITION_BYTES, "%s", function ? function->name : kernel ? kernel->name : "without a name");
+    position_name_of_kernel(launch->monitor, launch->dispatch.descriptor, name);
 }

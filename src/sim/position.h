@@ -11,5 +11,6 @@ void position_name(const Monitor *monitor, uint64_t pc, const DebugFrame *frame,
 void position_print(const Monitor *monitor, uint64_t pc, const DebugFrame *frame, FILE *out);
 /* Goes on with the calls that the wave is inside now. */
 void position_print_calls(const Wave *wave, FILE *out);
+void position_name_of_kernel(const Monitor *monitor, uint64_t descriptor, char name[POSITION_BYTES]);
 void position_kernel_name(const Launch *launch, char name[POSITION_BYTES]);
 #endif

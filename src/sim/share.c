@@ -3,13 +3,16 @@
  * The caller starts alone, and calls for helpers once the launch has proved long enough to be worth waking them.
  *
  * A thread runs one workgroup at a time while they end soon. When one does not, it may be waiting for another, so the
- * thread starts one more and takes them in turn, up to about as many as a large GPU holds at once. */
+ * thread starts one more and takes them in turn, up to about as many as a large GPU holds at once. Under the
+ * sanitizer, a workgroup that shows no sign of waiting runs on alone, which is the order that a trial stands for. */
 #include "sim/hooks.h"
+#include "sim/trial.h"
 #include <fenv.h>
 #include <unistd.h>
 
 enum { MAX_RESIDENT_WAVES = 3072, MAX_RESIDENT_BYTES = 256 << 20 };
 enum { ROUNDS_PER_TURN = 64, ROUNDS_PER_LOOK = 32, TURNS_PER_POSTPONEMENT = 64, MAX_CLAIM = 32 };
+enum { MAX_TURNS_ALONE = 1024 };
 
 /* In nanoseconds. An atomic costs several times as much when another core has just had its cache line, so a launch
  * that does little else is quicker on one thread. That takes longer to tell, as its first blocks are interpreted. */
@@ -46,7 +49,7 @@ static bool claim(Share *share)
 {
     Launch *launch = share->launch;
     uint64_t fair = unclaimed_groups(launch) / (16 * share->threads);
-    uint64_t count = share->count ? 1 : MAX(1, MIN(fair, MIN(MAX_CLAIM, share->limit)));
+    uint64_t count = share->count || trial_takes_turns(launch) ? 1 : MAX(1, MIN(fair, MIN(MAX_CLAIM, share->limit)));
     uint64_t first = __atomic_fetch_add(&launch->groups_claimed, count, __ATOMIC_RELAXED);
     share->next_number = MIN(first, launch->group_count);
     share->end_number = MIN(first + count, launch->group_count);
@@ -115,7 +118,7 @@ static void look_at_clock(Share *share)
 }
 
 /* Returns whether the workgroup has ended. */
-static bool take_turn(Share *share, Workgroup *group)
+static bool take_rounds(Share *share, Workgroup *group)
 {
     bool has_ended = false;
     for (unsigned round = 0; round < ROUNDS_PER_TURN && !has_ended && launch_is_running(share->launch); round++) {
@@ -128,13 +131,29 @@ static bool take_turn(Share *share, Workgroup *group)
     return has_ended;
 }
 
+/* The same. A workgroup that may have begun to wait still gets a whole turn in which to end. */
+static bool take_turn(Share *share, Workgroup *group)
+{
+    Launch *launch = share->launch;
+    for (unsigned turns = 0; group->is_self_contained && launch_is_running(launch); hooks_pause(launch)) {
+        if (take_rounds(share, group))
+            return true;
+        group->is_self_contained &= ++turns < MAX_TURNS_ALONE;
+    }
+    if (take_rounds(share, group))
+        return true;
+    trial_give_up(launch);
+    return false;
+}
+
 static void work(Launch *launch, Job *job)
 {
-    /* A checked launch has one thread, which holds as many workgroups as all of them would. */
-    bool is_alone = launch->monitor && !launch->monitor->is_concurrent;
+    /* A launch that must keep to one thread still holds all the workgroups that the device is said to. */
+    bool is_alone = launch->monitor && !launch->monitor->is_concurrent && !launch->trial;
+    uint64_t promised = is_alone ? (uint64_t)launch->threads * MAX_WAVES_PER_WGP / launch->waves_per_group : 0;
     Share share = {.launch = launch,
                    .threads = is_alone ? 1 : launch->threads,
-                   .limit = resident_limit(launch) * (is_alone ? launch->threads : 1),
+                   .limit = MAX(resident_limit(launch), promised),
                    .job = job};
     if (launch->monitor && !(share.state = hooks_start_thread(launch)))
         return;

@@ -54,6 +54,9 @@ typedef struct {
     uint64_t serial;    /* from 1; 0 while the program has only one stream */
     uint64_t follows;   /* bit i: the program has ordered it after the task serial - i */
     bool starts_afresh; /* the host has waited for all the earlier ones */
+    uint64_t unlinked;  /* bit i: though in one stream, the two are nodes of a graph that has no path between them */
+    uint64_t overtaken; /* bit 63 - i: a host function held it back until the host had waited for serial + i */
+    uint64_t queued_at; /* by host_nanoseconds */
 } TaskOrder;
 
 /* A dispatch uses at most `threads` host threads, the caller's included; 0 means one per core. NULL without memory. */

@@ -78,6 +78,10 @@ static inline uint64_t step_branch_target(const Step *step)
 unsigned memory_bytes(const Step *step);
 bool memory_is_exchange(const Step *step);
 bool memory_is_compare_and_swap(const Step *step);
+/* Whether it is an atomic, of which any number leave the same in memory in any order. */
+bool memory_commutes(const Step *step);
+/* The bits in which one lane of a 32-bit compare-and-swap means to change its word. */
+uint32_t memory_swapped_bits(const Wave *wave, const Step *step, unsigned lane);
 /* What one lane of a store is about to write at its first or second address. */
 enum { MAX_STORED_BYTES = 16 };
 void memory_stored(const Wave *wave, const Step *step, unsigned part, unsigned lane, uint8_t data[MAX_STORED_BYTES]);

@@ -27,6 +27,8 @@ enum { SGPR_DISCARD = 128, SGPR_CODES = 256 };
 enum { MODE_ROUND_SHIFT = 0, MODE_DENORMAL_SHIFT = 4, MODE_DX10_CLAMP = 1 << 8, MODE_IEEE = 1 << 9 };
 enum { MODE_FLOAT_MASK = 0xff, MODE_FLOAT_DEFAULT = 0xf0, KEEP_INPUT_DENORMALS = 1, KEEP_RESULT_DENORMALS = 2 };
 
+typedef struct Trial Trial;
+
 typedef struct {
     const Processor *processor;
     const Regions *regions;
@@ -49,6 +51,7 @@ typedef struct {
     SimFault *fault;
     char *state; /* the observers', here and below */
     uint64_t pauses;
+    Trial *trial; /* or NULL; see trial.h */
     Progress progress;
     /* These two are atomic. Whoever changes the status from SIM_OK writes the fault. */
     uint64_t groups_claimed;
@@ -77,12 +80,14 @@ enum { RECENT_REGIONS = 8 };
 struct Workgroup {
     Launch *launch;
     Workgroup *next; /* in its thread's ring */
+    uint64_t number;
     uint32_t id[3], size[3];
     uint32_t wave_count, live_waves, arrived_waves;
     uint64_t opened_barriers;
     uint8_t *lds, *scratch;
     Row *vgprs;
     char *state, *thread_state;
+    bool is_self_contained;        /* an observer vouches that, so far, it cannot be waiting for another */
     Region recent[RECENT_REGIONS]; /* copies of those that it found last */
     unsigned recent_count;
     uint64_t shared_updates; /* the host's atomic operations that its translated code has made */

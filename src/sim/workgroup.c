@@ -178,6 +178,7 @@ void workgroup_start(Workgroup *group, uint64_t number)
 {
     const Launch *launch = group->launch;
     bool has_new_size = false;
+    group->number = number;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t full = launch->dispatch.block[axis];
         group->id[axis] = (uint32_t)(number % launch->group_counts[axis]);

@@ -127,7 +127,7 @@ static void store_bit_field(Emitter *e, Place place, const Type *type, IrInst *v
         if (piece.count < ir_type_bits(piece.type)) {
             IrInst *unit = load(e, piece.place, piece.type, access_flags(type));
             IrInst *old = emit_resize(e, unit, IR_I32, false);
-            unit->purpose = IR_FOR_COPY;
+            unit->purpose = IR_FOR_GUESS; /* the program only writes */
             part = emit_binary(e, IR_OR, emit_binary_const(e, IR_AND, old, ~mask), part, 0);
         }
         store(e, piece.place, emit_resize(e, part, piece.type, false), access_flags(type));

@@ -39,6 +39,8 @@ static IrInst *access_piece(Ptx *p, const Transfer *transfer, uint32_t index, Ir
     IrInst *inst = stored ? ir_store(b, place.address, stored, place.align)
                           : ir_load(b, transfer->type, place.address, place.align);
     inst->flags = transfer->flags;
+    if (!stored && !ir_is_float(transfer->type)) /* libraries move whole structs so, padding and all */
+        inst->purpose = IR_FOR_COPY;
     ptx_set_order(p, inst, transfer->ordering);
     return inst;
 }

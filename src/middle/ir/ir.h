@@ -153,7 +153,7 @@ enum { IR_NAMED_BARRIERS = 48 };
 /* Why a load, store or memcpy is made. Only debug information reads it, so it never keeps two of them apart. */
 typedef enum {
     IR_FOR_VALUE,
-    IR_FOR_COPY,   /* of bytes that may never have been written, such as padding or the neighbours of a bit-field */
+    IR_FOR_COPY,   /* of bytes that may never have been written, such as padding */
     IR_FOR_ATOMIC, /* it is volatile, and stands for an atomic load or store */
     IR_FOR_GUESS   /* the program as written might not make this load */
 } IrPurpose;

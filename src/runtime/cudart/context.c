@@ -1,6 +1,7 @@
 /* context.c - opening and closing devices, and each thread's stack of contexts. */
 #include "runtime/cudart/context.h"
 
+#include "runtime/cudart/failures.h"
 #include "runtime/cudart/handles.h"
 #include "runtime/cudart/mapping.h"
 #include "runtime/cudart/pools.h"
@@ -337,12 +338,13 @@ cudaError_t context_record(cudaError_t error)
 
 cudaError_t cudaPeekAtLastError(void)
 {
+    failures_notice(thread.last_error);
     return thread.last_error;
 }
 
 cudaError_t cudaGetLastError(void)
 {
-    cudaError_t error = thread.last_error;
+    cudaError_t error = cudaPeekAtLastError();
     thread.last_error = cudaSuccess;
     return error;
 }

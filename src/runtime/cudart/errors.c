@@ -1,6 +1,7 @@
 /* errors.c - both APIs' error codes: their names, their descriptions, and which of them each failure is. */
 #include "cuda.h"
 #include "runtime/cudart/context.h"
+#include "runtime/cudart/failures.h"
 
 typedef struct {
     int value;
@@ -31,11 +32,13 @@ static const ErrorRow *find(const ErrorRow *rows, size_t count, int value)
 
 const char *cudaGetErrorName(cudaError_t error)
 {
+    failures_notice(error);
     return find(runtime_errors, COUNT_OF(runtime_errors), (int)error)->name;
 }
 
 const char *cudaGetErrorString(cudaError_t error)
 {
+    failures_notice(error);
     return find(runtime_errors, COUNT_OF(runtime_errors), (int)error)->text;
 }
 
@@ -94,6 +97,8 @@ cudaError_t error_from(BarracudaStatus status)
 {
     if (needs_explanation(status) && __atomic_exchange_n(&explained, status, __ATOMIC_RELAXED) != status)
         fprintf(stderr, "barracuda: %s\n", barracuda_last_error());
+    if (status)
+        failures_note_reason(code_for(status));
     return code_for(status);
 }
 

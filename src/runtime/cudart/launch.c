@@ -1,5 +1,6 @@
 /* The runtime API's calls on kernels, and the launch syntax. */
 #include "barracuda/registration.h"
+#include "runtime/cudart/failures.h"
 #include "runtime/cudart/function.h"
 #include "runtime/cudart/streams.h"
 
@@ -14,10 +15,15 @@ typedef struct Configuration {
 
 static THREAD_LOCAL Configuration *pending;
 
+static BarracudaLaunch sizes_of(Configuration shape)
+{
+    return (BarracudaLaunch){
+        {shape.grid.x, shape.grid.y, shape.grid.z}, {shape.block.x, shape.block.y, shape.block.z}, shape.shared_bytes};
+}
+
 static cudaError_t start(const void *stub, Configuration shape, KernelCall call)
 {
-    BarracudaLaunch launch = {
-        {shape.grid.x, shape.grid.y, shape.grid.z}, {shape.block.x, shape.block.y, shape.block.z}, shape.shared_bytes};
+    BarracudaLaunch launch = sizes_of(shape);
     Function *function;
     cudaError_t error = function_find(stub, &function);
     return error ? error : function_launch(function, &launch, shape.stream, call);
@@ -66,7 +72,8 @@ void __barracudaLaunch(const void *stub, void **arguments)
         return;
     }
     pending = launch->outer;
-    context_record(start(stub, *launch, (KernelCall){.each = arguments}));
+    BarracudaLaunch sizes = sizes_of(*launch);
+    failures_end_launch(stub, &sizes, start(stub, *launch, (KernelCall){.each = arguments}));
     free(launch);
 }
 

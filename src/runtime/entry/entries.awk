@@ -19,7 +19,7 @@ function names_of(parameters,    list, count, i, names) {
 function write_entry(result, name, parameters, number,    call, gives) {
     call = "((__typeof__(" name ") *)runtime->functions[" number "])(" names_of(parameters) ")"
     if (result == "cudaError_t " && name !~ /LastError$/)
-        call = "runtime->record(" call ")"
+        call = "runtime->end_call(\"" name "\", " call ")"
     gives = result == "void " ? "" : "return "
     print result name "(" parameters ")\n{\n    const Runtime *runtime = entry_runtime();\n    " gives call ";\n}"
     if (name in has_per_thread_form) {
@@ -34,7 +34,7 @@ function write_entry(result, name, parameters, number,    call, gives) {
 END {
     print "#include \"runtime/entry/entry.h\""
     if (part == "table")
-        print "#include \"runtime/cudart/streams.h\"\nstatic AnyFunction *const functions[] = {"
+        print "#include \"runtime/cudart/failures.h\"\n#include \"runtime/cudart/streams.h\"\nstatic AnyFunction *const functions[] = {"
     gsub(/[ \t]+/, " ", text)
     count = split(text, declarations, /[;}]/)
     for (i = 1; i <= count; i++) {
@@ -58,7 +58,7 @@ END {
             write_entry(substr(line, 1, RSTART), name, substr(line, RSTART + RLENGTH, length(line) - RSTART - RLENGTH), written++)
     }
     if (part == "table")
-        print "};\nconst Runtime own_runtime = {" stamp "U, context_record, stream_default_to_own, functions};"
+        print "};\nconst Runtime own_runtime = {" stamp "U, failures_end_call, stream_default_to_own, functions};"
     else
         print "const DriverCall driver_calls[] = {\n" calls "    {NULL, NULL, NULL}};"
 }

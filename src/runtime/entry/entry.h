@@ -7,7 +7,7 @@
  *     cudaError_t cudaFree(void *devPtr)
  *     {
  *         const Runtime *runtime = entry_runtime();
- *         return runtime->record(((__typeof__(cudaFree) *)runtime->functions[40])(devPtr));
+ *         return runtime->end_call("cudaFree", ((__typeof__(cudaFree) *)runtime->functions[40])(devPtr));
  *     } */
 #ifndef BARRACUDA_RUNTIME_ENTRY_H
 #define BARRACUDA_RUNTIME_ENTRY_H
@@ -20,7 +20,7 @@ typedef void AnyFunction(void);
 
 typedef struct {
     uint32_t stamp; /* of the list of functions. A copy passes calls only to one with the same. */
-    cudaError_t (*record)(cudaError_t error);
+    cudaError_t (*end_call)(const char *name, cudaError_t error);
     void (*default_to_own_stream)(bool is_own);
     AnyFunction *const *functions;
 } Runtime;

@@ -46,7 +46,7 @@ cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **function, unsigne
 {
     CUdriverProcAddressQueryResult found;
     if (cuGetProcAddress(symbol, function, CUDA_VERSION, flags, &found))
-        return entry_runtime()->record(cudaErrorInvalidValue);
+        return entry_runtime()->end_call(__func__, cudaErrorInvalidValue);
     if (status)
         *status = (enum cudaDriverEntryPointQueryResult)found;
     return cudaSuccess;

@@ -30,6 +30,9 @@ typedef struct {
     Command *const *commands;
     size_t count;
     Fence **signal; /* gets a new fence, which the caller releases */
+    /* For the race check. Bit i of a command's: it need not have followed the launch or transfer that is i before it.
+     */
+    const uint64_t *unlinked;
 } Submission;
 
 typedef struct {
@@ -94,6 +97,10 @@ typedef struct {
     BarracudaStatus (*failure)(Backend *, unsigned device);
     /* Abandons the work of a device whose queues are closed, and clears its failure if that can be done. */
     void (*stop)(Backend *, unsigned device);
+
+    /* Only where `checks_memory` is set; see sim/sanitizer/host.h. */
+    void (*hold_failure)(Backend *, const char *call, uint64_t descriptor, const char *text);
+    void (*settle_failure)(Backend *, bool is_ignored);
 } BackendCalls;
 
 struct Backend {

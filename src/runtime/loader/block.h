@@ -19,7 +19,7 @@ typedef enum {
 } MemoryKind;
 
 /* Whose a block is, which matters only to the sanitizer. */
-typedef enum { OWNER_PROGRAM, OWNER_RUNTIME, OWNER_DEVICE_MALLOC } MemoryOwner;
+typedef enum { OWNER_PROGRAM, OWNER_RUNTIME, OWNER_DEVICE_MALLOC, OWNER_GRAPH } MemoryOwner;
 
 typedef struct {
     DeviceSet readers, writers; /* every writer is a reader */

@@ -117,6 +117,16 @@ static void close_simulator(Backend *backend)
     free(simulator);
 }
 
+static void hold_failure(Backend *backend, const char *call, uint64_t descriptor, const char *text)
+{
+    sanitizer_hold_failure(((Simulator *)backend)->monitor, call, descriptor, text);
+}
+
+static void settle_failure(Backend *backend, bool is_ignored)
+{
+    sanitizer_settle_failure(((Simulator *)backend)->monitor, is_ignored);
+}
+
 static const BackendCalls calls = {.close = close_simulator,
                                    .processor = processor_of,
                                    .available_bytes = available_bytes,
@@ -139,7 +149,9 @@ static const BackendCalls calls = {.close = close_simulator,
                                    .time_of = simulator_time_of,
                                    .free_fence = simulator_free_fence,
                                    .failure = simulator_failure,
-                                   .stop = simulator_stop};
+                                   .stop = simulator_stop,
+                                   .hold_failure = hold_failure,
+                                   .settle_failure = settle_failure};
 
 /* What the environment asks for. */
 typedef struct {

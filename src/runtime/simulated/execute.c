@@ -56,16 +56,28 @@ BarracudaStatus simulator_launch(Simulator *simulator, unsigned device, const Co
     return status;
 }
 
+static void move_checked(Monitor *monitor, Transfer box, TaskOrder order)
+{
+    HostTransfer transfer = {
+        .monitor = monitor, .order = order, .is_to_host = is_host_kind(box.to.kind), .fill_word = transfer_word(&box)};
+    for (size_t z = 0; z < box.depth; z++)
+        for (size_t y = 0; y < box.height; y++)
+            sanitizer_transfer_row(&transfer, transfer_row(&box.to, y, z),
+                                   box.pattern_bytes ? NULL : transfer_row(&box.from, y, z), box.width);
+    if (box.to.kind == MEMORY_DEVICE)
+        box.to.host = sanitizer_bytes(monitor, box.to.address);
+    if (box.from.kind == MEMORY_DEVICE)
+        box.from.host = sanitizer_bytes(monitor, box.from.address);
+    transfer_on_host(&box);
+    sanitizer_end_transfer(&transfer);
+}
+
 void simulator_move_bytes(Simulator *simulator, const Transfer *box, TaskOrder order)
 {
-    bool is_checked = sanitizer_is_on(simulator->monitor);
-    for (size_t z = 0; is_checked && z < box->depth; z++)
-        for (size_t y = 0; y < box->height; y++)
-            sanitizer_transfer_row(simulator->monitor, order, transfer_row(&box->to, y, z),
-                                   box->pattern_bytes ? NULL : transfer_row(&box->from, y, z), box->width);
-    transfer_on_host(box);
-    if (is_checked)
-        sanitizer_end_transfer(simulator->monitor, order);
+    if (sanitizer_is_on(simulator->monitor))
+        move_checked(simulator->monitor, *box, order);
+    else
+        transfer_on_host(box);
 }
 
 /* All that a steered command runs has its place in the order of tasks. */

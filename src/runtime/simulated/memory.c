@@ -27,9 +27,12 @@ static AllocationKind allocation_kind(const Block *block)
                                            [MEMORY_HOST] = ALLOCATION_PINNED,
                                            [MEMORY_MANAGED] = ALLOCATION_MANAGED,
                                            [MEMORY_REGISTERED] = ALLOCATION_REGISTERED};
-    if (block->owner != OWNER_PROGRAM)
-        return block->owner == OWNER_RUNTIME ? ALLOCATION_RUNTIME : ALLOCATION_HEAP;
-    return kinds[block->kind];
+    switch (block->owner) {
+    case OWNER_RUNTIME: return ALLOCATION_RUNTIME;
+    case OWNER_DEVICE_MALLOC: return ALLOCATION_HEAP;
+    case OWNER_GRAPH: return ALLOCATION_GRAPH;
+    default: return kinds[block->kind];
+    }
 }
 
 /* As on a GPU, new memory comes in whole units. */
@@ -46,6 +49,8 @@ static unsigned rights_of(Rights access, unsigned device)
 BarracudaStatus simulator_permit(Backend *backend, const Block *block, Rights access)
 {
     unsigned joining = block->kind == MEMORY_MAPPED ? SIM_JOINS_NEXT : 0;
+    Monitor *monitor = ((Simulator *)backend)->monitor;
+    void *bytes = sanitizer_is_on(monitor) ? sanitizer_bytes(monitor, block->device_address) : block->device_address;
     bool is_done = true;
     for (unsigned device = 0; device < backend->device_count; device++) {
         Sim *sim = ((Simulator *)backend)->devices[device].sim;
@@ -57,7 +62,7 @@ BarracudaStatus simulator_permit(Backend *backend, const Block *block, Rights ac
         else if (before)
             is_done &= sim_protect(sim, (uintptr_t)block->device_address, after | joining);
         else
-            is_done &= sim_map(sim, block->device_address, reachable_size(block), after | joining);
+            is_done &= sim_map_at(sim, (uintptr_t)block->device_address, bytes, reachable_size(block), after | joining);
     }
     return is_done ? BARRACUDA_OK : FAIL_NO_MEMORY();
 }

@@ -1,12 +1,14 @@
-/* monitoring.c - reads the environment, and keeps the monitors that must speak when the process exits. */
+/* monitoring.c - reads the environment, and keeps the monitors that must speak when the process exits or crashes. */
 #define _GNU_SOURCE /* NOLINT: for on_exit and dladdr */
 #include "runtime/simulated/monitoring.h"
 
 #include "runtime/loader/command.h"
+#include "sim/sanitizer/host.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -25,8 +27,9 @@ static struct {
     pthread_mutex_t lock;
     Open *open;
     pid_t owner; /* a child of a fork has neither the threads nor the errors */
-    bool has_errors, awaits_kernels;
-    FILE *profile_json; /* every device adds its line */
+    bool has_errors, awaits_kernels, explains_crashes;
+    struct sigaction on_crash; /* the program's own */
+    FILE *profile_json;        /* every device adds its line */
 } process = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 #define JSON_PREFIX "json:"
@@ -71,7 +74,7 @@ BarracudaStatus monitoring_wanted(unsigned *wanted, const char **variable)
     const char *unknown = checks ? monitor_parse_checks(checks, wanted) : NULL;
     if (unknown)
         return FAIL(BARRACUDA_NO_DEVICE,
-                    "BARRACUDA_CHECK names '%.*s', but the checks are mem, race, init, sync, isa, all and benign",
+                    "BARRACUDA_CHECK names '%.*s', but the checks are mem, race, init, sync, api, isa, all and benign",
                     (int)strcspn(unknown, ","), unknown);
     return profile_wanted(wanted, variable);
 }
@@ -99,6 +102,22 @@ static void stay_loaded(void)
         dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
+/* The host's code has touched an address that it may not. This thread is at the faulting instruction, outside the
+ * runtime, so it may take locks and print. Afterwards the fault comes again, and goes where it would have gone. */
+static void explain_crash(int number, siginfo_t *info, void *unused)
+{
+    (void)unused;
+    sigaction(number, &process.on_crash, NULL);
+    if (info->si_code <= 0) /* it was sent, and will not come again */
+        raise(number);
+    if (info->si_code != SEGV_ACCERR || process.owner != getpid() || pthread_mutex_trylock(&process.lock))
+        return;
+    for (const Open *open = process.open; open; open = open->next)
+        if (sanitizer_is_on(open->monitor) && sanitizer_explain_crash(open->monitor, info->si_addr))
+            fflush(stdout);
+    pthread_mutex_unlock(&process.lock);
+}
+
 Monitor *monitoring_open(unsigned wanted, bool (*is_idle)(void *), void *data)
 {
     Open *open = malloc(sizeof *open);
@@ -116,6 +135,9 @@ Monitor *monitoring_open(unsigned wanted, bool (*is_idle)(void *), void *data)
     process.owner = getpid();
     if (!process.awaits_kernels)
         process.awaits_kernels = !atexit(await_kernels);
+    struct sigaction action = {.sa_sigaction = explain_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    if (wanted & MONITOR_MEM && !process.explains_crashes)
+        process.explains_crashes = !sigaction(SIGSEGV, &action, &process.on_crash);
     pthread_mutex_unlock(&process.lock);
     return monitor;
 }

@@ -42,6 +42,7 @@ struct SimQueue {
     Task *first, *last; /* a task stays here until it has finished */
     size_t task_count;
     History history;
+    History released; /* what the host came after when the latest host function returned */
     bool is_running, is_closed;
 };
 
@@ -163,7 +164,7 @@ static void find_worker(Simulator *simulator)
         pthread_cond_signal(&simulator->work_arrived);
 }
 
-static void run(Simulator *simulator, const SimQueue *queue, const Task *task, Block *kernarg)
+static void run(Simulator *simulator, SimQueue *queue, Task *task, Block *kernarg)
 {
     SimDevice *device = device_of(queue);
     const Command *command = task->command;
@@ -171,6 +172,7 @@ static void run(Simulator *simulator, const SimQueue *queue, const Task *task, B
     bool is_launch = command->kind == COMMAND_LAUNCH && !failure;
     if (command->kind == COMMAND_CALL) /* it may tell the rest of the program how far its queue is */
         history_join(&simulator->ordering.host, task->history);
+    task->order.overtaken = history_overtakers(queue->released, task->order.serial);
     device->running_count += is_launch;
     pthread_mutex_unlock(&simulator->lock);
     double start = backend_seconds();
@@ -184,6 +186,8 @@ static void run(Simulator *simulator, const SimQueue *queue, const Task *task, B
         simulator_move_bytes(simulator, &command->as.transfer, task->order);
     pthread_mutex_lock(&simulator->lock);
     device->running_count -= is_launch;
+    if (command->kind == COMMAND_CALL)
+        queue->released = simulator->ordering.host;
     if (is_launch)
         brevity_record(&simulator->brevity, &command->as.dispatch, backend_seconds() - start);
     if (status)
@@ -332,11 +336,12 @@ static bool append(Simulator *simulator, SimQueue *queue, Task model)
     return true;
 }
 
-static bool append_command(Simulator *simulator, SimQueue *queue, Command *command)
+static bool append_command(Simulator *simulator, SimQueue *queue, Command *command, uint64_t unlinked)
 {
     Task task = {.kind = TASK_COMMAND, .command = command, .history = queue->history};
     if (command->kind != COMMAND_CALL)
         task.order = ordering_add(&simulator->ordering, &queue->history);
+    task.order.unlinked = unlinked;
     return append(simulator, queue, task);
 }
 
@@ -366,8 +371,10 @@ BarracudaStatus simulator_submit(Queue *target, const Submission *submission)
     bool is_added = !awaited || append(simulator, queue, (Task){.kind = TASK_WAIT, .fence = awaited});
     if (awaited)
         history_join(&queue->history, awaited->history);
+    const uint64_t *unlinked = submission->unlinked;
+    simulator->ordering.is_on |= unlinked != NULL;
     for (size_t i = 0; i < submission->count && is_added; i++)
-        is_added = append_command(simulator, queue, submission->commands[i]);
+        is_added = append_command(simulator, queue, submission->commands[i], unlinked ? unlinked[i] : 0);
     if (submission->signal && is_added)
         is_added = append_signal(simulator, queue, submission->signal);
     simulator->has_new_tasks = true;

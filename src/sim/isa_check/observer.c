@@ -79,6 +79,7 @@ static void access(Wave *wave, const Step *step, MemoryAccess *accessed)
 
 const Observer isa_observer = {.wave_bytes = sizeof(WaveState),
                                .step_bytes = sizeof(StepFacts),
+                               .joins_trials = true,
                                .start_wave = start_wave,
                                .prepare = prepare,
                                .before = before,

@@ -1,11 +1,20 @@
-/* Gaps and freed blocks are address space without memory behind it, so they can be generous. */
+/* allocations.c - finds room for allocations, and finds them by address.
+ *
+ * Gaps and freed blocks are address space without memory behind it, so they can be generous. The addresses of device
+ * memory are too, so that the host's code faults on them:
+ *
+ *     | gap | addresses | gap |  bytes  |
+ *     '----- no access -------' */
 #define _DEFAULT_SOURCE /* NOLINT: for anonymous mappings */
 #include "sim/sanitizer/allocations.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { WIDE_GAP = 16 << 20, NARROW_GAP = 64 << 10, SMALL_OVERRUN = 16, MAX_FREED = 1024 };
+/* Each takes two of the 65,530 mappings that Linux allows a process. */
+enum { MAX_HIDDEN = 8192 };
 
 static size_t count_starting_by(const Allocations *allocations, uint64_t address)
 {
@@ -38,10 +47,16 @@ Allocation *allocations_just_before(const Allocations *allocations, uint64_t add
     return allocation && allocation->kind == ALLOCATION_REGISTERED ? allocation : NULL;
 }
 
+static uint64_t whole_pages(uint64_t size)
+{
+    return align_up(size, (uint64_t)sysconf(_SC_PAGESIZE));
+}
+
 static void destroy(Allocation *allocation)
 {
     if (allocation->gap)
-        munmap(bytes_at(allocation->start - allocation->gap), allocation->size + 2 * allocation->gap);
+        munmap(bytes_at(allocation->start - allocation->gap),
+               allocation->gap + allocation->size + (allocation->shift ? allocation->shift : allocation->gap));
     free(allocation->written);
     free(allocation);
 }
@@ -53,6 +68,7 @@ static void remove_now(Allocations *allocations, Allocation *allocation)
         after--;
     memmove((void *)&allocations->items[after - 1], (void *)&allocations->items[after],
             (allocations->count-- - after) * sizeof(Allocation *));
+    allocations->hidden_count -= allocation->shift != 0;
     destroy(allocation);
 }
 
@@ -64,28 +80,37 @@ static void forget_oldest_freed(Allocations *allocations)
     remove_now(allocations, oldest);
 }
 
-static bool reserve(Allocation *allocation, uint64_t gap)
+static bool reserve(Allocation *allocation, uint64_t gap, bool is_hidden)
 {
-    void *mapped = mmap(NULL, allocation->size + 2 * gap, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    uint64_t span = whole_pages(allocation->size) + 2 * gap, size = span + (is_hidden ? allocation->size : 0);
+    void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapped == MAP_FAILED)
         return false;
+    if (is_hidden && mprotect(mapped, span, PROT_NONE)) {
+        munmap(mapped, size);
+        return false;
+    }
     allocation->start = (uintptr_t)mapped + gap;
     allocation->gap = gap;
+    allocation->shift = is_hidden ? span - gap : 0;
 #ifdef MADV_NOHUGEPAGE
     if (allocation->size < gap) /* or the first byte written would take megabytes */
-        madvise(mapped, allocation->size + 2 * gap, MADV_NOHUGEPAGE);
+        madvise(mapped, size, MADV_NOHUGEPAGE);
 #endif
     return true;
 }
 
 static bool find_memory(Allocations *allocations, Allocation *allocation)
 {
-    if (reserve(allocation, WIDE_GAP))
+    bool is_hidden = allocations->hides_device_memory && allocation_is_on_device(allocation) &&
+                     allocations->hidden_count < MAX_HIDDEN;
+    if (reserve(allocation, WIDE_GAP, is_hidden)) {
+        allocations->hidden_count += is_hidden;
         return true;
+    }
     while (allocations->freed_count)
         forget_oldest_freed(allocations);
-    return reserve(allocation, NARROW_GAP);
+    return reserve(allocation, NARROW_GAP, false);
 }
 
 static bool make_room(Allocations *allocations)
@@ -111,7 +136,7 @@ Allocation *allocations_add(Allocations *allocations, AllocationKind kind, void 
         free(allocation);
         return NULL;
     }
-    if (kind == ALLOCATION_DEVICE || kind == ALLOCATION_PINNED || kind == ALLOCATION_MANAGED)
+    if (allocation_is_on_device(allocation) || kind == ALLOCATION_PINNED || kind == ALLOCATION_MANAGED)
         allocation->number = ++allocations->numbered;
     size_t place = count_starting_by(allocations, allocation->start);
     memmove((void *)&allocations->items[place + 1], (void *)&allocations->items[place],
@@ -125,7 +150,7 @@ void allocations_free(Allocations *allocations, Allocation *allocation)
         remove_now(allocations, allocation);
         return;
     }
-    madvise(bytes_at(allocation->start), allocation->size, MADV_DONTNEED);
+    madvise(allocation_bytes(allocation, allocation->start), allocation->size, MADV_DONTNEED);
     free(allocation->written);
     allocation->written = NULL;
     allocation->is_freed = true;

@@ -6,7 +6,8 @@
 
 typedef struct Allocation {
     uint64_t start, size;
-    uint64_t gap; /* this many unused addresses on each side belong to it; 0 if the memory is not ours */
+    uint64_t gap;   /* this many unused addresses on each side belong to it; 0 if the memory is not ours */
+    uint64_t shift; /* if it is hidden from the host, its bytes lie this far after its addresses */
     AllocationKind kind;
     uint64_t number; /* counts the program's allocations from 1 */
     bool is_freed;
@@ -21,7 +22,8 @@ typedef struct {
     Allocation **items; /* by address */
     size_t count, capacity;
     Allocation *oldest_freed, *newest_freed;
-    size_t freed_count;
+    size_t freed_count, hidden_count;
+    bool hides_device_memory;
     uint64_t numbered;
 } Allocations;
 
@@ -40,6 +42,11 @@ static inline bool allocation_holds(const Allocation *allocation, uint64_t start
            start - allocation->start <= allocation->size - size;
 }
 
+static inline bool allocation_is_on_device(const Allocation *allocation)
+{
+    return allocation->kind == ALLOCATION_DEVICE || allocation->kind == ALLOCATION_GRAPH;
+}
+
 static inline bool allocation_is_host_visible(const Allocation *allocation)
 {
     AllocationKind kind = allocation->kind;
@@ -49,5 +56,10 @@ static inline bool allocation_is_host_visible(const Allocation *allocation)
 static inline uint8_t *bytes_at(uint64_t address)
 {
     return (uint8_t *)(uintptr_t)address;
+}
+
+static inline uint8_t *allocation_bytes(const Allocation *allocation, uint64_t address)
+{
+    return bytes_at(address + allocation->shift);
 }
 #endif

@@ -30,6 +30,22 @@ static inline bool bits_are_all(const uint64_t *words, uint64_t start, uint64_t 
     return !((words[index] ^ wanted) & mask & bits_before(end));
 }
 
+/* The first bit that has this value, or `end`. This range may be empty. */
+static inline uint64_t bits_find(const uint64_t *words, uint64_t start, uint64_t end, bool value)
+{
+    for (; start < end; start = start / 64 * 64 + 64) {
+        uint64_t found = (value ? words[start / 64] : ~words[start / 64]) & bits_from(start);
+        if (found)
+            return MIN(start / 64 * 64 + trailing_zeros(found), end);
+    }
+    return end;
+}
+
+static inline bool bits_get(const uint64_t *words, uint64_t index)
+{
+    return words[index / 64] >> index % 64 & 1;
+}
+
 static inline void bits_put(uint64_t *words, uint64_t index, bool value)
 {
     words[index / 64] = (words[index / 64] & ~((uint64_t)1 << index % 64)) | (uint64_t)value << index % 64;

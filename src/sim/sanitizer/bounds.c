@@ -1,6 +1,7 @@
 /* bounds.c - the mem check. A lane that misses its variable or allocation skips the access, so that the launch goes on
  * and its repeats can be counted. A pointer that is near nothing ends the launch, as on a GPU. */
 #include "sim/sanitizer/checks.h"
+#include "sim/trial.h"
 
 #include <inttypes.h>
 #include <sys/mman.h>
@@ -9,7 +10,7 @@
 /* A loop that looks for a value may never end once its reads give zeros. */
 enum { MAX_BAD_ACCESSES = 1 << 18, NEAR_NULL = 1 << 28, MAX_LEAKS_NAMED = 4, FRAME_SGPR = 32 };
 
-static void measure(Touch *touch, uint32_t lanes)
+void bounds_measure(Touch *touch, uint32_t lanes)
 {
     const uint64_t *bases = touch->bases;
     uint64_t size = touch->site->size, offset = touch->site->offset;
@@ -110,7 +111,7 @@ static void report_outside(const Touch *touch, uint32_t lanes, const Allocation 
 
 static void refuse(const Touch *touch, uint32_t lanes, const Allocation *allocation, uint32_t *skipped)
 {
-    if (!lanes || !is_checked(touch))
+    if (!lanes || trial_give_up(touch->wave->launch) || !is_checked(touch))
         return;
     report_outside(touch, lanes, allocation);
     *skipped |= lanes;
@@ -155,6 +156,9 @@ static uint32_t take_global(Touch *touch, uint32_t *lanes, uint32_t *skipped)
             address - (uintptr_t)&launch->visible < sizeof launch->visible || regions_find(launch->regions, address);
         if (!is_reachable && is_checked(touch))
             report_wild(touch, first);
+        touch->allocation = NULL;
+        touch->lanes = 1U << first;
+        isolation_admit(touch);
         *lanes = is_reachable ? *lanes & ~(1U << first) : 0;
         return 0;
     }
@@ -216,7 +220,7 @@ bool bounds_take(Touch *touch, uint32_t *lanes, uint32_t *skipped)
 {
     for (uint64_t start, size; *lanes;) {
         uint32_t measured = *lanes;
-        measure(touch, measured);
+        bounds_measure(touch, measured);
         if (touch->space == SPACE_LOCAL)
             *lanes = check_stack(touch, *lanes);
         if (bounds_of(touch, &start, &size)) {
@@ -236,7 +240,7 @@ bool bounds_take(Touch *touch, uint32_t *lanes, uint32_t *skipped)
         if (!touch->lanes)
             continue;
         if (touch->lanes != measured)
-            measure(touch, touch->lanes);
+            bounds_measure(touch, touch->lanes);
         if (touch->address_bits & (touch->site->alignment - 1) && is_checked(touch))
             check_alignment(touch);
         return true;
@@ -246,7 +250,7 @@ bool bounds_take(Touch *touch, uint32_t *lanes, uint32_t *skipped)
 
 static bool is_leaked(const Allocation *allocation)
 {
-    return allocation->number && !allocation->is_freed;
+    return allocation->number && !allocation->is_freed && allocation->kind != ALLOCATION_GRAPH;
 }
 
 /* The leaked allocation with the lowest number above this one. */

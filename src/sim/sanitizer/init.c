@@ -3,6 +3,8 @@
  * unwritten. */
 #include "sim/sanitizer/bits.h"
 #include "sim/sanitizer/checks.h"
+#include "sim/sanitizer/pages.h"
+#include "sim/trial.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,7 +16,7 @@ enum { POISON_BYTES = 8, MAX_SPAN_TESTED = 2048 };
 
 bool init_start_allocation(Allocation *allocation)
 {
-    if (allocation->kind == ALLOCATION_DEVICE) {
+    if (allocation_is_on_device(allocation)) {
         allocation->is_untouched = true;
         allocation->written = calloc(allocation->size / 64 + 1, sizeof *allocation->written);
         return allocation->written != NULL;
@@ -49,7 +51,7 @@ static bool is_written(const Allocation *allocation, uint64_t start, uint64_t en
 void init_transfer(Allocation *target, uint64_t to, const Allocation *source, uint64_t from, uint64_t size)
 {
     bool is_all_written = !source || is_written(source, from, from + size);
-    if (!is_all_written && !target->written && target->kind == ALLOCATION_DEVICE) {
+    if (!is_all_written && !target->written && allocation_is_on_device(target)) {
         target->written = calloc(target->size / 64 + 1, sizeof *target->written);
         if (target->written)
             bits_set(target->written, 0, target->size);
@@ -107,12 +109,58 @@ static void report(const Touch *touch, uint32_t lanes)
                     extent.name);
 }
 
+/* For the eight aligned bytes at `word`, of which `bytes` has a bit for each that is read. The page is held. */
+static bool may_be_unwritten(const Allocation *allocation, const Undo *undo, uint64_t word, unsigned bytes)
+{
+    unsigned saved = undo ? undo->saved[word % PAGE_BYTES / 64] >> word % 64 & 0xff : 0;
+    if (!(bytes &= ~saved))
+        return false;
+    if (!allocation->is_poisoned)
+        return bytes & ~(allocation->written[(word - allocation->start) / 64] >> word % 64);
+    if (!saved)
+        return is_poison(word);
+    uint8_t before[POISON_BYTES];
+    for (unsigned i = 0; i < POISON_BYTES; i++)
+        before[i] = saved >> i & 1 ? undo->bytes[word % PAGE_BYTES + i] : *bytes_at(word + i);
+    return !memcmp(before, &(uint64_t){POISON}, POISON_BYTES);
+}
+
+static bool is_surely_written(PageCursor *cursor, const Allocation *allocation, uint64_t start, uint64_t end)
+{
+    for (uint64_t word = start / POISON_BYTES * POISON_BYTES; word < end; word += POISON_BYTES) {
+        const GlobalPage *page = pages_seek(cursor, word);
+        uint64_t bytes = low_mask((unsigned)MIN(end - word, POISON_BYTES)) & bits_from(MAX(start, word) - word);
+        if (!page || may_be_unwritten(allocation, page->undo, word, (unsigned)bytes))
+            return false;
+    }
+    return true;
+}
+
+/* A trial goes by what was written before it, and by its own writes of these very bytes. Other blocks may be writing
+ * the rest just now. */
+static void check_reads_in_trial(const Touch *touch)
+{
+    PageCursor cursor = {.checks = touch->checks};
+    bool is_sure = !touch->is_dense || is_surely_written(&cursor, touch->allocation, touch->start, touch->end);
+    EACH_BIT(lane, touch->is_dense ? 0 : touch->lanes) {
+        uint64_t start = touch_address(touch, lane);
+        is_sure &= is_surely_written(&cursor, touch->allocation, start, start + touch->site->size);
+    }
+    pages_leave(&cursor);
+    if (!is_sure)
+        trial_give_up(touch->wave->launch);
+}
+
 static void check_reads(const Touch *touch, Marks marks)
 {
     if (touch->site->is_copy && !(touch->allocation && touch->allocation->is_untouched))
         return;
     if (marks.bits && touch->end - touch->start <= MAX_SPAN_TESTED && are_marks(marks, touch->start, touch->end, true))
         return;
+    if (touch->allocation && touch->checks->launch->tried) {
+        check_reads_in_trial(touch);
+        return;
+    }
     uint32_t unwritten = 0;
     EACH_BIT(i, touch->lanes)
         unwritten |= (uint32_t)is_read_unwritten(touch, marks, touch_address(touch, i)) << i;
@@ -144,6 +192,6 @@ void init_check(const Touch *touch)
         return;
     if (touch->kind != ACCESS_WRITE && !touch->site->is_exchange)
         check_reads(touch, marks);
-    if (touch->kind != ACCESS_READ && marks.bits)
+    if (touch->kind != ACCESS_READ && marks.bits && !(allocation && touch->checks->launch->tried))
         mark_writes(touch, marks);
 }

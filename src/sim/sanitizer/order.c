@@ -6,8 +6,11 @@
  * hardware does.
  *
  * When every block learns from every other, as through a table with a lock for each bucket, the clocks cost quadratic
- * time. The launch then turns coarse: any such read learns all that has been fenced. That can only hide races. */
+ * time. The launch then turns coarse: any such read learns all that has been fenced. That can only hide races.
+ *
+ * A block's clocks are its own until it goes public. In a trial, only one block at a time is public. */
 #include "sim/sanitizer/checks.h"
+#include "sim/trial.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -38,6 +41,7 @@ void order_end_launch(LaunchChecks *checks)
 {
     table_clear(&checks->order.channels, clock_release);
     clock_release(checks->order.fenced);
+    clock_release(checks->order.finished_reads);
 }
 
 void order_start_block(const Workgroup *group, BlockChecks *block)
@@ -82,7 +86,20 @@ static void require(const Wave *wave, bool has_succeeded)
 
 static void join(const Wave *wave, Clock **clock, Clock *other)
 {
-    require(wave, clock_join(clock, other, &checks_of(wave)->launch->order.work));
+    const WaveChecks *checks = checks_of(wave);
+    uint64_t own_work = 0;
+    require(wave, clock_join(clock, other, checks->block->order.is_public ? &checks->launch->order.work : &own_work));
+}
+
+bool order_go_public(const Wave *wave)
+{
+    const WaveChecks *checks = checks_of(wave);
+    BlockChecks *block = checks->block;
+    if (!block->order.is_public && trial_await_turn(wave->group)) {
+        block->order.is_public = true;
+        join(wave, &checks->launch->order.fenced, block->order.fenced_for_block);
+    }
+    return block->order.is_public;
 }
 
 void order_catch_up(Wave *wave)
@@ -145,9 +162,11 @@ void order_fence(Wave *wave, DebugScope scope)
     WaveChecks *checks = checks_of(wave);
     Clock **fenced = &checks->block->order.fenced_for_block;
     uint32_t now = tick(wave);
-    add_own_accesses(wave, &checks->launch->order.fenced, now);
-    if (is_coarse(checks->launch))
-        return;
+    if (checks->block->order.is_public) {
+        add_own_accesses(wave, &checks->launch->order.fenced, now);
+        if (is_coarse(checks->launch))
+            return;
+    }
     join(wave, fenced, checks->block->order.known);
     join(wave, fenced, checks->order.known);
     add_own_accesses(wave, fenced, now);
@@ -231,23 +250,40 @@ static void use_channels(const Touch *touch)
     }
 }
 
+/* A read that a barrier has passed has its value, so a flag needs no fence to say that the place may be written again.
+ * Compaction in place relies on that. Any block that has polled a flag is taken to have heard. */
+static void follow_finished_reads(const Touch *touch)
+{
+    BlockChecks *block = touch->checks->block;
+    LaunchChecks *launch = touch->checks->launch;
+    block->order.has_polled |= touch_has_result(touch);
+    if (touch->kind == ACCESS_WRITE || touch->site->is_exchange)
+        require(touch->wave, clock_advance(&launch->order.finished_reads, launch->order.clock_height,
+                                           block->order.number, CLOCK_EVERY_WAVE, block->order.settled));
+}
+
 void order_communicate(const Touch *touch)
 {
+    if (touch->space == SPACE_GLOBAL && touch->checks->block->order.is_public)
+        follow_finished_reads(touch);
     if (touch_has_result(touch) && touch_is_uniform(touch))
         observe(touch);
-    if (!is_coarse(touch->checks->launch))
+    if (!touch->checks->block->order.is_public || !is_coarse(touch->checks->launch))
         use_channels(touch);
     else if (touch_has_result(touch))
         learn_everything(touch);
 }
 
-bool order_is_known(const WaveChecks *checks, Cell earlier, Cell now)
+bool order_is_known(const WaveChecks *checks, Plane plane, Cell earlier, Cell now)
 {
     unsigned shift = checks->launch->order.block_shift, height = checks->launch->order.clock_height;
     uint32_t block = (uint32_t)(earlier >> shift);
     uint32_t time = (uint32_t)(earlier >> CELL_TIME_SHIFT) & checks->launch->order.last_time;
     if (block == now >> shift && cell_wave(earlier) == cell_wave(now) && checks->order.met &&
         time < checks->order.met[cell_lane(now)].lane[cell_lane(earlier)])
+        return true;
+    if (checks->block->order.has_polled && (plane == PLANE_READ || plane == PLANE_OTHER_READ) &&
+        time < clock_time(checks->launch->order.finished_reads, height, block, CLOCK_EVERY_WAVE))
         return true;
     return checks->block->order.has_learned &&
            (time < clock_time(checks->block->order.known, height, block, cell_wave(earlier)) ||

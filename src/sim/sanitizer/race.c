@@ -4,6 +4,8 @@
  * which the next barrier empties, and reach the shadow if a write does come. */
 #include "sim/sanitizer/bits.h"
 #include "sim/sanitizer/checks.h"
+#include "sim/sanitizer/pages.h"
+#include "sim/trial.h"
 
 #include <stdlib.h>
 
@@ -26,8 +28,10 @@ typedef struct {
 /* What the lanes of one access have in common. */
 typedef struct {
     const Touch *touch;
+    PageCursor *cursor;
     Window window;
     bool may_know_more; /* order_is_known is worth asking */
+    bool is_tried;      /* other blocks use the same shadow just now */
     Plane own;
     unsigned rivals; /* a bit for each plane whose accesses may conflict with this one */
     unsigned piece_bits;
@@ -40,10 +44,16 @@ static inline bool is_plainly_ordered(const Window *window, Cell earlier, Cell n
            (age < window->wave_span && !(difference >> CELL_WAVE_SHIFT));
 }
 
-static inline bool is_ordered(const Probe *probe, Cell earlier, Cell now)
+/* Which two of many blocks' reads or updates a trial keeps is chance. So there they stand for any, and none is known.
+ */
+static inline bool is_ordered(const Probe *probe, unsigned plane, Cell earlier, Cell now)
 {
-    return is_plainly_ordered(&probe->window, earlier, now) ||
-           (probe->may_know_more && order_is_known(probe->touch->checks, earlier, now));
+    if (is_plainly_ordered(&probe->window, earlier, now))
+        return true;
+    if (!probe->may_know_more ||
+        (probe->is_tried && plane != PLANE_WRITE && !conflict_is_in_block(probe->touch, earlier)))
+        return false;
+    return order_is_known(probe->touch->checks, (Plane)plane, earlier, now);
 }
 
 /* 2 for different blocks, 1 for different waves. */
@@ -56,7 +66,7 @@ static inline unsigned distance(const Window *window, Cell a, Cell b)
 static inline bool record(const Probe *probe, Page *page, size_t index, Cell now)
 {
     Cell *first = &page->planes[probe->own][index];
-    if (probe->own == PLANE_WRITE || is_ordered(probe, *first, now)) {
+    if (probe->own == PLANE_WRITE || is_ordered(probe, probe->own, *first, now)) {
         *first = now;
         return true;
     }
@@ -64,7 +74,7 @@ static inline bool record(const Probe *probe, Page *page, size_t index, Cell now
         return false;
     Cell *second = &page->planes[probe->own + 1][index];
     if (distance(&probe->window, *first, now) >= distance(&probe->window, *first, *second) ||
-        is_ordered(probe, *second, now))
+        is_ordered(probe, probe->own, *second, now))
         *second = now;
     return true;
 }
@@ -76,8 +86,11 @@ static Cell judge(const Probe *probe, const Page *page, unsigned rivals, uint64_
     EACH_BIT(plane, rivals) {
         Conflict conflict = {cell_lane(now), address, 1U << bits, page->planes[plane][address % PAGE_BYTES >> bits],
                              (Plane)plane};
-        if (is_ordered(probe, conflict.earlier, now))
+        if (is_ordered(probe, plane, conflict.earlier, now))
             continue;
+        if (plane == PLANE_WRITE && !conflict_is_in_block(probe->touch, conflict.earlier) &&
+            trial_give_up(probe->touch->wave->launch))
+            break;
         if (plane == PLANE_WRITE && probe->own == PLANE_WRITE &&
             conflict_writes_same_value(probe->touch, &conflict, now))
             now |= CELL_AGREED;
@@ -94,7 +107,7 @@ static inline bool visit(const Probe *probe, Page *page, unsigned rivals, uint64
         size_t index = address % PAGE_BYTES >> bits;
         bool is_clear = true;
         EACH_BIT(plane, rivals)
-            is_clear &= is_ordered(probe, page->planes[plane][index], now);
+            is_clear &= is_ordered(probe, plane, page->planes[plane][index], now);
         if (!record(probe, page, index, is_clear ? now : judge(probe, page, rivals, address, now)))
             return false;
     }
@@ -102,12 +115,18 @@ static inline bool visit(const Probe *probe, Page *page, unsigned rivals, uint64
 }
 
 /* NULL without memory. */
+static Page *find_page(const Probe *probe, uint64_t address)
+{
+    if (probe->touch->space == SPACE_SHARED)
+        return &probe->touch->checks->block->race.pages[address / PAGE_BYTES];
+    GlobalPage *page = pages_seek(probe->cursor, address);
+    return page ? &page->shadow : NULL;
+}
+
+/* NULL without memory. */
 static Page *open_page(const Probe *probe, uint64_t address, unsigned *rivals)
 {
-    WaveChecks *checks = probe->touch->checks;
-    Page *page = probe->touch->space == SPACE_SHARED
-                     ? &checks->block->race.pages[address / PAGE_BYTES]
-                     : table_obtain(&checks->launch->race.pages, address / PAGE_BYTES + 1, sizeof(Page));
+    Page *page = find_page(probe, address);
     if (!page || (probe->piece_bits < page_piece_bits(page) && !page_split(page, probe->piece_bits)))
         return NULL;
     /* Lanes of this very access may conflict, so its own plane counts even if it is new. */
@@ -250,7 +269,8 @@ static void choose_planes(Probe *probe)
     const Touch *touch = probe->touch;
     LaunchChecks *launch = touch->checks->launch;
     bool is_plain = touch->strength == STRENGTH_PLAIN;
-    launch->race.has_block_atomics |= touch->space == SPACE_GLOBAL && touch->strength == STRENGTH_BLOCK_ATOMIC;
+    if (touch->space == SPACE_GLOBAL && touch->strength == STRENGTH_BLOCK_ATOMIC)
+        launch->race.has_block_atomics = true; /* never in a trial */
     /* Two accesses that are both atomic or volatile conflict only by scope, or by relying on lockstep. */
     bool minds_updates = is_plain || (touch->space == SPACE_GLOBAL ? launch->race.has_block_atomics
                                                                    : touch->strength == STRENGTH_VOLATILE);
@@ -259,18 +279,20 @@ static void choose_planes(Probe *probe)
 }
 
 /* Without lines nothing shows where a warp's lanes meet, so they count as one thread. */
-static Probe probe_for(const Touch *touch)
+static Probe probe_for(const Touch *touch, PageCursor *cursor)
 {
     const WaveChecks *checks = touch->checks;
     const BlockChecks *block = checks->block;
     unsigned shift = checks->launch->order.block_shift;
     Cell in_block = low_mask(CELL_TIME_SHIFT) & ~low_mask(touch->site->has_lines ? CELL_LANE_SHIFT : CELL_WAVE_SHIFT);
     Probe probe = {.touch = touch,
+                   .cursor = cursor,
+                   .is_tried = checks->launch->tried && touch->space == SPACE_GLOBAL,
                    .window = {.thread_mask = ~low_mask(shift) | in_block,
                               .block_start = (Cell)block->order.number << shift,
                               .block_span = (Cell)block->order.settled << CELL_TIME_SHIFT,
                               .wave_span = (Cell)checks->order.settled << CELL_TIME_SHIFT},
-                   .may_know_more = block->order.has_learned || checks->order.met,
+                   .may_know_more = block->order.has_learned || block->order.has_polled || checks->order.met,
                    .piece_bits =
                        (unsigned)__builtin_ctzll(touch->address_bits | touch->site->size | 1 << MAX_PIECE_BITS)};
     choose_planes(&probe);
@@ -278,11 +300,12 @@ static Probe probe_for(const Touch *touch)
 }
 
 /* Scattered lanes would otherwise wait for the host's memory one after another. */
-static void prefetch_cells(const Touch *touch)
+static void prefetch_cells(const Probe *probe)
 {
+    const Touch *touch = probe->touch;
     EACH_BIT(lane, touch->lanes) {
         uint64_t address = touch_address(touch, lane);
-        const Page *page = table_find(&touch->checks->launch->race.pages, address / PAGE_BYTES + 1);
+        const Page *page = find_page(probe, address);
         for (unsigned plane = 0; page && plane < PLANE_COUNT; plane++)
             if (page->planes[plane])
                 __builtin_prefetch(&page->planes[plane][address % PAGE_BYTES >> page_piece_bits(page)]);
@@ -298,10 +321,10 @@ static void forget_before_barrier(BlockChecks *block)
     forget_deferred_reads(block);
 }
 
-static bool check(const Touch *touch)
+static bool check(const Touch *touch, PageCursor *cursor)
 {
     BlockChecks *block = touch->checks->block;
-    Probe probe = probe_for(touch);
+    Probe probe = probe_for(touch, cursor);
     Cell cell = probe.window.block_start | (Cell)block->order.now << CELL_TIME_SHIFT |
                 (Cell)touch->wave->index << CELL_WAVE_SHIFT | (Cell)touch->strength << CELL_STRENGTH_SHIFT |
                 touch->site->number;
@@ -319,16 +342,17 @@ static bool check(const Touch *touch)
             return false;
     }
     if (touch->end - touch->start > SCATTERED_BYTES)
-        prefetch_cells(touch);
+        prefetch_cells(&probe);
     uint32_t lanes = visit_quickly(&probe, probe.own == PLANE_WRITE ? touch->lanes : lanes_worth_visiting(touch), cell);
     return visit_lanes(&probe, lanes, touch->bases, touch->site->offset, touch->site->size, cell);
 }
 
 void race_check(const Touch *touch)
 {
-    if (touch->strength != STRENGTH_PLAIN)
-        order_communicate(touch);
-    if (!touch->checks->block->order.is_out_of_time && !check(touch))
+    PageCursor cursor = {.checks = touch->checks};
+    bool is_checked = touch->checks->block->order.is_out_of_time || check(touch, &cursor);
+    pages_leave(&cursor);
+    if (!is_checked)
         wording_out_of_memory(touch->wave->launch->monitor, touch->wave->launch);
 }
 
@@ -337,15 +361,4 @@ void race_end_block(BlockChecks *block)
     for (size_t i = 0; block->race.reads_settled && i < COUNT_OF(block->race.pages); i++)
         page_clear(&block->race.pages[i]);
     free(block->race.reads);
-}
-
-static void release_page(void *page)
-{
-    page_clear(page);
-    free(page);
-}
-
-void race_end_launch(LaunchChecks *launch)
-{
-    table_clear(&launch->race.pages, release_page);
 }

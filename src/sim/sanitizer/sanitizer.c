@@ -1,5 +1,6 @@
 /* sanitizer.c - the observer that hands what the simulator does to the checks that are on. */
 #include "sim/sanitizer/checks.h"
+#include "sim/sanitizer/pages.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -24,12 +25,13 @@ static void remove_image(Monitor *monitor, const Image *image)
     if (allocation && allocation->kind == ALLOCATION_IMAGE)
         allocations_free(&sanitizer->allocations, allocation);
     sites_forget(&sanitizer->sites, image);
-    streams_forget(sanitizer);
+    tasks_forget(sanitizer);
 }
 
 static void finish(Monitor *monitor)
 {
     const Sanitizer *sanitizer = sanitizer_of(monitor);
+    failures_drop_all(monitor, true);
     if (monitor->wanted & MONITOR_MEM)
         bounds_report_leaks(monitor);
     if (sanitizer->has_run_without_lines && !sanitizer->has_run_with_lines)
@@ -40,7 +42,8 @@ static void close_sanitizer(Monitor *monitor)
 {
     Sanitizer *sanitizer = sanitizer_of(monitor);
     sites_forget(&sanitizer->sites, NULL);
-    streams_forget(sanitizer);
+    tasks_forget(sanitizer);
+    failures_drop_all(monitor, false);
     allocations_close(&sanitizer->allocations);
 }
 
@@ -50,6 +53,7 @@ static void start_launch(Launch *launch)
     const Image *image = monitor_image_at(launch->monitor, launch->dispatch.descriptor);
     Sanitizer *sanitizer = checks->sanitizer = sanitizer_of(launch->monitor);
     *(image && image->debug.is_present ? &sanitizer->has_run_with_lines : &sanitizer->has_run_without_lines) = true;
+    checks->tried = launch->trial ? launch : NULL;
     checks->wanted = launch->monitor->wanted;
     if (checks->wanted & MONITOR_RACE)
         order_start_launch(launch, checks);
@@ -57,13 +61,30 @@ static void start_launch(Launch *launch)
 
 static void end_launch(Launch *launch)
 {
-    race_end_launch(launch_state(launch, OBSERVER_sanitizer));
-    order_end_launch(launch_state(launch, OBSERVER_sanitizer));
-    streams_end_task(launch->monitor, launch->order);
+    LaunchChecks *checks = launch_state(launch, OBSERVER_sanitizer);
+    bool stands = !checks->tried || launch_is_running(launch);
+    if (checks->tried)
+        undo_end_trial(checks, stands);
+    pages_forget(checks);
+    order_end_launch(checks);
+    checks->sanitizer->busy_turns++;
+    if (stands)
+        tasks_end(launch->monitor, launch, launch->order, &checks->footprint);
+    footprint_clear(&checks->footprint);
+}
+
+static void end_thread(Launch *launch, char *states)
+{
+    LaunchChecks *checks = launch_state(launch, OBSERVER_sanitizer);
+    ThreadChecks *thread = thread_state(launch, states, OBSERVER_sanitizer);
+    table_clear(&thread->pages, NULL);
+    if (!footprint_merge(&checks->footprint, &checks->sanitizer->sites, &thread->footprint))
+        wording_out_of_memory(launch->monitor, launch);
 }
 
 static void start_group(Workgroup *group)
 {
+    group->is_self_contained = true;
     order_start_block(group, group_state(group, OBSERVER_sanitizer));
 }
 
@@ -78,9 +99,11 @@ static void start_wave(Wave *wave)
 {
     WaveChecks *checks = checks_of(wave);
     checks->launch = launch_state(wave->launch, OBSERVER_sanitizer);
+    checks->thread = thread_state(wave->launch, wave->group->thread_state, OBSERVER_sanitizer);
     checks->block = group_state(wave->group, OBSERVER_sanitizer);
     checks->lanes = wave_exec(wave);
-    checks->launch->spin.live_waves++;
+    if (!checks->launch->tried)
+        checks->launch->spin.live_waves++;
 }
 
 /* Linux promises more memory than it has, and kills a process that takes it up. So malloc seldom fails in time. */
@@ -95,7 +118,8 @@ static void end_turn(Wave *wave, Flow flow)
 {
     LaunchChecks *launch = checks_of(wave)->launch;
     (void)flow;
-    if (launch->wanted & MONITOR_RACE && ++launch->turns % TURNS_PER_MEMORY_CHECK == 0 && is_host_nearly_full())
+    if (launch->wanted & MONITOR_RACE && ++checks_of(wave)->thread->turns % TURNS_PER_MEMORY_CHECK == 0 &&
+        is_host_nearly_full())
         wording_out_of_memory(wave->launch->monitor, wave->launch);
     if (launch->wanted & MONITOR_SYNC && launch_is_running(wave->launch)) {
         sync_end_turn(wave);
@@ -106,7 +130,8 @@ static void end_turn(Wave *wave, Flow flow)
 static void end_wave(Wave *wave)
 {
     WaveChecks *checks = checks_of(wave);
-    checks->launch->spin.live_waves--;
+    if (!checks->launch->tried)
+        checks->launch->spin.live_waves--;
     spin_note_effect(checks);
     end_turn(wave, FLOW_END);
 }
@@ -165,6 +190,8 @@ static void run_events(Wave *wave, const Step *step, bool is_after)
         const DebugNote *note = &instruction->notes[i];
         if (debug_is_access(note->kind) || note->is_after != is_after)
             continue;
+        if (note->kind == DEBUG_FENCE && note->scope != DEBUG_SCOPE_BLOCK) /* a plain read beside it may be a poll */
+            wave->group->is_self_contained = false;
         if (note->kind == DEBUG_BARRIER)
             barrier = note;
         else if (note->kind == DEBUG_FENCE && wanted & MONITOR_RACE)
@@ -199,74 +226,25 @@ static void after(Wave *wave, const Step *step, Flow flow)
         run_events(wave, step, true);
 }
 
-/* Nothing in the machine code marks a volatile access to shared memory. So without lines any read may be one, and so
- * may a write to a single address, which is how a flag is set. */
-static void guess_at_flag(Touch *touch)
-{
-    if (touch->kind == ACCESS_WRITE && !touch_is_uniform(touch))
-        return;
-    touch->strength = MAX(touch->strength, STRENGTH_VOLATILE);
-    if (touch->kind == ACCESS_WRITE)
-        order_fence(touch->wave, DEBUG_SCOPE_BLOCK);
-}
-
-static void check_races(Touch *touch)
-{
-    order_catch_up(touch->wave);
-    if (!touch->site->has_lines && touch->space == SPACE_SHARED)
-        guess_at_flag(touch);
-    race_check(touch);
-    if (touch->allocation && touch->allocation->kind != ALLOCATION_HEAP && touch->wave->launch->order.serial)
-        streams_note_access(touch);
-}
-
-static void check_touch(Touch *touch)
-{
-    unsigned wanted = touch->checks->launch->wanted;
-    if (touch->space == SPACE_LOCAL)
-        return;
-    if (touch->checks->spin.pc)
-        spin_note_access(touch);
-    if (touch->allocation && touch->allocation->kind == ALLOCATION_RUNTIME)
-        return;
-    if (wanted & MONITOR_INIT)
-        init_check(touch);
-    if (wanted & MONITOR_RACE)
-        check_races(touch);
-}
-
 static void check_access(Wave *wave, const Step *step, MemoryAccess *access)
 {
-    const Instruction *instruction = *instruction_of(step);
-    uint32_t skipped = 0;
-    for (const Site *site = instruction->sites; site < instruction->sites + instruction->site_count; site++) {
-        if (site->part != access->part)
-            continue;
-        Touch touch = {.wave = wave,
-                       .checks = checks_of(wave),
-                       .step = step,
-                       .site = site,
-                       .space = access->space,
-                       .kind = access->kind,
-                       .strength = site->strength,
-                       .bases = access->address};
-        for (uint32_t lanes = access->lanes; bounds_take(&touch, &lanes, &skipped);)
-            check_touch(&touch);
-    }
-    access->lanes &= ~skipped;
+    access_check(wave, step, *instruction_of(step), access);
 }
 
 const Observer sanitizer_observer = {.monitor_bytes = sizeof(Sanitizer),
                                      .launch_bytes = sizeof(LaunchChecks),
+                                     .thread_bytes = sizeof(ThreadChecks),
                                      .group_bytes = sizeof(BlockChecks),
                                      .wave_bytes = sizeof(WaveChecks),
                                      .step_bytes = sizeof(const Instruction *),
+                                     .joins_trials = true,
                                      .finish = finish,
                                      .close = close_sanitizer,
                                      .add_image = add_image,
                                      .remove_image = remove_image,
                                      .start_launch = start_launch,
                                      .end_launch = end_launch,
+                                     .end_thread = end_thread,
                                      .start_group = start_group,
                                      .end_group = end_group,
                                      .start_wave = start_wave,

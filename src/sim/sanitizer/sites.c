@@ -1,11 +1,14 @@
+/* sites.c - describes each instruction once, and numbers its sites. See sites.h. */
 #include "sim/sanitizer/sites.h"
 
 #include <stdlib.h>
 
-static bool is_on_same_line(const DebugFrame *a, const DebugFrame *b)
+/* No GPU minds more alignment than this, and CUB lays structs that ask for more on storage that lacks it. */
+enum { WIDEST_ACCESS = 16 };
+
+bool sites_share_line(const Site *first, const Site *second)
 {
-    a = debug_user_frame(a);
-    b = debug_user_frame(b);
+    const DebugFrame *a = debug_user_frame(first->frame), *b = debug_user_frame(second->frame);
     return a == b || (a && b && a->line == b->line && a->path == b->path && a->caller == b->caller);
 }
 
@@ -13,7 +16,7 @@ static bool continues(const Site *site, const Site *next)
 {
     return next->part == site->part && next->offset == site->offset + site->size && next->variable == site->variable &&
            next->strength == site->strength && next->is_copy == site->is_copy && next->alignment <= site->alignment &&
-           is_on_same_line(site->frame, next->frame);
+           sites_share_line(site, next);
 }
 
 static void add_site(Instruction *instruction, const Site *site)
@@ -41,14 +44,17 @@ static void add_noted_site(Instruction *instruction, const Step *step, Site site
     site.variable = note->variable;
     site.strength = strength_of(note);
     site.is_copy = note->kind == DEBUG_COPY;
-    site.is_word_round &= site.strength != STRENGTH_PLAIN && site.frame && site.frame->is_library;
+    site.may_be_for_system = note->scope == DEBUG_SCOPE_SYSTEM;
+    bool is_library = site.frame && site.frame->is_library;
+    site.is_word_round &= site.strength != STRENGTH_PLAIN && (is_library || memory_is_compare_and_swap(step));
+    uint32_t alignment = is_power_of_two(note->alignment) ? MIN(note->alignment, WIDEST_ACCESS) : 1;
     /* One note may span both addresses. */
     uint64_t start = note->offset, end = MIN(start + note->size, 2 * (uint64_t)bytes);
     for (; start < end; start += site.size) {
         site.part = (uint32_t)(start / bytes);
         site.offset = (uint32_t)(start % bytes);
         site.size = (uint32_t)MIN(end - start, bytes - site.offset);
-        site.alignment = start == note->offset && is_power_of_two(note->alignment) ? note->alignment : 1;
+        site.alignment = start == note->offset ? alignment : 1;
         add_site(instruction, &site);
     }
 }
@@ -61,6 +67,7 @@ static void add_guessed_sites(Instruction *instruction, const Step *step, Site s
     site.strength = isa_has(op, ISA_ATOMIC) ? STRENGTH_ATOMIC : step->inst->cache ? STRENGTH_VOLATILE : STRENGTH_PLAIN;
     site.alignment = isa_has(op, ISA_ATOMIC) ? site.size : 1;
     site.is_copy = !isa_has(op, ISA_ATOMIC);
+    site.may_be_for_system = true;
     for (; site.part < 2; site.part++)
         add_site(instruction, &site);
 }
@@ -70,6 +77,7 @@ static Site common_site(const Wave *wave, const Step *step, const Image *image)
     IsaOp op = step->inst->op;
     Site site = {.pc = step->pc, .has_lines = image && image->debug.is_present};
     site.is_exchange = memory_is_exchange(step);
+    site.commutes = memory_commutes(step);
     site.is_word_round = memory_bytes(step) == 4 && !isa_has(op, ISA_STORES | ISA_ATOMIC);
     site.is_word_round |= memory_bytes(step) == 4 && memory_is_compare_and_swap(step);
     if (site.has_lines) {

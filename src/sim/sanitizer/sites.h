@@ -15,11 +15,13 @@ typedef struct {
     uint32_t number;               /* for shadow memory to name it by; 0 if they have run out */
     uint32_t part, offset, size, alignment;
     Strength strength;
-    bool has_lines;     /* without them, much of the rest is a cautious guess */
-    bool is_copy;       /* it may read bytes that the program never uses */
-    bool is_word_round; /* it may be the library's way to update half of a word */
-    bool is_in_kernel;  /* and not in a called function */
-    bool is_exchange;   /* an atomic that makes no use of the old value */
+    bool has_lines;         /* without them, much of the rest is a cautious guess */
+    bool is_copy;           /* it may read bytes that the program never uses */
+    bool is_word_round;     /* it may be the library's way to update half of a word */
+    bool is_in_kernel;      /* and not in a called function */
+    bool is_exchange;       /* an atomic that makes no use of the old value */
+    bool commutes;          /* an atomic whose order among its like leaves no trace in memory */
+    bool may_be_for_system; /* its scope may include the host */
 } Site;
 
 typedef struct Instruction {
@@ -41,6 +43,7 @@ typedef struct {
 
 /* NULL without memory. It lasts as long as its image. */
 const Instruction *sites_describe(Sites *sites, const Wave *wave, const Step *step, const Image *image);
+bool sites_share_line(const Site *first, const Site *second);
 /* With NULL, for the code that is in no image. */
 void sites_forget(Sites *sites, const Image *image);
 #endif

@@ -79,7 +79,9 @@ void spin_note_loop(Wave *wave, const Step *step)
 void spin_note_access(const Touch *touch)
 {
     WaveChecks *checks = touch->checks;
-    if (touch->kind == ACCESS_WRITE || (touch->allocation && allocation_is_host_visible(touch->allocation)))
+    bool may_change = touch->allocation && (allocation_is_host_visible(touch->allocation) ||
+                                            (checks->launch->tried && touch->kind == ACCESS_ATOMIC));
+    if (touch->kind == ACCESS_WRITE || may_change)
         spin_note_effect(checks);
     else if (touch->kind == ACCESS_ATOMIC)
         EACH_BIT(lane, touch->lanes)
@@ -113,6 +115,9 @@ void spin_end_turn(Wave *wave)
 {
     const WaveChecks *checks = checks_of(wave);
     LaunchChecks *launch = checks->launch;
+    wave->group->is_self_contained &= !checks->spin.is_spinning;
+    if (launch->tried)
+        return;
     launch->sanitizer->busy_turns += !checks->spin.is_spinning;
     if (launch->spin.busy_turns != launch->sanitizer->busy_turns) {
         launch->spin.busy_turns = launch->sanitizer->busy_turns;

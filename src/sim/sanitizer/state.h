@@ -1,44 +1,57 @@
-/* state.h - what the sanitizer keeps for a monitor, a launch, a block and a wave. Each part has one file that owns it.
- */
+/* state.h - what the sanitizer keeps for a monitor, a launch, a host thread, a block and a wave.
+ * Each part has one file that owns it. */
 #ifndef BARRACUDA_SIM_SANITIZER_STATE_H
 #define BARRACUDA_SIM_SANITIZER_STATE_H
 #include "sim/findings.h"
+#include "sim/position.h"
 #include "sim/sanitizer/allocations.h"
 #include "sim/sanitizer/clock.h"
-#include "sim/sanitizer/shadow.h"
-#include "sim/sanitizer/table.h"
+#include "sim/sanitizer/footprint.h"
 
 #define EACH_BIT(bit, bits) \
     for (uint32_t rest_ = (bits), bit = 0; rest_ && ((bit) = (uint32_t)__builtin_ctz(rest_), true); rest_ &= rest_ - 1)
 
 enum { GRANULE_BYTES = 64, SHARED_GRANULES = MAX_LDS_BYTES / GRANULE_BYTES };
 
-typedef struct Footprint Footprint;
 typedef struct DeferredRead DeferredRead;
+typedef struct Failure Failure;
+
+/* A launch or a copy. */
+typedef struct {
+    TaskOrder order;
+    uint64_t signalled_at; /* when it first wrote what the host may take for a flag, or 0 */
+    bool has_ended;
+    char name[POSITION_BYTES + 8];
+    Footprint footprint;
+} Task;
 
 typedef struct {
     Allocations allocations;
     Sites sites;
-    Footprint *footprints[TASK_WINDOW]; /* streams.c */
-    uint64_t busy_turns;                /* spin.c */
+    Task *tasks[TASK_WINDOW]; /* tasks.c */
+    Failure *failures;        /* failures.c */
+    uint64_t busy_turns;      /* spin.c */
     bool has_run_with_lines, has_run_without_lines;
 } Sanitizer;
 
+/* In a trial, only the block that has gone public may use `order`, and none uses `spin`. */
 typedef struct {
     Sanitizer *sanitizer;
-    unsigned wanted; /* MONITOR_ bits */
-    uint64_t turns;
+    const Launch *tried;   /* the launch, while it is in a trial */
+    unsigned wanted;       /* MONITOR_ bits */
+    Table pages;           /* pages.c */
+    Footprint footprint;   /* of the threads that have ended */
     uint64_t bad_accesses; /* bounds.c */
     struct {
         unsigned block_shift, clock_height;
         uint32_t last_time;
-        Table channels; /* by address: the Clock that a thread learns by reading it */
-        Clock *fenced;  /* all that any wave has fenced */
+        Table channels;        /* by address: the Clock that a thread learns by reading it */
+        Clock *fenced;         /* all that any wave has fenced */
+        Clock *finished_reads; /* what blocks had read before a barrier, when they last set a flag */
         uint64_t work, allowed_work;
         bool is_coarse;
     } order;
     struct {
-        Table pages;
         bool has_block_atomics; /* on global memory */
     } race;
     struct {
@@ -47,6 +60,12 @@ typedef struct {
         uint64_t deadline;   /* in seconds, or 0 */
     } spin;
 } LaunchChecks;
+
+typedef struct {
+    Table pages; /* pages.c */
+    Footprint footprint;
+    uint64_t turns;
+} ThreadChecks;
 
 /* Where a barrier or a warp operation ran. */
 typedef struct {
@@ -67,6 +86,8 @@ typedef struct {
         Table channels; /* those that only this block can learn from */
         Table observed; /* the addresses that it has read atomically, or as volatile */
         bool has_learned, is_out_of_time;
+        bool has_polled; /* it has read global memory atomically, or as volatile */
+        bool is_public;  /* it has begun to communicate with other blocks */
     } order;
     struct {
         Page pages[MAX_LDS_BYTES / PAGE_BYTES];
@@ -93,6 +114,7 @@ typedef struct {
 
 typedef struct {
     LaunchChecks *launch;
+    ThreadChecks *thread;
     BlockChecks *block;
     uint32_t lanes; /* that have a thread */
     struct {
@@ -165,7 +187,9 @@ static inline bool touch_has_result(const Touch *touch)
 /* For an address that has passed the check of bounds, and is not local. */
 static inline const uint8_t *touch_bytes(const Touch *touch, uint64_t address)
 {
-    return touch->space == SPACE_SHARED ? touch->wave->group->lds + address : bytes_at(address);
+    if (touch->space == SPACE_SHARED)
+        return touch->wave->group->lds + address;
+    return allocation_bytes(touch->allocation, address);
 }
 
 static inline Sanitizer *sanitizer_of(const Monitor *monitor)

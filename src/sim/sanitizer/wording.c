@@ -1,3 +1,4 @@
+/* wording.c - names accesses, variables and allocations for a report. */
 #include "sim/position.h"
 #include "sim/sanitizer/checks.h"
 
@@ -96,6 +97,7 @@ static uint32_t argument_for(const Launch *launch, const Allocation *allocation)
 Extent wording_allocation(const Monitor *monitor, const Launch *launch, const Allocation *allocation, uint64_t address)
 {
     static const char *const names[] = {[ALLOCATION_DEVICE] = "device",
+                                        [ALLOCATION_GRAPH] = "a graph's",
                                         [ALLOCATION_PINNED] = "pinned",
                                         [ALLOCATION_MANAGED] = "managed",
                                         [ALLOCATION_REGISTERED] = "registered host memory or a managed variable",

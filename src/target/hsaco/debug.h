@@ -46,7 +46,7 @@ typedef enum {
     DEBUG_PLAIN,
     DEBUG_VOLATILE,
     DEBUG_ATOMIC,      /* of `scope`: a read-modify-write, or an atomic load or store */
-    DEBUG_COPY,        /* of a whole struct, memcpy, or the word around a bit-field: it may read unwritten bytes */
+    DEBUG_COPY,        /* of a whole struct, or memcpy: it may read unwritten bytes */
     DEBUG_SPECULATIVE, /* a load that the program as written might not make: never a fault */
     DEBUG_SPILL,       /* these two are scratch accesses for VGPRs, and v_writelane and v_readlane for SGPRs */
     DEBUG_RELOAD,

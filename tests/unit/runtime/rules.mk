@@ -56,3 +56,5 @@ test-threads: all $(RUNTIME_KERNELS) $(TRANSFER_IMAGE)
 	@BUILD=$(THREADS_BUILD) sh tests/run.sh runtime/test_loader runtime/test_cuda_ sim/test_machine
 	@BUILD=$(BUILD) sh tests/unit/runtime/under_tsan.sh $(THREADS_BUILD)/obj/libcudart_static.o $(TRANSFER_IMAGE) \
 	    $(THREADS_BUILD)/obj/loader-parts.a
+	@BUILD=$(BUILD) sh tests/unit/sim/sanitizer/test_any_threads.sh $(THREADS_BUILD)/obj/libcudart_static.o \
+	    $(TRANSFER_IMAGE) $(THREADS_BUILD)/obj/loader-parts.a

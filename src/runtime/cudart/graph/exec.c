@@ -303,12 +303,16 @@ typedef struct {
     CudaStream *stream;
     List *batch;
     Fence *wait; /* for the batch */
+    List nodes;  /* of the batch, while the device is being checked */
 } Run;
 
 static cudaError_t flush(Run *run, Fence **signal)
 {
-    Submission submission = {run->wait, (Command *const *)run->batch->items, run->batch->count, signal};
+    uint64_t *unlinked = run->nodes.count == run->batch->count && run->nodes.count ? paths_unlinked(&run->nodes) : NULL;
+    Submission submission = {run->wait, (Command *const *)run->batch->items, run->batch->count, signal, unlinked};
     BarracudaStatus status = stream_submit(run->stream->stream, submission);
+    free(unlinked);
+    list_free(&run->nodes);
     fence_release(run->wait);
     run->wait = NULL;
     run->batch->count = 0;
@@ -322,13 +326,21 @@ static cudaError_t run_elsewhere(Run *run, const Work *kernel)
     cudaError_t error = context_open_ordinal(kernel->ordinal, &other);
     if (error || (error = flush(run, &ready)))
         return error;
-    error = error_from(stream_submit(other->guest_stream, (Submission){ready, &kernel->command, 1, &run->wait}));
+    error = error_from(stream_submit(other->guest_stream, (Submission){ready, &kernel->command, 1, &run->wait, NULL}));
     fence_release(ready);
     return error;
 }
 
-static cudaError_t run_work(Run *run, const Work *work)
+static cudaError_t add_to_batch(Run *run, Node *node)
 {
+    bool is_checked = run->stream->context->device->backend->checks_memory;
+    bool is_added = list_add(run->batch, node->work.command) && (!is_checked || list_add(&run->nodes, node));
+    return is_added ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
+static cudaError_t run_node(Run *run, Node *node)
+{
+    const Work *work = &node->work;
     Fence *fence;
     cudaError_t error;
     switch (work->type) {
@@ -345,7 +357,7 @@ static cudaError_t run_work(Run *run, const Work *work)
     default:
         if (work->type == cudaGraphNodeTypeKernel && work->ordinal != run->stream->context->ordinal)
             return run_elsewhere(run, work);
-        return !work->command || list_add(run->batch, work->command) ? cudaSuccess : cudaErrorMemoryAllocation;
+        return work->command ? add_to_batch(run, node) : cudaSuccess;
     }
 }
 
@@ -354,11 +366,11 @@ static cudaError_t launch(Exec *exec, CudaStream *stream)
     cudaError_t error = check_launch(exec, stream->context);
     if (error)
         return error;
-    Run run = {stream, &exec->batch, exec->last_launch};
+    Run run = {stream, &exec->batch, exec->last_launch, {NULL, 0, 0}};
     exec->last_launch = NULL;
     for (size_t i = 0; i < exec->order.count && !error; i++)
         if (!node_at(&exec->order, i)->is_disabled)
-            error = run_work(&run, &node_at(&exec->order, i)->work);
+            error = run_node(&run, node_at(&exec->order, i));
     cudaError_t last_error = flush(&run, &exec->last_launch);
     return error ? error : last_error;
 }

@@ -196,8 +196,23 @@ typedef struct {
     size_t placed_count;
 } Waiting;
 
+static cudaError_t flatten(const Graph *graph, List *order, Paths *paths);
+
+/* All that the node comes after have their places. `start` leads to its graph. */
+static cudaError_t append(Node *node, List *order, Paths start)
+{
+    node->is_marked = true;
+    node->paths = start;
+    for (size_t i = 0; i < node->after.count; i++)
+        paths_join(&node->paths, node_at(&node->after, i)->paths);
+    if (node->work.type == cudaGraphNodeTypeGraph)
+        return flatten(node->work.as.child, order, &node->paths);
+    paths_join(&node->paths, (Paths){order->count + 1, 1});
+    return list_add(order, node) ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
 /* A chain of waiting nodes that is longer than the graph has gone round a cycle. */
-static cudaError_t place(Node *last, Waiting *chain, List *order)
+static cudaError_t place(Node *last, Waiting *chain, List *order, Paths start)
 {
     cudaError_t error = cudaSuccess;
     chain[0] = (Waiting){last, 0};
@@ -211,26 +226,30 @@ static cudaError_t place(Node *last, Waiting *chain, List *order)
                 chain[length++] = (Waiting){earlier, 0};
             continue;
         }
-        top->node->is_marked = true;
         length--;
-        if (top->node->work.type == cudaGraphNodeTypeGraph)
-            error = graph_flatten(top->node->work.as.child, order);
-        else if (!list_add(order, top->node))
-            error = cudaErrorMemoryAllocation;
+        error = append(top->node, order, start);
     }
     return error;
 }
 
-cudaError_t graph_flatten(const Graph *graph, List *order)
+/* `paths` come as those to its start, and leave as those to its end. */
+static cudaError_t flatten(const Graph *graph, List *order, Paths *paths)
 {
     Waiting *chain = malloc((graph->nodes.count + 1) * sizeof *chain);
     cudaError_t error = chain ? cudaSuccess : cudaErrorMemoryAllocation;
     unmark(graph);
     for (size_t i = 0; i < graph->nodes.count && !error; i++)
         if (!node_at(&graph->nodes, i)->is_marked)
-            error = place(node_at(&graph->nodes, i), chain, order);
+            error = place(node_at(&graph->nodes, i), chain, order, *paths);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        paths_join(paths, node_at(&graph->nodes, i)->paths);
     free(chain);
     return error;
+}
+
+cudaError_t graph_flatten(const Graph *graph, List *order)
+{
+    return flatten(graph, order, &(Paths){0, 0});
 }
 
 /* Without an original, the graph is empty. */

@@ -2,6 +2,7 @@
  */
 #ifndef BARRACUDA_CUDART_GRAPH_H
 #define BARRACUDA_CUDART_GRAPH_H
+#include "runtime/cudart/graph/paths.h"
 #include "runtime/cudart/work.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     Work work;
     List after;
     void **arguments; /* of a kernel, once the program has asked for them */
+    Paths paths;      /* by the latest flattening; of a child graph, those to its end */
     bool is_disabled; /* in an executable graph */
     bool is_marked;   /* by the latest walk */
 } Node;

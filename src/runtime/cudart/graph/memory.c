@@ -10,7 +10,7 @@ static pthread_mutex_t counts_lock = PTHREAD_MUTEX_INITIALIZER;
 cudaError_t graph_memory_allocate(Context *context, size_t size, Work *work)
 {
     GraphMemory *memory = malloc(sizeof *memory);
-    Block block = {.kind = MEMORY_DEVICE, .size = size};
+    Block block = {.kind = MEMORY_DEVICE, .owner = OWNER_GRAPH, .size = size};
     cudaError_t error =
         memory ? context_allocate(context, &block, (Label){REGION_OF_GRAPH, NULL, memory}) : cudaErrorMemoryAllocation;
     if (error) {

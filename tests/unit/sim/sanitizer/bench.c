@@ -2,6 +2,7 @@
 #include "barracuda.h"
 #include "base/base.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -85,6 +86,7 @@ int main(int argc, char **argv)
         return 2;
     }
     printf("BARRACUDA_CHECK=all, best of %d   processor time                 wall time\n", RUNS);
+    double product = 1, worst = 0, count = 0;
     for (const Job *job = jobs; job < jobs + COUNT_OF(jobs); job++) {
         if (argc > 2 && strcmp(argv[2], job->kernel) != 0)
             continue;
@@ -92,6 +94,10 @@ int main(int argc, char **argv)
         printf("  %-28s %6.3f s -> %6.3f s %5.1f x    %6.3f s -> %6.3f s %5.1f x\n", job->title, plain.processor,
                checked.processor, checked.processor / plain.processor, plain.wall, checked.wall,
                checked.wall / plain.wall);
+        product *= checked.processor / plain.processor;
+        worst = fmax(worst, checked.processor / plain.processor);
+        count++;
     }
+    printf("  in processor time: geometric mean %.1f x, worst %.1f x\n", pow(product, 1 / count), worst);
     return 0;
 }

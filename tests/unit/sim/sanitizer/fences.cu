@@ -1,4 +1,20 @@
 #include "twins.h"
+
+// Each block overwrites what the one before has read. The flag needs no fence, as the barrier has ended the reads.
+// run shift_in_place --grid 3 --block 64 i32x256 i32x4
+KERNEL shift_in_place(int *values, volatile int *has_read)
+{
+    __shared__ int tile[64];
+    int i = blockIdx.x * 64 + threadIdx.x;
+    tile[threadIdx.x] = values[i + 64]; // error: race in global memory
+    WHEN_FIXED(__syncthreads());
+    if (threadIdx.x == 0) {
+        has_read[blockIdx.x] = 1;
+        while (blockIdx.x && !has_read[blockIdx.x - 1]) {}
+    }
+    __syncthreads();
+    values[i] = tile[threadIdx.x] + 1; // error: race in global memory
+}
 #include <cooperative_groups.h>
 #include <stdlib.h>
 

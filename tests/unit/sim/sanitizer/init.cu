@@ -63,6 +63,22 @@ KERNEL padding_is_no_fault(Padded *out)
     out[threadIdx.x] = items[31 - threadIdx.x];
 }
 
+// run padding_through_ptx_is_no_fault --block 32 u8x256
+KERNEL padding_through_ptx_is_no_fault(unsigned long long *out)
+{
+    __shared__ Padded items[32];
+    items[threadIdx.x].tag = 1;
+    asm volatile("ld.u64 %0, [%1];" : "=l"(out[threadIdx.x]) : "l"(&items[threadIdx.x]) : "memory");
+}
+
+// run swap_of_half_a_word --block 32 i32x32
+KERNEL swap_of_half_a_word(int *out)
+{
+    __shared__ unsigned short halves[32][2];
+    WHEN_FIXED(halves[threadIdx.x][0] = 1);
+    out[threadIdx.x] = atomicCAS(&halves[threadIdx.x][0], 1, 2); // error: uninitialised read
+}
+
 // run bit_fields_are_no_fault --block 32 i32x32
 struct Bits { unsigned low : 3, high : 5; };
 KERNEL bit_fields_are_no_fault(int *out)

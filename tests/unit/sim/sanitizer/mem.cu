@@ -1,4 +1,11 @@
 #include "twins.h"
+
+// run alignment_past_16_is_no_fault i32x16
+struct __align__(32) Wide { int first; };
+KERNEL alignment_past_16_is_no_fault(int *values)
+{
+    values[0] = ((Wide *)(values + 4))->first;
+}
 #include <cuda_fp16.h>
 
 // run past_the_end --grid 2 --block 64 i32x100 i32:100

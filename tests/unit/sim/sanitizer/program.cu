@@ -1,12 +1,8 @@
-/* The faults that take the host's help. Usage: program [fixed] SCENARIO */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+/* The faults that take the host's help. */
+#include "scenarios.h"
 #include <time.h>
 
 enum { COUNT = 64, BYTES = COUNT * sizeof(int) };
-
-static bool is_fixed;
 
 static int *device_ints()
 {
@@ -134,7 +130,23 @@ static void copy_from_pinned()
     cudaFreeHost(pinned);
 }
 
-/* The rest have two streams. */
+// run bit_fields
+struct Cell { unsigned kind : 4, age : 28; };
+__global__ void set_kind(Cell *cells) { cells[threadIdx.x].kind = 3; }
+__global__ void grow_older(Cell *cells) { cells[threadIdx.x].age++; } // error: uninitialised read
+__global__ void set_age(Cell *cells) { cells[threadIdx.x].age = threadIdx.x; }
+static void bit_fields()
+{
+    Cell *cells = (Cell *)device_ints();
+    if (is_fixed) {
+        set_kind<<<1, COUNT>>>(cells);
+        set_age<<<1, COUNT>>>(cells);
+    }
+    grow_older<<<1, COUNT>>>(cells);
+    cudaFree(cells);
+}
+
+/* The rest have two streams, or a graph. */
 static cudaStream_t one, two;
 
 static void start_streams(unsigned flags)
@@ -231,6 +243,138 @@ static void kernels_that_wait()
     cudaFreeHost(host_flag);
 }
 
+// run same_values
+__global__ void set_all(int *values, int last) { values[threadIdx.x] = threadIdx.x < COUNT - 1 ? 0x05050505 : last; } // error: race between streams
+static void same_values()
+{
+    int *values = device_ints();
+    start_streams(cudaStreamDefault);
+    set_all<<<1, COUNT, 0, one>>>(values, is_fixed ? 0x05050505 : 0x06050505);
+    cudaMemsetAsync(values + 1, 5, BYTES - sizeof(int), two);
+    cudaFree(values);
+}
+
+// run same_table
+__constant__ int table[COUNT];
+__global__ void look_up(int *values) { values[threadIdx.x] = table[threadIdx.x]; } // error: race between streams
+static void same_table()
+{
+    int host[COUNT] = {1, 2, 3}, *values = device_ints();
+    start_streams(cudaStreamDefault);
+    for (int half = 0; half < 2; half++) {
+        host[5] += !is_fixed;
+        cudaMemcpyToSymbolAsync(table, host, BYTES, 0, cudaMemcpyHostToDevice, half ? one : two);
+        look_up<<<1, COUNT / 2, 0, half ? one : two>>>(values + half * COUNT / 2);
+    }
+    cudaFree(values);
+}
+
+// run host_polls
+__global__ void produce_when_told(int *values, volatile int *flags)
+{
+    while (!flags[0]) {}
+    values[threadIdx.x] = 2; // error: race between streams
+    __threadfence_system();
+    __syncthreads();
+    if (threadIdx.x == 0)
+        flags[1] = 1;
+}
+__global__ void double_all(int *values) { values[threadIdx.x] *= 2; } // error: race between streams
+static void host_polls()
+{
+    int *values = device_zeros(), *flags, *one_word = device_zeros();
+    cudaMallocHost(&flags, 3 * sizeof *flags);
+    flags[0] = is_fixed, flags[1] = 0, flags[2] = 1;
+    start_streams(cudaStreamDefault);
+    produce_when_told<<<1, COUNT, 0, one>>>(values, flags);
+    while (is_fixed && !__atomic_load_n(&flags[1], __ATOMIC_ACQUIRE)) {}
+    double_all<<<1, COUNT, 0, two>>>(values);
+    __atomic_store_n(&flags[0], 1, __ATOMIC_RELEASE);
+    cudaMemcpyAsync(&flags[2], one_word, sizeof(int), cudaMemcpyDeviceToHost, two);
+    while (__atomic_load_n(&flags[2], __ATOMIC_ACQUIRE)) {}
+    fill<<<1, COUNT, 0, one>>>(values);
+    cudaDeviceReset();
+}
+
+// run held_by_a_host_function
+__global__ void after_the_gate(int *values) { values[threadIdx.x] = 4; } // error: race between streams
+static void held_by_a_host_function()
+{
+    static bool is_open;
+    int host[COUNT], *values = device_zeros();
+    start_streams(cudaStreamNonBlocking);
+    cudaDeviceSynchronize();
+    if (is_fixed)
+        cudaLaunchHostFunc(one, [](void *) { while (!__atomic_load_n(&is_open, __ATOMIC_ACQUIRE)) {} }, nullptr);
+    after_the_gate<<<1, COUNT, 0, one>>>(values);
+    cudaMemcpy(host, values, BYTES, cudaMemcpyDeviceToHost);
+    __atomic_store_n(&is_open, true, __ATOMIC_RELEASE);
+    cudaFree(values);
+}
+
+static cudaGraphNode_t add_kernel(cudaGraph_t graph, cudaGraphNode_t *after, int count, void (*kernel)(int *), int *values)
+{
+    cudaGraphNode_t node;
+    void *arguments[] = {&values};
+    cudaKernelNodeParams parameters = {(void *)kernel, 1, COUNT, 0, arguments};
+    cudaGraphAddKernelNode(&node, graph, after, count, &parameters);
+    return node;
+}
+
+static void launch_twice(cudaGraph_t graph)
+{
+    cudaGraphExec_t exec;
+    cudaGraphInstantiate(&exec, graph, 0);
+    cudaGraphLaunch(exec, 0);
+    cudaGraphLaunch(exec, 0);
+    cudaDeviceReset();
+}
+
+/* The path to the last kernel goes through a child graph, a host node and an empty one. */
+// run missing_edge
+__global__ void first_node(int *values) { values[threadIdx.x] = 3; } // error: race between graph nodes
+__global__ void last_node(int *values) { values[threadIdx.x]++; } // error: race between graph nodes
+static void missing_edge()
+{
+    int *values = device_zeros();
+    cudaGraph_t graph, child;
+    cudaGraphNode_t nodes[4];
+    cudaHostNodeParams call = {[](void *) {}, nullptr};
+    cudaGraphCreate(&graph, 0);
+    cudaGraphCreate(&child, 0);
+    add_kernel(child, nullptr, 0, fill, device_ints());
+    add_kernel(child, nullptr, 0, first_node, values);
+    cudaGraphAddChildGraphNode(&nodes[0], graph, nullptr, 0, child);
+    cudaGraphAddHostNode(&nodes[1], graph, &nodes[0], 1, &call);
+    nodes[3] = add_kernel(graph, nullptr, 0, fill, device_ints());
+    cudaGraphAddEmptyNode(&nodes[2], graph, &nodes[1], is_fixed);
+    add_kernel(graph, &nodes[2], 2, last_node, values);
+    launch_twice(graph);
+}
+
+// run captured_branches
+__global__ void in_branch(int *values) { values[threadIdx.x] += 5; } // error: race between graph nodes
+static void captured_branches()
+{
+    int *values = device_zeros();
+    cudaGraph_t graph;
+    cudaEvent_t fork, join;
+    cudaEventCreate(&fork);
+    cudaEventCreate(&join);
+    start_streams(cudaStreamDefault);
+    cudaStreamBeginCapture(one, cudaStreamCaptureModeGlobal);
+    fill<<<1, COUNT, 0, one>>>(values);
+    cudaEventRecord(fork, one);
+    cudaStreamWaitEvent(two, fork);
+    in_branch<<<1, COUNT / 2 + !is_fixed, 0, one>>>(values);
+    in_branch<<<1, COUNT / 2, 0, two>>>(values + COUNT / 2);
+    cudaEventRecord(join, two);
+    cudaStreamWaitEvent(one, join);
+    double_all<<<1, COUNT, 0, one>>>(values);
+    cudaStreamEndCapture(one, &graph);
+    launch_twice(graph);
+}
+
 /* These are for test_program_faults.sh to look at more closely. */
 
 static void leaks()
@@ -271,19 +415,13 @@ static void has_a_status()
 
 int main(int argc, char **argv)
 {
-#define SCENARIO(name) {#name, name}
-    static const struct { const char *name; void (*run)(); } scenarios[] = {
+    static const Scenario scenarios[] = {
         SCENARIO(freed), SCENARIO(after_many_frees), SCENARIO(host_pointer), SCENARIO(managed_variable),
         SCENARIO(never_copied),
         SCENARIO(structs_never_copied), SCENARIO(copy_of_a_hole), SCENARIO(between_rows), SCENARIO(managed),
         SCENARIO(copy_from_pinned), SCENARIO(two_streams), SCENARIO(copy_beside_a_kernel), SCENARIO(ways_to_order_streams),
-        SCENARIO(kernels_that_wait), SCENARIO(leaks), SCENARIO(leaves_without_waiting), SCENARIO(resets), SCENARIO(has_a_status)};
-    is_fixed = argc == 3;
-    for (const auto &scenario : scenarios) {
-        if (!strcmp(scenario.name, argv[argc - 1])) {
-            scenario.run();
-            return 0;
-        }
-    }
-    return 2;
+        SCENARIO(kernels_that_wait), SCENARIO(bit_fields), SCENARIO(same_values), SCENARIO(same_table), SCENARIO(host_polls),
+        SCENARIO(held_by_a_host_function), SCENARIO(missing_edge), SCENARIO(captured_branches),
+        SCENARIO(leaks), SCENARIO(leaves_without_waiting), SCENARIO(resets), SCENARIO(has_a_status)};
+    return run_scenario(argc, argv, scenarios);
 }

@@ -1,5 +1,6 @@
 #include "twins.h"
 #include <cooperative_groups.h>
+#include <cuda_fp16.h>
 
 // run read_after_write --block 64 i32x64
 KERNEL read_after_write(int *out)
@@ -116,6 +117,76 @@ KERNEL increment_in_one_warp(int *count)
     if (threadIdx.x == 7)
         *count = seen + 1; // error: race in global memory
     count[1 + threadIdx.x] = seen;
+}
+
+// The read is one scalar load, and every lane stores the same sum.
+// run every_lane_increments --block 32 i32x1
+KERNEL every_lane_increments(int *count)
+{
+    EITHER(*count += 1, atomicAdd(count, 1)); // error: race in global memory // warning: race to write one value
+}
+
+// run volatile_is_not_atomic --block 32 i32x1
+KERNEL volatile_is_not_atomic(volatile int *count)
+{
+    EITHER(*count += 1, atomicAdd((int *)count, 1)); // error: race in global memory
+}
+
+// run some_lanes_increment --block 32 i32x1 i32x32:1
+KERNEL some_lanes_increment(int *count, const int *values)
+{
+    if (values[threadIdx.x] && threadIdx.x % EITHER(8, 32) == 5)
+        ++*count; // error: race in global memory // warning: race to write one value
+}
+
+// run lanes_increment_shared --block 32 i32x1
+KERNEL lanes_increment_shared(int *out)
+{
+    __shared__ int count;
+    if (threadIdx.x == 0)
+        count = 0;
+    __syncthreads();
+    EITHER(count++, atomicAdd(&count, 1)); // error: race in shared memory // warning: race to write one value
+    __syncthreads();
+    if (threadIdx.x == 0)
+        *out = count;
+}
+
+// Half of each warp writes its own warp's words, and half the next one's.
+// run within_and_between_warps --block 64 i32x128
+KERNEL within_and_between_warps(int *out)
+{
+    __shared__ int values[128];
+    values[threadIdx.x] = values[threadIdx.x + 64] = 1;
+    __syncthreads();
+    out[threadIdx.x] = values[threadIdx.x]; // error: race in shared memory
+    WHEN_FIXED(__syncthreads());
+    values[threadIdx.x + 16] = -1; // error: race in shared memory
+    __syncthreads();
+    out[64 + threadIdx.x] = values[threadIdx.x];
+}
+
+// run half_beside_an_atomic --grid 2 --block 64 i32x1
+KERNEL half_beside_an_atomic(__half *halves)
+{
+    if (threadIdx.x == 40 && blockIdx.x == 0)
+        halves[EITHER(0, 1)] = 2; // error: race in global memory
+    else
+        atomicAdd(halves, __float2half(1)); // error: race in global memory
+}
+
+// run one_lane_skips_the_lock --block 32 i32x1 i32x1
+KERNEL one_lane_skips_the_lock(int *lock, int *count)
+{
+    if (EITHER(threadIdx.x == 3, false)) {
+        *count = -1; // error: race in global memory
+        return;
+    }
+    while (atomicCAS(lock, 0, 1)) {}
+    __threadfence();
+    *count += 1 + threadIdx.x; // error: race in global memory
+    __threadfence();
+    atomicExch(lock, 0);
 }
 
 // run increment_in_two_blocks --grid 2 i32x1

@@ -3,6 +3,7 @@
 . tests/unit/sim/sanitizer/twins.sh
 source=tests/unit/sim/sanitizer/program.cu
 program=$work/program
+BARRACUDA_CHECK=all
 
 if ! command -v c++ >/dev/null; then
     skip "the checks on a whole program" 'apt-get install g++'
@@ -32,6 +33,8 @@ cleans_up_first() {
         [ "$(echo $(cat "$work/out"))" = 'main handler destructor' ]
 }
 
+warns_of_one_value() { BARRACUDA_CHECK=benign "$program" fixed same_values 2>&1 | grep 'warning: race to write one value'; }
+check "streams that write one value are benign" warns_of_one_value
 check "a leak is a warning" ends leaks 0 'never freed 1280 bytes, in 5 allocations' 'allocation 4 (' 'and more'
 check "queued kernels, exit handlers and destructors run before the verdict" cleans_up_first
 check "a reset frees everything, but does not forget an error" ends resets 1 '1 error and 0 warnings'

@@ -1,6 +1,7 @@
 /* The race check keeps little of the past. These tests compare it, and its parts, with models that keep everything. */
 #include "base/file.h"
 #include "runtime/simulated/history.h"
+#include "sim/observer.h"
 #include "sim/sanitizer/bits.h"
 #include "sim/sanitizer/clock.h"
 #include "sim/sanitizer/host.h"
@@ -72,11 +73,21 @@ static void *mapped(Sim *sim, Monitor *monitor, size_t size)
     return memory;
 }
 
-static bool finds_race(const Hsaco *object, uint8_t *image, const Act *script, FILE *out)
+/* What a run of a script has shown. */
+typedef struct {
+    bool has_race, was_given_up;
+    char *reports; /* from malloc */
+    uint8_t memory[MEMORY_BYTES];
+} Outcome;
+
+static Outcome run_script(const Hsaco *object, uint8_t *image, const Act *script, unsigned threads)
 {
+    Outcome outcome = {0};
+    size_t size;
+    FILE *out = open_memstream(&outcome.reports, &size);
     Monitor *monitor = monitor_create(MONITOR_RACE, out);
-    Sim *sim = sim_create(object->processor, 1);
-    if (!monitor || !sim)
+    Sim *sim = sim_create(object->processor, threads);
+    if (!out || !monitor || !sim)
         out_of_memory();
     sim_attach(sim, monitor);
     CHECK(sim_map(sim, image, object->image_size, SIM_READ | SIM_EXECUTE) &&
@@ -94,29 +105,40 @@ static bool finds_race(const Hsaco *object, uint8_t *image, const Act *script, F
                             .scratch_bytes = kernel->descriptor.scratch_bytes};
     SimFault fault;
     CHECK_MSG(sim_run(sim, &dispatch, (TaskOrder){0}, &fault) == SIM_OK, "%s", fault.text);
-    bool is_found = monitor_errors(monitor);
+    outcome.has_race = monitor_errors(monitor);
+    for (size_t i = 0; i < COUNT_OF(monitor->given_up); i++)
+        outcome.was_given_up |= monitor->given_up[i] != 0;
+    memcpy(outcome.memory, arguments[1], MEMORY_BYTES);
     sim_destroy(sim);
     monitor_destroy(monitor);
-    return is_found;
+    fclose(out);
+    return outcome;
 }
 
 /* When only some lanes meet, two remembered reads may both be ordered while a third is not. So a miss is allowed then.
  */
-static void compare_scripts(const Hsaco *object, uint8_t *image, FILE *out)
+static void compare_scripts(const Hsaco *object, uint8_t *image)
 {
-    unsigned racy_count = 0;
+    unsigned racy_count = 0, kept_count = 0;
     for (uint64_t number = 0; number < SCRIPTS; number++) {
         Act script[STEPS];
         uint64_t seed = number;
         bool has_halves = number % 3 == 0;
         for (int i = 0; i < STEPS; i++)
             plan_step(&script[i], &seed, has_halves ? HALF_WARPS_MEET + 1 : HALF_WARPS_MEET);
-        bool is_racy = has_race(script), is_found = finds_race(object, image, script, out);
+        Outcome alone = run_script(object, image, script, 1), tried = run_script(object, image, script, 2);
+        bool is_racy = has_race(script), is_found = alone.has_race;
+        CHECK_MSG(!strcmp(alone.reports, tried.reports) && !memcmp(alone.memory, tried.memory, MEMORY_BYTES),
+                  "script %u: a trial leaves a trace", (unsigned)number);
+        kept_count += !tried.was_given_up;
+        free(alone.reports);
+        free(tried.reports);
         CHECK_MSG(is_found == is_racy || (is_racy && has_halves), "script %u: %s", (unsigned)number,
                   is_found ? "a false alarm" : "a race is missed");
         racy_count += is_racy;
     }
     CHECK_MSG(racy_count > SCRIPTS / 5 && racy_count < SCRIPTS * 4 / 5, "%u scripts have races", racy_count);
+    CHECK_MSG(kept_count > (SCRIPTS - racy_count) * 3 / 4, "only %u trials were kept", kept_count);
 }
 
 static void a_race_is_found_exactly_when_there_is_one(void)
@@ -131,18 +153,15 @@ static void a_race_is_found_exactly_when_there_is_one(void)
              path);
     size_t size = 0;
     const char *bytes = system(command) ? NULL : file_read(&arena, path, &size); /* NOLINT: runs our own compiler */
-    FILE *out = fopen("/dev/null", "w");
-    bool is_ready = out && bytes && !hsaco_read(&object, bytes, size);
+    bool is_ready = bytes && !hsaco_read(&object, bytes, size);
     CHECK(is_ready);
     if (is_ready) {
         uint8_t *room = arena_alloc(&arena, object.image_size + HSACO_ENTRY_ALIGNMENT);
         uint8_t *image = room + -(uintptr_t)room % HSACO_ENTRY_ALIGNMENT;
         hsaco_load_image(&object, image, (uintptr_t)image);
-        compare_scripts(&object, image, out);
+        compare_scripts(&object, image);
         hsaco_free(&object);
     }
-    if (out)
-        fclose(out);
     arena_free(&arena);
 }
 
@@ -183,6 +202,7 @@ static void ranges_of_bits_end_where_they_should(void)
             uint64_t words[BITS / 64] = {0};
             bits_set(words, start, end);
             CHECK(count_ones(words[0]) + count_ones(words[1]) + count_ones(words[2]) == end - start);
+            CHECK(bits_find(words, 0, BITS, true) == start && bits_find(words, start, BITS, false) == end);
             CHECK(bits_are_all(words, start, end, true) && !bits_are_all(words, end - 1, end, false));
             CHECK(!start || (bits_are_all(words, 0, start, false) && !bits_are_all(words, start - 1, end, true)));
             CHECK(end == BITS || (bits_are_all(words, end, BITS, false) && !bits_are_all(words, start, end + 1, true)));

@@ -32,6 +32,8 @@ check "a device variable is named" says mem device_array 'offset 32,' "device va
 check "a recursive call is shown once" says mem endless_recursion 'and from there'
 check "a race names both threads" says race forgotten_block_index 'block (1,0,0), thread (0,0,0)' \
     'the other write, by block (0,0,0), thread (0,0,0)'
+check "the advice cures the widest race" says race within_and_between_warps 'No __syncthreads() comes' '1 error and'
+check "an increment is told to be atomic" says race every_lane_increments 'such as atomicAdd'
 check "a variable is named by its address" says race through_a_pointer "device variable 'tallies'" "shared variable 'notes'"
 check "without lines, a symbol names it" says race-bare through_a_pointer "device variable 'tallies'"
 check "without lines, bounds are checked" says mem-bare past_the_end 'at past_the_end+0x' 'compile yours with -lineinfo'

@@ -19,7 +19,7 @@ __global__ void kinds(int *p, volatile int *v, double *d, Bits *bits)
     atomicMax(&counter, threadIdx.x);    //= atomic device 0+4 align 4 in counter
     atomicAdd_block(p + threadIdx.x, 1); //= atomic block 0+4 align 4
     atomicAdd(d + threadIdx.x, 1.0);     //= speculative 0+8 align 8; atomic device 0+8 align 8
-    bits[threadIdx.x].low = 3;           //= copy 0+4 align 4; plain 0+4 align 4
+    bits[threadIdx.x].low = 3;           //= speculative 0+4 align 4; plain 0+4 align 4
     __threadfence_block();               //= fence block
     __threadfence();                     //= fence device
     __threadfence_system();              //= fence system
