@@ -43,7 +43,6 @@ class CompiledFunction {
         this.values = new Map();  // by name
         this.origins = new Map(); // by the key of a machine instruction: the IR row that it was made for
         this.owners = new Map();  // by virtual register: the first value that it holds
-        this.homes = new Map();   // by virtual register: the real one, or null if it was spilled
         this.allocations = {};    // by bank
         this.stages = [];
         for (const stage of data.stages)
@@ -66,7 +65,7 @@ class CompiledFunction {
         if (data.origins)
             this.addSelection(data);
         if (data.ranges)
-            this.addAllocation(stage, data);
+            this.allocations[data.bank] = new Allocation(stage, data);
         this.compare(stage, Boolean(data.origins));
     }
 
@@ -117,10 +116,9 @@ class CompiledFunction {
         }
     }
 
-    addAllocation(stage, {bank, ranges}) {
-        this.allocations[bank] = {bank, stage, rows: stage.previous.rows, ranges};
-        for (const [name, home] of ranges)
-            this.homes.set(name, home < 0 ? null : bank === 's' && home === 106 ? 'vcc_lo' : bank + home);
+    // Undefined for a virtual register that did not live to be allocated.
+    rangeOf(name) {
+        return this.allocations[name[1]]?.ranges.get(name);
     }
 
     compare(stage, isSelection) {

@@ -3,20 +3,26 @@
 
 const CHART = {left: 34, right: 8, top: 15, gap: 6, bottom: 4, thickestLane: 15};
 
-// Lanes of {label, isSpilled, bars}, where a bar is {name, start, end}. Spilled ranges share lanes where they can.
-function makeLanes({ranges}, homes) {
+const registerNumber = (home) => home === 'vcc_lo' ? 106 : Number(home.slice(1));
+
+// Lanes of {label, isSpilled, bars}. Spilled ranges share lanes where they can.
+function makeLanes({ranges}) {
     const held = new Map(), spilled = [];
-    for (const [name, home, ...points] of [...ranges].sort((a, b) => a[2] - b[2])) {
-        const bars = points.flatMap((start, i) => i % 2 ? [] : {name, start, end: points[i + 1]});
-        let lane = home < 0 ? spilled.find((free) => free.end < points[0]) : held.get(home);
-        if (!lane && home < 0)
-            spilled.push(lane = {label: 'spill', isSpilled: true, bars: []});
-        else if (!lane)
-            held.set(home, lane = {label: homes.get(name).replace('_lo', ''), bars: []});
-        bars.forEach((bar) => lane.bars.push(bar));
-        lane.end = points[points.length - 1];
+    for (const {isSpilled, bars} of [...ranges.values()].sort((a, b) => a.bars[0].start - b.bars[0].start)) {
+        if (isSpilled) {
+            let lane = spilled.find((free) => free.bars.at(-1).end < bars[0].start);
+            if (!lane)
+                spilled.push(lane = {label: 'spill', isSpilled, bars: []});
+            bars.forEach((bar) => lane.bars.push(bar));
+            continue;
+        }
+        for (const bar of bars) {
+            if (!held.has(bar.home))
+                held.set(bar.home, {label: bar.home.replace('_lo', ''), bars: []});
+            held.get(bar.home).bars.push(bar);
+        }
     }
-    return [...[...held].sort(([a], [b]) => a - b).map(([, lane]) => lane), ...spilled];
+    return [...[...held].sort(([a], [b]) => registerNumber(a) - registerNumber(b)).map(([, lane]) => lane), ...spilled];
 }
 
 // How many lanes are in use at each point. Copies of one value overlap in their lane, and count once.
@@ -50,8 +56,8 @@ class RegisterChart {
         this.buttons.forEach((button) => button.classList.toggle('current', button.dataset.bank === bank));
         this.allocation = page.fn.allocations[bank];
         if (this.allocation) {
-            this.instructions = this.allocation.rows.filter((row) => !row.isLabel);
-            this.lanes = makeLanes(this.allocation, page.fn.homes);
+            this.instructions = this.allocation.instructions;
+            this.lanes = makeLanes(this.allocation);
             this.pressure = measurePressure(this.lanes, 2 * this.instructions.length);
             this.peak = this.pressure.reduce((most, live) => Math.max(most, live), 0);
         }

@@ -20,14 +20,13 @@ function tellOfLine(line) {
 }
 
 function tellOfRegisters(registers) {
-    const live = registers.filter((name) => page.fn.homes.has(name));
-    const homes = [...new Set(live.map((name) => page.fn.homes.get(name)))];
-    if (!live.length)
+    const ranges = registers.map((name) => page.fn.rangeOf(name)).filter(Boolean);
+    if (!ranges.length)
         return 'Nothing reads that, since its users took over its work, so it needs no real register.';
-    const stage = page.fn.allocations[live[0].replace('%', '')[0]].stage;
-    if (!homes.some(Boolean))
-        return ['Then ', passLink(stage), ' spills it.'];
-    return ['Then ', passLink(stage), ' puts it in ', listed(homes.filter(Boolean)), homes.includes(null) ? ', and spills a part.' : '.'];
+    const homes = [...new Set(ranges.flatMap((range) => range.homes))], {stage} = page.fn.allocations[ranges[0].name[1]];
+    if (ranges.some((range) => range.isSpilled))
+        return ['Then ', passLink(stage), ' spills it', homes.length ? [', and it passes through ', listed(homes)] : '', '.'];
+    return ['Then ', passLink(stage), ' puts it in ', listed(homes), ranges.some((range) => range.homes.length > 1) ? ' in turn.' : '.'];
 }
 
 function tellOfEnd(value) {

@@ -84,7 +84,7 @@ test('a register leads back to its value', () => {
     assertEqual(texts('#stage .strong .text').map((text) => text.split(' ')[2]), ['fma']);
     showPass('lowering');
     find('#stage .strong', /fadd f32/);
-    click(operandIn('#assembly', /s_load_b256/, 0));
+    click(operandIn('#assembly', /s_load_b/, 0));
     assert(/this holds %0, %1, %2, %3/.test(story()), story());
 });
 

@@ -18,11 +18,21 @@ forEachFunction('the differences add up to the assembly of --amdgpu', (fn) => {
         assertEqual(new Set(stage.rows.map((row) => row.key)).size, stage.rows.length);
 });
 
+let movedValues = 0;
 forEachFunction('each register of the assembly is the home of the virtual one that it stands for', (fn) => {
-    for (const row of fn.code)
-        for (const {words, names} of operandsOf(row))
-            names.forEach((name, i) => assert(!fn.homes.get(name) || fn.homes.get(name) === words[i], `${row.text}: ${name}`));
+    for (const {instructions, ranges} of Object.values(fn.allocations)) {
+        const points = new Map(instructions.map((row, i) => [row.key, 2 * i]));
+        for (const row of fn.code.filter(({key}) => points.has(key))) {
+            const point = points.get(row.key), isHere = ({start, end}) => start <= point + 1 && point <= end;
+            for (const {words, names} of operandsOf(row))
+                for (const [i, name] of names.entries())
+                    if (isVirtual(name) && ranges.has(name))
+                        assert(ranges.get(name).bars.some((bar) => isHere(bar) && bar.home === words[i]), `${row.text}: ${name}`);
+        }
+        movedValues += [...ranges.values()].filter((range) => !range.isSpilled && range.homes.length > 1).length;
+    }
 });
+test('some value has several homes in turn', () => assert(movedValues > 0));
 
 forEachFunction('pressure fits the registers that were allocated', (fn) => {
     if (!fn.resources)
