@@ -161,9 +161,19 @@ static bool read_option(Reader *reader, const char *word, const char *next)
     return takes_next;
 }
 
+/* NVRTC stands beside no host compiler, and headers such as CCCL's tell it from nvcc by the lack of these. */
+static void hide_host_macros(Reader *reader)
+{
+    static const char *const flags[] = {"-U__NVCC__", "-U__GNUC__", "-U__GNUG__",   "-U__linux__",  "-U__unix__",
+                                        "-Ulinux",    "-Uunix",     "-U__x86_64__", "-U__aarch64__"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        VEC_PUSH(reader->arena, &reader->own.macros, flags[i]);
+}
+
 bool rtc_read_options(Driver *driver, const char *const *words, int count)
 {
     Reader reader = {driver->arena, driver->diags, .own.action = ACTION_CODE_OBJECT};
+    hide_host_macros(&reader);
     for (int i = 0; i < count; i++)
         i += read_option(&reader, words[i], i + 1 < count ? words[i + 1] : NULL);
     Options *options = &driver->options;

@@ -209,6 +209,27 @@ static void long_lines()
     check_long(own ? std::atoi(own) : lengths[round++ % 8]);
 }
 
+/* A long axis beside a short one, on either side of it. Waves along one axis transform to single points. */
+static void long_axis_of_two()
+{
+    const int length = choose(2) ? 8400 : 4099, first = choose(2), pitches[] = {first ? 3 : 1, first ? 1 : length};
+    Values roots = roots_of(length, CUFFT_INVERSE), got, wanted(3 * length);
+    Numbers values(3 * length, complex_type());
+    const long frequency = choose(length);
+    for (int j = 0; j < length; j++)
+        for (int i = 0; i < 3; i++)
+            values.set(j * pitches[0] + i * pitches[1], roots[j * frequency % length]);
+    wanted[frequency * pitches[0]] = 3 * length;
+    cufftHandle plan;
+    CALL(cufftPlan2d(&plan, first ? length : 3, first ? 3 : length, type_for(COMPLEX)));
+    CALL(cufftXtExec(plan, values, values, CUFFT_FORWARD));
+    CALL(cudaDeviceSynchronize());
+    CALL(cufftDestroy(plan));
+    for (size_t i = 0; i < values.count; i++)
+        got.push_back(values[i]);
+    REQUIRE(is_close(got, wanted));
+}
+
 static void capture_with_own_work_area()
 {
     const int length = 10000;
@@ -271,6 +292,7 @@ int main()
 {
     RUN(shapes_and_layouts, 24);
     RUN(long_lines, 8);
+    RUN(long_axis_of_two, 4);
     RUN(capture_with_own_work_area, 1);
     RUN(bad_arguments_write_nothing, 1);
 }

@@ -137,6 +137,7 @@ static void options()
 {
     REQUIRE(value_of(kernel_of("max(PAIR) + GONE"), {"-DPAIR=3,4", "-D GONE=9", "-UGONE", "-D", "GONE=10"}) == 14);
     REQUIRE(value_of(kernel_of("__CUDA_ARCH__ + __cplusplus"), {"-arch=sm_75", "--std=c++14"}) == 750 + 201402);
+    REQUIRE(!Program("#if defined __GNUC__ || defined __NVCC__ || !__CUDACC_RTC__\n#error\n#endif").result);
     const std::string tiny = kernel_of("__int_as_float(*p) * 2 != 0");
     REQUIRE(value_of(tiny, {"--ftz=false"}) == 1 && value_of(tiny, {"--ftz=true"}) == 0);
     const std::string plain =
