@@ -73,6 +73,29 @@ static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t 
     return error;
 }
 
+/* The forms that they have in CUDA 13. No edge keeps any data. */
+
+static inline cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after,
+                                           const cudaGraphEdgeData *, size_t afterCount, cudaGraphNodeParams *params)
+{
+    return cudaGraphAddNode(node, graph, after, afterCount, params);
+}
+
+static inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *after,
+                                                              const cudaGraphEdgeData *, size_t afterCount, unsigned flags)
+{
+    return cudaStreamUpdateCaptureDependencies(stream, after, afterCount, flags);
+}
+
+static inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus *status, unsigned long long *id,
+                                                   cudaGraph_t *graph, const cudaGraphNode_t **after,
+                                                   const cudaGraphEdgeData **edges, size_t *afterCount)
+{
+    if (edges)
+        *edges = 0;
+    return cudaStreamGetCaptureInfo(stream, status, id, graph, after, afterCount);
+}
+
 /* Pointers of any type */
 
 template <class T> static inline cudaError_t cudaMalloc(T **devPtr, size_t size)

@@ -98,6 +98,7 @@ __BC_ATTRIBUTE(100, PageableMemoryAccessUsesHostPageTables, PAGEABLE_MEMORY_ACCE
 __BC_ATTRIBUTE(101, DirectManagedMemAccessFromHost, DIRECT_MANAGED_MEM_ACCESS_FROM_HOST, properties.directManagedMemAccessFromHost)
 __BC_ATTRIBUTE(102, VirtualMemoryManagementSupported, VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, platform->backend->maps_memory)
 __BC_ATTRIBUTE(106, MaxBlocksPerMultiprocessor, MAX_BLOCKS_PER_MULTIPROCESSOR, properties.maxBlocksPerMultiProcessor)
+__BC_ATTRIBUTE(107, Reserved107, GENERIC_COMPRESSION_SUPPORTED, 0)
 __BC_ATTRIBUTE(108, MaxPersistingL2CacheSize, MAX_PERSISTING_L2_CACHE_SIZE, properties.persistingL2CacheMaxSize)
 __BC_ATTRIBUTE(109, MaxAccessPolicyWindowSize, MAX_ACCESS_POLICY_WINDOW_SIZE, properties.accessPolicyMaxWindowSize)
 __BC_ATTRIBUTE(111, ReservedSharedMemoryPerBlock, RESERVED_SHARED_MEMORY_PER_BLOCK, properties.reservedSharedMemPerBlock)

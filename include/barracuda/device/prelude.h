@@ -51,6 +51,7 @@
 
 #include <barracuda/device/textures.h>
 #include <cuda_runtime.h>
+#include <barracuda/device/conditional.h>
 
 #include <barracuda/device/ptx.h>
 #ifdef __CUDACC_RDC__

@@ -13,6 +13,7 @@ enum { DEFAULT_SHARED_BYTES = 48 << 10, MAX_BLOCK_DEPTH = 64 };
 /* What a region's flags say, beside those of cudaHostAlloc and cudaHostRegister. The last two have a keeper, which is
  * from malloc. */
 enum {
+    REGION_OF_CONDITIONS = 1 << 25,
     REGION_MANAGED_VARIABLE = 1 << 26,
     REGION_TEXTURE = 1 << 27,
     REGION_SURFACE = 1 << 28,
@@ -43,8 +44,9 @@ typedef struct CudaStream {
     Stream *stream;
     unsigned flags;
     unsigned long long id;
-    struct Capture *capture; /* NULL unless it is being captured; atomic */
-    List after;              /* the handles of the nodes that its next captured work depends on */
+    struct cudaAccessPolicyWindow window; /* kept only to be read back */
+    struct Capture *capture;              /* NULL unless it is being captured; atomic */
+    List after;                           /* the handles of the nodes that its next captured work depends on */
 } CudaStream;
 
 struct Context {
@@ -59,6 +61,8 @@ struct Context {
     struct Pool *pools, *default_pool, *current_pool;
     struct Binding *bindings;
     size_t graph_bytes, most_graph_bytes;
+    char *conditions;
+    size_t condition_bytes_left;
 };
 
 /* An entry of a thread's stack of contexts. The driver API can give a device any number of names. */

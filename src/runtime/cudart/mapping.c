@@ -153,6 +153,7 @@ static cudaError_t create(Platform *platform, size_t size, const CUmemAllocation
     Backend *backend = platform->backend;
     unsigned device = (unsigned)properties->location.id;
     *physical = (Physical){.platform = platform, .size = size, .properties = *properties, .holder_count = 1};
+    physical->properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE; /* it was only a wish */
     BarracudaStatus status = memory_charge(&platform->memory, device, size);
     if (!status && (status = backend->calls->create_physical(backend, device, size, &physical->memory)))
         memory_refund(&platform->memory, device, size);

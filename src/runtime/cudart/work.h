@@ -5,11 +5,12 @@
 
 typedef struct Graph Graph;
 typedef struct GraphMemory GraphMemory;
+typedef struct Conditional Conditional;
 
-/* It owns its command and its child, and holds a reference to its memory. */
+/* It owns its command, child and conditional, and holds a reference to its memory. */
 typedef struct {
     enum cudaGraphNodeType type;
-    int ordinal;      /* of a kernel's device */
+    int ordinal;      /* of the device of a kernel or a conditional */
     Command *command; /* NULL if there is nothing for a device to do */
     union {
         struct {
@@ -22,6 +23,7 @@ typedef struct {
         cudaEvent_t event;
         Graph *child;
         GraphMemory *memory;
+        Conditional *conditional;
     } as;
 } Work;
 #endif

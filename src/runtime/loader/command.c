@@ -57,8 +57,11 @@ Command *command_retain(Command *command)
 
 void command_release(Command *command)
 {
-    if (command && !__atomic_sub_fetch(&command->references, 1, __ATOMIC_ACQ_REL))
-        free(command);
+    if (!command || __atomic_sub_fetch(&command->references, 1, __ATOMIC_ACQ_REL))
+        return;
+    for (size_t i = 0; i < command->steering.held_count; i++)
+        command_release(((Command **)command->data)[i]);
+    free(command);
 }
 
 void command_call(const Command *command, BarracudaStatus status)

@@ -58,6 +58,7 @@ typedef struct Runner {
 typedef struct {
     BarracudaStatus (*steer)(const Command *, Runner *);
     const void *subject;
+    size_t held_count; /* of the commands that the data starts with, each of which it holds a reference to */
 } Steering;
 
 struct Command {
@@ -78,7 +79,7 @@ Command *command_create(CommandKind kind, size_t data_bytes);
 Command *command_to_call(HostFunction *function, const void *data, size_t data_bytes);
 /* With `carries_source`, the command takes a copy of the source, which is one row of up to MAX_CARRIED_BYTES. */
 Command *command_to_transfer(const Transfer *transfer, bool carries_source);
-/* The copy of a launch is the caller's to change. */
+/* The copy of a kernel's launch is the caller's to change. */
 Command *command_copy(const Command *launch);
 /* Both accept NULL. */
 Command *command_retain(Command *command);

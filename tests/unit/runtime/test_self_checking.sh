@@ -13,7 +13,7 @@ passes() {
     "$barracuda" --gfx1100 --gfx1200 --verify "$source" $(sed -n 's|^//! flags ||p' "$source") -o "$work/$1" && "$work/$1" ${2:-}
 }
 
-for name in allocation_forms bus_atomics driver_arrays graph_nodes heap small_calls textures; do
+for name in allocation_forms bus_atomics driver_arrays graph_conditions graph_nodes heap small_calls textures; do
     check "the program $name" passes $name
 done
 check "the program children" passes children thorough

@@ -10,7 +10,8 @@ typedef struct Capture {
     struct Capture *next;
     unsigned long long id;
     Graph *graph;
-    List streams; /* the first is where it began */
+    cudaGraph_t lent; /* its handle, if the graph is not the capture's own. The program may destroy it */
+    List streams;     /* the first is where it began */
     enum cudaStreamCaptureMode mode;
     pthread_t thread;
     bool is_spoilt;
@@ -41,6 +42,8 @@ static cudaError_t check_active(const CudaStream *stream)
 {
     if (!stream->capture)
         return cudaErrorIllegalState;
+    if (stream->capture->lent && !graph_find(stream->capture->lent))
+        stream->capture->is_spoilt = true;
     return stream->capture->is_spoilt ? cudaErrorStreamCaptureInvalidated : cudaSuccess;
 }
 
@@ -68,7 +71,8 @@ static void end(Capture *capture)
     for (size_t i = 0; i < capture->streams.count; i++)
         part(capture->streams.items[i]);
     list_free(&capture->streams);
-    graph_destroy(capture->graph);
+    if (!capture->lent)
+        graph_destroy(capture->graph);
     free(capture);
 }
 
@@ -210,7 +214,9 @@ cudaError_t capture_forbid_unsafe(void)
     return forbid(restricts_this_thread, NULL, cudaErrorStreamCaptureUnsupported);
 }
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+/* Takes the lock itself. Without a graph that is lent, it makes one. */
+static cudaError_t begin(cudaStream_t stream, enum cudaStreamCaptureMode mode, Graph *lent,
+                         const cudaGraphNode_t *after, size_t after_count)
 {
     CudaStream *origin;
     cudaError_t error =
@@ -225,13 +231,32 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMo
     Capture *capture = malloc(sizeof *capture);
     if (!capture)
         return unlock(cudaErrorMemoryAllocation);
-    *capture = (Capture){captures.first, stream_next_id(), graph_create(), .mode = mode, .thread = pthread_self()};
+    *capture =
+        (Capture){captures.first, stream_next_id(),        lent ? lent : graph_create(), lent ? lent->handle : NULL,
+                  .mode = mode,   .thread = pthread_self()};
     captures.first = capture;
     __atomic_add_fetch(&captures.count, 1, __ATOMIC_RELAXED);
-    if (capture->graph && join(capture, origin))
+    if (capture->graph && join(capture, origin) && !depend_on(origin, (void *const *)after, after_count))
         return unlock(cudaSuccess);
     end(capture);
     return unlock(cudaErrorMemoryAllocation);
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+{
+    return begin(stream, mode, NULL, NULL, 0);
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *after,
+                                          const cudaGraphEdgeData *edges, size_t afterCount,
+                                          enum cudaStreamCaptureMode mode)
+{
+    Graph *lent = graph_find(graph);
+    (void)edges;
+    for (size_t i = 0; i < afterCount; i++)
+        if (!after || !graph_node(lent, after[i]))
+            return cudaErrorInvalidValue;
+    return lent ? begin(stream, mode, lent, after, afterCount) : cudaErrorInvalidValue;
 }
 
 /* Whatever another stream captured must come before the end of the first. */
@@ -267,7 +292,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
     if (capture->mode != cudaStreamCaptureModeRelaxed && !pthread_equal(capture->thread, pthread_self()))
         error = cudaErrorStreamCaptureWrongThread;
     if (!error && !(error = check_active(origin)) && !(error = check_joined(capture)) && graph) {
-        *graph = graph_hand_over(capture->graph, origin->context);
+        *graph = capture->lent ? capture->lent : graph_hand_over(capture->graph, origin->context);
         capture->graph = NULL;
     }
     end(capture);
@@ -301,7 +326,9 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCapture
     if (id)
         *id = capture ? capture->id : 0;
     if (graph)
-        *graph = capture ? capture->graph->handle : NULL;
+        *graph = capture ? capture->lent : NULL;
+    if (graph && capture && !capture->lent)
+        *graph = capture->graph->handle;
     if (after)
         *after = (const cudaGraphNode_t *)found->after.items;
     if (afterCount)

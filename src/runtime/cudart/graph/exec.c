@@ -3,6 +3,7 @@
 
 #include "runtime/cudart/events.h"
 #include "runtime/cudart/graph/capture.h"
+#include "runtime/cudart/graph/conditional.h"
 #include "runtime/cudart/graph/memory.h"
 #include "runtime/cudart/handles.h"
 #include "runtime/cudart/streams.h"
@@ -14,6 +15,7 @@ typedef struct {
     pthread_mutex_t lock; /* guards the rest */
     Graph *graph;
     List order;
+    List inner;         /* the nodes in the bodies of conditional nodes */
     List batch;         /* commands that have yet to be submitted */
     Fence *last_launch; /* its end. Launches take turns, even from different streams. */
     uint64_t removals;  /* of the memory, when the copies were last checked */
@@ -49,6 +51,7 @@ static void drop_graph(Exec *exec)
     mark_instantiated(exec->graph, false);
     graph_destroy(exec->graph);
     list_free(&exec->order);
+    list_free(&exec->inner);
 }
 
 static void destroy_exec(void *object)
@@ -87,19 +90,26 @@ static void inherit_names(const Graph *heir, const Graph *graph)
         Node *node = node_at(&heir->nodes, i);
         node->original = old->original;
         node->is_disabled = old->is_disabled;
-        if (node->work.type == cudaGraphNodeTypeGraph)
-            inherit_names(node->work.as.child, old->work.as.child);
+        for (size_t j = 0; work_graph(&node->work, j); j++)
+            inherit_names(work_graph(&node->work, j), work_graph(&old->work, j));
     }
+}
+
+static cudaError_t list_nodes(const Graph *graph, List *order, List *inner)
+{
+    cudaError_t error = graph_flatten(graph, order);
+    return error ? error : conditional_list_inner(order, inner);
 }
 
 /* Makes a copy of the graph the executable's. If that has one already, the two have the same shape. */
 static cudaError_t adopt_copy(Exec *exec, const Graph *graph)
 {
     Graph *copy = graph_copy(graph);
-    List order = {NULL, 0, 0};
-    cudaError_t error = copy ? graph_flatten(copy, &order) : cudaErrorMemoryAllocation;
+    List order = {NULL, 0, 0}, inner = {NULL, 0, 0};
+    cudaError_t error = copy ? list_nodes(copy, &order, &inner) : cudaErrorMemoryAllocation;
     if (error) {
         list_free(&order);
+        list_free(&inner);
         graph_destroy(copy);
         return error;
     }
@@ -109,6 +119,7 @@ static cudaError_t adopt_copy(Exec *exec, const Graph *graph)
     mark_instantiated(copy, true);
     exec->graph = copy;
     exec->order = order;
+    exec->inner = inner;
     exec->removals = 0;
     return cudaSuccess;
 }
@@ -173,9 +184,12 @@ static cudaGraphExecUpdateResultInfo compare(const Graph *old, const Graph *grap
         }
         if (before->work.type != node->work.type)
             return (cudaGraphExecUpdateResultInfo){cudaGraphExecUpdateErrorNodeTypeChanged, node->handle, NULL};
-        if (node->work.type == cudaGraphNodeTypeGraph &&
-            (info = compare(before->work.as.child, node->work.as.child)).result)
-            return info;
+        for (size_t j = 0; work_graph(&before->work, j) || work_graph(&node->work, j); j++) {
+            if (!work_graph(&before->work, j) || !work_graph(&node->work, j))
+                return (cudaGraphExecUpdateResultInfo){cudaGraphExecUpdateErrorParametersChanged, node->handle, NULL};
+            if ((info = compare(work_graph(&before->work, j), work_graph(&node->work, j))).result)
+                return info;
+        }
     }
     return (cudaGraphExecUpdateResultInfo){cudaGraphExecUpdateSuccess, NULL, NULL};
 }
@@ -201,17 +215,20 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGra
 /* The order has the nodes of the old child, so it is made again. */
 static cudaError_t replace_child(Exec *exec, Node *node, Work *work)
 {
-    List order = {NULL, 0, 0};
+    List order = {NULL, 0, 0}, inner = {NULL, 0, 0};
     if (compare(node->work.as.child, work->as.child).result)
         return cudaErrorInvalidValue;
     inherit_names(work->as.child, node->work.as.child);
     SWAP(Work, node->work, *work);
-    cudaError_t error = graph_flatten(exec->graph, &order);
-    if (error)
+    cudaError_t error = list_nodes(exec->graph, &order, &inner);
+    if (error) {
         SWAP(Work, node->work, *work);
-    else
+    } else {
         SWAP(List, exec->order, order);
+        SWAP(List, exec->inner, inner);
+    }
     list_free(&order);
+    list_free(&inner);
     return error;
 }
 
@@ -284,11 +301,15 @@ static cudaError_t check_launch(Exec *exec, const Context *context)
 {
     uint64_t removals = __atomic_load_n(&context->memory->removals, __ATOMIC_RELAXED);
     cudaError_t error = cudaSuccess;
-    for (size_t i = 0; i < exec->order.count && !error; i++) {
-        const Node *node = node_at(&exec->order, i);
+    for (size_t i = 0; i < exec->order.count + exec->inner.count && !error; i++) {
+        const Node *node =
+            i < exec->order.count ? node_at(&exec->order, i) : node_at(&exec->inner, i - exec->order.count);
         const Command *command = node->is_disabled ? NULL : node->work.command;
-        if (node->work.type == cudaGraphNodeTypeMemAlloc && !(exec->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) &&
-            __atomic_load_n(&node->work.as.memory->is_live, __ATOMIC_RELAXED))
+        if (node->work.type == cudaGraphNodeTypeConditional && node->work.ordinal != context->ordinal)
+            error = cudaErrorNotSupported;
+        else if (node->work.type == cudaGraphNodeTypeMemAlloc &&
+                 !(exec->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) &&
+                 __atomic_load_n(&node->work.as.memory->is_live, __ATOMIC_RELAXED))
             error = cudaErrorInvalidValue;
         else if (command && command->kind == COMMAND_TRANSFER && removals != exec->removals)
             error = check_memory(context, &command->as.transfer);
@@ -338,6 +359,18 @@ static cudaError_t add_to_batch(Run *run, Node *node)
     return is_added ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
+/* The batch holds no references, so it goes at once. */
+static cudaError_t run_conditional(Run *run, const Conditional *conditional)
+{
+    Command *command;
+    cudaError_t error = conditional_command(conditional, &command);
+    if (error)
+        return error;
+    error = list_add(run->batch, command) ? flush(run, NULL) : cudaErrorMemoryAllocation;
+    command_release(command);
+    return error;
+}
+
 static cudaError_t run_node(Run *run, Node *node)
 {
     const Work *work = &node->work;
@@ -350,6 +383,7 @@ static cudaError_t run_node(Run *run, Node *node)
     case cudaGraphNodeTypeWaitEvent:
         error = flush(run, NULL);
         return error ? error : event_get_fence(work->as.event, &run->wait);
+    case cudaGraphNodeTypeConditional: return run_conditional(run, work->as.conditional);
     case cudaGraphNodeTypeMemAlloc:
     case cudaGraphNodeTypeMemFree:
         graph_memory_set_live(work->as.memory, work->type == cudaGraphNodeTypeMemAlloc);
@@ -368,6 +402,8 @@ static cudaError_t launch(Exec *exec, CudaStream *stream)
         return error;
     Run run = {stream, &exec->batch, exec->last_launch, {NULL, 0, 0}};
     exec->last_launch = NULL;
+    if (!(error = conditional_list_resets(&exec->order, run.batch)))
+        error = conditional_list_resets(&exec->inner, run.batch);
     for (size_t i = 0; i < exec->order.count && !error; i++)
         if (!node_at(&exec->order, i)->is_disabled)
             error = run_node(&run, node_at(&exec->order, i));

@@ -1,6 +1,7 @@
 /* graph.c - the shape of a graph: making, copying, linking and walking it. */
 #include "runtime/cudart/graph/graph.h"
 
+#include "runtime/cudart/graph/conditional.h"
 #include "runtime/cudart/graph/memory.h"
 #include "runtime/cudart/handles.h"
 
@@ -19,6 +20,8 @@ void work_release(Work *work)
     command_release(work->command);
     if (work->type == cudaGraphNodeTypeGraph)
         graph_destroy(work->as.child);
+    else if (work->type == cudaGraphNodeTypeConditional)
+        conditional_destroy(work->as.conditional);
     else if (has_memory(work))
         graph_memory_release(work->as.memory);
 }
@@ -28,10 +31,19 @@ cudaError_t work_copy(Work *copy, const Work *work)
     *copy = *work;
     if (work->type == cudaGraphNodeTypeGraph && !(copy->as.child = graph_copy(work->as.child)))
         return cudaErrorMemoryAllocation;
+    if (work->type == cudaGraphNodeTypeConditional && !(copy->as.conditional = conditional_copy(work->as.conditional)))
+        return cudaErrorMemoryAllocation;
     if (has_memory(work))
         graph_memory_retain(work->as.memory);
     command_retain(work->command);
     return cudaSuccess;
+}
+
+Graph *work_graph(const Work *work, size_t index)
+{
+    if (work->type == cudaGraphNodeTypeConditional)
+        return conditional_body(work->as.conditional, index);
+    return work->type == cudaGraphNodeTypeGraph && !index ? work->as.child : NULL;
 }
 
 static void free_node(Node *node)
@@ -294,10 +306,11 @@ Node *graph_copy_of(const Graph *graph, cudaGraphNode_t original)
     if (likely && likely->original == original)
         return likely;
     for (size_t i = 0; original && i < graph->nodes.count; i++) {
-        Node *node = node_at(&graph->nodes, i);
-        if (node->original == original ||
-            (node->work.type == cudaGraphNodeTypeGraph && (node = graph_copy_of(node->work.as.child, original))))
-            return node;
+        Node *node = node_at(&graph->nodes, i), *found = node->original == original ? node : NULL;
+        for (size_t j = 0; !found && work_graph(&node->work, j); j++)
+            found = graph_copy_of(work_graph(&node->work, j), original);
+        if (found)
+            return found;
     }
     return NULL;
 }

@@ -26,6 +26,8 @@ struct Graph {
 void work_release(Work *work);
 /* On failure, the copy needs no release. */
 cudaError_t work_copy(Work *copy, const Work *work);
+/* The graphs that it owns, in turn: a child, or a conditional's bodies. NULL past the last. */
+Graph *work_graph(const Work *work, size_t index);
 
 /* Both give NULL without memory. */
 Graph *graph_create(void);

@@ -3,6 +3,7 @@
  * Parameters become work just as they would for a stream, so they are checked and copied at once. */
 #include "runtime/cudart/events.h"
 #include "runtime/cudart/function.h"
+#include "runtime/cudart/graph/conditional.h"
 #include "runtime/cudart/graph/exec.h"
 #include "runtime/cudart/graph/memory.h"
 #include "runtime/cudart/peers.h"
@@ -420,4 +421,31 @@ cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *node, cudaGraph_t graph, co
 {
     Work work;
     return add(graph_memory_free_work(dptr, &work), &work, (Place){node, graph, after, afterCount});
+}
+
+static cudaError_t any_work(struct cudaGraphNodeParams *params, Work *work)
+{
+    *work = (Work){.type = cudaGraphNodeTypeEmpty};
+    switch (params->type) {
+    case cudaGraphNodeTypeEmpty: return context_check();
+    case cudaGraphNodeTypeKernel: return kernel_work(&params->kernel, work);
+    case cudaGraphNodeTypeMemcpy: return transfer_copy_box(&params->memcpy.copyParams, INTO(work));
+    case cudaGraphNodeTypeMemset: return fill_work(&params->memset, work);
+    case cudaGraphNodeTypeHost: return host_work(&params->host, work);
+    case cudaGraphNodeTypeGraph: return child_work(params->graph.graph, work);
+    case cudaGraphNodeTypeWaitEvent: return event_work(params->type, params->eventWait.event, work);
+    case cudaGraphNodeTypeEventRecord: return event_work(params->type, params->eventRecord.event, work);
+    case cudaGraphNodeTypeMemAlloc: return allocation_work(&params->alloc, work);
+    case cudaGraphNodeTypeMemFree: return graph_memory_free_work(params->free.dptr, work);
+    case cudaGraphNodeTypeConditional: return conditional_work(&params->conditional, work);
+    default: return cudaErrorInvalidValue;
+    }
+}
+
+cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after, size_t afterCount,
+                             struct cudaGraphNodeParams *params)
+{
+    Work work;
+    return add(params ? any_work(params, &work) : cudaErrorInvalidValue, &work,
+               (Place){node, graph, after, afterCount});
 }

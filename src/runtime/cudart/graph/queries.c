@@ -117,7 +117,8 @@ static void print_label(FILE *file, const Work *work)
                                                               [cudaGraphNodeTypeWaitEvent] = "wait for event",
                                                               [cudaGraphNodeTypeEventRecord] = "record event",
                                                               [cudaGraphNodeTypeMemAlloc] = "allocate",
-                                                              [cudaGraphNodeTypeMemFree] = "free"};
+                                                              [cudaGraphNodeTypeMemFree] = "free",
+                                                              [cudaGraphNodeTypeConditional] = "conditional"};
     for (const char *at = work->type == cudaGraphNodeTypeKernel ? work->as.kernel.code->name : names[work->type]; *at;
          at++)
         fprintf(file, *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);

@@ -80,6 +80,21 @@ static void a_pool_with_a_limit()
     OK(cudaDeviceSynchronize());
 }
 
+static void a_window_is_kept()
+{
+    cudaStream_t stream;
+    cudaStreamAttrValue given = {}, found = {};
+    given.accessPolicyWindow = {&given, 64, 0.5f, cudaAccessPropertyPersisting, cudaAccessPropertyStreaming};
+    OK(cudaStreamCreate(&stream));
+    OK(cudaStreamSetAttribute(0, cudaStreamAttributeAccessPolicyWindow, &given));
+    given.accessPolicyWindow.hitRatio = 2;
+    EXPECT(cudaStreamSetAttribute(0, cudaStreamAttributeAccessPolicyWindow, &given) == cudaErrorInvalidValue);
+    OK(cudaStreamCopyAttributes(stream, 0));
+    OK(cudaStreamGetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &found));
+    EXPECT(found.accessPolicyWindow.num_bytes == 64 && found.accessPolicyWindow.hitRatio == 0.5f);
+    OK(cudaStreamDestroy(stream));
+}
+
 int main(int count, char **)
 {
     if (count > 1)
@@ -87,5 +102,6 @@ int main(int count, char **)
     pci_names();
     an_overlapping_launch_reads_read_only_memory();
     a_pool_with_a_limit();
+    a_window_is_kept();
     return failures;
 }

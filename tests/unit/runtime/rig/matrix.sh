@@ -46,7 +46,7 @@ on_each_version() {
         for way in page reset assertion cooperative; do
             check "a failure by $way on $version" rig -r "$rocr" timeout 100 "$work/faults" $way
         done
-        for name in bus_atomics children devices orders transfers; do
+        for name in bus_atomics children devices graph_conditions orders transfers; do
             check "$name on two GPUs and $version" rig -r "$rocr" -g gfx1100 -g gfx1100 timeout 200 "$work/$name"
         done
         check "virtual memory on $version" prints_as_recorded vmm-growing-pool rig -r "$rocr"
@@ -87,7 +87,8 @@ recorded_programs() {
 versions_and_machines() {
     check "our constants are ROCr's" constants_agree
     for source in $rig_folder/*.cu $programs/bus_atomics.cu $programs/devices.cu $programs/orders.cu \
-        $programs/children.cu $programs/transfers.cu $recorded/vmm-growing-pool.cu $recorded/runtime-sticky-assert.cu; do
+        $programs/children.cu $programs/graph_conditions.cu \
+        $programs/transfers.cu $recorded/vmm-growing-pool.cu $recorded/runtime-sticky-assert.cu; do
         check "$source builds" build_program "$source"
     done
     on_each_version
