@@ -1,6 +1,6 @@
 # NVRTC and cuLink*: the compiler as a library. Included by the top Makefile.
 NVRTC_OBJECTS := $(call objects,$(call sources_in,src/libraries/nvrtc))
-EMBEDDED_OBJECTS := $(NVRTC_OBJECTS) $(BUILD)/obj/device_library.o \
+EMBEDDED_OBJECTS := $(NVRTC_OBJECTS) $(BUILD)/obj/device_library.o $(BUILD)/obj/explain_page.o \
     $(call objects,$(call sources_in,$(addprefix src/,front middle back explain host driver)))
 $(EMBEDDED_OBJECTS): STRICT += -fPIC -fvisibility=hidden
 $(EMBEDDED_OBJECTS): src/libraries/nvrtc/rules.mk

@@ -59,7 +59,7 @@ fft_moves_its_array_twice() {
 # cuLink takes the IR from an archive of -dc objects and from -ptx, and is found through -lcuda.
 links_files() {
     echo '__device__ int seven() { return 7; }' >"$work/seven.cu" &&
-        echo '__device__ int seven(); extern "C" __global__ void k() { printf("%d\n", seven()); }' >"$work/user.cu" &&
+        echo '__device__ int seven(); extern "C" __global__ void k() { printf("%d", seven()); }' >"$work/user.cu" &&
         "$barracuda" -lib -rdc=true "$work/seven.cu" -o "$work/seven.a" &&
         "$barracuda" -ptx -rdc=true "$work/user.cu" -o "$work/user.ptx" &&
         "$barracuda" $libraries/link_files.cu -lcuda -o "$work/link" &&
