@@ -1,3 +1,4 @@
+/* calls.c - an observer that keeps the calls that each wave is inside, for reports to show. */
 #include "sim/calls.h"
 
 #include <stdlib.h>

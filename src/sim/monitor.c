@@ -1,3 +1,4 @@
+/* monitor.c - makes a monitor from the observers that are asked for, and keeps its lock and its images. */
 #include "sim/findings.h"
 #include "sim/hooks.h"
 

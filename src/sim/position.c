@@ -1,3 +1,4 @@
+/* position.c - prints source lines and calls for a report. See position.h. */
 #include "sim/position.h"
 
 #include "sim/calls.h"

@@ -61,8 +61,7 @@ static bool is_in_same_wave(const Touch *touch, Cell cell)
     return conflict_is_in_block(touch, cell) && cell_wave(cell) == touch->wave->index;
 }
 
-/* `volatile` does not make `*count += 1` atomic: several lanes write back what they have read on the same line.
- */
+/* `volatile` does not make `*count += 1` atomic: several lanes write back what they have read on one line. */
 static bool loses_updates(const Touch *touch, const Conflict *conflict, const Site *site)
 {
     return site && site->frame && sites_share_line(site, touch->site) && touch->strength == STRENGTH_VOLATILE &&

@@ -35,7 +35,7 @@ static bool mark_page(Table *prints, const Sites *sites, Mark mark)
     bits_set(print->bits, start, end);
     for (uint64_t sector = start / SECTOR_BYTES; mark.site && sector * SECTOR_BYTES < end; sector++)
         offer_site(sites, &print->sites[sector], mark.site->number);
-    if (mark.use != USE_WRITE || prints->count > MAX_PAGES_OF_VALUES)
+    if (!mark.values || prints->count > MAX_PAGES_OF_VALUES)
         return true;
     if (!print->values && !(print->values = malloc(PAGE_BYTES)))
         return false;

@@ -26,7 +26,7 @@ typedef struct {
     Use use;
     uint64_t address, size;
     const Site *site;      /* NULL for a copy */
-    const uint8_t *values; /* of a write */
+    const uint8_t *values; /* of a write; otherwise NULL */
 } Mark;
 
 /* These two fail without memory. The second leaves `part` empty. */

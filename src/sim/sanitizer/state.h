@@ -187,9 +187,7 @@ static inline bool touch_has_result(const Touch *touch)
 /* For an address that has passed the check of bounds, and is not local. */
 static inline const uint8_t *touch_bytes(const Touch *touch, uint64_t address)
 {
-    if (touch->space == SPACE_SHARED)
-        return touch->wave->group->lds + address;
-    return allocation_bytes(touch->allocation, address);
+    return touch->allocation ? allocation_bytes(touch->allocation, address) : touch->wave->group->lds + address;
 }
 
 static inline Sanitizer *sanitizer_of(const Monitor *monitor)
