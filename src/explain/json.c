@@ -1,38 +1,14 @@
 /* Appends JSON values to a buffer, with the commas between them. */
 #include "explain/json.h"
-#include "base/unicode.h"
+#include "base/json_text.h"
 
 #include <inttypes.h>
-
-enum { HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, FIRST_PAIRED = 0x10000, LAST_CHARACTER = 0x10ffff };
-
-static uint32_t read_character(const char **text)
-{
-    const char *start = *text;
-    uint32_t point = utf8_read(text);
-    ptrdiff_t shortest = 1 + (point >= 0x80) + (point >= 0x800) + (point >= FIRST_PAIRED);
-    bool is_character = point <= LAST_CHARACTER && point >> 11 != HIGH_SURROGATE >> 11;
-    if (*text - start == shortest && is_character && (unsigned char)*start < 0xf8)
-        return point;
-    *text = start + 1;
-    return LOW_SURROGATE + (unsigned char)*start;
-}
 
 void json_string(Buffer *out, const char *text)
 {
     buffer_putc(out, '"');
-    while (*text) {
-        uint32_t point = read_character(&text);
-        if (point == '"' || point == '\\' || point == '\n')
-            buffer_printf(out, "\\%c", point == '\n' ? 'n' : (char)point);
-        else if (point >= ' ' && point <= '~' && point != '<' && point != '>' && point != '&')
-            buffer_putc(out, (char)point);
-        else if (point < FIRST_PAIRED)
-            buffer_printf(out, "\\u%04x", point);
-        else
-            buffer_printf(out, "\\u%04x\\u%04x", HIGH_SURROGATE + ((point - FIRST_PAIRED) >> 10),
-                          LOW_SURROGATE + (point & 0x3ff));
-    }
+    for (char spelling[JSON_SPELLING_BYTES]; *text; buffer_puts(out, spelling))
+        text += json_spell(text, spelling);
     buffer_putc(out, '"');
 }
 

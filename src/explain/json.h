@@ -3,7 +3,7 @@
 #define BARRACUDA_EXPLAIN_JSON_H
 #include "base/buffer.h"
 
-/* Only printable ASCII, and none of `<`, `>` and `&`. A byte that is not UTF-8 becomes U+DC00 plus that byte. */
+/* Spelled as base/json_text.h says. */
 void json_string(Buffer *out, const char *text);
 /* Adds a comma, unless this is the first item of its array or object. */
 void json_next(Buffer *out);
