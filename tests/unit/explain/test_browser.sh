@@ -1,12 +1,9 @@
 # Opens pages in headless Chromium. A copy of each gets a script that clicks and checks, and the report is read from
-# the document that results. CHROMIUM names another browser of that family.
+# the document that results.
 . tests/support/check.sh
+. tests/support/browser.sh
 export BARRACUDA_ARCH=gfx1100
 here=$PWD/tests/unit/explain
-chromium=$(command -v "${CHROMIUM:-chromium}" || command -v chromium-browser) || {
-    skip "the page in a browser" "apt-get install chromium"
-    exit
-}
 cd "$work" || exit
 
 # browse SCRIPT ARGUMENT...: the script sees the compiler's own assembly text as `listing`.
@@ -18,18 +15,11 @@ browse() {
         echo '<pre id="listing" hidden>'
         "$barracuda" --amdgpu "$@" | sed 's/&/\&amp;/g; s/</\&lt;/g'
         echo '</pre><script>'
-        cat "$here/browser/harness.js" "$here/browser/$script.js"
+        cat "$harness" "$here/browser/$script.js"
         echo 'finish();</script>'
     } >"$script.html"
     grep -q '<select id="functions"' "$script.html" || { echo "FAIL there is no page for $script.js" && return; }
-    # Chromium will not start as root with its sandbox on.
-    HOME=$work timeout 120 "$chromium" --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-        --disable-component-update --disable-sync $([ "$(id -u)" = 0 ] && echo --no-sandbox) \
-        --user-data-dir="$work/profile" --window-size=1400,900 --dump-dom "file://$work/$script.html" >dom 2>errors
-    sed -n '/^REPORT$/,/^END$/p' dom | sed '1d;$d' | grep . || {
-        echo "FAIL $script.js made no report"
-        tail -n 5 errors | sed 's/^/  /'
-    }
+    report_of "$script.html" --window-size=1400,900
 }
 
 browse clicks "$here/browser/clicks.cu" --disable-pass=sink
