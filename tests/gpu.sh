@@ -1,5 +1,6 @@
 #!/bin/sh
-# Runs the cases, random kernels and whole programs on this machine's AMD GPU, and writes a report that its owner can send us.
+# Runs the cases, random kernels, whole programs and the timing model's microbenchmarks on this machine's AMD GPU, and
+# writes a report that its owner can send us.
 . tests/support/check.sh
 . tests/unit/libraries/checks.sh
 export BARRACUDA_DEVICE=hsa
@@ -11,6 +12,7 @@ run_programs() {
             $(sed -n 's|^//! flags ||p' "$source") -o "$work/program" -run
     done
     library_properties "$processor"
+    sh tests/unit/sim/timing/constants.sh gpu "$processor" && echo "ok the microbenchmarks" || echo "FAIL the microbenchmarks"
 }
 
 "$barracuda" --doctor >"$work/doctor" 2>&1

@@ -1,7 +1,7 @@
 // Multiplies two matrices. Every element is needed N times, so each step keeps it closer for longer.
 #include "ladder.h"
 
-const int N = 64, TILE = 32;
+const int N = 192, TILE = 32;
 
 // A thread works out one element, and fetches its row and its column from global memory.
 __global__ void multiply_directly(const float *a, const float *b, float *c)

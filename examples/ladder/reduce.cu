@@ -1,15 +1,16 @@
 // Sums an array. Each block adds its values in a tree; the four kernels differ in which thread adds which pair.
 #include "ladder.h"
 
-const int BLOCKS = 16, THREADS = 256;
+const int BLOCKS = 256, THREADS = 256;
 
 // A thread adds at its own position, so the working threads are scattered, and most lanes of every warp idle.
+// The remainder is dear too, as there is no instruction that divides.
 __global__ void sum_scattered(const int *values, int *total)
 {
     __shared__ int tree[THREADS];
     unsigned t = threadIdx.x;
     tree[t] = values[blockIdx.x * THREADS + t];
-    for (unsigned gap = 1; gap < THREADS; gap *= 2) {
+    for (unsigned gap = 1; gap < blockDim.x; gap *= 2) {
         __syncthreads();
         if (t % (2 * gap) == 0)
             tree[t] += tree[t + gap];
@@ -24,9 +25,9 @@ __global__ void sum_strided(const int *values, int *total)
     __shared__ int tree[THREADS];
     unsigned t = threadIdx.x;
     tree[t] = values[blockIdx.x * THREADS + t];
-    for (unsigned gap = 1; gap < THREADS; gap *= 2) {
+    for (unsigned gap = 1; gap < blockDim.x; gap *= 2) {
         __syncthreads();
-        if (2 * gap * t < THREADS)
+        if (2 * gap * t < blockDim.x)
             tree[2 * gap * t] += tree[2 * gap * t + gap];
     }
     if (t == 0)
@@ -39,7 +40,7 @@ __global__ void sum_folded(const int *values, int *total)
     __shared__ int tree[THREADS];
     unsigned t = threadIdx.x;
     tree[t] = values[blockIdx.x * THREADS + t];
-    for (unsigned gap = THREADS / 2; gap > 0; gap /= 2) {
+    for (unsigned gap = blockDim.x / 2; gap > 0; gap /= 2) {
         __syncthreads();
         if (t < gap)
             tree[t] += tree[t + gap];

@@ -1,7 +1,7 @@
 // Transposes a matrix. Something has to be walked by columns; the art is to choose where that is cheap.
 #include "ladder.h"
 
-const int N = 128, TILE = 32;
+const int N = 512, TILE = 32;
 
 // A warp reads a piece of a row, and writes it as a column: 32 places that lie far apart.
 __global__ void transpose_directly(const float *in, float *out)

@@ -4,15 +4,15 @@
 #include <mma.h>
 using namespace nvcuda::wmma;
 
-const int N = 64, TILE = 16;
+const int N = 384, DEPTH = 256, TILE = 16; // a is N by DEPTH, and b is DEPTH by N
 
 // A thread works out one element. Matrix b is stored by columns.
 __global__ void multiply_by_threads(const half *a, const half *b, float *c)
 {
     int column = blockIdx.x * TILE + threadIdx.x, row = blockIdx.y * TILE + threadIdx.y;
     float sum = 0;
-    for (int k = 0; k < N; k++)
-        sum += float(a[row * N + k]) * float(b[column * N + k]);
+    for (int k = 0; k < DEPTH; k++)
+        sum += float(a[row * DEPTH + k]) * float(b[column * DEPTH + k]);
     c[row * N + column] = sum;
 }
 
@@ -26,10 +26,10 @@ template <int SPAN> __global__ void multiply_by_warps(const half *a, const half 
     for (auto &sum : sums)
         fill_fragment(sum, 0.0f);
 #pragma unroll
-    for (int k = 0; k < N; k += TILE) {
+    for (int k = 0; k < DEPTH; k += TILE) {
         for (int i = 0; i < SPAN; i++) {
-            load_matrix_sync(rows[i], &a[(top + i * TILE) * N + k], N);
-            load_matrix_sync(columns[i], &b[(left + i * TILE) * N + k], N);
+            load_matrix_sync(rows[i], &a[(top + i * TILE) * DEPTH + k], DEPTH);
+            load_matrix_sync(columns[i], &b[(left + i * TILE) * DEPTH + k], DEPTH);
         }
         for (int i = 0; i < SPAN * SPAN; i++)
             mma_sync(sums[i], rows[i / SPAN], columns[i % SPAN], sums[i]);
@@ -40,14 +40,14 @@ template <int SPAN> __global__ void multiply_by_warps(const half *a, const half 
 
 int main()
 {
-    Array<half> a(N * N), b(N * N);
+    Array<half> a(N * DEPTH), b(DEPTH * N);
     Array<float> c(N * N);
     fill(a, 13);
     fill(b, 7);
     auto expected = [&](int i) {
         float sum = 0;
-        for (int k = 0; k < N; k++)
-            sum += float(a[i / N * N + k]) * float(b[i % N * N + k]);
+        for (int k = 0; k < DEPTH; k++)
+            sum += float(a[i / N * DEPTH + k]) * float(b[i % N * DEPTH + k]);
         return sum;
     };
 

@@ -13,3 +13,5 @@ $(BUILD)/obj/explain_page.o: $(BUILD)/obj/explain_page.c
 	$(CC) $(STRICT) $(CFLAGS) -c $< -o $@
 
 $(INTERNAL): $(BUILD)/obj/explain_page.o
+
+include src/sim/profile/rules.mk

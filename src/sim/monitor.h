@@ -17,6 +17,8 @@ enum {
     MONITOR_ISA = 16,
     MONITOR_BENIGN = 32, /* warns of the races that are usually harmless */
     MONITOR_PROFILE = 64,
+    MONITOR_TIME = 128, /* these two add to the profile: the timing model, and a page around the JSON */
+    MONITOR_PAGE = 256,
     MONITOR_API = 1024,
     MONITOR_SANITIZER = MONITOR_MEM | MONITOR_RACE | MONITOR_INIT | MONITOR_SYNC | MONITOR_API,
     MONITOR_ALL_CHECKS = MONITOR_SANITIZER | MONITOR_ISA

@@ -3,6 +3,7 @@
 #include "runtime/simulated/monitoring.h"
 
 #include "runtime/loader/command.h"
+#include "sim/profile/setting.h"
 #include "sim/sanitizer/host.h"
 
 #include <dlfcn.h>
@@ -32,38 +33,30 @@ static struct {
     FILE *profile_json;        /* every device adds its line */
 } process = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-#define JSON_PREFIX "json:"
-
-static const char *profile_path(const char *setting)
-{
-    bool names_file = setting && !strncmp(setting, JSON_PREFIX, strlen(JSON_PREFIX)) && setting[strlen(JSON_PREFIX)];
-    return names_file ? setting + strlen(JSON_PREFIX) : NULL;
-}
-
 /* The file is made now, so that a long simulation does not run in vain. */
-static BarracudaStatus open_profile(const char *path)
+static BarracudaStatus open_profile(ProfileSetting setting)
 {
     pthread_mutex_lock(&process.lock);
     if (!process.profile_json)
-        process.profile_json = fopen(path, "we");
+        process.profile_json = profile_create_file(setting);
     int error = process.profile_json ? 0 : errno;
     pthread_mutex_unlock(&process.lock);
     if (error)
-        return FAIL(BARRACUDA_NO_DEVICE, "BARRACUDA_PROFILE names '%s', which cannot be written: %s", path,
+        return FAIL(BARRACUDA_NO_DEVICE, "BARRACUDA_PROFILE names '%s', which cannot be written: %s", setting.path,
                     strerror(error));
     return BARRACUDA_OK;
 }
 
 static BarracudaStatus profile_wanted(unsigned *wanted, const char **variable)
 {
-    const char *setting = getenv("BARRACUDA_PROFILE"), *path = profile_path(setting);
-    if (!setting || !*setting || !strcmp(setting, "0"))
-        return BARRACUDA_OK;
-    if (!path && strcmp(setting, "1") != 0)
-        return FAIL(BARRACUDA_NO_DEVICE, "BARRACUDA_PROFILE is '%s', but must be 0, 1 or json:FILE", setting);
-    *variable = *wanted ? *variable : "BARRACUDA_PROFILE";
-    *wanted |= MONITOR_PROFILE;
-    return path ? open_profile(path) : BARRACUDA_OK;
+    const char *text = getenv("BARRACUDA_PROFILE");
+    ProfileSetting setting = profile_setting(text);
+    if (!setting.is_valid)
+        return FAIL(BARRACUDA_NO_DEVICE, "BARRACUDA_PROFILE is '%s', but must be " PROFILE_SETTINGS, text);
+    if (setting.wanted && !*wanted)
+        *variable = "BARRACUDA_PROFILE";
+    *wanted |= setting.wanted;
+    return setting.path ? open_profile(setting) : BARRACUDA_OK;
 }
 
 BarracudaStatus monitoring_wanted(unsigned *wanted, const char **variable)
@@ -130,7 +123,7 @@ Monitor *monitoring_open(unsigned wanted, bool (*is_idle)(void *), void *data)
     pthread_mutex_lock(&process.lock);
     *open = (Open){process.open, monitor, is_idle, data};
     process.open = open;
-    if (profile_path(getenv("BARRACUDA_PROFILE")))
+    if (profile_setting(getenv("BARRACUDA_PROFILE")).path)
         monitor_profile_as_json(monitor, process.profile_json);
     process.owner = getpid();
     if (!process.awaits_kernels)

@@ -1,5 +1,6 @@
 /* observer.c - counts for each instruction, and sums by source line only at the end. Each thread of a launch keeps
- * tallies of its own, and adds them to the kernel's when it is done. */
+ * tallies of its own, and adds them to the kernel's when it is done. The timing model's estimate is added after that.
+ */
 #include "sim/findings.h"
 #include "sim/profile/profile.h"
 
@@ -90,9 +91,7 @@ static KernelProfile *new_kernel(const Launch *launch)
 
 static LaunchShape shape_of(const Launch *launch)
 {
-    const uint32_t *block = launch->dispatch.block;
-    BlockNeeds needs = {block[0] * block[1] * block[2], launch->vgprs, launch->dispatch.lds_bytes,
-                        !(launch->descriptor.rsrc1 & RSRC1_WGP_MODE)};
+    BlockNeeds needs = launch_needs(launch);
     return (LaunchShape){needs, processor_occupancy(launch->processor, needs)};
 }
 
@@ -206,6 +205,8 @@ static void add_counts(Counts *sum, const Counts *counts)
 {
     for (unsigned kind = 0; kind < COUNT_KINDS; kind++)
         sum->of[kind] += counts->of[kind];
+    for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
+        sum->cycles[activity] += counts->cycles[activity];
 }
 
 static void end_thread(Launch *launch, char *states)
@@ -221,6 +222,40 @@ static void end_thread(Launch *launch, char *states)
         if (counts)
             add_counts(counts, &tally->counts);
         thread->newest = tally->older;
+    }
+}
+
+static void add_time(KernelTime *time, const Estimate *estimate, const Launch *launch)
+{
+    const TimeSums *sums = &estimate->sums;
+    time->card = card_for(launch->processor);
+    time->sums.cycles += sums->cycles;
+    for (unsigned resource = 0; resource < RESOURCE_COUNT; resource++)
+        time->sums.busy_cycles[resource] += sums->busy_cycles[resource];
+    time->sums.float_operations += sums->float_operations;
+    time->sums.operations += sums->operations;
+    time->sums.memory_bytes += sums->memory_bytes;
+    time->sums.work += sums->work;
+    time->sums.replayed_work += sums->replayed_work;
+    if (sums->cycles >= time->longest) {
+        time->longest = sums->cycles;
+        time->spread = estimate->spread;
+        time->occupancy = shape_of(launch).occupancy;
+    }
+}
+
+static void end_launch(Launch *launch)
+{
+    const Estimate *estimate = timing_estimate(launch);
+    if (!estimate)
+        return;
+    add_time(&(*kernel_of(launch))->time, estimate, launch);
+    for (Charge *charge = estimate->charges, *next; charge; charge = next) {
+        Counts *counts = counts_at(launch, step_state(charge->step, OBSERVER_profile), ROLE_INSTRUCTION);
+        for (unsigned activity = 0; counts && activity < ACTIVITY_COUNT; activity++)
+            counts->cycles[activity] += (uint64_t)(charge->cycles[activity] + 0.5);
+        next = charge->next;
+        *charge = (Charge){.step = charge->step};
     }
 }
 
@@ -283,9 +318,9 @@ static void finish(Monitor *monitor)
     FILE *json = monitor->profile_json;
     sum_kernels_of(monitor, NULL);
     if (json)
-        profile_print_json(json, profile->kernels);
+        profile_print_json(json, profile->kernels, monitor->wanted);
     else
-        profile_print_table(monitor->out, profile->kernels);
+        profile_print_table(monitor->out, profile->kernels, monitor->wanted);
     if (profile->lacks_memory || (json && (fflush(json) || ferror(json))))
         findings_report(monitor, &(Finding){.check = "profile", .kind = "incomplete profile"}, "%s",
                         profile->lacks_memory ? "the host had no memory for some of its lines"
@@ -325,6 +360,7 @@ const Observer profile_observer = {.monitor_bytes = sizeof(Profile),
                                    .close = close_profile,
                                    .remove_image = sum_kernels_of,
                                    .start_launch = start_launch,
+                                   .end_launch = end_launch,
                                    .end_thread = end_thread,
                                    .start_group = start_group,
                                    .prepare = prepare,

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { CELL_BYTES = 32, SHOWN_CHARACTERS = 72 };
+enum { CELL_BYTES = 32, SHOWN_CHARACTERS = 72, SHOWN_STALLS = 3, LEAST_STALL_PERCENT = 5 };
 
 typedef enum { SHOW_COUNT, SHOW_AVERAGE, SHOW_SHARE_OF_SECTORS } Form;
 
@@ -41,9 +41,18 @@ static void format_cell(char cell[CELL_BYTES], const Column *column, const Count
     }
 }
 
+static uint64_t share_of_time(const KernelProfile *kernel, uint64_t wave_cycles)
+{
+    return profile_percent(wave_cycles, profile_cycles_from(&kernel->total, ACTIVITY_ISSUE));
+}
+
 /* Prints a row of counts or, without any, that line of the headings. */
 static void print_cells(FILE *out, const KernelProfile *kernel, const Counts *counts, unsigned heading)
 {
+    if (kernel->time.card && counts)
+        fprintf(out, "  %7" PRIu64 "%%", share_of_time(kernel, profile_cycles_from(counts, ACTIVITY_ISSUE)));
+    else if (kernel->time.card)
+        fprintf(out, "  %8s", heading ? "time" : "modelled");
     for (const Column *column = columns; column < columns + COUNT_OF(columns); column++) {
         char cell[CELL_BYTES], total[CELL_BYTES];
         format_cell(total, column, &kernel->total);
@@ -94,9 +103,91 @@ static void print_heading(FILE *out, const KernelProfile *kernel)
     fputc('\n', out);
 }
 
+static void print_source(FILE *out, const LineProfile *line)
+{
+    print_text(out, line->text + strspn(line->text, " \t"), SHOWN_CHARACTERS);
+    fputc('\n', out);
+}
+
+static void print_duration(FILE *out, uint64_t nanoseconds)
+{
+    static const char *const units[] = {"us", "ms", "s"};
+    size_t unit = 0;
+    uint64_t hundredths = (nanoseconds + 5) / 10;
+    for (; unit + 1 < COUNT_OF(units) && hundredths >= 100000; unit++)
+        hundredths = (hundredths + 500) / 1000;
+    fprintf(out, "%" PRIu64 ".%02" PRIu64 " %s", hundredths / 100, hundredths % 100, units[unit]);
+}
+
+/* Leaves out what rounds to nothing. */
+static void print_share(FILE *out, const char **separator, const char *words, uint64_t percent)
+{
+    if (!percent)
+        return;
+    fprintf(out, "%s%s %" PRIu64 "%%", *separator, words, percent);
+    *separator = ", ";
+}
+
+static uint64_t stalls_of(const LineProfile *line)
+{
+    return profile_cycles_from(&line->counts, FIRST_STALL);
+}
+
+/* The line that comes next after `shown`, if they are ordered by their stalls. NULL is before and after them all. */
+static const LineProfile *next_stall(const KernelProfile *kernel, const LineProfile *shown)
+{
+    const LineProfile *next = NULL;
+    for (const LineProfile *line = kernel->lines; line < kernel->lines + kernel->line_count; line++) {
+        bool is_later = !shown || stalls_of(line) < stalls_of(shown) + (line > shown);
+        if (is_later && (!next || stalls_of(line) > stalls_of(next)))
+            next = line;
+    }
+    return next;
+}
+
+static void print_stalls(FILE *out, const KernelProfile *kernel)
+{
+    const LineProfile *line = NULL;
+    for (unsigned shown = 0; shown < SHOWN_STALLS && kernel->line_count && (line = next_stall(kernel, line)); shown++) {
+        uint64_t percent = share_of_time(kernel, stalls_of(line));
+        const char *slash = strrchr(line->path, '/');
+        if (percent < LEAST_STALL_PERCENT)
+            return;
+        fprintf(out, "  %-8s%3" PRIu64 "%%, mostly for %s, at ", shown ? "" : "stalls:", percent,
+                activity_names[profile_main_stall(&line->counts)].words);
+        print_text(out, slash ? slash + 1 : line->path, SIZE_MAX);
+        fprintf(out, ":%" PRIu32 ": ", line->line);
+        print_source(out, line);
+    }
+}
+
+static void print_time(FILE *out, const KernelProfile *kernel)
+{
+    const KernelTime *time = &kernel->time;
+    Verdict verdict = profile_verdict(kernel);
+    fputs("  modelled time is ", out);
+    print_duration(out, card_nanoseconds(time->card, time->sums.cycles));
+    fprintf(out, " (unvalidated), on %" PRIu32 " of the %" PRIu32 " workgroup processors of a %s\n", time->spread.wgps,
+            time->card->wgps, time->card->name);
+    fprintf(out, "  limit:   %s: %s", verdict.limit, verdict.reason);
+    const char *separator = "\n  busy:    ";
+    for (unsigned resource = 0; resource < RESOURCE_COUNT; resource++)
+        print_share(out, &separator, resource_names[resource].words,
+                    profile_percent(time->sums.busy_cycles[resource], time->sums.cycles));
+    separator = "\n  waves:   ";
+    for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
+        print_share(out, &separator, activity_names[activity].words,
+                    share_of_time(kernel, kernel->total.cycles[activity]));
+    fputc('\n', out);
+    print_stalls(out, kernel);
+    fprintf(out, "  advice:  %s\n", verdict.advice);
+}
+
 static void print_kernel(FILE *out, const KernelProfile *kernel)
 {
     print_heading(out, kernel);
+    if (kernel->time.card)
+        print_time(out, kernel);
     for (unsigned heading = 0; heading < 2 && kernel->total.of[COUNT_INSTRUCTIONS]; heading++) {
         print_cells(out, kernel, NULL, heading);
         fputc('\n', out);
@@ -112,17 +203,18 @@ static void print_kernel(FILE *out, const KernelProfile *kernel)
         }
         print_cells(out, kernel, &line->counts, 0);
         fprintf(out, "  %4" PRIu32 "  ", line->line);
-        print_text(out, line->text + strspn(line->text, " \t"), SHOWN_CHARACTERS);
-        fputc('\n', out);
+        print_source(out, line);
     }
 }
 
-void profile_print_table(FILE *out, const KernelProfile *kernels)
+void profile_print_table(FILE *out, const KernelProfile *kernels, unsigned wanted)
 {
     bool lacks_lines = false;
-    fputs(kernels ? "barracuda: profile from the simulator. These are counts, not times.\n"
-                  : "barracuda: nothing to profile, as no kernel was launched\n",
-          out);
+    if (kernels)
+        fprintf(out, "barracuda: profile from the simulator. %s\n",
+                wanted & MONITOR_TIME ? TIME_WARNING : "These are counts, not times.");
+    else
+        fputs("barracuda: nothing to profile, as no kernel was launched\n", out);
     for (const KernelProfile *kernel = kernels; kernel; kernel = kernel->next) {
         print_kernel(out, kernel);
         lacks_lines |= !kernel->has_line_info;

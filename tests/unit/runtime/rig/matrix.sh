@@ -104,7 +104,7 @@ host_libraries() {
 
 # What an owner runs. It ends with counts of its own.
 gpu_suite() {
-    check "make test-gpu on gfx1100" rig env RANDOM_KERNELS="${RANDOM_KERNELS:-20}" sh tests/gpu.sh
+    check "make test-gpu on gfx1100" rig env IS_SIMULATED=1 RANDOM_KERNELS="${RANDOM_KERNELS:-20}" sh tests/gpu.sh
 }
 
 # Each part has a folder of its own, so that they can run side by side.

@@ -5,7 +5,7 @@
 static Counts cost(MemorySpace space, AccessKind kind, unsigned bytes, uint64_t first, uint64_t stride, uint32_t lanes)
 {
     MemoryAccess access = {.space = space, .kind = kind, .bytes = bytes, .lanes = lanes};
-    Counts counts = {{0}};
+    Counts counts = {.of = {0}};
     EACH_LANE(lane)
         access.address[lane] = first + lane * stride;
     profile_count_access(&counts, &access);
@@ -55,7 +55,7 @@ static void global_counts_equal_those_of_marking_each_byte(void)
     for (int trial = 0; trial < 500; trial++) {
         MemoryAccess access = {.bytes = 1u << random_below(&seed, 5), .lanes = (uint32_t)random_next(&seed) | 1};
         bool is_marked[SPAN] = {false};
-        Counts counts = {{0}};
+        Counts counts = {.of = {0}};
         EACH_LANE(lane) {
             access.address[lane] = random_below(&seed, trial % 2 ? SPAN - 16 : 100);
             memset(is_marked + access.address[lane], true, access.lanes >> lane & 1 ? access.bytes : 0);

@@ -131,7 +131,7 @@ refuses() {
     shift
     ! env "$@" "$run" "$code" copy f32x1 f32x1 i32:1 2>"$work/errors" && grep "$message" "$work/errors"
 }
-check "an unknown value is an error" refuses "is 'yes', but must be 0, 1 or json:FILE" BARRACUDA_PROFILE=yes
+check "an unknown value is an error" refuses "is 'yes', but must be 0, 1, time, json:FILE" BARRACUDA_PROFILE=yes
 check "so is JSON without a file" refuses "is 'json:', but" BARRACUDA_PROFILE=json:
 check "and a file that cannot be made" refuses 'cannot be written' "BARRACUDA_PROFILE=json:$work/no/file"
 check "or filled" refuses 'could not be written' BARRACUDA_PROFILE=json:/dev/full
