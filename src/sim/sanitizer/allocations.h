@@ -13,9 +13,10 @@ typedef struct Allocation {
     bool is_freed;
     struct Allocation *next_freed;
     /* For init. */
-    uint64_t *written; /* a bit for each byte, or NULL if there is no need of any */
-    bool is_untouched; /* nothing has written any of it */
-    bool is_poisoned;  /* the host may write it unseen, so it was filled with a pattern */
+    uint64_t *written;     /* a bit for each byte, or NULL if there is no need of any */
+    bool is_untouched;     /* nothing has written any of it */
+    bool is_poisoned;      /* the host may write it unseen, so it was filled with a pattern */
+    bool has_hosts_blanks; /* it was given what the host left unwritten in pinned memory */
 } Allocation;
 
 typedef struct {

@@ -14,6 +14,9 @@ void copy_back_note_row(CopyBack *copy, const Allocation *source, uint64_t addre
 {
     uint64_t at = address - source->start, end = at + size;
     copy->size += size;
+    /* The host only gets back its own blanks, as when it times a transfer. They are no kernel's result. */
+    if (source->kind == ALLOCATION_PINNED || source->has_hosts_blanks)
+        return;
     while (source->written && (at = bits_find(source->written, at, end, false)) < end) {
         uint64_t hole = bits_find(source->written, at, end, true) - at;
         if (hole > copy->longest_hole) {

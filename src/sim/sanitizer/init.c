@@ -58,6 +58,7 @@ void init_transfer(Allocation *target, uint64_t to, const Allocation *source, ui
     }
     if (!target->written)
         return;
+    target->has_hosts_blanks |= !is_all_written && (source->kind == ALLOCATION_PINNED || source->has_hosts_blanks);
     target->is_untouched &= source && source->is_untouched;
     if (is_all_written && size == target->size) {
         free(target->written);

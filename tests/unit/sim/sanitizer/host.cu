@@ -117,6 +117,10 @@ static void copies_the_wrong_buffer()
 {
     int *values = filled_ints(), *other = device_ints(), *pinned;
     cudaMallocHost(&pinned, BYTES);
+    // No report: the host only gets back what it left blank.
+    int *timed = device_ints();
+    cudaMemcpy(timed, pinned, BYTES, cudaMemcpyHostToDevice);
+    cudaMemcpy(host, timed, BYTES, cudaMemcpyDeviceToHost);
     cudaMemcpy2DAsync(pinned, 40, is_fixed ? values : other, 400, 40, 10, cudaMemcpyDeviceToHost);
     cudaDeviceReset();
 }
