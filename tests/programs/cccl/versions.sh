@@ -19,6 +19,8 @@ install() {
 run_version() {
     [ -d "$folder/$1/include" ] || check "CCCL $1 installs" install "$1"
     BARRACUDA_CCCL=$folder/$1 PROCESSORS=$2 sh tests/programs/recorded/test_recorded.sh | sed "/^ /!s/$/, CCCL $1/"
+    [ "$1" = debian ] || check "launches from device code, CCCL $1" env BARRACUDA_CCCL="$folder/$1" BARRACUDA_DEVICE=sim \
+        "$barracuda" -std=c++17 -rdc=true -x cu $FOLDER/relocatable.cuh -o "$work/relocatable-$1" -run
 }
 
 {
