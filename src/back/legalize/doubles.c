@@ -15,8 +15,7 @@
 #define LEAST_NORMAL 0x0010000000000000U
 enum { PIECES = 5, MOST_RANGES = 2 };
 
-/* The magnitudes are cut into pieces, in each of which the test has one outcome for each sign. A piece may be empty,
- * and starts at a round number or just after one. */
+/* The magnitudes are cut into pieces, in each of which the test has one outcome for each sign. A piece may be empty. */
 typedef struct {
     IrInst *value;
     uint64_t starts[PIECES];
@@ -116,10 +115,18 @@ static IrInst *is_within(IrBuilder *b, IrInst *key, uint64_t first, uint64_t end
     return expand_compare_const(b, IR_LESS, ir_binary_const(b, IR_SUB, key, low), high - low);
 }
 
+static bool fits_one_word(const Test *test)
+{
+    for (unsigned piece = 0; piece < PIECES; piece++)
+        if ((test->starts[piece] & low_mask(33)) > 1)
+            return false;
+    return true;
+}
+
 static IrInst *build_key(IrBuilder *b, const Test *test, bool is_symmetric)
 {
     IrInst *key = ir_convert(b, IR_BITCAST, IR_I64, test->value);
-    if (test->starts[1] == 1 || !(test->starts[1] & low_mask(33))) {
+    if (fits_one_word(test)) {
         IrInst *sticky = ir_binary_const(b, IR_UMIN, ir_extract(b, IR_I32, test->value, 0), 1);
         key = ir_binary(b, IR_OR, ir_extract(b, IR_I32, test->value, 1), sticky);
     }

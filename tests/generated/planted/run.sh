@@ -8,12 +8,16 @@ build_planted() {
         "$BUILD/obj/internal.a" -lm -lpthread -ldl -o "$work/bin/barracuda"
 }
 
-# hunt JUDGE: prints the first failure.
+# hunt JUDGE: prints the first failure. The search for a wrong result goes on past kernels that crash the compiler.
 hunt() {
-    verify= checks=
+    verify= checks= seed=1
     case $1 in verify) verify=--verify ;; isa) checks=isa ;; esac
-    BARRACUDA_CHECK=$checks COMPILER="$work/bin/barracuda --amdgpu-bin $verify" \
-        "$BUILD/tests/generated/random/hunt" "$work" 1 "${MOST_KERNELS:-1000}" --no-shrink --first
+    while ! BARRACUDA_CHECK=$checks COMPILER="$work/bin/barracuda --amdgpu-bin $verify" \
+        "$BUILD/tests/generated/random/hunt" "$work" "$seed" $((${MOST_KERNELS:-1000} + 1 - seed)) --no-shrink --first \
+        >"$work/failure" && [ "$1" = results ] && grep -q 'crashed' "$work/failure"; do
+        seed=$(awk '{ print $4 + 1; exit }' "$work/failure")
+    done
+    cat "$work/failure"
 }
 
 try_bug() {

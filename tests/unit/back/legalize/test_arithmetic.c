@@ -1,4 +1,5 @@
 /* Expansions give the values that the interpreter gives the original operations, while approximations vary. */
+#include "back/legalize/legalize.h"
 #include "base/buffer.h"
 #include "tests/support/check.h"
 #include "tests/support/interpreter.h"
@@ -203,8 +204,38 @@ static void no_needless_extension(void)
     CHECK_EQ(count_op(fn, IR_AND) + count_op(fn, IR_TRUNC), 0);
 }
 
+static void check_double_test(const char *predicate, uint64_t constant)
+{
+    const char *text =
+        arena_printf(&arena, "func i1 @f(f64 %%a) {\nb:\n%%r = fcmp i1 %s %%a, f64 %.17e\nreturn %%r\n}\n", predicate,
+                     double_from_bits(constant));
+    IrModule *before = module_from_text(&arena, text), *after = module_from_text(&arena, text);
+    CHECK(legalize_double_tests(after->funcs.items[0], &(PassContext){.scratch = &arena}));
+    Interpreter *reference = interpreter_new(&arena, before), *subject = interpreter_new(&arena, after);
+    for (uint64_t i = 0; i < 40; i++) {
+        uint64_t near = (constant + i / 2 - 2) ^ i << 63, arg = i < 10 ? near : random_float(IR_F64);
+        CHECK_MSG(interpreter_run(subject, after->funcs.items[0], &arg) ==
+                      interpreter_run(reference, before->funcs.items[0], &arg),
+                  "%#" PRIx64 " in\n%s", arg, text);
+    }
+    arena_reset(&arena);
+}
+
+/* The constants lie on and beside the numbers whose low word is zero, where the high word nearly decides. */
+static void doubles_compare_as_integers(void)
+{
+    static const char *const predicates[] = {"oeq", "une", "olt", "oge", "ugt", "ule"};
+    static const uint64_t high_words[] = {0, 1, 2, 0x3ff00000, 0x3ff00001, 0x80000000, 0xbff00000};
+    static const uint64_t low_words[] = {0, 1, 2, UINT32_MAX};
+    for (size_t p = 0; p < COUNT_OF(predicates); p++)
+        for (size_t high = 0; high < COUNT_OF(high_words); high++)
+            for (size_t low = 0; low < COUNT_OF(low_words); low++)
+                check_double_test(predicates[p], high_words[high] << 32 | low_words[low]);
+}
+
 int main(void)
 {
+    RUN(doubles_compare_as_integers);
     RUN(division);
     RUN(quotient_and_remainder_share_an_expansion);
     RUN(floats);
