@@ -190,7 +190,7 @@ bool evidence_estimate(const Evidence *evidence, Estimate *estimate)
     *sums = (TimeSums){.float_operations = census->float_operations, .operations = census->operations};
     sums->work = census->work;
     estimate->spread = (Spread){(uint32_t)MIN(evidence->block_count, card->wgps), resident * evidence->waves_per_block,
-                                .lacks_blocks = evidence->block_count < card->wgps * evidence->resident_blocks};
+                                .lacks_blocks = resident < evidence->resident_blocks};
     Sample sample = {.card = card,
                      .resident_blocks = evidence->resident_blocks,
                      .footprint = count_lines(&census->read) + count_lines(&census->written)};

@@ -21,6 +21,13 @@ has_all() {
     test -s "$1" && ! grep -vxF -f "$work/present" "$1"
 }
 
+# A reader of that release's profile finds each key with its value. The profile is of lines.hsaco, beside it.
+profiles_alike() {
+    export BARRACUDA_PROFILE="json:$work/profile.json"
+    scales "${1%/*}/lines.hsaco" && tr ',{}[]' '\n\n\n\n\n' <"$1" >"$work/keys" &&
+        tr ',{}[]' '\n\n\n\n\n' <"$work/profile.json" | has_all "$work/keys"
+}
+
 has_symbols() {
     nm -D --defined-only "$BUILD"/lib/*.so.0 | awk 'NF == 3 { print $3 }' | has_all "$1"
 }
@@ -45,6 +52,7 @@ for file in tests/product/stored/*/*.* tests/product/stored/*/"$(uname -m)"/*.o;
     case $file in
     */bundle.hsaco) check "$file runs" scales "$file" ;;
     */lines.hsaco) check "$file has its lines" names_its_line "$file" ;;
+    */profile.json) check "$file has its keys still" profiles_alike "$file" ;;
     *.ir) check "$file compiles" compiles_and_scales "$file" ;;
     */symbols.txt) check "$file are exported" has_symbols "$file" ;;
     */options.txt) check "$file are known" has_options "$file" ;;

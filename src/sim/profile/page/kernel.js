@@ -8,7 +8,7 @@ const whole = (number) => number.toLocaleString('en');
 const COLUMNS = [
     {heading: 'instructions', base: 'instructions', show: (line) => whole(line.instructions)},
     {heading: 'active lanes', base: 'vector_instructions', show: (line) => (line.active_lanes / line.vector_instructions).toFixed(1)},
-    {heading: 'lines / request', base: 'global_requests', show: (line) => (line.global_transactions / line.global_requests).toFixed(1)},
+    {heading: 'cache lines per request', base: 'global_requests', show: (line) => (line.global_transactions / line.global_requests).toFixed(1)},
     {heading: 'bank conflicts', base: 'shared_requests', show: (line) => whole(line.bank_conflicts)},
     {heading: 'local requests', base: 'local_requests', show: (line) => whole(line.local_requests)},
 ];

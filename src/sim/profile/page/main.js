@@ -47,7 +47,8 @@ function start() {
         html('a', {...bar(ratio(nanoseconds(kernel), longest)), href: kernelLink(kernel), title: legible(kernel.symbol)},
             span('', `${kernel.number}`), span('name', legibleNodes(kernel.name)),
             span('', kernel.time ? duration(nanoseconds(kernel)) : 'no time'))));
-    const measure = slowestKernel().time?.float_operations ? 'float_operations' : 'operations';
+    // Kernels of integers have a few float operations too, to divide.
+    const measure = kernels.some(({time}) => time?.float_operations > time?.operations / 16) ? 'float_operations' : 'operations';
     byId('measures').querySelector(`[value=${measure}]`).checked = true;
     byId('measures').addEventListener('change', showRoofline);
     window.addEventListener('hashchange', showKernel);

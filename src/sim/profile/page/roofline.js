@@ -44,9 +44,10 @@ function drawRoofs(x, y, card, unit) {
     ];
 }
 
-// The kernels of a ladder often lie close together, so each number moves right until it is clear of the earlier ones.
+// The kernels of a ladder often lie close together, so each number moves right until it is clear of the dots and of
+// the earlier numbers.
 function placeLabels(points) {
-    const placed = [];
+    const placed = points.map(({x, y}) => ({x: x - 6, y: y + 4.5, width: 13}));
     for (const point of points) {
         const width = 8 * `${point.kernel.number}`.length + 4, label = {x: point.x + 8, y: point.y + 4.5, width};
         const meets = (other) => Math.abs(other.y - label.y) < LABEL_SIZE && label.x < other.x + other.width && other.x < label.x + width;
@@ -81,6 +82,7 @@ function drawRoofline(kernels, chosen, measure) {
         tabindex: -1,
         'aria-current': point.kernel === chosen ? 'true' : undefined,
     }, svg('title', {}, `${legible(point.kernel.name)}: ${describe(point)}`),
+    svg('path', {class: 'leader', d: `M${point.x} ${point.y}H${point.label.x - 1}`}),
     svg('circle', {cx: point.x, cy: point.y, r: 4.5}),
     svg('text', {x: point.label.x, y: point.label.y}, `${point.kernel.number}`)));
     const own = points.find((point) => point.kernel === chosen);
