@@ -42,6 +42,6 @@ awk -v card="$card" -v processor="$2" -v source="$1" '
         else if ($2 == "GB/s")
             bandwidth = found
         else
-            found /= bandwidth
+            found = bandwidth ? found / bandwidth : 0
         printf "%-20s %8s %8.1f %s\n", $1, now[$1], found, $2
     }' src/sim/timing/card.h isa/costs.def "$work/modelled" "$work/rows"
