@@ -1,6 +1,10 @@
 /* The stages of IR. A value keeps its number from pass to pass, so that only real changes show.
- * Each stage also has `replaced`: pairs of a value that went and what took over its uses. */
+ * Each stage also has
+ *
+ *   replaced  [a value that went, what took over its uses]
+ *   forks     [a value, what stands for it, the key of the instruction for which it does, or 0 in a copy] */
 #include "explain/record.h"
+#include "middle/ir/forks.h"
 #include "middle/ir/text.h"
 
 /* Bounds the walk along what replaced what, among values that came and went within one pass. */
@@ -62,22 +66,50 @@ static const IrInst *heir_of(const Record *record, const IrInst *value)
     return NULL;
 }
 
-static void add_replacements(Record *record, const IrNumbering *numbering)
+/* Leaves the array open. */
+static void add_succession(Record *record, const IrNumbering *numbering, const Row *row, const IrInst *heir)
 {
     History *history = &record->history;
-    buffer_puts(&history->json, ",\"replaced\":[");
+    json_next(&history->json);
+    buffer_printf(&history->json, "[\"%%%u\"", row->number);
+    ir_print_numbered_value(&history->text, numbering, heir);
+    json_add_string(&history->json, buffer_text(&history->text));
+    history->text.size = 0;
+}
+
+static void add_replacements(Record *record, const IrNumbering *numbering)
+{
+    Buffer *json = &record->history.json;
+    buffer_puts(json, ",\"replaced\":[");
     for (uint32_t i = 0; i < record->values.count; i++) {
         const IrInst *value = record->values.items[i], *heir = heir_of(record, value);
         if (!heir || heir == value)
             continue;
-        json_next(&history->json);
-        buffer_printf(&history->json, "[\"%%%u\"", history_row_for(history, &record->ir_rows, value)->number);
-        ir_print_numbered_value(&history->text, numbering, heir);
-        json_add_string(&history->json, buffer_text(&history->text));
-        buffer_putc(&history->json, ']');
-        history->text.size = 0;
+        add_succession(record, numbering, map_get(&record->ir_rows, POINTER_KEY(value)), heir);
+        buffer_putc(json, ']');
     }
-    buffer_puts(&history->json, "]}");
+    buffer_putc(json, ']');
+}
+
+/* What came and went within the pass has no row, and is left out. */
+static void add_forks(Record *record, const IrNumbering *numbering)
+{
+    Buffer *json = &record->history.json;
+    IrForkVec *forks = ir_forks(record->fn);
+    buffer_puts(json, ",\"forks\":[");
+    for (uint32_t i = 0; i < forks->count; i++) {
+        IrFork fork = forks->items[i];
+        const Row *row = map_get(&record->ir_rows, POINTER_KEY(fork.original));
+        const Row *user = fork.user ? map_get(&record->ir_rows, POINTER_KEY(fork.user)) : NULL;
+        const IrInst *heir = heir_of(record, fork.value);
+        if (!row || !heir || (fork.user && !user))
+            continue;
+        add_succession(record, numbering, row, heir);
+        json_add_number(json, user ? user->key : 0);
+        buffer_putc(json, ']');
+    }
+    buffer_putc(json, ']');
+    forks->count = 0;
 }
 
 /* A pass that runs others is shown in parts, between theirs. Of all those stages, only the ones that change something
@@ -106,6 +138,8 @@ void explain_ir(Explainer *explainer, Turn turn, const IrFunc *fn)
     IrNumbering numbering = number_function(record, &scratch);
     add_rows(record, &numbering);
     add_replacements(record, &numbering);
+    add_forks(record, &numbering);
+    buffer_putc(&record->history.json, '}');
     arena_free(&scratch);
     if (!is_worth_keeping(record, turn))
         record->history.json.size = size_before;

@@ -3,8 +3,8 @@
  *   origins  [key of an IR instruction, keys of those made for it...]
  *   holders  [IR value, its virtual registers...]
  *
- * and one of allocation has `ranges`: [register, its home or -1 if spilled, start, end, start, end...], with the points
- * of liveness.h in the stage before. */
+ * and one of allocation has `ranges`: [register, its last home or -1 if spilled, start, end, start, end...], with the
+ * points of liveness.h in the stage before. */
 #include "explain/record.h"
 
 static Row *machine_row(Record *record, const void *object)

@@ -34,6 +34,8 @@ static void add_functions(Explainer *explainer, const HsacoInput *object, Buffer
             continue;
         json_add_text(out, "{\"name\":");
         json_string(out, record->fn->source_name ? record->fn->source_name : record->fn->name);
+        json_add_text(out, "\"symbol\":");
+        json_string(out, record->fn->name);
         buffer_printf(out, ",\"id\":\"function-%u\",\"place\":%u", i,
                       places_number(&explainer->places, record->fn->loc));
         if (record->has_code)

@@ -28,18 +28,21 @@ function drawDigits(encoding) {
 }
 
 function drawField(field) {
-    return html('div', {class: classes('field', field.colour), style: `flex: ${field.bits} 0 0`, title: describeField(field)},
+    const title = describeField(field), describe = () => setChildren(document.querySelector('#bits .purpose'), title.replace('\n', '. '));
+    return html('div', {class: classes('field', field.colour), style: `flex: ${field.bits} 0 0`, title, tabindex: 0, focus: describe},
         span('faint', field.name), html('code', {}, field.digits), html('b', {}, field.meaning));
 }
 
 function drawBits() {
     const picture = document.querySelector('#bits .picture'), encoding = page.fn.encodings.get(page.focus?.key);
     if (!encoding)
-        return setChildren(picture, notice('There is no instruction to show.'));
+        return setChildren(picture, notice(page.choice.isEmpty ? 'Choose a line, a value or an instruction to see its bits.' :
+                                                                 'No machine instruction comes from what is chosen.'));
     const next = page.fn.code[page.fn.code.indexOf(page.focus) + 1];
     const text = legible(page.focus.text + (next?.text.startsWith('::') ? ` ${next.text}` : ''));
     setChildren(picture,
         html('div', {class: 'title'}, html('code', {title: text}, text)),
         fieldsOf(encoding).map((word) => html('div', {class: 'word'}, word.map(drawField))),
-        html('div', {class: 'title'}, span('faint', `at byte ${encoding.offset}`), html('code', {class: 'faint'}, hexWords(encoding))));
+        html('div', {class: 'title'}, span('faint', `at byte ${encoding.offset}`), html('code', {class: 'faint'}, hexWords(encoding))),
+        html('div', {class: 'purpose faint'}));
 }

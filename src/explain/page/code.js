@@ -7,14 +7,11 @@ function drawInstruction(row, was) {
     const oldWords = new Set(was?.match(WORD));
     const rewritten = [...(was ? row.text : '').matchAll(WORD)].filter(([word]) => !oldWords.has(word))
         .map((match) => ({start: match.index, end: match.index + match[0].length, attributes: {class: 'rewritten'}}));
-    const operands = operandsOf(row).map((operand) => ({...operand, attributes: {
+    const operands = operandsOf(row).map((operand, number) => ({...operand, attributes: {
         class: classes('operand', page.fn.colourOf(operand.text), page.choice.hasOperand(operand) && 'picked',
             was && !oldWords.has(operand.text) && 'rewritten'),
         title: operand.names[0] === operand.words[0] ? undefined : `was ${operand.names.join(', ')}`,
-        click(event) {
-            event.stopPropagation();
-            page.choose(subjectOfNames(page.fn, operand.names), row);
-        },
+        'data-number': number,
     }}));
     const isHeading = row.isLabel || row.isSignature;
     return span(classes('text', isHeading && 'heading'), !isHeading && ' ', marked(row.text, [...operands, ...rewritten]));
@@ -24,11 +21,18 @@ function drawRow(row, className, ...children) {
     return html('div', {
         class: classes('row', className, page.choice.hasRow(row) ? 'strong' : page.choice.isKinOf(row) && 'kin'),
         title: row.place.file && describePlace(row.place),
-        click: () => page.choose(subjectOfRow(page.fn, row), row),
     }, span('gutter', lineNumberOf(row.place)), children);
 }
 
+function subjectIn(stage, row, operand) {
+    if (operand === undefined)
+        return subjectOfRow(page.fn, row, stage);
+    return operandsOf(row)[operand] && subjectOfNames(page.fn, operandsOf(row)[operand].names, stage, row);
+}
+
 const stageView = {
+    textOf: ({row}) => row.text,
+    subjectOf: ({row}, index, operand) => subjectIn(page.stage, row, operand),
     isHit: ({row}) => page.choice.touches(row),
     isKin: ({row}) => page.choice.isKinOf(row),
     draw: ({row, mark, was}) =>
@@ -37,6 +41,8 @@ const stageView = {
 
 const assemblyView = {
     empty: 'This function has no code of its own: every call to it was inlined, or nothing calls it.',
+    textOf: (row) => row.text,
+    subjectOf: (row, index, operand) => subjectIn(page.fn.stages.at(-1), row, operand),
     isHit: (row) => page.choice.touches(row),
     isKin: (row) => page.choice.isKinOf(row),
     draw(row) {
@@ -74,7 +80,8 @@ function drawPass(stage) {
     return html('button', {
         class: classes(stage === page.stage && 'current', stage.isIdle && 'idle', affectsChoice(stage) && 'touches'),
         title: `${stage.pass.summary}\n${describeChanges(stage)}`,
-        click: () => page.showStage(stage),
+        tabindex: stage === page.stage ? 0 : -1,
+        click: () => page.go({stage}),
     }, drawPassName(stage), stage.isIdle ? html('small', {}, stage.ran ? 'no change' : 'not run') : counts);
 }
 
@@ -85,23 +92,40 @@ function drawFold(stages) {
         drawPasses();
     };
     const title = stages.map((stage) => stage.pass.name).join(', ');
-    return html('button', {class: 'fold', title, click: unfold}, span('', `\u25b8 ${stages.length} changed nothing`));
+    return html('button', {class: 'fold', tabindex: -1, title, click: unfold}, span('', `\u25b8 ${stages.length} changed nothing`));
+}
+
+const passSearch = searchBox('Find', () => drawPasses(), (step) => page.step(step, (stage) => passSearch.finds(stage.pass.name)));
+
+// The arrow keys reach the folded passes too.
+function onKeyInPasses(event) {
+    if (hasModifier(event) || !/^Arrow(Up|Down)$/.test(event.key))
+        return;
+    event.preventDefault();
+    page.step(event.key === 'ArrowDown' ? 1 : -1, () => true);
+}
+
+function revealPass() {
+    const nav = document.querySelector('nav'), frame = nav.getBoundingClientRect();
+    const box = nav.querySelector('.current').getBoundingClientRect();
+    nav.scrollTop += Math.min(box.top - frame.top, 0) + Math.max(box.bottom - frame.bottom, 0);
 }
 
 function drawPasses() {
-    const nodes = [];
+    const nav = document.querySelector('nav'), hasFocus = nav.contains(document.activeElement), nodes = [];
+    const stages = page.fn.stages.filter((stage) => stage === page.stage || passSearch.finds(stage.pass.name));
     let folded = [];
     const flush = () => {
         if (folded.length)
             nodes.push(folded.length > 1 ? drawFold(folded) : drawPass(folded[0]));
         folded = [];
     };
-    for (const stage of page.fn.stages) {
-        if (stage.pass.phaseTitle !== stage.previous?.pass.phaseTitle) {
+    for (const [i, stage] of stages.entries()) {
+        if (stage.pass.phaseTitle !== stages[i - 1]?.pass.phaseTitle) {
             flush();
             nodes.push(html('h3', {}, stage.pass.phaseTitle));
         }
-        if (stage.isIdle && !stage.isUnfolded && stage !== page.stage) {
+        if (stage.isIdle && !stage.isUnfolded && stage !== page.stage && passSearch.isEmpty()) {
             folded.push(stage);
         } else {
             flush();
@@ -109,5 +133,7 @@ function drawPasses() {
         }
     }
     flush();
-    setChildren(document.querySelector('nav'), nodes);
+    setChildren(nav, nodes);
+    if (hasFocus)
+        nav.querySelector('.current').focus({preventScroll: true});
 }

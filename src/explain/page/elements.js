@@ -54,3 +54,19 @@ function marked(text, marks) {
     }
     return [nodes, legibleNodes(text.slice(at))];
 }
+
+const hasModifier = (event) => event.altKey || event.ctrlKey || event.metaKey;
+
+// A box to type in, with a count of what it found. Enter calls onNext(1), and Shift+Enter onNext(-1).
+function searchBox(label, onInput, onNext) {
+    const keydown = (event) => event.key === 'Enter' && onNext(event.shiftKey ? -1 : 1);
+    const input = html('input', {type: 'search', placeholder: label, 'aria-label': label, autocomplete: 'off', input: onInput, keydown});
+    const count = html('output', {});
+    return Object.assign(span('search', count, input), {
+        isEmpty: () => !input.value,
+        finds: (text) => text.toLowerCase().includes(input.value.toLowerCase()),
+        report(index, total) {
+            count.textContent = input.value && (index < 0 ? `${total}` : `${index + 1}/${total}`);
+        },
+    });
+}

@@ -38,18 +38,23 @@ function operandsOf(row) {
 class CompiledFunction {
     constructor(about) {
         const data = readJson(about.id);
-        Object.assign(this, about, {place: places[about.place]});
+        Object.assign(this, about, {about, place: places[about.place]});
         this.latest = new Map();  // by key: the row's last version
         this.values = new Map();  // by name
         this.origins = new Map(); // by the key of a machine instruction: the IR row that it was made for
         this.owners = new Map();  // by virtual register: the first value that it holds
         this.allocations = {};    // by bank
         this.stages = [];
+        this.stagesWithHeirs = []; // those in which some value ends or splits
         for (const stage of data.stages)
             this.addStage(stage);
         this.code = data.encodings.length ? this.stages[this.stages.length - 1].rows : [];
         this.encodings = new Map(data.encodings.map(([key, offset, words, shape, meanings]) =>
             [key, {offset, words, shape: unit.shapes[shape], meanings}]));
+        this.lastIr = this.stages.findLast((stage) => stage.language === 'ir');
+        this.lastIrKeys = new Set(this.lastIr.rows.map((row) => row.key));
+        this.selection = this.stages[this.lastIr.index + 1];
+        this.emittedValues = new Set(this.code.map((row) => this.origins.get(row.key)?.value));
         this.knowsDivergence = this.stages.some((stage) => stage.pass.name === 'divergence');
     }
 
@@ -57,16 +62,22 @@ class CompiledFunction {
         const previous = this.stages[this.stages.length - 1];
         const stage = {pass: passes[data.pass], ran: Boolean(data.runs), previous, rows: previous?.rows ?? []};
         stage.language = stage.ran ? stage.pass.language : previous.language;
-        this.stages.push(stage);
+        const runs = this.stages.filter(({pass}) => pass.name === stage.pass.name).length;
+        stage.id = stage.pass.name + (runs ? `.${runs + 1}` : '');
+        stage.index = this.stages.push(stage) - 1;
         if (stage.ran && (data.rows.length || data.runs.length > 2 || data.runs[1] !== stage.rows.length))
             stage.rows = this.rebuildRows(stage, data);
         for (const [name, heir] of data.replaced ?? [])
             this.replace(this.values.get(name), heir, stage);
+        for (const [name, heir, readerKey] of data.forks ?? [])
+            this.fork(this.values.get(name), heir, readerKey, stage);
         if (data.origins)
             this.addSelection(data);
         if (data.ranges)
             this.allocations[data.bank] = new Allocation(stage, data);
         this.compare(stage, Boolean(data.origins));
+        if (stage.language === 'ir' && (stage.counts.removed || data.forks?.length))
+            this.stagesWithHeirs.push(stage);
     }
 
     rebuildRows(stage, data) {
@@ -93,14 +104,40 @@ class CompiledFunction {
 
     define(name, row, isDivergent) {
         if (!this.values.has(name))
-            this.values.set(name, {name, forebears: [], registers: []});
+            this.values.set(name, {name, forebears: [], forks: new Map(), registers: []});
         return Object.assign(this.values.get(name), {row, isDivergent});
     }
 
     // The heir is another value, or a constant.
     replace(value, heir, stage) {
-        Object.assign(value, {heirText: heir, heir: this.values.get(heir), endsIn: stage});
-        value.heir?.forebears.push(value);
+        Object.assign(value, {heirText: heir, endsIn: stage});
+        this.values.get(heir)?.forebears.push(value);
+    }
+
+    // See forks.h. A detour is what one reader gets in place of the value.
+    fork(value, heir, readerKey, stage) {
+        if (value.row.madeIn === stage)
+            return;
+        if (!value.forks.has(stage))
+            value.forks.set(stage, {copies: [], detours: new Map()});
+        if (readerKey)
+            value.forks.get(stage).detours.set(readerKey, heir);
+        else
+            value.forks.get(stage).copies.push(heir);
+        this.values.get(heir)?.forebears.push(value);
+    }
+
+    lineageOf(value) {
+        return value.lineage ??= new Lineage(this, value);
+    }
+
+    isHeld(value) {
+        return value.registers.some((name) => this.rangeOf(name));
+    }
+
+    // Of a value in the last IR: whether selection leaves it a register or an instruction, or never comes to it.
+    lasts(value) {
+        return !this.selection || this.isHeld(value) || this.emittedValues.has(value);
     }
 
     addSelection({origins, holders}) {
@@ -136,13 +173,14 @@ class CompiledFunction {
 
     // 'uniform', 'divergent', or '' for a value that was gone before that was worked out.
     colourOf(name) {
-        let value = this.values.get(name);
+        const value = this.values.get(name);
         if (!value)
             return /^%?v[\d[]/.test(name) ? 'divergent' : 'uniform';
-        while (value.heir)
-            value = value.heir;
-        if (!this.knowsDivergence || (value.endsIn && !value.heirText))
+        if (!this.knowsDivergence)
             return '';
-        return value.isDivergent ? 'divergent' : 'uniform';
+        const {survivors, lost} = value.endsIn ? this.lineageOf(value) : {survivors: [value], lost: []};
+        if (survivors.some((survivor) => survivor.isDivergent))
+            return 'divergent';
+        return lost.length ? '' : 'uniform';
     }
 }

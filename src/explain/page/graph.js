@@ -1,6 +1,6 @@
 // The control-flow graph of the stage in view, drawn in layers from the top down.
 
-const BLOCK = {width: 104, height: 30, gap: 18}, LAYER_HEIGHT = 52, WAYPOINT_WIDTH = 2, GRAPH_MARGIN = 10;
+const BLOCK = {width: 116, height: 32, gap: 18}, LAYER_HEIGHT = 54, WAYPOINT_WIDTH = 2, GRAPH_MARGIN = 10;
 // Past this many, long edges are drawn straight, since their waypoints could grow with the square of the blocks.
 const MOST_WAYPOINTS = 20000;
 // A larger graph is drawn only on request, so that it does not slow every step through the passes.
@@ -164,19 +164,35 @@ function describeLines(rows) {
 
 function drawBlock(block) {
     const size = block.rows.filter((row) => !row.isLabel).length, top = topOf(block), left = block.x - BLOCK.width / 2;
-    const click = () => page.lists.stage.reveal(page.lists.stage.items.findIndex(({row}) => row === block.rows[0]));
-    block.element = svg('g', {class: classes('block', block.colour), click},
+    block.element = svg('g', {class: classes('block', block.colour), click: () => page.graph.visit(block)},
         svg('title', {}, `${counted(size, 'instruction')}${block.colour ? `, ending in a ${block.colour} branch` : ''}`),
         svg('rect', {x: left, y: top, width: BLOCK.width, height: BLOCK.height, rx: 4}),
         svg('text', {x: left + 6, y: top + 13, 'font-weight': 'bold'}, legible(block.name)),
         svg('text', {class: 'faint', x: left + BLOCK.width - 6, y: top + 13, 'text-anchor': 'end'}, `${size} instr.`),
-        svg('text', {class: 'faint', x: left + 6, y: top + 25}, describeLines(block.rows)));
+        svg('text', {class: 'faint', x: left + 6, y: top + 27}, describeLines(block.rows)));
     return block.element;
 }
 
 class Graph {
     constructor() {
         this.picture = document.querySelector('#graph .picture');
+        this.picture.addEventListener('keydown', (event) => this.onKey(event));
+    }
+
+    onKey(event) {
+        const step = {ArrowUp: -1, ArrowDown: 1}[event.key], next = this.blocks[this.blocks.indexOf(this.visited) + step];
+        if (hasModifier(event) || !next?.element)
+            return;
+        event.preventDefault();
+        this.visit(next);
+    }
+
+    // Shows the block's code.
+    visit(block) {
+        this.visited?.element.classList.remove('visited');
+        (this.visited = block).element.classList.add('visited');
+        this.reveal(block);
+        page.lists.stage.reveal(page.lists.stage.items.findIndex(({row}) => row === block.rows[0]));
     }
 
     show(rows) {
@@ -204,7 +220,7 @@ class Graph {
         const left = nodes.reduce((least, node) => Math.min(least, node.x - node.width / 2), Infinity) - margin;
         const width = nodes.reduce((most, node) => Math.max(most, node.x + node.width / 2), -Infinity) + margin - left;
         const height = (layers.length - 1) * LAYER_HEIGHT + BLOCK.height + margin;
-        const style = `width: ${width}px; max-width: max(100%, ${0.7 * width}px)`;
+        const style = `width: ${width}px; max-width: max(100%, ${0.85 * width}px)`;
         setChildren(this.picture, svg('svg', {viewBox: `${left} 0 ${width} ${height}`, style},
             edges.map(drawEdge), this.blocks.map(drawBlock)));
     }
@@ -212,9 +228,12 @@ class Graph {
     update() {
         const chosen = this.blocks.filter((block) =>
             block.element?.classList.toggle('strong', block.rows.some((row) => page.choice.hasRow(row))));
-        if (!chosen.length)
-            return;
-        const frame = this.picture.getBoundingClientRect(), box = chosen[0].element.getBoundingClientRect();
+        if (chosen.length)
+            this.reveal(chosen[0]);
+    }
+
+    reveal(block) {
+        const frame = this.picture.getBoundingClientRect(), box = block.element.getBoundingClientRect();
         if (box.top < frame.top || box.bottom > frame.bottom)
             this.picture.scrollTop += box.top - frame.top - frame.height / 3;
     }

@@ -22,13 +22,46 @@ const page = {
     },
     graph: new Graph(),
     registers: new RegisterChart(),
+    chooser: new Chooser(),
+
+    // Every change that the user makes comes through here. A run of steps from pass to pass is one step for Back.
+    go({about, stage, subject}, isStep = false) {
+        if (about)
+            this.showFunction(about);
+        if (stage)
+            this.showStage(stage);
+        if (subject)
+            this.choose(subject);
+        const address = addressOf(this);
+        if (address !== location.hash)
+            history[isStep && history.state?.isStep ? 'replaceState' : 'pushState']({isStep}, '', address);
+    },
+
+    // The button that was pressed may go with the old story, and the code may be out of sight in a small window.
+    goFromStory(state) {
+        this.go(state);
+        if (state.subject)
+            byId('story').focus();
+        byId('stage').scrollIntoView({block: 'nearest'});
+    },
+
+    showAddress() {
+        const address = new Address(location.hash), about = address.readFunction() ?? this.chooser.ordered[0];
+        if (about !== this.fn?.about)
+            this.showFunction(about);
+        this.showStage(address.readStage(this.fn) ?? this.fn.stages[0]);
+        this.choose(address.readSubject(this.fn));
+        if (address.missing.length)
+            byId('story').prepend(span('odd', legible(`This page has no ${address.missing.join(', no ')}.`)), ' ');
+    },
 
     showFunction(about) {
         const fn = this.fn = new CompiledFunction(about), line = fn.place.spots[0]?.line ?? 0;
         const firstOnLine = (items) => Math.max(items.findIndex(({place}) => place.spots[0]?.line === line), 0);
-        const heading = treeNodes.findIndex(({place, text}) => place === fn.place && text.includes(` ${fn.name}(`));
+        const heading = treeNodes.findIndex(isHeadingOf(about));
         this.choice = new Choice(fn);
-        this.focus = fn.code.find((row) => fn.encodings.has(row.key));
+        this.chooser.show(about);
+        document.title = `${unit.files[0].name}: ${legible(about.label)} \u2013 barracuda`;
         this.countCosts();
         byId('resources').textContent = describeResources(about);
         this.lists.source.show(sourceLines, Math.max(line - 2, 0));
@@ -67,28 +100,30 @@ const page = {
         this.graph.show(stage.rows);
         this.graph.update();
         drawPasses();
-        document.querySelector('nav .current').scrollIntoView({block: 'nearest'});
+        revealPass();
     },
 
-    step(direction) {
+    step(direction, isWanted = (stage) => !stage.isIdle) {
         const stages = direction > 0 ? this.fn.stages : [...this.fn.stages].reverse();
-        const next = stages.slice(stages.indexOf(this.stage) + 1).find((stage) => !stage.isIdle);
-        if (next)
-            this.showStage(next);
+        const stage = stages.slice(stages.indexOf(this.stage) + 1).find(isWanted);
+        if (stage)
+            this.go({stage}, true);
     },
 
-    // `clicked` is the row that the click was in, if any.
-    choose(subject, clicked) {
-        const {code, encodings} = this.fn;
-        this.choice = new Choice(this.fn, subject);
-        let index = code.findIndex((row) => row.key === clicked?.key && !row.isLabel);
-        if (index < 0)
-            index = code.findIndex((row) => !row.isLabel && this.choice.hasRow(row));
-        if (index >= 0)
-            this.focus = code[encodings.has(code[index].key) ? index : index - 1];
-        setChildren(byId('story'), tellStory(subject));
+    choose(subject) {
+        const {code, encodings} = this.fn, {source, tokens, tree, stage, assembly} = this.lists;
+        const choice = this.choice = new Choice(this.fn, subject), main = code.indexOf(choice.mainOf(code));
+        // The second half of a dual issue has its bits in the first.
+        this.focus = main < 0 ? undefined : code[encodings.has(code[main].key) ? main : main - 1];
+        if (subject.live)
+            this.registers.show(subject.live[0]);
+        setChildren(byId('story'), tellStory(choice));
+        byId('story').scrollTop = 0;
         drawBits();
-        Object.values(this.lists).forEach((list) => list.update());
+        [source, tokens, tree].forEach((list) => list.update());
+        const rows = stage.items.map(({row}) => row);
+        stage.update(rows.indexOf(choice.mainOf(rows)));
+        assembly.update(main);
         this.graph.update();
         this.registers.draw();
         drawPasses();
@@ -105,52 +140,50 @@ const page = {
         before?.classList.remove('enlarged');
         if (section !== before)
             section?.classList.add('enlarged');
+        for (const other of document.querySelectorAll('section'))
+            other.inert = Boolean(section) && section !== before && other !== section;
         this.redraw();
     },
 };
 
 function onKey(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey)
+    const {key, target} = event, section = target.closest('section');
+    if (hasModifier(event) || event.defaultPrevented)
         return;
-    if (event.key === 'Escape' && document.querySelector('.enlarged')) {
+    if (target.matches('input')) {
+        if (key !== 'Escape' && key !== 'ArrowDown')
+            return;
+        (section?.querySelector('.scroller, nav .current') ?? byId('functions')).focus();
+    } else if (key === '/') {
+        (section?.querySelector('input') ?? document.querySelector('header input')).focus();
+    } else if (key === 'Escape' && document.querySelector('.enlarged')) {
         page.enlarge();
-    } else if (event.key === 'Escape') {
-        page.choose({});
-    } else if (event.key === 'ArrowRight' || event.key === 'ArrowLeft') {
-        event.preventDefault();
-        page.step(event.key === 'ArrowRight' ? 1 : -1);
+    } else if (key === 'Escape') {
+        page.go({subject: {}});
+    } else if (key === 'ArrowRight' || key === 'ArrowLeft') {
+        page.step(key === 'ArrowRight' ? 1 : -1);
+    } else {
+        return;
     }
-}
-
-function fillChooser() {
-    const groups = {
-        'Kernels': (about) => about.resources,
-        'Functions that are called': (about) => about.bytes && !about.resources,
-        'Functions that were inlined or unused': (about) => !about.bytes,
-    };
-    setChildren(byId('functions'), Object.entries(groups).map(([label, belongs]) => {
-        const options = unit.functions.map((about, i) => belongs(about) && html('option', {value: i}, legible(about.name)));
-        return options.some(Boolean) && html('optgroup', {label}, options);
-    }));
-    byId('functions').selectedIndex = 0;
+    event.preventDefault();
 }
 
 function start() {
     document.title = `${unit.files[0].name} \u2013 barracuda`;
     if (!unit.functions.length) {
-        document.querySelector('main').hidden = byId('functions').hidden = true;
+        document.querySelector('main').hidden = byId('functions').hidden = page.chooser.search.hidden = true;
         return setChildren(byId('story'), `${unit.files[0].name} has no kernel, so there is nothing to show.`);
     }
-    const showChosen = () => page.showFunction(unit.functions[byId('functions').value]);
     for (const section of document.querySelectorAll('section:not(#passes, #bits)'))
-        section.querySelector('h2').append(
-            html('button', {class: 'enlarge', title: 'Enlarge or restore', click: () => page.enlarge(section)}, '\u2922'));
+        section.querySelector('h2').append(html('button',
+            {class: 'enlarge', title: 'Enlarge or restore', 'aria-label': 'Enlarge or restore', click: () => page.enlarge(section)}, '\u2922'));
+    document.querySelector('#passes h2').append(passSearch);
+    document.querySelector('nav').addEventListener('keydown', onKeyInPasses);
     findComments();
-    fillChooser();
-    byId('functions').addEventListener('change', showChosen);
     document.addEventListener('keydown', onKey);
     window.addEventListener('resize', () => page.redraw());
-    showChosen();
+    window.addEventListener('popstate', () => page.showAddress());
+    page.showAddress();
 }
 
 start();

@@ -1,7 +1,9 @@
 // Live ranges and register pressure, as the allocator saw them. Instructions run from left to right, each as two
 // points: it reads at the first and writes at the second. Below the pressure, each real register has a lane.
 
-const CHART = {left: 34, right: 8, top: 15, gap: 6, bottom: 4, thickestLane: 15};
+const CHART = {left: 36, right: 8, top: 15, gap: 6, bottom: 4, thickestLane: 15};
+// A peak may be far narrower than a pixel, so a click on the pressure takes the highest point within this many.
+const PEAK_REACH = 8;
 
 const registerNumber = (home) => home === 'vcc_lo' ? 106 : Number(home.slice(1));
 
@@ -41,6 +43,14 @@ function measurePressure(lanes, pointCount) {
     return changes.slice(0, -1).map((change) => live += change);
 }
 
+function measureAllocation(allocation) {
+    if (!allocation.measures) {
+        const lanes = makeLanes(allocation), pressure = measurePressure(lanes, 2 * allocation.instructions.length);
+        allocation.measures = {lanes, pressure, peak: pressure.reduce((most, live) => Math.max(most, live), 0)};
+    }
+    return allocation.measures;
+}
+
 class RegisterChart {
     constructor() {
         this.bank = 'v';
@@ -49,18 +59,15 @@ class RegisterChart {
         this.buttons = document.querySelectorAll('#registers [data-bank]');
         for (const button of this.buttons)
             button.addEventListener('click', () => this.show(button.dataset.bank));
+        byId('peak').addEventListener('click', () => this.chooseHighest(0, Infinity));
     }
 
     show(bank) {
         this.bank = bank;
         this.buttons.forEach((button) => button.classList.toggle('current', button.dataset.bank === bank));
         this.allocation = page.fn.allocations[bank];
-        if (this.allocation) {
-            this.instructions = this.allocation.instructions;
-            this.lanes = makeLanes(this.allocation);
-            this.pressure = measurePressure(this.lanes, 2 * this.instructions.length);
-            this.peak = this.pressure.reduce((most, live) => Math.max(most, live), 0);
-        }
+        if (this.allocation)
+            Object.assign(this, measureAllocation(this.allocation), {instructions: this.allocation.instructions});
         this.draw();
     }
 
@@ -91,7 +98,8 @@ class RegisterChart {
         const steps = this.pressure.map((live, point) =>
             live === this.pressure[point - 1] ? '' : `H${this.x(point)}V${base - live * scale}`);
         const d = `M${this.x(0)} ${base}${steps.join('')}H${this.x(this.pressure.length)}V${base}z`;
-        return [svg('path', {class: 'pressure', d}), this.drawLabel(CHART.top + 7, `${this.peak}`), this.drawLabel(base, '0')];
+        return [svg('path', {class: 'pressure', d}), this.drawLabel(CHART.top + 7, `${this.peak}`), this.drawLabel(base + 2, '0'),
+            svg('circle', {class: 'peak', cx: this.x(this.pressure.indexOf(this.peak) + 0.5), cy: CHART.top, r: 3})];
     }
 
     drawLabel(y, text) {
@@ -99,7 +107,7 @@ class RegisterChart {
     }
 
     drawLaneLabels() {
-        const step = Math.ceil(10 / this.laneHeight);
+        const step = Math.ceil(11 / this.laneHeight);
         return this.lanes.map((lane, i) =>
             i % step === 0 && this.drawLabel(this.lanesTop + (i + 0.4) * this.laneHeight + 3.5, lane.label));
     }
@@ -132,6 +140,7 @@ class RegisterChart {
 
     draw() {
         this.describe();
+        byId('peak').hidden = !this.allocation;
         if (!this.allocation)
             return setChildren(this.picture, notice('This function never reached the register allocator.'));
         this.measure();
@@ -150,7 +159,7 @@ class RegisterChart {
         const frame = event.currentTarget.getBoundingClientRect();
         const point = Math.floor((event.clientX - frame.left - CHART.left) / this.pointWidth);
         const lane = this.lanes[Math.floor((event.clientY - frame.top - this.lanesTop) / this.laneHeight)];
-        return {point, lane, row: this.instructions[point >> 1],
+        return {point, lane, row: this.instructions[point >> 1], isOnPressure: event.clientY - frame.top < this.lanesTop,
             bar: lane?.bars.find(({start, end}) => start <= point && point <= end)};
     }
 
@@ -166,10 +175,27 @@ class RegisterChart {
         }
     }
 
-    choose({row, bar}) {
-        if (bar)
-            page.choose(subjectOfNames(page.fn, [bar.name]));
+    choose({point, row, bar, isOnPressure}) {
+        const reach = Math.floor(PEAK_REACH / this.pointWidth);
+        if (isOnPressure && point < 0)
+            this.chooseHighest(0, Infinity);
+        else if (isOnPressure)
+            this.chooseHighest(point - reach, point + reach);
+        else if (bar)
+            page.go({subject: subjectOfNames(page.fn, [bar.name], this.allocation.stage)});
         else if (row)
-            page.choose(subjectOfRow(page.fn, row), row);
+            page.go({subject: subjectOfRow(page.fn, row, this.allocation.stage.previous)});
+    }
+
+    // The instruction there may be a copy that was dropped. Then the nearest one that is in the assembly stands for it.
+    chooseHighest(first, last) {
+        const keys = new Set(page.fn.code.map((row) => row.key)), points = [...this.pressure.keys()];
+        const inReach = points.filter((point) => first <= point && point <= last);
+        const emitted = points.filter((point) => keys.has(this.instructions[point >> 1].key));
+        if (!inReach.length || !emitted.length)
+            return;
+        const highest = inReach.reduce((best, point) => this.pressure[point] > this.pressure[best] ? point : best);
+        const nearest = emitted.reduce((best, point) => Math.abs(point - highest) < Math.abs(best - highest) ? point : best);
+        page.go({subject: {row: this.instructions[nearest >> 1], from: this.allocation.stage.previous, live: this.bank + highest}});
     }
 }

@@ -53,12 +53,14 @@ function drawSourceText({text, startsInComment}, line) {
 
 const sourceView = {
     isHit: (item, line) => page.choice.hasLine(line),
+    textOf: (item) => item.text,
+    subjectOf: (item, line) => item.number > 0 && {line},
     draw(item, line) {
         if (!item.number)
             return html('div', {class: 'row file'}, legibleNodes(item.text));
         const cost = page.costs.get(line) ?? 0, style = `--share: ${100 * cost / page.highestCost}%`;
         const brief = cost > 999 ? `${Math.round(cost / 1000)}k` : cost && `${cost}`;
-        return html('div', {class: classes('row', this.isHit(item, line) && 'strong'), click: () => page.choose({line})},
+        return html('div', {class: classes('row', this.isHit(item, line) && 'strong')},
             span('gutter', String(item.number)),
             html('span', {class: 'cost', style, title: cost ? counted(cost, 'instruction') : undefined}, brief),
             span('text', drawSourceText(item, line)));
@@ -70,9 +72,10 @@ function placedView(empty, drawText) {
     return {
         empty,
         isHit: (item) => page.choice.hasPlace(item.place),
+        textOf: (item) => item.text,
+        subjectOf: ({place: {spots: [own]}}) => own && {line: own.line},
         draw(item, index) {
-            const line = item.place.spots[0]?.line, click = () => line && page.choose({line});
-            return html('div', {class: classes('row', this.isHit(item) && 'strong'), click},
+            return html('div', {class: classes('row', this.isHit(item) && 'strong')},
                 span('gutter', lineNumberOf(item.place)), drawText(item, index));
         },
     };
@@ -90,5 +93,5 @@ const treeView = placedView('There is no tree to show.', ({text}) => {
     return span(classes('text', !indent && 'heading'), indent.slice(indent.length / 2), span('keyword', kind),
         legibleNodes(detail), span('faint', legibleNodes(type)));
 });
-// A level is two spaces in the text, and one character of about 6.6 pixels here. Five levels stay in view.
-treeView.indentOf = ({text}) => 6.6 * (text.search(/\S/) / 2 - 5);
+// A level is two spaces in the text, and one character of about 7.2 pixels here. Five levels stay in view.
+treeView.indentOf = ({text}) => 7.2 * (text.search(/\S/) / 2 - 5);

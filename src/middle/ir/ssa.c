@@ -3,6 +3,7 @@
 
 #include "middle/ir/build.h"
 #include "middle/ir/dominators.h"
+#include "middle/ir/forks.h"
 
 IrInst *ir_phi_only_value(const IrInst *phi)
 {
@@ -97,5 +98,8 @@ IrInst *ir_variable_at_end(IrVariable *variable, IrBlock *block)
 
 void ir_variable_rewrite(IrVariable *variable, IrUse *use)
 {
-    ir_set_arg(use->user, (uint32_t)(use - use->user->args), ir_variable_at_end(variable, ir_use_block(use)));
+    IrBlock *block = ir_use_block(use);
+    IrInst *value = ir_variable_at_end(variable, block);
+    ir_note_fork(block->func, (IrFork){use->value, value, use->user});
+    ir_set_arg(use->user, (uint32_t)(use - use->user->args), value);
 }

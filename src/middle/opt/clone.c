@@ -3,12 +3,15 @@
 
 #include "middle/ir/dominators.h"
 #include "middle/ir/fold.h"
+#include "middle/ir/forks.h"
 #include "middle/ir/ssa.h"
 #include "middle/opt/edit.h"
 
 void copy_set_value(Copy *copy, const IrInst *original, IrInst *value)
 {
     *map_slot(copy->scratch, &copy->values, original->id) = value;
+    if (!copy->is_import)
+        ir_note_fork(copy->fn, (IrFork){original, value, NULL});
 }
 
 IrInst *copy_of_value(const Copy *copy, IrInst *original)

@@ -6,7 +6,9 @@ export BARRACUDA_ARCH=gfx1100
 here=$PWD/tests/unit/explain
 cd "$work" || exit
 
-# browse SCRIPT ARGUMENT...: the script sees the compiler's own assembly text as `listing`.
+# browse SCRIPT ARGUMENT...: the script sees the compiler's own assembly text as `listing`, and may use await.
+# The window has the size $window, and the address ends in $fragment.
+window=1400,1000 fragment=
 browse() {
     script=$1
     shift
@@ -15,15 +17,18 @@ browse() {
         echo '<pre id="listing" hidden>'
         "$barracuda" --amdgpu "$@" | sed 's/&/\&amp;/g; s/</\&lt;/g'
         echo '</pre><script>'
-        cat "$harness" "$here/browser/$script.js"
-        echo 'finish();</script>'
+        cat "$harness"
+        echo '(async () => {'
+        cat "$here/browser/$script.js"
+        echo 'finish(); })();</script>'
     } >"$script.html"
     grep -q '<select id="functions"' "$script.html" || { echo "FAIL there is no page for $script.js" && return; }
-    report_of "$script.html" --window-size=1400,900
+    report_of "$script.html$fragment" "--window-size=$window" --virtual-time-budget=10000
 }
 
 browse clicks "$here/browser/clicks.cu" --disable-pass=sink
 browse everything "$here/browser/everything.cu" --gfx1201 --max-vgprs 24
+browse facts "$here/browser/facts.cu" --verify --gfx1201 --max-vgprs 24
 
 hostile='<img src=x onerror=breached=1>"'\''&amp;<!--'$(printf '\377\nx').cu
 {
@@ -38,3 +43,11 @@ printf 'ir 1\nkernel void @"</script>\\0a"(ptr.global %%p) external {\nb0:\n sto
 browse ir k.ir
 echo 'int main() {}' >empty.cu
 browse empty empty.cu
+
+window=1280,720 fragment='#function=_Z10sum_foldedPi&pass=unroll&line=9'
+browse student "$here/browser/student.cu"
+fragment=
+browse small "$here/browser/clicks.cu"
+# The same window at 150%.
+window=853,480
+browse small "$here/browser/clicks.cu"

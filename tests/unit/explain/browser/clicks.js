@@ -1,8 +1,5 @@
 // A student's session with clicks.cu.
 
-const story = () => byId('story').textContent;
-const operandIn = (panel, pattern, index) => find(`${panel} .row`, pattern).querySelectorAll('.operand')[index];
-
 test('the chooser has the kernels, and the function that was inlined', () => {
     assertEqual(all('optgroup').map((group) => [...group.children].map((option) => option.textContent)),
         [['scale', 'total'], ['twice']]);
@@ -13,7 +10,7 @@ test('every panel is in the window, and none is empty', () => {
     for (const section of all('section')) {
         const box = section.getBoundingClientRect();
         assert(box.right <= innerWidth && box.bottom <= innerHeight && box.width > 150 && box.height > 150, section.id);
-        assert(section.querySelector('.row, svg path, .field, nav button'), section.id);
+        assert(section.querySelector('.row, svg path, .notice, nav button'), section.id);
     }
 });
 

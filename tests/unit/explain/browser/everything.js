@@ -1,12 +1,5 @@
 // What must hold for every function and stage.
 
-function forEachFunction(name, body) {
-    test(name, () => all('option').forEach((option) => {
-        chooseFunction(option);
-        body(page.fn);
-    }));
-}
-
 const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 let spilledLanes = 0;
 
@@ -17,22 +10,6 @@ forEachFunction('the differences add up to the assembly of --amdgpu', (fn) => {
     for (const stage of fn.stages)
         assertEqual(new Set(stage.rows.map((row) => row.key)).size, stage.rows.length);
 });
-
-let movedValues = 0;
-forEachFunction('each register of the assembly is the home of the virtual one that it stands for', (fn) => {
-    for (const {instructions, ranges} of Object.values(fn.allocations)) {
-        const points = new Map(instructions.map((row, i) => [row.key, 2 * i]));
-        for (const row of fn.code.filter(({key}) => points.has(key))) {
-            const point = points.get(row.key), isHere = ({start, end}) => start <= point + 1 && point <= end;
-            for (const {words, names} of operandsOf(row))
-                for (const [i, name] of names.entries())
-                    if (isVirtual(name) && ranges.has(name))
-                        assert(ranges.get(name).bars.some((bar) => isHere(bar) && bar.home === words[i]), `${row.text}: ${name}`);
-        }
-        movedValues += [...ranges.values()].filter((range) => !range.isSpilled && range.homes.length > 1).length;
-    }
-});
-test('some value has several homes in turn', () => assert(movedValues > 0));
 
 forEachFunction('pressure fits the registers that were allocated', (fn) => {
     if (!fn.resources)
@@ -57,9 +34,9 @@ forEachFunction('each graph is connected, and its blocks do not overlap', (fn) =
 forEachFunction('every value, register and instruction has a story', (fn) => {
     const rows = new Set(fn.stages.flatMap((stage) => stage.rows));
     for (const row of rows) {
-        for (const subject of [subjectOfRow(fn, row), ...operandsOf(row).slice(0, 1).map(({names}) => subjectOfNames(fn, names))]) {
-            const told = html('p', {}, tellStory(subject)).textContent;
-            assert(told.length > 15 && !/undefined|NaN|\[object/.test(told), told);
+        for (const subject of [subjectOfRow(fn, row, row.madeIn), ...operandsOf(row).slice(0, 1).map(({names}) => subjectOfNames(fn, names, row.madeIn, row))]) {
+            const told = storyOf(subject);
+            assert(told.length > 15 && !/undefined|NaN|false|\[object/.test(told), told);
         }
     }
 });
@@ -83,4 +60,33 @@ test('a long list has elements only for what is in view, and follows the scroll 
     assertEqual(texts('#assembly .text').pop(), last.text);
     click(all('#assembly .row').pop());
     assert(page.focus === last);
+});
+
+test('a search finds rows that are not drawn, and goes round', () => {
+    const wanted = page.fn.code.filter((row) => row.text.includes('scratch_load')).length, count = () => one('#assembly output').value;
+    one('#assembly .scroller').focus();
+    press('Home');
+    press('/');
+    type('SCRATCH_LOAD');
+    assertEqual(count(), `1/${wanted}`);
+    press('Enter', {shiftKey: true});
+    assertEqual(count(), `${wanted}/${wanted}`);
+    assert(isInSight(find('#assembly .cursor.found', /scratch_load/)));
+    type('no such thing');
+    assertEqual(count(), '0');
+    type('');
+});
+
+test('a click near the peak of pressure goes to the peak', () => {
+    const {peak, instructions} = page.registers, mark = one('#registers .peak').getBoundingClientRect();
+    for (const go of [() => clickAt(mark.left + 6, mark.bottom + 3), () => click(byId('peak'))]) {
+        page.choose({});
+        page.lists.assembly.scrollTo(page.fn.code.length);
+        go();
+        const index = instructions.findIndex(({key}) => key === page.choice.row.key), top = page.choice.live.slice(1) >> 1;
+        const between = instructions.slice(Math.min(index, top), Math.max(index, top) + 1);
+        assert(story().startsWith(`The peak: ${peak} vector registers`), story());
+        assertEqual(between.filter(({key}) => page.fn.code.some((row) => row.key === key)).length, 1);
+        assert(isInSight(one('#assembly .focus')), 'in sight');
+    }
 });

@@ -16,16 +16,26 @@ function assertEqual(got, wanted) {
     assert(JSON.stringify(got) === JSON.stringify(wanted), `\ngot    ${JSON.stringify(got)}\nwanted ${JSON.stringify(wanted)}`);
 }
 
-function test(name, body) {
+// The caller awaits a test whose body is async.
+async function test(name, body) {
     try {
         listenerError = undefined;
-        body();
+        const outcome = body();
+        if (outcome instanceof Promise)
+            await outcome;
         if (listenerError)
             throw listenerError;
         report.push(`ok ${name}`);
     } catch (error) {
         report.push(`FAIL ${name}`, ...error.stack.split('\n').slice(0, 7).map((line) => `  ${line.slice(0, 400)}`));
     }
+}
+
+function forEachFunction(name, body) {
+    test(name, () => page.chooser.ordered.forEach((about) => {
+        page.showFunction(about);
+        body(page.fn);
+    }));
 }
 
 function finish() {
@@ -51,7 +61,24 @@ function click(node) {
     clickAt(x, y);
 }
 
-const press = (key) => document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
+function press(key, more = {}) {
+    document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true, cancelable: true, ...more}));
+}
+
+function type(text) {
+    document.activeElement.value = text;
+    document.activeElement.dispatchEvent(new Event('input'));
+}
+
+const story = () => byId('story').textContent;
+const storyOf = (subject) => html('p', {}, tellStory(new Choice(page.fn, subject))).textContent;
+const operandIn = (panel, pattern, index) => find(`${panel} .row`, pattern).querySelectorAll('.operand')[index];
+
+function isInSight(node) {
+    const box = node.getBoundingClientRect();
+    return node.contains(document.elementFromPoint(box.left + 5, box.top + box.height / 2));
+}
+
 const showPass = (name) => click(find('nav button > span', new RegExp(`^${name}$`)));
 
 function chooseFunction(option) {
