@@ -30,7 +30,7 @@ function drawDigits(encoding) {
 function drawField(field) {
     const title = describeField(field), describe = () => setChildren(document.querySelector('#bits .purpose'), title.replace('\n', '. '));
     return html('div', {class: classes('field', field.colour), style: `flex: ${field.bits} 0 0`, title, tabindex: 0, focus: describe},
-        span('faint', field.name), html('code', {}, field.digits), html('b', {}, field.meaning));
+        span('faint', field.name), html('code', {}, field.digits), html('b', {}, field.meaning.split(/(?<=_)/).map((part) => [part, html('wbr', {})])));
 }
 
 function drawBits() {
