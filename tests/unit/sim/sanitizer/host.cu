@@ -1,5 +1,5 @@
 /* Faults of the host's code, which have no line. A scenario's comment gives its exit status and what it is told. */
-#include "scenarios.h"
+#include "scenarios.cuh"
 #include <thread>
 
 enum { COUNT = 1000, BYTES = COUNT * sizeof(int) };

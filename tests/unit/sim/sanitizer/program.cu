@@ -1,5 +1,5 @@
 /* The faults that take the host's help. */
-#include "scenarios.h"
+#include "scenarios.cuh"
 #include <time.h>
 
 enum { COUNT = 64, BYTES = COUNT * sizeof(int) };

@@ -1,6 +1,6 @@
 /* Launches of many blocks, whose reports and results must be the same on any number of threads.
  * The faults come late, so that a trial has much to undo. */
-#include "scenarios.h"
+#include "scenarios.cuh"
 #include <initializer_list>
 
 enum { BLOCKS = 96, THREADS = 64, COUNT = BLOCKS * THREADS, LATE = COUNT - 300 };
