@@ -70,7 +70,7 @@ static void choose_pieces(Selection *selection, const char *name)
             continue;
         ChosenPiece chosen = {.index = key->piece, .place = header->place};
         /* Many headers have the piece `namespace std {}`, and the earliest will do. */
-        if (strcmp(previous, library->text + piece->text) != 0)
+        if (!selection->pieces.count || strcmp(previous, library->text + piece->text) != 0)
             VEC_PUSH(&pp->scratch, &selection->pieces, chosen);
         else if (chosen.place < VEC_LAST(&selection->pieces).place)
             VEC_LAST(&selection->pieces) = chosen;

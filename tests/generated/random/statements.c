@@ -117,8 +117,7 @@ static bool emit_memory_statement(Generator *generator)
         "*q = $u;\nh += ((u8 *)q)[$4 - 1] + own[2];\n*q = $u;\n",
         "if (t % 5)\nown[$2] = in[t + 9];\nif (t % 7)\nown[3] = own[1 + t % 2];\nif (t > 2)\n*q = own[$3];\n",
         "*(volatile u32 *)q += $u;\n",
-        "{\nint i = 200 + $u % 99, d = (int)(salt % 31) - 15;\nh += in[i] + 3 * in[i - d] + 5 * in[i + $3 * d + "
-        "1];\n}\n",
+        "{\nint i = 200 + $u % 99, d = (int)(salt % 31) - 15;\nh += in[i] + 3*in[i-d] + 5*in[i + $3*d + 1];\n}\n",
         "{\nint i = $u % 9, d = salt % 29;\nh += in[i * d + t] - in[(i + $3) * d + t] + 3 * in[(i + 4) * d];\n}\n",
         "own[1] = $u;\nown[2 + $u % 3] = $u;\nh += own[1] + own[$3 + $u % 4];\nown[1] = $u;\n",
         "if ($c && (h += $u) & 1)\nh ^= $u;\n",
