@@ -5,7 +5,6 @@
 # JOBS says how many run at once; by default, one for each processor.
 set -u
 export BUILD="${BUILD:-build}"
-# What the machine has of Thrust, CUB and libcu++ must not change a test. tests/programs/cccl names its own.
 export BARRACUDA_CCCL=none
 seconds=${TEST_SECONDS:-1200}
 logs=$(mktemp -d)

@@ -1,6 +1,8 @@
 # Sourced by the shell tests, which run from the project's root. $work is an empty folder of their own.
 BUILD=$(cd "${BUILD:-build}" && pwd)
 barracuda=$BUILD/bin/barracuda
+# What the machine has of Thrust, CUB and libcu++ must not change a test.
+export BARRACUDA_CCCL="${BARRACUDA_CCCL:-none}"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

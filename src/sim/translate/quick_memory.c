@@ -26,7 +26,7 @@ QUICK_INLINE __m128i read_bytes(const uint8_t *place, unsigned bytes)
     uint64_t value = 0;
     if (bytes == 16)
         return _mm_loadu_si128((const void *)place);
-    memcpy(&value, place, bytes);
+    memcpy(&value, place, MIN(bytes, sizeof value));
     return bytes == 8 ? _mm_cvtsi64_si128((int64_t)value) : _mm_cvtsi32_si128((int32_t)value);
 }
 
