@@ -57,8 +57,8 @@ static TextVec listed_folders(Arena *arena, const char *messages, const char *he
 /* The compiler lists a folder once, by the first of its names, and builds name ours through the toolkit's link. */
 static bool is_own_folder(Host *host, const char *folder)
 {
-    return file_identity(path_join(host->arena, folder, "cuda_runtime.h")) ==
-           file_identity(path_join(host->arena, host->headers, "cuda_runtime.h"));
+    uint64_t header = file_identity(path_join(host->arena, folder, "cuda_runtime.h"));
+    return header && header == file_identity(path_join(host->arena, host->headers, "cuda_runtime.h"));
 }
 
 static void read_folders(Host *host, HostSurvey *survey, const char *messages)

@@ -87,7 +87,7 @@ ConstValue eval_enter_member(ConstValue whole, const Field *member);
 ConstValue eval_null(const Type *type);
 
 /* eval_lifetime.c */
-void eval_destroy(Evaluator *e, ConstValue address, Type *type, Function *destructor);
+void eval_destroy(Evaluator *e, const Expr *expr);
 void eval_destroy_later(Evaluator *e, ConstValue address, const Expr *temporary);
 /* These run cleanups, newest first: all but the oldest `remaining`, or the temporaries of a full-expression. */
 void eval_end_block(Evaluator *e, uint32_t remaining);

@@ -333,9 +333,7 @@ static ConstValue value_by_kind(Evaluator *e, const Expr *expr)
     case EXPR_CALL_MEMBER: return eval_call(e, expr, NO_VALUE);
     case EXPR_BUILTIN: return eval_builtin(e, expr);
     case EXPR_INITIALIZE: initialize_member(e, expr); return NO_VALUE;
-    case EXPR_DESTROY:
-        eval_destroy(e, eval_place(e, expr->operands[0]).address, expr->operands[0]->type, expr->as.function);
-        return NO_VALUE;
+    case EXPR_DESTROY: eval_destroy(e, expr); return NO_VALUE;
     case EXPR_ARRAY_INDEX: e->effects++; return (ConstValue){.bits = e->array_index};
     case EXPR_LOGICAL: {
         ConstValue first = eval_value(e, expr->operands[0]);

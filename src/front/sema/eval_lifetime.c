@@ -1,11 +1,16 @@
 /* What C++20 lets a constant expression do with lifetimes: run destructors, allocate, and change a union's member. */
 #include "front/sema/eval.h"
 
-void eval_destroy(Evaluator *e, ConstValue address, Type *type, Function *destructor)
+static void destroy(Evaluator *e, ConstValue address, Type *type, Function *destructor)
 {
     uint64_t size = layout_size(type_element(type));
     for (uint64_t end = layout_size(type); end; end -= size)
         eval_destructor(e, eval_offset(address, end - size), destructor);
+}
+
+void eval_destroy(Evaluator *e, const Expr *expr)
+{
+    destroy(e, eval_operand(e, expr->operands[0]), expr->operands[0]->type, expr->as.function);
 }
 
 void eval_destroy_later(Evaluator *e, ConstValue address, const Expr *temporary)
@@ -19,7 +24,7 @@ static void run_cleanup(Evaluator *e, ConstCleanup cleanup)
     const Stmt *jump_target = e->jump_target;
     e->jump_target = NULL;
     if (cleanup.expr->kind == EXPR_TEMPORARY)
-        eval_destroy(e, cleanup.address, cleanup.expr->type, cleanup.expr->as.temporary.destructor);
+        destroy(e, cleanup.address, cleanup.expr->type, cleanup.expr->as.temporary.destructor);
     else
         eval_discard(e, cleanup.expr);
     e->jump_target = jump_target;
