@@ -84,6 +84,7 @@ void eval_zero(Evaluator *e, ConstValue address, const Type *type, uint64_t coun
 void eval_activate(Evaluator *e, ConstValue whole, const Field *member);
 /* `whole`, marked if it is a union that holds another member. */
 ConstValue eval_enter_member(ConstValue whole, const Field *member);
+ConstValue eval_pointer_add(Evaluator *e, const Expr *expr);
 ConstValue eval_null(const Type *type);
 
 /* eval_lifetime.c */

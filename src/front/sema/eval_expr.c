@@ -1,8 +1,6 @@
 /* Evaluates expressions in three ways: for a value, for a place, and into an object. */
 #include "front/sema/eval.h"
 
-#include <inttypes.h>
-
 static ConstPlace eval_place(Evaluator *e, const Expr *expr);
 static void eval_into(Evaluator *e, ConstValue address, const Expr *expr);
 
@@ -243,23 +241,6 @@ static ConstValue cast_value(Evaluator *e, const Expr *expr)
     }
 }
 
-static ConstValue pointer_add(Evaluator *e, const Expr *expr)
-{
-    ConstValue pointer = eval_value(e, expr->operands[0]);
-    uint64_t count = eval_value(e, expr->operands[1]).bits, size = layout_size(expr->type->target);
-    count = expr->op == OPERATOR_MINUS ? 0 - count : count;
-    pointer.bits += count * size;
-    uint64_t distance = MIN(count, 0 - count);
-    e->loc = expr->loc;
-    if (pointer.object && pointer.object->kind == OBJECT_VTABLE)
-        eval_give_up(e, "it deletes an object through a virtual destructor");
-    if (!pointer.object && count)
-        eval_frown(e, "it moves a null pointer");
-    if (pointer.object && size && (pointer.bits > pointer.object->size || distance > pointer.object->size))
-        eval_fail(e, "moving a pointer by %" PRId64 " takes it outside its array", (int64_t)count);
-    return pointer;
-}
-
 static ConstValue two_operands(Evaluator *e, const Expr *expr)
 {
     ConstValue a = eval_value(e, expr->operands[0]), b = eval_value(e, expr->operands[1]);
@@ -319,7 +300,7 @@ static ConstValue value_by_kind(Evaluator *e, const Expr *expr)
     case EXPR_LOAD: return load(e, expr->operands[0]);
     case EXPR_CAST: return cast_value(e, expr);
     case EXPR_UNARY: return eval_unary(e, expr, eval_value(e, expr->operands[0]));
-    case EXPR_POINTER_ADD: return pointer_add(e, expr);
+    case EXPR_POINTER_ADD: return eval_pointer_add(e, expr);
     case EXPR_BINARY:
     case EXPR_COMPARE:
     case EXPR_POINTER_DIFF: return two_operands(e, expr);

@@ -1,6 +1,8 @@
 /* The constant evaluator's objects, and the checked ways to read and write them. */
 #include "front/sema/eval.h"
 
+#include <inttypes.h>
+
 /* Locals of up to this size are used again once they end, so that a long loop needs little memory. */
 enum { SMALL_OBJECT = 16 };
 
@@ -305,6 +307,23 @@ void eval_copy(Evaluator *e, ConstValue to, ConstValue from, uint64_t size)
     for (uint64_t i = 0; source->targets && i < size; i++)
         if (source->targets[from.bits + i])
             set_target(e, eval_offset(to, i), source->targets[from.bits + i]);
+}
+
+ConstValue eval_pointer_add(Evaluator *e, const Expr *expr)
+{
+    ConstValue pointer = eval_value(e, expr->operands[0]);
+    uint64_t count = eval_value(e, expr->operands[1]).bits, size = layout_size(expr->type->target);
+    count = expr->op == OPERATOR_MINUS ? 0 - count : count;
+    pointer.bits += count * size;
+    uint64_t distance = MIN(count, 0 - count);
+    e->loc = expr->loc;
+    if (pointer.object && pointer.object->kind == OBJECT_VTABLE)
+        eval_give_up(e, "it deletes an object through a virtual destructor");
+    if (!pointer.object && count)
+        eval_frown(e, "it moves a null pointer");
+    if (pointer.object && size && (pointer.bits > pointer.object->size || distance > pointer.object->size))
+        eval_fail(e, "moving a pointer by %" PRId64 " takes it outside its array", (int64_t)count);
+    return pointer;
 }
 
 ConstValue eval_null(const Type *type)
