@@ -231,8 +231,7 @@ static bool is_in_constraint(const Skimmed *function)
     if (!function->parameters || (function->name && function->name->kind == TOKEN_KW_OPERATOR))
         return false;
     const Token *before = function->parameters - 1;
-    return (before->kind == TOKEN_IDENTIFIER && name_is(before->name, "requires")) || before->kind == TOKEN_AMP_AMP ||
-           before->kind == TOKEN_PIPE_PIPE;
+    return skim_is_requires(before) || before->kind == TOKEN_AMP_AMP || before->kind == TOKEN_PIPE_PIPE;
 }
 
 static Skimmed skim_constrained(const Token *start)

@@ -72,8 +72,7 @@ static bool is_plain(const Skimmed *declaration)
 {
     const Token *head_end = declaration->body ? declaration->body : declaration->end;
     for (const Token *token = declaration->start; token < head_end; token++)
-        if (token->kind == TOKEN_IDENTIFIER && token->name->length == strlen("requires") &&
-            name_is(token->name, "requires"))
+        if (skim_is_requires(token))
             return false;
     if (!declaration->parameters)
         return true;

@@ -286,20 +286,15 @@ static void open_brace(Rewriter *r, const Token *brace)
     r->declaration = brace + 1;
 }
 
-static bool is_requires(const Token *token)
-{
-    return token->kind == TOKEN_IDENTIFIER && name_is(token->name, "requires");
-}
-
 /* Whether the brace ends the expression in `template <class T> requires requires (T t) { -t; } void f();`. */
 static bool ends_requirements(const Token *declaration, const Token *brace)
 {
-    if (declaration->kind != TOKEN_KW_TEMPLATE || !is_requires(skim_step(declaration)))
+    if (declaration->kind != TOKEN_KW_TEMPLATE || !skim_is_requires(skim_step(declaration)))
         return false;
     const Token *word = skim_opener(brace) - 1;
     word = word->kind == TOKEN_RPAREN ? skim_opener(word) - 1 : word;
-    return is_requires(word) &&
-           (is_requires(word - 1) || word[-1].kind == TOKEN_AMP_AMP || word[-1].kind == TOKEN_PIPE_PIPE);
+    return skim_is_requires(word) &&
+           (skim_is_requires(word - 1) || word[-1].kind == TOKEN_AMP_AMP || word[-1].kind == TOKEN_PIPE_PIPE);
 }
 
 /* A declaration goes on after a brace that is only part of an expression in it, as in enable_if_t<trait<T>{}>. */

@@ -12,6 +12,12 @@ static int angles_closed(const Token *token)
     return (token->kind == TOKEN_GREATER) + 2 * (token->kind == TOKEN_SHR);
 }
 
+bool skim_is_requires(const Token *token)
+{
+    return token->kind == TOKEN_IDENTIFIER && token->name->length == strlen("requires") &&
+           name_is(token->name, "requires");
+}
+
 bool skim_closes_angle(const Token *token)
 {
     return angles_closed(token) > 0;
@@ -82,7 +88,7 @@ static bool leaves_unevaluated(const Token *token)
 {
     TokenKind kind = token->kind;
     if (kind == TOKEN_IDENTIFIER)
-        return name_is(token->name, "requires") || name_is(token->name, "__builtin_offsetof");
+        return skim_is_requires(token) || name_is(token->name, "__builtin_offsetof");
     return kind == TOKEN_KW_SIZEOF || kind == TOKEN_KW_DECLTYPE || kind == TOKEN_KW_ALIGNOF ||
            kind == TOKEN_KW_TYPEOF ||
            ((kind == TOKEN_KW_NOEXCEPT || kind == TOKEN_KW_TYPEID) && token[1].kind == TOKEN_LPAREN);

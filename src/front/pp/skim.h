@@ -11,6 +11,8 @@
 
 /* Whether a `<` after a token of this kind may open template arguments. After a number or a `)`, it compares. */
 bool skim_may_take_arguments(TokenKind kind);
+/* C++20's `requires`, which the lexer leaves an identifier. */
+bool skim_is_requires(const Token *token);
 /* `>` or `>>`. */
 bool skim_closes_angle(const Token *token);
 /* Past the template arguments that this `<` opens. Any other token, or a `<` that is never closed, is returned. */
